@@ -1,0 +1,40 @@
+// analysis.h: the library's entry point, from a source file to a report. It does no I/O and has no mutable globals.
+// Threads:   any number of runs at once, each with its own arena and cache. A run needs ANALYSIS_STACK_BYTES of stack.
+// Bad input: never fails; what could not be analysed is a `not-analysed` finding.
+#pragma once
+#include "analysis/report.h"
+#include "grammar/unit.h"
+
+enum { ANALYSIS_STACK_BYTES = 8 << 20 };
+
+// Keeps the trees and the facts of a file's last run, so that the next redoes only what an edit changed.
+typedef struct AnalysisCache AnalysisCache;
+AnalysisCache *analysis_cache_create(void);
+void analysis_cache_destroy(AnalysisCache *cache);
+// NULL for NULL.
+ParseCache *analysis_cache_trees(AnalysisCache *cache);
+
+// What the user says about a launch, in place of the source.
+typedef struct {
+  uint32_t block[3], grid[3]; // zeros if not given
+  StringList assumptions;     // expressions over the kernel's parameters; one that names anything else is ignored
+} LaunchOverride;
+
+typedef struct {
+  Language language;
+  const Target *target; // NULL for the language's default
+  StringList defines, include_folders;
+  const FileProvider *files;
+  bool skip_proofs; // only the fast facts: stride, alignment and cost
+
+  void *context;
+  // Whether to analyse the kernel whose name is at `definition`. NULL wants every kernel.
+  bool (*wants)(void *context, Span definition, bool launched);
+  // Fills in the zeroed `override` for one kernel. May be NULL.
+  void (*override)(void *context, const char *kernel, Span definition, Arena *arena, LaunchOverride *override);
+
+  AnalysisCache *cache;         // may be NULL
+  const atomic_bool *cancelled; // may be NULL; once set, the run soon returns a report that must be discarded
+} AnalysisOptions;
+
+const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisOptions *options);

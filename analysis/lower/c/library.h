@@ -1,0 +1,24 @@
+// library.h: the built-in model of each language's library: a prelude written as source, the few intrinsics that it
+// rests on, and inline PTX. None of this sees a syntax tree or a C++ type.
+#pragma once
+#include "analysis/ir/code.h"
+#include "analysis/targets/target.h"
+
+// The source to read before a file of this language. It is `built_in`, and lives in `arena`.
+const SourceFile *prelude_source(Arena *arena, Language language);
+// Adds the macros that the language's compiler defines for this target, as NAME=VALUE.
+void prelude_macros(Arena *arena, Language language, const Target *target, StringList *defines);
+
+// The body of a function that the prelude only declares, built from its name and its lowered signature. A name that
+// is no intrinsic is a pure function of its scalar arguments.
+const Code *intrinsic_body(Arena *arena, const Function *function);
+
+typedef struct {
+  const char *constraint; // "r", "=f", "+l"
+  Scalar type;
+  const Code *value; // of an input, or of a "+" output; free of effects, so it may be used many times
+  const Code *place; // the address of an output
+} AsmOperand;
+
+// An asm statement. `text` is its strings joined and unescaped; `operands` has the outputs first, as %0, %1, ... do.
+const Code *assembly_lower(Arena *arena, const char *text, const AsmOperand *operands, uint32_t count, Span span);

@@ -1,0 +1,124 @@
+// report.h: what the analysis says about one file and all that it includes.
+// Memory: a report lives in the arena given to analysis_run and borrows only its SourceFiles. It is read-only.
+#pragma once
+#include "analysis/ir/op.h"
+#include "analysis/targets/target.h"
+
+typedef VEC(Span) SpanList;
+
+typedef enum { VERDICT_UNKNOWN, VERDICT_YES, VERDICT_CONDITIONAL, VERDICT_NO } Verdict;
+typedef enum { STRIDE_UNKNOWN, STRIDE_CONSTANT, STRIDE_SYMBOLIC, STRIDE_VARIES } StrideKind;
+typedef enum { LAUNCH_FROM_SOURCE, LAUNCH_FROM_OPTION, LAUNCH_ASSUMED } LaunchOrigin;
+typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef struct {
+  StrideKind kind;
+  int64_t bytes;    // if constant
+  const char *text; // if symbolic: "4*n"
+} Stride;
+
+// Sectors (global) or wavefronts (shared) per hardware request.
+typedef struct {
+  bool known;
+  double mean, ideal;
+  uint32_t requests;
+} Cost;
+
+// One warp's request, for drawing.
+typedef struct {
+  uint64_t active;            // a bit per lane; 0 if there is no picture
+  int64_t offsets[MAX_LANES]; // bytes from the object's start
+} WarpPicture;
+
+typedef struct {
+  Span span;
+  SpanList via; // the calls that led here, outermost first
+  const char *text, *base;
+  Space space;
+  AccessKind kind;
+  uint32_t size;
+  Stride stride;
+  uint32_t alignment; // 0 if unknown
+  Verdict unique;
+  Cost cost;
+  bool gather;         // the address depends on data that each lane loaded
+  const char *formula; // the element's index in the user's names, or NULL
+  WarpPicture picture;
+  StringList assumes;
+  const char *unknown; // why a fact is missing, or NULL
+} AccessReport;
+
+typedef struct {
+  const char *base;
+  Verdict unique;
+} BufferReport;
+
+typedef struct {
+  Span span;
+  const char *message;
+} Related;
+
+typedef struct {
+  uint32_t block[3], thread[3];
+} WitnessThread;
+
+typedef struct {
+  const char *name;
+  int64_t value;
+} NamedValue;
+
+typedef struct {
+  VEC(WitnessThread) threads;
+  const char *element; // "tile[33]", or NULL where no memory is involved
+  VEC(NamedValue) values;
+} Witness;
+
+typedef struct {
+  const char *id;
+  Severity severity;   // by default
+  const char *summary; // one sentence
+} RuleInfo;
+
+typedef struct {
+  const RuleInfo *rule;
+  Severity severity;
+  Span span;
+  const char *message;
+  VEC(Related) related;
+  const Witness *witness; // may be NULL
+} Finding;
+
+typedef VEC(Finding) FindingList;
+
+// One instance of a kernel under one launch.
+typedef struct {
+  const char *name, *instance;
+  Span span;        // of the name in the definition
+  Span launch_span; // nowhere if nothing launches it
+  LaunchOrigin launch;
+  const Target *target;
+  uint32_t block[3];
+  uint32_t grid[3];  // 0 along an axis that is not known
+  uint64_t identity; // equal for the same instance under the same launch, whichever file it was reached from
+  bool complete;
+  Verdict race_free;
+  int64_t shared_bytes; // static shared memory per block
+  StringList assumes;
+  const char *unknown; // why it is incomplete or has no verdict, or NULL
+  VEC(BufferReport) buffers;
+  VEC(AccessReport) accesses;
+  FindingList findings; // another instance may repeat them
+} KernelReport;
+
+typedef struct {
+  VEC(KernelReport) kernels;
+  FindingList findings;          // those that belong to no kernel
+  SpanList declined;             // the kernels without a launch here that `wants` turned down
+  VEC(const SourceFile *) files; // every file that was read
+} Report;
+
+// The rules in order; NULL past the last.
+const RuleInfo *rule_at(uint32_t index);
+const char *verdict_name(Verdict verdict);
+const char *severity_name(Severity severity);
+const char *launch_origin_name(LaunchOrigin origin);

@@ -1,0 +1,29 @@
+// target.h: what the analysis knows about each chip.
+#pragma once
+#include "grammar/source.h"
+
+enum { MAX_LANES = 64, MAX_BLOCK_THREADS = 1024 };
+
+// How a shared-memory request is cut into phases, each of which is served on its own.
+typedef enum {
+  PHASES_NVIDIA, // consecutive lanes; loads whose neighbours agree take twice as many lanes
+  PHASES_AMD,    // consecutive lanes, but 16-byte loads take groups of four from across the wave
+} PhaseRule;
+
+typedef struct {
+  const char *name;
+  const char *const *macros; // NAME=VALUE, ended by NULL
+  uint32_t lanes;
+  uint32_t sector_bytes; // the unit in which global memory is fetched
+  uint32_t banks;        // of 4 bytes each
+  PhaseRule phases;
+  bool lockstep;             // the lanes of a warp are promised to run in step
+  bool tolerates_misaligned; // a plain misaligned access is slow, not fatal
+  bool measured;             // the costs were checked against hardware counters
+} Target;
+
+// NULL for an unknown name.
+const Target *target_find(const char *name);
+const Target *target_default(Language language);
+// The rows in order; NULL past the last.
+const Target *target_at(uint32_t index);

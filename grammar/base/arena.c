@@ -1,0 +1,95 @@
+#include "grammar/base/arena.h"
+
+#include "grammar/base/text.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALIGNMENT = 8, FIRST_CHUNK = 4096, LARGEST_CHUNK = 256 * 1024 };
+
+typedef struct Chunk {
+  struct Chunk *previous;
+} Chunk;
+
+struct Arena {
+  Chunk *chunks;
+  char *next;
+  size_t left, used;
+};
+
+static _Noreturn void out_of_memory(void) {
+  fputs("lanewise: out of memory\n", stderr);
+  abort();
+}
+
+Arena *arena_create(void) {
+  Arena *arena = calloc(1, sizeof *arena);
+  if (!arena) out_of_memory();
+  return arena;
+}
+
+void arena_destroy(Arena *arena) {
+  if (!arena) return;
+  while (arena->chunks) {
+    Chunk *previous = arena->chunks->previous;
+    free(arena->chunks);
+    arena->chunks = previous;
+  }
+  free(arena);
+}
+
+size_t arena_size(const Arena *arena) { return arena->used; }
+
+static char *add_chunk(Arena *arena, size_t bytes) {
+  Chunk *chunk = malloc(sizeof *chunk + bytes);
+  if (!chunk) out_of_memory();
+  chunk->previous = arena->chunks;
+  arena->chunks = chunk;
+  return (char *)(chunk + 1);
+}
+
+static void *take(Arena *arena, size_t count, size_t size) {
+  size_t bytes = 0;
+  if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) out_of_memory();
+  bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+  arena->used += bytes;
+  if (bytes >= arena->left) {
+    size_t chunk = arena->used < FIRST_CHUNK ? FIRST_CHUNK : arena->used < LARGEST_CHUNK ? arena->used : LARGEST_CHUNK;
+    // A large block gets a chunk of its own, so the rest of the current one is not wasted.
+    if (bytes > chunk / 4) return add_chunk(arena, bytes);
+    arena->next = add_chunk(arena, chunk);
+    arena->left = chunk;
+  }
+  void *block = arena->next;
+  arena->next += bytes;
+  arena->left -= bytes;
+  return block;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) { return memset(take(arena, count, size), 0, count * size); }
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
+  void *copy = take(arena, count, size);
+  return count ? memcpy(copy, items, count * size) : copy;
+}
+
+char *arena_string(Arena *arena, const char *text, size_t length) {
+  char *copy = take(arena, length + 1, 1);
+  if (length) memcpy(copy, text, length);
+  copy[length] = '\0';
+  return copy;
+}
+
+char *arena_strdup(Arena *arena, const char *text) { return arena_string(arena, text, strlen(text)); }
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+  Text text = {.arena = arena};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(&text, format, arguments);
+  va_end(arguments);
+  return text.bytes;
+}

@@ -1,0 +1,28 @@
+// map.h: hash maps in an arena, from a number, a pointer or a string to a pointer. A zeroed one is empty.
+// They cannot be iterated, so no result can come to depend on an address.
+#pragma once
+#include "grammar/base/arena.h"
+
+#include <stdint.h>
+
+typedef struct MapEntry MapEntry;
+typedef struct {
+  MapEntry *entries;
+  uint32_t count, capacity;
+} Map;
+
+// NULL if absent.
+void *map_get(const Map *map, uint64_t key);
+void map_put(Arena *arena, Map *map, uint64_t key, const void *value);
+static inline uint64_t map_key(const void *pointer) { return (uintptr_t)pointer; }
+
+// For a map keyed by strings. The key's bytes are not copied.
+void *map_get_string(const Map *map, const char *key, size_t length);
+void map_put_string(Arena *arena, Map *map, const char *key, size_t length, const void *value);
+
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
+  hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
+  hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93U;
+  return (hash ^ hash >> 32) + 0x632be59bd9b4e019U;
+}
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length);

@@ -1,0 +1,43 @@
+#include "grammar/base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void reserve(Text *text, size_t more) {
+  size_t needed = text->length + more + 1;
+  if (text->bytes && needed <= text->capacity) return;
+  text->capacity = needed > text->capacity * 2 ? needed : text->capacity * 2;
+  char *grown = arena_alloc(text->arena, text->capacity, 1);
+  if (text->bytes) memcpy(grown, text->bytes, text->length);
+  text->bytes = grown;
+}
+
+void text_append(Text *text, const char *bytes, size_t length) {
+  reserve(text, length);
+  if (length) memcpy(text->bytes + text->length, bytes, length);
+  text->length += length;
+  text->bytes[text->length] = '\0';
+}
+
+void text_add(Text *text, const char *string) { text_append(text, string, strlen(string)); }
+
+void text_vprintf(Text *text, const char *format, va_list arguments) {
+  va_list measured;
+  va_copy(measured, arguments);
+  // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyser loses track of a va_list parameter
+  int length = vsnprintf(NULL, 0, format, measured);
+  va_end(measured);
+  if (length < 0) length = 0;
+  reserve(text, (size_t)length);
+  vsnprintf(text->bytes + text->length, (size_t)length + 1, format, arguments);
+  text->length += (size_t)length;
+}
+
+void text_printf(Text *text, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(text, format, arguments);
+  va_end(arguments);
+}
+
+const char *text_string(const Text *text) { return text->bytes ? text->bytes : ""; }

@@ -1,0 +1,18 @@
+// text.h: a string that grows in an arena. Start with `Text text = {.arena = arena};`.
+#pragma once
+#include "grammar/base/arena.h"
+
+#include <stdarg.h>
+
+typedef struct {
+  Arena *arena;
+  char *bytes; // terminated; NULL until the first append
+  size_t length, capacity;
+} Text;
+
+void text_append(Text *text, const char *bytes, size_t length);
+void text_add(Text *text, const char *string);
+__attribute__((format(printf, 2, 3))) void text_printf(Text *text, const char *format, ...);
+__attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *format, va_list arguments);
+// Never NULL.
+const char *text_string(const Text *text);

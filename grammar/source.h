@@ -1,0 +1,45 @@
+// source.h: source text, places in it, and the callbacks through which files arrive.
+// Threads: a SourceFile is read-only once made.
+#pragma once
+#include "grammar/base/vec.h"
+
+#include <stdbool.h>
+
+typedef enum { LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_OPENCL } Language;
+
+typedef struct {
+  const char *path; // absolute and normalised, so equal files have equal paths
+  const char *text; // terminated
+  uint32_t size;
+  VEC(uint32_t) line_starts;
+  bool built_in; // part of the prelude: no report ever points into it
+} SourceFile;
+
+// Bytes `begin` up to `end`. A span without a file is nowhere.
+typedef struct {
+  const SourceFile *file;
+  uint32_t begin, end;
+} Span;
+
+// Both count from 1; the column counts bytes.
+typedef struct {
+  uint32_t line, column;
+} Position;
+
+// Borrows `path` and `text`. A line ends with LF, CR LF or a lone CR; the first starts after any byte-order mark.
+SourceFile *source_create(Arena *arena, const char *path, const char *text, uint32_t size);
+Position source_position(const SourceFile *file, uint32_t offset);
+static inline Position span_start(Span span) { return source_position(span.file, span.begin); }
+// The span's text on one line, with each run of white space as one space.
+const char *span_text(Arena *arena, Span span);
+
+// How the analysis sees the outside. What a callback returns stays valid while any result that names it lives.
+typedef struct {
+  void *context;
+  // The file at an absolute, normalised path; NULL if there is none or it cannot be read.
+  const SourceFile *(*read)(void *context, const char *path);
+  // The workspace's file whose path ends in `suffix`: the only one, or the one clearly nearest to `from`. May be NULL.
+  const SourceFile *(*find_by_suffix)(void *context, const char *suffix, const char *from);
+  // Adds the paths of the workspace's files that hold the identifier `name`, sorted. May be NULL.
+  void (*find_mentions)(void *context, const char *name, Arena *arena, StringList *paths);
+} FileProvider;

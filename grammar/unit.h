@@ -1,0 +1,126 @@
+// unit.h: a C-family file with its includes, preprocessed and cut into declarations that are parsed on demand.
+// Memory:    a unit lives in the arena given to unit_load, and borrows its files and its ParseCache.
+// Threads:   one at a time per unit and per cache.
+// Bad input: never fails. A missing header is ignored; a limit that is passed becomes a Problem.
+#pragma once
+#include "grammar/source.h"
+
+#include <stdatomic.h>
+
+typedef enum { TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_CHARACTER, TOKEN_PUNCTUATION } TokenKind;
+
+typedef struct {
+  const char *text; // interned in the unit: equal spellings are equal pointers
+  Span span;        // where the user wrote it: a macro's argument keeps its place, its body takes that of the use
+  TokenKind kind;
+} Token;
+
+// What the grammar rejects is taken out of the text that it sees, and kept here.
+typedef enum {
+  ATTRIBUTE_KERNEL,         // __global__, OpenCL's __kernel
+  ATTRIBUTE_DEVICE,         // __device__, __managed__
+  ATTRIBUTE_HOST,           // __host__
+  ATTRIBUTE_SHARED,         // __shared__, OpenCL's __local
+  ATTRIBUTE_CONSTANT,       // __constant__, OpenCL's __constant
+  ATTRIBUTE_GLOBAL,         // OpenCL's __global
+  ATTRIBUTE_ALIGN,          // __align__(n), alignas(n), aligned(n)
+  ATTRIBUTE_PACKED,         // packed, or a struct under #pragma pack(1)
+  ATTRIBUTE_VECTOR,         // ext_vector_type(n)
+  ATTRIBUTE_LAUNCH_BOUNDS,  // __launch_bounds__(threads, ...)
+  ATTRIBUTE_REQUIRED_BLOCK, // reqd_work_group_size(x, y, z)
+  ATTRIBUTE_SUBGROUP_SIZE,  // intel_reqd_sub_group_size(n)
+  ATTRIBUTE_NORETURN,       // noreturn
+  ATTRIBUTE_UNROLL,         // #pragma unroll, with its count if it has one
+} AttributeKind;
+
+// A node of tree-sitter's CUDA grammar, punctuation included. It holds no position, so it survives edits elsewhere.
+typedef struct Node {
+  const char *kind;    // the grammar's name: "binary_expression", "(", "ERROR"
+  const char *field;   // its field in the parent: "left"; NULL if none
+  uint16_t symbol;     // `kind` as a number below node_symbol_count(), for building dispatch tables
+  bool named;          // false for punctuation and keywords
+  bool broken;         // it is, or holds, an error or a missing token
+  uint32_t first, end; // its tokens in the declaration
+  const struct Node *child, *next;
+} Node;
+
+typedef struct {
+  AttributeKind kind;
+  uint32_t before; // the token of the declaration that follows it
+  uint32_t argument_count;
+  const struct Declaration *arguments; // each an expression or a type, ready for unit_parse
+} Attribute;
+
+// Namespaces of one name and parent are one object. Unnamed and inline ones, and extern "C" blocks, are their parent.
+typedef struct Namespace {
+  const char *name; // NULL for the global one
+  const struct Namespace *parent;
+} Namespace;
+
+// One declaration at namespace scope. All but its tree comes from a scan of its tokens.
+typedef struct Declaration {
+  const Namespace *scope;
+  const Token *tokens;
+  uint32_t token_count;
+  VEC(Attribute) attributes; // in token order
+  // Interned and unqualified: functions, variables, types, unscoped enumerators, "operator+". A specialisation has its
+  // template's name; a member defined outside its class has the class's. `using namespace` has the name "using".
+  StringList names;
+  Span name_span;   // of the first name
+  bool is_template; // starts with `template`
+  bool has_body;    // defines a function or a class
+  bool is_kernel;   // declares or defines a kernel
+  bool has_launch;  // holds `<<<`
+  bool built_in;    // from the prelude
+} Declaration;
+
+typedef VEC(const Declaration *) DeclarationList;
+
+typedef struct {
+  Span span;
+  const char *message;
+} Problem;
+
+// Trees by the text that was parsed, so that an edit reparses only the declarations whose tokens changed.
+typedef struct ParseCache ParseCache;
+ParseCache *parse_cache_create(void);
+// Frees the trees that no unit has asked for since the last sweep. No unit that used the cache may be used again.
+void parse_cache_sweep(ParseCache *cache);
+void parse_cache_destroy(ParseCache *cache);
+
+typedef struct {
+  Language language;
+  const FileProvider *files;
+  const SourceFile *prelude; // read before the file; may be NULL
+  StringList defines;        // NAME, NAME=VALUE or NAME(ARGS)=VALUE
+  StringList include_folders;
+  ParseCache *cache;            // may be NULL
+  const atomic_bool *cancelled; // may be NULL
+} UnitOptions;
+
+typedef struct Unit {
+  DeclarationList declarations;  // in source order
+  VEC(const SourceFile *) files; // every file that was read, the root first
+  VEC(Problem) problems;
+  struct UnitState *state;
+} Unit;
+
+Unit *unit_load(Arena *arena, const SourceFile *root, const UnitOptions *options);
+const char *unit_intern(Unit *unit, const char *text);
+// The declarations that have this interned name, in any namespace, in source order.
+DeclarationList unit_find(const Unit *unit, const char *name);
+// The declaration's node, or an attribute argument's; NULL if it is past a limit or cancelled. Repeated calls are free.
+// A `<` that compares is never parsed as a template's bracket. Trees are at most UNIT_MAX_DEPTH deep.
+const Node *unit_parse(Unit *unit, const Declaration *declaration);
+enum { UNIT_MAX_DEPTH = 1024 };
+
+uint32_t node_symbol_count(void);
+// The grammar's name for a symbol.
+const char *node_symbol_name(uint16_t symbol);
+bool node_is(const Node *node, const char *kind);            // false for NULL
+const Node *node_field(const Node *node, const char *field); // the first such child, or NULL
+const Node *node_first_named(const Node *node);
+const Node *node_next_named(const Node *node);
+Span node_span(const Declaration *declaration, const Node *node);
+// The first token's interned text: a name, a literal or an operator. Read operators from here, never from `kind`.
+const char *node_text(const Declaration *declaration, const Node *node);
