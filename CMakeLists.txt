@@ -22,3 +22,9 @@ target_compile_options(lanewise_options INTERFACE -Wall -Wextra -Wshadow -Wstric
 
 add_subdirectory(grammar)
 add_subdirectory(analysis)
+
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

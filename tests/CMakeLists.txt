@@ -1,0 +1,18 @@
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC lanewise_analysis)
+target_compile_definitions(test_support PRIVATE SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+
+# Each folder of C files is one program.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+list(FILTER sources EXCLUDE REGEX "^support/")
+foreach(source ${sources})
+  get_filename_component(suite ${source} DIRECTORY)
+  if(NOT TARGET test_${suite})
+    add_executable(test_${suite})
+    target_link_libraries(test_${suite} PRIVATE test_support)
+    add_test(NAME ${suite} COMMAND test_${suite})
+    set_tests_properties(${suite} PROPERTIES TIMEOUT 600)
+  endif()
+  target_sources(test_${suite} PRIVATE ${source})
+endforeach()
