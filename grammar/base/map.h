@@ -16,6 +16,12 @@ void *map_get(const Map *map, uint64_t key);
 void map_put(Arena *arena, Map *map, uint64_t key, const void *value);
 static inline uint64_t map_key(const void *pointer) { return (uintptr_t)pointer; }
 
+// For a map to numbers; 0 if absent.
+static inline uint32_t map_get_number(const Map *map, uint64_t key) { return (uint32_t)(uintptr_t)map_get(map, key); }
+static inline void map_put_number(Arena *arena, Map *map, uint64_t key, uint32_t number) {
+  map_put(arena, map, key, (const void *)(uintptr_t)number); // NOLINT(performance-no-int-to-ptr): never dereferenced
+}
+
 // For a map keyed by strings. The key's bytes are not copied.
 void *map_get_string(const Map *map, const char *key, size_t length);
 void map_put_string(Arena *arena, Map *map, const char *key, size_t length, const void *value);

@@ -1,0 +1,56 @@
+// flatten.h: runs the tree IR on symbolic values, which inlines calls, folds constants and turns private memory into
+// SSA values. Run on host code it finds launches; run on a kernel it gives the form of kernel.h.
+// Bad input: never fails. Past a limit, a kernel gets an OP_OPAQUE that names it, and host code is not followed.
+#pragma once
+#include "analysis/ir/code.h"
+#include "analysis/ir/kernel.h"
+
+// What a launch passes for one Field of the kernel's parameters.
+typedef struct {
+  ValueId value; // of a number
+  // Of a pointer:
+  bool is_null;
+  bool is_allocated;  // so it is not null
+  uint32_t storage;   // the first argument that points into the same allocation
+  int64_t start;      // its offset in that allocation
+  ValueId size;       // of the allocation, if known
+  Function *function; // if it points to one
+} Argument;
+
+// What the host says about one launch, as pure instructions over unknowns. Values that it does not give are 0.
+typedef struct {
+  Function *kernel;
+  Span span;
+  Graph graph;
+  UnknownList unknowns;
+  VEC(Argument) arguments;
+  ValueId grid[3], block[3], shared_bytes;
+  uint32_t likely_block[3]; // of an axis that is not constant: a size that the host's formula can give, or 0
+  ValueList conditions;     // that hold whenever it runs
+  uint64_t hash;            // of all but `kernel` and `span`
+} Launch;
+
+typedef VEC(const Launch *) LaunchList;
+
+// Runs each of `hosts` that no earlier one has entered, with unknown arguments.
+LaunchList flatten_hosts(Arena *arena, Function *const *hosts, uint32_t count, const Target *target);
+// The launch of a kernel about which nothing is known.
+const Launch *launch_unknown(Arena *arena, Function *kernel);
+
+typedef struct {
+  const char *name;
+  int64_t value;
+} Binding;
+
+// What is settled about a launch before its kernel is flattened.
+typedef struct {
+  const Target *target;
+  bool exited_threads_excused;
+  uint32_t block[3];     // zeros leave it symbolic
+  bool replaces_block;   // so the dynamic shared size of the launch no longer holds
+  uint32_t grid[3];      // a zero leaves that axis to the launch
+  VEC(Binding) bindings; // values of unknowns
+} Shape;
+
+// The kernel lives in `arena`, and borrows the names and spans of the code.
+const Kernel *flatten_kernel(Arena *arena, const Launch *launch, const Shape *shape);

@@ -1,0 +1,275 @@
+// Loads, stores and copies: on private memory they become values, and on any other an OP_ACCESS.
+#include "analysis/ir/flatten/flattener.h"
+
+// A table of at most this many cells that is read at a run-time index becomes a chain of selects.
+enum { MAX_TABLE_CELLS = 32, MAX_DIGEST_CELLS = 256 };
+
+// One side of an access, before its pointer is resolved to a place.
+typedef struct {
+  Site site;
+  Scalar type;           // SCALAR_VOID for data that is not one scalar
+  Value value, compared; // to store
+  const Contents *cells; // in place of a value, where a copy has a private source
+} Transfer;
+
+// What a load gave: a value, or the cells of private memory.
+typedef struct {
+  Value value;
+  const Contents *cells;
+} Loaded;
+
+static ValueId stored_bits(Flattener *flattener, const Transfer *transfer) {
+  if (transfer->site.kind == ACCESS_LOAD) return 0;
+  if (!transfer->cells) {
+    flattener->stores_pointers |= transfer->value.object && !graph_equals(&flattener->graph, transfer->value.object, 0);
+    return value_number(flattener, transfer->value);
+  }
+  for (uint32_t i = 0; i < transfer->cells->count; i++)
+    flattener->stores_pointers |= transfer->cells->cells[i].value.object != 0;
+  return contents_digest(flattener, transfer->cells);
+}
+
+static ValueId emit_access(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer,
+                           ValueId stored) {
+  if (flattener->mode != MODE_KERNEL)
+    return emit_unknown(flattener, transfer->type, SCOPE_THREAD, "it is read from memory");
+  ValueId object = graph_constant(&flattener->graph, SCALAR_POINTER, place);
+  Scalar type = transfer->site.kind == ACCESS_STORE ? SCALAR_VOID : bits_type(transfer->type);
+  return emit_effect(
+      flattener,
+      (Instruction){.op = OP_ACCESS, .type = type, .operands = {object, offset, stored, transfer->compared.bits}},
+      transfer->site);
+}
+
+static bool is_index_like(const Graph *graph, Value value) {
+  Scalar type = graph_type(graph, value.bits);
+  return value.object || (type != SCALAR_VOID && !scalar_is_float(type));
+}
+
+// Unrolling the loop that the index comes from would make it a constant.
+static void ask_to_unroll(Flattener *flattener, ValueId offset) {
+  uint32_t loop = graph_at(&flattener->graph, offset)->loop;
+  if (loop > flattener->unroll_loop) flattener->unroll_loop = loop;
+}
+
+static Value read_table(Flattener *flattener, const Contents *contents, ValueId offset, Scalar type) {
+  Graph *graph = &flattener->graph;
+  Value result = {0};
+  for (uint32_t i = contents->count; i-- > 0;) {
+    const Cell *cell = &contents->cells[i];
+    if (cell->size != scalar_size(type) || !is_index_like(graph, cell->value)) return (Value){0};
+    ValueId chosen = graph_binary(graph, OP_EQUAL, offset, graph_constant(graph, SCALAR_I64, cell->offset));
+    result = value_select(flattener, chosen, contents_read(flattener, contents, cell->offset, type), result);
+  }
+  return result;
+}
+
+static Value load_at_run_time_index(Flattener *flattener, const Contents *contents, ValueId offset, Scalar type) {
+  bool holds_indices = false;
+  for (uint32_t i = 0; i < contents->count; i++)
+    holds_indices |= is_index_like(&flattener->graph, contents->cells[i].value);
+  if (holds_indices && !scalar_is_float(type)) {
+    ask_to_unroll(flattener, offset);
+    Value entry = contents->count <= MAX_TABLE_CELLS ? read_table(flattener, contents, offset, type) : (Value){0};
+    if (entry.bits) return entry;
+  }
+  if (contents->count > MAX_DIGEST_CELLS)
+    return (Value){.bits = emit_unknown(flattener, type, SCOPE_THREAD, "it comes from a large table")};
+  Instruction element = {.op = OP_APPLY,
+                         .type = bits_type(type),
+                         .operands = {contents_digest(flattener, contents), offset},
+                         .text = "element"};
+  return (Value){.bits = graph_pure(&flattener->graph, element)};
+}
+
+// Any cell may have been hit, but for those that C's aliasing rules protect: a store of a float changes no integer,
+// and a store of a number changes no pointer.
+static const Contents *store_at_run_time_index(Flattener *flattener, const Contents *contents, ValueId offset,
+                                               const Transfer *transfer) {
+  const Graph *graph = &flattener->graph;
+  bool stores_index = transfer->type != SCALAR_VOID && is_index_like(graph, transfer->value);
+  for (uint32_t i = 0; transfer->cells && i < transfer->cells->count; i++)
+    stores_index |= transfer->cells->cells[i].value.object != 0;
+  if (stores_index && (transfer->type == SCALAR_VOID || scalar_size(transfer->type) >= 4))
+    ask_to_unroll(flattener, offset);
+  ValueId unknown =
+      emit_unknown(flattener, SCALAR_VOID, SCOPE_THREAD, "it comes from an array that is written at a run-time index");
+  const Contents *result = contents_new(flattener, contents->owner, &(Cell){0, UNBOUNDED_BYTES, {.bits = unknown}}, 1);
+  for (const Cell *cell = contents->cells; transfer->type != SCALAR_VOID && cell < contents->cells + contents->count;
+       cell++) {
+    bool safe = scalar_is_float(transfer->type) ? is_index_like(graph, cell->value)
+                                                : cell->value.object && !transfer->value.object;
+    if (safe) result = contents_write(flattener, result, *cell);
+  }
+  return result;
+}
+
+static Loaded access_private(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer) {
+  const Contents *contents = place_contents(flattener, place);
+  const Object *object = &flattener->places.items[place].object;
+  int64_t at = 0, size = transfer->site.size, capacity = 0;
+  bool fixed = graph_is_constant(&flattener->graph, offset, &at) && at >= 0 && at < UNBOUNDED_BYTES;
+  bool overruns = fixed && object->extents.count && graph_is_constant(&flattener->graph, object->size, &capacity) &&
+                  at + size > capacity;
+  if ((!fixed || overruns) && flattener->mode == MODE_KERNEL && flattener->places.items[place].variable->name)
+    emit_access(flattener, place, offset, transfer, 0);
+  if (transfer->site.kind == ACCESS_LOAD) {
+    if (!fixed) return (Loaded){.value = load_at_run_time_index(flattener, contents, offset, transfer->type)};
+    if (transfer->type == SCALAR_VOID) return (Loaded){.cells = contents_slice(flattener, contents, at, size)};
+    return (Loaded){.value = contents_read(flattener, contents, at, transfer->type)};
+  }
+  if (!fixed)
+    contents = store_at_run_time_index(flattener, contents, offset, transfer);
+  else if (transfer->cells)
+    contents = contents_splice(flattener, contents, at, size, transfer->cells);
+  else
+    contents = contents_write(flattener, contents, (Cell){at, size, transfer->value});
+  place_update(flattener, place, contents);
+  return (Loaded){0};
+}
+
+static Loaded access_place(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer) {
+  const Place *target = &flattener->places.items[place];
+  if (target->object.kind == OBJECT_NULL || target->kind == PLACE_FUNCTION)
+    return (Loaded){.value.bits =
+                        emit_unknown(flattener, transfer->type, SCOPE_THREAD, "it is read through a null pointer")};
+  if (target->kind == PLACE_MEMORY)
+    return (Loaded){.value.bits = emit_access(flattener, place, offset, transfer, stored_bits(flattener, transfer))};
+  if (transfer->site.kind != ACCESS_ATOMIC) return access_private(flattener, place, offset, transfer);
+  place_forget(flattener, place_pointer(flattener, place), "an atomic changes it");
+  return (Loaded){0};
+}
+
+// A pointer with several objects is one access of each, under the condition that it points there.
+static Loaded access_each(Flattener *flattener, Value pointer, PlaceList places, const Transfer *transfer) {
+  Graph *graph = &flattener->graph;
+  Fork fork = fork_open(flattener);
+  State before = flattener->state, joined = {0};
+  Loaded result = {0};
+  VEC_EACH (place, places) {
+    ValueId here = graph_binary(graph, OP_EQUAL, pointer.object, graph_constant(graph, SCALAR_POINTER, *place));
+    flattener->state = state_copy(flattener, &before);
+    flattener->state.path = path_extend(flattener, before.path, here);
+    if (!flattener->state.path) continue;
+    Loaded loaded = access_place(flattener, *place, path_resolve(flattener, pointer.bits), transfer);
+    if (transfer->type == SCALAR_VOID && loaded.value.bits)
+      loaded.cells = contents_new(flattener, 0, &(Cell){0, transfer->site.size, loaded.value}, 1);
+    if (transfer->type == SCALAR_VOID)
+      result.cells = contents_select(flattener, here, loaded.cells, result.cells);
+    else
+      result.value = value_select(flattener, here, loaded.value, result.value);
+    Value none = {0};
+    state_join(flattener, &none, &joined, none);
+    joined = flattener->state;
+  }
+  flattener->state = joined.path ? joined : before;
+  fork_close(flattener, fork);
+  return result;
+}
+
+static Loaded access(Flattener *flattener, Value pointer, const Transfer *transfer) {
+  int64_t place = 0;
+  if (!flattener->state.path || transfer->site.size == 0) return (Loaded){0};
+  if (graph_equals(&flattener->graph, pointer.object, 0))
+    emit_opaque(flattener, transfer->site.span, "the pointer is null here");
+  if (graph_is_constant(&flattener->graph, pointer.object, &place))
+    return access_place(flattener, (uint32_t)place, pointer.bits, transfer);
+  PlaceList places = {0};
+  if (place_candidates(flattener, pointer.object, &places)) return access_each(flattener, pointer, places, transfer);
+  emit_opaque(flattener, transfer->site.span, "the pointer may point to too many objects");
+  if (transfer->site.kind != ACCESS_LOAD)
+    place_forget(flattener, pointer, "it is written through a pointer with many objects");
+  return (Loaded){.value.bits = emit_unknown(flattener, transfer->type, SCOPE_THREAD, "it is read from memory")};
+}
+
+static Value pointer_operand(Flattener *flattener, const Code *code, uint32_t index) {
+  return value_convert(flattener, flatten_code(flattener, code->operands[index]), SCALAR_POINTER,
+                       code->operands[index]);
+}
+
+static Transfer transfer_of(const Code *code, AccessKind kind, Scalar type, int64_t size) {
+  uint32_t alignment = code->alignment ? code->alignment : type == SCALAR_VOID ? 1 : scalar_size(type);
+  Site site = {.span = code->span,
+               .kind = kind,
+               .size = (uint32_t)size,
+               .alignment = alignment,
+               .bulk = code->bulk,
+               .is_volatile = code->is_volatile};
+  return (Transfer){.site = site, .type = type};
+}
+
+// The last operand, or -1 after giving up on the access.
+static int64_t byte_count(Flattener *flattener, const Code *code, Value pointer) {
+  int64_t size = 0;
+  ValueId bytes = flatten_number(flattener, code->operands[code->operand_count - 1], SCALAR_I64);
+  if (graph_is_constant(&flattener->graph, bytes, &size) && size >= 0 && size < UNBOUNDED_BYTES) return size;
+  emit_opaque(flattener, code->span, "the number of bytes that it moves is not constant");
+  if (code->kind != CODE_READ) place_forget(flattener, pointer, "a run-time number of its bytes is written");
+  return -1;
+}
+
+static void copy(Flattener *flattener, const Code *code, Value to) {
+  Value from = pointer_operand(flattener, code, 1);
+  int64_t size = byte_count(flattener, code, to);
+  if (size <= 0) return;
+  Transfer load = transfer_of(code, ACCESS_LOAD, SCALAR_VOID, size),
+           store = transfer_of(code, ACCESS_STORE, SCALAR_VOID, size);
+  if (code->source_span.file) load.site.span = code->source_span;
+  Loaded loaded = access(flattener, from, &load);
+  store.cells = loaded.cells;
+  store.value.bits = loaded.value.bits || loaded.cells
+                         ? loaded.value.bits
+                         : emit_unknown(flattener, SCALAR_VOID, SCOPE_THREAD, "it is never set");
+  access(flattener, to, &store);
+}
+
+static void fill(Flattener *flattener, const Code *code, Value to) {
+  ValueId byte = flatten_number(flattener, code->operands[1], SCALAR_U8);
+  int64_t size = byte_count(flattener, code, to);
+  if (size <= 0) return;
+  Transfer store = transfer_of(code, ACCESS_STORE, SCALAR_VOID, size);
+  store.value.bits =
+      graph_equals(&flattener->graph, byte, 0)
+          ? graph_constant(&flattener->graph, SCALAR_VOID, 0)
+          : graph_pure(&flattener->graph, (Instruction){.op = OP_APPLY, .operands = {byte}, .text = "repeat"});
+  access(flattener, to, &store);
+}
+
+static int64_t constant_operand(Flattener *flattener, const Code *code, uint32_t index, int64_t otherwise) {
+  int64_t value = 0;
+  return graph_is_constant(&flattener->graph, flatten_number(flattener, code->operands[index], SCALAR_I32), &value)
+             ? value
+             : otherwise;
+}
+
+static Value atomic(Flattener *flattener, const Code *code, Value pointer) {
+  Scalar type = code->type == SCALAR_VOID ? code->operands[1]->type : code->type;
+  Transfer transfer = transfer_of(code, ACCESS_ATOMIC, type, scalar_size(type));
+  transfer.value = value_convert(flattener, flatten_code(flattener, code->operands[1]), type, code);
+  transfer.compared.bits = flatten_number(flattener, code->operands[2], type);
+  transfer.site.atomic = (AtomicOp)constant_operand(flattener, code, 3, ATOMIC_EXCHANGE);
+  transfer.site.scope = (Scope)(constant_operand(flattener, code, 4, SCOPE_GRID) & 3);
+  return access(flattener, pointer, &transfer).value;
+}
+
+Value flatten_access(Flattener *flattener, const Code *code) {
+  Value pointer = pointer_operand(flattener, code, 0), result = {0};
+  if (code->kind == CODE_COPY) {
+    copy(flattener, code, pointer);
+  } else if (code->kind == CODE_FILL) {
+    fill(flattener, code, pointer);
+  } else if (code->kind == CODE_ATOMIC) {
+    result = atomic(flattener, code, pointer);
+  } else if (code->kind == CODE_STORE) {
+    Scalar type = code->operands[1]->type;
+    Transfer store = transfer_of(code, ACCESS_STORE, type, scalar_size(type));
+    result = store.value =
+        value_convert(flattener, flatten_code(flattener, code->operands[1]), type, code->operands[1]);
+    access(flattener, pointer, &store);
+  } else {
+    int64_t size = code->kind == CODE_READ ? byte_count(flattener, code, pointer) : scalar_size(code->type);
+    Transfer load = transfer_of(code, ACCESS_LOAD, code->kind == CODE_READ ? SCALAR_VOID : code->type, size);
+    if (size > 0) result = access(flattener, pointer, &load).value;
+  }
+  return code->type == SCALAR_VOID ? (Value){0} : value_convert(flattener, result, code->type, code);
+}

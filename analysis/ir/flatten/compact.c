@@ -1,0 +1,171 @@
+// Copies what a flattened kernel needs out of the flattener: the effects, and the instructions that they depend on.
+#include "analysis/ir/flatten/flattener.h"
+
+typedef struct {
+  Arena *arena;
+  const Flattener *flattener;
+  Kernel *kernel;
+  ValueId *values;    // new ids by old; nonzero marks a live one until it is copied
+  uint32_t *loops;    // new indices by old
+  uint32_t *objects;  // by place
+  uint32_t *sites;    // new index + 1
+  uint32_t *unknowns; // new index + 1
+  ValueList unvisited;
+} Compactor;
+
+static void keep(Compactor *compactor, ValueId id) {
+  if (!id || compactor->values[id]) return;
+  compactor->values[id] = 1;
+  VEC_PUSH(compactor->flattener->arena, compactor->unvisited, id);
+}
+
+static void keep_loop(Compactor *compactor, uint32_t index) {
+  const Loop *loop = &compactor->flattener->graph.loops.items[index];
+  if (!index || compactor->loops[index]) return;
+  compactor->loops[index] = 1;
+  keep(compactor, loop->start);
+  keep(compactor, loop->again);
+}
+
+static void keep_dependencies(Compactor *compactor) {
+  const Flattener *flattener = compactor->flattener;
+  while (compactor->unvisited.count) {
+    const Instruction *instruction =
+        graph_at(&flattener->graph, compactor->unvisited.items[--compactor->unvisited.count]);
+    for (int i = 0; i < MAX_OPERANDS; i++) keep(compactor, instruction->operands[i]);
+    keep(compactor, instruction->guard);
+    keep_loop(compactor, instruction->loop);
+    if (instruction->op == OP_CONSTANT && instruction->type == SCALAR_POINTER)
+      keep(compactor, flattener->places.items[instruction->value].object.size);
+    if (instruction->op == OP_BLOCK_ID) compactor->kernel->reads_block[instruction->value] = true;
+    if (instruction->op == OP_THREAD_ID || instruction->op == OP_BLOCK_SIZE)
+      compactor->kernel->reads_thread[instruction->value] = true;
+    if (instruction->op == OP_LANE_ID || op_is_warp_wide(instruction->op)) compactor->kernel->reads_thread[0] = true;
+  }
+}
+
+static const char *copy_text(const Compactor *compactor, const char *text) {
+  return text ? arena_strdup(compactor->arena, text) : NULL;
+}
+
+static uint32_t copy_object(Compactor *compactor, uint32_t place) {
+  if (compactor->objects[place] || !place) return compactor->objects[place];
+  Object object = compactor->flattener->places.items[place].object;
+  object.name = copy_text(compactor, object.name);
+  object.storage = object.storage == place ? compactor->kernel->objects.count : copy_object(compactor, object.storage);
+  VEC_PUSH(compactor->arena, compactor->kernel->objects, object);
+  return compactor->objects[place] = compactor->kernel->objects.count - 1;
+}
+
+static const CallChain *copy_chain(Arena *arena, const CallChain *chain) {
+  return chain ? arena_copy(arena, &(CallChain){chain->span, copy_chain(arena, chain->caller)}, 1, sizeof *chain)
+               : NULL;
+}
+
+static uint32_t copy_site(Compactor *compactor, int64_t index) {
+  if (!compactor->sites[index]) {
+    Site site = compactor->flattener->sites.items[index];
+    site.via = copy_chain(compactor->arena, site.via);
+    site.reason = copy_text(compactor, site.reason);
+    VEC_PUSH(compactor->arena, compactor->kernel->sites, site);
+    compactor->sites[index] = compactor->kernel->sites.count;
+  }
+  return compactor->sites[index] - 1;
+}
+
+static uint32_t copy_unknown(Compactor *compactor, int64_t index) {
+  if (!compactor->unknowns[index]) {
+    VEC_PUSH(compactor->arena, compactor->kernel->unknowns, compactor->flattener->unknowns.items[index]);
+    compactor->unknowns[index] = compactor->kernel->unknowns.count;
+  }
+  return compactor->unknowns[index] - 1;
+}
+
+static void copy_instruction(Compactor *compactor, Instruction instruction) {
+  Kernel *kernel = compactor->kernel;
+  for (int i = 0; i < MAX_OPERANDS; i++) instruction.operands[i] = compactor->values[instruction.operands[i]];
+  instruction.guard = compactor->values[instruction.guard];
+  instruction.loop = compactor->loops[instruction.loop];
+  if (instruction.op == OP_UNKNOWN) instruction.text = copy_text(compactor, instruction.text);
+  if (instruction.op == OP_LOOP || instruction.op == OP_LOOP_RESULT)
+    instruction.value = compactor->loops[instruction.value];
+  else if (instruction.guard)
+    instruction.value = copy_site(compactor, instruction.value);
+  else if (instruction.op == OP_PARAMETER)
+    instruction.value = copy_unknown(compactor, instruction.value);
+  else if (instruction.op == OP_CONSTANT && instruction.type == SCALAR_POINTER)
+    instruction.value = copy_object(compactor, (uint32_t)instruction.value);
+  ValueId id = graph_append(&kernel->graph, instruction);
+  Loop *loop = &kernel->graph.loops.items[instruction.loop];
+  if (instruction.op == OP_CARRIED)
+    VEC_PUSH(compactor->arena, loop->carried, id);
+  else
+    VEC_PUSH(compactor->arena, loop->body, id);
+  if (instruction.guard) VEC_PUSH(compactor->arena, kernel->effects, id);
+}
+
+static void copy_live(Compactor *compactor) {
+  const Graph *source = &compactor->flattener->graph;
+  Kernel *kernel = compactor->kernel;
+  ValueId count = 1;
+  for (ValueId id = 1; id < source->instructions.count; id++) {
+    if (compactor->values[id]) compactor->values[id] = count++;
+  }
+  for (uint32_t index = 1; index < source->loops.count; index++) {
+    if (!compactor->loops[index]) continue;
+    const Loop *loop = &source->loops.items[index];
+    compactor->loops[index] = kernel->graph.loops.count;
+    VEC_PUSH(compactor->arena, kernel->graph.loops,
+             (Loop){.parent = compactor->loops[loop->parent],
+                    .depth = loop->depth,
+                    .start = compactor->values[loop->start],
+                    .again = compactor->values[loop->again],
+                    .span = loop->span,
+                    .unroll = loop->unroll});
+  }
+  for (ValueId id = 1; id < source->instructions.count; id++) {
+    if (compactor->values[id]) copy_instruction(compactor, *graph_at(source, id));
+  }
+  VEC_EACH (object, kernel->objects) object->size = compactor->values[object->size];
+}
+
+const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
+  Kernel *kernel = ARENA_NEW(arena, Kernel);
+  *kernel = (Kernel){.target = flattener->shape->target,
+                     .exited_threads_excused = flattener->shape->exited_threads_excused,
+                     .stores_pointers = flattener->stores_pointers};
+  graph_init(&kernel->graph, arena);
+  VEC_PUSH(arena, kernel->objects, flattener->places.items[0].object);
+  Arena *scratch = flattener->arena;
+  Compactor compactor = {arena,
+                         flattener,
+                         kernel,
+                         ARENA_ARRAY(scratch, ValueId, flattener->graph.instructions.count),
+                         ARENA_ARRAY(scratch, uint32_t, flattener->graph.loops.count),
+                         ARENA_ARRAY(scratch, uint32_t, flattener->places.count),
+                         ARENA_ARRAY(scratch, uint32_t, flattener->sites.count),
+                         ARENA_ARRAY(scratch, uint32_t, flattener->unknowns.count),
+                         {0}};
+  VEC_EACH (effect, flattener->effects) {
+    if (graph_at(&flattener->graph, *effect)->op != OP_LOOP) keep(&compactor, *effect);
+  }
+  keep_dependencies(&compactor);
+  for (int axis = 0; axis < 3; axis++) {
+    const Instruction *size = graph_at(&flattener->graph, flattener->grid[axis]);
+    bool is_own_unknown = size->op == OP_PARAMETER && flattener->unknowns.items[size->value].kind == UNKNOWN_GRID;
+    kernel->reads_block[axis] |= is_own_unknown && compactor.values[flattener->grid[axis]];
+    if (!is_own_unknown || kernel->reads_block[axis]) keep(&compactor, flattener->grid[axis]);
+  }
+  keep_dependencies(&compactor);
+  copy_live(&compactor);
+  for (int axis = 0; axis < 3; axis++) {
+    kernel->block[axis] = flattener->shape->block[axis];
+    kernel->grid[axis] = compactor.values[flattener->grid[axis]];
+    if (kernel->grid[axis]) continue;
+    // The grid is taken to be one block along an axis that neither the launch nor the kernel speaks of.
+    copy_instruction(&compactor, (Instruction){.op = OP_CONSTANT, .type = SCALAR_U32, .value = 1});
+    kernel->grid[axis] = kernel->graph.instructions.count - 1;
+    kernel->grid_assumed[axis] = true;
+  }
+  return kernel;
+}

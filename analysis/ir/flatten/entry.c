@@ -1,0 +1,103 @@
+// Starts a kernel: binds its parameters and its grid to what the launch says, and runs its body.
+#include "analysis/ir/flatten/flattener.h"
+
+typedef struct {
+  Flattener *flattener;
+  const Launch *launch;
+  ValueId *values;  // ours, by the launch's
+  uint32_t *places; // by argument
+  uint32_t next_argument;
+} Entry;
+
+static void copy_formulas(Entry *entry) {
+  const Graph *source = &entry->launch->graph;
+  entry->values = ARENA_ARRAY(entry->flattener->arena, ValueId, source->instructions.count);
+  for (ValueId id = 1; id < source->instructions.count; id++) {
+    Instruction instruction = *graph_at(source, id);
+    for (int i = 0; i < MAX_OPERANDS; i++) instruction.operands[i] = entry->values[instruction.operands[i]];
+    entry->values[id] = instruction.op == OP_PARAMETER
+                            ? unknown_named(entry->flattener, entry->launch->unknowns.items[instruction.value])
+                            : graph_pure(&entry->flattener->graph, instruction);
+  }
+}
+
+static Value bind_field(Entry *entry, const Field *field) {
+  Flattener *flattener = entry->flattener;
+  uint32_t index = entry->next_argument++;
+  const Argument *argument = &entry->launch->arguments.items[index];
+  if (field->type != SCALAR_POINTER) return (Value){.bits = entry->values[argument->value]};
+  if (argument->is_null) return place_pointer(flattener, 0);
+  if (argument->function) return place_pointer(flattener, place_of_function(flattener, argument->function));
+  Object object = {.kind = OBJECT_ARGUMENT,
+                   .name = field->name,
+                   .space = field->space,
+                   .storage = entry->places[argument->storage],
+                   .start = argument->start,
+                   .size = entry->values[argument->size],
+                   .alignment = field->space == SPACE_SHARED ? SHARED_ALIGNMENT : ALLOCATION_ALIGNMENT,
+                   .alignment_assumed = !argument->size,
+                   .may_be_null = !argument->is_allocated && field->space != SPACE_SHARED,
+                   .element_size = field->pointee_size};
+  entry->places[index] = place_add(flattener, (Place){.object = object});
+  return place_pointer(flattener, entry->places[index]);
+}
+
+static Value bind_parameter(Entry *entry, const Parameter *parameter) {
+  Flattener *flattener = entry->flattener;
+  if (!parameter->struct_size && parameter->fields.count == 1) return bind_field(entry, parameter->fields.items);
+  Variable *copy = ARENA_NEW(flattener->arena, Variable);
+  uint32_t place = place_declare(flattener, copy);
+  ValueId rest = emit_unknown(flattener, SCALAR_VOID, SCOPE_GRID, "it is part of an argument");
+  const Contents *contents =
+      contents_new(flattener, place,
+                   &(Cell){0, parameter->struct_size ? parameter->struct_size : UNBOUNDED_BYTES, {.bits = rest}}, 1);
+  VEC_EACH (field, parameter->fields)
+    contents =
+        contents_write(flattener, contents, (Cell){field->offset, scalar_size(field->type), bind_field(entry, field)});
+  place_update(flattener, place, contents);
+  return place_pointer(flattener, place);
+}
+
+static void bind_shape(Entry *entry) {
+  static const char *const names[] = {"gridDim.x", "gridDim.y", "gridDim.z"};
+  Flattener *flattener = entry->flattener;
+  const Launch *launch = entry->launch;
+  for (int axis = 0; axis < 3; axis++) {
+    ValueId size = entry->values[launch->grid[axis]];
+    if (flattener->shape->grid[axis])
+      size = graph_constant(&flattener->graph, SCALAR_U32, flattener->shape->grid[axis]);
+    bool usable = size && !graph_equals(&flattener->graph, size, 0);
+    flattener->grid[axis] = usable ? size : unknown_named(flattener, (Unknown){UNKNOWN_GRID, names[axis], SCALAR_U32});
+  }
+  if (!flattener->shape->replaces_block) flattener->shared_bytes = entry->values[launch->shared_bytes];
+  VEC_EACH (condition, launch->conditions) {
+    ValueId holds = entry->values[*condition];
+    if (graph_at(&flattener->graph, holds)->op != OP_CONSTANT)
+      emit_effect(flattener, (Instruction){.op = OP_ASSUME, .operands = {holds}}, (Site){.span = launch->span});
+  }
+}
+
+const Kernel *flatten_kernel(Arena *arena, const Launch *launch, const Shape *shape) {
+  Flattener flattener;
+  flattener_init(&flattener, arena_create(), MODE_KERNEL, shape);
+  const Path *always = flattener.state.path;
+  Function *function = launch->kernel;
+  Entry entry = {.flattener = &flattener,
+                 .launch = launch,
+                 .places = ARENA_ARRAY(flattener.arena, uint32_t, launch->arguments.count)};
+  copy_formulas(&entry);
+  bind_shape(&entry);
+  Value *arguments = ARENA_ARRAY(flattener.arena, Value, function->parameters.count);
+  for (uint32_t i = 0; i < function->parameters.count; i++)
+    arguments[i] = bind_parameter(&entry, &function->parameters.items[i]);
+  flatten_call(&flattener, function, arguments, function->parameters.count, function->span);
+  if (flattener.refusal) {
+    // A walk that was cut short leaves loops whose changes are not all carried.
+    flattener.effects.count = 0;
+    flattener.state.path = always;
+    emit_opaque(&flattener, function->span, flattener.refusal);
+  }
+  const Kernel *kernel = kernel_compact(arena, &flattener);
+  arena_destroy(flattener.arena);
+  return kernel;
+}

@@ -1,0 +1,208 @@
+// flattener.h: the state and the parts of the flattener, for the files of this folder only.
+#pragma once
+#include "analysis/ir/flatten.h"
+
+// A number, or a pointer: an offset into `object`, which is a pointer-typed value. A pointer cast to an integer keeps
+// its object, so that arithmetic on it and a cast back still name the same memory.
+typedef struct {
+  ValueId bits, object;
+} Value;
+
+// The conditions under which the current code runs, innermost first.
+typedef struct Path {
+  const struct Path *parent;
+  ValueId condition, guard; // its own, and all of them together
+  uint32_t depth;
+} Path;
+
+typedef struct {
+  int64_t offset, size;
+  Value value; // untyped data if it is not exactly one scalar
+} Cell;
+
+// The bytes of a private object that have been written, in order. Never changed once made, so states share them.
+typedef struct {
+  uint32_t owner; // the place that they belong to
+  uint32_t count;
+  Cell cells[];
+} Contents;
+
+// All that control flow carries along. Without a path, the code is not reached.
+typedef struct {
+  const Path *path;
+  VEC(const Contents *) slots;
+} State;
+
+// The size of a cell that covers all of an object whose size may not be known.
+enum { UNBOUNDED_BYTES = 1 << 30 };
+
+typedef enum { PLACE_MEMORY, PLACE_PRIVATE, PLACE_FOLDED, PLACE_FUNCTION } PlaceKind;
+
+// What a pointer constant can name.
+typedef struct {
+  PlaceKind kind;
+  Object object;
+  const Variable *variable;
+  uint32_t slot;          // of a private one
+  const Contents *folded; // of a folded one
+  Function *function;
+} Place;
+
+// A state on its way to the end of a block or a call.
+typedef struct {
+  uint32_t region; // its index in `regions`
+  State state;
+  Value value;
+} Departure;
+
+typedef struct {
+  const void *key;
+  const void *previous;
+} Shadowed;
+
+typedef struct Frame {
+  const struct Frame *caller;
+  Function *function;
+  uint32_t recursion; // how many callers are the same function
+  const Value *arguments;
+  uint32_t argument_count;
+  uint32_t region;
+  const CallChain *via;
+  Span library_call; // where the user called the library function that this frame is inside
+  uint32_t depth;
+} Frame;
+
+// A launch as the host's values describe it.
+typedef struct {
+  Function *kernel;
+  Span span;
+  const Path *path;
+  Value shape[LAUNCH_ARGUMENTS];
+  VEC(Value) arguments; // one per Field
+} HostLaunch;
+
+typedef enum { MODE_KERNEL, MODE_HOST, MODE_CONSTANT } Mode;
+typedef VEC(uint32_t) PlaceList;
+
+typedef struct {
+  Arena *arena;
+  Mode mode;
+  const Shape *shape;
+  Graph graph;
+  VEC(Place) places;
+  VEC(Site) sites;
+  UnknownList unknowns;
+  ValueList effects;
+  VEC(HostLaunch) launches;
+  ValueId grid[3], shared_bytes;
+  uint32_t dynamic_shared; // the place of the first `extern __shared__` array
+  bool stores_pointers;
+
+  State state;
+  Frame frame;
+  uint32_t loop;
+  VEC(const Code *) regions; // the open blocks; NULL for a call
+  VEC(Departure) departures;
+  uint32_t endings;     // how many paths have ended the thread
+  uint32_t unroll_loop; // the innermost loop whose counter has indexed private data that is worth tracking
+
+  Map bindings; // private variables and held values, by their Variable or Code
+  VEC(Shadowed) shadowed;
+  Map lasting_places; // by Variable, Function or Code
+  Map site_indices;
+  Map loop_hints;
+  Map carried_places;      // PlaceList by OP_CARRIED
+  VEC(Function *) entered; // the host functions that reach a launch and were run to their end
+
+  uint32_t steps, step_limit, depth;
+  const char *refusal; // the limit that was passed
+} Flattener;
+
+// run.c
+void flattener_init(Flattener *flattener, Arena *arena, Mode mode, const Shape *shape);
+Value flatten_code(Flattener *flattener, const Code *code);
+Value flatten_call(Flattener *flattener, Function *function, const Value *arguments, uint32_t count, Span span);
+// Runs `code` and converts its value; a pointer gives its address.
+ValueId flatten_number(Flattener *flattener, const Code *code, Scalar type);
+void flattener_bind(Flattener *flattener, const void *key, const void *value);
+ValueId unknown_named(Flattener *flattener, Unknown unknown);
+
+// effect.c
+// Places the site where the user wrote it, and appends the instruction under the current path.
+ValueId emit_effect(Flattener *flattener, Instruction instruction, Site site);
+ValueId emit_unknown(Flattener *flattener, Scalar type, Scope agreeing, const char *reason);
+Value unknown_value(Flattener *flattener, Scalar type, const char *reason, const Code *origin);
+void emit_opaque(Flattener *flattener, Span span, const char *reason);
+
+// state.c
+const Path *path_extend(Flattener *flattener, const Path *path, ValueId condition);
+// The conditions of `path` that its ancestor lacks.
+ValueId path_since(Flattener *flattener, const Path *path, const Path *ancestor);
+// Replaces selects that the current path decides.
+ValueId path_resolve(const Flattener *flattener, ValueId id);
+State state_copy(Flattener *flattener, const State *state);
+// Joins another state, and its value, into the current one.
+void state_join(Flattener *flattener, Value *value, const State *other, Value other_value);
+Value value_select(Flattener *flattener, ValueId condition, Value if_true, Value if_false);
+
+// A point where control splits, and comes together again.
+typedef struct {
+  const Path *path;
+  uint32_t departures, endings;
+} Fork;
+Fork fork_open(const Flattener *flattener);
+// Goes back to the fork's own path if no thread has left for somewhere else.
+void fork_close(Flattener *flattener, Fork fork);
+
+// contents.c
+const Contents *contents_new(Flattener *flattener, uint32_t owner, const Cell *cells, uint32_t count);
+// No value if nothing was written there.
+Value contents_read(Flattener *flattener, const Contents *contents, int64_t offset, Scalar type);
+// The cells that lie in a range, with offsets from its start.
+const Contents *contents_slice(Flattener *flattener, const Contents *contents, int64_t offset, int64_t size);
+// Replaces a range with the cells of `slice`.
+const Contents *contents_splice(Flattener *flattener, const Contents *contents, int64_t offset, int64_t size,
+                                const Contents *slice);
+const Contents *contents_write(Flattener *flattener, const Contents *contents, Cell cell);
+const Contents *contents_select(Flattener *flattener, ValueId condition, const Contents *if_true,
+                                const Contents *if_false);
+// One value that depends on all the cells.
+ValueId contents_digest(Flattener *flattener, const Contents *contents);
+
+// place.c
+uint32_t place_add(Flattener *flattener, Place place);
+Value place_pointer(Flattener *flattener, uint32_t place);
+uint32_t place_declare(Flattener *flattener, const Variable *variable);
+uint32_t place_of_variable(Flattener *flattener, const Variable *variable);
+uint32_t place_of_function(Flattener *flattener, Function *function);
+// The contents of a private or folded place; NULL for any other.
+const Contents *place_contents(Flattener *flattener, uint32_t place);
+void place_update(Flattener *flattener, uint32_t place, const Contents *contents);
+// Forgets the private memory that a pointer reaches, directly or through other pointers.
+void place_forget(Flattener *flattener, Value pointer, const char *reason);
+// Adds the places that `object` may be; false if it may also be one that is not known.
+bool place_candidates(Flattener *flattener, ValueId object, PlaceList *places);
+
+// operate.c
+// The representation of a scalar: pointers have i64 offsets.
+static inline Scalar bits_type(Scalar type) { return type == SCALAR_POINTER ? SCALAR_I64 : type; }
+// A value as a plain number: a pointer's address.
+ValueId value_number(Flattener *flattener, Value value);
+// Converts a value. `origin` is the code that a pointer made from a plain number is named after.
+Value value_convert(Flattener *flattener, Value value, Scalar type, const Code *origin);
+Value flatten_operation(Flattener *flattener, const Code *code);
+
+// access.c
+Value flatten_access(Flattener *flattener, const Code *code);
+
+// loop.c
+void flatten_loop(Flattener *flattener, const Code *code);
+
+// host.c
+void flatten_launch(Flattener *flattener, const Code *code);
+
+// launch.c
+const Launch *launch_import(Arena *arena, const Flattener *host, const HostLaunch *launch);
+
+// compact.c
+const Kernel *kernel_compact(Arena *arena, const Flattener *flattener);

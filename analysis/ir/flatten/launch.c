@@ -1,0 +1,210 @@
+// Restates a launch in the kernel's own terms. An argument that the host does not fix becomes an unknown named after
+// its parameter, and whatever the host computed from such arguments alone, like the grid, keeps its formula.
+#include "analysis/ir/flatten/flattener.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Formulas are cut off at this depth. A block's size is tried with the host's unknowns at this value.
+enum { MAX_FORMULA_DEPTH = 24, NOT_EXPRESSIBLE = INT32_MAX, LIKELY_SIZE = 1 << 20 };
+
+typedef struct {
+  Arena *arena;
+  const Flattener *host;
+  Launch *launch;
+  Map imported; // the launch's value by the host's
+} Importer;
+
+// 0 unless the value is a formula over constants and the unknowns made so far.
+static ValueId import(Importer *importer, ValueId id, int depth) {
+  ValueId known = map_get_number(&importer->imported, id);
+  if (known || !id) return known == NOT_EXPRESSIBLE ? 0 : known;
+  Instruction instruction = *graph_at(&importer->host->graph, id);
+  bool expressible = depth < MAX_FORMULA_DEPTH && instruction.type != SCALAR_POINTER &&
+                     (instruction.op == OP_CONSTANT || op_is_arithmetic(instruction.op));
+  for (int i = 0; expressible && i < MAX_OPERANDS && instruction.operands[i]; i++) {
+    instruction.operands[i] = import(importer, instruction.operands[i], depth + 1);
+    expressible = instruction.operands[i] != 0;
+  }
+  ValueId imported = expressible ? graph_pure(&importer->launch->graph, instruction) : 0;
+  map_put_number(importer->host->arena, &importer->imported, id, imported ? imported : NOT_EXPRESSIBLE);
+  return imported;
+}
+
+static ValueId add_unknown(Arena *arena, Launch *launch, const Field *field) {
+  VEC_PUSH(arena, launch->unknowns, (Unknown){UNKNOWN_ARGUMENT, field->name, field->type});
+  return graph_pure(&launch->graph,
+                    (Instruction){.op = OP_PARAMETER, .type = field->type, .value = launch->unknowns.count - 1});
+}
+
+static bool is_integer_cast(const Graph *graph, const Instruction *cast) {
+  return cast->op == OP_CAST && !scalar_is_float(cast->type) &&
+         !scalar_is_float(graph_type(graph, cast->operands[0])) && scalar_size(cast->type) >= 4;
+}
+
+// Whether the imported value is only sums and products, which the facts see through better than through a name.
+static bool is_polynomial(const Graph *graph, ValueId id, int depth) {
+  const Instruction *instruction = graph_at(graph, id);
+  if (instruction->op == OP_CONSTANT || instruction->op == OP_PARAMETER) return true;
+  if (depth > 4 || scalar_is_float(instruction->type)) return false;
+  if (is_integer_cast(graph, instruction)) return is_polynomial(graph, instruction->operands[0], depth + 1);
+  return instruction->op <= OP_MULTIPLY && is_polynomial(graph, instruction->operands[0], depth + 1) &&
+         is_polynomial(graph, instruction->operands[1], depth + 1);
+}
+
+static ValueId import_number(Importer *importer, const Field *field, ValueId id) {
+  Launch *launch = importer->launch;
+  Graph *graph = &launch->graph;
+  const Graph *host = &importer->host->graph;
+  ValueId formula = import(importer, id, 0);
+  if (formula && is_polynomial(graph, formula, 0)) return formula;
+  ValueId unknown = add_unknown(importer->arena, launch, field);
+  if (formula && !scalar_is_float(field->type))
+    VEC_PUSH(importer->arena, launch->conditions, graph_binary(graph, OP_EQUAL, unknown, formula));
+  map_put_number(importer->host->arena, &importer->imported, id, unknown);
+  // The host often holds the same size in a wider type.
+  for (; is_integer_cast(host, graph_at(host, id)); id = graph_at(host, id)->operands[0]) {
+    ValueId wider = graph_at(host, id)->operands[0];
+    if (!import(importer, wider, 0))
+      map_put_number(importer->host->arena, &importer->imported, wider,
+                     graph_cast(graph, graph_type(host, wider), unknown));
+  }
+  const Instruction *product = graph_at(host, id);
+  int64_t factor = 0;
+  if (!formula && product->op == OP_MULTIPLY && !scalar_is_float(field->type) &&
+      graph_is_constant(host, product->operands[1], &factor) && factor > 1) {
+    ValueId rest = graph_binary(graph, OP_REMAINDER, unknown, graph_constant(graph, field->type, factor));
+    VEC_PUSH(importer->arena, launch->conditions,
+             graph_binary(graph, OP_EQUAL, rest, graph_constant(graph, field->type, 0)));
+  }
+  return unknown;
+}
+
+// Pointers share an allocation if they have one object, and offsets that are equal or both constant.
+static Argument import_pointer(Importer *importer, const HostLaunch *source, uint32_t index) {
+  const Graph *host = &importer->host->graph;
+  Value pointer = source->arguments.items[index];
+  Argument argument = {.storage = index};
+  int64_t place = 0, offset = 0, other_offset = 0;
+  bool fixed = graph_is_constant(host, pointer.bits, &offset);
+  if (graph_is_constant(host, pointer.object, &place)) {
+    const Place *target = &importer->host->places.items[place];
+    argument =
+        (Argument){.is_null = place == 0, .is_allocated = place != 0, .storage = index, .function = target->function};
+    if (fixed && target->object.kind == OBJECT_ARGUMENT) argument.size = import(importer, target->object.size, 0);
+  }
+  if (fixed) argument.start = offset;
+  for (uint32_t other = index; other-- > 0;) {
+    Value earlier = source->arguments.items[other];
+    if (earlier.object == pointer.object &&
+        (earlier.bits == pointer.bits || (fixed && graph_is_constant(host, earlier.bits, &other_offset))))
+      argument.storage = other;
+  }
+  return argument;
+}
+
+static void import_condition(Importer *importer, ValueId condition, bool holds, int depth) {
+  const Instruction *test = graph_at(&importer->host->graph, condition);
+  if (depth < MAX_FORMULA_DEPTH && (test->op == OP_NOT || test->op == (holds ? OP_AND : OP_OR))) {
+    for (int i = 0; test->operands[i]; i++)
+      import_condition(importer, test->operands[i], holds != (test->op == OP_NOT), depth + 1);
+    return;
+  }
+  Graph *graph = &importer->launch->graph;
+  ValueId imported = import(importer, condition, 0);
+  if (imported) VEC_PUSH(importer->arena, importer->launch->conditions, holds ? imported : graph_not(graph, imported));
+}
+
+static int64_t evaluate_likely(const Graph *graph, ValueId id, int depth, int *steps) {
+  const Instruction *instruction = graph_at(graph, id);
+  if (instruction->op == OP_CONSTANT) return instruction->value;
+  if (!op_is_arithmetic(instruction->op) || depth > MAX_FORMULA_DEPTH || --*steps < 0)
+    return scalar_from_double(instruction->type, LIKELY_SIZE);
+  int64_t operands[3] = {0};
+  for (int i = 0; i < 3 && instruction->operands[i]; i++)
+    operands[i] = evaluate_likely(graph, instruction->operands[i], depth + 1, steps);
+  return op_evaluate(instruction->op, instruction->type, graph_type(graph, instruction->operands[0]), operands[0],
+                     operands[1], operands[2]);
+}
+
+typedef struct {
+  ValueId value;
+  uint32_t index;
+  const Field *field;
+} Pending;
+
+static int by_value(const void *left, const void *right) {
+  const Pending *a = left, *b = right;
+  return a->value != b->value ? (a->value > b->value) - (a->value < b->value)
+                              : (a->index > b->index) - (a->index < b->index);
+}
+
+static Launch *launch_new(Arena *arena, Function *kernel) {
+  Launch *launch = ARENA_NEW(arena, Launch);
+  launch->kernel = kernel;
+  graph_init(&launch->graph, arena);
+  return launch;
+}
+
+static uint64_t hash_launch(const Launch *launch) {
+  uint64_t hash = hash_mix(launch->shared_bytes, launch->unknowns.count);
+  VEC_EACH (instruction, launch->graph.instructions) hash = hash_mix(hash, instruction_hash(instruction));
+  VEC_EACH (condition, launch->conditions) hash = hash_mix(hash, *condition);
+  VEC_EACH (argument, launch->arguments) {
+    hash = hash_mix(hash_mix(hash, (uint64_t)argument->value << 32 | argument->size), (uint64_t)argument->start);
+    hash = hash_mix(hash, argument->storage << 2 | argument->is_null << 1 | argument->is_allocated);
+    if (argument->function) hash = hash_bytes(hash, argument->function->name, strlen(argument->function->name));
+  }
+  for (int axis = 0; axis < 3; axis++)
+    hash =
+        hash_mix(hash_mix(hash, (uint64_t)launch->grid[axis] << 32 | launch->block[axis]), launch->likely_block[axis]);
+  return hash;
+}
+
+const Launch *launch_import(Arena *arena, const Flattener *host, const HostLaunch *source) {
+  Launch *launch = launch_new(arena, source->kernel);
+  launch->span = source->span;
+  Importer importer = {arena, host, launch, {0}};
+  VEC(Pending) pending = {0};
+  VEC_EACH (parameter, source->kernel->parameters) {
+    VEC_EACH (field, parameter->fields) {
+      VEC_PUSH(host->arena, pending, (Pending){source->arguments.items[pending.count].bits, pending.count, field});
+      VEC_PUSH(arena, launch->arguments, (Argument){0});
+    }
+  }
+  // In the order in which the host computed them, so that an argument can be stated through earlier ones.
+  if (pending.count) qsort(pending.items, pending.count, sizeof *pending.items, by_value);
+  VEC_EACH (next, pending) {
+    if (next->field->type != SCALAR_POINTER)
+      launch->arguments.items[next->index].value = import_number(&importer, next->field, next->value);
+  }
+  VEC_EACH (next, pending) {
+    if (next->field->type == SCALAR_POINTER)
+      launch->arguments.items[next->index] = import_pointer(&importer, source, next->index);
+  }
+  for (int axis = 0; axis < 3; axis++) {
+    launch->grid[axis] = import(&importer, source->shape[LAUNCH_GRID + axis].bits, 0);
+    launch->block[axis] = import(&importer, source->shape[LAUNCH_BLOCK + axis].bits, 0);
+    int steps = 256;
+    int64_t likely = evaluate_likely(&host->graph, source->shape[LAUNCH_BLOCK + axis].bits, 0, &steps);
+    if (likely > 0 && likely <= MAX_BLOCK_THREADS) launch->likely_block[axis] = (uint32_t)likely;
+  }
+  launch->shared_bytes = import(&importer, source->shape[LAUNCH_SHARED].bits, 0);
+  for (const Path *path = source->path; path && path->parent; path = path->parent)
+    import_condition(&importer, path->condition, true, 0);
+  launch->hash = hash_launch(launch);
+  return launch;
+}
+
+const Launch *launch_unknown(Arena *arena, Function *kernel) {
+  Launch *launch = launch_new(arena, kernel);
+  VEC_EACH (parameter, kernel->parameters) {
+    VEC_EACH (field, parameter->fields) {
+      VEC_PUSH(arena, launch->arguments,
+               (Argument){.value = field->type == SCALAR_POINTER ? 0 : add_unknown(arena, launch, field),
+                          .storage = launch->arguments.count});
+    }
+  }
+  launch->hash = hash_launch(launch);
+  return launch;
+}

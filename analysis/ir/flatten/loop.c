@@ -1,0 +1,343 @@
+// Loops. Which cells a loop changes is only known once its body has run, so the body runs again, with those cells
+// carried, until a run changes no other. A loop is unrolled only where that makes something exact which would not be:
+// an index into private data, or an integer that does not move by a fixed step.
+#include "analysis/ir/flatten/flattener.h"
+
+enum {
+  MAX_ROUNDS = 24,
+  MAX_UNROLLED_TRIPS = 64,
+  MAX_HOST_TRIPS = 8,
+  MAX_UNROLLED_STEPS = 60000,
+  MAX_UNROLLED_EFFECTS = 512,
+  MAX_SIMULATED_DEPTH = 24
+};
+
+// A range of a private object that the loop changes.
+typedef struct {
+  uint32_t place;
+  const Variable *variable;
+  int64_t offset, size;
+  Scalar type; // SCALAR_VOID for data that is not tracked from trip to trip
+  bool is_pointer;
+  PlaceList objects; // that a pointer may name at the start of a trip
+  Value carried;
+} Change;
+
+typedef VEC(Change) ChangeList;
+
+typedef struct {
+  Flattener *flattener;
+  const Code *code;
+  State entry;
+  uint32_t effects, launches, departures, endings; // how many there were at the entry
+  ChangeList changes;
+  uint32_t loop;
+} Rolling;
+
+static void rewind_to_entry(Rolling *rolling) {
+  Flattener *flattener = rolling->flattener;
+  flattener->state = state_copy(flattener, &rolling->entry);
+  flattener->effects.count = rolling->effects;
+  flattener->launches.count = rolling->launches;
+  flattener->departures.count = rolling->departures;
+  flattener->endings = rolling->endings;
+}
+
+static bool is_live(const Rolling *rolling, uint32_t index) {
+  const Place *place = &rolling->flattener->places.items[index];
+  return place->slot < rolling->entry.slots.count && rolling->entry.slots.items[place->slot]->owner == index;
+}
+
+// The changes that this loop made when it last ran save most rounds, which nested loops would multiply.
+static void recall_changes(Rolling *rolling) {
+  Flattener *flattener = rolling->flattener;
+  const ChangeList *hints = map_get(&flattener->loop_hints, map_key(rolling->code));
+  if (!hints) return;
+  VEC_EACH (hint, *hints) {
+    const uint32_t *place = map_get(&flattener->bindings, map_key(hint->variable));
+    if (place && is_live(rolling, *place))
+      VEC_PUSH(flattener->arena, rolling->changes,
+               (Change){*place, hint->variable, hint->offset, hint->size, hint->type, hint->is_pointer, {0}, {0}});
+  }
+}
+
+static ValueId carry(Rolling *rolling, ValueId first, const char *name) {
+  Graph *graph = &rolling->flattener->graph;
+  ValueId id = graph_append(graph, (Instruction){.op = OP_CARRIED,
+                                                 .type = graph_type(graph, first),
+                                                 .operands = {first},
+                                                 .loop = rolling->loop,
+                                                 .text = name});
+  VEC_PUSH(graph->arena, graph->loops.items[rolling->loop].carried, id);
+  return id;
+}
+
+static Value carry_scalar(Rolling *rolling, Change *change, const Contents *contents) {
+  Flattener *flattener = rolling->flattener;
+  Graph *graph = &flattener->graph;
+  Value first = contents_read(flattener, contents, change->offset, change->type);
+  // What is unset at the entry is written before it is read, so any first value will do.
+  if (!first.bits) first.bits = graph_constant(graph, change->type, 0);
+  if (!change->is_pointer)
+    return (Value){.bits = carry(rolling, value_number(flattener, first), change->variable->name)};
+  if (!first.object) first = value_convert(flattener, first, SCALAR_POINTER, NULL);
+  Value carried = {carry(rolling, graph_cast(graph, change->type, first.bits), change->variable->name), first.object};
+  if (change->objects.count) {
+    PlaceList *objects = arena_copy(flattener->arena, &change->objects, 1, sizeof *objects);
+    objects->capacity = objects->count;
+    carried.object = carry(rolling, first.object, change->variable->name);
+    if (place_candidates(flattener, first.object, objects))
+      map_put(flattener->arena, &flattener->carried_places, carried.object, objects);
+  }
+  return carried;
+}
+
+static void start_trip(Rolling *rolling) {
+  Flattener *flattener = rolling->flattener;
+  Loop loop = {.parent = flattener->loop,
+               .depth = flattener->graph.loops.items[flattener->loop].depth + 1,
+               .span = rolling->code->span,
+               .unroll = rolling->code->value};
+  rolling->loop = flattener->loop = flattener->graph.loops.count;
+  VEC_PUSH(flattener->arena, flattener->graph.loops, loop);
+  // Untracked ranges go first, so that scalars inside them stay.
+  for (int scalars = 0; scalars < 2; scalars++) {
+    VEC_EACH (change, rolling->changes) {
+      if ((change->type != SCALAR_VOID) != scalars) continue;
+      const Contents *at_entry = rolling->entry.slots.items[flattener->places.items[change->place].slot];
+      change->carried = scalars ? carry_scalar(rolling, change, at_entry)
+                                : (Value){.bits = emit_unknown(flattener, SCALAR_VOID, SCOPE_THREAD,
+                                                               "it comes from data that a loop changes")};
+      const Contents *contents = place_contents(flattener, change->place);
+      place_update(flattener, change->place,
+                   contents_write(flattener, contents, (Cell){change->offset, change->size, change->carried}));
+    }
+  }
+}
+
+// Records that a cell differs at the end of a trip; true if the next round must differ for it.
+static bool note_change(Rolling *rolling, uint32_t place, const Cell *cell) {
+  Flattener *flattener = rolling->flattener;
+  Scalar type = graph_type(&flattener->graph, cell->value.bits);
+  int64_t end = cell->offset + cell->size;
+  if (type == SCALAR_VOID && (cell->size == 4 || cell->size == 8)) type = scalar_integer((uint32_t)cell->size, true);
+  VEC_EACH (change, rolling->changes) {
+    if (change->place != place || change->offset > cell->offset || change->offset + change->size < end) continue;
+    if (change->type == SCALAR_VOID || !cell->value.object || change->size != cell->size) return false;
+    uint32_t known = change->objects.count;
+    bool was_pointer = change->is_pointer;
+    change->is_pointer = true;
+    if (was_pointer && cell->value.object != change->carried.object &&
+        !place_candidates(flattener, cell->value.object, &change->objects) && !known)
+      VEC_PUSH(flattener->arena, change->objects, 0);
+    return !was_pointer || change->objects.count != known;
+  }
+  VEC_PUSH(flattener->arena, rolling->changes,
+           (Change){place,
+                    flattener->places.items[place].variable,
+                    cell->offset,
+                    cell->size,
+                    type,
+                    cell->value.object != 0,
+                    {0},
+                    {0}});
+  return true;
+}
+
+static bool holds_cell(Flattener *flattener, const Contents *contents, const Cell *cell) {
+  const Contents *slice = contents_slice(flattener, contents, cell->offset, cell->size);
+  return slice->count == 1 && slice->cells[0].size == cell->size && slice->cells[0].value.bits == cell->value.bits &&
+         slice->cells[0].value.object == cell->value.object;
+}
+
+static bool note_changes(Rolling *rolling, const State *start) {
+  Flattener *flattener = rolling->flattener;
+  bool grew = false;
+  for (uint32_t slot = 0; flattener->state.path && slot < rolling->entry.slots.count; slot++) {
+    const Contents *before = start->slots.items[slot], *after = flattener->state.slots.items[slot];
+    for (uint32_t i = 0; before != after && i < after->count; i++) {
+      if (!holds_cell(flattener, before, &after->cells[i]))
+        grew |= note_change(rolling, after->owner, &after->cells[i]);
+    }
+  }
+  return grew;
+}
+
+static void end_trip(Rolling *rolling) {
+  Flattener *flattener = rolling->flattener;
+  Graph *graph = &flattener->graph;
+  VEC_EACH (change, rolling->changes) {
+    if (change->type == SCALAR_VOID) continue;
+    Value next = flattener->state.path
+                     ? contents_read(flattener, place_contents(flattener, change->place), change->offset, change->type)
+                     : (Value){0};
+    if (!next.bits) next = change->carried;
+    if (change->is_pointer && !next.object) next.object = graph_constant(graph, SCALAR_POINTER, 0);
+    graph->instructions.items[change->carried.bits].operands[1] = next.bits;
+    if (change->objects.count) graph->instructions.items[change->carried.object].operands[1] = next.object;
+  }
+  ValueId again = flattener->state.path ? flattener->state.path->guard : graph_constant(graph, SCALAR_BOOL, false);
+  graph->loops.items[rolling->loop].again = again;
+}
+
+// The value of `id` in a trip whose carried values are `values`, as far as constants decide it.
+static ValueId simulate(Graph *graph, const Loop *loop, uint32_t index, const ValueId *values, ValueId id, int depth,
+                        int *steps) {
+  Instruction instruction = *graph_at(graph, id);
+  if (instruction.loop != index) return id;
+  if (instruction.op == OP_CARRIED)
+    return values[id - loop->carried.items[0]] ? values[id - loop->carried.items[0]] : id;
+  if (!op_is_arithmetic(instruction.op) || depth > MAX_SIMULATED_DEPTH || --*steps < 0) return id;
+  for (int i = 0; i < 3 && instruction.operands[i]; i++)
+    instruction.operands[i] = simulate(graph, loop, index, values, instruction.operands[i], depth + 1, steps);
+  return graph_pure(graph, instruction);
+}
+
+// How often the body starts, if constants alone end the loop within `limit` trips; else 0.
+static uint32_t count_trips(Flattener *flattener, uint32_t index, uint32_t limit) {
+  Graph *graph = &flattener->graph;
+  const Loop *loop = &graph->loops.items[index];
+  if (!loop->carried.count) return 0;
+  uint32_t span = VEC_LAST(loop->carried) - loop->carried.items[0] + 1;
+  ValueId *values = ARENA_ARRAY(flattener->arena, ValueId, span), *next = ARENA_ARRAY(flattener->arena, ValueId, span);
+  for (uint32_t trip = 0; trip <= limit; trip++) {
+    int steps = 512;
+    VEC_EACH (carried, loop->carried) {
+      uint32_t at = *carried - loop->carried.items[0];
+      const ValueId *operands = graph_at(graph, *carried)->operands;
+      ValueId value = trip == 0    ? operands[0]
+                      : values[at] ? simulate(graph, loop, index, values, operands[1], 0, &steps)
+                                   : 0;
+      next[at] = graph_at(graph, value)->op == OP_CONSTANT && !scalar_is_float(graph_type(graph, value)) ? value : 0;
+    }
+    ValueId *swapped = values;
+    values = next;
+    next = swapped;
+    if (graph_equals(graph, simulate(graph, loop, index, values, loop->again, 0, &steps), false)) return trip + 1;
+  }
+  return 0;
+}
+
+// Whether a carried integer is multiplied, divided or shifted from trip to trip, as the step of a tree reduction is.
+static bool scales_a_counter(const Graph *graph, const Loop *loop) {
+  VEC_EACH (carried, loop->carried) {
+    const Instruction *variable = graph_at(graph, *carried), *next = graph_at(graph, variable->operands[1]);
+    bool scales = next->op == OP_MULTIPLY || next->op == OP_DIVIDE || next->op == OP_SHIFT_LEFT ||
+                  next->op == OP_SHIFT_RIGHT || (next->op == OP_ADD && next->operands[0] == next->operands[1]);
+    if (scales && !scalar_is_float(variable->type) && graph_at(graph, variable->operands[0])->op == OP_CONSTANT)
+      return true;
+  }
+  return false;
+}
+
+// False if the loop has not ended after `trips`.
+static bool unroll(Flattener *flattener, const Code *code, uint32_t trips) {
+  uint32_t slots = flattener->state.slots.count;
+  for (uint32_t trip = 0; trip < trips && flattener->state.path; trip++) {
+    flatten_code(flattener, code->operands[0]);
+    flattener->state.slots.count = slots;
+  }
+  return !flattener->state.path;
+}
+
+static Value after_loop(Flattener *flattener, uint32_t loop, Value value) {
+  ValueId *parts[] = {&value.bits, &value.object};
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    Instruction result = {
+        .op = OP_LOOP_RESULT, .type = graph_type(&flattener->graph, *parts[i]), .operands = {*parts[i]}, .value = loop};
+    if (*parts[i]) *parts[i] = graph_pure(&flattener->graph, result);
+  }
+  return value;
+}
+
+static void leave_loop(Rolling *rolling, Departure *departure, bool only_way_out) {
+  Flattener *flattener = rolling->flattener;
+  State *state = &departure->state;
+  ValueId taken =
+      after_loop(flattener, rolling->loop, (Value){.bits = path_since(flattener, state->path, rolling->entry.path)})
+          .bits;
+  state->path = only_way_out ? rolling->entry.path : path_extend(flattener, rolling->entry.path, taken);
+  departure->value = after_loop(flattener, rolling->loop, departure->value);
+  state->slots.count = rolling->entry.slots.count;
+  for (uint32_t slot = 0; slot < state->slots.count; slot++) {
+    const Contents *inside = state->slots.items[slot];
+    if (inside == rolling->entry.slots.items[slot]) continue;
+    Cell *cells = arena_copy(flattener->arena, inside->cells, inside->count, sizeof *cells);
+    for (uint32_t i = 0; i < inside->count; i++) cells[i].value = after_loop(flattener, rolling->loop, cells[i].value);
+    state->slots.items[slot] = contents_new(flattener, inside->owner, cells, inside->count);
+  }
+}
+
+static void finish(Rolling *rolling) {
+  Flattener *flattener = rolling->flattener;
+  Instruction start = {
+      .op = OP_LOOP, .guard = rolling->entry.path->guard, .loop = flattener->loop, .value = rolling->loop};
+  ValueId id = graph_append(&flattener->graph, start);
+  flattener->graph.loops.items[rolling->loop].start = id;
+  VEC_PUSH(flattener->arena, flattener->effects, id);
+  bool only_way_out = flattener->departures.count == rolling->departures + 1 && flattener->endings == rolling->endings;
+  for (uint32_t i = rolling->departures; i < flattener->departures.count; i++)
+    leave_loop(rolling, &flattener->departures.items[i], only_way_out);
+  flattener->state.path = NULL;
+}
+
+// Runs the body until its changes are all carried, and returns the steps of one run.
+static uint32_t roll(Rolling *rolling) {
+  Flattener *flattener = rolling->flattener;
+  uint32_t parent = flattener->loop;
+  for (int round = 0;; round++) {
+    uint32_t steps = flattener->steps;
+    rewind_to_entry(rolling);
+    start_trip(rolling);
+    State start = state_copy(flattener, &flattener->state);
+    flatten_code(flattener, rolling->code->operands[0]);
+    bool grew = note_changes(rolling, &start);
+    if (grew && round == MAX_ROUNDS) flattener->refusal = "the variables that a loop changes did not settle";
+    if (!grew || flattener->refusal) end_trip(rolling);
+    flattener->loop = parent;
+    if (!grew || flattener->refusal) return flattener->steps - steps;
+  }
+}
+
+void flatten_loop(Flattener *flattener, const Code *code) {
+  if (flattener->mode == MODE_CONSTANT) {
+    if (!unroll(flattener, code, flattener->step_limit / 256)) flattener->refusal = "the loop does not end";
+    return;
+  }
+  Rolling rolling = {flattener,
+                     code,
+                     flattener->state,
+                     flattener->effects.count,
+                     flattener->launches.count,
+                     flattener->departures.count,
+                     flattener->endings,
+                     {0},
+                     0};
+  uint32_t outer_request = flattener->unroll_loop;
+  flattener->unroll_loop = 0;
+  recall_changes(&rolling);
+  uint32_t steps = roll(&rolling), effects = flattener->effects.count - rolling.effects;
+  map_put(flattener->arena, &flattener->loop_hints, map_key(code),
+          arena_copy(flattener->arena, &rolling.changes, 1, sizeof rolling.changes));
+
+  bool wanted = flattener->unroll_loop == rolling.loop ||
+                scales_a_counter(&flattener->graph, &flattener->graph.loops.items[rolling.loop]);
+  if (flattener->mode == MODE_HOST)
+    wanted &= flattener->launches.count > rolling.launches || steps < MAX_UNROLLED_STEPS / 64;
+  if (flattener->unroll_loop >= rolling.loop) flattener->unroll_loop = 0;
+  bool runs_once = graph_equals(&flattener->graph, flattener->graph.loops.items[rolling.loop].again, false);
+  uint32_t limit = flattener->mode == MODE_HOST ? MAX_HOST_TRIPS : MAX_UNROLLED_TRIPS;
+  uint32_t trips = runs_once ? 1 : wanted ? count_trips(flattener, rolling.loop, limit) : 0;
+  bool affordable =
+      trips <= 2 || ((uint64_t)trips * steps <= MAX_UNROLLED_STEPS && (trips - 1) * effects <= MAX_UNROLLED_EFFECTS);
+  if (trips && affordable && !flattener->refusal) {
+    rewind_to_entry(&rolling);
+    if (!unroll(flattener, code, trips)) {
+      roll(&rolling);
+      finish(&rolling);
+    }
+  } else {
+    finish(&rolling);
+  }
+  if (outer_request > flattener->unroll_loop) flattener->unroll_loop = outer_request;
+}

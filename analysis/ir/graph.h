@@ -1,0 +1,79 @@
+// graph.h: SSA instructions. Pure ones are folded and shared as they are made, and belong to the innermost loop that
+// any operand belongs to, so what a loop does not change is never inside it.
+#pragma once
+#include "analysis/ir/op.h"
+#include "grammar/base/map.h"
+#include "grammar/source.h"
+
+// An instruction's index, and its value. 0 is no value. Operands come before their users, but for OP_CARRIED's second.
+typedef uint32_t ValueId;
+typedef VEC(ValueId) ValueList;
+
+enum { MAX_OPERANDS = 4 };
+
+// Beyond those of op.h, with their operands in brackets. Data wider than a scalar has the type SCALAR_VOID.
+//   OP_CONSTANT      `value`; with the type SCALAR_POINTER it is an object's index, where 0 is null
+//   OP_PARAMETER     the launch-wide unknown number `value`
+//   OP_UNKNOWN       a value that is not modelled, for the reason `text`; the threads of scope `value` agree on it
+//   OP_BASE_ADDRESS  [object]: where it starts
+//   OP_EXTRACT       [data]: its bytes from offset `value` on
+//   OP_CARRIED       [first, next]: a variable of its loop, called `text`
+//   OP_LOOP_RESULT   [value]: what it was in the thread's last trip of loop number `value`
+//   OP_LOOP          runs loop number `value`
+//   OP_ACCESS        [object, byte offset, stored value, compared value] at site number `value`: what it loaded
+//   OP_BARRIER       [mask of lanes] at site number `value`
+//   OP_ASSUME        [bool] at site number `value`
+//   OP_FENCE, OP_EXIT, OP_OPAQUE   at site number `value`; warp operations have a site too
+// An id or a size has its axis in `value`. There is no OP_LESS_EQUAL of integers, and no cast to bool.
+typedef struct {
+  Op op;
+  Scalar type;
+  ValueId operands[MAX_OPERANDS];
+  ValueId guard; // of an effect: the bool that says which threads run it. A pure instruction has none
+  uint32_t loop; // 0 outside all loops
+  int64_t value;
+  const char *text;
+} Instruction;
+
+// The threads of its OP_LOOP's guard run the body, and those for which `again` holds run it again.
+// Loop 0 is the whole kernel, and runs once.
+typedef struct {
+  uint32_t parent, depth;
+  ValueId start; // its OP_LOOP
+  ValueId again;
+  ValueList carried;
+  ValueList body; // all its other instructions in order, without those of inner loops
+  Span span;
+  int64_t unroll; // the count of #pragma unroll, or 0
+} Loop;
+
+typedef struct {
+  Arena *arena;
+  VEC(Instruction) instructions;
+  VEC(Loop) loops;
+  Map shared; // pure instructions by their hash
+} Graph;
+
+void graph_init(Graph *graph, Arena *arena);
+// Valid until the next instruction is added.
+static inline const Instruction *graph_at(const Graph *graph, ValueId id) { return &graph->instructions.items[id]; }
+static inline Scalar graph_type(const Graph *graph, ValueId id) { return graph_at(graph, id)->type; }
+bool graph_is_constant(const Graph *graph, ValueId id, int64_t *value);
+bool graph_equals(const Graph *graph, ValueId id, int64_t value);
+// Whether `loop` is `outer` or lies inside it.
+bool graph_loop_within(const Graph *graph, uint32_t loop, uint32_t outer);
+uint64_t instruction_hash(const Instruction *instruction);
+
+// Appends an instruction as it is.
+ValueId graph_append(Graph *graph, Instruction instruction);
+// A pure instruction, simplified.
+ValueId graph_pure(Graph *graph, Instruction instruction);
+
+ValueId graph_constant(Graph *graph, Scalar type, int64_t value);
+ValueId graph_unary(Graph *graph, Op op, Scalar type, ValueId operand);
+// The result has the left operand's type, or is a comparison's bool.
+ValueId graph_binary(Graph *graph, Op op, ValueId left, ValueId right);
+ValueId graph_not(Graph *graph, ValueId operand);
+ValueId graph_cast(Graph *graph, Scalar type, ValueId operand);
+ValueId graph_select(Graph *graph, ValueId condition, ValueId if_true, ValueId if_false);
+ValueId graph_extract(Graph *graph, Scalar type, ValueId data, int64_t offset);

@@ -1,0 +1,81 @@
+#include "analysis/ir/kernel.h"
+
+#include "grammar/base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void kernel_thread_ids(const Kernel *kernel, uint32_t thread, uint32_t ids[3]) {
+  ids[0] = thread % kernel->block[0];
+  ids[1] = thread / kernel->block[0] % kernel->block[1];
+  ids[2] = thread / kernel->block[0] / kernel->block[1];
+}
+
+ValueId kernel_first_opaque(const Kernel *kernel) {
+  VEC_EACH (effect, kernel->effects) {
+    if (kernel_at(kernel, *effect)->op == OP_OPAQUE) return *effect;
+  }
+  return 0;
+}
+
+static uint64_t hash_words(uint64_t hash, const int64_t *words, size_t count) {
+  return hash_bytes(hash, words, count * sizeof *words);
+}
+#define HASH_WORDS(hash, ...) hash_words((hash), (int64_t[]){__VA_ARGS__}, COUNT_OF(((int64_t[]){__VA_ARGS__})))
+
+static uint64_t hash_string(uint64_t hash, const char *text) {
+  return text ? hash_bytes(hash, text, strlen(text)) : hash;
+}
+
+uint64_t kernel_hash(const Kernel *kernel) {
+  uint64_t hash = HASH_WORDS(hash_string(0, kernel->target->name), kernel->block[0], kernel->block[1], kernel->block[2],
+                             kernel->grid[0], kernel->grid[1], kernel->grid[2], kernel->stores_pointers,
+                             kernel->exited_threads_excused, kernel->target->lanes);
+  VEC_EACH (instruction, kernel->graph.instructions)
+    hash = HASH_WORDS(hash, (int64_t)instruction_hash(instruction), instruction->guard, instruction->loop);
+  VEC_EACH (loop, kernel->graph.loops) hash = HASH_WORDS(hash, loop->parent, loop->again, loop->unroll);
+  VEC_EACH (unknown, kernel->unknowns) hash = HASH_WORDS(hash_string(hash, unknown->name), unknown->kind);
+  VEC_EACH (object, kernel->objects) {
+    hash = hash_words(hash_string(hash, object->name), object->extents.items, object->extents.count);
+    hash = HASH_WORDS(hash, object->kind, object->space, object->storage, object->start, object->size,
+                      object->alignment, object->alignment_assumed, object->may_be_null, object->element_size);
+  }
+  VEC_EACH (site, kernel->sites) {
+    hash = HASH_WORDS(hash_string(hash, site->reason), site->kind, site->size, site->alignment, site->bulk,
+                      site->is_volatile, site->atomic, site->scope, site->fences);
+  }
+  return hash;
+}
+
+static void print_instruction(Text *text, const Kernel *kernel, ValueId id) {
+  const Instruction *instruction = kernel_at(kernel, id);
+  text_printf(text, "%*s%%%u = %s %s", (int)kernel_loop(kernel, instruction->loop)->depth * 2, "", id,
+              scalar_name(instruction->type), op_name(instruction->op));
+  for (int i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++)
+    text_printf(text, " %%%u", instruction->operands[i]);
+  if (instruction->op == OP_ACCESS)
+    text_printf(text, " %s %s", access_kind_name(kernel_site(kernel, id)->kind), kernel_object(kernel, id)->name);
+  else if (instruction->op == OP_PARAMETER)
+    text_printf(text, " %s", kernel->unknowns.items[instruction->value].name);
+  else if (instruction->op > OP_APPLY)
+    text_printf(text, " %" PRId64, instruction->value);
+  if (instruction->text) text_printf(text, " \"%s\"", instruction->text);
+  if (instruction->guard) text_printf(text, " if %%%u", instruction->guard);
+  text_add(text, "\n");
+}
+
+static void print_loop(Text *text, const Kernel *kernel, const Loop *loop) {
+  VEC_EACH (id, loop->carried) print_instruction(text, kernel, *id);
+  VEC_EACH (id, loop->body) {
+    print_instruction(text, kernel, *id);
+    if (kernel_at(kernel, *id)->op == OP_LOOP)
+      print_loop(text, kernel, kernel_loop(kernel, (uint32_t)kernel_at(kernel, *id)->value));
+  }
+  if (loop->again) text_printf(text, "%*sagain if %%%u\n", (int)loop->depth * 2, "", loop->again);
+}
+
+const char *kernel_print(Arena *arena, const Kernel *kernel) {
+  Text text = {.arena = arena};
+  print_loop(&text, kernel, kernel_loop(kernel, 0));
+  return text_string(&text);
+}

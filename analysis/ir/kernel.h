@@ -1,0 +1,105 @@
+// kernel.h: one instance of a kernel under one launch, as predicated SSA. There are no calls and no branches: every
+// effect has a guard, joins are selects, and loops are the only regions. Private memory has become values.
+// Memory: a kernel lives in the arena that it was flattened into. It is read-only.
+#pragma once
+#include "analysis/ir/graph.h"
+#include "analysis/targets/target.h"
+
+// What allocations are taken to be aligned to, where the language promises less.
+enum { ALLOCATION_ALIGNMENT = 256, SHARED_ALIGNMENT = 16 };
+
+typedef enum {
+  OBJECT_NULL,
+  OBJECT_VARIABLE,
+  OBJECT_ARGUMENT, // what a pointer parameter points to
+  OBJECT_LOADED,   // what a pointer that came from memory points to; offsets include that pointer, times its alignment
+} ObjectKind;
+
+// Memory that the kernel can reach. Objects with one `storage` lie in one allocation, each from its own `start` on.
+typedef struct {
+  ObjectKind kind;
+  const char *name;
+  Span span;
+  Space space;
+  uint32_t storage;       // the index of the first object in the same allocation
+  int64_t start;          // in bytes
+  ValueId size;           // of the allocation in bytes, if known
+  uint32_t alignment;     // of the allocation
+  bool alignment_assumed; // the language promises less
+  bool may_be_null;
+  bool is_dynamic;       // shared memory that the launch sizes
+  uint32_t element_size; // 0 if unknown
+  VEC(int64_t) extents;  // of a declared array
+} Object;
+
+typedef struct CallChain {
+  Span span;
+  const struct CallChain *caller;
+} CallChain;
+
+// The source of an effect. Unrolling, or a pointer with several objects, gives a site several instructions.
+typedef struct {
+  Span span;
+  const CallChain *via; // the innermost call first
+  const char *reason;   // of an OP_OPAQUE
+  AccessKind kind;
+  uint32_t size, alignment;
+  bool bulk, is_volatile;
+  AtomicOp atomic;
+  Scope scope;     // of an atomic or a barrier
+  uint32_t fences; // of a barrier
+} Site;
+
+typedef enum {
+  UNKNOWN_ARGUMENT,
+  UNKNOWN_GRID,   // a size of the grid
+  UNKNOWN_SYMBOL, // a macro or a template argument
+} UnknownKind;
+
+// What an OP_PARAMETER stands for.
+typedef struct {
+  UnknownKind kind;
+  const char *name;
+  Scalar type;
+} Unknown;
+
+typedef VEC(Unknown) UnknownList;
+
+typedef struct {
+  Graph graph;
+  VEC(Object) objects;
+  VEC(Site) sites;
+  UnknownList unknowns;
+  ValueList effects; // every instruction with a guard, in program order; an OP_LOOP follows its body
+  uint32_t block[3]; // zeros while the shape is being guessed
+  ValueId grid[3];
+  bool reads_thread[3], reads_block[3]; // it depends on the id or the size along that axis
+  bool grid_assumed[3];                 // to be 1
+  bool stores_pointers;                 // so a loaded pointer may point anywhere
+  const Target *target;
+  bool exited_threads_excused; // a barrier does not wait for a thread that has returned
+} Kernel;
+
+static inline const Instruction *kernel_at(const Kernel *kernel, ValueId id) { return graph_at(&kernel->graph, id); }
+static inline const Loop *kernel_loop(const Kernel *kernel, uint32_t loop) { return &kernel->graph.loops.items[loop]; }
+static inline const Site *kernel_site(const Kernel *kernel, ValueId id) {
+  return &kernel->sites.items[kernel_at(kernel, id)->value];
+}
+// The object of an OP_ACCESS or an OP_BASE_ADDRESS.
+static inline const Object *kernel_object(const Kernel *kernel, ValueId id) {
+  return &kernel->objects.items[kernel_at(kernel, kernel_at(kernel, id)->operands[0])->value];
+}
+static inline uint32_t kernel_threads(const Kernel *kernel) {
+  return kernel->block[0] * kernel->block[1] * kernel->block[2];
+}
+static inline uint32_t kernel_warps(const Kernel *kernel) {
+  return (kernel_threads(kernel) + kernel->target->lanes - 1) / kernel->target->lanes;
+}
+// Splits a thread's number in its block into its ids.
+void kernel_thread_ids(const Kernel *kernel, uint32_t thread, uint32_t ids[3]);
+// The first OP_OPAQUE, or 0 if the kernel is understood in full.
+ValueId kernel_first_opaque(const Kernel *kernel);
+// Of all that facts depend on, which leaves out where things are written.
+uint64_t kernel_hash(const Kernel *kernel);
+// One instruction per line.
+const char *kernel_print(Arena *arena, const Kernel *kernel);
