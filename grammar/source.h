@@ -30,6 +30,7 @@ typedef struct {
 SourceFile *source_create(Arena *arena, const char *path, const char *text, uint32_t size);
 Position source_position(const SourceFile *file, uint32_t offset);
 static inline Position span_start(Span span) { return source_position(span.file, span.begin); }
+static inline bool span_equals(Span a, Span b) { return a.file == b.file && a.begin == b.begin && a.end == b.end; }
 // The span's text on one line, with each run of white space as one space.
 const char *span_text(Arena *arena, Span span);
 

@@ -41,7 +41,7 @@ typedef struct CallChain {
 typedef struct {
   Span span;
   const CallChain *via; // the innermost call first
-  const char *reason;   // of an OP_OPAQUE
+  const char *reason;   // of an OP_OPAQUE, or of an OP_EXIT that is no return
   AccessKind kind;
   uint32_t size, alignment;
   bool bulk, is_volatile;

@@ -55,9 +55,10 @@ static void depart(Flattener *flattener, uint32_t region, Value value) {
   flattener->state.path = NULL;
 }
 
-static void end_thread(Flattener *flattener, Span span) {
+static void end_thread(Flattener *flattener, Span span, const char *fault) {
   if (!flattener->state.path) return;
-  if (flattener->mode == MODE_KERNEL) emit_effect(flattener, (Instruction){.op = OP_EXIT}, (Site){.span = span});
+  if (flattener->mode == MODE_KERNEL)
+    emit_effect(flattener, (Instruction){.op = OP_EXIT}, (Site){.span = span, .reason = fault});
   flattener->endings++;
   flattener->state.path = NULL;
 }
@@ -119,7 +120,7 @@ static Value run_if(Flattener *flattener, const Code *code) {
 static void run_return(Flattener *flattener, const Code *code) {
   Value value = code->operand_count ? flatten_code(flattener, code->operands[0]) : (Value){0};
   if (flattener->mode == MODE_KERNEL && flattener->frame.depth == 1)
-    end_thread(flattener, code->span);
+    end_thread(flattener, code->span, "an assertion fails");
   else
     depart(flattener, flattener->frame.region, value);
 }
@@ -244,7 +245,7 @@ static void run_assume(Flattener *flattener, const Code *code) {
   ValueId condition = flatten_number(flattener, code->operands[0], SCALAR_BOOL);
   if (graph_equals(&flattener->graph, condition, true)) return;
   if (graph_equals(&flattener->graph, condition, false)) {
-    end_thread(flattener, code->span);
+    end_thread(flattener, code->span, "an assertion fails");
   } else if (flattener->mode == MODE_KERNEL) {
     emit_effect(flattener, (Instruction){.op = OP_ASSUME, .operands = {condition}}, (Site){.span = code->span});
   } else if (flattener->mode == MODE_HOST) {
@@ -330,7 +331,7 @@ static Value run(Flattener *flattener, const Code *code) {
   case CODE_LOOP: flatten_loop(flattener, code); break;
   case CODE_LEAVE: leave(flattener, code); break;
   case CODE_RETURN: run_return(flattener, code); break;
-  case CODE_TRAP: end_thread(flattener, code->span); break;
+  case CODE_TRAP: end_thread(flattener, code->span, "it traps"); break;
   case CODE_BARRIER: run_barrier(flattener, code); break;
   case CODE_FENCE: emit_effect(flattener, (Instruction){.op = OP_FENCE}, (Site){.span = code->span}); break;
   case CODE_ASSUME: run_assume(flattener, code); break;

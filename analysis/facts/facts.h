@@ -1,0 +1,66 @@
+// facts.h: all that is worked out about one flattened kernel. Facts name sites and instructions, never places in the
+// text, so they hold for any kernel with the same kernel_hash.
+// Memory:    facts live in the arena that they were computed into, and borrow nothing.
+// Bad input: never fails; budgets count steps, and what does not fit them is unknown, with the reason.
+#pragma once
+#include "analysis/ir/kernel.h"
+#include "analysis/report.h"
+
+#include <stdatomic.h>
+
+// The instructions of one site that reach one object.
+typedef struct {
+  ValueId instruction; // the first
+  // All but the place, the text and the names.
+  AccessReport report;
+  // Cost over ideal as far as the code itself shows it: with the thread's neighbouring accesses, and whatever the
+  // unknowns that are not sizes turn out to be. 0 if that is not known.
+  double waste;
+  bool needless_atomic;
+} AccessFacts;
+
+typedef enum {
+  FAULT_RACE,
+  FAULT_SAME_VALUE_WRITE,
+  FAULT_MISALIGNED,
+  FAULT_OUT_OF_BOUNDS,
+  FAULT_DIVERGENT_BARRIER,
+  FAULT_SHUFFLE_MASK,
+} FaultKind;
+
+// Something that went wrong in a run of the interpreter.
+typedef struct {
+  FaultKind kind;
+  ValueId instruction, other; // `other` is the second access of a race
+  Witness witness;            // its threads are those of `instruction`, then of `other`
+  int64_t offset;             // of the access in its object
+  int64_t detail;             // the object's size, or the mask
+  // NULL if it happens whatever the unknowns are. Otherwise, what would rule it out or what it needs, for the user.
+  const char *condition;
+} Fault;
+
+typedef struct {
+  uint32_t object;
+  Verdict unique;
+} BufferFacts;
+
+typedef struct {
+  VEC(AccessFacts) accesses;
+  VEC(BufferFacts) buffers;
+  VEC(Fault) faults;
+  Verdict race_free;
+  StringList assumes;
+  const char *unknown;  // why there is no verdict
+  ValueId undecided[2]; // the instructions that `unknown` speaks of, or 0
+} Facts;
+
+typedef enum {
+  DEPTH_FAST,   // stride, alignment and cost
+  DEPTH_FAULTS, // only the faults
+  DEPTH_ALL,
+} FactsDepth;
+
+// `cancelled` may be NULL.
+Facts *facts_compute(Arena *arena, const Kernel *kernel, FactsDepth depth, const atomic_bool *cancelled);
+// "tile[3][1]" for a byte offset.
+const char *element_text(Arena *arena, const Object *object, int64_t offset);

@@ -1,0 +1,180 @@
+#include "analysis/instance.h"
+
+#include "analysis/cache.h"
+#include "analysis/rules/rule.h"
+#include "analysis/shape.h"
+
+#include <string.h>
+
+typedef struct {
+  Arena *arena, *scratch;
+  const AnalysisOptions *options;
+  const Launch *launch;
+  ShapedKernel shaped;
+} Instance;
+
+const char *place_text(Arena *arena, Span span) {
+  if (!span.file) return "the library";
+  const char *slash = strrchr(span.file->path, '/');
+  return arena_printf(arena, "%s:%u", slash ? slash + 1 : span.file->path, span_start(span).line);
+}
+
+static const Facts *facts_of(const Instance *instance, const Kernel *kernel, FactsDepth depth) {
+  const AnalysisOptions *options = instance->options;
+  if (!options->cache) return facts_compute(instance->scratch, kernel, depth, options->cancelled);
+  uint64_t hash = kernel_hash(kernel);
+  // Proofs that are already there are better than none, and keep an editor's findings from flickering.
+  const Facts *facts = cache_find(options->cache, hash_mix(hash, DEPTH_ALL));
+  if (!facts) facts = cache_find(options->cache, hash_mix(hash, depth));
+  if (facts) return facts;
+  Arena *arena = arena_create();
+  facts = facts_compute(arena, kernel, depth, options->cancelled);
+  bool cancelled = options->cancelled && *options->cancelled;
+  cache_add(options->cache, cancelled ? 0 : hash_mix(hash, depth), arena, facts);
+  return facts;
+}
+
+static bool has_fault(const Kernel *kernel, const Facts *facts, FaultKind kind, Span span) {
+  VEC_EACH (fault, facts->faults) {
+    bool here = span_equals(kernel_site(kernel, fault->instruction)->span, span) ||
+                (fault->other && span_equals(kernel_site(kernel, fault->other)->span, span));
+    if (fault->kind == kind && !fault->condition && here) return true;
+  }
+  return false;
+}
+
+// An error must not rest on a guess, so under a guessed block a fault counts only if every ordinary block has it.
+static const Facts *without_guessed_faults(const Instance *instance, const Facts *facts) {
+  const ShapedKernel *shaped = &instance->shaped;
+  if (!shaped->guessed[0] && !shaped->guessed[1] && !shaped->guessed[2]) return facts;
+  Facts *sifted = arena_copy(instance->scratch, facts, 1, sizeof *facts);
+  sifted->faults.items = arena_copy(instance->scratch, facts->faults.items, facts->faults.count, sizeof(Fault));
+  bool any_certain = false, certain_race = false;
+  VEC_EACH (fault, sifted->faults) any_certain |= !fault->condition && fault->kind != FAULT_SAME_VALUE_WRITE;
+  const Kernel *other = NULL;
+  for (uint32_t index = 0; any_certain && shape_alternative(instance->scratch, instance->launch, shaped, index, &other);
+       index++) {
+    const Facts *others = other ? facts_of(instance, other, DEPTH_FAULTS) : NULL;
+    any_certain = !others;
+    VEC_EACH (fault, sifted->faults) {
+      if (!others || fault->condition || fault->kind == FAULT_SAME_VALUE_WRITE) continue;
+      if (has_fault(other, others, fault->kind, kernel_site(shaped->kernel, fault->instruction)->span))
+        any_certain = true;
+      else
+        fault->condition = "the block has another shape";
+    }
+  }
+  VEC_EACH (fault, sifted->faults) certain_race |= fault->kind == FAULT_RACE && !fault->condition;
+  if (sifted->race_free == VERDICT_YES) sifted->race_free = VERDICT_CONDITIONAL;
+  if (sifted->race_free == VERDICT_NO && !certain_race) {
+    sifted->race_free = VERDICT_UNKNOWN;
+    sifted->unknown = "it races under the guessed block, but not under every other; state the block's shape";
+  }
+  return sifted;
+}
+
+static const char *copy_text(Arena *arena, const char *text) { return text ? arena_strdup(arena, text) : NULL; }
+
+static StringList copy_texts(Arena *arena, StringList texts) {
+  StringList copy = {0};
+  VEC_EACH (text, texts) VEC_PUSH(arena, copy, arena_strdup(arena, *text));
+  return copy;
+}
+
+static AccessReport describe_access(Arena *arena, const Kernel *kernel, const AccessFacts *facts) {
+  const Site *site = kernel_site(kernel, facts->instruction);
+  const Object *object = kernel_object(kernel, facts->instruction);
+  AccessReport access = facts->report;
+  access.span = site->span;
+  for (const CallChain *call = site->via; call; call = call->caller) access.via.capacity++;
+  access.via.items = ARENA_ARRAY(arena, Span, access.via.capacity);
+  for (const CallChain *call = site->via; call; call = call->caller)
+    access.via.items[access.via.capacity - ++access.via.count] = call->span;
+  access.text = span_text(arena, site->span);
+  access.base = copy_text(arena, object->name);
+  access.space = object->space;
+  access.kind = site->kind;
+  access.size = site->size;
+  access.stride.text = copy_text(arena, access.stride.text);
+  access.formula = copy_text(arena, access.formula);
+  access.unknown = copy_text(arena, access.unknown);
+  access.assumes = copy_texts(arena, access.assumes);
+  return access;
+}
+
+static void describe_launch(const Instance *instance, KernelReport *report) {
+  const Kernel *kernel = instance->shaped.kernel;
+  const Function *function = instance->launch->kernel;
+  Arena *arena = instance->arena;
+  report->identity =
+      hash_mix(kernel_hash(kernel), hash_bytes(function->span.begin, report->instance, strlen(report->instance)));
+  report->identity = hash_bytes(report->identity, function->span.file->path, strlen(function->span.file->path));
+  for (int axis = 0; axis < 3; axis++) {
+    int64_t blocks = 0;
+    report->block[axis] = kernel->block[axis];
+    if (!kernel->grid_assumed[axis] && graph_is_constant(&kernel->graph, kernel->grid[axis], &blocks))
+      report->grid[axis] = (uint32_t)blocks;
+  }
+  VEC_EACH (object, kernel->objects) {
+    int64_t size = 0;
+    if (object->space == SPACE_SHARED && !object->is_dynamic && graph_is_constant(&kernel->graph, object->size, &size))
+      report->shared_bytes += size;
+  }
+  if (report->launch == LAUNCH_ASSUMED)
+    VEC_PUSH(arena, report->assumes,
+             arena_printf(arena, "the block is %u×%u×%u", kernel->block[0], kernel->block[1], kernel->block[2]));
+  VEC_EACH (guess, function->guesses) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *guess));
+}
+
+static void describe_verdict(const Instance *instance, const Facts *facts, KernelReport *report) {
+  const Kernel *kernel = instance->shaped.kernel;
+  Arena *arena = instance->arena;
+  ValueId gap = kernel_first_opaque(kernel) ? kernel_first_opaque(kernel) : kernel_certain_trap(kernel);
+  report->complete = !gap;
+  report->race_free = gap && facts->race_free != VERDICT_NO ? VERDICT_UNKNOWN : facts->race_free;
+  if (report->race_free == VERDICT_YES && instance->launch->kernel->guesses.count)
+    report->race_free = VERDICT_CONDITIONAL;
+  VEC_EACH (assumption, facts->assumes) string_list_add(arena, &report->assumes, arena_strdup(arena, *assumption));
+  report->unknown = copy_text(arena, facts->unknown);
+  for (int i = 0; i < 2 && facts->unknown && facts->undecided[i]; i++)
+    report->unknown = arena_printf(arena, "%s%s%s", report->unknown, i ? " and " : ", at ",
+                                   place_text(arena, kernel_site(kernel, facts->undecided[i])->span));
+  if (gap)
+    report->unknown = arena_printf(arena, "%s, at %s", kernel_site(kernel, gap)->reason,
+                                   place_text(arena, kernel_site(kernel, gap)->span));
+}
+
+KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, const AnalysisOptions *options) {
+  Function *function = launch->kernel;
+  Instance instance = {.arena = arena, .scratch = arena_create(), .options = options, .launch = launch};
+  LaunchOverride override = {0};
+  if (options->override)
+    options->override(options->context, function->name, function->span, instance.scratch, &override);
+  function_body(function);
+  if (function->required_lanes && function->required_lanes <= MAX_LANES &&
+      function->required_lanes != base.target->lanes) {
+    Target *narrowed = arena_copy(arena, base.target, 1, sizeof *base.target);
+    narrowed->lanes = function->required_lanes;
+    base.target = narrowed;
+  }
+  instance.shaped = shape_kernel(instance.scratch, launch, &override, base);
+  const Kernel *kernel = instance.shaped.kernel;
+  const Facts *facts =
+      without_guessed_faults(&instance, facts_of(&instance, kernel, options->skip_proofs ? DEPTH_FAST : DEPTH_ALL));
+
+  KernelReport report = {.name = copy_text(arena, function->name),
+                         .instance = copy_text(arena, function->instance ? function->instance : function->name),
+                         .span = function->span,
+                         .launch_span = launch->span,
+                         .launch = instance.shaped.origin,
+                         .target = base.target};
+  describe_launch(&instance, &report);
+  describe_verdict(&instance, facts, &report);
+  VEC_EACH (access, facts->accesses) VEC_PUSH(arena, report.accesses, describe_access(arena, kernel, access));
+  VEC_EACH (buffer, facts->buffers)
+    VEC_PUSH(arena, report.buffers,
+             (BufferReport){copy_text(arena, kernel->objects.items[buffer->object].name), buffer->unique});
+  rules_run(&(RuleContext){arena, kernel, facts, &report, function->guesses.count > 0});
+  arena_destroy(instance.scratch);
+  return report;
+}

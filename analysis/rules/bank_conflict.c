@@ -1,0 +1,19 @@
+// bank-conflict: a shared access that costs at least twice its ideal.
+// Harm:   lanes that want different words of one bank are served one after another.
+// Remedy: pad the rows, or swizzle the index.
+// Silent: where the index comes from memory, and where the conflict rests on a guess at an unknown pitch.
+#include "analysis/rules/rule.h"
+
+static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
+  if (access->space != SPACE_SHARED || facts->waste < WASTEFUL) return;
+  const char *cause = stride_text(context->arena, access->stride);
+  if (!cause)
+    cause = arena_printf(context->arena, "the %s takes %.3g wavefronts, ideal %.3g", access_kind_name(access->kind),
+                         access->cost.mean, access->cost.ideal);
+  rule_report(context, &rule_bank_conflict, facts->instruction, "%.3g-way bank conflict: %s",
+              access->cost.mean / access->cost.ideal, cause);
+}
+
+const Rule rule_bank_conflict = {
+    .info = {"bank-conflict", SEVERITY_WARNING, "A shared access costs at least twice its ideal."},
+    .check_access = check};

@@ -1,0 +1,83 @@
+#include "analysis/rules/rule.h"
+
+#include "grammar/base/text.h"
+
+#include <inttypes.h>
+
+static const Rule *const rules[] = {
+    &rule_race,        &rule_misaligned,    &rule_out_of_bounds,    &rule_shuffle_mask,     &rule_divergent_barrier,
+    &rule_uncoalesced, &rule_bank_conflict, &rule_same_value_write, &rule_needs_assumption, &rule_needless_atomic,
+    &rule_not_analysed};
+
+const RuleInfo *rule_at(uint32_t index) { return index < COUNT_OF(rules) ? &rules[index]->info : NULL; }
+
+void rules_run(RuleContext *context) {
+  const Facts *facts = context->facts;
+  for (size_t i = 0; i < COUNT_OF(rules); i++) {
+    const Rule *rule = rules[i];
+    if (rule->check_kernel) rule->check_kernel(context);
+    for (uint32_t j = 0; rule->check_access && j < facts->accesses.count; j++)
+      rule->check_access(context, &facts->accesses.items[j], &context->report->accesses.items[j]);
+    for (uint32_t j = 0; rule->check_fault && j < facts->faults.count; j++)
+      rule->check_fault(context, &facts->faults.items[j]);
+  }
+}
+
+Finding *rule_report(RuleContext *context, const Rule *rule, ValueId instruction, const char *format, ...) {
+  Text message = {.arena = context->arena};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(&message, format, arguments);
+  va_end(arguments);
+  KernelReport *report = context->report;
+  const Site *site = kernel_site(context->kernel, instruction);
+  Finding finding = {
+      .rule = &rule->info, .severity = rule->info.severity, .span = site->span, .message = text_string(&message)};
+  for (const CallChain *call = site->via; call; call = call->caller)
+    VEC_PUSH(context->arena, finding.related, (Related){call->span, "called from here"});
+  if (report->launch_span.file && rule != &rule_not_analysed) {
+    const char *shape = arena_printf(context->arena, "launched here, %s block %u×%u×%u",
+                                     report->launch == LAUNCH_FROM_SOURCE ? "with" : "analysed with", report->block[0],
+                                     report->block[1], report->block[2]);
+    VEC_PUSH(context->arena, finding.related, (Related){report->launch_span, shape});
+  }
+  VEC_PUSH(context->arena, report->findings, finding);
+  return &VEC_LAST(report->findings);
+}
+
+Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *fault, const char *message) {
+  Arena *arena = context->arena;
+  Witness *witness = ARENA_NEW(arena, Witness);
+  Text values = {.arena = arena};
+  if (fault->witness.element) witness->element = arena_strdup(arena, fault->witness.element);
+  VEC_EACH (thread, fault->witness.threads) VEC_PUSH(arena, witness->threads, *thread);
+  VEC_EACH (value, fault->witness.values) {
+    VEC_PUSH(arena, witness->values, (NamedValue){arena_strdup(arena, value->name), value->value});
+    text_printf(&values, "%s%s = %" PRId64, values.length ? ", " : " (with ", value->name, value->value);
+  }
+  Finding *finding =
+      rule_report(context, rule, fault->instruction, "%s%s%s", message, text_string(&values), values.length ? ")" : "");
+  finding->witness = witness;
+  if (fault->other) {
+    const Site *other = kernel_site(context->kernel, fault->other);
+    VEC_PUSH(arena, finding->related,
+             (Related){other->span, arena_printf(arena, "the other thread's %s", access_kind_name(other->kind))});
+    for (uint32_t i = finding->related.count - 1; i > 0; i--) {
+      Related later = finding->related.items[i];
+      finding->related.items[i] = finding->related.items[i - 1];
+      finding->related.items[i - 1] = later;
+    }
+  }
+  return finding;
+}
+
+bool fault_is_certain(const RuleContext *context, const Fault *fault, FaultKind kind) {
+  return fault->kind == kind && !fault->condition && !context->guessed_instance;
+}
+
+const char *stride_text(Arena *arena, Stride stride) {
+  if (stride.kind == STRIDE_SYMBOLIC) return arena_printf(arena, "lanes are %s B apart", stride.text);
+  return stride.kind == STRIDE_CONSTANT && stride.bytes
+             ? arena_printf(arena, "lanes are %" PRId64 " B apart", stride.bytes < 0 ? -stride.bytes : stride.bytes)
+             : NULL;
+}

@@ -1,0 +1,41 @@
+// rule.h: rules turn a kernel's facts into findings. They read facts and never compute them.
+#pragma once
+#include "analysis/facts/facts.h"
+
+typedef struct {
+  Arena *arena;
+  const Kernel *kernel;
+  const Facts *facts;
+  KernelReport *report;  // its accesses are those of `facts`, in the same order
+  bool guessed_instance; // its template arguments are a guess
+} RuleContext;
+
+// A rule has the checks that it needs.
+typedef struct {
+  RuleInfo info;
+  void (*check_kernel)(RuleContext *context);
+  void (*check_access)(RuleContext *context, const AccessFacts *facts, const AccessReport *access);
+  void (*check_fault)(RuleContext *context, const Fault *fault);
+} Rule;
+
+extern const Rule rule_race, rule_misaligned, rule_out_of_bounds, rule_shuffle_mask, rule_divergent_barrier,
+    rule_uncoalesced, rule_bank_conflict, rule_same_value_write, rule_needs_assumption, rule_needless_atomic,
+    rule_not_analysed;
+
+void rules_run(RuleContext *context);
+
+// Adds a finding at an instruction's site, with the calls that lead there and the launch. It is valid until the next.
+__attribute__((format(printf, 4, 5))) Finding *rule_report(RuleContext *context, const Rule *rule, ValueId instruction,
+                                                           const char *format, ...);
+// As rule_report at the fault's instruction, with its witness; `message` is followed by the values that it used.
+Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *fault, const char *message);
+
+// Whether the fault is of this kind and happens whatever the unknowns and the guesses are.
+bool fault_is_certain(const RuleContext *context, const Fault *fault, FaultKind kind);
+// What happened, in one clause: "thread 1 reads s[0] while thread 0 writes it at line 22".
+const char *fault_text(RuleContext *context, const Fault *fault);
+// "lanes are 128 B apart", or NULL if the stride does not say.
+const char *stride_text(Arena *arena, Stride stride);
+
+// An access is wasteful from twice its ideal cost on, less a margin for the rounding of a mean.
+#define WASTEFUL 1.995

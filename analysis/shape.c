@@ -1,0 +1,179 @@
+#include "analysis/shape.h"
+
+#include <string.h>
+
+enum { USUAL_THREADS = 256, MAX_INDEX_DEPTH = 8 };
+
+static const Instruction *without_casts(const Kernel *kernel, ValueId id) {
+  while (kernel_at(kernel, id)->op == OP_CAST && !scalar_is_float(kernel_at(kernel, id)->type))
+    id = kernel_at(kernel, id)->operands[0];
+  return kernel_at(kernel, id);
+}
+
+ValueId kernel_certain_trap(const Kernel *kernel) {
+  VEC_EACH (effect, kernel->effects) {
+    const Instruction *instruction = kernel_at(kernel, *effect);
+    if (instruction->op == OP_ACCESS) break;
+    if (instruction->op == OP_EXIT && kernel_site(kernel, *effect)->reason &&
+        graph_equals(&kernel->graph, instruction->guard, true))
+      return *effect;
+  }
+  return 0;
+}
+
+// Takes what `condition` says equals a constant: an unknown, or an axis of the block. True if that is news.
+static bool learn_equalities(Arena *arena, const Kernel *kernel, ValueId condition, Shape *shape) {
+  const Instruction *test = kernel_at(kernel, condition);
+  if (test->op == OP_AND) {
+    bool learned = learn_equalities(arena, kernel, test->operands[0], shape);
+    return learn_equalities(arena, kernel, test->operands[1], shape) || learned;
+  }
+  int64_t value = 0;
+  if (test->op != OP_EQUAL || !graph_is_constant(&kernel->graph, test->operands[1], &value)) return false;
+  const Instruction *subject = without_casts(kernel, test->operands[0]);
+  if (subject->op == OP_BLOCK_SIZE && value > 0 && value <= MAX_BLOCK_THREADS)
+    shape->block[subject->value] = (uint32_t)value;
+  if (subject->op != OP_PARAMETER ||
+      scalar_is_float(subject->type) != scalar_is_float(kernel_at(kernel, test->operands[0])->type))
+    return false;
+  VEC_PUSH(arena, shape->bindings, (Binding){kernel->unknowns.items[subject->value].name, value});
+  return true;
+}
+
+static bool learn_assumptions(Arena *arena, const Kernel *kernel, Shape *shape) {
+  bool learned = false;
+  VEC_EACH (effect, kernel->effects) {
+    const Instruction *assume = kernel_at(kernel, *effect);
+    if (assume->op == OP_ASSUME && graph_equals(&kernel->graph, assume->guard, true))
+      learned |= learn_equalities(arena, kernel, assume->operands[0], shape);
+  }
+  return learned;
+}
+
+// Where a thread's id alone is a subscript of a shared array, the block is no wider than that extent.
+static void limit_by_subscripts(const Kernel *kernel, const Object *array, ValueId offset, int64_t step,
+                                uint32_t limits[3], int depth) {
+  const Instruction *part = without_casts(kernel, offset);
+  int64_t factor = 0;
+  if (depth > MAX_INDEX_DEPTH) return;
+  if (part->op == OP_ADD && step == 1) {
+    for (int i = 0; i < 2; i++) limit_by_subscripts(kernel, array, part->operands[i], step, limits, depth + 1);
+  } else if (part->op == OP_MULTIPLY && step == 1 && graph_is_constant(&kernel->graph, part->operands[1], &factor)) {
+    limit_by_subscripts(kernel, array, part->operands[0], factor, limits, depth + 1);
+  } else if (part->op == OP_THREAD_ID) {
+    int64_t row = array->element_size;
+    for (uint32_t i = array->extents.count; i-- > 0 && row > 0 && row <= step && array->extents.items[i] <= INT32_MAX;
+         row *= array->extents.items[i]) {
+      // An odd extent is padding.
+      uint32_t extent =
+          array->extents.items[i] > 3 ? (uint32_t)array->extents.items[i] & ~1U : (uint32_t)array->extents.items[i];
+      if (row == step && extent && (!limits[part->value] || extent < limits[part->value])) limits[part->value] = extent;
+      if (row > INT32_MAX) break;
+    }
+  }
+}
+
+static void shared_limits(const Kernel *kernel, uint32_t limits[3]) {
+  VEC_EACH (effect, kernel->effects) {
+    const Instruction *access = kernel_at(kernel, *effect);
+    if (access->op == OP_ACCESS && kernel_object(kernel, *effect)->space == SPACE_SHARED &&
+        graph_equals(&kernel->graph, access->guard, true))
+      limit_by_subscripts(kernel, kernel_object(kernel, *effect), access->operands[1], 1, limits, 0);
+  }
+}
+
+// Shares `threads` out among the axes that are still 0: a warp along the first, and the rest along the others.
+static void share_threads(uint32_t block[3], uint32_t threads, uint32_t first_size) {
+  int open = !block[0] + !block[1] + !block[2];
+  for (int axis = 0; axis < 3; axis++) threads /= block[axis] ? block[axis] : 1;
+  for (int axis = 0; axis < 3; axis++) {
+    if (block[axis]) continue;
+    uint32_t size = --open == 0 ? threads : axis == 0 ? first_size : 4;
+    block[axis] = size > threads ? threads : size;
+    if (!block[axis]) block[axis] = 1;
+    threads /= block[axis];
+  }
+}
+
+static uint64_t thread_count(const uint32_t block[3]) {
+  uint64_t threads = 1;
+  for (int axis = 0; axis < 3; axis++) threads *= block[axis] ? block[axis] : 1;
+  return threads;
+}
+
+static void guess_block(const Launch *launch, const Kernel *symbolic, ShapedKernel *shaped, uint32_t threads) {
+  uint32_t *block = shaped->shape.block, limits[3] = {0};
+  shared_limits(symbolic, limits);
+  for (int axis = 0; axis < 3; axis++) {
+    if (block[axis]) continue;
+    // A launch may well be wide along an axis that the kernel never reads, but nothing can be said of that.
+    shaped->guessed[axis] = symbolic->reads_thread[axis];
+    uint32_t hint = !symbolic->reads_thread[axis] ? 1
+                    : launch->likely_block[axis]  ? launch->likely_block[axis]
+                                                  : limits[axis];
+    if (hint * thread_count(block) <= MAX_BLOCK_THREADS) block[axis] = hint;
+  }
+  share_threads(block, threads, shaped->shape.target->lanes);
+}
+
+// An argument that is also the block's size has that size.
+static const Kernel *flatten_guess(Arena *arena, const Launch *launch, Shape shape) {
+  shape.bindings.capacity = shape.bindings.count;
+  for (int axis = 0; axis < 3; axis++) {
+    const Instruction *size = graph_at(&launch->graph, launch->block[axis]);
+    while (size->op == OP_CAST) size = graph_at(&launch->graph, size->operands[0]);
+    if (size->op == OP_PARAMETER && !scalar_is_float(size->type) && !shape.replaces_block)
+      VEC_PUSH(arena, shape.bindings, (Binding){launch->unknowns.items[size->value].name, shape.block[axis]});
+  }
+  return flatten_kernel(arena, launch, &shape);
+}
+
+static void settle_by_guess(Arena *arena, const Launch *launch, ShapedKernel *shaped) {
+  static const uint32_t totals[] = {USUAL_THREADS, 128, 64, 32, 512, 1024};
+  const Kernel *symbolic = shaped->kernel;
+  Shape stated = shaped->shape;
+  uint32_t bound = launch->kernel->max_threads <= MAX_BLOCK_THREADS ? launch->kernel->max_threads : 0;
+  for (size_t i = 0; i < COUNT_OF(totals); i++) {
+    shaped->shape = stated;
+    guess_block(launch, symbolic, shaped, bound && i == 0 ? bound : totals[i]);
+    shaped->kernel = flatten_guess(arena, launch, shaped->shape);
+    if (!kernel_certain_trap(shaped->kernel)) break;
+  }
+  shaped->origin = LAUNCH_ASSUMED;
+}
+
+ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverride *override, Shape base) {
+  ShapedKernel shaped = {.shape = base, .origin = override->block[0] ? LAUNCH_FROM_OPTION : LAUNCH_FROM_SOURCE};
+  Shape *shape = &shaped.shape;
+  shape->replaces_block = override->block[0] != 0;
+  for (int axis = 0; axis < 3; axis++) {
+    int64_t size = 0;
+    if (!graph_is_constant(&launch->graph, launch->block[axis], &size) || size <= 0)
+      size = launch->kernel->required_block[axis];
+    if (shape->replaces_block) size = override->block[axis] ? override->block[axis] : 1;
+    shape->block[axis] = size <= MAX_BLOCK_THREADS ? (uint32_t)size : 0;
+    if (override->grid[0]) shape->grid[axis] = override->grid[axis] ? override->grid[axis] : 1;
+  }
+  if (thread_count(shape->block) > MAX_BLOCK_THREADS) memset(shape->block, 0, sizeof shape->block);
+  shaped.kernel = flatten_kernel(arena, launch, shape);
+  bool learned = learn_assumptions(arena, shaped.kernel, shape);
+  if (thread_count(shape->block) > MAX_BLOCK_THREADS) memset(shape->block, 0, sizeof shape->block);
+  if (learned || memcmp(shape->block, shaped.kernel->block, sizeof shape->block) != 0)
+    shaped.kernel = flatten_kernel(arena, launch, shape);
+  if (!shape->block[0] || !shape->block[1] || !shape->block[2]) settle_by_guess(arena, launch, &shaped);
+  return shaped;
+}
+
+bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,
+                       const Kernel **other) {
+  // Threads in all, and along the first of several axes.
+  static const uint32_t shapes[][2] = {{32, 32}, {64, 8}, {256, 16}, {1024, 32}, {32, 1}};
+  if (index >= COUNT_OF(shapes)) return false;
+  Shape shape = shaped->shape;
+  for (int axis = 0; axis < 3; axis++) shape.block[axis] *= !shaped->guessed[axis];
+  share_threads(shape.block, shapes[index][0], shapes[index][1]);
+  uint32_t bound = launch->kernel->max_threads;
+  *other = bound && thread_count(shape.block) > bound ? NULL : flatten_guess(arena, launch, shape);
+  if (*other && kernel_certain_trap(*other)) *other = NULL;
+  return true;
+}
