@@ -13,6 +13,7 @@ typedef struct {
   const char *text; // interned in the unit: equal spellings are equal pointers
   Span span;        // where the user wrote it: a macro's argument keeps its place, its body takes that of the use
   TokenKind kind;
+  uint16_t word, flags; // the grammar's own: see lexer/words.h
 } Token;
 
 // What the grammar rejects is taken out of the text that it sees, and kept here.
@@ -66,12 +67,14 @@ typedef struct Declaration {
   // Interned and unqualified: functions, variables, types, unscoped enumerators, "operator+". A specialisation has its
   // template's name; a member defined outside its class has the class's. `using namespace` has the name "using".
   StringList names;
-  Span name_span;   // of the first name
-  bool is_template; // starts with `template`
-  bool has_body;    // defines a function or a class
-  bool is_kernel;   // declares or defines a kernel
-  bool has_launch;  // holds `<<<`
-  bool built_in;    // from the prelude
+  StringList undefined_macros; // those that an #if inside it tests
+  bool is_expression;          // an attribute's argument or an assumption, and no declaration
+  Span name_span;              // of the first name
+  bool is_template;            // starts with `template`
+  bool has_body;               // defines a function or a class
+  bool is_kernel;              // declares or defines a kernel
+  bool has_launch;             // holds `<<<`
+  bool built_in;               // from the prelude
 } Declaration;
 
 typedef VEC(const Declaration *) DeclarationList;
@@ -91,7 +94,7 @@ void parse_cache_destroy(ParseCache *cache);
 typedef struct {
   Language language;
   const FileProvider *files;
-  const SourceFile *prelude; // read before the file; may be NULL
+  const SourceFile *prelude; // read before the file, as preprocess/sections.h describes; may be NULL
   StringList defines;        // NAME, NAME=VALUE or NAME(ARGS)=VALUE
   StringList include_folders;
   ParseCache *cache;            // may be NULL
@@ -110,8 +113,12 @@ const char *unit_intern(Unit *unit, const char *text);
 // The declarations that have this interned name, in any namespace, in source order.
 DeclarationList unit_find(const Unit *unit, const char *name);
 // The declaration's node, or an attribute argument's; NULL if it is past a limit or cancelled. Repeated calls are free.
-// A `<` that compares is never parsed as a template's bracket. Trees are at most UNIT_MAX_DEPTH deep.
+// What the grammar alone cannot tell apart is settled by name: a `<` that compares, a cast, an initializer in
+// parentheses. Only a bare name in sizeof or in a template's arguments may come as a type or as an expression.
+// Literals are leaves. Trees are at most UNIT_MAX_DEPTH deep.
 const Node *unit_parse(Unit *unit, const Declaration *declaration);
+// An expression that the user wrote outside the source, with the unit's macros expanded, ready for unit_parse.
+const Declaration *unit_expression(Unit *unit, const char *text);
 enum { UNIT_MAX_DEPTH = 1024 };
 
 uint32_t node_symbol_count(void);
@@ -124,3 +131,5 @@ const Node *node_next_named(const Node *node);
 Span node_span(const Declaration *declaration, const Node *node);
 // The first token's interned text: a name, a literal or an operator. Read operators from here, never from `kind`.
 const char *node_text(const Declaration *declaration, const Node *node);
+// A very large initializer_list of constants is not parsed, and this is the number of its elements. Otherwise 0.
+uint32_t node_omitted_elements(const Declaration *declaration, const Node *node);

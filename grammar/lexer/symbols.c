@@ -1,0 +1,67 @@
+#include "grammar/lexer/symbols.h"
+
+#include "grammar/base/map.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 4096 };
+
+static Symbol **probe(const Symbols *symbols, const char *text, size_t length, uint32_t hash) {
+  uint32_t mask = symbols->capacity - 1;
+  for (uint32_t i = hash & mask;; i = (i + 1) & mask) {
+    const Symbol *symbol = symbols->slots[i];
+    if (!symbol || (symbol->hash == hash && symbol->length == length && memcmp(symbol->text, text, length) == 0))
+      return &symbols->slots[i];
+  }
+}
+
+static void grow(Symbols *symbols) {
+  Symbol **old = symbols->slots;
+  uint32_t old_capacity = symbols->capacity;
+  symbols->capacity *= 4;
+  symbols->slots = ARENA_ARRAY(symbols->arena, Symbol *, symbols->capacity);
+  for (uint32_t i = 0; i < old_capacity; i++) {
+    if (old[i]) *probe(symbols, old[i]->text, old[i]->length, old[i]->hash) = old[i];
+  }
+}
+
+Symbol *symbols_find(const Symbols *symbols, const char *text, size_t length) {
+  return *probe(symbols, text, length, (uint32_t)hash_bytes(0, text, length));
+}
+
+Symbol *symbols_intern(Symbols *symbols, const char *text, size_t length) {
+  uint32_t hash = (uint32_t)hash_bytes(0, text, length);
+  Symbol **slot = probe(symbols, text, length, hash);
+  if (*slot) return *slot;
+  Symbol *symbol = arena_alloc(symbols->arena, 1, sizeof(Symbol) + length + 1);
+  symbol->length = (uint32_t)length;
+  symbol->hash = hash;
+  memcpy(symbol->text, text, length);
+  *slot = symbol;
+  if (++symbols->count * 2 > symbols->capacity) grow(symbols);
+  return symbol;
+}
+
+static void add_word(Symbols *symbols, uint32_t word, const char *spelling) {
+  Symbol *symbol = symbols_intern(symbols, spelling, strlen(spelling));
+  symbol->word = (uint16_t)word;
+  symbols->spellings[word] = symbol->text;
+}
+
+void symbols_init(Symbols *symbols, Arena *arena) {
+#define WORD_SPELLING(name, spelling) spelling,
+  static const char *const spellings[] = {WORDS_OF_PUNCTUATION(WORD_SPELLING) WORDS_OF_KEYWORDS(WORD_SPELLING)
+                                              WORDS_OF_CONTEXT(WORD_SPELLING) WORDS_OF_MARKERS(WORD_SPELLING)};
+  *symbols = (Symbols){.arena = arena, .capacity = FIRST_CAPACITY};
+  symbols->slots = ARENA_ARRAY(arena, Symbol *, FIRST_CAPACITY);
+  for (uint32_t i = 0; i < COUNT_OF(spellings); i++) add_word(symbols, WORD_LAST_CHARACTER + 1 + i, spellings[i]);
+  for (const char *character = "!\"#%&'()*+,-./:;<=>?@[\\]^`{|}~"; *character; character++)
+    add_word(symbols, (unsigned char)*character, (const char[]){*character, '\0'});
+}
+
+Token symbols_token(const Symbols *symbols, uint32_t word, Span span) {
+  const char *text = symbols->spellings[word];
+  TokenKind kind = isalpha((unsigned char)*text) ? TOKEN_NAME : TOKEN_PUNCTUATION;
+  return (Token){.text = text, .span = span, .kind = kind, .word = (uint16_t)word};
+}

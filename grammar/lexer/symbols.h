@@ -1,0 +1,37 @@
+// symbols.h: interned spellings. Each one's text follows a record of what is known about it, so that no later pass
+// needs a hash table to ask.
+#pragma once
+#include "grammar/lexer/words.h"
+
+// What declarations make of a name. Several may hold at once.
+enum { ROLE_TYPE = 1, ROLE_VALUE = 2, ROLE_TEMPLATE = 4, ROLE_NAMESPACE = 8 };
+
+typedef struct Symbol {
+  struct Macro *macro;         // as the user's files see it
+  struct Macro *prelude_macro; // as the prelude sees it
+  DeclarationList *declarations;
+  uint32_t length, hash;
+  uint16_t word;
+  uint8_t roles;       // at namespace scope
+  uint8_t inner_roles; // inside any class or function
+  uint8_t local_roles; // inside the declaration that is being parsed
+  uint8_t extension;   // its row in the table of scan/extensions.c, counted from 1
+  bool used;           // the preprocessor's output holds it
+  char text[];
+} Symbol;
+
+typedef struct {
+  Arena *arena;
+  Symbol **slots;
+  uint32_t count, capacity;
+  const char *spellings[WORD_SPELLED_COUNT];
+} Symbols;
+
+void symbols_init(Symbols *symbols, Arena *arena);
+Symbol *symbols_intern(Symbols *symbols, const char *text, size_t length);
+// NULL if nothing has interned it.
+Symbol *symbols_find(const Symbols *symbols, const char *text, size_t length);
+Token symbols_token(const Symbols *symbols, uint32_t word, Span span);
+
+// `text` must be interned.
+static inline Symbol *symbol_of(const char *text) { return (Symbol *)(text - offsetof(Symbol, text)); }

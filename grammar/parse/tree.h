@@ -1,0 +1,12 @@
+// tree.h: runs tree-sitter over a text from disguise.h, and copies its tree into Nodes, without what was added.
+#pragma once
+#include "grammar/base/text.h"
+#include "grammar/unit.h"
+
+typedef struct {
+  const Node *root; // NULL if the parse was cancelled, or passed `limit`
+  const char *limit;
+} Tree;
+
+// The nodes go to `arena`; the text's own arena serves as scratch. `cancelled` may be NULL.
+Tree tree_parse(Arena *arena, const Text *text, const atomic_bool *cancelled);

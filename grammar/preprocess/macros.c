@@ -1,0 +1,56 @@
+#include "grammar/preprocess/preprocessor.h"
+#include "grammar/scan/extensions.h"
+
+void macro_set(Preprocessor *self, const char *name, Macro *macro) {
+  Symbol *symbol = symbol_of(name);
+  self->definitions++;
+  if (self->in_prelude) symbol->prelude_macro = macro;
+  // Sections are read after the user's file, whose macros an assumption may still need.
+  if (!self->in_section) symbol->macro = macro;
+}
+
+void macro_define(Preprocessor *self, Lexer *line) {
+  Token name = lexer_next(line);
+  // Projects define __device__ and its kin away for other compilers, sometimes without asking which one this is.
+  if (name.kind != TOKEN_NAME || extension_is_compiler_macro(name.text)) return;
+  Macro *macro = ARENA_NEW(self->arena, Macro);
+  macro->definition = *line;
+  macro->is_function = line->file->text[line->offset] == '(';
+  macro_set(self, name.text, macro);
+}
+
+bool macro_is_defined(const Preprocessor *self, const Token *name) {
+  return macro_named(self, name->text) || word_in(name->word, WORD_PRAGMA, WORD_COUNTER);
+}
+
+static Map read_parameters(Preprocessor *self, Macro *macro, Lexer *line) {
+  Map numbers = {0};
+  bool after_name = false;
+  lexer_next(line);
+  for (Token token = lexer_next(line); token.word != ')' && token.word != WORD_END; token = lexer_next(line)) {
+    macro->is_variadic |= token.word == WORD_ELLIPSIS;
+    const char *name = token.kind == TOKEN_NAME ? token.text : NULL;
+    if (token.word == WORD_ELLIPSIS && !after_name) name = self->symbols->spellings[WORD_VA_ARGS];
+    after_name = token.kind == TOKEN_NAME;
+    if (!name) continue;
+    uint32_t *number = ARENA_NEW(self->arena, uint32_t);
+    *number = macro->parameter_count++;
+    map_put(self->arena, &numbers, map_key(name), number);
+  }
+  return numbers;
+}
+
+void macro_read(Preprocessor *self, Macro *macro) {
+  if (macro->is_read) return;
+  macro->is_read = true;
+  Lexer line = macro->definition;
+  Map numbers = macro->is_function ? read_parameters(self, macro, &line) : (Map){0};
+  for (Token token = lexer_next(&line); token.word != WORD_END; token = lexer_next(&line)) {
+    const uint32_t *number = token.kind == TOKEN_NAME ? map_get(&numbers, map_key(token.text)) : NULL;
+    if (number) {
+      token.word = WORD_PARAMETER;
+      token.span.begin = *number;
+    }
+    VEC_PUSH(self->arena, macro->body, token);
+  }
+}

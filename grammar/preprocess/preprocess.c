@@ -1,0 +1,167 @@
+#include "grammar/preprocess/sections.h"
+
+#include <string.h>
+
+enum { MOST_PROBLEMS = 20, TOKENS_BETWEEN_CHECKS = 4096 };
+
+void preprocessor_problem(Preprocessor *self, Span span, const char *format, ...) {
+  if (self->unit->problems.count >= MOST_PROBLEMS && !self->stopped) return;
+  Text message = {.arena = self->arena};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(&message, format, arguments);
+  va_end(arguments);
+  VEC_EACH (known, self->unit->problems) {
+    if (known->span.file == span.file && known->span.begin == span.begin) return;
+  }
+  VEC_PUSH(self->arena, self->unit->problems, ((Problem){span, message.bytes}));
+}
+
+Lexer preprocessor_text(Preprocessor *self, const char *text) {
+  SourceFile *file = ARENA_NEW(self->arena, SourceFile);
+  *file = (SourceFile){.path = "", .text = arena_strdup(self->arena, text), .size = (uint32_t)strlen(text)};
+  Lexer lexer = lexer_open(self->symbols, file);
+  lexer.at_line_start = false;
+  lexer.in_directive = true;
+  return lexer;
+}
+
+Token preprocessor_next(Preprocessor *self) {
+  for (;;) {
+    if (self->pending.count) {
+      Token token = self->pending.items[--self->pending.count];
+      if (token.word != WORD_MACRO_END) return token;
+      Macro *macro = macro_named(self, token.text);
+      if (macro) macro->is_expanding = false;
+      continue;
+    }
+    if (self->stopped) return token_end_of_input();
+    Token token = lexer_next(&current_file(self)->lexer);
+    if (token.word == '#' && token.flags & TOKEN_STARTS_LINE)
+      directive_obey(self);
+    else if (token.word == WORD_END && self->file_count > 1)
+      self->file_count--;
+    else
+      return token;
+  }
+}
+
+static void emit(Preprocessor *self, Token token) {
+  if (token.kind == TOKEN_NAME && !symbol_of(token.text)->used) {
+    Symbol *symbol = symbol_of(token.text);
+    symbol->used = true;
+    text_append(&self->used_names, symbol->text, symbol->length);
+    text_append(&self->used_names, "\n", 1);
+  }
+  token_buffer_push(self->output, token);
+}
+
+void preprocessor_check_limits(Preprocessor *self, Span span) {
+  const atomic_bool *cancelled = self->options->cancelled;
+  if (self->stopped) return;
+  bool too_long = self->output->count > LIMIT_UNIT_TOKENS, too_slow = self->all_macro_tokens > LIMIT_ALL_MACRO_TOKENS;
+  self->stopped = too_long || too_slow || (cancelled && *cancelled);
+  if (too_long)
+    preprocessor_problem(self, span, "the file and its headers pass the limit of %d tokens", LIMIT_UNIT_TOKENS);
+  else if (too_slow)
+    preprocessor_problem(self, span, "the file's macros pass the limit of %d expanded tokens", LIMIT_ALL_MACRO_TOKENS);
+}
+
+// The use is replaced by a token that no grammar accepts, so that the declaration around it is not trusted.
+static void abandon_macro_use(Preprocessor *self, Token use, uint32_t output_count) {
+  if (self->macro_tokens > LIMIT_MACRO_TOKENS)
+    preprocessor_problem(self, use.span, "the macro %s passes the limit of %d expanded tokens", use.text,
+                         LIMIT_MACRO_TOKENS);
+  else
+    preprocessor_problem(self, use.span, "the macro %s passes the limit of %d nested uses, or of %d bytes in a token",
+                         use.text, LIMIT_MACRO_DEPTH, LIMIT_TOKEN_BYTES);
+  self->output->count = output_count;
+  token_buffer_push(self->output, symbols_token(self->symbols, WORD_POISON, use.span));
+  self->macro_overflowed = false;
+  preprocessor_check_limits(self, use.span);
+}
+
+static bool has_pending_tokens(Preprocessor *self) {
+  for (uint32_t i = self->pending.count; i-- > 0;) {
+    if (self->pending.items[i].word != WORD_MACRO_END) return self->pending.items[i].word != WORD_END;
+  }
+  return false;
+}
+
+// Expands a token of a file, and all that it gives rise to.
+static void expand_use(Preprocessor *self, Token use) {
+  uint32_t output_count = self->output->count;
+  self->macro_tokens = 0;
+  token_buffer_push(&self->pending, use);
+  for (Token token = expand_next(self); token.word != WORD_END; token = expand_next(self)) {
+    emit(self, token);
+    if (!has_pending_tokens(self) && !self->macro_overflowed) break;
+  }
+  if (self->macro_overflowed) abandon_macro_use(self, use, output_count);
+}
+
+void preprocessor_run(Preprocessor *self, Lexer lexer, TokenBuffer *output) {
+  self->files[0] = (OpenFile){.lexer = lexer, .definitions = self->definitions};
+  self->file_count = 1;
+  self->output = output;
+  self->stopped = false;
+  uint32_t steps = 0;
+  for (Token token = preprocessor_next(self); token.word != WORD_END; token = preprocessor_next(self)) {
+    bool expands = token.kind == TOKEN_NAME && macro_is_defined(self, &token);
+    if (expands)
+      expand_use(self, token);
+    else
+      emit(self, token);
+    if (expands || ++steps % TOKENS_BETWEEN_CHECKS == 0) preprocessor_check_limits(self, token.span);
+  }
+}
+
+// The prelude sees the compiler's own macros, whose names are reserved, but not the user's: -DT=float must not reach
+// it.
+static void define_options(Preprocessor *self, bool reserved) {
+  VEC_EACH (define, self->options->defines) {
+    if ((strncmp(*define, "__", 2) == 0) != reserved) continue;
+    int name_length = (int)strcspn(*define, "=");
+    const char *value = (*define)[name_length] ? *define + name_length + 1 : "1";
+    Lexer line = preprocessor_text(self, arena_printf(self->arena, "%.*s %s", name_length, *define, value));
+    macro_define(self, &line);
+  }
+}
+
+static Preprocessor start(Unit *unit, Symbols *symbols, const UnitOptions *options) {
+  Arena *arena = symbols->arena;
+  Preprocessor self = {.unit = unit, .arena = arena, .symbols = symbols, .options = options};
+  self.spelling.arena = self.used_names.arena = arena;
+  text_add(&self.used_names, "\n");
+  return self;
+}
+
+static void finish(Preprocessor *self) {
+  token_buffer_release(&self->pending);
+  token_buffer_release(&self->work);
+}
+
+void preprocess_unit(Unit *unit, Symbols *symbols, const SourceFile *root, const UnitOptions *options,
+                     TokenBuffer *prelude, TokenBuffer *user) {
+  Preprocessor self = start(unit, symbols, options);
+  if (!include_admit(&self, root, (Span){root, 0, 0})) return;
+  self.in_prelude = true;
+  define_options(&self, true);
+  if (options->prelude) preprocessor_run(&self, lexer_open(symbols, options->prelude), prelude);
+  self.in_prelude = false;
+  define_options(&self, false);
+  preprocessor_run(&self, lexer_open(symbols, root), user);
+  self.in_prelude = self.in_section = true;
+  sections_read(&self, prelude);
+  finish(&self);
+}
+
+void preprocess_line(Unit *unit, Symbols *symbols, const SourceFile *line, TokenBuffer *output) {
+  UnitOptions options = {0};
+  Preprocessor self = start(unit, symbols, &options);
+  Lexer lexer = lexer_open(symbols, line);
+  lexer.at_line_start = false;
+  lexer.in_directive = true;
+  preprocessor_run(&self, lexer, output);
+  finish(&self);
+}

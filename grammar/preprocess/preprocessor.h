@@ -1,0 +1,105 @@
+// preprocessor.h: the state that the parts of the preprocessor share. Private to this folder.
+//
+// Tokens come from `pending`, a stack of what has been expanded or put back, and from the innermost open file when
+// that is empty. A macro's expansion is pushed above a WORD_MACRO_END, and the macro is off until that is popped.
+#pragma once
+#include "grammar/base/map.h"
+#include "grammar/base/text.h"
+#include "grammar/limits.h"
+#include "grammar/preprocess/preprocess.h"
+
+typedef struct Macro {
+  Lexer definition; // just after the name. Most macros are never used, so the rest is read on first use
+  bool is_read, is_function, is_variadic, is_expanding;
+  uint32_t parameter_count;
+  VEC(Token) body;
+} Macro;
+
+typedef struct {
+  Lexer lexer;
+  uint32_t open_conditionals;
+  uint32_t definitions; // the preprocessor's count when the file was opened
+  const char *guard;    // the macro of an #ifndef that may enclose the whole file
+} OpenFile;
+
+typedef struct Section Section;
+
+typedef struct {
+  Unit *unit;
+  Arena *arena;
+  Symbols *symbols;
+  const UnitOptions *options;
+  bool in_prelude, in_section;
+  bool stopped; // by a limit of the whole unit, or cancelled
+
+  TokenBuffer *output;
+  TokenBuffer pending;
+  TokenBuffer work; // arguments and expansions in the making, innermost last
+  VEC(uint32_t) argument_bounds;
+  uint32_t macro_depth, macro_tokens, all_macro_tokens;
+  bool macro_overflowed;
+  uint32_t counter, definitions;
+  Text spelling; // of a token that # or ## is making
+
+  OpenFile files[LIMIT_INCLUDE_DEPTH];
+  uint32_t file_count, includes, bytes_read;
+  Map seen, once, guards; // by file
+  Map pushed_macros;      // by name
+
+  VEC(Section *) sections;
+  Map section_matches;
+  Text used_names; // each between two line feeds
+} Preprocessor;
+
+static inline Token token_end_of_input(void) { return (Token){.kind = TOKEN_PUNCTUATION, .word = WORD_END}; }
+static inline OpenFile *current_file(Preprocessor *self) { return &self->files[self->file_count - 1]; }
+static inline Macro *macro_named(const Preprocessor *self, const char *name) {
+  return self->in_prelude ? symbol_of(name)->prelude_macro : symbol_of(name)->macro;
+}
+
+// preprocess.c
+// The next token, unexpanded, after obeying any directives.
+Token preprocessor_next(Preprocessor *self);
+// Expands what `lexer` has left into `output`.
+void preprocessor_run(Preprocessor *self, Lexer lexer, TokenBuffer *output);
+__attribute__((format(printf, 3, 4))) void preprocessor_problem(Preprocessor *self, Span span, const char *format, ...);
+// Stops the preprocessor if the unit as a whole is past a limit, or cancelled.
+void preprocessor_check_limits(Preprocessor *self, Span span);
+// A lexer over a copy of `text`, which ends with its first line.
+Lexer preprocessor_text(Preprocessor *self, const char *text);
+
+// macros.c
+// From "NAME body" or "NAME(parameters) body".
+void macro_define(Preprocessor *self, Lexer *line);
+void macro_set(Preprocessor *self, const char *name, Macro *macro);
+bool macro_is_defined(const Preprocessor *self, const Token *name);
+void macro_read(Preprocessor *self, Macro *macro);
+
+// expand.c
+// The next token as it stands. A WORD_END is not consumed.
+Token expand_next_unexpanded(Preprocessor *self);
+// The next token that is no macro.
+Token expand_next(Preprocessor *self);
+// Makes the rest of a directive's line the input, up to a WORD_END that expand_finish_line takes.
+void expand_start_line(Preprocessor *self, Lexer *line);
+void expand_finish_line(Preprocessor *self, Span span);
+// Pushes `work` from `first` on back to the input, and drops it.
+void expand_push_work(Preprocessor *self, uint32_t first);
+
+// directives.c
+// The current file is just past a `#`.
+void directive_obey(Preprocessor *self);
+void pragma_obey(Preprocessor *self, Lexer *line, Span span);
+
+// condition.c
+// Evaluates the rest of an #if's line.
+bool condition_holds(Preprocessor *self, Lexer *line);
+// Answers #ifdef. If the answer is no, it marks in the output that the code here depends on that.
+bool condition_is_defined(Preprocessor *self, const Token *name);
+
+// includes.c
+void include_obey(Preprocessor *self, Lexer *line, Span span, bool next);
+// Reads a header's name from the input, and tells whether a compiler would find it.
+bool include_exists(Preprocessor *self);
+// Records the file in the unit. False, with a Problem, if it is not text or is too large.
+bool include_admit(Preprocessor *self, const SourceFile *file, Span from);

@@ -1,0 +1,145 @@
+#include "grammar/scan/scan.h"
+
+#include "grammar/limits.h"
+#include "grammar/scan/cut.h"
+#include "grammar/scan/extensions.h"
+#include "grammar/scan/names.h"
+#include "grammar/scan/shapes.h"
+#include "grammar/scan/strays.h"
+
+typedef struct {
+  Unit *unit;
+  Symbols *symbols;
+  Arena *arena, *scratch;
+  Namespaces *namespaces;
+  const Token *tokens;
+  SourceKind kind;
+  Stripped stripped;
+  uint32_t next_attribute, next_undefined_macro;
+  VEC(const Namespace *) open; // the scope inside each open brace, after the global one
+} Scanner;
+
+static const Namespace *enter_namespace(Scanner *self, const Namespace *parent, const char *name) {
+  uint64_t key = hash_mix(hash_mix(0, map_key(parent)), map_key(name));
+  Namespace *found = map_get(&self->namespaces->by_name, key);
+  if (found) return found;
+  found = ARENA_NEW(self->arena, Namespace);
+  *found = (Namespace){name, parent};
+  symbol_of(name)->roles |= ROLE_NAMESPACE;
+  map_put(self->arena, &self->namespaces->by_name, key, found);
+  return found;
+}
+
+// Past the `{` of a namespace or of an extern "C" block; `at` if neither starts here.
+static uint32_t open_scope(Scanner *self, uint32_t at) {
+  const Token *tokens = self->tokens;
+  bool is_inline = tokens[at].word == WORD_INLINE;
+  uint32_t keyword = at + is_inline, open = keyword + 1;
+  if (tokens[keyword].word != WORD_NAMESPACE && tokens[at].word != WORD_EXTERN) return at;
+  while (tokens[keyword].word == WORD_NAMESPACE && open - keyword < LIMIT_NESTING &&
+         (token_is_identifier(&tokens[open]) || tokens[open].word == WORD_SCOPE || tokens[open].word == WORD_INLINE))
+    open++;
+  if (tokens[open].word != '{') return at;
+  const Namespace *scope = VEC_LAST(self->open);
+  for (uint32_t i = keyword + 1; i < open && !is_inline && self->open.count < LIMIT_NESTING; i++) {
+    bool is_part = i == keyword + 1 || tokens[i - 1].word == WORD_SCOPE;
+    if (is_part && token_is_identifier(&tokens[i])) scope = enter_namespace(self, scope, tokens[i].text);
+  }
+  VEC_PUSH(self->scratch, self->open, scope);
+  return open + 1;
+}
+
+// Gives the declaration what was taken out before the token `at`, which becomes its token number `kept`.
+static void take_stripped(Scanner *self, Declaration *declaration, uint32_t at, uint32_t kept) {
+  const Stripped *stripped = &self->stripped;
+  for (; self->next_attribute < stripped->attributes.count; self->next_attribute++) {
+    Attribute attribute = stripped->attributes.items[self->next_attribute];
+    if (attribute.before > at) break;
+    if (!declaration) continue;
+    attribute.before = kept;
+    for (uint32_t i = 0; i < attribute.argument_count; i++) {
+      Declaration *argument = (Declaration *)&attribute.arguments[i];
+      argument->scope = declaration->scope;
+      argument->built_in = declaration->built_in;
+    }
+    declaration->is_kernel |= attribute.kind == ATTRIBUTE_KERNEL;
+    VEC_PUSH(self->arena, declaration->attributes, attribute);
+  }
+  for (; self->next_undefined_macro < stripped->undefined_macros.count; self->next_undefined_macro++) {
+    const UndefinedMacro *macro = &stripped->undefined_macros.items[self->next_undefined_macro];
+    if (macro->before > at) break;
+    if (declaration && kept && declaration->undefined_macros.count < LIMIT_NESTING)
+      string_list_add(self->arena, &declaration->undefined_macros, macro->name);
+  }
+}
+
+static void copy_tokens(Scanner *self, Declaration *declaration, uint32_t first, uint32_t end) {
+  const Token *tokens = self->tokens;
+  Token *copy = arena_copy(self->arena, tokens + first, end - first + 1, sizeof *copy);
+  uint32_t count = 0, code_depth = 0;
+  for (uint32_t at = first; at < end;) {
+    uint32_t word = tokens[at].word, next = at;
+    take_stripped(self, declaration, at, count);
+    if (word == WORD_NONE && self->kind != SOURCE_PRELUDE)
+      next = stray_end(tokens, at, count ? &copy[count - 1] : NULL, code_depth > 0);
+    if (next > at && next < end) {
+      at = next;
+      continue;
+    }
+    if (word == '{' && (code_depth || !shape_opens_class(tokens, at))) code_depth++;
+    if (word == '}' && code_depth) code_depth--;
+    declaration->has_launch |=
+        word == WORD_SHIFT_LEFT && tokens[at + 1].word == '<' && word_before(tokens, at, 1) != WORD_OPERATOR;
+    copy[count++] = tokens[at++];
+  }
+  copy[count] = shape_end_token(self->symbols);
+  copy[count].span = tokens[end - 1].span;
+  declaration->tokens = copy;
+  declaration->token_count = count;
+}
+
+static void add_declaration(Scanner *self, uint32_t first, Cut cut) {
+  Declaration *declaration = ARENA_NEW(self->arena, Declaration);
+  *declaration = (Declaration){.scope = VEC_LAST(self->open), .has_body = cut.has_body};
+  declaration->built_in = self->kind == SOURCE_PRELUDE;
+  copy_tokens(self, declaration, first, cut.end);
+  declaration->is_template = declaration->tokens[0].word == WORD_TEMPLATE;
+  names_find(self->symbols, declaration);
+  // Only a class has members whose names another declaration can use.
+  if (declaration->has_body && declaration->tokens[declaration->token_count - 1].word == ';')
+    names_note_roles(declaration, ROLES_INNER);
+  VEC_PUSH(self->arena, self->unit->declarations, declaration);
+  VEC_EACH (name, declaration->names) {
+    Symbol *symbol = symbol_of(*name);
+    if (!symbol->declarations) symbol->declarations = ARENA_NEW(self->arena, DeclarationList);
+    if (!symbol->declarations->count || VEC_LAST(*symbol->declarations) != declaration)
+      VEC_PUSH(self->arena, *symbol->declarations, declaration);
+  }
+}
+
+// Past what is no part of a declaration; `at` if one starts here.
+static uint32_t skip_between(Scanner *self, uint32_t at) {
+  uint32_t word = self->tokens[at].word;
+  if (word == '}' && self->open.count > 1) self->open.count--;
+  uint32_t next = word == '}' || word == ';' || word == WORD_POISON ? at + 1 : open_scope(self, at);
+  if (next > at) take_stripped(self, NULL, next - 1, 0);
+  return next > at ? next : stray_end(self->tokens, at, NULL, false);
+}
+
+void scan_declarations(Unit *unit, Symbols *symbols, Namespaces *namespaces, TokenBuffer *tokens, SourceKind kind) {
+  Scanner self = {unit, symbols, symbols->arena, arena_create(), namespaces, .kind = kind};
+  self.stripped = extensions_strip(symbols, tokens, kind == SOURCE_C);
+  self.tokens = tokens->items;
+  VEC_PUSH(self.scratch, self.open, namespaces->global);
+  Cutter cutter = cutter_create(self.scratch, tokens->items, tokens->count);
+  for (uint32_t at = 0; at < tokens->count;) {
+    uint32_t next = skip_between(&self, at);
+    if (next == at) {
+      Cut cut = cutter_cut(&cutter, at);
+      add_declaration(&self, at, cut);
+      next = cut.end;
+    }
+    at = next;
+  }
+  arena_destroy(self.scratch);
+}
