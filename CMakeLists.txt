@@ -22,6 +22,7 @@ target_compile_options(lanewise_options INTERFACE -Wall -Wextra -Wshadow -Wstric
 
 add_subdirectory(grammar)
 add_subdirectory(analysis)
+add_subdirectory(server)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

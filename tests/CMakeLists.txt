@@ -1,7 +1,8 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC lanewise_analysis)
-target_compile_definitions(test_support PRIVATE SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC lanewise_server)
+target_compile_definitions(test_support PRIVATE SOURCE_ROOT="${PROJECT_SOURCE_DIR}"
+                                                LANEWISE_PROGRAM="$<TARGET_FILE:lanewise>")
 
 # Each folder of C files is one program.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
@@ -11,6 +12,9 @@ foreach(source ${sources})
   if(NOT TARGET test_${suite})
     add_executable(test_${suite})
     target_link_libraries(test_${suite} PRIVATE test_support)
+    if(NOT suite MATCHES "^(grammar|analysis)$")
+      add_dependencies(test_${suite} lanewise)
+    endif()
     add_test(NAME ${suite} COMMAND test_${suite})
     set_tests_properties(${suite} PROPERTIES TIMEOUT 600)
   endif()

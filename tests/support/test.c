@@ -7,7 +7,10 @@
 #include <string.h>
 
 static Test *first_test, **last_test = &first_test;
+static const Test *running_test;
 static unsigned failed_checks;
+
+const char *test_name(void) { return running_test->name; }
 
 void test_register(Test *test) {
   *last_test = test;
@@ -65,6 +68,7 @@ int main(int argc, char **argv) {
     if (argc > 1 && !strstr(test->name, argv[1])) continue;
     unsigned before = failed_checks;
     Arena *arena = arena_create();
+    running_test = test;
     test->run(arena);
     arena_destroy(arena);
     ran++;

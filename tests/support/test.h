@@ -15,6 +15,8 @@ typedef struct Test {
 } Test;
 
 void test_register(Test *test);
+// That of the running test.
+const char *test_name(void);
 
 // The body gets `arena`, which is released after it.
 #define TEST(name)                                                                                                     \

@@ -1,0 +1,40 @@
+// file.h: reading and writing whole files. A function that can fail returns the cause, or NULL.
+// Threads: any.
+#pragma once
+#include "grammar/base/text.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct {
+  char *text; // terminated
+  size_t size;
+  bool too_large;
+} Contents;
+
+// Refuses anything but a regular file, without blocking on it.
+const char *file_read(Arena *arena, const char *path, size_t limit, Contents *contents);
+const char *stream_read(Arena *arena, FILE *stream, size_t limit, Contents *contents);
+// The cause that those two give for input past `limit`.
+const char *size_refusal(Arena *arena, size_t limit);
+// Replaces the file in one step, so that a failure leaves the old one whole.
+const char *file_replace(Arena *arena, const char *path, const char *bytes, size_t size);
+
+bool file_exists(const char *path);
+bool file_is_folder(const char *path);
+// Differs once the file has changed. It is 0 for a missing file, and for one written so lately that a second write
+// could still get the same time: nothing may be remembered under 0.
+uint64_t file_stamp(const char *path);
+// The running program, or NULL.
+const char *program_path(Arena *arena);
+
+// A stream that collects what is written to it.
+typedef struct {
+  FILE *stream;
+  char *bytes;
+  size_t size;
+} Capture;
+
+FILE *capture_begin(Capture *capture);
+Text capture_end(Capture *capture, Arena *arena);

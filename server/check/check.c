@@ -1,0 +1,179 @@
+// A check goes in rounds, each of which analyses its files in parallel:
+//   1. the sources, for every kernel that they launch;
+//   2. the headers that no source turned out to include, as files of their own;
+//   3. the kernels that nothing launched, once each, through the first file that included them.
+#include "server/check/check.h"
+
+#include "server/base/strings.h"
+#include "server/check/merge.h"
+
+typedef struct {
+  Plan *plan;
+  const char *root;
+  Settings settings;
+  SpanList leftovers; // if any, the only kernels wanted
+  Run *run;
+} Task;
+
+typedef struct {
+  Plan plan;
+  VEC(Task) tasks;
+  uint32_t finished; // the tasks of earlier rounds
+  atomic_uint done;
+  Map read; // paths
+} Check;
+
+static bool wants(void *context, Span definition, bool launched) {
+  const Task *task = context;
+  const Plan *plan = task->plan;
+  VEC_EACH (leftover, task->leftovers) {
+    if (span_compare(*leftover, definition) == 0) return !launched;
+  }
+  const char *path = definition.file->path;
+  if (task->leftovers.count || !plan_concerns(plan, task->root, path)) return false;
+  // Where a launch elsewhere is unlikely, a third round is saved; if one turns up, the merge drops this report.
+  bool likely_alone = string_equal(path, task->root) || plan->sources.count <= 1;
+  return launched || (likely_alone && plan_assumes_launch(plan, task->root, path));
+}
+
+static void apply_directives(Arena *arena, Span definition, LaunchOverride *launch) {
+  DirectiveList directives = directives_for_kernel(arena, snapshot_of(definition.file)->directives, definition);
+  VEC_EACH (directive, directives) {
+    if (directive->kind == DIRECTIVE_ASSUME)
+      VEC_PUSH(arena, launch->assumptions, directive->text);
+    else
+      memcpy(directive->kind == DIRECTIVE_BLOCK ? launch->block : launch->grid, directive->shape, sizeof launch->block);
+  }
+}
+
+static void fill_override(void *context, const char *kernel, Span definition, Arena *arena, LaunchOverride *override) {
+  const Plan *plan = ((const Task *)context)->plan;
+  const char *path = definition.file->path;
+  config_launch(arena, config_for(plan->configs, path), kernel, path, override);
+  apply_directives(arena, definition, override);
+  launch_merge(arena, override, &plan->request->settings->launch);
+  VEC_EACH (tried, plan->request->tried_launches) {
+    if (string_equal(tried->name, kernel)) launch_merge(arena, override, &tried->launch);
+  }
+}
+
+static Settings settings_for(Plan *plan, const char *root) {
+  const CheckRequest *request = plan->request;
+  Settings chosen = {0}, settings = {0};
+  settings_merge(plan->arena, &chosen, &config_for(plan->configs, root)->settings);
+  settings_merge(plan->arena, &chosen, request->settings);
+  if (chosen.compile_commands || !request->config.isolated) {
+    const char *error =
+        compile_commands_apply(request->caches->databases, plan->arena, chosen.compile_commands, root, &settings);
+    if (error) string_list_add(plan->arena, &plan->results->config_errors, error);
+  }
+  settings_merge(plan->arena, &settings, &chosen);
+  return settings;
+}
+
+static void add_tasks(Check *check, StringList roots) {
+  Plan *plan = &check->plan;
+  VEC_EACH (root, roots) {
+    VEC_PUSH(plan->arena, check->tasks, (Task){.plan = plan, .root = *root, .settings = settings_for(plan, *root)});
+    map_set(plan->arena, &check->read, *root, check);
+  }
+}
+
+static AnalysisOptions options_for(Task *task) {
+  const CheckRequest *request = task->plan->request;
+  const Settings *settings = &task->settings;
+  return (AnalysisOptions){
+      .language = settings->has_language ? settings->language : workspace_language(request->workspace, task->root),
+      .target = settings->target,
+      .defines = settings->defines,
+      .include_folders = settings->include_folders,
+      .skip_proofs = request->skip_proofs,
+      .context = task,
+      .wants = wants,
+      .override = fill_override,
+      .cancelled = request->cancelled,
+  };
+}
+
+static void perform_task(void *context, uint32_t index) {
+  Check *check = context;
+  const CheckRequest *request = check->plan.request;
+  Task *task = &check->tasks.items[check->finished + index];
+  const Snapshot *root = workspace_read(request->workspace, task->root);
+  if (!root || root->state != SNAPSHOT_READ || (request->cancelled && *request->cancelled)) return;
+  RunRequest run = {request->workspace, task->root, options_for(task), request->keep_accesses};
+  uint64_t variant = task->leftovers.count > 0;
+  if (request->document) {
+    run.options.cache = document_cache_get(request->document, hash_string(variant, task->root));
+    variant = hash_string(variant, request->named.items[0]);
+  }
+  task->run = caches_run(request->caches, &run, variant);
+  if (request->progress) request->progress(request->context, ++check->done, check->tasks.count);
+}
+
+static void perform_round(Check *check) {
+  Plan *plan = &check->plan;
+  uint32_t jobs = plan->request->document ? 1 : plan->request->jobs;
+  parallel_for(check->tasks.count - check->finished, jobs, perform_task, check);
+  for (; check->finished < check->tasks.count; check->finished++) {
+    Run *run = check->tasks.items[check->finished].run;
+    if (!run) continue;
+    VEC_PUSH(plan->arena, plan->results->runs, run);
+    VEC_EACH (snapshot, run->snapshots) map_set(plan->arena, &check->read, (*snapshot)->source.path, check);
+  }
+}
+
+static void add_leftover_tasks(Check *check) {
+  Plan *plan = &check->plan;
+  Map covered = {0};
+  VEC_EACH (run, plan->results->runs) {
+    VEC_EACH (kernel, (*run)->report.kernels) map_put(plan->arena, &covered, span_hash(kernel->span), check);
+  }
+  for (uint32_t i = 0; i < check->finished; i++) {
+    Task task = check->tasks.items[i];
+    if (!task.run) continue;
+    VEC_EACH (span, task.run->report.declined) {
+      const char *path = span->file->path;
+      if (map_get(&covered, span_hash(*span))) continue;
+      if (!plan_concerns(plan, task.root, path) || !plan_assumes_launch(plan, task.root, path)) continue;
+      map_put(plan->arena, &covered, span_hash(*span), check);
+      VEC_PUSH(plan->arena, task.leftovers, *span);
+    }
+    task.run = NULL;
+    if (task.leftovers.count) VEC_PUSH(plan->arena, check->tasks, task);
+  }
+}
+
+static void perform_rounds(Check *check) {
+  perform_round(check);
+  for (StringList orphans; (orphans = plan_orphans(&check->plan, &check->read)).count;) {
+    add_tasks(check, orphans);
+    perform_round(check);
+  }
+  add_leftover_tasks(check);
+  perform_round(check);
+}
+
+Results *check_run(const CheckRequest *request) {
+  Arena *arena = arena_create();
+  Results *results = ARENA_NEW(arena, Results);
+  results->arena = arena;
+  ConfigFinder *configs = config_finder_create(request->config);
+  Check check = {.plan = {.request = request, .arena = arena, .results = results, .configs = configs}};
+  plan_make(&check.plan);
+  add_tasks(&check, check.plan.sources);
+  if (request->document || (!config_errors(configs).count && !results->config_errors.count)) perform_rounds(&check);
+  merge_runs(&check.plan);
+  string_list_extend(arena, &results->config_errors, string_list_copy(arena, config_errors(configs)));
+  string_list_sort(&results->config_errors);
+  config_finder_destroy(configs);
+  if (!request->cancelled || !*request->cancelled) return results;
+  results_destroy(results);
+  return NULL;
+}
+
+void results_destroy(Results *results) {
+  if (!results) return;
+  VEC_EACH (run, results->runs) run_release(*run);
+  arena_destroy(results->arena);
+}

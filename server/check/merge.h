@@ -1,0 +1,6 @@
+// merge.h: makes one ordered, unrepeated set of results from a check's runs. Private to check/.
+#pragma once
+#include "server/check/plan.h"
+
+// Fills in the kernels, issues and files of the plan's results, applying suppressions and rule levels.
+void merge_runs(Plan *plan);

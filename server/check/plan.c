@@ -1,0 +1,199 @@
+#include "server/check/plan.h"
+
+#include "server/base/file.h"
+#include "server/base/path.h"
+#include "server/base/strings.h"
+#include "server/config/rules.h"
+
+#include <unistd.h>
+
+// An editor cannot wait for every includer of a popular header.
+enum { MAX_DOCUMENT_SOURCES = 3, BEST_PROMISE = 3 };
+
+static unsigned traits_of(const Plan *plan, const char *path) {
+  return workspace_outline(plan->request->workspace, path)->traits;
+}
+
+static StringList includers_of(const Plan *plan, const char *path) {
+  return index_includers(workspace_index(plan->request->workspace), path);
+}
+
+static bool is_excluded(const Plan *plan, const char *path) {
+  return config_excludes(config_for(plan->configs, path), path);
+}
+
+void plan_refuse(Plan *plan, const Snapshot *snapshot) {
+  const RuleInfo *rule = known_rule_find("not-analysed");
+  const char *message = arena_printf(plan->arena, "this file was not analysed: %s", snapshot->cause);
+  VEC_PUSH(plan->arena, plan->refused,
+           (Finding){.rule = rule, .severity = rule->severity, .span = {&snapshot->source, 0, 0}, .message = message});
+}
+
+// An odd .h or .cpp met in a folder, a UTF-16 resource file for one, is no concern of ours until something includes it.
+static bool check_readable(Plan *plan, const char *path) {
+  bool matters = (map_find(&plan->is_named, path) && !plan->request->document) || file_type(path)->for_gpu;
+  if (!matters && (access(path, R_OK) == 0 || !file_exists(path))) return true;
+  const Snapshot *snapshot = workspace_read(plan->request->workspace, path);
+  if (snapshot && snapshot->state == SNAPSHOT_READ) return true;
+  if (!plan_in_shard(plan, path)) return false;
+  const char *cause = snapshot ? snapshot->cause : "no such file or directory";
+  if (snapshot && snapshot->state == SNAPSHOT_REFUSED)
+    plan_refuse(plan, snapshot);
+  else
+    VEC_PUSH(plan->arena, plan->results->errors, arena_printf(plan->arena, "cannot read %s: %s", path, cause));
+  return false;
+}
+
+static void select_files(Plan *plan) {
+  StringList all = {0};
+  string_list_extend(plan->arena, &all, plan->request->named);
+  string_list_extend(plan->arena, &all, plan->request->found);
+  string_list_sort(&all);
+  VEC_EACH (path, plan->request->named) map_set(plan->arena, &plan->is_named, *path, plan);
+  VEC_EACH (path, all) {
+    const char *config = config_for(plan->configs, *path)->path;
+    if (config) VEC_PUSH(plan->arena, plan->results->files, arena_strdup(plan->arena, config));
+    if (is_excluded(plan, *path)) {
+      plan->results->excluded_files++;
+    } else if (check_readable(plan, *path)) {
+      VEC_PUSH(plan->arena, plan->selected, *path);
+      map_set(plan->arena, &plan->is_selected, *path, plan);
+    }
+  }
+}
+
+// A source that launches nothing and that another includes, as kernels.cu often is, is a header in all but name.
+static bool is_source(const Plan *plan, const char *path) {
+  const FileType *type = file_type(path);
+  if (type->role == ROLE_HEADER) return false;
+  return type->language == LANGUAGE_OPENCL || (traits_of(plan, path) & TRAIT_LAUNCH) || !includers_of(plan, path).count;
+}
+
+static StringList sources_that_include(Plan *plan, StringList headers) {
+  StringList sources = {0}, queue = {0};
+  Map seen = {0};
+  string_list_extend(plan->arena, &queue, headers);
+  for (uint32_t i = 0; i < queue.count; i++) {
+    StringList includers = includers_of(plan, queue.items[i]);
+    VEC_EACH (includer, includers) {
+      if (map_find(&seen, *includer)) continue;
+      map_set(plan->arena, &seen, *includer, plan);
+      VEC_PUSH(plan->arena, queue, *includer);
+      if (is_source(plan, *includer) && !is_excluded(plan, *includer)) VEC_PUSH(plan->arena, sources, *includer);
+    }
+  }
+  return sources;
+}
+
+static int promise(const Plan *plan, const char *source, const char *header) {
+  const char *name = path_name(header);
+  bool same_stem = strncmp(path_name(source), name, strcspn(name, ".") + 1) == 0;
+  return (traits_of(plan, source) & (plan->for_helpers ? TRAIT_KERNEL : TRAIT_LAUNCH) ? 2 : 0) + same_stem;
+}
+
+// `sources` come nearest first, which breaks ties.
+static StringList most_promising(Plan *plan, StringList sources, const char *header) {
+  StringList best = {0};
+  for (int wanted = BEST_PROMISE; wanted >= 0; wanted--) {
+    VEC_EACH (source, sources) {
+      if (best.count < MAX_DOCUMENT_SOURCES && promise(plan, *source, header) == wanted)
+        VEC_PUSH(plan->arena, best, *source);
+    }
+  }
+  return best;
+}
+
+static void classify(Plan *plan, const char *path) {
+  unsigned traits = traits_of(plan, path);
+  const FileType *type = file_type(path);
+  bool named = map_find(&plan->is_named, path), in_editor = plan->request->document;
+  bool only_helpers = in_editor && (traits & TRAIT_DEVICE) && !(traits & TRAIT_KERNEL);
+  // Macros can hide the marks of a kernel, so a file whose suffix or user says that it is GPU code needs none.
+  bool presumed = (type->for_gpu && type->role == ROLE_SOURCE) || (named && !in_editor);
+  if (!presumed && !only_helpers && !(traits & TRAIT_GPU)) return;
+  if (is_source(plan, path)) {
+    VEC_PUSH(plan->arena, plan->sources, path);
+  } else {
+    VEC_PUSH(plan->arena, plan->headers, path);
+    plan->for_helpers = only_helpers;
+  }
+}
+
+static bool touches_shard(Plan *plan, const char *source) {
+  Arena *scratch = arena_create();
+  StringList reached = workspace_reachable(plan->request->workspace, scratch, source);
+  bool touches = plan_in_shard(plan, source);
+  VEC_EACH (path, reached) touches |= (traits_of(plan, *path) & TRAIT_KERNEL) && plan_in_shard(plan, *path);
+  arena_destroy(scratch);
+  return touches;
+}
+
+static void keep_shard(Plan *plan, StringList *paths) {
+  uint32_t kept = 0;
+  VEC_EACH (path, *paths) {
+    if (touches_shard(plan, *path)) paths->items[kept++] = *path;
+  }
+  paths->count = kept;
+}
+
+static void read_outline(void *context, uint32_t index) {
+  const Plan *plan = context;
+  traits_of(plan, plan->selected.items[index]);
+}
+
+void plan_make(Plan *plan) {
+  select_files(plan);
+  parallel_for(plan->selected.count, plan->request->jobs, read_outline, plan);
+  VEC_EACH (path, plan->selected) classify(plan, *path);
+  StringList context = sources_that_include(plan, plan->headers);
+  if (plan->request->document && plan->headers.count) context = most_promising(plan, context, plan->headers.items[0]);
+  string_list_extend(plan->arena, &plan->sources, context);
+  string_list_sort(&plan->sources);
+  if (plan->request->shard.count) {
+    keep_shard(plan, &plan->sources);
+    keep_shard(plan, &plan->headers);
+  }
+}
+
+StringList plan_orphans(Plan *plan, const Map *read) {
+  StringList unread = {0}, outermost = {0};
+  Map is_unread = {0};
+  VEC_EACH (header, plan->headers) {
+    if (map_find(read, *header)) continue;
+    VEC_PUSH(plan->arena, unread, *header);
+    map_set(plan->arena, &is_unread, *header, plan);
+  }
+  VEC_EACH (header, unread) {
+    StringList includers = includers_of(plan, *header);
+    bool inner = false;
+    VEC_EACH (includer, includers) inner |= map_find(&is_unread, *includer) != NULL;
+    if (!inner) VEC_PUSH(plan->arena, outermost, *header);
+  }
+  // Headers that include each other have no outermost one.
+  return outermost.count ? outermost : unread;
+}
+
+bool plan_in_shard(const Plan *plan, const char *path) {
+  const Shard *shard = &plan->request->shard;
+  if (!shard->count) return true;
+  Arena *scratch = arena_create();
+  uint64_t hash = hash_string(0, path_relative(scratch, shard->folder, path));
+  arena_destroy(scratch);
+  return hash % shard->count == shard->index;
+}
+
+bool plan_concerns(const Plan *plan, const char *root, const char *path) {
+  bool selected = map_find(&plan->is_selected, path);
+  if (plan->request->document) return selected || plan->for_helpers;
+  if (!selected && (!map_find(&plan->is_selected, root) || is_excluded(plan, path))) return false;
+  return !plan->request->shard.count || plan_in_shard(plan, traits_of(plan, path) & TRAIT_KERNEL ? path : root);
+}
+
+bool plan_assumes_launch(const Plan *plan, const char *root, const char *path) {
+  if (map_find(&plan->is_selected, path) || plan->for_helpers) return true;
+  if (!map_find(&plan->is_named, root)) return false;
+  // A named file's own header: no other file could launch its kernels.
+  StringList includers = includers_of(plan, path);
+  if (includers.count) return includers.count == 1 && string_equal(includers.items[0], root);
+  return strncmp(root, path, (size_t)(path_name(root) - root)) == 0;
+}

@@ -1,0 +1,116 @@
+#include "server/check/report_copy.h"
+
+#include "server/base/strings.h"
+
+typedef struct {
+  Arena *arena, *scratch;
+  const Map *lasting;
+  bool all_accesses;
+  Map strings; // instances repeat each other's words
+} Copier;
+
+// Gives the vector items of its own, which the caller then makes deep.
+#define DETACH(copier, vec)                                                                                            \
+  ((vec).items = arena_copy((copier)->arena, (vec).items, (vec).count, sizeof *(vec).items),                           \
+   (vec).capacity = (vec).count)
+
+static void copy_string(Copier *copier, const char **text) {
+  if (!*text) return;
+  const char *copy = map_find(&copier->strings, *text);
+  if (!copy) {
+    copy = arena_strdup(copier->arena, *text);
+    map_set(copier->scratch, &copier->strings, copy, copy);
+  }
+  *text = copy;
+}
+
+static void copy_strings(Copier *copier, StringList *list) {
+  DETACH(copier, *list);
+  VEC_EACH (item, *list) copy_string(copier, item);
+}
+
+static bool lasts(const Copier *copier, Span span) { return map_get(copier->lasting, map_key(span.file)); }
+static Span copy_span(const Copier *copier, Span span) { return lasts(copier, span) ? span : (Span){0}; }
+
+static SpanList copy_spans(Copier *copier, SpanList spans) {
+  SpanList copy = {0};
+  VEC_EACH (span, spans) {
+    if (lasts(copier, *span)) VEC_PUSH(copier->arena, copy, *span);
+  }
+  return copy;
+}
+
+static const Witness *copy_witness(Copier *copier, const Witness *original) {
+  Witness *witness = arena_copy(copier->arena, original, 1, sizeof *original);
+  DETACH(copier, witness->threads);
+  DETACH(copier, witness->values);
+  copy_string(copier, &witness->element);
+  VEC_EACH (value, witness->values) copy_string(copier, &value->name);
+  return witness;
+}
+
+static void copy_findings(Copier *copier, FindingList *findings) {
+  DETACH(copier, *findings);
+  VEC_EACH (finding, *findings) {
+    finding->span = copy_span(copier, finding->span);
+    copy_string(copier, &finding->message);
+    if (finding->witness) finding->witness = copy_witness(copier, finding->witness);
+    DETACH(copier, finding->related);
+    uint32_t kept = 0;
+    VEC_EACH (related, finding->related) {
+      copy_string(copier, &related->message);
+      if (lasts(copier, related->span)) finding->related.items[kept++] = *related;
+    }
+    finding->related.count = kept;
+  }
+}
+
+static bool keeps(const Copier *copier, const KernelReport *kernel, const AccessReport *access) {
+  if (!lasts(copier, access->span)) return false;
+  if (copier->all_accesses) return true;
+  VEC_EACH (finding, kernel->findings) {
+    if (finding->span.file == access->span.file && finding->span.begin == access->span.begin) return true;
+  }
+  return false;
+}
+
+static void copy_accesses(Copier *copier, KernelReport *kernel) {
+  uint32_t count = 0;
+  VEC_EACH (access, kernel->accesses) count += keeps(copier, kernel, access);
+  AccessReport *copies = ARENA_ARRAY(copier->arena, AccessReport, count), *copy = copies;
+  VEC_EACH (access, kernel->accesses) {
+    if (!keeps(copier, kernel, access)) continue;
+    *copy = *access;
+    copy->via = copy_spans(copier, access->via);
+    const char **strings[] = {&copy->text, &copy->base, &copy->stride.text, &copy->formula, &copy->unknown};
+    for (size_t i = 0; i < COUNT_OF(strings); i++) copy_string(copier, strings[i]);
+    copy_strings(copier, &copy->assumes);
+    copy++;
+  }
+  kernel->accesses.items = copies;
+  kernel->accesses.count = kernel->accesses.capacity = count;
+}
+
+static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
+  kernel.launch_span = copy_span(copier, kernel.launch_span);
+  copy_string(copier, &kernel.name);
+  copy_string(copier, &kernel.instance);
+  copy_string(copier, &kernel.unknown);
+  copy_strings(copier, &kernel.assumes);
+  DETACH(copier, kernel.buffers);
+  VEC_EACH (buffer, kernel.buffers) copy_string(copier, &buffer->base);
+  copy_accesses(copier, &kernel);
+  copy_findings(copier, &kernel.findings);
+  return kernel;
+}
+
+Report report_copy(Arena *arena, const Report *report, const Map *lasting, bool all_accesses) {
+  Copier copier = {.arena = arena, .scratch = arena_create(), .lasting = lasting, .all_accesses = all_accesses};
+  Report copy = {.findings = report->findings, .declined = copy_spans(&copier, report->declined)};
+  copy_findings(&copier, &copy.findings);
+  VEC_EACH (kernel, report->kernels) {
+    if (lasts(&copier, kernel->span)) VEC_PUSH(arena, copy.kernels, copy_kernel(&copier, *kernel));
+  }
+  arena_destroy(copier.scratch);
+  return copy;
+}

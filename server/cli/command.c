@@ -1,0 +1,145 @@
+#include "server/cli/command.h"
+
+#include "server/base/path.h"
+#include "server/base/strings.h"
+#include "server/base/utf8.h"
+#include "server/check/baseline.h"
+#include "server/report/describe.h"
+
+typedef struct {
+  Arena *arena;
+  const Options *options;
+  const Console *console;
+  Baseline *baseline;
+  StringList named, folders; // `folders` are those of the named files too
+  Listing listing;
+} Command;
+
+int console_complain(const Console *console, const char *message) {
+  Arena *arena = arena_create();
+  const char *prefix = arena_printf(arena, "%s/", console->folder), *found = strstr(message, prefix);
+  if (found && (found == message || found[-1] == ' '))
+    message = arena_printf(arena, "%.*s%s", (int)(found - message), message, found + strlen(prefix));
+  fprintf(console->errors, "lanewise: %s\n", utf8_printable(arena, message, strlen(message)));
+  arena_destroy(arena);
+  return EXIT_TROUBLE;
+}
+
+static const char *path_flag(const Command *command, FlagId id) {
+  const char *value = command->options->given[id];
+  return value ? path_resolve(command->arena, command->console->folder, value) : NULL;
+}
+
+static void add_path(Command *command, const char *path) {
+  bool is_folder = file_is_folder(path);
+  if (is_folder)
+    walk_folder(command->arena, path, &command->listing);
+  else
+    VEC_PUSH(command->arena, command->named, path);
+  VEC_PUSH(command->arena, command->folders, is_folder ? path : path_parent(command->arena, path));
+}
+
+static Workspace *open_workspace(Command *command, Store *store) {
+  const Options *options = command->options;
+  const char *input_path = path_flag(command, FLAG_STDIN_FILENAME), *working = command->console->folder;
+  VEC_EACH (path, options->paths) add_path(command, *path);
+  if (!options->paths.count) add_path(command, input_path ? input_path : working);
+  string_list_sort(&command->folders);
+  string_list_sort(&command->listing.errors);
+  StringList files = {0};
+  string_list_extend(command->arena, &files, command->listing.files);
+  string_list_extend(command->arena, &files, command->named);
+  Index *index = index_create(store, files, command->folders, (StringList){&working, 1, 1}, options->jobs);
+  Workspace *workspace = workspace_create(store, index);
+  index_release(index);
+  if (input_path) {
+    Snapshot *input = snapshot_from_text(input_path, command->console->input.text, command->console->input.size);
+    workspace_add_unsaved(workspace, input);
+    snapshot_release(input);
+  }
+  return workspace;
+}
+
+static Results *check(const Command *command, Caches *caches, Workspace *workspace) {
+  const Options *options = command->options;
+  const Console *console = command->console;
+  Results *results = check_run(&(CheckRequest){
+      .caches = caches,
+      .workspace = workspace,
+      .settings = &options->settings,
+      .config = options->config,
+      .named = command->named,
+      .found = command->listing.files,
+      .shard = options->shard,
+      .jobs = options->jobs,
+      .keep_accesses = options->mode == FLAG_FACTS || options->format->needs_facts,
+      .cancelled = console->cancelled,
+      .progress = console->progress,
+      .context = console->context,
+  });
+  if (console->progress) console->progress(console->context, 0, 0);
+  return results;
+}
+
+static int complain_of_each(const Console *console, StringList messages) {
+  VEC_EACH (message, messages) console_complain(console, *message);
+  return messages.count ? EXIT_TROUBLE : EXIT_CLEAN;
+}
+
+static int write_baseline(const Command *command, const Results *results, bool complete) {
+  const Console *console = command->console;
+  if (!complete) return console_complain(console, "the baseline was not written, since some input could not be read");
+  const char *error = baseline_write(command->arena, path_flag(command, FLAG_WRITE_BASELINE), results);
+  if (error) return console_complain(console, error);
+  fprintf(console->output, "Accepted %u finding%s into the baseline.\n", results->issues.count,
+          plural(results->issues.count));
+  return EXIT_CLEAN;
+}
+
+static bool fails(const Options *options, const Results *results) {
+  Severity threshold = SEVERITY_ERROR;
+  const char *level = options->given[FLAG_FAIL_ON];
+  if (options->mode != FLAG_CHECK || (level && !severity_parse(level, &threshold))) return false;
+  VEC_EACH (issue, results->issues) {
+    if (issue->finding.severity >= threshold) return true;
+  }
+  return false;
+}
+
+static int report(const Command *command, Results *results) {
+  const Options *options = command->options;
+  const Console *console = command->console;
+  if (results->config_errors.count) return complain_of_each(console, results->config_errors);
+  int trouble = complain_of_each(console, command->listing.errors) | complain_of_each(console, results->errors);
+  if (options->given[FLAG_WRITE_BASELINE]) return write_baseline(command, results, !trouble);
+  if (command->baseline) baseline_apply(command->baseline, results);
+  Printer printer = {console->output, command->arena, results, console->folder, options->mode == FLAG_FACTS,
+                     console->colour};
+  (options->given[FLAG_STATISTICS] ? print_statistics : options->format->print)(&printer);
+  // When nothing could be read, the complaint says it all.
+  if (!trouble || results->runs.count) {
+    fflush(console->output);
+    fprintf(options->format->for_terminal ? console->output : console->errors, "%s\n",
+            describe_results(command->arena, results));
+  }
+  return trouble ? trouble : fails(options, results) ? EXIT_FINDINGS : EXIT_CLEAN;
+}
+
+static int perform(Command *command, Caches *caches) {
+  const char *baseline = path_flag(command, FLAG_BASELINE);
+  const char *error = baseline ? baseline_load(command->arena, baseline, &command->baseline) : NULL;
+  if (error) return console_complain(command->console, error);
+  Workspace *workspace = open_workspace(command, caches->store);
+  Results *results = check(command, caches, workspace);
+  int status = results ? report(command, results) : EXIT_TROUBLE;
+  results_destroy(results);
+  workspace_destroy(workspace);
+  return status;
+}
+
+int command_run(const Options *options, const Console *console, Caches *caches) {
+  Command command = {.arena = arena_create(), .options = options, .console = console};
+  int status = perform(&command, caches);
+  arena_destroy(command.arena);
+  return status;
+}

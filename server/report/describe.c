@@ -1,0 +1,163 @@
+#include "server/report/describe.h"
+
+#include "grammar/base/text.h"
+#include "server/base/path.h"
+#include "server/base/strings.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+const char *describe_number(Arena *arena, double value) { return arena_printf(arena, "%g", round(value * 100) / 100); }
+
+const char *describe_shape(Arena *arena, const uint32_t shape[3]) {
+  Text text = {.arena = arena};
+  int axes = shape[2] != 1 ? 3 : shape[1] != 1 ? 2 : 1;
+  for (int axis = 0; axis < axes; axis++)
+    text_printf(&text, "%s%s", axis ? "×" : "", shape[axis] ? arena_printf(arena, "%u", shape[axis]) : "?");
+  return text_string(&text);
+}
+
+const char *describe_operation(Arena *arena, const AccessReport *access) {
+  return arena_printf(arena, "%s %s, %u B", space_name(access->space), access_kind_name(access->kind), access->size);
+}
+
+const char *describe_stride(Arena *arena, const AccessReport *access) {
+  const Stride *stride = &access->stride;
+  if (stride->kind == STRIDE_CONSTANT) return arena_printf(arena, "stride %" PRId64 " B", stride->bytes);
+  if (stride->kind == STRIDE_SYMBOLIC) {
+    Text text = {.arena = arena};
+    for (char *rest = arena_strdup(arena, stride->text); rest;) {
+      const char *factor = strsep(&rest, "*");
+      text_printf(&text, "%s%s", factor, rest ? "·" : "");
+    }
+    return arena_printf(arena, "stride %s B", text_string(&text));
+  }
+  if (access->gather) return access->kind == ACCESS_LOAD ? "stride from data (gather)" : "stride from data (scatter)";
+  return stride->kind == STRIDE_VARIES ? "stride varies" : "stride unknown";
+}
+
+const char *describe_alignment(Arena *arena, const AccessReport *access) {
+  return access->alignment ? arena_printf(arena, "aligned to %u B", access->alignment) : "alignment unknown";
+}
+
+const char *describe_uniqueness(const AccessReport *access) {
+  static const char *const words[] = {[VERDICT_UNKNOWN] = "uniqueness unknown",
+                                      [VERDICT_YES] = "unique per thread",
+                                      [VERDICT_CONDITIONAL] = "unique under assumptions",
+                                      [VERDICT_NO] = "not unique"};
+  return words[access->unique];
+}
+
+const char *describe_cost(Arena *arena, const AccessReport *access, const Target *target) {
+  const Cost *cost = &access->cost;
+  if (!cost->known) return "cost unknown";
+  const char *unit = access->space == SPACE_SHARED     ? "wavefront"
+                     : access->space == SPACE_CONSTANT ? "fetch"
+                     : target->sector_bytes == 32      ? "sector"
+                                                       : "cache line";
+  const char *mean = describe_number(arena, cost->mean);
+  const char *ending = string_equal(mean, "1") ? "" : access->space == SPACE_CONSTANT ? "es" : "s";
+  Text text = {.arena = arena};
+  text_printf(&text, "%s %s%s per request, ideal %s", mean, unit, ending, describe_number(arena, cost->ideal));
+  if (cost->requests > 1) text_printf(&text, ", in %u requests", cost->requests);
+  return text.bytes;
+}
+
+const char *describe_place(Arena *arena, Span span, const char *folder) {
+  return arena_printf(arena, "%s:%u", path_relative(arena, folder, span.file->path), span_start(span).line);
+}
+
+const char *describe_launch(Arena *arena, const KernelReport *kernel, const char *folder) {
+  Text text = {.arena = arena};
+  text_printf(&text, "block %s", describe_shape(arena, kernel->block));
+  if (kernel->launch != LAUNCH_FROM_SOURCE)
+    text_add(&text, kernel->launch == LAUNCH_ASSUMED ? " (assumed)" : " (given)");
+  if (kernel->grid[0] && kernel->grid[1] && kernel->grid[2])
+    text_printf(&text, ", grid %s", describe_shape(arena, kernel->grid));
+  if (kernel->launch_span.file) text_printf(&text, ", from %s", describe_place(arena, kernel->launch_span, folder));
+  return text.bytes;
+}
+
+const char *describe_verdict(const KernelReport *kernel) {
+  static const char *const words[] = {[VERDICT_UNKNOWN] = "races not ruled out",
+                                      [VERDICT_YES] = "race-free",
+                                      [VERDICT_CONDITIONAL] = "race-free under assumptions",
+                                      [VERDICT_NO] = "has a race"};
+  return kernel->complete || kernel->race_free == VERDICT_NO ? words[kernel->race_free] : "not fully analysed";
+}
+
+static const char *describe_index(Arena *arena, const uint32_t index[3]) {
+  if (index[2]) return arena_printf(arena, "(%u,%u,%u)", index[0], index[1], index[2]);
+  return index[1] ? arena_printf(arena, "(%u,%u)", index[0], index[1]) : arena_printf(arena, "%u", index[0]);
+}
+
+const char *describe_witness(Arena *arena, const Witness *witness) {
+  Text text = {.arena = arena};
+  VEC_EACH (each, witness->threads) {
+    text_printf(&text, "%sthread %s of block %s", text.length ? " and " : "", describe_index(arena, each->thread),
+                describe_index(arena, each->block));
+  }
+  if (witness->element) text_printf(&text, " at %s", witness->element);
+  VEC_EACH (value, witness->values) {
+    text_printf(&text, ", %s%s = %" PRId64, value == witness->values.items ? "with " : "", value->name, value->value);
+  }
+  return text_string(&text);
+}
+
+uint32_t count_instances(const Results *results, uint32_t first) {
+  const KernelReport *const *kernels = results->kernels.items;
+  uint32_t end = first + 1;
+  while (end < results->kernels.count && span_compare(kernels[end]->span, kernels[first]->span) == 0 &&
+         string_equal(kernels[end]->name, kernels[first]->name))
+    end++;
+  return end - first;
+}
+
+// A kernel that could not be lowered at all has a finding and no report.
+static uint32_t count_unreported(const Results *results) {
+  uint32_t count = 0;
+  VEC_EACH (issue, results->issues) count += !issue->kernel && string_equal(issue->finding.rule->id, "not-analysed");
+  return count;
+}
+
+static void describe_kernels(Text *text, const Results *results) {
+  uint32_t kernels = 0, proved = 0, incomplete = 0, skipped = count_unreported(results);
+  for (uint32_t i = 0; i < results->kernels.count; kernels++) {
+    bool all_proved = true, all_complete = true;
+    for (uint32_t end = i + count_instances(results, i); i < end; i++) {
+      all_proved &= results->kernels.items[i]->race_free == VERDICT_YES;
+      all_complete &= results->kernels.items[i]->complete;
+    }
+    proved += all_proved;
+    incomplete += !all_complete;
+  }
+  if (kernels)
+    text_printf(text, "Checked %u kernel%s: %u proved race-free, %u not analysed in full", kernels, plural(kernels),
+                proved, incomplete);
+  else
+    text_add(text, skipped ? "No kernel could be checked" : "No kernel found");
+  if (skipped)
+    text_printf(text, "; %u %spart%s of the source not analysed", skipped, kernels ? "other " : "", plural(skipped));
+  if (results->excluded_files)
+    text_printf(text, "; %u file%s excluded by lanewise.toml", results->excluded_files,
+                plural(results->excluded_files));
+}
+
+const char *describe_results(Arena *arena, const Results *results) {
+  uint32_t counts[SEVERITY_ERROR + 1] = {0};
+  VEC_EACH (issue, results->issues) counts[issue->finding.severity]++;
+  StringList parts = {0};
+  for (int severity = SEVERITY_ERROR; severity >= SEVERITY_NOTE; severity--) {
+    uint32_t count = counts[severity];
+    if (count)
+      VEC_PUSH(arena, parts, arena_printf(arena, "%u %s%s", count, severity_name((Severity)severity), plural(count)));
+  }
+  if (!parts.count && results->kernels.count) VEC_PUSH(arena, parts, "No findings");
+  if (results->suppressed) VEC_PUSH(arena, parts, arena_printf(arena, "%u suppressed", results->suppressed));
+  if (results->baselined) VEC_PUSH(arena, parts, arena_printf(arena, "%u in the baseline", results->baselined));
+  Text text = {.arena = arena};
+  describe_kernels(&text, results);
+  if (parts.count) text_printf(&text, ". %s", string_list_join(arena, parts, ", "));
+  text_add(&text, ".");
+  return text.bytes;
+}

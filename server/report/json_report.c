@@ -1,0 +1,144 @@
+// The JSON report; docs/reports.md describes its fields. It is written a kernel at a time, as a whole tree is huge.
+#include "server/base/json.h"
+#include "server/base/utf8.h"
+#include "server/report/format.h"
+
+#include <math.h>
+
+enum { REPORT_VERSION = 1 };
+
+static void set_line(const Printer *printer, cJSON *object, Span span) {
+  json_set_string(object, "file", printer_path(printer, span));
+  json_set_integer(object, "line", span_start(span).line);
+}
+
+static void set_place(const Printer *printer, cJSON *object, Span span) {
+  set_line(printer, object, span);
+  json_set_integer(object, "column", character_position(span.file, span.begin).column);
+}
+
+static cJSON *triple(const uint32_t values[3]) {
+  cJSON *array = cJSON_CreateArray();
+  for (int axis = 0; axis < 3; axis++) cJSON_AddItemToArray(array, json_integer(values[axis]));
+  return array;
+}
+
+static cJSON *stride_json(const Stride *stride) {
+  switch (stride->kind) {
+  case STRIDE_CONSTANT: return json_integer(stride->bytes);
+  case STRIDE_SYMBOLIC: return json_string(stride->text);
+  case STRIDE_VARIES: return json_string("varies");
+  case STRIDE_UNKNOWN: break;
+  }
+  return cJSON_CreateNull();
+}
+
+static cJSON *cost_json(const Cost *cost) {
+  if (!cost->known) return cJSON_CreateNull();
+  cJSON *object = cJSON_CreateObject();
+  json_set(object, "mean", cJSON_CreateNumber(round(cost->mean * 1e4) / 1e4));
+  json_set(object, "ideal", cJSON_CreateNumber(round(cost->ideal * 1e4) / 1e4));
+  json_set_integer(object, "requests", cost->requests);
+  return object;
+}
+
+static void fill_access(const Printer *printer, cJSON *object, const AccessReport *access) {
+  set_place(printer, object, access->span);
+  cJSON *via = json_set_array(object, "via");
+  VEC_EACH (call, access->via) set_line(printer, json_push_object(via), *call);
+  json_set_string(object, "text", access->text);
+  json_set_string(object, "base", access->base);
+  json_set_string(object, "space", space_name(access->space));
+  json_set_string(object, "kind", access_kind_name(access->kind));
+  json_set_integer(object, "size", access->size);
+  json_set(object, "stride", stride_json(&access->stride));
+  json_set(object, "alignment", access->alignment ? json_integer(access->alignment) : cJSON_CreateNull());
+  json_set_string(object, "unique", verdict_name(access->unique));
+  json_set(object, "cost", cost_json(&access->cost));
+  json_set(object, "gather", cJSON_CreateBool(access->gather));
+  json_set_string(object, "formula", access->formula);
+  json_set(object, "assumes", json_strings(access->assumes));
+  json_set_string(object, "unknown", access->unknown);
+}
+
+static cJSON *kernel_json(const Printer *printer, const KernelReport *kernel) {
+  cJSON *object = cJSON_CreateObject();
+  json_set_string(object, "name", kernel->name);
+  json_set_string(object, "instance", kernel->instance);
+  set_line(printer, object, kernel->span);
+  json_set_string(object, "target", kernel->target->name);
+  json_set(object, "block", triple(kernel->block));
+  bool grid_known = kernel->grid[0] && kernel->grid[1] && kernel->grid[2];
+  json_set(object, "grid", grid_known ? triple(kernel->grid) : cJSON_CreateNull());
+  json_set_string(object, "launch", launch_origin_name(kernel->launch));
+  cJSON *launched_at =
+      json_set(object, "launched_at", kernel->launch_span.file ? cJSON_CreateObject() : cJSON_CreateNull());
+  if (kernel->launch_span.file) set_line(printer, launched_at, kernel->launch_span);
+  json_set(object, "complete", cJSON_CreateBool(kernel->complete));
+  json_set_string(object, "race_free", verdict_name(kernel->race_free));
+  json_set_integer(object, "shared_bytes", kernel->shared_bytes);
+  json_set(object, "assumes", json_strings(kernel->assumes));
+  json_set_string(object, "unknown", kernel->unknown);
+  cJSON *buffers = json_set_array(object, "buffers"), *accesses = json_set_array(object, "accesses");
+  VEC_EACH (buffer, kernel->buffers) {
+    cJSON *each = json_push_object(buffers);
+    json_set_string(each, "base", buffer->base);
+    json_set_string(each, "unique", verdict_name(buffer->unique));
+  }
+  VEC_EACH (access, kernel->accesses) fill_access(printer, json_push_object(accesses), access);
+  return object;
+}
+
+static cJSON *witness_json(const Printer *printer, const Witness *witness) {
+  if (!witness) return cJSON_CreateNull();
+  cJSON *object = cJSON_CreateObject(), *threads = json_set_array(object, "threads");
+  VEC_EACH (thread, witness->threads) {
+    cJSON *each = json_push_object(threads);
+    json_set(each, "block", triple(thread->block));
+    json_set(each, "thread", triple(thread->thread));
+  }
+  json_set_string(object, "element", witness->element);
+  cJSON *values = json_set_object(object, "values");
+  VEC_EACH (value, witness->values) json_set_integer(values, utf8_repair(printer->arena, value->name), value->value);
+  return object;
+}
+
+static cJSON *issue_json(const Printer *printer, const Issue *issue) {
+  const Finding *finding = &issue->finding;
+  cJSON *object = cJSON_CreateObject();
+  json_set_string(object, "rule", finding->rule->id);
+  json_set_string(object, "severity", severity_name(finding->severity));
+  set_place(printer, object, finding->span);
+  Position end = character_position(finding->span.file, finding->span.end);
+  json_set_integer(object, "end_line", end.line);
+  json_set_integer(object, "end_column", end.column);
+  json_set_string(object, "kernel", issue->kernel ? issue->kernel->instance : NULL);
+  json_set_string(object, "message", finding->message);
+  cJSON *places = json_set_array(object, "related");
+  VEC_EACH (related, finding->related) {
+    cJSON *each = json_push_object(places);
+    set_line(printer, each, related->span);
+    json_set_string(each, "message", related->message);
+  }
+  json_set(object, "witness", witness_json(printer, finding->witness));
+  return object;
+}
+
+void print_json(const Printer *printer) {
+  const Results *results = printer->results;
+  FILE *stream = printer->stream;
+  fprintf(stream, "{\"version\":%d,%s", REPORT_VERSION, printer->facts ? "\n\"kernels\":[" : "");
+  for (uint32_t i = 0; printer->facts && i < results->kernels.count; i++) {
+    Printer each = *printer;
+    each.arena = arena_create();
+    fputs(i ? ",\n" : "\n", stream);
+    json_write(stream, kernel_json(&each, results->kernels.items[i]));
+    arena_destroy(each.arena);
+  }
+  fprintf(stream, "%s\n\"findings\":[", printer->facts ? "]," : "");
+  VEC_EACH (issue, results->issues) {
+    fputs(issue == results->issues.items ? "\n" : ",\n", stream);
+    json_write(stream, issue_json(printer, issue));
+  }
+  fputs("]}\n", stream);
+}

@@ -1,0 +1,159 @@
+#include "server/workspace/index.h"
+
+#include "server/base/path.h"
+#include "server/base/strings.h"
+
+typedef struct Entry {
+  const char *path;
+  struct Entry *namesake; // the next with the same file name
+  _Atomic(Outline *) outline;
+  StringList includers;
+} Entry;
+
+typedef enum { STAGE_EMPTY, STAGE_LISTED, STAGE_SURVEYED } Stage;
+
+struct Index {
+  Owners owners;
+  Store *store;
+  uint32_t jobs;
+  uv_mutex_t lock; // guards the move to a later stage; what a stage has made never changes
+  _Atomic(Stage) stage;
+  Arena *arena;
+  StringList files, folders, opened;
+  Entry *entries; // one for each of `files`
+  Map by_path, by_name;
+};
+
+Index *index_create(Store *store, StringList files, StringList folders, StringList opened, uint32_t jobs) {
+  Arena *arena = arena_create();
+  Index *index = ARENA_NEW(arena, Index);
+  index->store = store;
+  index->jobs = jobs;
+  index->arena = arena;
+  index->files = string_list_copy(arena, files);
+  index->folders = string_list_copy(arena, folders);
+  index->opened = string_list_copy(arena, opened);
+  uv_mutex_init(&index->lock);
+  return index;
+}
+
+Index *index_retain(Index *index) {
+  owners_add(&index->owners);
+  return index;
+}
+
+void index_release(Index *index) {
+  if (!index || !owners_leave(&index->owners)) return;
+  for (uint32_t i = 0; index->entries && i < index->files.count; i++) outline_release(index->entries[i].outline);
+  uv_mutex_destroy(&index->lock);
+  arena_destroy(index->arena);
+}
+
+static void list_projects(Index *index) {
+  Map listed = {0}, too_large = {0};
+  VEC_EACH (folder, index->folders) {
+    Project project = project_find(index->arena, *folder, index->opened);
+    if (map_find(&listed, project.folder)) continue;
+    if (!map_find(&too_large, project.folder) && walk_project(index->arena, project, &index->files)) {
+      map_set(index->arena, &listed, project.folder, index);
+      continue;
+    }
+    map_set(index->arena, &too_large, project.folder, index);
+    if (project.recursive) walk_project(index->arena, (Project){*folder, false}, &index->files);
+  }
+}
+
+static void list(Index *index) {
+  list_projects(index);
+  string_list_sort(&index->files);
+  index->entries = ARENA_ARRAY(index->arena, Entry, index->files.count);
+  for (uint32_t i = 0; i < index->files.count; i++) {
+    Entry *entry = &index->entries[i];
+    entry->path = index->files.items[i];
+    entry->namesake = map_find(&index->by_name, path_name(entry->path));
+    map_set(index->arena, &index->by_name, path_name(entry->path), entry);
+    map_set(index->arena, &index->by_path, entry->path, entry);
+  }
+}
+
+static const Outline *entry_outline(Index *index, Entry *entry) {
+  Outline *known = entry->outline;
+  if (known) return known;
+  Outline *fresh = store_outline(index->store, entry->path);
+  if (atomic_compare_exchange_strong(&entry->outline, &known, fresh)) return fresh;
+  outline_release(fresh);
+  return known;
+}
+
+static void read_entry(void *context, uint32_t position) {
+  Index *index = context;
+  entry_outline(index, &index->entries[position]);
+}
+
+static void survey(Index *index) {
+  parallel_for(index->files.count, index->jobs, read_entry, index);
+  for (Entry *entry = index->entries; entry < index->entries + index->files.count; entry++) {
+    for (const char *written = entry_outline(index, entry)->includes; *written; written += strlen(written) + 1) {
+      const char *path = index_resolve_include(index, written, entry->path);
+      Entry *included = path ? map_find(&index->by_path, path) : NULL;
+      if (included && included != entry) VEC_PUSH(index->arena, included->includers, entry->path);
+    }
+  }
+}
+
+static void reach(Index *index, Stage stage) {
+  if (index->stage >= stage) return;
+  uv_mutex_lock(&index->lock);
+  for (; index->stage < stage; index->stage = (Stage)(index->stage + 1)) {
+    (index->stage == STAGE_EMPTY ? list : survey)(index);
+  }
+  uv_mutex_unlock(&index->lock);
+}
+
+static bool has_suffix(const char *path, const char *suffix) {
+  size_t length = strlen(path), wanted = strlen(suffix);
+  return length > wanted && path[length - wanted - 1] == '/' && string_equal(path + length - wanted, suffix);
+}
+
+const char *index_find_by_suffix(Index *index, const char *suffix, const char *from) {
+  reach(index, STAGE_LISTED);
+  while (string_starts_with(suffix, "./") || string_starts_with(suffix, "../")) suffix = strchr(suffix, '/') + 1;
+  const char *nearest = NULL;
+  uint32_t best = 0;
+  for (const Entry *entry = map_find(&index->by_name, path_name(suffix)); entry; entry = entry->namesake) {
+    if (!has_suffix(entry->path, suffix) || string_equal(entry->path, from)) continue;
+    uint32_t depth = path_shared_depth(entry->path, from);
+    if (depth < best) continue;
+    nearest = depth > best ? entry->path : NULL;
+    best = depth;
+  }
+  return nearest;
+}
+
+const char *index_resolve_include(Index *index, const char *written, const char *from) {
+  reach(index, STAGE_LISTED);
+  if (!map_find(&index->by_name, path_name(written))) return NULL;
+  Arena *scratch = arena_create();
+  const Entry *beside = map_find(&index->by_path, path_resolve(scratch, path_parent(scratch, from), written));
+  arena_destroy(scratch);
+  return beside ? beside->path : index_find_by_suffix(index, written, from);
+}
+
+const Outline *index_outline(Index *index, const char *path) {
+  reach(index, STAGE_LISTED);
+  Entry *entry = map_find(&index->by_path, path);
+  return entry ? entry_outline(index, entry) : NULL;
+}
+
+void index_find_mentions(Index *index, const char *name, Arena *arena, StringList *paths) {
+  reach(index, STAGE_SURVEYED);
+  for (Entry *entry = index->entries; entry < index->entries + index->files.count; entry++) {
+    if (outline_mentions(entry->outline, name)) VEC_PUSH(arena, *paths, entry->path);
+  }
+}
+
+StringList index_includers(Index *index, const char *path) {
+  reach(index, STAGE_SURVEYED);
+  const Entry *entry = map_find(&index->by_path, path);
+  return entry ? entry->includers : (StringList){0};
+}

@@ -1,0 +1,26 @@
+// index.h: the source files around what is being checked, and which of them include which.
+// The list is fixed once made. Files are read only when a question needs them.
+// Memory:  counted; what it returns lives as long as it does.
+// Threads: any.
+#pragma once
+#include "server/workspace/store.h"
+#include "server/workspace/walk.h"
+
+typedef struct Index Index;
+
+// Holds `files` and, from the first question on, those of the project around each of `folders`; see project_find.
+Index *index_create(Store *store, StringList files, StringList folders, StringList opened, uint32_t jobs);
+Index *index_retain(Index *index);
+void index_release(Index *index);
+
+// The file whose path ends in `suffix`: the only one, or the one nearest to `from`. NULL if none is, or on a tie.
+const char *index_find_by_suffix(Index *index, const char *suffix, const char *from);
+// The file that an #include in `from` most likely means, or NULL.
+const char *index_resolve_include(Index *index, const char *written, const char *from);
+// NULL for a file that is not in the index.
+const Outline *index_outline(Index *index, const char *path);
+
+// These two read every file, once. Their results are sorted.
+void index_find_mentions(Index *index, const char *name, Arena *arena, StringList *paths);
+// The files that include `path` themselves, whatever #if surrounds the line.
+StringList index_includers(Index *index, const char *path);

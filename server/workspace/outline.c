@@ -1,0 +1,121 @@
+#include "server/workspace/outline.h"
+
+#include "grammar/base/text.h"
+#include "server/base/strings.h"
+#include "server/workspace/scan.h"
+
+#include <stdlib.h>
+
+static const struct {
+  const char *name;
+  unsigned traits;
+} telling_names[] = {
+    {"__global__", TRAIT_KERNEL},
+    {"__kernel", TRAIT_KERNEL | TRAIT_OPENCL},
+    {"__device__", TRAIT_DEVICE},
+    {"cudaLaunchKernel", TRAIT_LAUNCH},
+    {"cudaLaunchKernelEx", TRAIT_LAUNCH},
+    {"cudaLaunchKernelExC", TRAIT_LAUNCH},
+    {"cudaLaunchCooperativeKernel", TRAIT_LAUNCH},
+    {"hipLaunchKernel", TRAIT_LAUNCH},
+    {"hipLaunchKernelGGL", TRAIT_LAUNCH},
+    {"hipExtLaunchKernelGGL", TRAIT_LAUNCH},
+    {"hipLaunchCooperativeKernel", TRAIT_LAUNCH},
+};
+
+typedef struct {
+  Arena *arena;
+  const SourceFile *file;
+  unsigned traits;
+  Text includes;
+  uint32_t *slots, slot_count, name_count;
+  int open_conditions; // not counting an include guard
+  bool seen_directive;
+} Scanner;
+
+static uint32_t name_hash(const char *name, size_t length) { return (uint32_t)hash_bytes(0, name, length) | 1U << 31; }
+
+static uint32_t find_slot(const uint32_t *slots, uint32_t count, uint32_t hash) {
+  uint32_t slot = hash & (count - 1);
+  while (slots[slot] && slots[slot] != hash) slot = (slot + 1) & (count - 1);
+  return slot;
+}
+
+static void grow_slots(Scanner *scanner) {
+  uint32_t count = scanner->slot_count * 2, *slots = ARENA_ARRAY(scanner->arena, uint32_t, count);
+  for (const uint32_t *old = scanner->slots; old < scanner->slots + scanner->slot_count; old++) {
+    if (*old) slots[find_slot(slots, count, *old)] = *old;
+  }
+  scanner->slots = slots;
+  scanner->slot_count = count;
+}
+
+static void note_name(Scanner *scanner, Piece name) {
+  uint32_t hash = name_hash(scanner->file->text + name.begin, name.end - name.begin);
+  uint32_t *slot = &scanner->slots[find_slot(scanner->slots, scanner->slot_count, hash)];
+  if (*slot) return;
+  *slot = hash;
+  if (++scanner->name_count > scanner->slot_count / 4 * 3) grow_slots(scanner);
+}
+
+static void note_preprocessor_line(Scanner *scanner, const char *at) {
+  at += strspn(at, " \t");
+  bool guard = !scanner->seen_directive && string_starts_with(at, "ifndef");
+  scanner->seen_directive = true;
+  scanner->open_conditions += (string_starts_with(at, "if") && !guard) - string_starts_with(at, "endif");
+  if (!string_starts_with(at, "include")) return;
+  at += strlen("include");
+  at += strspn(at, " \t");
+  size_t length = *at == '"' || *at == '<' ? strcspn(++at, "\">\r\n") : 0;
+  if (!length) return;
+  text_append(&scanner->includes, at, length);
+  text_append(&scanner->includes, "", 1);
+  if (string_starts_with(at, "hip/") && scanner->open_conditions <= 0) scanner->traits |= TRAIT_HIP;
+}
+
+static void note_mark(Scanner *scanner, const char *at) {
+  if (*at == '#') note_preprocessor_line(scanner, at + 1);
+  if (at[0] == '<' && at[1] == '<' && at[2 + strspn(at + 2, " \t")] == '<') scanner->traits |= TRAIT_LAUNCH;
+}
+
+static Outline *pack(const Scanner *scanner) {
+  size_t slot_bytes = scanner->slot_count * sizeof(uint32_t);
+  Outline *outline = calloc(1, sizeof *outline + slot_bytes + scanner->includes.length + 1);
+  if (!outline) abort();
+  outline->slot_count = scanner->slot_count;
+  memcpy(outline->slots, scanner->slots, slot_bytes);
+  outline->includes =
+      memcpy(outline->slots + outline->slot_count, text_string(&scanner->includes), scanner->includes.length);
+  outline->traits = scanner->traits;
+  for (size_t i = 0; i < COUNT_OF(telling_names); i++) {
+    if (outline_mentions(outline, telling_names[i].name)) outline->traits |= telling_names[i].traits;
+  }
+  return outline;
+}
+
+Outline *outline_create(const SourceFile *file, Arena *arena, DirectiveList *directives) {
+  Scanner scanner = {.arena = arena_create(), .file = file, .slot_count = 64};
+  scanner.includes.arena = scanner.arena;
+  scanner.slots = ARENA_ARRAY(scanner.arena, uint32_t, scanner.slot_count);
+  for (Piece piece = scan_piece(file, file->line_starts.items[0]); piece.kind; piece = scan_piece(file, piece.end)) {
+    if (piece.kind == PIECE_NAME) note_name(&scanner, piece);
+    if (piece.kind == PIECE_MARK) note_mark(&scanner, file->text + piece.begin);
+    if (piece.kind == PIECE_COMMENT) directive_parse(arena, (Span){file, piece.begin, piece.end}, directives);
+  }
+  Outline *outline = pack(&scanner);
+  arena_destroy(scanner.arena);
+  return outline;
+}
+
+Outline *outline_retain(Outline *outline) {
+  if (outline) owners_add(&outline->owners);
+  return outline;
+}
+
+void outline_release(Outline *outline) {
+  if (outline && owners_leave(&outline->owners)) free(outline);
+}
+
+bool outline_mentions(const Outline *outline, const char *name) {
+  return outline->slots[find_slot(outline->slots, outline->slot_count, name_hash(name, strlen(name)))] != 0;
+}

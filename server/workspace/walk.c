@@ -1,0 +1,169 @@
+#include "server/workspace/walk.h"
+
+#include "server/base/file.h"
+#include "server/base/path.h"
+#include "server/base/strings.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { MAX_PROJECT_ENTRIES = 100000, MAX_IGNORE_BYTES = 1 << 20 };
+
+static const FileType file_types[] = {
+    {".cu", ROLE_SOURCE, true, LANGUAGE_CUDA},    {".cuh", ROLE_HEADER, true, LANGUAGE_CUDA},
+    {".hip", ROLE_SOURCE, true, LANGUAGE_HIP},    {".cl", ROLE_SOURCE, true, LANGUAGE_OPENCL},
+    {".clh", ROLE_HEADER, true, LANGUAGE_OPENCL}, {.suffix = ".c", .role = ROLE_SOURCE},
+    {.suffix = ".cc", .role = ROLE_SOURCE},       {.suffix = ".cpp", .role = ROLE_SOURCE},
+    {.suffix = ".cxx", .role = ROLE_SOURCE},      {.suffix = ".h", .role = ROLE_HEADER},
+    {.suffix = ".hh", .role = ROLE_HEADER},       {.suffix = ".hpp", .role = ROLE_HEADER},
+    {.suffix = ".hxx", .role = ROLE_HEADER},      {.suffix = ".inc", .role = ROLE_HEADER},
+    {.suffix = ".inl", .role = ROLE_HEADER},      {.suffix = ".tpp", .role = ROLE_HEADER},
+};
+
+static const char *const skipped_folders[] = {"build",         "build[-_]*",   "_build",       "CMakeFiles",
+                                              "cmake-build-*", "node_modules", "site-packages"};
+// Files that tools leave in the folders that they generate.
+static const char *const generated_marks[] = {"CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg"};
+
+const FileType *file_type(const char *path) {
+  static const FileType other = {.suffix = ""};
+  const char *suffix = path_suffix(path);
+  for (const FileType *type = file_types; type < file_types + COUNT_OF(file_types); type++) {
+    if (string_equal(type->suffix, suffix)) return type;
+  }
+  return &other;
+}
+
+// One line of a .gitignore. The list runs from the last line of the innermost file, which is the one that decides.
+typedef struct Ignore {
+  const char *folder, *pattern;
+  const struct Ignore *earlier;
+} Ignore;
+
+typedef struct {
+  Arena *arena, *scratch;
+  Listing *listing;
+  bool recursive;
+  int64_t entries_left;
+} Walk;
+
+static bool holds(Arena *arena, const char *folder, const char *name) {
+  return file_exists(path_resolve(arena, folder, name));
+}
+
+static const Ignore *read_ignores(Arena *arena, const char *folder, const Ignore *ignores) {
+  Contents contents;
+  if (file_read(arena, path_resolve(arena, folder, ".gitignore"), MAX_IGNORE_BYTES, &contents)) return ignores;
+  char *rest = contents.text + (string_starts_with(contents.text, "\xEF\xBB\xBF") ? 3 : 0);
+  for (char *line = NULL; (line = strsep(&rest, "\r\n"));) {
+    for (size_t length = strlen(line); length && line[length - 1] == ' ';) line[--length] = '\0';
+    if (*line && *line != '#') ignores = arena_copy(arena, &(Ignore){folder, line, ignores}, 1, sizeof(Ignore));
+  }
+  return ignores;
+}
+
+static const char *nearest_holding(Arena *arena, const char *folder, const char *name) {
+  while (folder && !holds(arena, folder, name)) folder = path_parent(arena, folder);
+  return folder;
+}
+
+static const Ignore *inherited_ignores(Arena *arena, const char *folder, const char *repository) {
+  if (!repository || string_equal(folder, repository)) return NULL;
+  const char *parent = path_parent(arena, folder);
+  return read_ignores(arena, parent, inherited_ignores(arena, parent, repository));
+}
+
+static bool is_ignored(Arena *arena, const Ignore *ignore, const char *path, bool is_folder) {
+  for (; ignore; ignore = ignore->earlier) {
+    bool negated = ignore->pattern[0] == '!', folders_only = ignore->pattern[strlen(ignore->pattern) - 1] == '/';
+    if (folders_only && !is_folder) continue;
+    if (path_matches(ignore->pattern + negated, path_relative(arena, ignore->folder, path))) return !negated;
+  }
+  return false;
+}
+
+static bool is_generated(Arena *arena, const char *folder) {
+  for (size_t i = 0; i < COUNT_OF(skipped_folders); i++) {
+    if (fnmatch(skipped_folders[i], path_name(folder), 0) == 0) return true;
+  }
+  for (size_t i = 0; i < COUNT_OF(generated_marks); i++) {
+    if (holds(arena, folder, generated_marks[i])) return true;
+  }
+  return false;
+}
+
+static bool is_real_folder(const struct dirent *entry, const char *path) {
+  struct stat status;
+  return entry->d_type == DT_UNKNOWN ? lstat(path, &status) == 0 && S_ISDIR(status.st_mode) : entry->d_type == DT_DIR;
+}
+
+static void visit(Walk *walk, const char *folder, const Ignore *ignores) {
+  DIR *stream = opendir(folder);
+  if (!stream) {
+    VEC_PUSH(walk->arena, walk->listing->errors,
+             arena_printf(walk->arena, "cannot list %s: %s", folder, strerror(errno)));
+    return;
+  }
+  ignores = read_ignores(walk->scratch, folder, ignores);
+  StringList folders = {0};
+  for (const struct dirent *entry = NULL; walk->entries_left-- > 0 && (entry = readdir(stream));) {
+    bool is_source = file_type(entry->d_name)->role != ROLE_NONE;
+    if (entry->d_name[0] == '.' || (entry->d_type == DT_REG && !is_source)) continue;
+    const char *path = path_resolve(walk->scratch, folder, entry->d_name);
+    bool is_folder = is_real_folder(entry, path);
+    if (!(is_folder ? walk->recursive : is_source) || is_ignored(walk->scratch, ignores, path, is_folder)) continue;
+    if (!is_folder)
+      VEC_PUSH(walk->arena, walk->listing->files, arena_strdup(walk->arena, path));
+    else if (!is_generated(walk->scratch, path))
+      VEC_PUSH(walk->scratch, folders, path);
+  }
+  closedir(stream);
+  VEC_EACH (inner, folders) {
+    if (walk->entries_left > 0) visit(walk, *inner, ignores);
+  }
+}
+
+static bool is_shared_folder(const char *folder) {
+  const char *home = getenv("HOME"), *temporary = getenv("TMPDIR");
+  return string_is_one_of(folder, (const char *const[]){"/", "/home", "/tmp", "/var/tmp", "/usr", NULL}) ||
+         (home && path_is_within(home, folder)) || (temporary && path_is_within(temporary, folder));
+}
+
+static const char *project_marked_by(Arena *arena, const char *folder, const char *name) {
+  const char *marked = nearest_holding(arena, folder, name);
+  return marked && !is_shared_folder(marked) ? marked : NULL;
+}
+
+static bool walk_within(Arena *arena, Project project, int64_t limit, Listing *listing) {
+  Walk walk = {arena, arena_create(), listing, project.recursive, limit};
+  const char *repository = project_marked_by(walk.scratch, project.folder, ".git");
+  visit(&walk, project.folder, inherited_ignores(walk.scratch, project.folder, repository));
+  arena_destroy(walk.scratch);
+  return walk.entries_left > 0;
+}
+
+void walk_folder(Arena *arena, const char *folder, Listing *listing) {
+  walk_within(arena, (Project){folder, true}, INT64_MAX, listing);
+}
+
+bool walk_project(Arena *arena, Project project, StringList *files) {
+  if (!project.recursive && is_shared_folder(project.folder)) return true;
+  Listing listing = {0};
+  if (!walk_within(arena, project, MAX_PROJECT_ENTRIES, &listing)) return false;
+  string_list_extend(arena, files, listing.files);
+  return true;
+}
+
+Project project_find(Arena *arena, const char *folder, StringList opened) {
+  const char *found = project_marked_by(arena, folder, ".git");
+  if (!found) found = project_marked_by(arena, folder, "lanewise.toml");
+  if (found) return (Project){found, true};
+  VEC_EACH (candidate, opened) {
+    if (!path_is_within(folder, *candidate) || is_shared_folder(*candidate)) continue;
+    if (!found || path_is_within(*candidate, found)) found = *candidate;
+  }
+  return found ? (Project){found, true} : (Project){folder, false};
+}

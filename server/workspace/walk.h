@@ -1,0 +1,37 @@
+// walk.h: finding the source files of a folder, and the project that a path belongs to.
+// Threads: any.
+#pragma once
+#include "grammar/source.h"
+
+typedef enum { ROLE_NONE, ROLE_SOURCE, ROLE_HEADER } FileRole;
+
+// What a file's suffix says about it.
+typedef struct {
+  const char *suffix;
+  FileRole role;
+  bool for_gpu; // only GPU code has this suffix, and `language` is then its language
+  Language language;
+} FileType;
+
+const FileType *file_type(const char *path);
+
+typedef struct {
+  StringList files;  // in no order
+  StringList errors; // a line for each folder that could not be listed
+} Listing;
+
+// Adds the sources and headers under `folder`. It skips what .gitignore files name, hidden folders, build folders and
+// links to folders.
+void walk_folder(Arena *arena, const char *folder, Listing *listing);
+
+// Where to look for the headers and launches that a file may need.
+typedef struct {
+  const char *folder;
+  bool recursive;
+} Project;
+
+// The enclosing repository; else the nearest folder with a lanewise.toml; else the innermost of `opened` that holds
+// `folder`; else the files of `folder` itself. A home or temporary folder is never a project.
+Project project_find(Arena *arena, const char *folder, StringList opened);
+// As walk_folder, but false and with nothing added if there is too much to list quickly.
+bool walk_project(Arena *arena, Project project, StringList *files);

@@ -1,0 +1,24 @@
+// workspace.h: the files as one check sees them: unsaved text over the disk, and each file in one version throughout.
+// Memory:  what it returns lives as long as it does.
+// Threads: any, once the unsaved files are in.
+#pragma once
+#include "server/workspace/index.h"
+
+typedef struct Workspace Workspace;
+
+// Retains `index`.
+Workspace *workspace_create(Store *store, Index *index);
+void workspace_destroy(Workspace *workspace);
+// Retains `snapshot`, which hides the file on disk.
+void workspace_add_unsaved(Workspace *workspace, Snapshot *snapshot);
+Index *workspace_index(const Workspace *workspace);
+
+// NULL if there is no such file.
+Snapshot *workspace_read(Workspace *workspace, const char *path);
+// Never NULL.
+const Outline *workspace_outline(Workspace *workspace, const char *path);
+void workspace_find_mentions(Workspace *workspace, const char *name, Arena *arena, StringList *paths);
+// `path` and all that it seems to include, without preprocessing anything.
+StringList workspace_reachable(Workspace *workspace, Arena *arena, const char *path);
+// The language that the suffix or the includes of a file show.
+Language workspace_language(Workspace *workspace, const char *path);

@@ -1,0 +1,40 @@
+// program.h: running programs as a user would, in folders that are removed when the tests end.
+#pragma once
+#include "server/base/json.h"
+#include "tests/support/test.h"
+
+#include <sys/types.h>
+
+// A new, empty folder outside any repository.
+const char *test_folder(Arena *arena);
+// Makes the folders on the way, and returns the file's path.
+const char *test_write_bytes(Arena *arena, const char *folder, const char *name, const void *bytes, size_t size);
+const char *test_write(Arena *arena, const char *folder, const char *name, const char *text);
+// `text` with the first `old` replaced; the test fails if there is none.
+const char *test_replace(Arena *arena, const char *text, const char *old, const char *replacement);
+
+// A list of arguments, which NULL ends.
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// Starts a program with these descriptors as its standard streams. One that hangs is killed after two minutes.
+pid_t program_start(const char *folder, const char *const *arguments, int input, int output, int errors);
+// The exit status, or 128 plus the signal.
+int program_wait(pid_t process);
+
+typedef struct {
+  int status;
+  char *output, *errors;
+} Outcome;
+
+// `input` may be NULL. A crash or a sanitizer's report fails the test.
+Outcome program_run(Arena *arena, const char *folder, const char *input, const char *const *arguments);
+extern const char lanewise_program[];
+#define LANEWISE(folder, ...) program_run(arena, (folder), NULL, ARGUMENTS(lanewise_program, __VA_ARGS__))
+
+// The tree lasts until the tests end. It is NULL, and the test fails, if the text is not JSON.
+const cJSON *test_parse_json(char *text);
+// A value as tests spell it: a string bare, an array's items joined by commas, NULL as "missing".
+const char *test_show_json(Arena *arena, const cJSON *value);
+// What a dotted path leads to, where a number picks from an array: "findings.0.rule".
+const cJSON *test_json_at(const cJSON *tree, const char *path);
+#define CHECK_JSON(tree, path, expected) CHECK_STRING(test_show_json(arena, test_json_at((tree), (path))), (expected))
