@@ -1,0 +1,198 @@
+#include "analysis/lower/c/templates.h"
+
+Deduction deduction_start(Env *env, Template *template) {
+  pattern_env(template);
+  Entity **bindings = ARENA_ARRAY(env->arena, Entity *, template->parameters.count);
+  return (Deduction){.env = env, .placeholders = template->placeholders, .bindings = bindings};
+}
+
+static bool same_argument(Entity *a, Entity *b) {
+  return arguments_hash((EntityList){&a, 1, 1}) == arguments_hash((EntityList){&b, 1, 1});
+}
+
+// The index of the placeholder whose type, code or template is `part`; -1 if there is none.
+static int placeholder_index(const Deduction *deduction, const void *part) {
+  for (uint32_t i = 0; i < deduction->placeholders.count; i++) {
+    const Entity *placeholder = deduction->placeholders.items[i];
+    const void *own = placeholder->kind == ENTITY_CONSTANT   ? (const void *)placeholder->code
+                      : placeholder->kind == ENTITY_TEMPLATE ? (const void *)placeholder->template
+                                                             : (const void *)placeholder->type;
+    if (own == part) return (int)i;
+  }
+  return -1;
+}
+
+static bool is_given(const Deduction *deduction, int index) { return index < 64 && deduction->given >> index & 1; }
+
+static bool is_unknown(const Entity *entity) {
+  return entity->kind == ENTITY_TYPE && entity->type->kind == TYPE_UNKNOWN;
+}
+
+static bool settle(Deduction *deduction, int index, Entity *found) {
+  Entity **binding = &deduction->bindings[index];
+  if (is_given(deduction, index) && *binding) return true;
+  if (*binding && !is_unknown(*binding)) return is_unknown(found) || same_argument(*binding, found);
+  *binding = found;
+  return true;
+}
+
+static bool deduce_value(Deduction *deduction, const Code *pattern, const Type *type, const Code *value) {
+  if (!pattern || !value) return pattern == value;
+  int index = placeholder_index(deduction, pattern);
+  if (index >= 0) return settle(deduction, index, entity_new(deduction->env, ENTITY_CONSTANT, type, value));
+  return pattern->kind != CODE_CONSTANT || (value->kind == CODE_CONSTANT && pattern->value == value->value);
+}
+
+static bool deduce_template(Deduction *deduction, const Template *pattern, Template *template) {
+  int index = placeholder_index(deduction, pattern);
+  if (index < 0 || !template) return pattern == template;
+  Entity *found = entity_new(deduction->env, ENTITY_TEMPLATE, NULL, NULL);
+  found->template = template;
+  return settle(deduction, index, found);
+}
+
+static bool deduce_argument(Deduction *deduction, const Entity *pattern, const Entity *argument) {
+  if (pattern->kind == ENTITY_TYPE && pattern->type->kind == TYPE_DEPENDENT) return true;
+  if (pattern->kind != argument->kind) return false;
+  if (pattern->kind == ENTITY_TYPE) return deduce_type(deduction, pattern->type, argument->type);
+  if (pattern->kind == ENTITY_TEMPLATE) return deduce_template(deduction, pattern->template, argument->template);
+  return pattern->kind == ENTITY_CONSTANT && deduce_value(deduction, pattern->code, argument->type, argument->code);
+}
+
+// A pack's binding is put aside while one element is deduced in its place.
+void pack_element_start(Deduction *deduction, Entity **packs, uint32_t index) {
+  for (uint32_t i = 0; i < deduction->placeholders.count; i++) {
+    if (!deduction->placeholders.items[i]->is_expansion) continue;
+    Entity **binding = &deduction->bindings[i];
+    if (*binding && (*binding)->kind == ENTITY_PACK) packs[i] = *binding;
+    *binding = packs[i] && index < packs[i]->items.count ? packs[i]->items.items[index] : NULL;
+  }
+}
+
+void pack_element_finish(Deduction *deduction, Entity **packs, uint32_t index) {
+  for (uint32_t i = 0; i < deduction->placeholders.count; i++) {
+    if (!deduction->placeholders.items[i]->is_expansion || !deduction->bindings[i]) continue;
+    if (!packs[i]) packs[i] = entity_new(deduction->env, ENTITY_PACK, NULL, NULL);
+    if (index >= packs[i]->items.count) VEC_PUSH(deduction->env->arena, packs[i]->items, deduction->bindings[i]);
+    deduction->bindings[i] = NULL;
+  }
+}
+
+void pack_finish(Deduction *deduction, Entity **packs) {
+  for (uint32_t i = 0; i < deduction->placeholders.count; i++) {
+    if (packs[i]) deduction->bindings[i] = packs[i];
+  }
+}
+
+bool deduce_arguments(Deduction *deduction, EntityList pattern, EntityList arguments) {
+  uint32_t fixed = pattern.count && VEC_LAST(pattern)->is_expansion ? pattern.count - 1 : pattern.count;
+  if (arguments.count < fixed || (fixed == pattern.count && arguments.count > fixed)) return false;
+  for (uint32_t i = 0; i < fixed; i++) {
+    if (arguments.items[i]->is_expansion || !deduce_argument(deduction, pattern.items[i], arguments.items[i]))
+      return false;
+  }
+  Entity **packs = ARENA_ARRAY(deduction->env->arena, Entity *, deduction->placeholders.count);
+  bool matches = true;
+  for (uint32_t i = fixed; i < arguments.count && matches; i++) {
+    pack_element_start(deduction, packs, i - fixed);
+    matches = deduce_argument(deduction, VEC_LAST(pattern), arguments.items[i]);
+    pack_element_finish(deduction, packs, i - fixed);
+  }
+  pack_finish(deduction, packs);
+  return matches;
+}
+
+static bool deduce_function(Deduction *deduction, const Type *pattern, const Type *type) {
+  if (!deduce_type(deduction, pattern->element, type->element)) return false;
+  EntityList patterns = {0}, types = {0};
+  Env *env = deduction->env;
+  VEC_EACH (parameter, pattern->parameters) {
+    Entity *entity = entity_new(env, ENTITY_TYPE, *parameter, NULL);
+    int index = placeholder_index(deduction, type_referred(*parameter)->plain);
+    entity->is_expansion = index >= 0 && deduction->placeholders.items[index]->is_expansion;
+    VEC_PUSH(env->arena, patterns, entity);
+  }
+  VEC_EACH (parameter, type->parameters) VEC_PUSH(env->arena, types, entity_new(env, ENTITY_TYPE, *parameter, NULL));
+  return deduce_arguments(deduction, patterns, types);
+}
+
+bool deduce_type(Deduction *deduction, const Type *pattern, const Type *type) {
+  Env *env = deduction->env;
+  if (pattern->kind == TYPE_DEPENDENT) return true;
+  pattern = type_without(env, pattern, ~(unsigned)QUALIFIERS_CV);
+  type = type_without(env, type, ~(unsigned)QUALIFIERS_CV);
+  int index = placeholder_index(deduction, pattern->plain);
+  if (index >= 0) {
+    if (pattern->qualifiers & ~type->qualifiers) return false;
+    return settle(deduction, index, entity_new(env, ENTITY_TYPE, type_without(env, type, pattern->qualifiers), NULL));
+  }
+  if (!pattern->is_dependent) return pattern == type;
+  if (pattern->kind != type->kind || pattern->is_rvalue != type->is_rvalue) return false;
+  if (pattern->kind != TYPE_ARRAY && pattern->qualifiers != type->qualifiers) return false;
+  switch (pattern->kind) {
+  case TYPE_POINTER:
+  case TYPE_REFERENCE:
+    return type != env->lowerer->null_type && deduce_type(deduction, pattern->element, type->element);
+  case TYPE_ARRAY:
+  case TYPE_VECTOR:
+    return deduce_type(deduction, pattern->element, type->element) &&
+           deduce_value(deduction, pattern->length, type_scalar(env, SCALAR_I64), type->length);
+  case TYPE_FUNCTION: return deduce_function(deduction, pattern, type);
+  case TYPE_RECORD:
+    return deduce_template(deduction, pattern->record->template, type->record->template) &&
+           deduce_arguments(deduction, pattern->record->arguments, type->record->arguments);
+  default: return pattern == type;
+  }
+}
+
+// What a reference or a pointer refers to may gain qualifiers, and may be a base class.
+static bool deduce_referred(Deduction *deduction, const Type *pattern, const Type *type) {
+  Env *env = deduction->env;
+  if (!pattern->is_dependent) return true;
+  if (deduce_type(deduction, pattern, type_qualified(env, type, pattern->qualifiers))) return true;
+  if (pattern->kind != TYPE_RECORD || type->kind != TYPE_RECORD || type->is_dependent) return false;
+  record_open(type->record);
+  VEC_EACH (member, type->record->members) {
+    const Type *base = (*member)->is_base ? type_qualified(env, (*member)->type, type->qualifiers) : NULL;
+    if (base && deduce_referred(deduction, pattern, base)) return true;
+  }
+  return false;
+}
+
+// Whether every parameter that the pattern could deduce was given, so that the argument may be converted.
+static bool is_settled(const Deduction *deduction, const Type *pattern) {
+  if (!pattern->is_dependent || pattern->kind == TYPE_DEPENDENT) return true;
+  int index = placeholder_index(deduction, pattern->plain);
+  if (index >= 0) return is_given(deduction, index) && deduction->bindings[index];
+  index = pattern->length ? placeholder_index(deduction, pattern->length) : -1;
+  if (index >= 0 && !is_given(deduction, index)) return false;
+  if (!pattern->record)
+    return pattern->kind != TYPE_FUNCTION && pattern->element && is_settled(deduction, pattern->element);
+  VEC_EACH (argument, pattern->record->arguments) {
+    if ((*argument)->kind == ENTITY_TYPE && !is_settled(deduction, (*argument)->type)) return false;
+    index = (*argument)->kind == ENTITY_CONSTANT ? placeholder_index(deduction, (*argument)->code) : -1;
+    if (index >= 0 && !is_given(deduction, index)) return false;
+  }
+  return true;
+}
+
+bool deduce_parameter(Deduction *deduction, const Type *pattern, const Type *argument, bool is_lvalue) {
+  Env *env = deduction->env;
+  if (is_settled(deduction, pattern)) return true;
+  if (argument->kind == TYPE_UNKNOWN && type_referred(pattern)->kind != TYPE_PLACEHOLDER) return true;
+  if (pattern->kind == TYPE_REFERENCE) {
+    bool forwards = pattern->is_rvalue && pattern->element->kind == TYPE_PLACEHOLDER && !pattern->element->qualifiers;
+    if (forwards && is_lvalue) return deduce_type(deduction, pattern->element, type_reference(env, argument, false));
+    return deduce_referred(deduction, pattern->element, argument);
+  }
+  argument = type_decayed(env, argument);
+  if (pattern->kind != TYPE_POINTER) return deduce_referred(deduction, pattern->plain, argument);
+  if (argument == env->lowerer->null_type || type_is_integer(argument)) return true;
+  return argument->kind == TYPE_POINTER && deduce_referred(deduction, pattern->element, argument->element);
+}
+
+const Type *deduce_auto(Env *env, const Type *pattern, const Type *argument, bool is_lvalue) {
+  Entity placeholder = {.kind = ENTITY_TYPE, .type = env->lowerer->auto_type}, *pointer = &placeholder, *binding = NULL;
+  Deduction deduction = {.env = env, .placeholders = {&pointer, 1, 1}, .bindings = &binding};
+  return deduce_parameter(&deduction, pattern, argument, is_lvalue) && binding ? binding->type : NULL;
+}

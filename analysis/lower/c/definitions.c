@@ -1,0 +1,198 @@
+// A call chooses among declarations. The body may be elsewhere: in a later declaration, in an explicit specialisation,
+// or outside its class or namespace under a qualified name.
+#include "analysis/lower/c/declarations.h"
+#include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/names.h"
+#include "analysis/lower/c/syntax.h"
+#include "analysis/lower/c/templates.h"
+
+static bool same_signature(const Instance *a, const Instance *b) {
+  if (a->formals.count != b->formals.count || a->callable->is_const != b->callable->is_const) return false;
+  for (uint32_t i = 0; i < a->formals.count; i++) {
+    if (a->formals.items[i].type->plain != b->formals.items[i].type->plain) return false;
+  }
+  return true;
+}
+
+static Instance *as_specialisation(Instance *declared, Callable *other) {
+  EntityList given = template_arguments(other->env, other->specialised), own = declared->arguments;
+  if (given.count < own.count) own.count = given.count;
+  if (arguments_hash(given) != arguments_hash(own)) return NULL;
+  Instance *instance = instance_of(other, NULL);
+  if (!instance || !same_signature(declared, instance)) return NULL;
+  if (given.count == 0 && instance_written_result(instance) != instance_written_result(declared)) return NULL;
+  instance->arguments = declared->arguments;
+  return instance;
+}
+
+// The instance of `other` that is the same function as `declared`.
+static Instance *as_definition(Instance *declared, Callable *other) {
+  const Template *own = declared->callable->template;
+  if (!other->body || other == declared->callable) return NULL;
+  if (other->is_specialisation && own) return as_specialisation(declared, other);
+  if (declared->callable->body && !other->is_specialisation) return NULL;
+  if (!own != !other->template || (own && own->parameters.count != other->template->parameters.count)) return NULL;
+  Entity **bindings = own ? ARENA_ARRAY(other->env->arena, Entity *, own->parameters.count) : NULL;
+  if (own && !distribute_arguments(other->env, other->template, declared->arguments, bindings)) return NULL;
+  Instance *instance = instance_of(other, bindings);
+  return instance && same_signature(declared, instance) ? instance : NULL;
+}
+
+static Env *home_scope(const Callable *callable) {
+  Env *scope = callable->owner ? callable->owner->env : callable->env;
+  while (!callable->owner && !scope->space) scope = scope->parent;
+  return scope;
+}
+
+static bool names_home(Env *env, const Node *name, const Callable *callable) {
+  const Entity *scope = resolve_qualifier(env, name);
+  if (!scope) return false;
+  return callable->owner ? scope->type && scope->type->record == callable->owner
+                         : scope->members == home_scope(callable);
+}
+
+static const Node *qualifier_arguments(const Env *env, const Node *name) {
+  for (; kind_of(env, name) == NODE_qualified_identifier; name = last_named(name)) {
+    if (field_of(field_of(name, "scope"), "arguments")) return field_of(field_of(name, "scope"), "arguments");
+  }
+  return NULL;
+}
+
+// The scope in which to read `template <class T> ... Box<T>::name`, for the instance of Box that `callable` is in.
+static Env *member_scope(Env *env, const Node *header, const Node *name, const Callable *callable) {
+  Template *template = template_new(env, header, NULL);
+  template->specialised = qualifier_arguments(env, name);
+  Deduction deduction = deduction_start(env, template);
+  const Env *scope = callable->owner->env;
+  while (scope && !(scope->record && scope->record->template)) scope = scope->parent;
+  if (!scope || !deduce_arguments(&deduction, template->pattern, scope->record->arguments)) return NULL;
+  Env *outside = bind_parameters(env, template, deduction.bindings);
+  return outside && names_home(outside, name, callable)
+             ? bind_parameters(callable->owner->env, template, deduction.bindings)
+             : NULL;
+}
+
+static Callable *qualified_definition(const Declaration *declaration, const Callable *callable) {
+  Lowerer *lowerer = callable->env->lowerer;
+  Env *env = declaration_env(lowerer, declaration);
+  const Node *node = unit_parse(lowerer->unit, declaration), *headers[2] = {NULL, NULL};
+  uint32_t count = 0;
+  for (; kind_of(env, node) == NODE_template_declaration && count < 2; node = last_named(node))
+    headers[count++] = field_of(node, "parameters");
+  const Node *declarator = field_of(node, "declarator"), *name = declarator_name(env, declarator);
+  if (!field_of(node, "body") || kind_of(env, name) != NODE_qualified_identifier ||
+      name_key(env, name) != callable->name)
+    return NULL;
+  const Node *own = callable->template && count ? headers[--count] : NULL;
+  Env *scope = NULL;
+  if (count && first_named(headers[0])) {
+    scope = callable->owner ? member_scope(env, headers[0], name, callable) : NULL;
+  } else if (names_home(env, name, callable)) {
+    scope = env_new(home_scope(callable));
+    scope->source = declaration;
+  }
+  if (!scope) return NULL;
+  Callable *other = callable_new(scope, node, declarator, own ? template_new(scope, own, node) : NULL);
+  other->owner = callable->owner;
+  other->is_static = callable->is_static;
+  other->is_constructor = callable->is_constructor;
+  other->is_device |= callable->is_device;
+  other->is_specialisation |= count && !first_named(headers[0]) && !own;
+  return other;
+}
+
+static void find_qualified(Callable *callable, const char *name) {
+  Lowerer *lowerer = callable->env->lowerer;
+  DeclarationList declarations = name ? unit_find(lowerer->unit, intern(callable->env, name)) : (DeclarationList){0};
+  VEC_EACH (declaration, declarations) {
+    if (!(*declaration)->has_body || *declaration == callable->env->source ||
+        (*declaration)->built_in != callable->env->source->built_in)
+      continue;
+    Callable *other = qualified_definition(*declaration, callable);
+    if (other) VEC_PUSH(lowerer->arena, callable->qualified, other);
+  }
+}
+
+static CallableList qualified_definitions(Callable *callable) {
+  bool may_be_specialised = callable->owner && (callable->owner->template || callable->template);
+  if (callable->has_qualified || (callable->body && !may_be_specialised)) return callable->qualified;
+  callable->has_qualified = true;
+  for (const Env *scope = home_scope(callable); scope && callable->qualified.count == 0; scope = scope->parent) {
+    if (scope->record && !scope->record->is_closure) find_qualified(callable, scope->record->name);
+    if (scope->space && !callable->body) find_qualified(callable, scope->space->name);
+  }
+  if (!callable->owner && callable->qualified.count == 0 && home_scope(callable)->parent)
+    find_qualified(callable, callable->name);
+  return callable->qualified;
+}
+
+static Instance *find_among(Instance *declared, CallableList others, Instance *found) {
+  for (uint32_t i = 0; i < others.count && !(found && found->callable->is_specialisation); i++) {
+    Instance *instance = as_definition(declared, others.items[i]);
+    if (instance && (!found || instance->callable->is_specialisation)) found = instance;
+  }
+  return found;
+}
+
+Instance *instance_definition(Instance *instance) {
+  if (instance->definition) return instance->definition;
+  instance->definition = instance;
+  Callable *callable = instance->callable;
+  Lowerer *lowerer = instance->env->lowerer;
+  uint32_t errors = lowerer->errors;
+  Instance *found = NULL;
+  if (callable->overloads && (!callable->body || callable->template))
+    found = find_among(instance, callable->overloads->functions, NULL);
+  if (!found) found = find_among(instance, qualified_definitions(callable), NULL);
+  lowerer->errors = errors;
+  if (found) instance->definition = found->definition = found;
+  return instance->definition;
+}
+
+static void add_defined(Env *env, CallableList declared, const Node *within, CallableList *defined) {
+  VEC_EACH (item, declared) {
+    Callable *callable = *item;
+    if (callable->body && callable->env->source == env->source && callable->node == within)
+      VEC_PUSH(env->arena, *defined, callable);
+    if (callable->body) continue;
+    CallableList others = qualified_definitions(callable);
+    VEC_EACH (other, others) {
+      Instance *instance = callable->template ? NULL : instance_of(callable, NULL);
+      bool is_its_own = callable->template || (instance && instance_definition(instance)->callable == *other);
+      if ((*other)->env->source == env->source && is_its_own) VEC_PUSH(env->arena, *defined, *other);
+    }
+  }
+}
+
+static void collect_defined(Env *env, const Node *node, CallableList *defined) {
+  while (kind_of(env, node) == NODE_template_declaration || kind_of(env, node) == NODE_linkage_specification)
+    node = last_named(node);
+  const Node *name = declarator_name(env, field_of(node, "declarator"));
+  if (kind_of(env, node) == NODE_function_definition && name) {
+    const Entity *scope = resolve_qualifier(env, name);
+    Record *record = scope && scope->type ? scope->type->record : env->record;
+    if (record) record_open(record);
+    const char *key = name_key(env, name);
+    const Entity *entity = record                    ? lookup_member(env, record, key)
+                           : scope && scope->members ? lookup_in_namespace(env, scope->members, key)
+                                                     : lookup_name(env, key);
+    if (record && key == record->name)
+      add_defined(env, record->constructors, node, defined);
+    else if (entity)
+      add_defined(env, entity->functions, node, defined);
+    return;
+  }
+  const Node *class_name = field_of(node, "body") ? field_of(node, "name") : NULL;
+  const Entity *class =
+      kind_of(env, class_name) == NODE_type_identifier ? lookup_tag(env, text_of(env, class_name)) : NULL;
+  Record *record = class && class->kind == ENTITY_TYPE ? class->type->record : NULL;
+  if (!record || record->node != node || record->outer->source != env->source) return;
+  record_open(record);
+  EACH_NAMED(member, field_of(node, "body")) collect_defined(record->env, member, defined);
+}
+
+CallableList defined_callables(Lowerer *lowerer, const Declaration *declaration) {
+  CallableList defined = {0};
+  collect_defined(declaration_env(lowerer, declaration), unit_parse(lowerer->unit, declaration), &defined);
+  return defined;
+}

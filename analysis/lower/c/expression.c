@@ -1,0 +1,320 @@
+#include "analysis/lower/c/declarations.h"
+#include "analysis/lower/c/expressions.h"
+#include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/names.h"
+#include "analysis/lower/c/statements.h"
+#include "analysis/lower/c/syntax.h"
+#include "analysis/lower/c/templates.h"
+
+#include <string.h>
+
+Value value_this(Env *env, Span span) {
+  const Entity *self = lookup_local(env, env->lowerer->this_name);
+  if (self) return value_place(self->type, self->code, span);
+  // Outside a method a member may be named for its type alone.
+  for (const Env *scope = env; scope; scope = scope->parent) {
+    if (scope->record)
+      return value_place(scope->record->type,
+                         code_unknown(env->arena, SCALAR_POINTER, SCOPE_THREAD, "there is no object"), span);
+  }
+  return value_opaque(env, span, (ValueList){0}, "there is no `this` here");
+}
+
+Value lower_member(Env *env, Value object, const char *name, Span span) {
+  if (object.type->kind == TYPE_VECTOR) return vector_select(env, object, name, span);
+  int64_t offset = 0;
+  const Member *member = object.type->record ? record_find_member(object.type->record, name, &offset) : NULL;
+  object.span = span;
+  if (member) return value_member(env, object, member, offset);
+  if (!type_uncertain_part(object.type)) env->lowerer->errors++;
+  const char *reason =
+      object.type == env->lowerer->unknown_type
+          ? "the object is not understood"
+          : arena_printf(env->arena, "`%s` has no member `%s`", type_text(env->arena, object.type->plain), name);
+  return value_opaque(env, span, VALUES(object), "%s", unknown_reason(env, object, reason));
+}
+
+Value entity_value(Env *env, const Entity *entity, const Node *name) {
+  Span span = span_of(env, name);
+  switch (entity->kind) {
+  case ENTITY_CONSTANT: return value_scalar(entity->type, entity->code, span);
+  case ENTITY_FIELD: return lower_member(env, value_this(env, span), name_key(env, name), span);
+  case ENTITY_FUNCTIONS:
+    return (Value){.kind = VALUE_FUNCTIONS, .type = env->lowerer->unknown_type, .functions = entity, .span = span};
+  case ENTITY_VARIABLE: {
+    Value place = value_place(entity->type, entity->code, span);
+    place.loaded = entity->constant;
+    return place;
+  }
+  case ENTITY_BROKEN:
+    return value_opaque(env, span, (ValueList){0}, "the declaration of `%s` could not be read", spelling_of(env, name));
+  default: return value_opaque(env, span, (ValueList){0}, "`%s` is not a value", spelling_of(env, name));
+  }
+}
+
+static Value lower_name(Env *env, const Node *node) {
+  uint32_t errors = env->lowerer->errors;
+  const Entity *entity = resolve_name(env, node);
+  if (entity) return entity_value(env, entity, node);
+  Span span = span_of(env, node);
+  if (starts_with(env, node, "NULL") || starts_with(env, node, "__null"))
+    return value_scalar(env->lowerer->null_type, code_integer(env->arena, SCALAR_POINTER, 0), span);
+  if (env->lowerer->errors != errors)
+    return value_opaque(env, span, (ValueList){0}, "`%s` is not declared", spelling_of(env, node));
+  // With template arguments, one spelling may name many values.
+  bool is_plain = true;
+  for (uint32_t i = node->first; i < node->end; i++) is_plain &= env->source->tokens[i].text[0] != '<';
+  const char *name = is_plain ? spelling_of(env, node) : fresh_symbol_name(env, node);
+  return value_scalar(type_scalar(env, SCALAR_I32), code_symbol(env, SCALAR_I32, name), span);
+}
+
+static Value lower_field(Env *env, const Node *node) {
+  Span span = span_of(env, node);
+  const Node *name = field_of(node, "field");
+  Value object = lower_expression(env, field_of(node, "argument"));
+  if (has_token(env, node, ".*"))
+    return value_opaque(env, span, VALUES(object), "pointers to members are not followed");
+  if (has_token(env, node, "->")) object = apply_arrow(env, object, object.span);
+  if (kind_of(env, name) == NODE_destructor_name && !object.type->record) return object;
+  const Entity *entity = object.type->record ? resolve_member_name(env, object.type->record, name) : NULL;
+  if (!entity || entity->kind == ENTITY_FIELD) return lower_member(env, object, name_key(env, name), span);
+  Value value = entity_value(env, entity, name);
+  value.span = span;
+  if (value.kind == VALUE_FUNCTIONS) {
+    value.object = arena_copy(env->arena, &object, 1, sizeof object);
+    return value;
+  }
+  // A static member stays a constant when its object is only a name.
+  CodeList steps = {0};
+  emit(env, &steps, object.code);
+  return value_after(env, steps, value);
+}
+
+static Value lower_cast(Env *env, const Node *node) {
+  const Type *type = resolve_type(env, field_of(node, "type"));
+  const Node *operand = field_of(node, "value");
+  Span span = span_of(env, node);
+  const Node *rest = kind_of(env, operand) == NODE_parenthesized_expression ? first_named(operand) : NULL;
+  Value value;
+  if (is_opencl(env) && type->kind == TYPE_VECTOR && kind_of(env, rest) == NODE_comma_expression) {
+    value = (Value){.kind = VALUE_LIST, .type = env->lowerer->unknown_type, .span = span};
+    for (; kind_of(env, rest) == NODE_comma_expression; rest = field_of(rest, "right"))
+      VEC_PUSH(env->arena, value.items, lower_expression(env, field_of(rest, "left")));
+    VEC_PUSH(env->arena, value.items, lower_expression(env, rest));
+  } else {
+    value = lower_expression(env, operand);
+  }
+  if (type->kind == TYPE_ARRAY && !type->length)
+    type = type_array(env, type->element,
+                      code_integer(env->arena, SCALAR_I64, initializer_length(env, type->element, value)));
+  if (type->is_dependent) type = type_decayed(env, value.type);
+  value = convert_by_cast(env, value, type, false);
+  value.span = span;
+  return value;
+}
+
+// The type that sizeof or alignof asks about.
+static const Type *measured_type(Env *env, const Node *node) {
+  while (kind_of(env, node) == NODE_parenthesized_expression) node = first_named(node);
+  const Node *name = kind_of(env, node) == NODE_type_descriptor ? field_of(node, "type") : node;
+  bool is_type = name != node || kind_of(env, node) == NODE_primitive_type;
+  if (is_name(env, name) && !keyword_type(env, text_of(env, name))) {
+    const Entity *entity = resolve_name(env, name);
+    is_type = !entity || entity->kind == ENTITY_TYPE;
+  }
+  return type_referred(is_type ? resolve_type(env, node) : lower_expression(env, as_expression(env, node)).type);
+}
+
+static Value lower_measure(Env *env, const Node *node) {
+  Span span = span_of(env, node);
+  const Type *size_type = type_scalar(env, SCALAR_U64);
+  if (has_token(env, node, "...")) {
+    const Entity *pack = lookup_local(env, text_of(env, last_named(node)));
+    if (pack && pack->kind == ENTITY_PACK) return value_integer(env, SCALAR_U64, pack->items.count, span);
+  }
+  const Type *type = measured_type(env, last_named(node)), *uncertain = type_uncertain_part(type);
+  if (uncertain) {
+    const char *name = uncertain->name
+                           ? arena_printf(env->arena, "%s(%s)", text_of(env, node), type_text(env->arena, type->plain))
+                           : fresh_symbol_name(env, node);
+    return value_scalar(size_type, code_symbol(env, SCALAR_U64, name), span);
+  }
+  if (kind_of(env, node) == NODE_alignof_expression) return value_integer(env, SCALAR_U64, type_alignment(type), span);
+  return value_scalar(size_type, code_cast(env->arena, SCALAR_U64, type_size_code(env, type)), span);
+}
+
+static Value lower_list(Env *env, const Node *node) {
+  Value list = {.kind = VALUE_LIST, .type = env->lowerer->unknown_type, .span = span_of(env, node)};
+  list.items = lower_arguments(env, node);
+  list.omitted = node_omitted_elements(env->source, node);
+  return list;
+}
+
+static Value lower_designated(Env *env, const Node *node) {
+  Value value = lower_expression(env, field_of(node, "value"));
+  const Node *designator = field_of(node, "designator");
+  bool is_simple = kind_of(env, designator) == NODE_field_designator && !in_field(designator->next, "designator");
+  // No member has the empty name, so anything else ends up as an initializer that does not fit.
+  value.designator = is_simple ? text_of(env, first_named(designator)) : "";
+  return value;
+}
+
+static Value lower_fold(Env *env, const Node *node) {
+  const char *sign = text_of(env, field_of(node, "operator"));
+  Span span = span_of(env, node);
+  ValueList operands = {0};
+  bool is_from_left = !field_of(node, "left")->named;
+  EACH_NAMED(part, node) {
+    EnvList scopes = expansion_scopes(env, part, true);
+    if (in_field(part, "left") && scopes.count == 1 && scopes.items[0] == env) is_from_left = true;
+    VEC_EACH (scope, scopes) VEC_PUSH(env->arena, operands, lower_expression(*scope, part));
+  }
+  if (operands.count == 0)
+    return sign[0] == ',' ? value_void(env, code_nothing(env), span)
+                          : value_integer(env, SCALAR_BOOL, sign[0] == '&', span);
+  Value result = is_from_left ? operands.items[0] : VEC_LAST(operands);
+  for (uint32_t i = 1; i < operands.count; i++) {
+    result = is_from_left ? apply_binary(env, sign, result, operands.items[i], span)
+                          : apply_binary(env, sign, operands.items[operands.count - 1 - i], result, span);
+  }
+  return result;
+}
+
+static Value lower_new(Env *env, const Node *node) {
+  Span span = span_of(env, node);
+  const Type *type = resolve_type(env, field_of(node, "type"));
+  ValueList placement = lower_arguments(env, field_of(node, "placement"));
+  CodeList steps = {0};
+  if (placement.count == 1 && type_decayed(env, placement.items[0].type)->kind == TYPE_POINTER) {
+    Value target = value_place(type, hold(env, &steps, value_read(env, placement.items[0]).code), span);
+    const Node *given = field_of(node, "arguments");
+    emit(env, &steps, given ? initialize_from(env, target, given) : construct_default(env, target));
+    return value_scalar(type_pointer(env, type), code_after(env, steps, target.code), span);
+  }
+  ValueList operands = lower_arguments(env, field_of(node, "arguments"));
+  const Node *length = field_of(field_of(node, "declarator"), "length");
+  if (length) VEC_PUSH(env->arena, operands, value_read(env, lower_expression(env, length)));
+  return convert(env, value_opaque(env, span, operands, "memory from `new` is not followed"), type_pointer(env, type));
+}
+
+static Value lower_conditional(Env *env, const Node *node) {
+  Value condition = lower_expression(env, field_of(node, "condition"));
+  CodeList steps = {0};
+  const Node *consequence = field_of(node, "consequence");
+  if (!consequence) condition = value_pin(env, &steps, value_read(env, condition));
+  Value then = consequence ? lower_expression(env, consequence) : condition;
+  Value otherwise = lower_expression(env, field_of(node, "alternative"));
+  return value_after(env, steps, apply_conditional(env, condition, then, otherwise, span_of(env, node)));
+}
+
+static Value lower_two_operands(Env *env, const Node *node) {
+  const char *sign = kind_of(env, node) == NODE_comma_expression ? "," : text_of(env, field_of(node, "operator"));
+  Value left = lower_expression(env, field_of(node, "left")), right = lower_expression(env, field_of(node, "right"));
+  return kind_of(env, node) == NODE_assignment_expression ? apply_assignment(env, sign, left, right, span_of(env, node))
+                                                          : apply_binary(env, sign, left, right, span_of(env, node));
+}
+
+static Value lower_one_operand(Env *env, const Node *node) {
+  const char *sign = text_of(env, field_of(node, "operator"));
+  Value operand = lower_expression(env, field_of(node, "argument"));
+  if (kind_of(env, node) != NODE_update_expression) return apply_unary(env, sign, operand, span_of(env, node));
+  return apply_increment(env, sign, operand, node->child->named, span_of(env, node));
+}
+
+static Value lower_subscript(Env *env, const Node *node) {
+  Value base = lower_expression(env, field_of(node, "argument"));
+  ValueList indices = lower_arguments(env, field_of(node, "indices"));
+  Span span = span_of(env, node);
+  if (indices.count == 0) return value_opaque(env, span, VALUES(base), "this subscript is empty");
+  Value index = indices.items[0];
+  for (uint32_t i = 1; i < indices.count; i++) index = apply_binary(env, ",", index, indices.items[i], span);
+  return apply_subscript(env, base, index, span);
+}
+
+static Value lower_keyword(Env *env, const Node *node) {
+  Span span = span_of(env, node);
+  if (starts_with(env, node, "true") || starts_with(env, node, "false"))
+    return value_integer(env, SCALAR_BOOL, starts_with(env, node, "true"), span);
+  return value_opaque(env, span, named_variables(env, node), "`%s` is not understood", spelling_of(env, node));
+}
+
+static Value lower_by_kind(Env *env, const Node *node) {
+  if (is_name(env, node)) return lower_name(env, node);
+  switch (kind_of(env, node)) {
+  case NODE_number_literal: return lower_number(env, node);
+  case NODE_char_literal: return lower_character(env, node);
+  case NODE_string_literal:
+  case NODE_raw_string_literal:
+  case NODE_concatenated_string: return lower_string(env, node);
+  case NODE_null:
+    return value_scalar(env->lowerer->null_type, code_integer(env->arena, SCALAR_POINTER, 0), span_of(env, node));
+  case NODE_this: return apply_unary(env, "&", value_this(env, span_of(env, node)), span_of(env, node));
+  case NODE_parenthesized_expression:
+  case NODE_extension_expression: return lower_expression(env, first_named(node));
+  case NODE_compound_statement: return lower_statement_expression(env, node);
+  case NODE_binary_expression:
+  case NODE_comma_expression:
+  case NODE_assignment_expression: return lower_two_operands(env, node);
+  case NODE_unary_expression:
+  case NODE_pointer_expression:
+  case NODE_update_expression: return lower_one_operand(env, node);
+  case NODE_conditional_expression: return lower_conditional(env, node);
+  case NODE_subscript_expression: return lower_subscript(env, node);
+  case NODE_field_expression: return lower_field(env, node);
+  case NODE_call_expression: return lower_call(env, node);
+  case NODE_cast_expression:
+  case NODE_compound_literal_expression: return lower_cast(env, node);
+  case NODE_sizeof_expression:
+  case NODE_alignof_expression: return lower_measure(env, node);
+  case NODE_initializer_list: return lower_list(env, node);
+  case NODE_initializer_pair: return lower_designated(env, node);
+  case NODE_lambda_expression: return lower_lambda(env, node);
+  case NODE_fold_expression: return lower_fold(env, node);
+  case NODE_new_expression: return lower_new(env, node);
+  case NODE_gnu_asm_expression: return lower_assembly(env, node);
+  default: return lower_keyword(env, node);
+  }
+}
+
+Value lower_expression(Env *env, const Node *node) {
+  if (!node || node->first == node->end)
+    return value_opaque(env, span_of(env, NULL), (ValueList){0}, "an expression is missing");
+  if (!lowering_enter(env->lowerer))
+    return value_opaque(env, span_of(env, node), (ValueList){0}, "the code is past the limits on nesting and size");
+  Value value = lower_by_kind(env, repair_casts(env, node));
+  lowering_leave(env->lowerer);
+  return value;
+}
+
+ValueList lower_arguments(Env *env, const Node *list) {
+  ValueList values = {0};
+  EACH_NAMED(node, list) {
+    if (kind_of(env, node) != NODE_parameter_pack_expansion) {
+      VEC_PUSH(env->arena, values, lower_expression(env, node));
+      continue;
+    }
+    EnvList scopes = expansion_scopes(env, first_named(node), true);
+    VEC_EACH (scope, scopes) VEC_PUSH(env->arena, values, lower_expression(*scope, first_named(node)));
+  }
+  return values;
+}
+
+const Code *lower_condition(Env *env, const Node *node) {
+  return convert(env, lower_expression(env, node), type_scalar(env, SCALAR_BOOL)).code;
+}
+
+const Code *lower_constant(Env *env, const Node *node, const Type *type) {
+  const Code *code = convert(env, lower_expression(env, node), type).code, *folded = fold_constant(env, code);
+  if (folded) return folded;
+  require_number(env, code, &(int64_t){0});
+  return code_symbol(env, type->scalar, fresh_symbol_name(env, node));
+}
+
+const Code *array_length(Env *env, const Node *node) {
+  if (env->is_pattern && node && node->end > node->first + 1) {
+    Code *unknown = code_symbol(env, SCALAR_I64, "?");
+    unknown->value = 1;
+    return unknown;
+  }
+  return lower_constant(env, node, type_scalar(env, SCALAR_I64));
+}

@@ -1,0 +1,141 @@
+// functions.h: functions as declared, their instances, the choice among overloads, and the lowering of their bodies.
+#pragma once
+#include "analysis/lower/c/expressions.h"
+
+// A parameter of an instance; a pack gives one for each of its elements.
+typedef struct {
+  const Type *type; // arrays and functions are pointers here
+  const Node *node, *name, *fallback;
+  bool is_pack;
+} Formal;
+
+typedef VEC(Formal) FormalList;
+typedef VEC(Instance *) InstanceList;
+
+// One declaration of a function, a function template or a lambda.
+struct Callable {
+  const char *name;
+  Env *env;
+  const Node *node, *declarator;
+  const Node *function; // the part of the declarator with the parameters
+  const Node *body;
+  Template *template;
+  const Node *specialised; // the template_argument_list after its name
+  Record *owner;
+  Entity *overloads; // those declared in its scope
+  bool is_static, is_const, is_explicit, is_virtual, is_constructor, is_defaulted, is_variadic;
+  bool is_kernel, is_device;
+  bool is_specialisation; // template <>: never a candidate itself
+  uint32_t least_arguments, most_arguments;
+  FormalList pattern;     // of a template
+  CallableList qualified; // the definitions outside its class or namespace that may be its own
+  bool has_pattern, has_qualified;
+  Map instances;
+};
+
+struct Instance {
+  Callable *callable;
+  Env *env;             // binds its template parameters
+  EntityList arguments; // with packs spread out
+  FormalList formals;
+  const Type *result;   // as written, with any `auto`, until instance_result deduces it
+  bool is_ill_formed;   // so it is no candidate
+  Instance *definition; // the declaration with the body, or itself
+  Function *function;
+};
+
+// The function whose body is being lowered.
+struct Body {
+  Instance *instance;
+  Code *result_address; // where a struct is returned
+  Map labels;           // the blocks that a goto may leave, by label
+  bool is_host;
+};
+
+static inline bool is_host(const Env *env) { return env->body && env->body->is_host; }
+static inline bool has_object(const Callable *callable) { return callable->owner && !callable->is_static; }
+
+// callables.c
+Callable *callable_new(Env *env, const Node *node, const Node *declarator, Template *template);
+void declare_function(Env *env, const Node *node, const Node *declarator, Template *template);
+void declare_friend_function(Env *env, const Node *definition, Template *template);
+Entity *find_friends(Env *env, Record *record, const char *name);
+FormalList callable_pattern(Callable *callable);
+const Type *written_result(Env *env, const Callable *callable);
+// `bindings` has an entry for each template parameter, NULL to take the default. NULL if they do not fit.
+Instance *instance_of(Callable *callable, Entity **bindings);
+// With any `auto` deduced, which lowers the body.
+const Type *instance_result(Instance *instance);
+const Type *instance_written_result(Instance *instance);
+TypeList parameter_types(const Instance *instance);
+const Type *instance_type(Instance *instance);
+
+// definitions.c
+// The instance that has the body: a later declaration, a specialisation, or a member defined outside its class.
+Instance *instance_definition(Instance *instance);
+// The functions that a top-level declaration defines, a class's methods included.
+CallableList defined_callables(Lowerer *lowerer, const Declaration *declaration);
+
+// overloads.c
+typedef struct {
+  const Entity *functions; // may be NULL
+  const Value *object;
+  ValueList arguments;
+  bool is_standard_only; // no constructor or conversion operator may convert an argument
+  bool skips_explicit;
+  bool guesses; // template arguments that cannot be deduced
+} Call;
+
+typedef struct {
+  Instance *instance; // NULL if none fits
+  int rank;
+} Choice;
+
+Choice resolve_overload(Env *env, const Call *call);
+// Unless it is direct, the constructor may not be explicit, and its argument may not need another.
+Instance *find_constructor(Env *env, Record *record, ValueList arguments, bool is_direct);
+// The conversion operator that best gives `type`; for NULL, any number or pointer.
+Instance *find_conversion(Env *env, Value value, const Type *type, bool allows_explicit, int *rank);
+// The instance with the explicit arguments of `functions` whose type is `function`, which may be NULL.
+Instance *instance_for_type(Env *env, Callable *callable, const Entity *functions, const Type *function);
+// The one function that an overload set means as a value of `type`, which may be NULL.
+Value function_pointer(Env *env, Value functions, const Type *type);
+// The instance of a class template that its constructors deduce; NULL if none does.
+const Type *deduce_class(Env *env, Template *template, ValueList arguments);
+
+// bodies.c
+Function *instance_function(Instance *instance);
+const Code *instance_code(const Env *env, Instance *instance);
+void bind_this(Env *env, const Type *type, const Code *address);
+// Binds a parameter's name; the elements of a pack join its entity.
+void bind_formal(Env *env, const Formal *formal, Entity *entity);
+void bind_empty_packs(Env *env, const Callable *callable);
+
+// kernels.c
+void describe_kernel(Instance *instance, Function *function);
+// What the user asks to assume about the kernel's parameters, which `env` binds.
+const Code *lower_assumptions(Env *env, const Function *function);
+void find_kernels(Lowerer *lowerer);
+
+// guesses.c
+// An instance of a template that nothing instantiates. The guesses are listed in its function.
+Instance *guess_instance(Callable *callable);
+// The same for a host function, without trying more than one.
+Instance *guess_host(Callable *callable);
+// Those that the unit asks for by `template void f<int>(...);`.
+InstanceList explicit_instances(Callable *callable);
+// Fills the gaps in `bindings` that have no default.
+void guess_bindings(Callable *callable, Entity **bindings, StringList *guesses);
+
+// hosts.c
+// Lists the functions that reach a launch. With `through` set, only those that reach one of these names.
+void find_hosts(Lowerer *lowerer, StringList through);
+bool reaches_launch(const Env *env, const Node *node);
+
+// workspace.c
+// Loads the unit of `file`.
+Lowerer *lowerer_load(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options);
+// Adds the hosts of the workspace's other files that launch this unit's kernels, or call its launching functions.
+void find_foreign_hosts(Lowerer *home);
+// For a function that a foreign unit only declares, its definition in the home unit; else NULL.
+Function *foreign_definition(Instance *declared);

@@ -1,0 +1,178 @@
+// Arguments for a template that nothing instantiates. A value stays a symbol unless the code needs a number, and a type
+// is the first of a few usual ones under which the most is understood.
+#include "analysis/lower/c/declarations.h"
+#include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/names.h"
+#include "analysis/lower/c/syntax.h"
+#include "analysis/lower/c/templates.h"
+
+enum { MAX_ATTEMPTS = 24, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 2000 };
+
+static const Scalar usual_types[] = {SCALAR_F32, SCALAR_I32};
+static const int64_t usual_numbers[] = {32, 4, 1, 128, 8, 2, 256, 0};
+
+static const Type *parameter_type(Callable *callable, const TemplateParameter *parameter) {
+  Env *env = pattern_env(callable->template);
+  const Type *type =
+      apply_declarator(env, specified_type(env, parameter->node), field_of(parameter->node, "declarator"));
+  return type->is_dependent || type->kind == TYPE_UNKNOWN ? type_scalar(env, SCALAR_I32) : type->plain;
+}
+
+// Choice 0 of a value is its symbol. NULL when the choices run out.
+static Entity *choice_for(Callable *callable, const TemplateParameter *parameter, uint32_t choice) {
+  Env *env = callable->env;
+  if (parameter->kind == ENTITY_TEMPLATE)
+    return choice ? NULL
+                  : entity_new(env, ENTITY_TYPE, type_unknown(env, parameter->name ? parameter->name : "?"), NULL);
+  if (parameter->kind == ENTITY_TYPE)
+    return choice < COUNT_OF(usual_types) ? entity_new(env, ENTITY_TYPE, type_scalar(env, usual_types[choice]), NULL)
+                                          : NULL;
+  const Type *type = parameter_type(callable, parameter);
+  if (choice == 0)
+    return entity_new(env, ENTITY_CONSTANT, type,
+                      code_symbol(env, type->scalar, parameter->name ? parameter->name : "?"));
+  bool counts_up = type->scalar == SCALAR_BOOL || type->kind == TYPE_ENUM;
+  if (!type_is_integer(type) || choice > (type->scalar == SCALAR_BOOL ? 2 : counts_up ? 4 : COUNT_OF(usual_numbers)))
+    return NULL;
+  return entity_new(env, ENTITY_CONSTANT, type,
+                    code_integer(env->arena, type->scalar, counts_up ? choice - 1 : usual_numbers[choice - 1]));
+}
+
+static bool needs_guess(const TemplateParameter *parameter) { return !parameter->fallback && !parameter->is_pack; }
+
+static void list_guess(Env *env, const TemplateParameter *parameter, const Entity *guess, StringList *guesses) {
+  bool is_symbol = guess->kind == ENTITY_CONSTANT && guess->code->kind == CODE_SYMBOL;
+  if (is_symbol || !parameter->name) return;
+  const char *text =
+      guess->kind == ENTITY_TYPE ? type_text(env->arena, guess->type) : symbolic_text(env->arena, guess->code);
+  string_list_add(env->arena, guesses, arena_printf(env->arena, "%s is %s (no launch says)", parameter->name, text));
+}
+
+void guess_bindings(Callable *callable, Entity **bindings, StringList *guesses) {
+  for (uint32_t i = 0; i < callable->template->parameters.count; i++) {
+    const TemplateParameter *parameter = &callable->template->parameters.items[i];
+    bool is_unknown =
+        bindings[i] && bindings[i]->kind == ENTITY_TYPE && bindings[i]->type == callable->env->lowerer->unknown_type;
+    if ((bindings[i] && !is_unknown) || !needs_guess(parameter)) continue;
+    bindings[i] = choice_for(callable, parameter, 0);
+    list_guess(callable->env, parameter, bindings[i], guesses);
+  }
+}
+
+typedef struct {
+  Arena *arena;
+  Map seen;
+  uint32_t nodes, depth, faults;
+} Inspection;
+
+// Lowers all that the code calls, and counts what is not understood.
+static void inspect(Inspection *inspection, const Code *code) {
+  if (!code || inspection->nodes++ > MAX_INSPECTED_NODES || inspection->depth > MAX_INSPECTED_DEPTH) return;
+  inspection->depth++;
+  inspection->faults += code->kind == CODE_OPAQUE;
+  if (code->kind == CODE_FUNCTION && !code->function->is_library &&
+      !map_get(&inspection->seen, map_key(code->function))) {
+    map_put(inspection->arena, &inspection->seen, map_key(code->function), code);
+    inspect(inspection, function_body(code->function));
+  }
+  for (uint32_t i = 0; i < code->operand_count; i++) inspect(inspection, code->operands[i]);
+  inspection->depth--;
+}
+
+typedef struct {
+  Instance *instance;
+  uint32_t faults;
+  const char *needed_symbol;
+} Attempt;
+
+static Attempt attempt(Callable *callable, const uint32_t *choices) {
+  Lowerer *lowerer = callable->env->lowerer;
+  const Template *template = callable->template;
+  Entity **bindings = ARENA_ARRAY(lowerer->arena, Entity *, template->parameters.count);
+  for (uint32_t i = 0; i < template->parameters.count; i++) {
+    if (needs_guess(&template->parameters.items[i]))
+      bindings[i] = choice_for(callable, &template->parameters.items[i], choices[i]);
+  }
+  uint32_t failed_assertions = lowerer->failed_assertions;
+  lowerer->needed_symbol = NULL;
+  Instance *instance = instance_of(callable, bindings);
+  if (!instance) return (Attempt){NULL, UINT32_MAX, lowerer->needed_symbol};
+  Inspection inspection = {.arena = lowerer->arena};
+  inspect(&inspection, instance_code(callable->env, instance));
+  uint32_t faults =
+      inspection.faults + lowerer->failed_assertions - failed_assertions + (lowerer->needed_symbol != NULL);
+  return (Attempt){instance, faults, lowerer->needed_symbol};
+}
+
+InstanceList explicit_instances(Callable *callable) {
+  InstanceList instances = {0};
+  Lowerer *lowerer = callable->env->lowerer;
+  DeclarationList declarations = unit_find(lowerer->unit, callable->name);
+  VEC_EACH (declaration, declarations) {
+    Env *env = declaration_env(lowerer, *declaration);
+    const Node *node = (*declaration)->has_body ? NULL : unit_parse(lowerer->unit, *declaration);
+    if (kind_of(env, node) != NODE_template_instantiation) continue;
+    const Node *declarator = field_of(node, "declarator");
+    Entity functions = {.kind = ENTITY_FUNCTIONS, .functions = {&callable, 1, 0}};
+    functions.items =
+        template_arguments(env, field_of(last_name_part(env, declarator_name(env, declarator)), "arguments"));
+    Instance *instance =
+        instance_for_type(env, callable, &functions, apply_declarator(env, type_scalar(env, SCALAR_VOID), declarator));
+    if (instance) VEC_PUSH(lowerer->arena, instances, instance);
+  }
+  return instances;
+}
+
+// Varies one parameter at a time, the one whose number was needed first, and keeps each change that helps.
+static Attempt improve(Callable *callable, uint32_t *choices) {
+  const Template *template = callable->template;
+  uint32_t count = template->parameters.count, attempts = 0;
+  bool *was_varied = ARENA_ARRAY(callable->env->arena, bool, count);
+  Attempt best = attempt(callable, choices);
+  for (uint32_t round = 0; round < count && best.faults; round++) {
+    uint32_t next = count;
+    for (uint32_t i = count; i-- > 0;) {
+      bool is_needed =
+          next < count && best.needed_symbol && template->parameters.items[next].name == best.needed_symbol;
+      if (!was_varied[i] && !is_needed) next = i;
+    }
+    was_varied[next] = true;
+    const TemplateParameter *parameter = &template->parameters.items[next];
+    bool is_needed = best.needed_symbol && parameter->name == best.needed_symbol;
+    if (!needs_guess(parameter) || (parameter->kind == ENTITY_CONSTANT && !is_needed && !best.needed_symbol)) continue;
+    uint32_t kept = 0;
+    for (choices[next] = 1; choice_for(callable, parameter, choices[next]) && best.faults && attempts++ < MAX_ATTEMPTS;
+         choices[next]++) {
+      Attempt other = attempt(callable, choices);
+      bool is_progress = other.instance && is_needed && kept == 0 && other.faults <= best.faults;
+      if (other.faults < best.faults || is_progress) best = other, kept = choices[next];
+      if (kept && best.faults == (best.needed_symbol != NULL)) break;
+    }
+    choices[next] = kept;
+  }
+  return best;
+}
+
+Instance *guess_instance(Callable *callable) {
+  InstanceList given = explicit_instances(callable);
+  if (given.count) return given.items[0];
+  const Template *template = callable->template;
+  uint32_t *choices = ARENA_ARRAY(callable->env->arena, uint32_t, template->parameters.count);
+  Instance *instance = improve(callable, choices).instance;
+  for (uint32_t i = 0; instance && i < template->parameters.count; i++) {
+    const TemplateParameter *parameter = &template->parameters.items[i];
+    if (needs_guess(parameter))
+      list_guess(callable->env, parameter, choice_for(callable, parameter, choices[i]),
+                 &instance_function(instance)->guesses);
+  }
+  return instance;
+}
+
+Instance *guess_host(Callable *callable) {
+  Entity **bindings = ARENA_ARRAY(callable->env->arena, Entity *, callable->template->parameters.count);
+  StringList guesses = {0};
+  guess_bindings(callable, bindings, &guesses);
+  Instance *instance = instance_of(callable, bindings);
+  if (instance) instance_function(instance)->guesses = guesses;
+  return instance;
+}

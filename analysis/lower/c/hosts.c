@@ -1,0 +1,129 @@
+// Which host functions reach a launch is settled on tokens alone, by name, so that the rest are never parsed.
+#include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/syntax.h"
+
+#include <string.h>
+
+enum { MAX_CALLER_LEVELS = 6 };
+
+static bool mentions(const Map *names, const Declaration *declaration, uint32_t first, uint32_t end) {
+  for (uint32_t i = first; i < end; i++) {
+    const Token *token = &declaration->tokens[i];
+    if ((token->kind == TOKEN_NAME || token->text[0] == '<') && map_get(names, map_key(token->text))) return true;
+  }
+  return false;
+}
+
+bool reaches_launch(const Env *env, const Node *node) {
+  return !env->source->built_in && mentions(&env->lowerer->launching_names, env->source, node->first, node->end);
+}
+
+static void add_name(Lowerer *lowerer, const char *name) {
+  name = unit_intern(lowerer->unit, name);
+  map_put(lowerer->arena, &lowerer->launching_names, map_key(name), name);
+}
+
+static bool is_listed(CallableList list, const Callable *callable) {
+  VEC_EACH (item, list) {
+    if (*item == callable) return true;
+  }
+  return false;
+}
+
+// Adds the functions that name what is known to launch. A class template counts as one, under its own name.
+static bool add_callers(Lowerer *lowerer, Map *done, CallableList *found) {
+  StringList names = {0};
+  VEC_EACH (item, lowerer->unit->declarations) {
+    const Declaration *declaration = *item;
+    if (!declaration->has_body || declaration->built_in || map_get(done, map_key(declaration))) continue;
+    if (!mentions(&lowerer->launching_names, declaration, 0, declaration->token_count)) continue;
+    CallableList defined = defined_callables(lowerer, declaration);
+    if (defined.count <= 1) map_put(lowerer->arena, done, map_key(declaration), declaration);
+    if (defined.count == 0)
+      VEC_EACH (name, declaration->names) VEC_PUSH(lowerer->arena, names, *name);
+    VEC_EACH (callable, defined) {
+      if ((*callable)->is_kernel || !reaches_launch((*callable)->env, (*callable)->body)) continue;
+      if (defined.count > 1 && is_listed(*found, *callable)) continue;
+      VEC_PUSH(lowerer->arena, *found, *callable);
+      VEC_PUSH(lowerer->arena, names, (*callable)->name);
+    }
+  }
+  VEC_EACH (name, names) add_name(lowerer, *name);
+  return names.count;
+}
+
+typedef struct {
+  Lowerer *lowerer;
+  CallableList all;
+  Map by_name, visited;
+  CallableList callees_first;
+} Ordering;
+
+static void visit(Ordering *ordering, Callable *callable) {
+  Arena *arena = ordering->lowerer->arena;
+  if (map_get(&ordering->visited, map_key(callable))) return;
+  map_put(arena, &ordering->visited, map_key(callable), callable);
+  bool goes_deeper = lowering_enter(ordering->lowerer);
+  for (uint32_t i = callable->body->first; goes_deeper && i < callable->body->end; i++) {
+    const CallableList *callees = map_get(&ordering->by_name, map_key(callable->env->source->tokens[i].text));
+    for (uint32_t k = 0; callees && k < callees->count; k++) visit(ordering, callees->items[k]);
+  }
+  if (goes_deeper) lowering_leave(ordering->lowerer);
+  VEC_PUSH(arena, ordering->callees_first, callable);
+}
+
+static Ordering order_by_calls(Lowerer *lowerer, CallableList all) {
+  Ordering ordering = {.lowerer = lowerer, .all = all};
+  VEC_EACH (callable, all) {
+    CallableList *same = map_get(&ordering.by_name, map_key((*callable)->name));
+    if (!same)
+      map_put(lowerer->arena, &ordering.by_name, map_key((*callable)->name),
+              same = ARENA_NEW(lowerer->arena, CallableList));
+    VEC_PUSH(lowerer->arena, *same, *callable);
+  }
+  for (uint32_t i = all.count; i-- > 0;) visit(&ordering, all.items[i]);
+  return ordering;
+}
+
+static bool is_called(const Ordering *ordering, const Callable *callee) {
+  Map name = {0};
+  map_put(ordering->lowerer->arena, &name, map_key(callee->name), callee);
+  VEC_EACH (item, ordering->all) {
+    const Callable *caller = *item;
+    if (caller->name != callee->name && mentions(&name, caller->env->source, caller->body->first, caller->body->end))
+      return true;
+  }
+  return false;
+}
+
+static void add_host(Lowerer *lowerer, const Ordering *ordering, Callable *callable) {
+  InstanceList instances = {0};
+  if (callable->template) instances = explicit_instances(callable);
+  if (!callable->template)
+    VEC_PUSH(lowerer->arena, instances, instance_of(callable, NULL));
+  else if (instances.count == 0 && !is_called(ordering, callable))
+    VEC_PUSH(lowerer->arena, instances, guess_host(callable));
+  VEC_EACH (instance, instances) {
+    if (!*instance) continue;
+    Function *function = instance_function(*instance);
+    function->reaches_launch = true;
+    VEC_PUSH(lowerer->arena, lowerer->program->hosts, function);
+  }
+}
+
+void find_hosts(Lowerer *lowerer, StringList through) {
+  static const char *const launchers[] = {"<<<",
+                                          "cudaLaunchKernel",
+                                          "cudaLaunchKernelEx",
+                                          "cudaLaunchCooperativeKernel",
+                                          "hipLaunchKernel",
+                                          "hipLaunchCooperativeKernel"};
+  for (size_t i = 0; i < COUNT_OF(launchers) && through.count == 0; i++) add_name(lowerer, launchers[i]);
+  VEC_EACH (name, through) add_name(lowerer, *name);
+  CallableList found = {0};
+  Map done = {0};
+  for (int level = 0; level < MAX_CALLER_LEVELS && add_callers(lowerer, &done, &found); level++) continue;
+  Ordering ordering = order_by_calls(lowerer, found);
+  for (uint32_t i = ordering.callees_first.count; i-- > 0;)
+    add_host(lowerer, &ordering, ordering.callees_first.items[i]);
+}

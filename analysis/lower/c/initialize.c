@@ -1,0 +1,261 @@
+#include "analysis/lower/c/expressions.h"
+#include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/names.h"
+#include "analysis/lower/c/statements.h"
+#include "analysis/lower/c/syntax.h"
+
+static const Code *fill(Env *env, Value target, const Code *byte) {
+  Code *code = CODE_NEW(env->arena, CODE_FILL, SCALAR_VOID, target.code, byte, type_size_code(env, target.type));
+  code->span = target.span;
+  code->alignment = type_alignment(target.type);
+  return code;
+}
+
+static const Code *fill_zero(Env *env, Value target) {
+  return fill(env, target, code_integer(env->arena, SCALAR_U8, 0));
+}
+
+static const Code *fill_unknown(Env *env, Value target, const char *reason) {
+  return fill(env, target, code_unknown(env->arena, SCALAR_U8, SCOPE_GRID, reason));
+}
+
+static bool needs_construction(const Type *type) {
+  Record *record = type_innermost(type)->record;
+  if (record) record_layout(record);
+  return record && record->needs_construction;
+}
+
+static const Code *construct_elements(Env *env, Value array, int64_t first) {
+  CodeList steps = {0}, body = {0};
+  Span span = array.span;
+  Value index = value_temporary(env, &steps, type_scalar(env, SCALAR_I64), span);
+  emit(env, &steps, value_store(env, index, code_integer(env->arena, SCALAR_I64, first)));
+  emit(env, &body, construct_default(env, value_pin(env, &body, apply_subscript(env, array, index, span))));
+  emit(env, &body, value_effects(env, apply_increment(env, "++", index, false, span)));
+  const Code *goes_on = code_binary(env->arena, OP_LESS, SCALAR_BOOL, value_read(env, index).code, array.type->length);
+  emit(env, &steps, code_while(env, goes_on, code_after(env, body, NULL), span));
+  return code_after(env, steps, NULL);
+}
+
+const Code *construct_member(Env *env, Value object, const Member *member) {
+  Value target = value_part(env, object, member->type, member->offset);
+  target.bit_field = member->bit_width ? member : NULL;
+  if (!member->initializer) return construct_default(env, target);
+  Env *scope = env_new(object.type->record->env);
+  scope->body = env->body;
+  bind_this(scope, object.type->plain, object.code);
+  return initialize_from(scope, target, member->initializer);
+}
+
+static const Code *construct_members(Env *env, Value target) {
+  CodeList steps = {0};
+  Record *record = target.type->record;
+  VEC_EACH (member, record->members) {
+    if (!record->is_union || (*member)->initializer) emit(env, &steps, construct_member(env, target, *member));
+  }
+  return code_after(env, steps, NULL);
+}
+
+const Code *construct_default(Env *env, Value target) {
+  if (!needs_construction(target.type)) return code_nothing(env);
+  if (!lowering_enter(env->lowerer))
+    return value_effects(env, value_opaque(env, target.span, VALUES(target), "the constructors nest too deeply"));
+  const Code *code = NULL;
+  if (target.type->kind == TYPE_ARRAY) {
+    code = target.type->length ? construct_elements(env, target, 0) : code_nothing(env);
+  } else {
+    Instance *constructor = find_constructor(env, target.type->record, (ValueList){0}, true);
+    code = constructor && !constructor->callable->is_defaulted
+               ? call_instance(env, constructor, &target, (ValueList){0}, target.span).code
+               : construct_members(env, target);
+  }
+  lowering_leave(env->lowerer);
+  return code;
+}
+
+static const Code *construct_zeroed(Env *env, Value target) {
+  if (!type_is_aggregate(target.type))
+    return value_store(env, target, code_integer(env->arena, target.type->scalar, 0));
+  return CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, fill_zero(env, target), construct_default(env, target));
+}
+
+static bool has_constructors(const Type *type) {
+  if (!type->record) return false;
+  record_open(type->record);
+  VEC_EACH (constructor, type->record->constructors) {
+    if (!(*constructor)->is_defaulted) return true;
+  }
+  return false;
+}
+
+// The items of one pair of braces, which may serve several nested aggregates.
+typedef struct {
+  ValueList items;
+  uint32_t next;
+  CodeList steps;
+} Items;
+
+static void take_parts(Env *env, Value target, Items *items, bool is_braced);
+
+static bool elides_braces(Env *env, const Type *type, Value item) {
+  if (!type_is_aggregate(type) || item.kind == VALUE_LIST || has_constructors(type)) return false;
+  if (type->kind == TYPE_ARRAY) return item.type->kind != TYPE_ARRAY || type_size(type->element) != 1;
+  if (type->kind == TYPE_VECTOR) return false;
+  return conversion_rank(env, item, type, true) == RANK_NONE || item.type->kind == TYPE_UNKNOWN;
+}
+
+static void take_one(Env *env, Value target, Items *items) {
+  Value item = items->items.items[items->next];
+  uint32_t before = items->next;
+  if (!item.designator && elides_braces(env, target.type, item) && lowering_enter(env->lowerer)) {
+    take_parts(env, target, items, false);
+    lowering_leave(env->lowerer);
+  }
+  if (items->next != before) return;
+  items->next++;
+  emit(env, &items->steps, initialize(env, target, item));
+}
+
+static void take_elements(Env *env, Value array, Items *items) {
+  int64_t length = type_length(array.type), size = type_size(array.type->element), i = 0;
+  for (; (length < 0 || i < length) && items->next < items->items.count && size; i++)
+    take_one(env, value_part(env, array, array.type->element, i * size), items);
+  if (i < length && needs_construction(array.type)) emit(env, &items->steps, construct_elements(env, array, i));
+}
+
+static Value member_target(Env *env, Value object, const Member *member, int64_t offset) {
+  Value target = value_part(env, object, member->type, offset);
+  target.bit_field = member->bit_width ? member : NULL;
+  return target;
+}
+
+static void take_members(Env *env, Value object, Items *items, bool is_braced) {
+  Record *record = object.type->record;
+  record_layout(record);
+  VEC_EACH (member, record->members) {
+    const char *designator = items->next < items->items.count ? items->items.items[items->next].designator : NULL;
+    bool is_given = items->next < items->items.count && (!designator || (is_braced && designator == (*member)->name));
+    if (is_given)
+      take_one(env, member_target(env, object, *member, (*member)->offset), items);
+    else if (!record->is_union)
+      emit(env, &items->steps, construct_member(env, object, *member));
+    if (is_given && record->is_union) break;
+  }
+  // C allows designators in any order, and into unnamed members.
+  while (is_braced && items->next < items->items.count) {
+    int64_t offset = 0;
+    const char *designator = items->items.items[items->next].designator;
+    const Member *member = designator ? record_find_member(record, designator, &offset) : NULL;
+    if (!member) break;
+    take_one(env, member_target(env, object, member, offset), items);
+  }
+}
+
+static void take_parts(Env *env, Value target, Items *items, bool is_braced) {
+  if (target.type->kind == TYPE_ARRAY)
+    take_elements(env, target, items);
+  else
+    take_members(env, target, items, is_braced);
+}
+
+static const Code *initialize_aggregate(Env *env, Value target, ValueList given) {
+  Items items = {.items = given};
+  emit(env, &items.steps, fill_zero(env, target));
+  take_parts(env, target, &items, true);
+  if (items.next < given.count) {
+    ValueList rest = {0};
+    VEC_PUSH(env->arena, rest, target);
+    for (uint32_t i = items.next; i < given.count; i++) VEC_PUSH(env->arena, rest, given.items[i]);
+    const char *reason = unknown_reason(env, target, "this initializer does not fit its type");
+    emit(env, &items.steps, value_opaque(env, target.span, rest, "%s", reason).code);
+  }
+  return code_after(env, items.steps, NULL);
+}
+
+int64_t initializer_length(Env *env, const Type *element, Value source) {
+  if (source.kind != VALUE_LIST) return source.type->kind == TYPE_ARRAY ? type_length(source.type) : -1;
+  if (source.omitted) return source.omitted;
+  Items items = {.items = source.items};
+  int64_t length = 0;
+  if (!type_is_aggregate(element)) return source.items.count;
+  for (; items.next < source.items.count; length++)
+    take_one(env, value_place(element, code_integer(env->arena, SCALAR_POINTER, 0), source.span), &items);
+  return length;
+}
+
+static const Code *not_constructible(Env *env, Value target, ValueList arguments) {
+  ValueList operands = {0};
+  VEC_PUSH(env->arena, operands, target);
+  VEC_EACH (argument, arguments) VEC_PUSH(env->arena, operands, *argument);
+  const char *reason =
+      arena_printf(env->arena, "no constructor of `%s` fits", type_text(env->arena, target.type->plain));
+  if (arguments.count == 1) reason = unknown_reason(env, arguments.items[0], reason);
+  return value_effects(env, value_opaque(env, target.span, operands, "%s", unknown_reason(env, target, reason)));
+}
+
+static const Code *construct_record(Env *env, Value target, ValueList arguments) {
+  Record *record = target.type->record;
+  Value first = arguments.items[0];
+  int64_t offset = 0;
+  bool is_copy = arguments.count == 1 && first.kind == VALUE_PLACE && first.type->record &&
+                 record_derives_from(first.type->record, record, &offset);
+  if (arguments.count == 1 && first.type->kind == TYPE_UNKNOWN && first.kind != VALUE_LIST)
+    return not_constructible(env, target, arguments);
+  Instance *constructor = is_copy && first.is_temporary ? NULL : find_constructor(env, record, arguments, true);
+  bool is_trivial = constructor && constructor->callable->is_defaulted;
+  if (is_copy && constructor) {
+    const Type *taken = type_referred(constructor->formals.items[0].type)->plain;
+    is_trivial |= constructor->callable->template || taken != record->type;
+  }
+  if (constructor && !is_trivial) return call_instance(env, constructor, &target, arguments, target.span).code;
+  if (is_copy) return value_copy(env, target, value_part(env, value_read(env, first), record->type, offset));
+  Instance *conversion =
+      arguments.count == 1 && first.type->record ? find_conversion(env, first, record->type, true, &(int){0}) : NULL;
+  if (conversion) return initialize(env, target, call_instance(env, conversion, &first, (ValueList){0}, first.span));
+  if (arguments.count == 1 && first.kind == VALUE_LIST) return initialize(env, target, first);
+  if (!has_constructors(target.type) && !record->is_uncertain && !record->is_closure)
+    return initialize_aggregate(env, target, arguments);
+  if (!record->is_uncertain) env->lowerer->errors++;
+  return not_constructible(env, target, arguments);
+}
+
+const Code *construct(Env *env, Value target, ValueList arguments) {
+  if (target.type->kind == TYPE_UNKNOWN && arguments.count != 1) return not_constructible(env, target, arguments);
+  if (arguments.count == 0) return construct_zeroed(env, target);
+  if (target.type->kind == TYPE_VECTOR) return vector_fill(env, target, arguments);
+  if (target.type->kind == TYPE_RECORD && lowering_enter(env->lowerer)) {
+    const Code *code = construct_record(env, target, arguments);
+    lowering_leave(env->lowerer);
+    return code;
+  }
+  bool is_simple = arguments.count == 1 && target.type->kind != TYPE_RECORD;
+  return is_simple ? initialize(env, target, arguments.items[0]) : not_constructible(env, target, arguments);
+}
+
+static const Code *initialize_from_list(Env *env, Value target, Value list) {
+  const Type *type = target.type;
+  if (list.omitted) return fill_unknown(env, target, "the table is too large to follow");
+  bool is_whole = list.items.count == 1 && list.items.items[0].type->plain == type->plain;
+  bool is_aggregate = type->kind == TYPE_ARRAY || (type->kind == TYPE_RECORD && !has_constructors(type));
+  if (is_aggregate && list.items.count && !is_whole) return initialize_aggregate(env, target, list.items);
+  return construct(env, target, list.items);
+}
+
+const Code *initialize(Env *env, Value target, Value source) {
+  const Type *type = target.type;
+  if (type->kind == TYPE_REFERENCE) return value_store(env, target, bind_reference(env, source, type->element));
+  if (source.kind == VALUE_LIST) return initialize_from_list(env, target, source);
+  if (type->kind == TYPE_RECORD || type->kind == TYPE_VECTOR) return construct(env, target, VALUES(source));
+  if (type->kind == TYPE_ARRAY) {
+    if (source.type->kind != TYPE_ARRAY) return not_constructible(env, target, VALUES(source));
+    return source.type->plain == type->plain ? value_copy(env, target, source)
+                                             : fill_unknown(env, target, "the characters of a string are not followed");
+  }
+  if (type->scalar == SCALAR_VOID) return not_constructible(env, target, VALUES(source));
+  return value_store(env, target, convert(env, source, type).code);
+}
+
+const Code *initialize_from(Env *env, Value target, const Node *initializer) {
+  if (kind_of(env, initializer) == NODE_argument_list) return construct(env, target, lower_arguments(env, initializer));
+  return initialize(env, target, lower_expression(env, initializer));
+}

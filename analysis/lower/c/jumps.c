@@ -1,0 +1,145 @@
+// A jump forward leaves a region that ends at its target:   a; goto x; b; x: c;   is   BLOCK{ a; LEAVE; b } c
+// The regions of one block's labels all start with the block, so they nest. A switch is the same, with a test for each
+// case at the very start. A jump backward to a label of an enclosing block repeats a loop that starts at the label.
+#include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/statements.h"
+#include "analysis/lower/c/syntax.h"
+
+enum { MAX_REGIONS = 400 };
+
+Code *block_open(const Env *env) { return CODE_NEW(env->arena, CODE_BLOCK, SCALAR_VOID, NULL); }
+
+const Code *block_close(const Env *env, Code *block, CodeList body) {
+  block->operands[0] = code_after(env, body, NULL);
+  return block;
+}
+
+const Code *block_leave(const Env *env, const Code *block) {
+  Code *leave = code_leaf(env->arena, CODE_LEAVE, SCALAR_VOID);
+  leave->target = block;
+  return leave;
+}
+
+const Code *lower_goto(Env *env, const Node *node) {
+  const Code *target = map_get(&env->body->labels, map_key(text_of(env, field_of(node, "label"))));
+  if (target) return block_leave(env, target);
+  return value_opaque(env, span_of(env, node), (ValueList){0}, "this `goto` enters a block or overlaps another jump")
+      .code;
+}
+
+static void set_label(Env *env, const Node *statement, const Code *block) {
+  map_put(env->arena, &env->body->labels, map_key(text_of(env, statement)), block);
+}
+
+static void end_region(Env *env, Code *region, CodeList *steps) {
+  const Code *closed = block_close(env, region, *steps);
+  *steps = (CodeList){0};
+  emit(env, steps, closed);
+}
+
+static bool is_jumped_to(const Env *env, const Node *label, uint32_t first, uint32_t end) {
+  const Token *tokens = env->source->tokens;
+  const char *jump = intern(env, "goto"), *name = text_of(env, label);
+  for (uint32_t i = first; i + 1 < end; i++) {
+    if (tokens[i].text == jump && tokens[i + 1].text == name) return true;
+  }
+  return false;
+}
+
+// The last statement from `label` on that jumps back to it; NULL if none does, or if another label lies between.
+static const Node *last_jump_back(const Env *env, const Node *label, const Node *end) {
+  const Node *last = NULL;
+  for (const Node *node = label; node != end; node = node->next) {
+    if (node != label && kind_of(env, node) == NODE_labeled_statement) break;
+    if (is_jumped_to(env, label, node->first, node->end)) last = node;
+  }
+  return last;
+}
+
+static void lower_repeated(Env *env, const Node *label, const Node *last, CodeList *steps) {
+  Code *whole = block_open(env), *trip = block_open(env);
+  CodeList body = {0};
+  set_label(env, label, trip);
+  for (const Node *node = label; node != last->next; node = node->next) {
+    if (node->named) lower_statement(env, node, &body);
+  }
+  set_label(env, label, NULL);
+  emit(env, &body, block_leave(env, whole));
+  Code *loop = CODE_NEW(env->arena, CODE_LOOP, SCALAR_VOID, block_close(env, trip, body));
+  loop->span = span_of(env, label);
+  emit(env, steps, block_close(env, whole, (CodeList){&(const Code *){loop}, 1, 0}));
+}
+
+void lower_statements(Env *env, const Node *first, const Node *end, CodeList *steps) {
+  uint32_t regions = 0;
+  for (const Node *node = first; node != end; node = node->next) {
+    if (kind_of(env, node) == NODE_labeled_statement && regions++ < MAX_REGIONS) set_label(env, node, block_open(env));
+  }
+  CodeList own = {0};
+  for (const Node *node = first; node != end; node = node->next) {
+    const Node *last = NULL;
+    if (kind_of(env, node) == NODE_labeled_statement) {
+      Code *region = map_get(&env->body->labels, map_key(text_of(env, node)));
+      if (region && !region->operands[0]) end_region(env, region, &own);
+      set_label(env, node, NULL);
+      last = last_jump_back(env, node, end);
+    }
+    if (last)
+      lower_repeated(env, node, last, &own);
+    else if (node->named)
+      lower_statement(env, node, &own);
+    if (last) node = last;
+  }
+  emit(env, steps, code_after(env, own, NULL));
+}
+
+static const Node *case_statements(const Env *env, const Node *node) {
+  const Node *child = node->child;
+  while (child && (child->named || !starts_with(env, child, ":"))) child = child->next;
+  return child;
+}
+
+static const Code *case_test(Env *env, Value selector, const Node *node) {
+  const Code *value = convert(env, lower_expression(env, field_of(node, "value")), selector.type).code;
+  const Code *folded = fold_constant(env, value);
+  return code_binary(env->arena, OP_EQUAL, SCALAR_BOOL, selector.code, folded ? folded : value);
+}
+
+void lower_switch(Env *env, Value selector, const Node *body, CodeList *steps) {
+  selector = convert_to_number(env, selector);
+  selector = value_pin(env, steps, convert(env, selector, type_promoted(env, selector.type)));
+  if (named_count(body) > MAX_REGIONS) {
+    emit(env, steps,
+         value_opaque(env, selector.span, named_variables(env, body), "this switch has too many cases").code);
+    return;
+  }
+  Code *whole = block_open(env);
+  const Code *fallback = whole;
+  VEC(Code *) regions = {0};
+  CodeList own = {0};
+  EACH_NAMED(node, body) {
+    if (kind_of(env, node) != NODE_case_statement) {
+      // Variables may be declared before the first case, where nothing runs.
+      if (regions.count == 0 && kind_of(env, node) == NODE_declaration) lower_statement(env, node, &own);
+      continue;
+    }
+    VEC_PUSH(env->arena, regions, block_open(env));
+    const Code *enter = block_leave(env, VEC_LAST(regions));
+    if (field_of(node, "value"))
+      emit(env, &own, code_if(env, case_test(env, selector, node), enter, code_nothing(env), selector.span));
+    else
+      fallback = VEC_LAST(regions);
+  }
+  emit(env, &own, block_leave(env, fallback));
+  env->break_target = whole;
+  uint32_t next = 0;
+  EACH_NAMED(node, body) {
+    if (kind_of(env, node) == NODE_case_statement && next < regions.count) {
+      end_region(env, regions.items[next++], &own);
+      lower_statements(env, case_statements(env, node), NULL, &own);
+    } else if (next || kind_of(env, node) != NODE_declaration) {
+      lower_statement(env, node, &own);
+    }
+  }
+  emit(env, steps, block_close(env, whole, own));
+}

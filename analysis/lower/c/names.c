@@ -1,0 +1,263 @@
+#include "analysis/lower/c/names.h"
+
+#include "analysis/lower/c/declarations.h"
+#include "analysis/lower/c/syntax.h"
+#include "analysis/lower/c/templates.h"
+#include "analysis/lower/c/types.h"
+
+// Interned names are pointers to strings, so the byte after a name's first is no other name.
+static uint64_t tag_key(const char *name) { return map_key(name) + 1; }
+
+static bool is_library(const Env *env) { return env->source && env->source->built_in; }
+
+static Env *namespace_env(Lowerer *lowerer, const Namespace *space) {
+  if (!space || !space->parent) return lowerer->global;
+  Env *env = map_get(&lowerer->namespaces, map_key(space));
+  if (env) return env;
+  Env *parent = namespace_env(lowerer, space->parent);
+  env = env_new(parent);
+  env->space = space;
+  map_put(lowerer->arena, &lowerer->namespaces, map_key(space), env);
+  Entity *entity = entity_new(env, ENTITY_NAMESPACE, NULL, NULL);
+  entity->members = env;
+  map_put(lowerer->arena, &parent->library_names, tag_key(unit_intern(lowerer->unit, space->name)), entity);
+  return env;
+}
+
+void names_start(Lowerer *lowerer) {
+  static const Namespace global = {0};
+  lowerer->global = ARENA_NEW(lowerer->arena, Env);
+  *lowerer->global = (Env){.lowerer = lowerer, .arena = lowerer->arena, .space = &global};
+  const Namespace *last = NULL;
+  VEC_EACH (declaration, lowerer->unit->declarations) {
+    if ((*declaration)->scope != last) namespace_env(lowerer, last = (*declaration)->scope);
+  }
+}
+
+Env *declaration_env(Lowerer *lowerer, const Declaration *declaration) {
+  Env *env = env_new(namespace_env(lowerer, declaration->scope));
+  env->source = declaration;
+  return env;
+}
+
+static bool is_declaration_env(const Env *env) { return env->parent && env->parent->space && !env->space; }
+
+static Map *names_of(Env *env) {
+  if (!is_declaration_env(env)) return &env->names;
+  return is_library(env) ? &env->parent->library_names : &env->parent->names;
+}
+
+Entity *merge_functions(Env *env, Entity *a, Entity *b) {
+  if (!a || a == b) return b;
+  if (!b || a->kind != ENTITY_FUNCTIONS || b->kind != ENTITY_FUNCTIONS) return a;
+  Entity *merged = arena_copy(env->arena, a, 1, sizeof *a);
+  merged->functions.capacity = 0;
+  VEC_EACH (function, b->functions) VEC_PUSH(env->arena, merged->functions, *function);
+  return merged;
+}
+
+void bind_name(Env *env, const char *name, Entity *entity) {
+  Map *names = names_of(env);
+  Entity *old = map_get(names, map_key(name));
+  if (old && old->kind == ENTITY_FUNCTIONS && entity->kind == ENTITY_FUNCTIONS) {
+    VEC_EACH (function, entity->functions) VEC_PUSH(env->arena, old->functions, *function);
+    return;
+  }
+  if (!entity->order) entity->order = ++env->lowerer->binding_count;
+  map_put(env->arena, names, map_key(name), entity);
+}
+
+void bind_tag(Env *env, const char *name, Entity *entity) { map_put(env->arena, names_of(env), tag_key(name), entity); }
+Entity *bound_name(Env *env, const char *name) { return map_get(names_of(env), map_key(name)); }
+Entity *bound_tag(Env *env, const char *name) { return map_get(names_of(env), tag_key(name)); }
+void bind_node(Env *env, const Node *node, Entity *entity) { map_put(env->arena, &env->names, map_key(node), entity); }
+
+Entity *lookup_node(Env *env, const Node *node) {
+  for (; env && !env->space; env = env->parent) {
+    Entity *entity = map_get(&env->names, map_key(node));
+    if (entity) return entity;
+  }
+  return NULL;
+}
+
+typedef struct {
+  Env *from;
+  const char *name;
+  bool types_only;
+} Query;
+
+static bool can_have_members(const Entity *entity) {
+  return entity->kind == ENTITY_TYPE || entity->kind == ENTITY_TEMPLATE || entity->kind == ENTITY_NAMESPACE;
+}
+
+static Entity *find_in(const Map *names, const Query *query) {
+  if (names->count == 0) return NULL;
+  Entity *entity = map_get(names, map_key(query->name));
+  if (entity && !query->types_only) return entity;
+  Entity *tag = map_get(names, tag_key(query->name));
+  return tag ? tag : entity && can_have_members(entity) ? entity : NULL;
+}
+
+static void load_name(Env *space, const char *name) {
+  Lowerer *lowerer = space->lowerer;
+  if (map_get(&space->loaded_names, map_key(name))) return;
+  map_put(space->arena, &space->loaded_names, map_key(name), name);
+  DeclarationList declarations = unit_find(lowerer->unit, name);
+  VEC_EACH (declaration, declarations) {
+    if (namespace_env(lowerer, (*declaration)->scope) == space) declare_top_level(lowerer, *declaration);
+  }
+}
+
+static Entity *search_namespace(Env *space, const Query *query);
+
+static Entity *search_directives(Env *env, const Query *query, Entity *found) {
+  if (env->is_searched) return found;
+  env->is_searched = true;
+  for (uint32_t i = 0; i < env->directives.count && (!found || found->kind == ENTITY_FUNCTIONS); i++) {
+    Directive directive = env->directives.items[i];
+    if (directive.built_in || !is_library(query->from))
+      found = merge_functions(env, found, search_namespace(directive.members, query));
+  }
+  env->is_searched = false;
+  return found;
+}
+
+static Entity *search_namespace(Env *space, const Query *query) {
+  if (!space->directives_loaded) {
+    space->directives_loaded = true;
+    load_name(space, intern(space, "using"));
+  }
+  load_name(space, query->name);
+  Entity *found = is_library(query->from) ? NULL : find_in(&space->names, query);
+  found = merge_functions(space, found, find_in(&space->library_names, query));
+  return search_directives(space, query, found);
+}
+
+static Entity *search_record(Record *record, const Query *query) {
+  record_open(record);
+  Entity *found = find_in(&record->env->names, query);
+  if (found || !lowering_enter(query->from->lowerer)) return found;
+  VEC_EACH (member, record->members) {
+    if (!(*member)->is_base || found) break;
+    found = search_record((*member)->type->record, query);
+  }
+  lowering_leave(query->from->lowerer);
+  return found;
+}
+
+static Entity *search_outward(const Query *query, bool is_local) {
+  uint32_t visible_before = UINT32_MAX;
+  Entity *functions = NULL; // that a block's using-directive brought in
+  for (Env *env = query->from; env && !(is_local && env->space); env = env->parent) {
+    Entity *found = env->space    ? search_namespace(env, query)
+                    : env->record ? search_record(env->record, query)
+                                  : find_in(&env->names, query);
+    if (found && env->body && !env->record && found->order >= visible_before) found = NULL;
+    if (found) return merge_functions(env, found, functions);
+    if (!env->space && !is_local && env->directives.count) {
+      functions = search_directives(env, query, functions);
+      if (functions && functions->kind != ENTITY_FUNCTIONS) return functions;
+    }
+    if (env->visible_before && env->visible_before < visible_before) visible_before = env->visible_before;
+  }
+  return functions;
+}
+
+Entity *lookup_name(Env *env, const char *name) {
+  return entity_ready(search_outward(&(Query){env, name, false}, false));
+}
+Entity *lookup_tag(Env *env, const char *name) {
+  return entity_ready(search_outward(&(Query){env, name, true}, false));
+}
+Entity *lookup_local(Env *env, const char *name) { return search_outward(&(Query){env, name, false}, true); }
+
+Entity *lookup_member(Env *from, Record *record, const char *name) {
+  return entity_ready(search_record(record, &(Query){from, name, false}));
+}
+
+Entity *lookup_in_namespace(Env *from, Env *space, const char *name) {
+  return entity_ready(search_namespace(space, &(Query){from, name, false}));
+}
+
+static Entity *dependent_entity(Env *env) { return entity_new(env, ENTITY_TYPE, env->lowerer->dependent_type, NULL); }
+
+static Entity *search_scope(Entity *scope, const Query *query) {
+  Env *env = query->from;
+  if (scope->kind == ENTITY_NAMESPACE) return search_namespace(scope->members, query);
+  if (scope->kind != ENTITY_TYPE || scope->type->kind == TYPE_UNKNOWN) return NULL;
+  if (scope->type->is_dependent) return dependent_entity(env);
+  Record *record = scope->type->record;
+  Entity *found = record                     ? search_record(record, query)
+                  : scope->type->enumerators ? find_in(&scope->type->enumerators->names, query)
+                                             : NULL;
+  if (!found && !(record && record->is_uncertain && record->node)) env->lowerer->errors++;
+  return found;
+}
+
+static const Node *without_template_keyword(const Env *env, const Node *name) {
+  return kind_of(env, name) == NODE_dependent_name ? first_named(name) : name;
+}
+
+// The keyword `template` can share the field with the name.
+static const Node *qualified_rest(const Node *name) { return last_named(name); }
+
+const Node *last_name_part(const Env *env, const Node *name) {
+  while (kind_of(env, name) == NODE_qualified_identifier) name = qualified_rest(name);
+  return without_template_keyword(env, name);
+}
+
+const char *name_key(Env *env, const Node *name) {
+  name = last_name_part(env, name);
+  if (field_of(name, "arguments")) name = field_of(name, "name");
+  NodeKind kind = kind_of(env, name);
+  return kind == NODE_operator_name || kind == NODE_destructor_name ? intern(env, spelling_of(env, name))
+                                                                    : text_of(env, name);
+}
+
+// One part of a name, in `scope` or, without one, outward from `env`.
+static Entity *resolve_part(Env *env, Entity *scope, const Node *part, bool types_only) {
+  part = without_template_keyword(env, part);
+  if (kind_of(env, part) == NODE_decltype) return entity_new(env, ENTITY_TYPE, resolve_type(env, part), NULL);
+  const Node *arguments = field_of(part, "arguments");
+  Query query = {env, name_key(env, part), types_only};
+  Entity *entity = entity_ready(scope ? search_scope(scope, &query) : search_outward(&query, false));
+  if (!entity || !arguments || entity->type == env->lowerer->dependent_type) return entity;
+  return apply_template_arguments(env, entity, arguments);
+}
+
+static Entity *resolve_scopes(Env *env, Entity *scope, const Node *name) {
+  for (; kind_of(env, name) == NODE_qualified_identifier; name = qualified_rest(name)) {
+    const Node *part = field_of(name, "scope");
+    if (part) {
+      scope = resolve_part(env, scope, part, true);
+    } else {
+      scope = entity_new(env, ENTITY_NAMESPACE, NULL, NULL);
+      scope->members = env->lowerer->global;
+    }
+    if (!scope) return NULL;
+  }
+  return scope;
+}
+
+Entity *resolve_qualifier(Env *env, const Node *name) { return resolve_scopes(env, NULL, name); }
+
+Entity *resolve_name(Env *env, const Node *name) {
+  if (!name || !lowering_enter(env->lowerer)) return entity_new(env, ENTITY_BROKEN, NULL, NULL);
+  Entity *scope = resolve_scopes(env, NULL, name), *entity = NULL;
+  if (scope || kind_of(env, name) != NODE_qualified_identifier)
+    entity = resolve_part(env, scope, last_name_part(env, name), false);
+  lowering_leave(env->lowerer);
+  return entity;
+}
+
+Entity *resolve_member_name(Env *env, Record *record, const Node *name) {
+  if (kind_of(env, name) == NODE_qualified_identifier) return resolve_name(env, name);
+  return resolve_part(env, entity_new(env, ENTITY_TYPE, record->type, NULL), name, false);
+}
+
+void add_directive(Env *env, const Node *name) {
+  Entity *entity = resolve_name(env, name);
+  if (!entity || entity->kind != ENTITY_NAMESPACE) return;
+  Env *holder = is_declaration_env(env) ? env->parent : env;
+  VEC_PUSH(env->arena, holder->directives, (Directive){entity->members, is_library(env)});
+}

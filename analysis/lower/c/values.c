@@ -1,0 +1,312 @@
+#include "analysis/lower/c/expressions.h"
+#include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/syntax.h"
+#include "grammar/base/text.h"
+
+#include <string.h>
+
+Value value_integer(const Env *env, Scalar type, int64_t number, Span span) {
+  return value_scalar(type_scalar(env, type), code_integer(env->arena, type, number), span);
+}
+
+Value value_void(const Env *env, const Code *code, Span span) {
+  return value_scalar(type_scalar(env, SCALAR_VOID), code, span);
+}
+
+const Code *code_nothing(const Env *env) { return code_leaf(env->arena, CODE_SEQUENCE, SCALAR_VOID); }
+
+Code *code_symbol(const Env *env, Scalar type, const char *name) {
+  Code *symbol = code_leaf(env->arena, CODE_SYMBOL, type);
+  symbol->text = name;
+  return symbol;
+}
+
+const char *fresh_symbol_name(Env *env, const Node *node) {
+  const char *name = spelling_of(env, node);
+  Map *names = &env->lowerer->symbol_names;
+  if (map_get_string(names, name, strlen(name))) name = arena_printf(env->arena, "%s#%u", name, names->count);
+  map_put_string(env->arena, names, name, strlen(name), name);
+  return name;
+}
+
+const Code *code_if(const Env *env, const Code *condition, const Code *then, const Code *otherwise, Span span) {
+  if (condition->kind == CODE_CONSTANT) return condition->value ? then : otherwise;
+  Code *code = CODE_NEW(env->arena, CODE_IF, then->type == otherwise->type ? then->type : SCALAR_VOID, condition, then,
+                        otherwise);
+  code->span = span;
+  return code;
+}
+
+static bool is_stable(const Code *code) {
+  switch (code->kind) {
+  case CODE_CONSTANT:
+  case CODE_SYMBOL:
+  case CODE_ARGUMENT:
+  case CODE_ADDRESS:
+  case CODE_FUNCTION:
+  case CODE_HELD: return true;
+  case CODE_OFFSET: return code->operands[1]->kind == CODE_CONSTANT && is_stable(code->operands[0]);
+  default: return false;
+  }
+}
+
+void emit(const Env *env, CodeList *steps, const Code *code) {
+  if (!is_stable(code) && (code->kind != CODE_SEQUENCE || code->operand_count)) VEC_PUSH(env->arena, *steps, code);
+}
+
+const Code *code_after(const Env *env, CodeList steps, const Code *last) {
+  if (last && steps.count == 0) return last;
+  if (!last && steps.count == 1 && steps.items[0]->type == SCALAR_VOID) return steps.items[0];
+  // The caller may use the same steps again, so they are not pushed to.
+  Code *sequence = code_leaf(env->arena, CODE_SEQUENCE, last ? last->type : SCALAR_VOID);
+  sequence->operand_count = steps.count + (last != NULL);
+  sequence->operands = ARENA_ARRAY(env->arena, const Code *, sequence->operand_count);
+  for (uint32_t i = 0; i < sequence->operand_count; i++)
+    sequence->operands[i] = i < steps.count ? steps.items[i] : last;
+  return sequence;
+}
+
+const Code *hold(const Env *env, CodeList *steps, const Code *code) {
+  if (is_stable(code)) return code;
+  if (code->type == SCALAR_VOID) {
+    emit(env, steps, code);
+    return code_nothing(env);
+  }
+  if (code->kind == CODE_SEQUENCE && is_stable(code->operands[code->operand_count - 1])) {
+    emit(env, steps, code);
+    return code->operands[code->operand_count - 1];
+  }
+  const Code *holder = CODE_NEW(env->arena, CODE_HOLD, code->type, code);
+  emit(env, steps, holder);
+  Code *held = code_leaf(env->arena, CODE_HELD, code->type);
+  held->target = holder;
+  return held;
+}
+
+Value value_pin(Env *env, CodeList *steps, Value value) {
+  if (value.kind == VALUE_FUNCTIONS || value.kind == VALUE_LIST) return value;
+  if (!is_stable(value.code)) value.loaded = NULL;
+  value.code = hold(env, steps, value.code);
+  return value;
+}
+
+Value value_after(const Env *env, CodeList steps, Value value) {
+  if (value.code) value.code = code_after(env, steps, value.code);
+  if (value.loaded) value.loaded = code_after(env, steps, value.loaded);
+  return value;
+}
+
+const Code *value_effects(Env *env, Value value) {
+  CodeList steps = {0};
+  VEC_EACH (item, value.items) emit(env, &steps, value_effects(env, *item));
+  if (value.object) emit(env, &steps, value_effects(env, *value.object));
+  if (value.code) emit(env, &steps, value.loaded ? value.loaded : value.code);
+  return code_after(env, steps, NULL);
+}
+
+static bool is_private(const Code *address) {
+  while (address->kind == CODE_OFFSET) address = address->operands[0];
+  return address->kind == CODE_ADDRESS && address->variable->storage == STORAGE_PRIVATE;
+}
+
+// An unknown callee may take any argument by reference, unless it is a constant.
+static void expose(Env *env, Value value, CodeList *steps, CodeList *pointers) {
+  VEC_EACH (item, value.items) expose(env, *item, steps, pointers);
+  if (value.object) expose(env, *value.object, steps, pointers);
+  if (!value.code) return;
+  bool is_plain_scalar = value.type->scalar != SCALAR_VOID && value.type->kind != TYPE_UNKNOWN;
+  if (value.kind == VALUE_PLACE && is_plain_scalar && (value.type->qualifiers & QUALIFIER_CONST || value.loaded))
+    value = value_read(env, value);
+  value = value_pin(env, steps, value);
+  if (value.kind == VALUE_PLACE && is_plain_scalar && !is_private(value.code))
+    emit(env, steps, value_read(env, value).code);
+  if (value.code->type == SCALAR_POINTER) VEC_PUSH(env->arena, *pointers, value.code);
+}
+
+Value value_opaque(Env *env, Span span, ValueList operands, const char *format, ...) {
+  CodeList steps = {0}, pointers = {0};
+  VEC_EACH (operand, operands) expose(env, *operand, &steps, &pointers);
+  Text reason = {.arena = env->arena};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(&reason, format, arguments);
+  va_end(arguments);
+  Code *opaque = code_new(env->arena, CODE_OPAQUE, SCALAR_I64, pointers.count, pointers.items);
+  opaque->text = text_string(&reason);
+  opaque->span = span;
+  return value_scalar(env->lowerer->unknown_type, code_after(env, steps, opaque), span);
+}
+
+const char *unknown_reason(Env *env, Value value, const char *otherwise) {
+  if (value.kind == VALUE_SCALAR && value.code->kind == CODE_SYMBOL)
+    return arena_printf(env->arena, "`%s` is not declared", value.code->text);
+  const Type *type = value.type->kind == TYPE_POINTER ? value.type->element : value.type;
+  type = type_uncertain_part(type);
+  if (!type || !type->name) return otherwise;
+  const char *fault = !type->record        ? "is not declared"
+                      : type->record->node ? "is only partly known"
+                                           : "is not defined";
+  return arena_printf(env->arena, "the type `%s` %s", type->name, fault);
+}
+
+Variable *variable_new(const Env *env, const char *name, const Type *type, Span span) {
+  Variable *variable = ARENA_NEW(env->arena, Variable);
+  *variable = (Variable){.name = name, .span = span, .size = type_size(type), .alignment = type_alignment(type)};
+  for (; type->kind == TYPE_ARRAY; type = type->element)
+    VEC_PUSH(env->arena, variable->extents, type_length(type) < 0 ? 0 : type_length(type));
+  variable->element_size = (uint32_t)type_size(type);
+  return variable;
+}
+
+Value value_temporary(Env *env, CodeList *steps, const Type *type, Span span) {
+  Code *declare = code_leaf(env->arena, CODE_DECLARE, SCALAR_VOID);
+  declare->variable = variable_new(env, NULL, type, span);
+  emit(env, steps, declare);
+  Value place = value_place(type->plain, code_address(env->arena, declare->variable), span);
+  place.is_temporary = true;
+  return place;
+}
+
+Value value_materialize(Env *env, Value value) {
+  if (value.kind == VALUE_PLACE && !value.bit_field && !value.swizzle) return value;
+  value = value_read(env, value);
+  if (value.kind == VALUE_PLACE) return value;
+  if (value.type->kind == TYPE_VOID) value = value_opaque(env, value.span, VALUES(value), "a void value is used");
+  CodeList steps = {0};
+  Value place = value_temporary(env, &steps, value.type, value.span);
+  emit(env, &steps, value_store(env, place, value.code));
+  return value_after(env, steps, place);
+}
+
+static Code *access(Code *code, Value place) {
+  code->span = place.span;
+  code->alignment = type_alignment(place.type);
+  code->is_volatile = place.type->qualifiers & QUALIFIER_VOLATILE;
+  return code;
+}
+
+static const Code *load(Env *env, Value place, Scalar type) {
+  return access(CODE_NEW(env->arena, CODE_LOAD, type, place.code), place);
+}
+
+static Scalar word_type(const Type *type) { return scalar_integer((uint32_t)type_size(type), false); }
+
+// Shifts the field to the top of its word and down again, which extends its sign.
+static const Code *load_bit_field(Env *env, Value place) {
+  Arena *arena = env->arena;
+  const Member *field = place.bit_field;
+  Scalar word = word_type(place.type), type = place.type->scalar;
+  const Code *bits = load(env, place, word);
+  if (scalar_is_signed(type) && place.type->kind != TYPE_ENUM) {
+    int64_t spare = scalar_size(word) * 8 - field->bit_width;
+    bits = code_binary(arena, OP_SHIFT_LEFT, word, bits, code_integer(arena, SCALAR_I32, spare - field->bit_offset));
+    return code_binary(arena, OP_SHIFT_RIGHT, type, code_cast(arena, type, bits),
+                       code_integer(arena, SCALAR_I32, spare));
+  }
+  const Code *mask = code_integer(arena, word, (int64_t)(UINT64_MAX >> (64 - field->bit_width)));
+  bits = code_binary(arena, OP_SHIFT_RIGHT, word, bits, code_integer(arena, SCALAR_I32, field->bit_offset));
+  return code_cast(arena, type, code_binary(arena, OP_AND, word, bits, mask));
+}
+
+static const Code *store_bit_field(Env *env, Value place, const Code *code) {
+  Arena *arena = env->arena;
+  CodeList steps = {0};
+  Scalar word = word_type(place.type);
+  uint64_t mask = UINT64_MAX >> (64 - place.bit_field->bit_width) << place.bit_field->bit_offset;
+  code = hold(env, &steps, code_cast(arena, word, code));
+  place = value_pin(env, &steps, place);
+  code = code_binary(arena, OP_SHIFT_LEFT, word, code, code_integer(arena, SCALAR_I32, place.bit_field->bit_offset));
+  code = code_binary(arena, OP_AND, word, code, code_integer(arena, word, (int64_t)mask));
+  const Code *rest =
+      code_binary(arena, OP_AND, word, load(env, place, word), code_integer(arena, word, (int64_t)~mask));
+  code = code_binary(arena, OP_OR, word, rest, code);
+  return code_after(env, steps, access(CODE_NEW(arena, CODE_STORE, SCALAR_VOID, place.code, code), place));
+}
+
+// On the host an undeclared type is carried as a number, which keeps handles and sizes apart at no risk to a verdict.
+static bool is_unusable(const Env *env, const Type *type) {
+  if (type->kind == TYPE_VOID || type->is_dependent) return true;
+  return type->kind == TYPE_UNKNOWN && type->name && !(env->body && env->body->is_host);
+}
+
+static Value unusable(Env *env, Value place, ValueList operands) {
+  return value_opaque(env, place.span, operands, "%s", unknown_reason(env, place, "this place has no usable type"));
+}
+
+static Value read_swizzle(Env *env, Value value) {
+  CodeList steps = {0};
+  Value copy = value_temporary(env, &steps, value.type, value.span);
+  value = value_pin(env, &steps, value);
+  emit(env, &steps, value_copy(env, copy, value));
+  return value_after(env, steps, copy);
+}
+
+Value value_read(Env *env, Value value) {
+  if (value.kind == VALUE_SCALAR) return value;
+  if (value.kind == VALUE_FUNCTIONS) return function_pointer(env, value, NULL);
+  if (value.kind == VALUE_LIST) {
+    if (value.items.count == 1) return value_read(env, value.items.items[0]);
+    return value_opaque(env, value.span, value.items, "this list in braces has no type to take");
+  }
+  if (value.swizzle) return read_swizzle(env, value);
+  TypeKind kind = value.type->kind;
+  if (kind == TYPE_ARRAY || kind == TYPE_FUNCTION)
+    return value_scalar(type_decayed(env, value.type), value.code, value.span);
+  if (type_is_aggregate(value.type)) {
+    if (value.loaded) value.code = value.loaded, value.loaded = NULL;
+    return value;
+  }
+  if (value.loaded) return value_scalar(value.type, value.loaded, value.span);
+  if (is_unusable(env, value.type)) return unusable(env, value, VALUES(value));
+  const Code *code = value.bit_field ? load_bit_field(env, value) : load(env, value, value.type->scalar);
+  bool is_narrow = value.bit_field && value.bit_field->bit_width < 32 && value.type->kind == TYPE_NUMBER;
+  if (is_narrow) return value_scalar(type_scalar(env, SCALAR_I32), code_cast(env->arena, SCALAR_I32, code), value.span);
+  return value_scalar(value.type, code, value.span);
+}
+
+const Code *value_store(Env *env, Value place, const Code *code) {
+  if (is_unusable(env, place.type))
+    return value_effects(env, unusable(env, place, VALUES(value_scalar(place.type, code, place.span), place)));
+  if (place.bit_field) return store_bit_field(env, place, code);
+  return access(CODE_NEW(env->arena, CODE_STORE, SCALAR_VOID, place.code, code), place);
+}
+
+const Code *value_copy(Env *env, Value to, Value from) {
+  CodeList steps = {0};
+  if (to.swizzle || from.swizzle) {
+    from = value_pin(env, &steps, from);
+    to = value_pin(env, &steps, to);
+    for (int64_t i = 0; i < type_length(to.type); i++)
+      emit(env, &steps, initialize(env, vector_component(env, to, i), vector_component(env, from, i)));
+    return code_after(env, steps, NULL);
+  }
+  if (from.loaded) from.code = from.loaded;
+  if (type_uncertain_part(to.type) && !(env->body && env->body->is_host))
+    return value_effects(env, unusable(env, to, VALUES(to, from)));
+  const Code *source = is_stable(to.code) ? from.code : hold(env, &steps, from.code);
+  Code *copy = access(CODE_NEW(env->arena, CODE_COPY, SCALAR_VOID, to.code, source, type_size_code(env, to.type)), to);
+  copy->source_span = from.span;
+  copy->is_volatile |= from.type->qualifiers & QUALIFIER_VOLATILE;
+  return code_after(env, steps, copy);
+}
+
+Value value_part(Env *env, Value place, const Type *type, int64_t offset) {
+  const Code *address = place.code;
+  if (address->kind == CODE_OFFSET && address->operands[1]->kind == CODE_CONSTANT) {
+    offset = (int64_t)((uint64_t)offset + (uint64_t)address->operands[1]->value);
+    address = address->operands[0];
+  }
+  address = code_offset(env->arena, address, code_integer(env->arena, SCALAR_I64, offset));
+  Value part = value_place(type_qualified(env, type, place.type->qualifiers), address, place.span);
+  part.is_temporary = place.is_temporary;
+  return part;
+}
+
+Value value_member(Env *env, Value place, const Member *member, int64_t offset) {
+  if (member->is_mutable) place.type = type_without(env, place.type, QUALIFIER_CONST);
+  Value part = value_part(env, place, member->type, offset);
+  if (member->type->kind == TYPE_REFERENCE)
+    return value_place(member->type->element, load(env, part, SCALAR_POINTER), place.span);
+  part.bit_field = member->bit_width ? member : NULL;
+  return part;
+}

@@ -1,0 +1,194 @@
+// A kernel or a launching function may be defined in one file and used from others through a declaration. Those files
+// are loaded as units of their own, whose declarations are linked to the home unit's definitions.
+#include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/library.h"
+#include "analysis/lower/c/names.h"
+#include "analysis/lower/c/templates.h"
+
+#include <string.h>
+
+enum { MAX_FOREIGN_UNITS = 4, MAX_SOUGHT_NAMES = 64 };
+
+Lowerer *lowerer_load(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options) {
+  UnitOptions unit_options = {.language = options->language,
+                              .files = options->files,
+                              .prelude = prelude_source(arena, options->language),
+                              .include_folders = options->include_folders,
+                              .cache = analysis_cache_trees(options->cache),
+                              .cancelled = options->cancelled};
+  prelude_macros(arena, options->language, target, &unit_options.defines);
+  VEC_EACH (define, options->defines) VEC_PUSH(arena, unit_options.defines, *define);
+  return lowerer_create(arena, unit_load(arena, file, &unit_options), target, options);
+}
+
+// The same argument in the terms of the home unit; NULL if it has no counterpart there.
+static Entity *translate(Env *home, const Entity *argument) {
+  const Lowerer *lowerer = home->lowerer;
+  if (argument->kind == ENTITY_CONSTANT)
+    return argument->code->kind == CODE_CONSTANT
+               ? entity_new(home, ENTITY_CONSTANT, type_scalar(home, argument->code->type), argument->code)
+               : NULL;
+  if (argument->kind != ENTITY_TYPE || !argument->type->name) return NULL;
+  if (argument->type->kind == TYPE_NUMBER)
+    return entity_new(home, ENTITY_TYPE, lowerer->scalars[argument->type->scalar], NULL);
+  Entity *named = lookup_name(home, intern(home, argument->type->name));
+  return named && named->kind == ENTITY_TYPE ? named : NULL;
+}
+
+static Instance *home_instance(Callable *callable, const Instance *declared) {
+  if (!callable->template) return declared->callable->template ? NULL : instance_of(callable, NULL);
+  EntityList arguments = {0};
+  VEC_EACH (argument, declared->arguments) {
+    VEC_PUSH(callable->env->arena, arguments, translate(callable->env, *argument));
+    if (!VEC_LAST(arguments)) return NULL;
+  }
+  Entity **bindings = ARENA_ARRAY(callable->env->arena, Entity *, callable->template->parameters.count);
+  return distribute_arguments(callable->env, callable->template, arguments, bindings) ? instance_of(callable, bindings)
+                                                                                      : NULL;
+}
+
+static bool same_parameters(const Instance *a, const Instance *b) {
+  Arena *arena = a->env->arena;
+  for (uint32_t i = 0; i < a->formals.count && i < b->formals.count; i++) {
+    if (strcmp(type_text(arena, a->formals.items[i].type->plain), type_text(arena, b->formals.items[i].type->plain)) !=
+        0)
+      return false;
+  }
+  return a->formals.count == b->formals.count && has_object(a->callable) == has_object(b->callable);
+}
+
+Function *foreign_definition(Instance *declared) {
+  Lowerer *home = declared->env->lowerer->home;
+  DeclarationList declarations = unit_find(home->unit, unit_intern(home->unit, declared->callable->name));
+  VEC_EACH (declaration, declarations) {
+    CallableList defined = (*declaration)->has_body && !(*declaration)->built_in ? defined_callables(home, *declaration)
+                                                                                 : (CallableList){0};
+    VEC_EACH (callable, defined) {
+      Instance *instance = (*callable)->is_static ? NULL : home_instance(*callable, declared);
+      if (instance && same_parameters(instance, declared)) return instance_function(instance);
+    }
+  }
+  return NULL;
+}
+
+static bool is_static(const Declaration *declaration) {
+  for (uint32_t i = 0; i < declaration->token_count && declaration->tokens[i].text[0] != '('; i++) {
+    if (strcmp(declaration->tokens[i].text, "static") == 0) return true;
+  }
+  return false;
+}
+
+// The names that the unit's function bodies use, apart from each function's own.
+static Map used_names(const Lowerer *home) {
+  Map used = {0}, wanted = {0};
+  VEC_EACH (kernel, home->program->kernels) map_put(home->arena, &wanted, map_key((*kernel)->name), *kernel);
+  VEC_EACH (host, home->program->hosts) map_put(home->arena, &wanted, map_key((*host)->name), *host);
+  VEC_EACH (item, home->unit->declarations) {
+    const Declaration *declaration = *item;
+    if (!declaration->has_body || declaration->built_in || declaration->is_kernel) continue;
+    for (uint32_t i = 0; i < declaration->token_count; i++) {
+      const char *text = declaration->tokens[i].text;
+      if (map_get(&wanted, map_key(text)) && (!declaration->names.count || text != declaration->names.items[0]))
+        map_put(home->arena, &used, map_key(text), text);
+    }
+  }
+  return used;
+}
+
+// A function whose scalar parameters could tell a launch something.
+static bool takes_numbers(const Function *function) {
+  VEC_EACH (parameter, function->parameters) {
+    if (parameter->struct_size || (parameter->type != SCALAR_POINTER && !scalar_is_float(parameter->type))) return true;
+  }
+  return false;
+}
+
+// The kernels and launching functions that the root file defines for others, and does not use itself.
+static StringList exported_names(const Lowerer *home) {
+  Map used = used_names(home), hosts = {0};
+  VEC_EACH (host, home->program->hosts) {
+    if (takes_numbers(*host) && strcmp((*host)->name, "main") != 0)
+      map_put(home->arena, &hosts, map_key((*host)->name), *host);
+  }
+  StringList names = {0};
+  VEC_EACH (item, home->unit->declarations) {
+    const Declaration *declaration = *item;
+    if (!declaration->has_body || !declaration->names.count ||
+        declaration->name_span.file != home->unit->files.items[0])
+      continue;
+    const char *name = declaration->names.items[0];
+    bool is_exported = (declaration->is_kernel || map_get(&hosts, map_key(name))) && !is_static(declaration);
+    if (is_exported && !map_get(&used, map_key(name)) && names.count < MAX_SOUGHT_NAMES)
+      string_list_add(home->arena, &names, name);
+  }
+  return names;
+}
+
+static bool is_source_path(const char *path) {
+  static const char *const endings[] = {".cu", ".hip", ".cpp", ".cc", ".cxx", ".c"};
+  const char *ending = strrchr(path, '.');
+  for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
+    if (strcmp(ending, endings[i]) == 0) return true;
+  }
+  return false;
+}
+
+// Unrelated programs reuse names, so a unit counts only for the names that it declares and does not define.
+static StringList imported_names(const Lowerer *foreign, StringList names) {
+  StringList imported = {0};
+  VEC_EACH (name, names) {
+    DeclarationList declarations = unit_find(foreign->unit, unit_intern(foreign->unit, *name));
+    bool is_defined = false;
+    VEC_EACH (declaration, declarations) is_defined |= (*declaration)->has_body;
+    if (declarations.count && !is_defined) VEC_PUSH(foreign->arena, imported, *name);
+  }
+  return imported;
+}
+
+static size_t shared_folder_length(const char *a, const char *b) {
+  size_t length = 0;
+  for (size_t i = 0; a[i] && a[i] == b[i]; i++) length = a[i] == '/' ? i + 1 : length;
+  return length;
+}
+
+// The sources nearest to the root that mention any of the names.
+static StringList nearest_users(const Lowerer *home, StringList names) {
+  const FileProvider *files = home->options->files;
+  const char *root = home->unit->files.items[0]->path;
+  StringList nearest = {0};
+  size_t best = 0;
+  VEC_EACH (name, names) {
+    StringList paths = {0};
+    files->find_mentions(files->context, *name, home->arena, &paths);
+    VEC_EACH (path, paths) {
+      size_t length = shared_folder_length(root, *path);
+      if (!is_source_path(*path) || strcmp(*path, root) == 0 || length < best) continue;
+      if (length > best) nearest.count = 0;
+      best = length;
+      string_list_add(home->arena, &nearest, *path);
+    }
+  }
+  return nearest;
+}
+
+void find_foreign_hosts(Lowerer *home) {
+  const FileProvider *files = home->options->files;
+  Program *program = home->program;
+  if (!files || !files->find_mentions || !program->kernels.count || !is_source_path(home->unit->files.items[0]->path))
+    return;
+  if (unit_find(home->unit, unit_intern(home->unit, "main")).count) return;
+  StringList names = exported_names(home), paths = nearest_users(home, names);
+  Program own = *program;
+  program->hosts.count = program->hosts.capacity = 0;
+  for (uint32_t i = 0; i < paths.count && i < MAX_FOREIGN_UNITS; i++) {
+    const SourceFile *file = files->read(files->context, paths.items[i]);
+    if (!file) continue;
+    Lowerer *foreign = lowerer_load(home->arena, file, home->target, home->options);
+    StringList imported = imported_names(foreign, names);
+    foreign->home = home;
+    if (imported.count) find_hosts(foreign, imported);
+    VEC_EACH (host, foreign->program->hosts) VEC_PUSH(home->arena, program->hosts, *host);
+    VEC_EACH (read, foreign->unit->files) VEC_PUSH(home->arena, program->files, *read);
+  }
+  VEC_EACH (host, own.hosts) VEC_PUSH(home->arena, program->hosts, *host);
+}

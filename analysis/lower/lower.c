@@ -1,0 +1,17 @@
+#include "analysis/lower/lower.h"
+
+#include "analysis/lower/c/functions.h"
+
+Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options) {
+  Lowerer *lowerer = lowerer_load(arena, file, target, options);
+  Program *program = lowerer->program;
+  program->semantics.exited_threads_excused = options->language != LANGUAGE_OPENCL;
+  VEC_EACH (read, lowerer->unit->files) VEC_PUSH(arena, program->files, *read);
+  VEC_EACH (problem, lowerer->unit->problems) VEC_PUSH(arena, program->problems, *problem);
+  find_kernels(lowerer);
+  if (options->language != LANGUAGE_OPENCL && program->kernels.count) {
+    find_hosts(lowerer, (StringList){0});
+    find_foreign_hosts(lowerer);
+  }
+  return program;
+}
