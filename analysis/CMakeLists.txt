@@ -1,3 +1,22 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(lanewise_analysis STATIC ${sources})
 target_link_libraries(lanewise_analysis PUBLIC lanewise_grammar PRIVATE m)
+
+# A language's prelude is its files joined in this order, since each may build on those before it.
+function(embed_prelude name)
+  set(library ${CMAKE_CURRENT_SOURCE_DIR}/lower/c/library)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+  list(TRANSFORM ARGN PREPEND ${library}/prelude/ OUTPUT_VARIABLE inputs)
+  add_custom_command(OUTPUT ${output} DEPENDS ${inputs} ${library}/embed.cmake VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -DNAME=${name} "-DINPUTS=${inputs}" -DOUTPUT=${output}
+                             -P ${library}/embed.cmake)
+  target_sources(lanewise_analysis PRIVATE ${output})
+endfunction()
+
+embed_prelude(cuda_prelude common/intrinsics.cuh common/c.cuh
+              cuda/core.cuh cuda/vectors.cuh cuda/maths.cuh cuda/random.cuh
+              cuda/halves.cuh cuda/memory.cuh cuda/warp.cuh cuda/std.cuh
+              cuda/runtime.cuh cuda/textures.cuh cuda/groups.cuh cuda/async.cuh cuda/matrices.cuh cuda/cub.cuh
+              cuda/torch.cuh cuda/nvfuser.cuh cuda/amd.cuh)
+embed_prelude(opencl_prelude common/intrinsics.cuh common/c.cuh
+              opencl/core.cl opencl/maths.cl opencl/memory.cl opencl/groups.cl opencl/images.cl)

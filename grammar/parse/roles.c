@@ -20,7 +20,10 @@ unsigned role_of_name(const Token *tokens, uint32_t at) {
 static bool is_certain_opening(const Token *tokens, uint32_t open) {
   uint32_t before = word_before(tokens, open, 1), next = tokens[open + 1].word;
   if (before == WORD_TEMPLATE || word_before(tokens, open, 2) == WORD_TEMPLATE) return true;
-  if (before == ']' && word_starts_type(next) && tokens[open + 2].word != '(') return true; // a lambda's parameters
+  bool declares = word_starts_type(next) ? tokens[open + 2].word != '('
+                                         : token_is_identifier(&tokens[open + 1]) &&
+                                               (tokens[open + 2].kind == TOKEN_NAME || tokens[open + 2].word == WORD_ELLIPSIS);
+  if (before == ']' && declares) return true; // a lambda's parameters
   if (word_before(tokens, open, 2) == WORD_OPERATOR && tokens[open - 1].kind == TOKEN_PUNCTUATION) return true;
   return word_closes(before) && word_before(tokens, open, 3) == WORD_OPERATOR;
 }
@@ -33,7 +36,9 @@ static bool name_opens_list(const Token *tokens, uint32_t open, Angles angles) {
   if (before != WORD_SCOPE && symbol->local_roles == ROLE_VALUE) return false;
   if (after->kind == TOKEN_NUMBER || after->kind == TOKEN_CHARACTER) return false;
   if (after->word == WORD_SCOPE || (word_starts_type(inside->word) && inside[1].word != '(')) return true;
-  if ((symbol->roles | symbol->inner_roles | symbol->local_roles) & ROLE_TEMPLATE) return true;
+  // A member or a global may well be called `max` or `exp`, as a function template is.
+  if ((symbol->roles | symbol->inner_roles | symbol->local_roles) & ROLE_TEMPLATE)
+    return !angles.has_logic || symbol->roles & ROLE_TYPE || !token_is_identifier(after) || before == WORD_SCOPE;
   if (symbol->roles == ROLE_VALUE && before != WORD_SCOPE && after->word != '(') return false;
   return !angles.has_logic || role_of_name(tokens, open - 1) == ROLE_TYPE;
 }

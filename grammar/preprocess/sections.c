@@ -39,6 +39,7 @@ static void read_for(Preprocessor *self, Section *section, const Symbol *name) {
     define(self, "LANEWISE_NAME", name->text, name->length);
     define(self, "LANEWISE_WIDTH", width, strspn(width, "0123456789"));
     define(self, "LANEWISE_TYPE", type, strcspn(type, "_"));
+    define(self, "LANEWISE_HAS_SUFFIX", strchr(type, '_') ? "1" : "0", 1);
   } else if (section->is_read) {
     return;
   }

@@ -4,8 +4,8 @@
 //   #pragma lanewise each sinf cosf vload*      read once for each name that the unit uses and that matches
 //   #pragma lanewise end
 //
-// In `each`, LANEWISE_NAME is the name, LANEWISE_WIDTH its first number or 1, and LANEWISE_TYPE what follows its first
-// underscore, up to the next: 4 and float4 for convert_float4_rte. Names that one section uses call up others.
+// In `each`, macros take the name apart. For convert_float4_rte, LANEWISE_NAME is all of it, LANEWISE_TYPE is float4,
+// LANEWISE_WIDTH is 4 (1 without a number), and LANEWISE_HAS_SUFFIX is 1. Names that one section uses call up others.
 // Sections do not nest. They are read last, so a macro that the user's file needs must be defined outside them; they
 // see none of the user's macros, and their tokens take their place in the prelude's order.
 #pragma once

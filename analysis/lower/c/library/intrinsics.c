@@ -1,0 +1,229 @@
+// The bodies of the functions that the prelude only declares; prelude/common/intrinsics.cuh has their signatures.
+// One that takes or returns a struct, such as a half or a vector, works on its words.
+#include "analysis/lower/c/library.h"
+
+#include <string.h>
+
+typedef struct Intrinsic Intrinsic;
+
+typedef struct {
+  Arena *arena;
+  const Function *function;
+  const Intrinsic *intrinsic;
+  uint32_t first; // the first parameter after any pointer to the result
+  Scalar type;    // of the result, or of each word of it
+  uint32_t offset; // of the word that is being made
+} Call;
+
+struct Intrinsic {
+  const char *name; // after "__lanewise_"
+  const Code *(*build)(const Call *call);
+  uint32_t arguments; // at least
+  bool has_value;
+  int detail;
+  const char *reason;
+};
+
+static Scalar word_type(uint32_t size) { return scalar_integer(size % 4 == 0 ? 4 : size % 2 == 0 ? 2 : 1, false); }
+
+static const Code *parameter_value(const Call *call, uint32_t number) {
+  Code *code = code_leaf(call->arena, CODE_ARGUMENT, call->function->parameters.items[number].type);
+  code->value = number;
+  return code;
+}
+
+static const Code *word_address(const Call *call, uint32_t number, uint32_t offset) {
+  return code_offset(call->arena, parameter_value(call, number), code_integer(call->arena, SCALAR_I64, offset));
+}
+
+// Of a struct, the word that is being made.
+static const Code *argument(const Call *call, uint32_t index) {
+  uint32_t number = call->first + index;
+  if (!call->function->parameters.items[number].struct_size) return parameter_value(call, number);
+  return CODE_NEW(call->arena, CODE_LOAD, call->type, word_address(call, number, call->offset));
+}
+
+static const Code *constant(const Call *call, int64_t value) { return code_integer(call->arena, SCALAR_I32, value); }
+
+static Code *with_arguments(const Call *call, CodeKind kind, Scalar type) {
+  CodeList operands = {0};
+  for (uint32_t i = 0; i < call->intrinsic->arguments; i++) VEC_PUSH(call->arena, operands, argument(call, i));
+  return code_new(call->arena, kind, type, operands.count, operands.items);
+}
+
+static const Code *build_pure(const Call *call) {
+  CodeList operands = {0};
+  for (uint32_t number = call->first; number < call->function->parameters.count; number++) {
+    uint32_t size = call->function->parameters.items[number].struct_size;
+    if (!size) VEC_PUSH(call->arena, operands, parameter_value(call, number));
+    for (uint32_t offset = 0; offset < size; offset += scalar_size(word_type(size)))
+      VEC_PUSH(call->arena, operands, CODE_NEW(call->arena, CODE_LOAD, word_type(size), word_address(call, number, offset)));
+  }
+  if (call->first) VEC_PUSH(call->arena, operands, constant(call, call->offset));
+  Code *code = code_new(call->arena, CODE_OPERATE, call->type, operands.count, operands.items);
+  code->op = OP_APPLY;
+  code->text = call->function->name;
+  return code;
+}
+
+static const Code *build_operation(const Call *call) {
+  Code *code = with_arguments(call, CODE_OPERATE, call->type);
+  code->op = (Op)call->intrinsic->detail;
+  return code;
+}
+
+// An operation that has no meaning on the words of a struct.
+static const Code *build_arithmetic(const Call *call) {
+  return call->first ? build_pure(call) : build_operation(call);
+}
+
+static const Code *build_atomic(const Call *call) {
+  const Code *pointer = word_address(call, call->first, call->offset);
+  Code *scope = CODE_NEW(call->arena, CODE_OPERATE, SCALAR_I32, argument(call, 1), constant(call, SCOPE_GRID), constant(call, SCOPE_BLOCK));
+  scope->op = OP_SELECT;
+  const Code *value = argument(call, 2), *compared = call->intrinsic->arguments > 3 ? argument(call, 3) : value;
+  return CODE_NEW(call->arena, CODE_ATOMIC, call->type, pointer, value, compared, constant(call, call->intrinsic->detail), scope);
+}
+
+static const Code *build_barrier(const Call *call) {
+  Scope scope = (Scope)call->intrinsic->detail;
+  const Code *mask = scope == SCOPE_WARP ? argument(call, 1) : code_integer(call->arena, SCALAR_U64, -1);
+  return CODE_NEW(call->arena, CODE_BARRIER, SCALAR_VOID, constant(call, scope), argument(call, 0), mask);
+}
+
+static const Code *build_plain(const Call *call) { return with_arguments(call, (CodeKind)call->intrinsic->detail, call->type); }
+
+static const Code *build_bulk(const Call *call) {
+  Code *code = with_arguments(call, (CodeKind)call->intrinsic->detail, SCALAR_VOID);
+  code->bulk = true;
+  return code;
+}
+
+static const Code *build_write(const Call *call) {
+  const Code *data = code_unknown(call->arena, SCALAR_U8, SCOPE_THREAD, call->intrinsic->reason);
+  Code *code = CODE_NEW(call->arena, CODE_FILL, SCALAR_VOID, argument(call, 0), data, argument(call, 1));
+  code->bulk = true;
+  return code;
+}
+
+static const Code *build_unknown(const Call *call) {
+  return code_unknown(call->arena, call->type, (Scope)call->intrinsic->detail, call->intrinsic->reason);
+}
+
+static const Code *build_opaque(const Call *call) {
+  Code *code = with_arguments(call, CODE_OPAQUE, SCALAR_VOID);
+  code->text = call->intrinsic->reason;
+  return code;
+}
+
+#define FROM_OTHER_THREADS "a library computes it from the values of other threads"
+
+static const Intrinsic intrinsics[] = {
+    {"thread_id", build_operation, 1, true, OP_THREAD_ID, NULL},
+    {"block_id", build_operation, 1, true, OP_BLOCK_ID, NULL},
+    {"block_size", build_operation, 1, true, OP_BLOCK_SIZE, NULL},
+    {"grid_size", build_operation, 1, true, OP_GRID_SIZE, NULL},
+    {"warp_size", build_operation, 0, true, OP_WARP_SIZE, NULL},
+    {"lane_id", build_operation, 0, true, OP_LANE_ID, NULL},
+    {"active_mask", build_operation, 0, true, OP_ACTIVE_MASK, NULL},
+
+    {"min", build_arithmetic, 2, true, OP_MIN, NULL},
+    {"max", build_arithmetic, 2, true, OP_MAX, NULL},
+    {"multiply_high", build_arithmetic, 2, true, OP_MULTIPLY_HIGH, NULL},
+    {"popcount", build_arithmetic, 1, true, OP_POPCOUNT, NULL},
+    {"leading_zeros", build_arithmetic, 1, true, OP_LEADING_ZEROS, NULL},
+    {"reverse_bits", build_arithmetic, 1, true, OP_REVERSE_BITS, NULL},
+    {"floor", build_arithmetic, 1, true, OP_FLOOR, NULL},
+    {"ceiling", build_arithmetic, 1, true, OP_CEILING, NULL},
+    {"square_root", build_arithmetic, 1, true, OP_SQUARE_ROOT, NULL},
+
+    {"shuffle_index", build_operation, 4, true, OP_SHUFFLE_INDEX, NULL},
+    {"shuffle_up", build_operation, 4, true, OP_SHUFFLE_UP, NULL},
+    {"shuffle_down", build_operation, 4, true, OP_SHUFFLE_DOWN, NULL},
+    {"shuffle_xor", build_operation, 4, true, OP_SHUFFLE_XOR, NULL},
+    {"ballot", build_operation, 2, true, OP_BALLOT, NULL},
+    {"match", build_operation, 2, true, OP_MATCH, NULL},
+    {"reduce_add", build_operation, 2, true, OP_REDUCE_ADD, NULL},
+    {"reduce_min", build_operation, 2, true, OP_REDUCE_MIN, NULL},
+    {"reduce_max", build_operation, 2, true, OP_REDUCE_MAX, NULL},
+    {"reduce_and", build_operation, 2, true, OP_REDUCE_AND, NULL},
+    {"reduce_or", build_operation, 2, true, OP_REDUCE_OR, NULL},
+    {"reduce_xor", build_operation, 2, true, OP_REDUCE_XOR, NULL},
+
+    {"atomic_add", build_atomic, 3, true, ATOMIC_ADD, NULL},
+    {"atomic_subtract", build_atomic, 3, true, ATOMIC_SUBTRACT, NULL},
+    {"atomic_exchange", build_atomic, 3, true, ATOMIC_EXCHANGE, NULL},
+    {"atomic_min", build_atomic, 3, true, ATOMIC_MIN, NULL},
+    {"atomic_max", build_atomic, 3, true, ATOMIC_MAX, NULL},
+    {"atomic_and", build_atomic, 3, true, ATOMIC_AND, NULL},
+    {"atomic_or", build_atomic, 3, true, ATOMIC_OR, NULL},
+    {"atomic_xor", build_atomic, 3, true, ATOMIC_XOR, NULL},
+    {"atomic_increment", build_atomic, 3, true, ATOMIC_INCREMENT, NULL},
+    {"atomic_decrement", build_atomic, 3, true, ATOMIC_DECREMENT, NULL},
+    {"atomic_load", build_atomic, 3, true, ATOMIC_LOAD, NULL},
+    {"atomic_compare_exchange", build_atomic, 4, true, ATOMIC_COMPARE_EXCHANGE, NULL},
+
+    {"sync_warp", build_barrier, 2, false, SCOPE_WARP, NULL},
+    {"sync_block", build_barrier, 1, false, SCOPE_BLOCK, NULL},
+    {"sync_grid", build_barrier, 1, false, SCOPE_GRID, NULL},
+    {"fence", build_plain, 0, false, CODE_FENCE, NULL},
+    {"assume", build_plain, 1, false, CODE_ASSUME, NULL},
+    {"trap", build_plain, 0, false, CODE_TRAP, NULL},
+    {"allocate", build_plain, 1, true, CODE_ALLOCATE, NULL},
+
+    {"copy", build_bulk, 3, false, CODE_COPY, NULL},
+    {"fill", build_bulk, 3, false, CODE_FILL, NULL},
+    {"read", build_bulk, 2, false, CODE_READ, NULL},
+    {"write", build_write, 2, false, 0, "a library call writes it"},
+
+    {"texel", build_unknown, 0, true, SCOPE_THREAD, "it is read from a texture or an image"},
+    {"random", build_unknown, 0, true, SCOPE_THREAD, "it is a random number"},
+    {"hardware_state", build_unknown, 0, true, SCOPE_THREAD, "it depends on when and where the thread runs"},
+    {"thread_result", build_unknown, 0, true, SCOPE_THREAD, FROM_OTHER_THREADS},
+    {"warp_result", build_unknown, 0, true, SCOPE_WARP, FROM_OTHER_THREADS},
+    {"block_result", build_unknown, 0, true, SCOPE_BLOCK, FROM_OTHER_THREADS},
+    {"host_result", build_unknown, 0, true, SCOPE_GRID, "the host sets it at run time"},
+
+    {"host_write", build_opaque, 1, false, 0, "the runtime writes it"},
+    {"partial_barrier", build_opaque, 0, false, 0, "a barrier for part of a block, or in two steps, is not modelled"},
+    {"cluster", build_opaque, 0, false, 0, "clusters of blocks are not modelled"},
+    {"tensor_memory", build_opaque, 0, false, 0, "TMA copies are not modelled"},
+    {"cute", build_opaque, 0, false, 0, "CuTe is not modelled"},
+    {"grid_collective", build_opaque, 0, false, 0, "a reduction across blocks through a work buffer is not modelled"},
+};
+
+static const Intrinsic *find_intrinsic(const char *name) {
+  static const char prefix[] = "__lanewise_";
+  static const Intrinsic pure = {.build = build_pure, .has_value = true};
+  for (size_t i = 0; strncmp(name, prefix, strlen(prefix)) == 0 && i < COUNT_OF(intrinsics); i++) {
+    if (strcmp(name + strlen(prefix), intrinsics[i].name) == 0) return &intrinsics[i];
+  }
+  return &pure;
+}
+
+static const Code *build_struct(Call call) {
+  uint32_t size = call.function->parameters.items[0].pointee_size;
+  CodeList steps = {0};
+  call.type = word_type(size);
+  for (; call.offset < size; call.offset += scalar_size(call.type)) {
+    const Code *word = call.intrinsic->build(&call);
+    VEC_PUSH(call.arena, steps, CODE_NEW(call.arena, CODE_STORE, SCALAR_VOID, word_address(&call, 0, call.offset), word));
+  }
+  return code_sequence(call.arena, steps);
+}
+
+const Code *intrinsic_body(Arena *arena, const Function *function) {
+  const Intrinsic *intrinsic = find_intrinsic(function->name);
+  bool returns_struct = intrinsic->has_value && function->result == SCALAR_VOID;
+  Call call = {arena, function, intrinsic, returns_struct, function->result, 0};
+  // A type from a missing header leaves a signature without its shape.
+  if (function->parameters.count < call.first + intrinsic->arguments ||
+      (returns_struct && !function->parameters.items[0].pointee_size)) {
+    Code *opaque = code_leaf(arena, CODE_OPAQUE, SCALAR_VOID);
+    opaque->text = "a library call has an argument of unknown type";
+    return opaque;
+  }
+  if (returns_struct) return build_struct(call);
+  const Code *code = intrinsic->build(&call);
+  return intrinsic->has_value ? CODE_NEW(arena, CODE_RETURN, SCALAR_VOID, code) : code;
+}

@@ -1,0 +1,115 @@
+
+// Asynchronous copies. A copy is taken to happen where it is issued, so a read that forgets to wait is not found.
+
+#pragma lanewise when __pipeline_*
+template <int Size> void __lanewise_move(void *to, const void *from) {
+  *(__lanewise_bytes<Size, Size> *)to = *(const __lanewise_bytes<Size, Size> *)from;
+}
+void __pipeline_memcpy_async(void *to, const void *from, size_t bytes, size_t zeros = 0) {
+  if (zeros == bytes) __lanewise_fill(to, 0, bytes);
+  else if (bytes == 16) __lanewise_move<16>(to, from);
+  else if (bytes == 8) __lanewise_move<8>(to, from);
+  else __lanewise_move<4>(to, from);
+}
+void __pipeline_commit() {}
+void __pipeline_wait_prior(size_t pending) {}
+#pragma lanewise end
+
+#pragma lanewise when memcpy_async aligned_size_t pipeline make_pipeline pipeline_* barrier
+namespace cuda {
+
+template <size_t Alignment> struct aligned_size_t {
+  size_t value;
+  constexpr aligned_size_t(size_t bytes) : value(bytes) {}
+  constexpr operator size_t() const { return value; }
+};
+
+enum class pipeline_role { producer, consumer };
+template <thread_scope Scope, unsigned char Stages> struct pipeline_shared_state { unsigned long words[2 * Stages + 1]; };
+
+// When every thread of a block both produces and consumes, waiting for a stage and releasing it order the block.
+template <thread_scope Scope> struct pipeline {
+  void producer_acquire() {}
+  void producer_commit() {}
+  void consumer_wait() {
+    if (Scope != thread_scope_thread) __syncthreads();
+  }
+  void consumer_release() { consumer_wait(); }
+  bool quit() { return false; }
+};
+pipeline<thread_scope_thread> make_pipeline() { return pipeline<thread_scope_thread>(); }
+template <class Group, class State> pipeline<thread_scope_block> make_pipeline(const Group &group, State *state) {
+  return pipeline<thread_scope_block>();
+}
+template <class Group, class State, class Role> pipeline<thread_scope_block> make_pipeline(const Group &, State *, Role) {
+  __lanewise_partial_barrier();
+  return pipeline<thread_scope_block>();
+}
+template <unsigned char Pending, class Pipeline> void pipeline_consumer_wait_prior(Pipeline &pipeline) {}
+
+template <thread_scope Scope, class Completion = void> struct barrier {
+  typedef unsigned long arrival_token;
+  unsigned long __state;
+  void arrive_and_wait() { __syncthreads(); }
+  arrival_token arrive(long count = 1) {
+    __lanewise_partial_barrier();
+    return 0;
+  }
+  void wait(arrival_token token) { __lanewise_partial_barrier(); }
+  void arrive_and_drop() { __lanewise_partial_barrier(); }
+};
+template <thread_scope Scope> void init(barrier<Scope> *barrier, long count) {
+  if (Scope != thread_scope_block || count != __lanewise_block_threads()) __lanewise_partial_barrier();
+}
+
+template <class Size, class Sync> void memcpy_async(void *to, const void *from, Size bytes, Sync &sync) {
+  __lanewise_copy(to, from, (size_t)bytes);
+}
+template <size_t Alignment, class Sync> void memcpy_async(void *to, const void *from, aligned_size_t<Alignment> bytes, Sync &sync) {
+  if (bytes.value == Alignment && Alignment >= 4 && Alignment <= 16) __pipeline_memcpy_async(to, from, Alignment);
+  else __lanewise_copy(to, from, bytes.value);
+}
+template <class Group, class T, class Size, class Sync>
+void memcpy_async(const Group &group, T *to, const void *from, Size bytes, Sync &sync) {
+  __lanewise_copy_together(group, to, from, (size_t)bytes);
+}
+
+} // namespace cuda
+#pragma lanewise end
+
+#pragma lanewise when __lanewise_copy_together
+template <class T> struct __lanewise_element { static constexpr size_t size = sizeof(T); };
+template <> struct __lanewise_element<void> { static constexpr size_t size = 1; };
+// Each thread of the group copies every element whose number is its rank, counted round the group.
+template <class Group, class T> void __lanewise_copy_together(const Group &group, T *to, const void *from, size_t bytes) {
+  constexpr size_t size = __lanewise_element<T>::size;
+  for (size_t i = group.thread_rank(); i < bytes / size; i += group.size())
+    __lanewise_copy((char *)to + i * size, (const char *)from + i * size, size);
+}
+#pragma lanewise end
+
+#pragma lanewise when memcpy_async
+namespace cooperative_groups {
+template <class Group, class T, class Size> void memcpy_async(const Group &group, T *to, const void *from, Size bytes) {
+  __lanewise_copy_together(group, to, from, (size_t)bytes);
+}
+template <class Group, class T> void memcpy_async(const Group &group, T *to, size_t room, const T *from, size_t count) {
+  __lanewise_copy_together(group, to, from, sizeof(T) * (count < room ? count : room));
+}
+template <class Group> void wait(const Group &group) { group.sync(); }
+template <unsigned Pending, class Group> void wait_prior(const Group &group) { group.sync(); }
+} // namespace cooperative_groups
+#pragma lanewise end
+
+#pragma lanewise when CUtensorMap
+struct alignas(64) CUtensorMap { unsigned long opaque[16]; };
+#pragma lanewise end
+
+#pragma lanewise each cp_async_bulk* memcpy_async_tx
+namespace cuda::device::experimental {
+void LANEWISE_NAME(...) { __lanewise_tensor_memory(); }
+} // namespace cuda::device::experimental
+namespace cuda::ptx {
+using device::experimental::LANEWISE_NAME;
+} // namespace cuda::ptx
+#pragma lanewise end

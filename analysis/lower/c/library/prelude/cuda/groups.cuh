@@ -1,0 +1,148 @@
+
+// Cooperative groups. A group is a few numbers that fold away once calls are inlined.
+
+#pragma lanewise when cooperative_groups
+namespace cooperative_groups {
+
+enum __lanewise_kind { __lanewise_tile, __lanewise_chosen_lanes, __lanewise_block, __lanewise_cluster_of_blocks, __lanewise_grid };
+
+struct thread_group {
+  __lanewise_kind __kind;
+  unsigned __tile_size, __parent_size;
+  unsigned long __lanes;
+
+  void sync() const {
+    if (__kind == __lanewise_grid) __lanewise_sync_grid(LANEWISE_ALL_SPACES);
+    else if (__kind == __lanewise_cluster_of_blocks) __lanewise_cluster();
+    else if (__kind == __lanewise_block) __syncthreads();
+    else if (__tile_size <= warpSize) __syncwarp(__lanes);
+    else __lanewise_partial_barrier();
+  }
+  unsigned thread_rank() const {
+    if (__kind == __lanewise_grid) return __lanewise_block_rank() * __lanewise_block_threads() + __lanewise_thread_rank();
+    if (__kind == __lanewise_block) return __lanewise_thread_rank();
+    if (__kind == __lanewise_tile) return __lanewise_thread_rank() % __tile_size;
+    return __lanewise_popcount(__lanes & ((1UL << __lanewise_lane_id()) - 1));
+  }
+  unsigned size() const {
+    if (__kind == __lanewise_grid) return __lanewise_grid_blocks() * __lanewise_block_threads();
+    if (__kind == __lanewise_block) return __lanewise_block_threads();
+    return __kind == __lanewise_tile ? __tile_size : __lanewise_popcount(__lanes);
+  }
+  unsigned num_threads() const { return size(); }
+};
+
+struct thread_block : thread_group {
+  thread_block() : thread_group{__lanewise_block, 0, 0, 0} {}
+  static dim3 group_index() { return blockIdx; }
+  static dim3 thread_index() { return threadIdx; }
+  static dim3 group_dim() { return blockDim; }
+  static dim3 dim_threads() { return blockDim; }
+};
+
+struct grid_group : thread_group {
+  grid_group() : thread_group{__lanewise_grid, 0, 0, 0} {}
+  static bool is_valid() { return true; }
+  static unsigned long block_rank() { return __lanewise_block_rank(); }
+  static unsigned long num_blocks() { return __lanewise_grid_blocks(); }
+  static dim3 block_index() { return blockIdx; }
+  static dim3 group_dim() { return gridDim; }
+  static dim3 dim_blocks() { return gridDim; }
+};
+
+struct cluster_group : thread_group {
+  cluster_group() : thread_group{__lanewise_cluster_of_blocks, 0, 0, 0} { __lanewise_cluster(); }
+  static unsigned block_rank() { return __lanewise_block_result<unsigned>(); }
+  static unsigned num_blocks() { return __lanewise_host_result<unsigned>(); }
+};
+
+// Consecutive threads, a power of two of them.
+struct __lanewise_tile_group : thread_group {
+  __lanewise_tile_group(unsigned size, unsigned parent_size) : thread_group{__lanewise_tile, size, parent_size, 0} {
+    __lanes = size >= warpSize ? LANEWISE_ALL_LANES : ((1UL << size) - 1) << __first_lane();
+  }
+  unsigned __first_lane() const { return __tile_size >= warpSize ? 0 : __lanewise_lane_id() / __tile_size * __tile_size; }
+  unsigned meta_group_size() const {
+    return ((__parent_size ? __parent_size : __lanewise_block_threads()) + __tile_size - 1) / __tile_size;
+  }
+  unsigned meta_group_rank() const {
+    return (__parent_size ? __lanewise_thread_rank() % __parent_size : __lanewise_thread_rank()) / __tile_size;
+  }
+#define LANEWISE_TILE_SHUFFLE(name, kind) \
+  template <class T> T name(T value, int selector) const { \
+    if (__tile_size > warpSize) return __lanewise_thread_result<T>(); \
+    return __lanewise_shuffle_##kind(__lanes, value, selector, __tile_size); \
+  }
+  LANEWISE_TILE_SHUFFLE(shfl, index)
+  LANEWISE_TILE_SHUFFLE(shfl_up, up)
+  LANEWISE_TILE_SHUFFLE(shfl_down, down)
+  LANEWISE_TILE_SHUFFLE(shfl_xor, xor)
+  __lanewise_lanes ballot(bool vote) const { return __lanewise_ballot(__lanes, vote) >> __first_lane(); }
+  int any(bool vote) const { return __tile_size > warpSize ? __lanewise_warp_result<bool>() : ballot(vote) != 0; }
+  int all(bool vote) const { return !any(!vote); }
+  template <class T> __lanewise_lanes match_any(T value) const { return __lanewise_match(__lanes, value) >> __first_lane(); }
+};
+
+template <unsigned Size, class Parent = void> struct thread_block_tile : __lanewise_tile_group {
+  thread_block_tile(const __lanewise_tile_group &tile) : __lanewise_tile_group(tile) {}
+  static constexpr unsigned size() { return Size; }
+  static constexpr unsigned num_threads() { return Size; }
+};
+
+// Any lanes of a warp. Only rank 0 is followed through a shuffle: that is how a leader's value is handed out.
+struct coalesced_group : thread_group {
+  coalesced_group(unsigned long lanes) : thread_group{__lanewise_chosen_lanes, 0, 0, lanes} {}
+  template <class T> T shfl(T value, int rank) const {
+    int leader = __lanewise_leading_zeros(__lanewise_reverse_bits(__lanes));
+    return rank == 0 ? __lanewise_shuffle_index(__lanes, value, leader, warpSize) : __lanewise_thread_result<T>();
+  }
+  template <class T> T shfl_up(T value, int distance) const { return __lanewise_thread_result<T>(); }
+  template <class T> T shfl_down(T value, int distance) const { return __lanewise_thread_result<T>(); }
+  __lanewise_lanes ballot(bool vote) const { return shfl(__lanewise_thread_result<__lanewise_lanes>(), 0); }
+  int any(bool vote) const { return __lanewise_ballot(__lanes, vote) != 0; }
+  int all(bool vote) const { return !any(!vote); }
+};
+
+template <unsigned Threads = 1024, unsigned = 0> struct block_tile_memory { unsigned long words[Threads / 16]; };
+
+thread_block this_thread_block(...) { return thread_block(); }
+grid_group this_grid() { return grid_group(); }
+cluster_group this_cluster() { return cluster_group(); }
+thread_block_tile<1> this_thread() { return __lanewise_tile_group(1, 0); }
+coalesced_group coalesced_threads() { return coalesced_group(__lanewise_active_mask()); }
+template <unsigned Size> thread_block_tile<Size> tiled_partition(const thread_group &parent) {
+  return __lanewise_tile_group(Size, parent.__tile_size);
+}
+__lanewise_tile_group tiled_partition(const thread_group &parent, unsigned size) {
+  return __lanewise_tile_group(size, parent.__tile_size);
+}
+template <class T> coalesced_group labeled_partition(const thread_group &parent, T label) {
+  return coalesced_group(__lanewise_match(parent.__lanes, label));
+}
+coalesced_group binary_partition(const thread_group &parent, bool side) { return labeled_partition(parent, (int)side); }
+
+void sync(const thread_group &group) { group.sync(); }
+void synchronize(const thread_group &group) { group.sync(); }
+unsigned thread_rank(const thread_group &group) { return group.thread_rank(); }
+unsigned group_size(const thread_group &group) { return group.size(); }
+
+#define LANEWISE_GROUP_OPERATOR(name, result) \
+  template <class T> struct name { \
+    T operator()(T a, T b) const { return result; } \
+  };
+LANEWISE_GROUP_OPERATOR(plus, a + b)
+LANEWISE_GROUP_OPERATOR(less, a < b ? a : b)
+LANEWISE_GROUP_OPERATOR(greater, a < b ? b : a)
+LANEWISE_GROUP_OPERATOR(bit_and, a & b)
+LANEWISE_GROUP_OPERATOR(bit_or, a | b)
+LANEWISE_GROUP_OPERATOR(bit_xor, a ^ b)
+
+// Every thread of the group gets the same result.
+template <class Group, class T, class Operator> T reduce(const Group &group, T value, Operator) {
+  return group.__tile_size >= warpSize ? __lanewise_warp_result<T>() : group.shfl(__lanewise_thread_result<T>(), 0);
+}
+template <class T> T inclusive_scan(const thread_group &group, T value, ...) { return __lanewise_thread_result<T>(); }
+template <class T> T exclusive_scan(const thread_group &group, T value, ...) { return __lanewise_thread_result<T>(); }
+
+} // namespace cooperative_groups
+#pragma lanewise end

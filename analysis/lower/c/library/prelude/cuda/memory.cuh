@@ -1,0 +1,84 @@
+
+// Loads and stores with a cache hint, address spaces, and atomics.
+
+#pragma lanewise each __ldg __ldca __ldcg __ldcs __ldcv __ldlu __builtin_nontemporal_load
+template <class T> T LANEWISE_NAME(const T *from) { return *from; }
+#pragma lanewise end
+
+#pragma lanewise each __stcg __stcs __stwb __stwt
+template <class T, class V> void LANEWISE_NAME(T *to, V value) { *to = value; }
+#pragma lanewise end
+
+#pragma lanewise when __builtin_nontemporal_store
+template <class T, class V> void __builtin_nontemporal_store(V value, T *to) { *to = value; }
+#pragma lanewise end
+
+#pragma lanewise each __cvta_generic_to_* __nvvm_get_smem_pointer
+size_t LANEWISE_NAME(const void *pointer) { return (size_t)pointer; }
+#pragma lanewise end
+
+#pragma lanewise each __cvta_shared_to_generic __cvta_global_to_generic __cvta_constant_to_generic
+void *LANEWISE_NAME(size_t address) { return (void *)address; }
+#pragma lanewise end
+
+#pragma lanewise each __isGlobal __isShared __isConstant __isLocal
+bool LANEWISE_NAME(const void *);
+#pragma lanewise end
+
+#define LANEWISE_ATOMIC(name, operation, grid_wide) \
+  template <class T, class V> T name(volatile T *place, V value, int order = 0) { \
+    return __lanewise_atomic_##operation<T>(place, grid_wide, value); \
+  }
+
+#define LANEWISE_ATOMIC_SWAP(name, grid_wide) \
+  template <class T, class E, class V> T name(volatile T *place, E expected, V value) { \
+    return __lanewise_atomic_compare_exchange<T>(place, grid_wide, value, expected); \
+  }
+
+#define LANEWISE_ATOMICS(name, operation) \
+  LANEWISE_ATOMIC(name, operation, true) \
+  LANEWISE_ATOMIC(name##_system, operation, true) \
+  LANEWISE_ATOMIC(name##_block, operation, false)
+
+#pragma lanewise when atomicAdd* unsafeAtomicAdd safeAtomicAdd
+LANEWISE_ATOMICS(atomicAdd, add)
+LANEWISE_ATOMIC(unsafeAtomicAdd, add, true)
+LANEWISE_ATOMIC(safeAtomicAdd, add, true)
+#pragma lanewise end
+
+#pragma lanewise when atomicSub* atomicExch* atomicMin* atomicMax* atomicAnd* atomicOr* atomicXor* atomicInc* atomicDec*
+LANEWISE_ATOMICS(atomicSub, subtract)
+LANEWISE_ATOMICS(atomicExch, exchange)
+LANEWISE_ATOMICS(atomicMin, min)
+LANEWISE_ATOMICS(atomicMax, max)
+LANEWISE_ATOMICS(atomicAnd, and)
+LANEWISE_ATOMICS(atomicOr, or)
+LANEWISE_ATOMICS(atomicXor, xor)
+LANEWISE_ATOMICS(atomicInc, increment)
+LANEWISE_ATOMICS(atomicDec, decrement)
+#pragma lanewise end
+
+#pragma lanewise when atomicCAS*
+LANEWISE_ATOMIC_SWAP(atomicCAS, true)
+LANEWISE_ATOMIC_SWAP(atomicCAS_system, true)
+LANEWISE_ATOMIC_SWAP(atomicCAS_block, false)
+#pragma lanewise end
+
+#pragma lanewise when __atomic_*
+LANEWISE_ATOMIC(__atomic_fetch_add, add, true)
+LANEWISE_ATOMIC(__atomic_fetch_sub, subtract, true)
+LANEWISE_ATOMIC(__atomic_fetch_and, and, true)
+LANEWISE_ATOMIC(__atomic_fetch_or, or, true)
+LANEWISE_ATOMIC(__atomic_fetch_xor, xor, true)
+LANEWISE_ATOMIC(__atomic_exchange_n, exchange, true)
+LANEWISE_ATOMIC(__atomic_store_n, exchange, true)
+template <class T> T __atomic_load_n(const volatile T *place, int order) {
+  return __lanewise_atomic_load<T>(place, true, 0);
+}
+#pragma lanewise end
+
+#define __ATOMIC_RELAXED 0
+#define __ATOMIC_ACQUIRE 2
+#define __ATOMIC_RELEASE 3
+#define __ATOMIC_ACQ_REL 4
+#define __ATOMIC_SEQ_CST 5

@@ -1,0 +1,62 @@
+
+// Random numbers. A generator's state is read and written whole.
+
+#pragma lanewise when curandState* curandDirectionVectors* hiprandState*
+struct alignas(8) curandStateXORWOW { unsigned words[12]; };
+struct alignas(8) curandStateMRG32k3a { unsigned words[12]; };
+struct alignas(16) curandStatePhilox4_32_10 { unsigned words[16]; };
+struct curandStateSobol32 { unsigned words[35]; };
+struct curandStateSobol64 { unsigned long words[67]; };
+typedef curandStateXORWOW curandState, curandState_t, curandStateXORWOW_t, hiprandState, hiprandState_t;
+typedef curandStateMRG32k3a curandStateMRG32k3a_t;
+typedef curandStatePhilox4_32_10 curandStatePhilox4_32_10_t, hiprandStatePhilox4_32_10_t;
+typedef curandStateSobol32 curandStateSobol32_t, curandStateScrambledSobol32, curandStateScrambledSobol32_t;
+typedef curandStateSobol64 curandStateSobol64_t, curandStateScrambledSobol64, curandStateScrambledSobol64_t;
+typedef unsigned curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
+#pragma lanewise end
+
+#pragma lanewise each curand_init hiprand_init
+template <class State> void LANEWISE_NAME(unsigned long seed, unsigned long sequence, unsigned long offset, State *state) {
+  __lanewise_write(state, sizeof(State));
+}
+template <class T, class State> void LANEWISE_NAME(const T *directions, unsigned long offset, State *state) {
+  __lanewise_read(directions, 8 * sizeof(T) * sizeof(T));
+  __lanewise_write(state, sizeof(State));
+}
+#pragma lanewise end
+
+#define LANEWISE_GENERATOR(T) \
+  template <class State> T LANEWISE_NAME(State *state, ...) { \
+    __lanewise_read(state, sizeof(State)); \
+    __lanewise_write(state, sizeof(State)); \
+    return __lanewise_random<T>(); \
+  }
+
+#pragma lanewise each curand curand_poisson hiprand
+LANEWISE_GENERATOR(unsigned)
+#pragma lanewise end
+
+#pragma lanewise each curand4
+LANEWISE_GENERATOR(uint4)
+#pragma lanewise end
+
+#pragma lanewise each curand_uniform curand_normal curand_log_normal hiprand_uniform hiprand_normal
+LANEWISE_GENERATOR(float)
+#pragma lanewise end
+
+#pragma lanewise each curand_normal2 curand_log_normal2
+LANEWISE_GENERATOR(float2)
+#pragma lanewise end
+
+#pragma lanewise each curand_uniform4 curand_normal4 hiprand_uniform4 hiprand_normal4
+LANEWISE_GENERATOR(float4)
+#pragma lanewise end
+
+#pragma lanewise each curand_uniform_double curand_normal_double curand_log_normal_double hiprand_uniform_double
+LANEWISE_GENERATOR(double)
+#pragma lanewise end
+
+#pragma lanewise each curand_uniform2_double curand_normal2_double
+LANEWISE_GENERATOR(double2)
+#pragma lanewise end

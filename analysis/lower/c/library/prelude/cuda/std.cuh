@@ -1,0 +1,315 @@
+
+// The parts of std:: and cuda::std:: that kernels and their launches use.
+
+#pragma lanewise when std
+namespace std {
+typedef decltype(nullptr) nullptr_t;
+}
+#pragma lanewise end
+
+#pragma lanewise when cuda
+namespace std {}
+namespace cuda {
+namespace std = ::std;
+enum thread_scope { thread_scope_system, thread_scope_device, thread_scope_block, thread_scope_thread };
+template <class A, class B> constexpr auto ceil_div(A a, B b) { return (a + b - 1) / b; }
+} // namespace cuda
+#pragma lanewise end
+
+#pragma lanewise when min max clamp
+namespace std {
+template <class T> constexpr T min(T a, T b) { return __lanewise_min(a, b); }
+template <class T> constexpr T max(T a, T b) { return __lanewise_max(a, b); }
+template <class T> constexpr T clamp(T value, T low, T high) { return __lanewise_min(__lanewise_max(value, low), high); }
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when integral_constant bool_constant true_type false_type
+namespace std {
+template <class T, T Value> struct integral_constant {
+  static constexpr T value = Value;
+  typedef T value_type;
+  typedef integral_constant type;
+  constexpr operator T() const { return Value; }
+  constexpr T operator()() const { return Value; }
+};
+template <bool Value> using bool_constant = integral_constant<bool, Value>;
+typedef integral_constant<bool, true> true_type;
+typedef integral_constant<bool, false> false_type;
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when is_same is_same_v
+namespace std {
+template <class A, class B> struct is_same : false_type {};
+template <class T> struct is_same<T, T> : true_type {};
+template <class A, class B> constexpr bool is_same_v = is_same<A, B>::value;
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when enable_if enable_if_t conditional conditional_t void_t type_identity type_identity_t declval
+namespace std {
+template <bool Condition, class T = void> struct enable_if {};
+template <class T> struct enable_if<true, T> { typedef T type; };
+template <bool Condition, class T = void> using enable_if_t = typename enable_if<Condition, T>::type;
+template <bool Condition, class A, class B> struct conditional { typedef A type; };
+template <class A, class B> struct conditional<false, A, B> { typedef B type; };
+template <bool Condition, class A, class B> using conditional_t = typename conditional<Condition, A, B>::type;
+template <class... Types> using void_t = void;
+template <class T> struct type_identity { typedef T type; };
+template <class T> using type_identity_t = T;
+template <class T> T declval();
+} // namespace std
+#pragma lanewise end
+
+#define LANEWISE_TYPE_TRAIT(name) \
+  template <class T> struct name { typedef T type; }; \
+  template <class T> using name##_t = typename name<T>::type;
+#define LANEWISE_TYPE_TRAIT_CASE(name, From) \
+  template <class T> struct name<From> { typedef T type; };
+
+#pragma lanewise when remove_reference* remove_const* remove_volatile* remove_cv* remove_pointer* remove_extent* decay \
+    decay_t
+namespace std {
+LANEWISE_TYPE_TRAIT(remove_reference)
+LANEWISE_TYPE_TRAIT_CASE(remove_reference, T &)
+LANEWISE_TYPE_TRAIT_CASE(remove_reference, T &&)
+LANEWISE_TYPE_TRAIT(remove_const)
+LANEWISE_TYPE_TRAIT_CASE(remove_const, const T)
+LANEWISE_TYPE_TRAIT(remove_volatile)
+LANEWISE_TYPE_TRAIT_CASE(remove_volatile, volatile T)
+LANEWISE_TYPE_TRAIT(remove_pointer)
+LANEWISE_TYPE_TRAIT_CASE(remove_pointer, T *)
+template <class T> using remove_cv_t = remove_const_t<remove_volatile_t<T>>;
+template <class T> using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
+template <class T> using decay_t = remove_cvref_t<T>;
+template <class T> struct remove_cv { typedef remove_cv_t<T> type; };
+template <class T> struct remove_cvref { typedef remove_cvref_t<T> type; };
+template <class T> struct decay { typedef decay_t<T> type; };
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when is_integral* is_floating_point* is_arithmetic* is_signed is_signed_v is_unsigned* is_pointer* \
+    is_void* is_const is_const_v make_unsigned* make_signed* common_type* alignment_of*
+namespace std {
+template <class T> struct __lanewise_number { static constexpr int kind = 0; };
+#define LANEWISE_NUMBER(T, number_kind, Signed, Unsigned) \
+  template <> struct __lanewise_number<T> { \
+    static constexpr int kind = number_kind; \
+    typedef Signed signed_type; \
+    typedef Unsigned unsigned_type; \
+  };
+#define LANEWISE_INTEGERS(T) \
+  LANEWISE_NUMBER(signed T, 'i', signed T, unsigned T) \
+  LANEWISE_NUMBER(unsigned T, 'u', signed T, unsigned T)
+LANEWISE_NUMBER(bool, 'u', bool, bool)
+LANEWISE_NUMBER(char, 'i', signed char, unsigned char)
+LANEWISE_INTEGERS(char)
+LANEWISE_INTEGERS(short)
+LANEWISE_INTEGERS(int)
+LANEWISE_INTEGERS(long)
+LANEWISE_INTEGERS(long long)
+LANEWISE_NUMBER(float, 'f', float, float)
+LANEWISE_NUMBER(double, 'f', double, double)
+#define LANEWISE_KIND __lanewise_number<remove_cv_t<T>>::kind
+#define LANEWISE_PREDICATE(name, ...) \
+  template <class T> constexpr bool name##_v = (__VA_ARGS__); \
+  template <class T> struct name : integral_constant<bool, (__VA_ARGS__)> {};
+LANEWISE_PREDICATE(is_integral, LANEWISE_KIND == 'i' || LANEWISE_KIND == 'u')
+LANEWISE_PREDICATE(is_floating_point, LANEWISE_KIND == 'f')
+LANEWISE_PREDICATE(is_arithmetic, LANEWISE_KIND != 0)
+LANEWISE_PREDICATE(is_signed, LANEWISE_KIND == 'i' || LANEWISE_KIND == 'f')
+LANEWISE_PREDICATE(is_unsigned, LANEWISE_KIND == 'u')
+LANEWISE_PREDICATE(is_void, is_same_v<remove_cv_t<T>, void>)
+LANEWISE_PREDICATE(is_const, !is_same_v<remove_const_t<T>, T>)
+LANEWISE_PREDICATE(is_pointer, !is_same_v<remove_pointer_t<remove_cv_t<T>>, remove_cv_t<T>>)
+template <class T> using make_signed_t = typename __lanewise_number<T>::signed_type;
+template <class T> using make_unsigned_t = typename __lanewise_number<T>::unsigned_type;
+template <class T> struct make_signed { typedef make_signed_t<T> type; };
+template <class T> struct make_unsigned { typedef make_unsigned_t<T> type; };
+template <class A, class B = A> using common_type_t = conditional_t<is_same_v<A, B>, A, decltype(A() + B())>;
+template <class A, class B = A> struct common_type { typedef common_type_t<A, B> type; };
+template <class T> constexpr size_t alignment_of_v = alignof(T);
+template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {};
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when move forward swap
+namespace std {
+template <class T> constexpr remove_reference_t<T> &&move(T &&value) { return value; }
+template <class T> constexpr T &&forward(remove_reference_t<T> &value) { return value; }
+template <class T> void swap(T &a, T &b) {
+  T first = a;
+  a = b;
+  b = first;
+}
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when bit_cast
+namespace std {
+template <class To, class From> constexpr To bit_cast(From value) { return __builtin_bit_cast(To, value); }
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when numeric_limits
+namespace std {
+template <class T> T __lanewise_limit(int which);
+template <class T> struct numeric_limits {
+  static T min() { return __lanewise_limit<T>(0); }
+  static T max() { return __lanewise_limit<T>(1); }
+  static T lowest() { return __lanewise_limit<T>(2); }
+  static T epsilon() { return __lanewise_limit<T>(3); }
+  static T infinity() { return __lanewise_limit<T>(4); }
+  static T quiet_NaN() { return __lanewise_limit<T>(5); }
+};
+#define LANEWISE_LIMITS(T, least, most, lowest_value, step, bits) \
+  template <> struct numeric_limits<T> { \
+    static constexpr bool is_signed = lowest_value < 0, is_integer = step == 0, has_infinity = step != 0; \
+    static constexpr int digits = bits; \
+    static constexpr T min() { return least; } \
+    static constexpr T max() { return most; } \
+    static constexpr T lowest() { return lowest_value; } \
+    static constexpr T epsilon() { return step; } \
+    static constexpr T infinity() { return step == 0 ? (T)0 : (T)HUGE_VAL; } \
+    static T quiet_NaN() { return (T)NAN; } \
+  };
+#define LANEWISE_INTEGER_LIMITS(T, least, most, unsigned_most) \
+  LANEWISE_LIMITS(signed T, least, most, least, 0, 8 * sizeof(T) - 1) \
+  LANEWISE_LIMITS(unsigned T, 0, unsigned_most, 0, 0, 8 * sizeof(T))
+LANEWISE_INTEGER_LIMITS(char, SCHAR_MIN, SCHAR_MAX, UCHAR_MAX)
+LANEWISE_INTEGER_LIMITS(short, SHRT_MIN, SHRT_MAX, USHRT_MAX)
+LANEWISE_INTEGER_LIMITS(int, INT_MIN, INT_MAX, UINT_MAX)
+LANEWISE_INTEGER_LIMITS(long, LONG_MIN, LONG_MAX, ULONG_MAX)
+LANEWISE_INTEGER_LIMITS(long long, LONG_MIN, LONG_MAX, ULONG_MAX)
+LANEWISE_LIMITS(float, FLT_MIN, FLT_MAX, -FLT_MAX, FLT_EPSILON, 24)
+LANEWISE_LIMITS(double, DBL_MIN, DBL_MAX, -DBL_MAX, DBL_EPSILON, 53)
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when array
+namespace std {
+template <class T, size_t Count> struct array {
+  typedef T value_type;
+  T __items[Count];
+  constexpr T &operator[](size_t index) { return __items[index]; }
+  constexpr const T &operator[](size_t index) const { return __items[index]; }
+  constexpr T &at(size_t index) { return __items[index]; }
+  constexpr T &front() { return __items[0]; }
+  constexpr T &back() { return __items[Count - 1]; }
+  constexpr T *data() { return __items; }
+  constexpr T *begin() { return __items; }
+  constexpr T *end() { return __items + Count; }
+  static constexpr size_t size() { return Count; }
+  void fill(T value) {
+    for (size_t i = 0; i < Count; i++) __items[i] = value;
+  }
+};
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when span
+namespace std {
+template <class T> struct span {
+  T *__items;
+  size_t __count;
+  constexpr span(T *items = nullptr, size_t count = 0) : __items(items), __count(count) {}
+  constexpr T &operator[](size_t index) const { return __items[index]; }
+  constexpr T *data() const { return __items; }
+  constexpr T *begin() const { return __items; }
+  constexpr T *end() const { return __items + __count; }
+  constexpr size_t size() const { return __count; }
+  constexpr span subspan(size_t first, size_t count) const { return span(__items + first, count); }
+};
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when pair make_pair
+namespace std {
+template <class A, class B> struct pair {
+  A first;
+  B second;
+  pair() = default;
+  constexpr pair(A first, B second) : first(first), second(second) {}
+};
+template <class A, class B> constexpr pair<A, B> make_pair(A a, B b) { return pair<A, B>(a, b); }
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when *integer_sequence *index_sequence
+namespace std {
+template <class T, T... Values> struct integer_sequence {
+  static constexpr size_t size() { return sizeof...(Values); }
+};
+template <class T, int Count, T... Values> struct __lanewise_count_up {
+  typedef typename __lanewise_count_up<T, Count - 1, Count - 1, Values...>::type type;
+};
+template <class T, T... Values> struct __lanewise_count_up<T, 0, Values...> { typedef integer_sequence<T, Values...> type; };
+template <class T, T Count> using make_integer_sequence = typename __lanewise_count_up<T, Count>::type;
+template <size_t... Values> using index_sequence = integer_sequence<size_t, Values...>;
+template <size_t Count> using make_index_sequence = make_integer_sequence<size_t, Count>;
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when atomic atomic_ref atomic_thread_fence memory_order*
+namespace std {
+enum memory_order { memory_order_relaxed, memory_order_consume, memory_order_acquire, memory_order_release,
+                    memory_order_acq_rel, memory_order_seq_cst };
+} // namespace std
+namespace cuda {
+using std::memory_order;
+constexpr memory_order memory_order_relaxed = std::memory_order_relaxed, memory_order_acquire = std::memory_order_acquire,
+    memory_order_release = std::memory_order_release, memory_order_acq_rel = std::memory_order_acq_rel,
+    memory_order_seq_cst = std::memory_order_seq_cst;
+void atomic_thread_fence(int order, int scope = 0) {
+  if (order != memory_order_relaxed) __lanewise_fence();
+}
+#define LANEWISE_ATOMIC_METHOD(name, operation, place) \
+  T name(T value, int order = memory_order_seq_cst) const { \
+    atomic_thread_fence(order); \
+    return __lanewise_atomic_##operation<T>(place, Scope < thread_scope_block, value); \
+  }
+#define LANEWISE_ATOMIC_METHODS(place) \
+  LANEWISE_ATOMIC_METHOD(fetch_add, add, place) \
+  LANEWISE_ATOMIC_METHOD(fetch_sub, subtract, place) \
+  LANEWISE_ATOMIC_METHOD(fetch_min, min, place) \
+  LANEWISE_ATOMIC_METHOD(fetch_max, max, place) \
+  LANEWISE_ATOMIC_METHOD(fetch_and, and, place) \
+  LANEWISE_ATOMIC_METHOD(fetch_or, or, place) \
+  LANEWISE_ATOMIC_METHOD(fetch_xor, xor, place) \
+  LANEWISE_ATOMIC_METHOD(exchange, exchange, place) \
+  LANEWISE_ATOMIC_METHOD(store, exchange, place) \
+  LANEWISE_ATOMIC_METHOD(__load, load, place) \
+  T load(int order = memory_order_seq_cst) const { return __load(0, order); } \
+  operator T() const { return load(); } \
+  void operator=(T value) const { store(value); } \
+  T operator+=(T value) const { return fetch_add(value) + value; } \
+  T operator-=(T value) const { return fetch_sub(value) - value; } \
+  T operator++() const { return fetch_add(1) + 1; } \
+  T operator++(int) const { return fetch_add(1); } \
+  T operator--() const { return fetch_sub(1) - 1; } \
+  T operator--(int) const { return fetch_sub(1); } \
+  bool compare_exchange_strong(T &expected, T value, int order = memory_order_seq_cst, int = 0) const { \
+    atomic_thread_fence(order); \
+    T wanted = expected; \
+    expected = __lanewise_atomic_compare_exchange<T>(place, Scope < thread_scope_block, value, wanted); \
+    return expected == wanted; \
+  } \
+  bool compare_exchange_weak(T &expected, T value, int order = memory_order_seq_cst, int = 0) const { \
+    return compare_exchange_strong(expected, value, order); \
+  }
+template <class T, thread_scope Scope = thread_scope_system> struct atomic {
+  T __value;
+  LANEWISE_ATOMIC_METHODS(&__value)
+};
+template <class T, thread_scope Scope = thread_scope_system> struct atomic_ref {
+  T *__place;
+  explicit atomic_ref(T &value) : __place(&value) {}
+  LANEWISE_ATOMIC_METHODS(__place)
+};
+} // namespace cuda
+namespace std {
+template <class T> using atomic = cuda::atomic<T>;
+template <class T> using atomic_ref = cuda::atomic_ref<T>;
+} // namespace std
+#pragma lanewise end

@@ -1,0 +1,125 @@
+
+// PyTorch extensions: accessors, the tensor as far as a launch needs it, and the macros around a launch.
+
+#define TORCH_CHECK(condition, ...) __lanewise_assume((bool)(condition))
+#define TORCH_INTERNAL_ASSERT TORCH_CHECK
+#define AT_ASSERT TORCH_CHECK
+#define AT_ASSERTM TORCH_CHECK
+#define CUDA_KERNEL_ASSERT assert
+#define AT_ERROR(...) __lanewise_trap()
+#define AT_CUDA_CHECK(...) (void)(__VA_ARGS__)
+#define C10_CUDA_CHECK AT_CUDA_CHECK
+#define C10_CUDA_KERNEL_LAUNCH_CHECK() (void)0
+#define C10_LAUNCH_BOUNDS_1(threads) __launch_bounds__(threads)
+#define C10_LAUNCH_BOUNDS_2(threads, blocks) __launch_bounds__(threads)
+#define C10_HOST_DEVICE __host__ __device__
+#define C10_DEVICE __device__
+#define C10_WARP_SIZE warpSize
+
+// A dispatch runs its body for a few types of different sizes, which is what the facts depend on.
+#define LANEWISE_DISPATCH_CASE(alias, T, ...) \
+  if (__lanewise_host_result<bool>()) { \
+    using alias = T; \
+    __VA_ARGS__(); \
+  }
+#define LANEWISE_DISPATCH(alias, A, B, ...) \
+  do { \
+    LANEWISE_DISPATCH_CASE(alias, A, __VA_ARGS__) else LANEWISE_DISPATCH_CASE(alias, B, __VA_ARGS__) \
+  } while (0)
+#define AT_DISPATCH_FLOATING_TYPES(type, name, ...) LANEWISE_DISPATCH(scalar_t, float, double, __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND_HALF(type, name, ...) LANEWISE_DISPATCH(scalar_t, float, at::Half, __VA_ARGS__)
+#define AT_DISPATCH_REDUCED_FLOATING_TYPES(type, name, ...) LANEWISE_DISPATCH(scalar_t, at::Half, at::BFloat16, __VA_ARGS__)
+#define AT_DISPATCH_INTEGRAL_TYPES(type, name, ...) LANEWISE_DISPATCH(scalar_t, int, int64_t, __VA_ARGS__)
+#define AT_DISPATCH_INDEX_TYPES(type, name, ...) LANEWISE_DISPATCH(index_t, int, int64_t, __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES(type, name, ...) LANEWISE_DISPATCH(scalar_t, float, int64_t, __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES AT_DISPATCH_FLOATING_TYPES
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX AT_DISPATCH_ALL_TYPES
+#define AT_DISPATCH_FLOATING_TYPES_AND(a, ...) AT_DISPATCH_FLOATING_TYPES_AND_HALF(__VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND2(a, b, ...) AT_DISPATCH_FLOATING_TYPES_AND_HALF(__VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND3(a, b, c, ...) AT_DISPATCH_FLOATING_TYPES_AND_HALF(__VA_ARGS__)
+#define AT_DISPATCH_INTEGRAL_TYPES_AND(a, ...) AT_DISPATCH_INTEGRAL_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND(a, ...) AT_DISPATCH_ALL_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND2(a, b, ...) AT_DISPATCH_ALL_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND3(a, b, c, ...) AT_DISPATCH_ALL_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND1 AT_DISPATCH_FLOATING_TYPES_AND
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND2 AT_DISPATCH_FLOATING_TYPES_AND2
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND AT_DISPATCH_ALL_TYPES_AND
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND2 AT_DISPATCH_ALL_TYPES_AND2
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND3 AT_DISPATCH_ALL_TYPES_AND3
+
+#define CUDA_KERNEL_LOOP_TYPE(i, count, T) \
+  for (T i = blockIdx.x * blockDim.x + threadIdx.x; i < (count); i += blockDim.x * gridDim.x)
+#define CUDA_KERNEL_LOOP(i, count) CUDA_KERNEL_LOOP_TYPE(i, count, int)
+
+#pragma lanewise when torch c10 Half BFloat16 *TensorAccessor* data_ptr acc_type opmath_type gpuAtomicAdd*
+namespace at {
+
+typedef __half Half;
+typedef __nv_bfloat16 BFloat16;
+template <class T> using opmath_type = std::conditional_t<sizeof(T) == 2, float, T>;
+template <class T, bool IsCuda = true> using acc_type = opmath_type<T>;
+template <class A, class B> constexpr auto ceil_div(A a, B b) { return (a + b - 1) / b; }
+
+template <class T> struct DefaultPtrTraits {};
+template <class T> struct RestrictPtrTraits {};
+
+#define LANEWISE_ACCESSOR_METHODS \
+  Index size(Index axis) const { return sizes[axis]; } \
+  Index stride(Index axis) const { return strides[axis]; } \
+  T *data() const { return elements; } \
+  decltype(auto) operator[](Index index) const { \
+    if constexpr (Axes == 1) return elements[index * strides[0]]; \
+    else return TensorAccessor<T, Axes - 1, Traits, Index>{elements + index * strides[0], sizes + 1, strides + 1}; \
+  }
+
+template <class T, size_t Axes, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
+struct TensorAccessor {
+  T *elements;
+  const Index *sizes, *strides;
+  LANEWISE_ACCESSOR_METHODS
+};
+
+template <class T, size_t Axes, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
+struct GenericPackedTensorAccessor {
+  T *elements;
+  Index sizes[Axes], strides[Axes];
+  LANEWISE_ACCESSOR_METHODS
+};
+
+#define LANEWISE_PACKED_ACCESSOR(name, Index) \
+  template <class T, size_t Axes, template <class> class Traits = DefaultPtrTraits> \
+  using name = GenericPackedTensorAccessor<T, Axes, Traits, Index>;
+LANEWISE_PACKED_ACCESSOR(PackedTensorAccessor32, int32_t)
+LANEWISE_PACKED_ACCESSOR(PackedTensorAccessor64, int64_t)
+template <class T, size_t Axes, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
+using PackedTensorAccessor = GenericPackedTensorAccessor<T, Axes, Traits, Index>;
+
+// A tensor's measures are pure functions of its identity, so asking twice gives one value.
+long __lanewise_tensor_size(long identity, long axis);
+long __lanewise_tensor_stride(long identity, long axis);
+long __lanewise_tensor_elements(long identity);
+long __lanewise_tensor_axes(long identity);
+
+struct Tensor {
+  void *__data;
+  long __identity;
+  template <class T = void> T *data_ptr() const { return (T *)__data; }
+  template <class T = void> T *mutable_data_ptr() const { return (T *)__data; }
+  template <class T = void> const T *const_data_ptr() const { return (T *)__data; }
+  template <class T> T *data() const { return (T *)__data; }
+  long size(long axis) const { return __lanewise_tensor_size(__identity, axis); }
+  long stride(long axis) const { return __lanewise_tensor_stride(__identity, axis); }
+  long numel() const { return __lanewise_tensor_elements(__identity); }
+  long dim() const { return __lanewise_tensor_axes(__identity); }
+};
+
+} // namespace at
+namespace torch {
+using namespace at;
+}
+namespace c10 {
+using namespace at;
+}
+LANEWISE_ATOMIC(gpuAtomicAdd, add, true)
+LANEWISE_ATOMIC(gpuAtomicAddNoReturn, add, true)
+#pragma lanewise end

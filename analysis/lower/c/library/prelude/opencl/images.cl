@@ -1,0 +1,58 @@
+
+// An image that is read through a sampler cannot be written, so such a read is a value and no access. A write is an
+// access to memory that the image's handle points to, with 16 bytes for a texel.
+
+#define CLK_NORMALIZED_COORDS_FALSE 0
+#define CLK_NORMALIZED_COORDS_TRUE 1
+#define CLK_ADDRESS_NONE 0
+#define CLK_ADDRESS_CLAMP_TO_EDGE 2
+#define CLK_ADDRESS_CLAMP 4
+#define CLK_ADDRESS_REPEAT 6
+#define CLK_ADDRESS_MIRRORED_REPEAT 8
+#define CLK_FILTER_NEAREST 0x10
+#define CLK_FILTER_LINEAR 0x20
+
+#pragma lanewise when sampler_t
+typedef uint sampler_t;
+#pragma lanewise end
+
+#pragma lanewise each image1d_t image1d_buffer_t image1d_array_t image2d_t image2d_array_t image2d_depth_t image3d_t
+typedef __global char *LANEWISE_NAME;
+#pragma lanewise end
+
+#pragma lanewise each get_image_width get_image_height get_image_depth get_image_array_size get_image_channel_*
+int LANEWISE_NAME(const char *image);
+#pragma lanewise end
+
+#pragma lanewise when get_image_dim
+int2 get_image_dim(const char *image) { return (int2)(get_image_width(image), get_image_height(image)); }
+#pragma lanewise end
+
+#define LANEWISE_READ_IMAGE(Texel) \
+  Texel LANEWISE_NAME(const char *image, ...) { return __lanewise_texel<Texel>(); }
+
+#pragma lanewise each read_imagef
+LANEWISE_READ_IMAGE(float4)
+#pragma lanewise end
+
+#pragma lanewise each read_imageh
+LANEWISE_READ_IMAGE(half4)
+#pragma lanewise end
+
+#pragma lanewise each read_imagei
+LANEWISE_READ_IMAGE(int4)
+#pragma lanewise end
+
+#pragma lanewise each read_imageui
+LANEWISE_READ_IMAGE(uint4)
+#pragma lanewise end
+
+#pragma lanewise each write_imagef write_imageh write_imagei write_imageui
+template <class Texel> void LANEWISE_NAME(char *image, int x, Texel value) { __lanewise_write(image + 16L * x, 16); }
+template <class Texel> void LANEWISE_NAME(char *image, int2 at, Texel value) {
+  __lanewise_texel_write(image, 16 * at.x, at.y, 0, 16);
+}
+template <class Texel> void LANEWISE_NAME(char *image, int4 at, Texel value) {
+  __lanewise_texel_write(image, 16 * at.x, at.y, at.z, 16);
+}
+#pragma lanewise end
