@@ -20,9 +20,10 @@ unsigned role_of_name(const Token *tokens, uint32_t at) {
 static bool is_certain_opening(const Token *tokens, uint32_t open) {
   uint32_t before = word_before(tokens, open, 1), next = tokens[open + 1].word;
   if (before == WORD_TEMPLATE || word_before(tokens, open, 2) == WORD_TEMPLATE) return true;
-  bool declares = word_starts_type(next) ? tokens[open + 2].word != '('
-                                         : token_is_identifier(&tokens[open + 1]) &&
-                                               (tokens[open + 2].kind == TOKEN_NAME || tokens[open + 2].word == WORD_ELLIPSIS);
+  bool declares = word_starts_type(next)
+                      ? tokens[open + 2].word != '('
+                      : token_is_identifier(&tokens[open + 1]) &&
+                            (tokens[open + 2].kind == TOKEN_NAME || tokens[open + 2].word == WORD_ELLIPSIS);
   if (before == ']' && declares) return true; // a lambda's parameters
   if (word_before(tokens, open, 2) == WORD_OPERATOR && tokens[open - 1].kind == TOKEN_PUNCTUATION) return true;
   return word_closes(before) && word_before(tokens, open, 3) == WORD_OPERATOR;

@@ -10,8 +10,8 @@ typedef struct {
   Arena *arena;
   const Function *function;
   const Intrinsic *intrinsic;
-  uint32_t first; // the first parameter after any pointer to the result
-  Scalar type;    // of the result, or of each word of it
+  uint32_t first;  // the first parameter after any pointer to the result
+  Scalar type;     // of the result, or of each word of it
   uint32_t offset; // of the word that is being made
 } Call;
 
@@ -57,7 +57,8 @@ static const Code *build_pure(const Call *call) {
     uint32_t size = call->function->parameters.items[number].struct_size;
     if (!size) VEC_PUSH(call->arena, operands, parameter_value(call, number));
     for (uint32_t offset = 0; offset < size; offset += scalar_size(word_type(size)))
-      VEC_PUSH(call->arena, operands, CODE_NEW(call->arena, CODE_LOAD, word_type(size), word_address(call, number, offset)));
+      VEC_PUSH(call->arena, operands,
+               CODE_NEW(call->arena, CODE_LOAD, word_type(size), word_address(call, number, offset)));
   }
   if (call->first) VEC_PUSH(call->arena, operands, constant(call, call->offset));
   Code *code = code_new(call->arena, CODE_OPERATE, call->type, operands.count, operands.items);
@@ -73,16 +74,16 @@ static const Code *build_operation(const Call *call) {
 }
 
 // An operation that has no meaning on the words of a struct.
-static const Code *build_arithmetic(const Call *call) {
-  return call->first ? build_pure(call) : build_operation(call);
-}
+static const Code *build_arithmetic(const Call *call) { return call->first ? build_pure(call) : build_operation(call); }
 
 static const Code *build_atomic(const Call *call) {
   const Code *pointer = word_address(call, call->first, call->offset);
-  Code *scope = CODE_NEW(call->arena, CODE_OPERATE, SCALAR_I32, argument(call, 1), constant(call, SCOPE_GRID), constant(call, SCOPE_BLOCK));
+  Code *scope = CODE_NEW(call->arena, CODE_OPERATE, SCALAR_I32, argument(call, 1), constant(call, SCOPE_GRID),
+                         constant(call, SCOPE_BLOCK));
   scope->op = OP_SELECT;
   const Code *value = argument(call, 2), *compared = call->intrinsic->arguments > 3 ? argument(call, 3) : value;
-  return CODE_NEW(call->arena, CODE_ATOMIC, call->type, pointer, value, compared, constant(call, call->intrinsic->detail), scope);
+  return CODE_NEW(call->arena, CODE_ATOMIC, call->type, pointer, value, compared,
+                  constant(call, call->intrinsic->detail), scope);
 }
 
 static const Code *build_barrier(const Call *call) {
@@ -91,7 +92,9 @@ static const Code *build_barrier(const Call *call) {
   return CODE_NEW(call->arena, CODE_BARRIER, SCALAR_VOID, constant(call, scope), argument(call, 0), mask);
 }
 
-static const Code *build_plain(const Call *call) { return with_arguments(call, (CodeKind)call->intrinsic->detail, call->type); }
+static const Code *build_plain(const Call *call) {
+  return with_arguments(call, (CodeKind)call->intrinsic->detail, call->type);
+}
 
 static const Code *build_bulk(const Call *call) {
   Code *code = with_arguments(call, (CodeKind)call->intrinsic->detail, SCALAR_VOID);
@@ -207,7 +210,8 @@ static const Code *build_struct(Call call) {
   call.type = word_type(size);
   for (; call.offset < size; call.offset += scalar_size(call.type)) {
     const Code *word = call.intrinsic->build(&call);
-    VEC_PUSH(call.arena, steps, CODE_NEW(call.arena, CODE_STORE, SCALAR_VOID, word_address(&call, 0, call.offset), word));
+    VEC_PUSH(call.arena, steps,
+             CODE_NEW(call.arena, CODE_STORE, SCALAR_VOID, word_address(&call, 0, call.offset), word));
   }
   return code_sequence(call.arena, steps);
 }

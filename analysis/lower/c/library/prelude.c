@@ -17,12 +17,13 @@ static void add_all(Arena *arena, StringList *defines, const char *const *macros
 }
 
 void prelude_macros(Arena *arena, Language language, const Target *target, StringList *defines) {
-  static const char *const cpp[] = {"__cplusplus=201703L", "__GNUC__=11", "__GNUC_MINOR__=4", "__linux__=1",
-                                    "__unix__=1",          "__x86_64__=1", "__LP64__=1",      NULL};
-  static const char *const nvcc[] = {"__CUDACC__=1", "__NVCC__=1", "__CUDACC_VER_MAJOR__=12", "__CUDACC_VER_MINOR__=8",
-                                     "__CUDACC_VER_BUILD__=0", "CUDA_VERSION=12080", "CUDART_VERSION=12080", NULL};
-  static const char *const hip[] = {"__HIPCC__=1", "__HIP_DEVICE_COMPILE__=1", "HIP_VERSION=60400000",
-                                    "HIP_VERSION_MAJOR=6", "HIP_VERSION_MINOR=4", NULL};
+  static const char *const cpp[] = {"__cplusplus=201703L", "__GNUC__=11",  "__GNUC_MINOR__=4", "__linux__=1",
+                                    "__unix__=1",          "__x86_64__=1", "__LP64__=1",       NULL};
+  static const char *const nvcc[] = {
+      "__CUDACC__=1",           "__NVCC__=1",         "__CUDACC_VER_MAJOR__=12", "__CUDACC_VER_MINOR__=8",
+      "__CUDACC_VER_BUILD__=0", "CUDA_VERSION=12080", "CUDART_VERSION=12080",    NULL};
+  static const char *const hip[] = {"__HIPCC__=1",         "__HIP_DEVICE_COMPILE__=1", "HIP_VERSION=60400000",
+                                    "HIP_VERSION_MAJOR=6", "HIP_VERSION_MINOR=4",      NULL};
   static const char *const hip_on_amd[] = {"__HIP__=1", "__HIP_PLATFORM_AMD__=1", "__AMDGPU__=1", "__clang__=1", NULL};
   static const char *const opencl[] = {"__OPENCL_VERSION__=200", "__OPENCL_C_VERSION__=200", "__ENDIAN_LITTLE__=1",
                                        "__IMAGE_SUPPORT__=1", NULL};
@@ -35,5 +36,6 @@ void prelude_macros(Arena *arena, Language language, const Target *target, Strin
   add_all(arena, defines, target->macros);
   if (language == LANGUAGE_CUDA || !on_amd) add_all(arena, defines, nvcc);
   if (language == LANGUAGE_HIP) add_all(arena, defines, hip);
-  if (language == LANGUAGE_HIP) add_all(arena, defines, on_amd ? hip_on_amd : (const char *[]){"__HIP_PLATFORM_NVIDIA__=1", NULL});
+  if (language == LANGUAGE_HIP)
+    add_all(arena, defines, on_amd ? hip_on_amd : (const char *[]){"__HIP_PLATFORM_NVIDIA__=1", NULL});
 }

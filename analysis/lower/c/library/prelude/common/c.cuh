@@ -86,6 +86,12 @@ float __lanewise_not_a_number();
 #define __assume(...) __lanewise_assume((bool)(__VA_ARGS__))
 #define __builtin_expect(value, expected) (value)
 #define __builtin_assume_aligned(pointer, ...) ((void *)(pointer))
+// The grammar takes no type as an argument of a call.
+#define __builtin_bit_cast(To, ...) __lanewise_reinterpret<To>(__VA_ARGS__)
+
+#pragma lanewise when __lanewise_reinterpret
+template <class To, class From> constexpr To __lanewise_reinterpret(From value) { return __builtin_astype(value, To); }
+#pragma lanewise end
 
 #pragma lanewise each __builtin_unreachable __builtin_trap __trap __assert_fail __assertfail
 __attribute__((noreturn)) void LANEWISE_NAME(...) { __lanewise_trap(); }

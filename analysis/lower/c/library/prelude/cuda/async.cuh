@@ -45,7 +45,7 @@ template <class Group, class State, class Role> pipeline<thread_scope_block> mak
   __lanewise_partial_barrier();
   return pipeline<thread_scope_block>();
 }
-template <unsigned char Pending, class Pipeline> void pipeline_consumer_wait_prior(Pipeline &pipeline) {}
+template <unsigned char Pending, class Pipeline> void pipeline_consumer_wait_prior(Pipeline &stages) {}
 
 template <thread_scope Scope, class Completion = void> struct barrier {
   typedef unsigned long arrival_token;
@@ -58,7 +58,7 @@ template <thread_scope Scope, class Completion = void> struct barrier {
   void wait(arrival_token token) { __lanewise_partial_barrier(); }
   void arrive_and_drop() { __lanewise_partial_barrier(); }
 };
-template <thread_scope Scope> void init(barrier<Scope> *barrier, long count) {
+template <thread_scope Scope> void init(barrier<Scope> *object, long count) {
   if (Scope != thread_scope_block || count != __lanewise_block_threads()) __lanewise_partial_barrier();
 }
 
