@@ -243,7 +243,8 @@ static Value lower_bit_cast(Env *env, const Node *node, const Node *type_node, c
   const Type *type = resolve_type(env, type_node);
   Value value = value_read(env, lower_expression(env, operand));
   Span span = span_of(env, node);
-  if (value.kind == VALUE_SCALAR && type_is_arithmetic(type) && type_size(type) == type_size(value.type))
+  if (value.kind == VALUE_SCALAR && type_is_arithmetic(type) && !type->is_half && !value.type->is_half &&
+      type_size(type) == type_size(value.type))
     return value_scalar(type, code_unary(env->arena, OP_BITCAST, type->scalar, value.code), span);
   value = value_materialize(env, convert_by_cast(env, value, value.type->plain, false));
   value.type = type;

@@ -37,7 +37,7 @@ typedef struct Lowerer {
   Map symbol_names;    // those that fresh_symbol_name gave
   Map launching_names; // of the host functions that reach a launch
   const Type *scalars[SCALAR_POINTER + 1];
-  const Type *char_type, *long_long_type, *unsigned_long_long_type;
+  const Type *half_type, *bfloat_type, *char_type, *long_long_type, *unsigned_long_long_type;
   const Type *null_type, *auto_type, *unknown_type, *dependent_type;
   const char *this_name;
   uint32_t depth, steps, instance_count, binding_count;

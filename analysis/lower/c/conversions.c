@@ -34,6 +34,7 @@ static int standard_rank(Env *env, Value value, const Type *to) {
   case TYPE_NUMBER:
     if (from->kind == TYPE_POINTER) return to->scalar == SCALAR_BOOL ? RANK_LOOSE : RANK_NONE;
     if (!type_is_arithmetic(from)) return RANK_NONE;
+    if (to->is_half) return RANK_LOOSE;
     if (from->kind == TYPE_NUMBER && from->scalar == to->scalar) return RANK_QUALIFIED;
     return type_promoted(env, from) == to || (from->scalar == SCALAR_F32 && to->scalar == SCALAR_F64) ? RANK_PROMOTED
                                                                                                       : RANK_CONVERTED;

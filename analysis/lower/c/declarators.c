@@ -19,6 +19,8 @@ const Type *keyword_type(const Env *env, const char *text) {
       return type_scalar(env, keywords[i].scalar);
   }
   if (strcmp(text, "char") == 0) return is_opencl(env) ? type_scalar(env, SCALAR_I8) : env->lowerer->char_type;
+  if (strcmp(text, "_Float16") == 0 || strcmp(text, "__fp16") == 0) return env->lowerer->half_type;
+  if (strcmp(text, "__bf16") == 0) return env->lowerer->bfloat_type;
   return strcmp(text, "nullptr_t") == 0 ? env->lowerer->null_type : NULL;
 }
 

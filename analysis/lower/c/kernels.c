@@ -35,7 +35,9 @@ static void add_fields(Env *env, Parameter *parameter, const char *name, const T
       add_fields(env, parameter, path, type->element, offset + i * type_size(type->element));
     }
   } else {
-    Field field = {.name = name, .type = type->scalar, .offset = (uint32_t)offset};
+    Field field = {.name = name,
+                   .type = type->is_half && parameter->struct_size ? SCALAR_U16 : type->scalar,
+                   .offset = (uint32_t)offset};
     if (type->scalar == SCALAR_POINTER) {
       field.space = pointed_space(type->element);
       field.pointee_size = type_uncertain_part(type->element) ? 0 : (uint32_t)type_size(type_innermost(type->element));

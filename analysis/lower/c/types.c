@@ -14,12 +14,20 @@ static Type *make(Arena *arena, TypeKind kind, const char *name, Scalar scalar) 
   return type;
 }
 
+static const Type *make_half(Arena *arena, const char *name) {
+  Type *type = make(arena, TYPE_NUMBER, name, SCALAR_F32);
+  type->is_half = true;
+  return type;
+}
+
 void types_start(Lowerer *lowerer) {
   static const char *const names[] = {"void", "bool",         "signed char", "unsigned char", "short", "unsigned short",
                                       "int",  "unsigned int", "long",        "unsigned long", "float", "double"};
   Arena *arena = lowerer->arena;
   for (Scalar scalar = SCALAR_VOID; scalar < SCALAR_POINTER; scalar++)
     lowerer->scalars[scalar] = make(arena, scalar == SCALAR_VOID ? TYPE_VOID : TYPE_NUMBER, names[scalar], scalar);
+  lowerer->half_type = make_half(arena, "half");
+  lowerer->bfloat_type = make_half(arena, "__bf16");
   lowerer->char_type = make(arena, TYPE_NUMBER, "char", SCALAR_I8);
   lowerer->long_long_type = make(arena, TYPE_NUMBER, "long long", SCALAR_I64);
   lowerer->unsigned_long_long_type = make(arena, TYPE_NUMBER, "unsigned long long", SCALAR_U64);
@@ -124,6 +132,7 @@ const Type *type_promoted(const Env *env, const Type *type) {
 const Type *type_common(const Env *env, const Type *a, const Type *b) {
   a = type_promoted(env, a);
   b = type_promoted(env, b);
+  if (a->scalar == b->scalar && (a->is_half || b->is_half)) return a->is_half ? b : a;
   if (a->scalar == b->scalar) return a == type_scalar(env, a->scalar) ? b : a;
   return a->scalar > b->scalar ? a : b;
 }
@@ -146,7 +155,7 @@ int64_t type_size(const Type *type) {
     if (type->kind == TYPE_VECTOR && length == 3) length = 4;
     if (length < 0 || __builtin_mul_overflow(length, type_size(type->element), &size)) return 0;
     return size < largest_size ? size : 0;
-  default: return scalar_size(type->scalar);
+  default: return type->is_half ? 2 : scalar_size(type->scalar);
   }
 }
 

@@ -40,6 +40,7 @@ struct Type {
   TypeList parameters;
   Record *record;
   Env *enumerators;
+  bool is_half;      // two bytes in memory, and a float as a value
   bool is_rvalue;    // &&
   bool is_dependent; // holds a placeholder
 };

@@ -189,6 +189,13 @@ static const Code *load(Env *env, Value place, Scalar type) {
   return access(CODE_NEW(env->arena, CODE_LOAD, type, place.code), place);
 }
 
+static const Code *apply(Env *env, const char *function, Scalar type, const Code *operand) {
+  Code *code = CODE_NEW(env->arena, CODE_OPERATE, type, operand);
+  code->op = OP_APPLY;
+  code->text = function;
+  return code;
+}
+
 static Scalar word_type(const Type *type) { return scalar_integer((uint32_t)type_size(type), false); }
 
 // Shifts the field to the top of its word and down again, which extends its sign.
@@ -258,6 +265,8 @@ Value value_read(Env *env, Value value) {
   }
   if (value.loaded) return value_scalar(value.type, value.loaded, value.span);
   if (is_unusable(env, value.type)) return unusable(env, value, VALUES(value));
+  if (value.type->is_half)
+    return value_scalar(value.type, apply(env, "half to float", SCALAR_F32, load(env, value, SCALAR_U16)), value.span);
   const Code *code = value.bit_field ? load_bit_field(env, value) : load(env, value, value.type->scalar);
   bool is_narrow = value.bit_field && value.bit_field->bit_width < 32 && value.type->kind == TYPE_NUMBER;
   if (is_narrow) return value_scalar(type_scalar(env, SCALAR_I32), code_cast(env->arena, SCALAR_I32, code), value.span);
@@ -268,6 +277,7 @@ const Code *value_store(Env *env, Value place, const Code *code) {
   if (is_unusable(env, place.type))
     return value_effects(env, unusable(env, place, VALUES(value_scalar(place.type, code, place.span), place)));
   if (place.bit_field) return store_bit_field(env, place, code);
+  if (place.type->is_half) code = apply(env, "float to half", SCALAR_U16, code);
   return access(CODE_NEW(env->arena, CODE_STORE, SCALAR_VOID, place.code, code), place);
 }
 
