@@ -1,0 +1,105 @@
+// Terms as C expressions.
+#include "analysis/terms/term.h"
+#include "grammar/base/text.h"
+
+#include <inttypes.h>
+
+enum { MAX_LENGTH = 200 };
+
+// The summands with a coefficient of `sign`, or all of them for 0; the constant counts as one.
+static void print_sum(Text *text, const Term *term, int sign);
+static void print_term(Text *text, const Term *term);
+
+static void print_operand(Text *text, const Term *term) {
+  const Atom *atom = term_as_atom(term);
+  bool bare = term_is_constant(term) ||
+              (atom && atom->kind != ATOM_NONNEGATIVE && atom->kind != ATOM_ZERO && atom->kind != ATOM_ALL &&
+               atom->kind != ATOM_SELECT && (atom->kind < ATOM_DIVIDE || atom->kind > ATOM_XOR) &&
+               atom->kind != ATOM_POWER_OF_TWO);
+  text_add(text, bare ? "" : "(");
+  print_term(text, term);
+  text_add(text, bare ? "" : ")");
+}
+
+static void print_comparison(Text *text, const Term *difference, const char *relation) {
+  print_sum(text, difference, 1);
+  text_add(text, relation);
+  print_sum(text, difference, -1);
+}
+
+static void print_arguments(Text *text, const Atom *atom, const char *separator, void (*print)(Text *, const Term *)) {
+  for (uint32_t i = 0; i < atom->argument_count; i++) {
+    text_add(text, !i ? "" : atom->kind == ATOM_SELECT && i == 1 ? " ? " : separator);
+    print(text, atom->arguments[i]);
+  }
+}
+
+static void print_atom(Text *text, const Atom *atom) {
+  static const char *const operators[] = {
+      [ATOM_DIVIDE] = " / ", [ATOM_MODULO] = " % ", [ATOM_AND] = " & ", [ATOM_OR] = " | ",
+      [ATOM_XOR] = " ^ ",    [ATOM_SELECT] = " : ", [ATOM_ALL] = " && "};
+  if (text->length > MAX_LENGTH) return;
+  if (atom->kind == ATOM_NONNEGATIVE || atom->kind == ATOM_ZERO) {
+    print_comparison(text, atom->arguments[0], atom->kind == ATOM_ZERO ? " == " : " >= ");
+  } else if (atom->kind == ATOM_POWER_OF_TWO) {
+    text_add(text, "1 << ");
+    print_operand(text, atom->arguments[0]);
+  } else if (atom->kind <= ATOM_ALL && operators[atom->kind]) {
+    print_arguments(text, atom, operators[atom->kind], print_operand);
+  } else if (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX || atom->kind == ATOM_OPERATE) {
+    text_printf(text, "%s(", atom->kind == ATOM_OPERATE ? atom->name : atom->kind == ATOM_MIN ? "min" : "max");
+    print_arguments(text, atom, ", ", print_term);
+    text_add(text, ")");
+  } else if (atom->kind == ATOM_LOAD || atom->kind == ATOM_TICKET) {
+    text_printf(text, "%s[…]", atom->name);
+  } else {
+    text_printf(text, "%s%s", atom->kind == ATOM_UNKNOWN || !atom->name ? "?" : atom->name,
+                atom->side == ON_SECOND ? "'" : "");
+  }
+}
+
+static void print_summand(Text *text, const Summand *summand, bool first, bool negative) {
+  text_add(text, first ? (negative ? "-" : "") : negative ? " - " : " + ");
+  if (magnitude(summand->coefficient) != 1) text_printf(text, "%" PRId64 "*", magnitude(summand->coefficient));
+  const Product *product = summand->product;
+  bool alone = product->degree == 1 && magnitude(summand->coefficient) == 1 &&
+               (product->atoms[0]->kind == ATOM_DIVIDE || product->atoms[0]->kind == ATOM_MODULO);
+  for (uint32_t i = 0; i < product->degree; i++) {
+    text_add(text, i ? "*" : "");
+    (alone ? print_term : print_operand)(text, product->atoms[i]->term);
+  }
+}
+
+static void print_sum(Text *text, const Term *term, int sign) {
+  bool first = true;
+  for (int negative = 0; negative < 2; negative++) {
+    TERM_EACH (summand, term) {
+      if ((summand->coefficient < 0) != negative || sign == (negative ? 1 : -1)) continue;
+      print_summand(text, summand, first, negative && !sign);
+      first = false;
+    }
+  }
+  int64_t constant = !sign ? term->constant : (term->constant < 0) == (sign < 0) ? magnitude(term->constant) : 0;
+  if (first)
+    text_printf(text, "%" PRId64, constant);
+  else if (constant)
+    text_printf(text, " %c %" PRId64, constant < 0 ? '-' : '+', magnitude(constant));
+}
+
+static void print_term(Text *text, const Term *term) {
+  const Atom *negated = term_negated_atom(term);
+  if (term_as_atom(term))
+    print_atom(text, term_as_atom(term));
+  else if (negated && negated->kind == ATOM_ZERO)
+    print_comparison(text, negated->arguments[0], " != ");
+  else if (negated && range_within(negated->range, 0, 1))
+    text_add(text, "!"), print_operand(text, negated->term);
+  else
+    print_sum(text, term, 0);
+}
+
+const char *term_text(Arena *arena, const Term *term) {
+  Text text = {.arena = arena};
+  print_term(&text, term);
+  return text.length > MAX_LENGTH ? NULL : text_string(&text);
+}
