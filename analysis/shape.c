@@ -4,12 +4,6 @@
 
 enum { USUAL_THREADS = 256, MAX_INDEX_DEPTH = 8 };
 
-static const Instruction *without_casts(const Kernel *kernel, ValueId id) {
-  while (kernel_at(kernel, id)->op == OP_CAST && !scalar_is_float(kernel_at(kernel, id)->type))
-    id = kernel_at(kernel, id)->operands[0];
-  return kernel_at(kernel, id);
-}
-
 ValueId kernel_certain_trap(const Kernel *kernel) {
   VEC_EACH (effect, kernel->effects) {
     const Instruction *instruction = kernel_at(kernel, *effect);
@@ -30,7 +24,7 @@ static bool learn_equalities(Arena *arena, const Kernel *kernel, ValueId conditi
   }
   int64_t value = 0;
   if (test->op != OP_EQUAL || !graph_is_constant(&kernel->graph, test->operands[1], &value)) return false;
-  const Instruction *subject = without_casts(kernel, test->operands[0]);
+  const Instruction *subject = graph_without_casts(&kernel->graph, test->operands[0]);
   if (subject->op == OP_BLOCK_SIZE && value > 0 && value <= MAX_BLOCK_THREADS)
     shape->block[subject->value] = (uint32_t)value;
   if (subject->op != OP_PARAMETER ||
@@ -53,7 +47,7 @@ static bool learn_assumptions(Arena *arena, const Kernel *kernel, Shape *shape) 
 // Where a thread's id alone is a subscript of a shared array, the block is no wider than that extent.
 static void limit_by_subscripts(const Kernel *kernel, const Object *array, ValueId offset, int64_t step,
                                 uint32_t limits[3], int depth) {
-  const Instruction *part = without_casts(kernel, offset);
+  const Instruction *part = graph_without_casts(&kernel->graph, offset);
   int64_t factor = 0;
   if (depth > MAX_INDEX_DEPTH) return;
   if (part->op == OP_ADD && step == 1) {
@@ -120,8 +114,7 @@ static void guess_block(const Launch *launch, const Kernel *symbolic, ShapedKern
 static const Kernel *flatten_guess(Arena *arena, const Launch *launch, Shape shape) {
   shape.bindings.capacity = shape.bindings.count;
   for (int axis = 0; axis < 3; axis++) {
-    const Instruction *size = graph_at(&launch->graph, launch->block[axis]);
-    while (size->op == OP_CAST) size = graph_at(&launch->graph, size->operands[0]);
+    const Instruction *size = graph_without_casts(&launch->graph, launch->block[axis]);
     if (size->op == OP_PARAMETER && !scalar_is_float(size->type) && !shape.replaces_block)
       VEC_PUSH(arena, shape.bindings, (Binding){launch->unknowns.items[size->value].name, shape.block[axis]});
   }

@@ -17,6 +17,13 @@ bool graph_equals(const Graph *graph, ValueId id, int64_t value) {
   return graph_at(graph, id)->op == OP_CONSTANT && graph_at(graph, id)->value == value;
 }
 
+const Instruction *graph_without_casts(const Graph *graph, ValueId id) {
+  const Instruction *instruction = graph_at(graph, id);
+  while (instruction->op == OP_CAST && !scalar_is_float(instruction->type) && scalar_size(instruction->type) >= 4)
+    instruction = graph_at(graph, instruction->operands[0]);
+  return instruction;
+}
+
 bool graph_loop_within(const Graph *graph, uint32_t loop, uint32_t outer) {
   while (loop > outer) loop = graph->loops.items[loop].parent;
   return loop == outer;

@@ -60,6 +60,8 @@ static inline const Instruction *graph_at(const Graph *graph, ValueId id) { retu
 static inline Scalar graph_type(const Graph *graph, ValueId id) { return graph_at(graph, id)->type; }
 bool graph_is_constant(const Graph *graph, ValueId id, int64_t *value);
 bool graph_equals(const Graph *graph, ValueId id, int64_t value);
+// What `id` is a cast of, through casts to integers that are wide enough for an index.
+const Instruction *graph_without_casts(const Graph *graph, ValueId id);
 // Whether `loop` is `outer` or lies inside it.
 bool graph_loop_within(const Graph *graph, uint32_t loop, uint32_t outer);
 uint64_t instruction_hash(const Instruction *instruction);

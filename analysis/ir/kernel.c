@@ -11,6 +11,20 @@ void kernel_thread_ids(const Kernel *kernel, uint32_t thread, uint32_t ids[3]) {
   ids[2] = thread / kernel->block[0] / kernel->block[1];
 }
 
+static ValueId first_carried(const Kernel *kernel, uint32_t loop, ValueId id, int depth) {
+  const Instruction *instruction = kernel_at(kernel, id);
+  if (instruction->loop != loop || depth > 8) return 0;
+  if (instruction->op == OP_CARRIED) return id;
+  ValueId found = 0;
+  for (int i = 0; op_is_arithmetic(instruction->op) && !found && i < 2; i++)
+    found = first_carried(kernel, loop, instruction->operands[i], depth + 1);
+  return found;
+}
+
+ValueId kernel_loop_variable(const Kernel *kernel, uint32_t loop) {
+  return first_carried(kernel, loop, kernel_loop(kernel, loop)->again, 0);
+}
+
 ValueId kernel_first_opaque(const Kernel *kernel) {
   VEC_EACH (effect, kernel->effects) {
     if (kernel_at(kernel, *effect)->op == OP_OPAQUE) return *effect;

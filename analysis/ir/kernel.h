@@ -97,6 +97,8 @@ static inline uint32_t kernel_warps(const Kernel *kernel) {
 }
 // Splits a thread's number in its block into its ids.
 void kernel_thread_ids(const Kernel *kernel, uint32_t thread, uint32_t ids[3]);
+// The OP_CARRIED that a loop counts with: the first that its condition reads. 0 if there is none.
+ValueId kernel_loop_variable(const Kernel *kernel, uint32_t loop);
 // The first OP_OPAQUE, or 0 if the kernel is understood in full.
 ValueId kernel_first_opaque(const Kernel *kernel);
 // Of all that facts depend on, which leaves out where things are written.

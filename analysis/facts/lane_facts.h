@@ -1,0 +1,13 @@
+// lane_facts.h: the fast facts of each access: its stride, alignment and cost.
+#pragma once
+#include "analysis/facts/facts.h"
+#include "analysis/model/model.h"
+
+// The accesses of one site that reach one object, which the user sees as one.
+typedef VEC(const Access *) AccessGroup;
+typedef VEC(AccessGroup) AccessGroupList;
+
+// Adds the facts of each group that is not proved dead, into `arena`, and returns those groups in the same order.
+AccessGroupList lane_facts_compute(Arena *arena, Model *model, Facts *facts, const atomic_bool *cancelled);
+// Names the unknowns in a term, as "n and m"; NULL if it has none.
+const char *unknowns_text(Arena *arena, Model *model, const Term *term, uint32_t *count);

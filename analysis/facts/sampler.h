@@ -1,0 +1,35 @@
+// sampler.h: the requests that an access makes, a warp at a time. If there are few it visits all; else a fixed spread
+// of warps, blocks and trips that covers their residues evenly. Unknowns get guessed values.
+#pragma once
+#include "analysis/model/model.h"
+
+typedef enum {
+  GUESS_LARGE,    // sizes and multipliers are large multiples of 32, and other unknowns are 0
+  GUESS_FRIENDLY, // sizes are large and odd, and other multipliers are 1
+} GuessStyle;
+
+typedef struct Sampler Sampler;
+Sampler *sampler_create(Model *model);
+int64_t guess_unknown(const Model *model, uint32_t index, GuessStyle style);
+
+typedef struct {
+  uint32_t warp;
+  uint64_t active;
+  const int64_t *addresses; // by lane
+  double weight;            // how many requests it stands for
+} Sample;
+
+typedef struct {
+  uint32_t samples;
+  bool exhaustive;         // they stand for every request of the launch exactly, with nothing guessed
+  bool guard_ignored;      // no guessed value made any lane active, so only the thread ids decided that
+  bool lanes_assumed;      // lanes may differ in a condition that cannot be evaluated, and were taken to pass it
+  bool lanes_chosen;       // such a condition is an equality, which few lanes are likely to meet
+  bool guessed;            // the address or the lanes depend on an unknown
+  const Atom *shared_data; // opaque, in the address, and the same for whole groups of lanes
+  const Atom *lane_data;   // opaque, in the address, and each lane's own; sampling stops at it
+} Sampling;
+
+// `thorough` visits up to 1,024 requests, where otherwise up to 256.
+Sampling sampler_run(Sampler *sampler, const Access *access, GuessStyle style, bool thorough,
+                     void (*visit)(void *context, const Sample *sample), void *context);

@@ -1,0 +1,21 @@
+// cost.h: what one request of a warp costs. docs/hardware.md gives the rules and how they were measured.
+#pragma once
+#include "analysis/ir/op.h"
+#include "analysis/targets/target.h"
+
+typedef struct {
+  Space space;
+  AccessKind kind;
+  uint32_t size;   // bytes for each lane
+  uint64_t active; // a bit per lane; at least one
+  const int64_t *addresses;
+} Request;
+
+// Sectors for global and local memory, wavefronts for shared memory, and distinct addresses for constant memory.
+typedef struct {
+  uint32_t actual, ideal;
+} RequestCost;
+
+RequestCost request_cost(const Target *target, const Request *request);
+// The width of the pieces in which the compiler moves `size` bytes whose type has this alignment.
+uint32_t request_width(uint32_t size, uint32_t alignment);
