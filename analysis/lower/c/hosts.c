@@ -9,13 +9,28 @@ enum { MAX_CALLER_LEVELS = 6 };
 static bool mentions(const Map *names, const Declaration *declaration, uint32_t first, uint32_t end) {
   for (uint32_t i = first; i < end; i++) {
     const Token *token = &declaration->tokens[i];
-    if ((token->kind == TOKEN_NAME || token->text[0] == '<') && map_get(names, map_key(token->text))) return true;
+    if (token->kind == TOKEN_NAME && map_get(names, map_key(token->text))) return true;
   }
   return false;
 }
 
+static bool holds_launch(const Declaration *declaration, uint32_t first, uint32_t end) {
+  const Token *tokens = declaration->tokens;
+  for (uint32_t i = first; declaration->has_launch && i + 1 < end; i++) {
+    if (tokens[i].text[0] == '<' && tokens[i + 1].text[0] == '<') return true;
+  }
+  return false;
+}
+
+// A foreign unit's own launches are left to its own run.
+static bool leads_to_launch(const Lowerer *lowerer, const Declaration *declaration, uint32_t first, uint32_t end) {
+  if (declaration->built_in) return false;
+  return (!lowerer->home && holds_launch(declaration, first, end)) ||
+         mentions(&lowerer->launching_names, declaration, first, end);
+}
+
 bool reaches_launch(const Env *env, const Node *node) {
-  return !env->source->built_in && mentions(&env->lowerer->launching_names, env->source, node->first, node->end);
+  return leads_to_launch(env->lowerer, env->source, node->first, node->end);
 }
 
 static void add_name(Lowerer *lowerer, const char *name) {
@@ -36,7 +51,7 @@ static bool add_callers(Lowerer *lowerer, Map *done, CallableList *found) {
   VEC_EACH (item, lowerer->unit->declarations) {
     const Declaration *declaration = *item;
     if (!declaration->has_body || declaration->built_in || map_get(done, map_key(declaration))) continue;
-    if (!mentions(&lowerer->launching_names, declaration, 0, declaration->token_count)) continue;
+    if (!leads_to_launch(lowerer, declaration, 0, declaration->token_count)) continue;
     CallableList defined = defined_callables(lowerer, declaration);
     if (defined.count <= 1) map_put(lowerer->arena, done, map_key(declaration), declaration);
     if (defined.count == 0)
@@ -112,12 +127,8 @@ static void add_host(Lowerer *lowerer, const Ordering *ordering, Callable *calla
 }
 
 void find_hosts(Lowerer *lowerer, StringList through) {
-  static const char *const launchers[] = {"<<<",
-                                          "cudaLaunchKernel",
-                                          "cudaLaunchKernelEx",
-                                          "cudaLaunchCooperativeKernel",
-                                          "hipLaunchKernel",
-                                          "hipLaunchCooperativeKernel"};
+  static const char *const launchers[] = {"cudaLaunchKernel", "cudaLaunchKernelEx", "cudaLaunchCooperativeKernel",
+                                          "hipLaunchKernel", "hipLaunchCooperativeKernel"};
   for (size_t i = 0; i < COUNT_OF(launchers) && through.count == 0; i++) add_name(lowerer, launchers[i]);
   VEC_EACH (name, through) add_name(lowerer, *name);
   CallableList found = {0};
