@@ -1,0 +1,74 @@
+// Inline assembly. Accesses, barriers and integer arithmetic are followed; any other instruction that touches only
+// registers gives unknown values, and the rest makes the kernel incomplete.
+#include "analysis/lower/c/library/assembly/machine.h"
+
+#include <string.h>
+
+enum { MOST_INSTRUCTIONS = 4096 };
+
+static bool starts_with_any(const char *text, const char *const *prefixes) {
+  for (; *prefixes; prefixes++) {
+    if (strncmp(text, *prefixes, strlen(*prefixes)) == 0) return true;
+  }
+  return false;
+}
+
+// Hints and waits. An asynchronous copy is taken to happen where it is issued.
+static bool changes_nothing(const Statement *statement) {
+  static const char *const opcodes[] = {"prefetch", "nanosleep", "pmevent", "brkpt",     "griddepcontrol", "setmaxnreg",
+                                        "discard",  "s_nop",     "s_sleep", "s_waitcnt", "s_setprio",      NULL};
+  return starts_with_any(statement->opcode, opcodes) || statement_has(statement, "commit_group") ||
+         statement_has(statement, "wait_group") || statement_has(statement, "wait_all");
+}
+
+// NULL if it touches only registers.
+static const char *reason_to_give_up(Machine *machine) {
+  static const char *const jumps[] = {"bra", "brx", "call", "ret", "s_branch", "s_cbranch", NULL};
+  static const char *const hidden_accesses[] = {"wgmma", "tcgen05",  "ds_",    "global_", "buffer_",
+                                                "flat_", "scratch_", "s_load", "s_store", NULL};
+  const Statement *statement = machine->statement;
+  if (statement_has(statement, "bulk")) return "TMA copies are not modelled";
+  if (starts_with_any(statement->opcode, jumps)) return "a jump in inline assembly is not followed";
+  bool touches_memory = starts_with_any(statement->opcode, hidden_accesses);
+  VEC_EACH (operand, statement->operands) touches_memory |= operand->is_address;
+  if (!touches_memory || strcmp(statement->opcode, "tex") == 0) return NULL;
+  return arena_printf(machine->arena, "the instruction `%s` is not modelled", statement->opcode);
+}
+
+static void lower_statement(Machine *machine, const Statement *statement) {
+  machine->statement = statement;
+  machine->guard = statement->guard ? machine_value(machine, statement->guard, SCALAR_BOOL) : NULL;
+  if (changes_nothing(statement) || lower_memory_instruction(machine) || lower_thread_instruction(machine) ||
+      lower_integer_instruction(machine))
+    return;
+  const char *reason = reason_to_give_up(machine);
+  if (reason)
+    machine_give_up(machine, reason);
+  else
+    machine_set_unknown(machine, arena_printf(machine->arena, "the instruction `%s` computes it", statement->opcode));
+}
+
+const Code *assembly_lower(Arena *arena, const char *text, const AsmOperand *operands, uint32_t count, Span span) {
+  Machine machine = {.arena = arena, .span = span, .statement = &(Statement){0}};
+  const char **names = ARENA_ARRAY(arena, const char *, count);
+  for (uint32_t i = 0; i < count; i++) {
+    names[i] = arena_printf(arena, "%%%u", i);
+    if (operands[i].type == SCALAR_VOID) continue;
+    const Code *value = operands[i].value;
+    if (!value) value = code_unknown(arena, operands[i].type, SCOPE_THREAD, "inline assembly sets it");
+    map_put_string(arena, &machine.registers, names[i], strlen(names[i]), value);
+  }
+  StatementList statements = statements_read(arena, text);
+  if (statements.count > MOST_INSTRUCTIONS)
+    machine_give_up(&machine,
+                    arena_printf(arena, "inline assembly passes the limit of %d instructions", MOST_INSTRUCTIONS));
+  else
+    VEC_EACH (statement, statements) lower_statement(&machine, statement);
+  machine.guard = NULL;
+  for (uint32_t i = 0; i < count; i++) {
+    if (!operands[i].place || operands[i].type == SCALAR_VOID) continue;
+    const Code *value = machine_value(&machine, names[i], operands[i].type);
+    machine_do(&machine, CODE_NEW(arena, CODE_STORE, SCALAR_VOID, operands[i].place, value));
+  }
+  return code_sequence(arena, machine.steps);
+}

@@ -1,0 +1,146 @@
+#include "analysis/lower/c/library/assembly/machine.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Scalar type_named(const char *name) {
+  static const struct {
+    const char *name;
+    Scalar type;
+  } types[] = {{"pred", SCALAR_BOOL}, {"b8", SCALAR_U8},   {"u8", SCALAR_U8},     {"s8", SCALAR_I8},
+               {"b16", SCALAR_U16},   {"u16", SCALAR_U16}, {"s16", SCALAR_I16},   {"f16", SCALAR_U16},
+               {"bf16", SCALAR_U16},  {"b32", SCALAR_U32}, {"u32", SCALAR_U32},   {"s32", SCALAR_I32},
+               {"f32", SCALAR_F32},   {"b64", SCALAR_U64}, {"f16x2", SCALAR_U32}, {"bf16x2", SCALAR_U32},
+               {"u64", SCALAR_U64},   {"s64", SCALAR_I64}, {"f64", SCALAR_F64}};
+  for (size_t i = 0; i < COUNT_OF(types); i++) {
+    if (strcmp(name, types[i].name) == 0) return types[i].type;
+  }
+  return SCALAR_VOID;
+}
+
+Scalar machine_type(const Machine *machine, uint32_t index) {
+  VEC_EACH (modifier, machine->statement->modifiers) {
+    Scalar type = type_named(*modifier);
+    if (type != SCALAR_VOID && index-- == 0) return type;
+  }
+  return SCALAR_VOID;
+}
+
+Code *machine_operate(Machine *machine, Op op, Scalar type, uint32_t count, const Code *const *operands) {
+  Code *code = code_new(machine->arena, CODE_OPERATE, type, count, operands);
+  code->op = op;
+  code->span = machine->span;
+  return code;
+}
+
+Code *machine_if(Machine *machine, const Code *condition, const Code *then, const Code *otherwise) {
+  if (!otherwise) otherwise = code_sequence(machine->arena, (CodeList){0});
+  return CODE_NEW(machine->arena, CODE_IF, otherwise->type, condition, then, otherwise);
+}
+
+static const Code *lane_mask(Machine *machine, const char *relation) {
+  Arena *arena = machine->arena;
+  const Code *one = code_integer(arena, SCALAR_U32, 1), *all = code_integer(arena, SCALAR_U32, -1);
+  const Code *own =
+      code_binary(arena, OP_SHIFT_LEFT, SCALAR_U32, one, machine_operate(machine, OP_LANE_ID, SCALAR_U32, 0, NULL));
+  if (strcmp(relation, "eq") == 0) return own;
+  const Code *below = code_binary(arena, OP_SUBTRACT, SCALAR_U32, own, one);
+  if (strcmp(relation, "le") == 0 || strcmp(relation, "gt") == 0)
+    below = code_binary(arena, OP_OR, SCALAR_U32, below, own);
+  return relation[0] == 'g' ? code_binary(arena, OP_XOR, SCALAR_U32, below, all) : below;
+}
+
+// NULL for any other name.
+static const Code *special_register(Machine *machine, const char *name) {
+  static const struct {
+    const char *prefix;
+    Op op;
+  } positions[] = {
+      {"tid.", OP_THREAD_ID}, {"ntid.", OP_BLOCK_SIZE}, {"ctaid.", OP_BLOCK_ID}, {"nctaid.", OP_GRID_SIZE}};
+  name += strspn(name, "%");
+  for (size_t i = 0; i < COUNT_OF(positions); i++) {
+    size_t length = strlen(positions[i].prefix);
+    if (strncmp(name, positions[i].prefix, length) == 0)
+      return MACHINE_OPERATE(machine, positions[i].op, SCALAR_U32,
+                             code_integer(machine->arena, SCALAR_U32, name[length] - 'x'));
+  }
+  if (strcmp(name, "laneid") == 0) return machine_operate(machine, OP_LANE_ID, SCALAR_U32, 0, NULL);
+  if (strcmp(name, "WARP_SZ") == 0) return machine_operate(machine, OP_WARP_SIZE, SCALAR_U32, 0, NULL);
+  if (strncmp(name, "lanemask_", 9) == 0) return lane_mask(machine, name + 9);
+  if (strcmp(name, "warpid") == 0)
+    return code_unknown(machine->arena, SCALAR_U32, SCOPE_WARP, "it is the warp's slot on its processor");
+  return NULL;
+}
+
+static const Code *number(Machine *machine, const char *text, Scalar type) {
+  // 0f and 0d give a float's bits.
+  bool is_bits = text[0] == '0' && (tolower((unsigned char)text[1]) == 'f' || tolower((unsigned char)text[1]) == 'd');
+  if (scalar_is_float(type) && !is_bits) return NULL;
+  uint64_t bits = strtoull(is_bits ? text + 2 : text, NULL, is_bits ? 16 : 0);
+  return code_integer(machine->arena, scalar_is_float(type) ? scalar_integer(scalar_size(type), false) : type,
+                      (int64_t)bits);
+}
+
+static const Code *take_as(Machine *machine, const Code *value, Scalar type) {
+  if (scalar_is_float(value->type) == scalar_is_float(type) || scalar_size(value->type) != scalar_size(type))
+    return code_cast(machine->arena, type, value);
+  return code_unary(machine->arena, OP_BITCAST, type, value);
+}
+
+const Code *machine_value(Machine *machine, const char *name, Scalar type) {
+  if (*name == '!')
+    return code_unary(machine->arena, OP_NOT, SCALAR_BOOL,
+                      machine_value(machine, name + strspn(name, "!"), SCALAR_BOOL));
+  const Code *value = map_get_string(&machine->registers, name, strlen(name));
+  if (!value)
+    value =
+        isdigit((unsigned char)*name) || *name == '-' ? number(machine, name, type) : special_register(machine, name);
+  if (value) return take_as(machine, value, type);
+  return code_unknown(machine->arena, type, SCOPE_THREAD,
+                      arena_printf(machine->arena, "inline assembly reads it from %s", name));
+}
+
+const Code *machine_operand(Machine *machine, uint32_t index, Scalar type) {
+  const Statement *statement = machine->statement;
+  return machine_value(
+      machine, index < statement->operands.count ? statement->operands.items[index].parts.items[0] : "nowhere", type);
+}
+
+const Code *machine_address(Machine *machine, uint32_t index) {
+  const Code *address = machine_operand(machine, index, SCALAR_POINTER);
+  StringList parts = machine->statement->operands.items[index].parts;
+  for (uint32_t i = 1; i < parts.count; i++)
+    address = code_offset(machine->arena, address, machine_value(machine, parts.items[i], SCALAR_I32));
+  return address;
+}
+
+void machine_set(Machine *machine, const char *name, const Code *value) {
+  if (machine->guard) value = machine_if(machine, machine->guard, value, machine_value(machine, name, value->type));
+  Code *hold = CODE_NEW(machine->arena, CODE_HOLD, value->type, value),
+       *held = code_leaf(machine->arena, CODE_HELD, value->type);
+  held->target = hold;
+  VEC_PUSH(machine->arena, machine->steps, hold);
+  map_put_string(machine->arena, &machine->registers, name, strlen(name), held);
+}
+
+void machine_do(Machine *machine, Code *effect) {
+  effect->span = machine->span;
+  VEC_PUSH(machine->arena, machine->steps, machine->guard ? machine_if(machine, machine->guard, effect, NULL) : effect);
+}
+
+void machine_set_unknown(Machine *machine, const char *reason) {
+  const Statement *statement = machine->statement;
+  if (!statement->operands.count || statement->operands.items[0].is_address) return;
+  VEC_EACH (name, statement->operands.items[0].parts) {
+    const Code *old = map_get_string(&machine->registers, *name, strlen(*name));
+    machine_set(machine, *name, code_unknown(machine->arena, old ? old->type : SCALAR_U64, SCOPE_THREAD, reason));
+  }
+}
+
+void machine_give_up(Machine *machine, const char *reason) {
+  Code *opaque = code_leaf(machine->arena, CODE_OPAQUE, SCALAR_VOID);
+  opaque->text = reason;
+  machine_do(machine, opaque);
+  machine_set_unknown(machine, reason);
+}

@@ -1,0 +1,183 @@
+// PTX's loads, stores, atomics and copies.
+#include "analysis/lower/c/library/assembly/machine.h"
+
+#include <string.h>
+
+enum { MATRIX_ROW_BYTES = 16, MATRIX_ROWS = 8 };
+
+static const Code *constant(Machine *machine, int64_t value) { return code_integer(machine->arena, SCALAR_I32, value); }
+
+static Code *access(Machine *machine, Code *code, uint32_t alignment) {
+  code->span = machine->span;
+  code->alignment = alignment;
+  code->is_volatile = true; // the compiler does not look inside, so it fuses nothing
+  return code;
+}
+
+static Code *atomic(Machine *machine, AtomicOp operation, const Code *address, const Code *value,
+                    const Code *compared) {
+  Scope scope = statement_has(machine->statement, "cta") ? SCOPE_BLOCK : SCOPE_GRID;
+  if (!statement_has(machine->statement, "relaxed") &&
+      (statement_has(machine->statement, "acquire") || statement_has(machine->statement, "release") ||
+       statement_has(machine->statement, "acq_rel")))
+    machine_do(machine, code_leaf(machine->arena, CODE_FENCE, SCALAR_VOID));
+  Code *code = CODE_NEW(machine->arena, CODE_ATOMIC, value->type, address, value, compared,
+                        constant(machine, operation), constant(machine, scope));
+  return access(machine, code, scalar_size(value->type));
+}
+
+static bool is_ordered(const Statement *statement) {
+  return statement_has(statement, "relaxed") || statement_has(statement, "acquire") ||
+         statement_has(statement, "release");
+}
+
+// Private memory for the registers of a vector, so that one copy moves them all.
+static const Code *declare_vector(Machine *machine, uint32_t bytes) {
+  Variable *variable = ARENA_NEW(machine->arena, Variable);
+  *variable = (Variable){.span = machine->span, .size = bytes, .alignment = bytes, .element_size = bytes};
+  Code *declare = code_leaf(machine->arena, CODE_DECLARE, SCALAR_VOID);
+  declare->variable = variable;
+  VEC_PUSH(machine->arena, machine->steps, declare);
+  return code_address(machine->arena, variable);
+}
+
+static Code *copy(Machine *machine, const Code *to, const Code *from, uint32_t bytes) {
+  Code *code = CODE_NEW(machine->arena, CODE_COPY, SCALAR_VOID, to, from, constant(machine, bytes));
+  code->source_span = machine->span;
+  return access(machine, code, bytes & (0 - bytes));
+}
+
+static void lower_load(Machine *machine, Scalar type) {
+  StringList targets = machine->statement->operands.items[0].parts;
+  const Code *address = machine_address(machine, 1);
+  uint32_t size = scalar_size(type);
+  if (targets.count == 1) {
+    const Code *zero = code_integer(machine->arena, type, 0);
+    machine_set(machine, targets.items[0],
+                is_ordered(machine->statement)
+                    ? atomic(machine, ATOMIC_LOAD, address, zero, zero)
+                    : access(machine, CODE_NEW(machine->arena, CODE_LOAD, type, address), size));
+    return;
+  }
+  const Code *vector = declare_vector(machine, size * targets.count);
+  machine_do(machine, copy(machine, vector, address, size * targets.count));
+  for (uint32_t i = 0; i < targets.count; i++) {
+    const Code *member = code_offset(machine->arena, vector, constant(machine, (int64_t)i * size));
+    machine_set(machine, targets.items[i], CODE_NEW(machine->arena, CODE_LOAD, type, member));
+  }
+}
+
+static void lower_store(Machine *machine, Scalar type) {
+  StringList sources = machine->statement->operands.items[1].parts;
+  const Code *address = machine_address(machine, 0);
+  uint32_t size = scalar_size(type);
+  if (sources.count == 1) {
+    const Code *value = machine_operand(machine, 1, type);
+    machine_do(machine, is_ordered(machine->statement)
+                            ? atomic(machine, ATOMIC_EXCHANGE, address, value, value)
+                            : access(machine, CODE_NEW(machine->arena, CODE_STORE, SCALAR_VOID, address, value), size));
+    return;
+  }
+  const Code *vector = declare_vector(machine, size * sources.count);
+  for (uint32_t i = 0; i < sources.count; i++) {
+    const Code *member = code_offset(machine->arena, vector, constant(machine, (int64_t)i * size));
+    machine_do(machine, CODE_NEW(machine->arena, CODE_STORE, SCALAR_VOID, member,
+                                 machine_value(machine, sources.items[i], type)));
+  }
+  machine_do(machine, copy(machine, address, vector, size * sources.count));
+}
+
+// `atom` has a result before its address, and `red` has none.
+static bool lower_atomic(Machine *machine, Scalar type, uint32_t address_index) {
+  static const char *const names[] = {[ATOMIC_ADD] = "add",       [ATOMIC_EXCHANGE] = "exch",
+                                      [ATOMIC_MIN] = "min",       [ATOMIC_MAX] = "max",
+                                      [ATOMIC_AND] = "and",       [ATOMIC_OR] = "or",
+                                      [ATOMIC_XOR] = "xor",       [ATOMIC_INCREMENT] = "inc",
+                                      [ATOMIC_DECREMENT] = "dec", [ATOMIC_COMPARE_EXCHANGE] = "cas"};
+  const Statement *statement = machine->statement;
+  AtomicOp operation = 0;
+  while (operation < COUNT_OF(names) && !(names[operation] && statement_has(statement, names[operation]))) operation++;
+  if (operation == COUNT_OF(names) || statement->operands.count < address_index + 2) return false;
+  StringList values = statement->operands.items[address_index + 1].parts, results = statement->operands.items[0].parts;
+  for (uint32_t i = 0; i < values.count; i++) {
+    const Code *address = code_offset(machine->arena, machine_address(machine, address_index),
+                                      constant(machine, (int64_t)i * scalar_size(type)));
+    const Code *first = machine_value(machine, values.items[i], type);
+    const Code *value =
+        operation == ATOMIC_COMPARE_EXCHANGE ? machine_operand(machine, address_index + 2, type) : first;
+    Code *code = atomic(machine, operation, address, value, first);
+    if (address_index && i < results.count)
+      machine_set(machine, results.items[i], code);
+    else
+      machine_do(machine, code);
+  }
+  return true;
+}
+
+// cp.async [to], [from], size {, bytes to read}: what is not read is filled with zeros.
+static bool lower_async_copy(Machine *machine) {
+  const Statement *statement = machine->statement;
+  int64_t size = 0;
+  if (statement->operands.count < 3 || !code_evaluate(machine_operand(machine, 2, SCALAR_I32), &size) || size <= 0 ||
+      size > MATRIX_ROW_BYTES)
+    return false;
+  const Code *to = machine_address(machine, 0);
+  Code *whole = copy(machine, to, machine_address(machine, 1), (uint32_t)size);
+  if (statement->operands.count == 3U + statement_has(statement, "L2::cache_hint")) {
+    machine_do(machine, whole);
+    return true;
+  }
+  const char *limit = statement->operands.items[3].parts.items[0];
+  const Code *known = map_get_string(&machine->registers, limit, strlen(limit));
+  // A predicate there says to ignore the source.
+  const Code *reads = known && known->type == SCALAR_BOOL
+                          ? code_unary(machine->arena, OP_NOT, SCALAR_BOOL, known)
+                          : code_binary(machine->arena, OP_LESS_EQUAL, SCALAR_BOOL, constant(machine, size),
+                                        machine_operand(machine, 3, SCALAR_I32));
+  const Code *data = code_unknown(machine->arena, SCALAR_U8, SCOPE_THREAD, "cp.async fills part of it with zeros");
+  Code *part = CODE_NEW(machine->arena, CODE_FILL, SCALAR_VOID, to, data, constant(machine, size));
+  machine_do(machine, machine_if(machine, reads, whole, access(machine, part, (uint32_t)size)));
+  return true;
+}
+
+// Each of the first 8, 16 or 32 lanes gives the address of one row.
+static void lower_matrix_move(Machine *machine, bool is_store) {
+  const Statement *statement = machine->statement;
+  Arena *arena = machine->arena;
+  int rows = MATRIX_ROWS * (statement_has(statement, "x4") ? 4 : statement_has(statement, "x2") ? 2 : 1);
+  const Code *address = machine_address(machine, !is_store), *bytes = constant(machine, MATRIX_ROW_BYTES);
+  static const char reason[] = "it is part of a matrix that the warp moves together";
+  Code *row = is_store ? CODE_NEW(arena, CODE_FILL, SCALAR_VOID, address,
+                                  code_unknown(arena, SCALAR_U8, SCOPE_THREAD, reason), bytes)
+                       : CODE_NEW(arena, CODE_READ, SCALAR_VOID, address, bytes);
+  const Code *gives_row =
+      code_binary(arena, OP_LESS, SCALAR_BOOL, machine_operate(machine, OP_LANE_ID, SCALAR_U32, 0, NULL),
+                  code_integer(arena, SCALAR_U32, rows));
+  access(machine, row, MATRIX_ROW_BYTES);
+  machine_do(machine, rows == 4 * MATRIX_ROWS ? row : machine_if(machine, gives_row, row, NULL));
+  machine_set_unknown(machine, reason);
+}
+
+static bool is(const Machine *machine, const char *opcode, uint32_t address_index) {
+  const Statement *statement = machine->statement;
+  return strcmp(statement->opcode, opcode) == 0 && statement->operands.count >= 2 &&
+         statement->operands.items[address_index].is_address;
+}
+
+bool lower_memory_instruction(Machine *machine) {
+  const Statement *statement = machine->statement;
+  Scalar type = machine_type(machine, 0);
+  if (statement_has(statement, "bulk") || statement_has(statement, "shared::cluster")) return false;
+  if (is(machine, "cp", 0)) return lower_async_copy(machine);
+  if (type == SCALAR_VOID || statement_has(statement, "async")) return false;
+  if (is(machine, "atom", 1) || is(machine, "red", 0)) return lower_atomic(machine, type, is(machine, "atom", 1));
+  if (is(machine, "ld", 1) || is(machine, "ldu", 1))
+    lower_load(machine, type);
+  else if (is(machine, "st", 0))
+    lower_store(machine, type);
+  else if ((is(machine, "ldmatrix", 1) || is(machine, "stmatrix", 0)) && statement_has(statement, "m8n8"))
+    lower_matrix_move(machine, is(machine, "stmatrix", 0));
+  else
+    return false;
+  return true;
+}

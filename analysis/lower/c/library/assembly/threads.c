@@ -1,0 +1,109 @@
+// Instructions through which threads meet: barriers, fences, shuffles and votes.
+#include "analysis/lower/c/library/assembly/machine.h"
+
+#include <string.h>
+
+static const char partial_barrier[] = "a barrier for part of a block, or in two steps, is not modelled";
+
+static Code *barrier(Machine *machine, Scope scope, const Code *lanes) {
+  Arena *arena = machine->arena;
+  Code *code = CODE_NEW(arena, CODE_BARRIER, SCALAR_VOID, code_integer(arena, SCALAR_I32, scope),
+                        code_integer(arena, SCALAR_I32, FENCE_SHARED | FENCE_GLOBAL),
+                        lanes ? lanes : code_integer(arena, SCALAR_U64, -1));
+  code->span = machine->span;
+  return code;
+}
+
+static const Code *block_threads(Machine *machine) {
+  const Code *threads = code_integer(machine->arena, SCALAR_U32, 1);
+  for (int axis = 0; axis < 3; axis++) {
+    const Code *size =
+        MACHINE_OPERATE(machine, OP_BLOCK_SIZE, SCALAR_U32, code_integer(machine->arena, SCALAR_U32, axis));
+    threads = code_binary(machine->arena, OP_MULTIPLY, SCALAR_U32, threads, size);
+  }
+  return threads;
+}
+
+static void lower_barrier(Machine *machine) {
+  const Statement *statement = machine->statement;
+  if (statement_has(statement, "warp")) {
+    machine_do(machine, barrier(machine, SCOPE_WARP, machine_operand(machine, 0, SCALAR_U32)));
+  } else if (statement_has(statement, "arrive") || statement_has(statement, "cluster") ||
+             statement_has(statement, "red")) {
+    machine_give_up(machine, partial_barrier);
+  } else if (statement->operands.count < 2) {
+    machine_do(machine, barrier(machine, SCOPE_BLOCK, NULL));
+  } else {
+    const Code *is_whole = code_binary(machine->arena, OP_EQUAL, SCALAR_BOOL, machine_operand(machine, 1, SCALAR_U32),
+                                       block_threads(machine));
+    Code *opaque = code_leaf(machine->arena, CODE_OPAQUE, SCALAR_VOID);
+    opaque->text = partial_barrier;
+    opaque->span = machine->span;
+    machine_do(machine, machine_if(machine, is_whole, barrier(machine, SCOPE_BLOCK, NULL), opaque));
+  }
+}
+
+// Without .sync there is no mask, and the lanes that are there take part.
+static const Code *lanes_of(Machine *machine, uint32_t index) {
+  if (statement_has(machine->statement, "sync")) return machine_operand(machine, index, SCALAR_U32);
+  return machine_operate(machine, OP_ACTIVE_MASK, SCALAR_U64, 0, NULL);
+}
+
+// shfl.sync.down.b32 result|in_range, value, delta, control, mask. Bits 8 to 12 of the control are 32 - width; its low
+// bits bound the source lane, and only the usual bound, that of the segment, is followed.
+static void lower_shuffle(Machine *machine) {
+  const Statement *statement = machine->statement;
+  Arena *arena = machine->arena;
+  Op op = statement_has(statement, "up")     ? OP_SHUFFLE_UP
+          : statement_has(statement, "down") ? OP_SHUFFLE_DOWN
+          : statement_has(statement, "bfly") ? OP_SHUFFLE_XOR
+                                             : OP_SHUFFLE_INDEX;
+  static const char reason[] = "a shuffle in inline assembly decides it";
+  const Code *control = machine_operand(machine, 3, SCALAR_I32), *last_lane = code_integer(arena, SCALAR_I32, 31);
+  const Code *segment = code_binary(arena, OP_SHIFT_RIGHT, SCALAR_I32, control, code_integer(arena, SCALAR_I32, 8));
+  const Code *width = code_binary(arena, OP_SUBTRACT, SCALAR_I32, code_integer(arena, SCALAR_I32, 32), segment);
+  const Code *is_usual =
+      code_binary(arena, OP_EQUAL, SCALAR_BOOL, code_binary(arena, OP_AND, SCALAR_I32, control, last_lane),
+                  op == OP_SHUFFLE_UP ? code_integer(arena, SCALAR_I32, 0) : last_lane);
+  const Code *value =
+      MACHINE_OPERATE(machine, op, SCALAR_U32, lanes_of(machine, 4), machine_operand(machine, 1, SCALAR_U32),
+                      machine_operand(machine, 2, SCALAR_I32), width);
+  StringList results = statement->operands.items[0].parts;
+  machine_set(machine, results.items[0],
+              MACHINE_OPERATE(machine, OP_SELECT, SCALAR_U32, is_usual, value,
+                              code_unknown(arena, SCALAR_U32, SCOPE_THREAD, reason)));
+  if (results.count > 1) machine_set(machine, results.items[1], code_unknown(arena, SCALAR_BOOL, SCOPE_THREAD, reason));
+}
+
+static void lower_vote(Machine *machine) {
+  const Statement *statement = machine->statement;
+  Arena *arena = machine->arena;
+  bool wants_all = statement_has(statement, "all");
+  const Code *vote = machine_operand(machine, 1, SCALAR_BOOL);
+  const Code *result = MACHINE_OPERATE(machine, OP_BALLOT, SCALAR_U32, lanes_of(machine, 2),
+                                       wants_all ? code_unary(arena, OP_NOT, SCALAR_BOOL, vote) : vote);
+  if (!statement_has(statement, "ballot")) result = code_cast(arena, SCALAR_BOOL, result);
+  machine_set(machine, statement->operands.items[0].parts.items[0],
+              wants_all ? code_unary(arena, OP_NOT, SCALAR_BOOL, result) : result);
+}
+
+bool lower_thread_instruction(Machine *machine) {
+  const Statement *statement = machine->statement;
+  const char *opcode = statement->opcode;
+  if (!strcmp(opcode, "bar") || !strcmp(opcode, "barrier") || !strcmp(opcode, "s_barrier"))
+    lower_barrier(machine);
+  else if (!strcmp(opcode, "membar") || !strcmp(opcode, "fence"))
+    machine_do(machine, code_leaf(machine->arena, CODE_FENCE, SCALAR_VOID));
+  else if (!strcmp(opcode, "trap") || !strcmp(opcode, "exit") || !strcmp(opcode, "s_trap"))
+    machine_do(machine, code_leaf(machine->arena, CODE_TRAP, SCALAR_VOID));
+  else if (!strcmp(opcode, "shfl") && statement->operands.count)
+    lower_shuffle(machine);
+  else if (!strcmp(opcode, "vote") && statement->operands.count && !statement_has(statement, "uni"))
+    lower_vote(machine);
+  else if (!strcmp(opcode, "activemask") && statement->operands.count)
+    machine_set(machine, statement->operands.items[0].parts.items[0],
+                machine_operate(machine, OP_ACTIVE_MASK, SCALAR_U32, 0, NULL));
+  else
+    return false;
+  return true;
+}
