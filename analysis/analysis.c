@@ -28,8 +28,9 @@ typedef struct {
 
 static bool is_cancelled(const Run *run) { return run->options->cancelled && *run->options->cancelled; }
 
-static Subject *subject_at(Run *run, Span span) {
-  uint64_t key = hash_bytes(span.begin, span.file->path, strlen(span.file->path));
+// A macro that defines several kernels gives them all the place of its use, so the name counts too.
+static Subject *subject_at(Run *run, Span span, const char *name) {
+  uint64_t key = hash_bytes(hash_bytes(span.begin, name, strlen(name)), span.file->path, strlen(span.file->path));
   Subject *subject = map_get(&run->subjects_by_span, key);
   if (subject) return subject;
   subject = ARENA_NEW(run->scratch, Subject);
@@ -53,7 +54,7 @@ static void gather_subjects(Run *run, const Program *program) {
     uint64_t key = hash_mix((*launch)->hash, map_key((*launch)->kernel));
     if (map_get(&seen, key) || !(*launch)->kernel->span.file) continue;
     map_put(run->scratch, &seen, key, *launch);
-    Subject *subject = subject_at(run, (*launch)->kernel->span);
+    Subject *subject = subject_at(run, (*launch)->kernel->span, (*launch)->kernel->name);
     VEC_PUSH(run->scratch, subject->launches, *launch);
   }
 }

@@ -151,7 +151,7 @@ static Loaded access_each(Flattener *flattener, Value pointer, PlaceList places,
     flattener->state = state_copy(flattener, &before);
     flattener->state.path = path_extend(flattener, before.path, here);
     if (!flattener->state.path) continue;
-    Loaded loaded = access_place(flattener, *place, path_resolve(flattener, pointer.bits), transfer);
+    Loaded loaded = access_place(flattener, *place, path_simplify(flattener, pointer.bits), transfer);
     if (transfer->type == SCALAR_VOID && loaded.value.bits)
       loaded.cells = contents_new(flattener, 0, &(Cell){0, transfer->site.size, loaded.value}, 1);
     if (transfer->type == SCALAR_VOID)

@@ -64,7 +64,7 @@ Value contents_read(Flattener *flattener, const Contents *contents, int64_t offs
   type = bits_type(type);
   if (cell->offset > offset || cell_end(cell) < offset + size)
     return (Value){.bits = assemble(flattener, contents_slice(flattener, contents, offset, size), type)};
-  Value value = {path_resolve(flattener, cell->value.bits), path_resolve(flattener, cell->value.object)};
+  Value value = {path_simplify(flattener, cell->value.bits), path_simplify(flattener, cell->value.object)};
   if (value.object && cell->size == size && !scalar_is_float(type))
     return (Value){graph_cast(&flattener->graph, type, value.bits), value.object};
   return (Value){.bits = graph_extract(&flattener->graph, type, value_number(flattener, value), offset - cell->offset)};

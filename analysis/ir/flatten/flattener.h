@@ -139,7 +139,7 @@ const Path *path_extend(Flattener *flattener, const Path *path, ValueId conditio
 // The conditions of `path` that its ancestor lacks.
 ValueId path_since(Flattener *flattener, const Path *path, const Path *ancestor);
 // Replaces selects that the current path decides.
-ValueId path_resolve(const Flattener *flattener, ValueId id);
+ValueId path_simplify(const Flattener *flattener, ValueId id);
 State state_copy(Flattener *flattener, const State *state);
 // Joins another state, and its value, into the current one.
 void state_join(Flattener *flattener, Value *value, const State *other, Value other_value);

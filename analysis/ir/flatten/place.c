@@ -154,7 +154,7 @@ static void add_candidate(Flattener *flattener, PlaceList *places, uint32_t plac
 }
 
 static bool collect_candidates(Flattener *flattener, ValueId object, PlaceList *places, int *steps) {
-  const Instruction *instruction = graph_at(&flattener->graph, path_resolve(flattener, object));
+  const Instruction *instruction = graph_at(&flattener->graph, path_simplify(flattener, object));
   if (++*steps > MAX_CANDIDATE_STEPS) return false;
   switch (instruction->op) {
   case OP_CONSTANT: add_candidate(flattener, places, (uint32_t)instruction->value); return true;
@@ -164,7 +164,7 @@ static bool collect_candidates(Flattener *flattener, ValueId object, PlaceList *
   }
   case OP_LOOP_RESULT: return collect_candidates(flattener, instruction->operands[0], places, steps);
   case OP_CARRIED: {
-    const PlaceList *carried = map_get(&flattener->carried_places, path_resolve(flattener, object));
+    const PlaceList *carried = map_get(&flattener->carried_places, path_simplify(flattener, object));
     if (!carried) return false;
     VEC_EACH (place, *carried) add_candidate(flattener, places, *place);
     return true;

@@ -31,7 +31,7 @@ ValueId path_since(Flattener *flattener, const Path *path, const Path *ancestor)
   return conditions;
 }
 
-ValueId path_resolve(const Flattener *flattener, ValueId id) {
+ValueId path_simplify(const Flattener *flattener, ValueId id) {
   for (const Instruction *select = NULL; (select = graph_at(&flattener->graph, id))->op == OP_SELECT;) {
     int decided = path_decides(&flattener->graph, flattener->state.path, select->operands[0]);
     if (decided < 0) break;
