@@ -41,13 +41,8 @@ static Subject *subject_at(Run *run, Span span, const char *name) {
 }
 
 static void gather_subjects(Run *run, const Program *program) {
-  VEC_EACH (definition, program->kernels) {
-    // A macro that defines several kernels gives them all the place of its use.
-    if (subject_at(run, (*definition)->span)->definition)
-      VEC_PUSH(run->scratch, run->subjects, ARENA_NEW(run->scratch, Subject));
-    VEC_LAST(run->subjects)->definition = *definition;
-    VEC_LAST(run->subjects)->span = (*definition)->span;
-  }
+  VEC_EACH (definition, program->kernels)
+    subject_at(run, (*definition)->span, (*definition)->name)->definition = *definition;
   Map seen = {0};
   LaunchList launches = flatten_hosts(run->scratch, program->hosts.items, program->hosts.count, run->base.target);
   VEC_EACH (launch, launches) {
