@@ -51,9 +51,10 @@ static bool names_home(Env *env, const Node *name, const Callable *callable) {
                          : scope->members == home_scope(callable);
 }
 
-static const Node *qualifier_arguments(const Env *env, const Node *name) {
+// The Box<T> of Box<T>::name.
+static const Node *template_qualifier(const Env *env, const Node *name) {
   for (; kind_of(env, name) == NODE_qualified_identifier; name = last_named(name)) {
-    if (field_of(field_of(name, "scope"), "arguments")) return field_of(field_of(name, "scope"), "arguments");
+    if (field_of(field_of(name, "scope"), "arguments")) return field_of(name, "scope");
   }
   return NULL;
 }
@@ -61,7 +62,7 @@ static const Node *qualifier_arguments(const Env *env, const Node *name) {
 // The scope in which to read `template <class T> ... Box<T>::name`, for the instance of Box that `callable` is in.
 static Env *member_scope(Env *env, const Node *header, const Node *name, const Callable *callable) {
   Template *template = template_new(env, header, NULL);
-  template->specialised = qualifier_arguments(env, name);
+  template->specialised = field_of(template_qualifier(env, name), "arguments");
   Deduction deduction = deduction_start(env, template);
   const Env *scope = callable->owner->env;
   while (scope && !(scope->record && scope->record->template)) scope = scope->parent;
@@ -164,31 +165,63 @@ static void add_defined(Env *env, CallableList declared, const Node *within, Cal
   }
 }
 
+static void collect_defined(Env *env, const Node *node, CallableList *defined);
+
+static void collect_function(Env *env, const Node *node, const Entity *scope, CallableList *defined) {
+  const char *name = name_key(env, declarator_name(env, field_of(node, "declarator")));
+  Record *record = scope && scope->type ? scope->type->record : env->record;
+  const Entity *entity = record                    ? lookup_member(env, record, name)
+                         : scope && scope->members ? lookup_in_namespace(env, scope->members, name)
+                                                   : lookup_name(env, name);
+  if (record && name == record->name)
+    add_defined(env, record->constructors, node, defined);
+  else if (entity)
+    add_defined(env, entity->functions, node, defined);
+}
+
+static void collect_methods(Env *env, const Entity *class, const Node *node, CallableList *defined) {
+  Record *record = class && class->kind == ENTITY_TYPE ? class->type->record : NULL;
+  if (record) record_open(record);
+  if (!record || record->node != node || record->env->source != env->source) return;
+  EACH_NAMED(member, field_of(node, "body")) collect_defined(record->env, member, defined);
+}
+
+// Those that the unit asks for by `template class Name<float>;`.
+static EntityList explicit_classes(Env *env, const char *name) {
+  EntityList classes = {0};
+  DeclarationList declarations = unit_find(env->lowerer->unit, name);
+  VEC_EACH (declaration, declarations) {
+    Env *scope = declaration_env(env->lowerer, *declaration);
+    const Node *node = (*declaration)->has_body ? NULL : unit_parse(env->lowerer->unit, *declaration);
+    bool is_class = kind_of(scope, node) == NODE_template_instantiation && is_name(scope, field_of(node, "declarator"));
+    Entity *class = is_class ? resolve_name(scope, field_of(node, "declarator")) : NULL;
+    if (class && class->kind == ENTITY_TYPE) VEC_PUSH(env->arena, classes, class);
+  }
+  return classes;
+}
+
 static void collect_defined(Env *env, const Node *node, CallableList *defined) {
+  bool is_template = kind_of(env, node) == NODE_template_declaration && first_named(field_of(node, "parameters"));
   while (kind_of(env, node) == NODE_template_declaration || kind_of(env, node) == NODE_linkage_specification)
     node = last_named(node);
-  const Node *name = declarator_name(env, field_of(node, "declarator"));
-  if (kind_of(env, node) == NODE_function_definition && name) {
-    const Entity *scope = resolve_qualifier(env, name);
-    Record *record = scope && scope->type ? scope->type->record : env->record;
-    if (record) record_open(record);
-    const char *key = name_key(env, name);
-    const Entity *entity = record                    ? lookup_member(env, record, key)
-                           : scope && scope->members ? lookup_in_namespace(env, scope->members, key)
-                                                     : lookup_name(env, key);
-    if (record && key == record->name)
-      add_defined(env, record->constructors, node, defined);
-    else if (entity)
-      add_defined(env, entity->functions, node, defined);
-    return;
+  if (!field_of(node, "body")) return;
+  bool is_function = kind_of(env, node) == NODE_function_definition;
+  const Node *name = is_function ? declarator_name(env, field_of(node, "declarator")) : field_of(node, "name");
+  const Node *class_name = is_function ? template_qualifier(env, name) : name;
+  if (!name) return;
+  if (is_template && class_name) {
+    EntityList classes = explicit_classes(env, name_key(env, class_name));
+    VEC_EACH (class, classes) {
+      if (is_function)
+        collect_function(env, node, *class, defined);
+      else
+        collect_methods(env, *class, node, defined);
+    }
+  } else if (is_function) {
+    collect_function(env, node, resolve_qualifier(env, name), defined);
+  } else {
+    collect_methods(env, lookup_tag(env, name_key(env, name)), node, defined);
   }
-  const Node *class_name = field_of(node, "body") ? field_of(node, "name") : NULL;
-  const Entity *class =
-      kind_of(env, class_name) == NODE_type_identifier ? lookup_tag(env, text_of(env, class_name)) : NULL;
-  Record *record = class && class->kind == ENTITY_TYPE ? class->type->record : NULL;
-  if (!record || record->node != node || record->outer->source != env->source) return;
-  record_open(record);
-  EACH_NAMED(member, field_of(node, "body")) collect_defined(record->env, member, defined);
 }
 
 CallableList defined_callables(Lowerer *lowerer, const Declaration *declaration) {

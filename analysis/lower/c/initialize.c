@@ -5,6 +5,9 @@
 #include "analysis/lower/c/syntax.h"
 
 static const Code *fill(Env *env, Value target, const Code *byte) {
+  // Of a private array whose length is a symbol, nothing would be remembered anyway.
+  if (!type_size(target.type) && target.code->kind == CODE_ADDRESS && target.code->variable->storage == STORAGE_PRIVATE)
+    return code_nothing(env);
   Code *code = CODE_NEW(env->arena, CODE_FILL, SCALAR_VOID, target.code, byte, type_size_code(env, target.type));
   code->span = target.span;
   code->alignment = type_alignment(target.type);

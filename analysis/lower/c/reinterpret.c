@@ -1,5 +1,5 @@
-// The grammar cannot tell a type from a value, so some trees have the right tokens in the wrong shape. Once the names
-// are known, these functions build the tree that a compiler would have.
+// The grammar tells a type from a value by its spelling alone, so where a name is both in different scopes, a tree has
+// the right tokens in the wrong shape. Once the scopes are known, these functions build the tree that a compiler would.
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
@@ -307,42 +307,6 @@ const Node *as_arguments(Env *env, const Node *parameters) {
   Node *list = node_build(env, NODE_argument_list, arguments.count, arguments.items, NULL);
   if (parameters) list->first = parameters->first, list->end = parameters->end;
   return list;
-}
-
-// The leftmost call, T(*p), gives the type and the innermost declarator.
-static const Node *expression_as_declarator(Env *env, const Node *node, const Node **type) {
-  const Node *inner = NULL;
-  switch (kind_of(env, node)) {
-  case NODE_identifier: return *type ? node : NULL;
-  case NODE_pointer_expression:
-    inner = *type ? expression_as_declarator(env, field_of(node, "argument"), type) : NULL;
-    if (!inner) return NULL;
-    return build2(env, starts_with(env, node, "*") ? NODE_pointer_declarator : NODE_reference_declarator, node->child,
-                  NULL, inner, "declarator");
-  case NODE_subscript_expression:
-    inner = expression_as_declarator(env, node->child, type);
-    if (!inner) return NULL;
-    return build2(env, NODE_array_declarator, inner, "declarator", first_named(field_of(node, "indices")), "size");
-  case NODE_call_expression:
-    if (*type || named_count(field_of(node, "arguments")) != 1) return NULL;
-    if (!is_name(env, node->child) && kind_of(env, node->child) != NODE_primitive_type) return NULL;
-    *type = node->child;
-    return expression_as_declarator(env, first_named(field_of(node, "arguments")), type);
-  default: return NULL;
-  }
-}
-
-const Node *as_declaration(Env *env, const Node *statement) {
-  const Node *left = first_named(statement), *value = NULL, *type = NULL;
-  if (kind_of(env, left) == NODE_assignment_expression && starts_with(env, field_of(left, "operator"), "=")) {
-    value = field_of(left, "right");
-    left = field_of(left, "left");
-  }
-  if (!value && kind_of(env, left) != NODE_subscript_expression) return NULL;
-  const Node *declarator = expression_as_declarator(env, left, &type);
-  if (!declarator || meaning_of(env, type) != MEANS_TYPE) return NULL;
-  if (value) declarator = build2(env, NODE_init_declarator, declarator, "declarator", value, "value");
-  return build2(env, NODE_declaration, type, "type", declarator, "declarator");
 }
 
 bool declaration_is_expression(Env *env, const Node *declaration) {

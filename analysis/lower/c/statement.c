@@ -236,14 +236,6 @@ static void lower_throw(Env *env, const Node *node, CodeList *steps) {
   emit(env, steps, trap);
 }
 
-static void lower_expression_statement(Env *env, const Node *node, CodeList *steps) {
-  const Node *declaration = as_declaration(env, node);
-  if (declaration)
-    lower_declaration(env, declaration, steps);
-  else if (first_named(node))
-    emit(env, steps, value_effects(env, lower_expression(env, first_named(node))));
-}
-
 static void lower_type_statement(Env *env, const Node *node, CodeList *steps) {
   declare(env, node);
   if (kind_of(env, node) != NODE_union_specifier || field_of(node, "name")) return;
@@ -258,7 +250,9 @@ static void lower_type_statement(Env *env, const Node *node, CodeList *steps) {
 static void lower_by_kind(Env *env, const Node *node, CodeList *steps) {
   switch (kind_of(env, node)) {
   case NODE_compound_statement: lower_statements(env_new(env), node->child, NULL, steps); break;
-  case NODE_expression_statement: lower_expression_statement(env, node, steps); break;
+  case NODE_expression_statement:
+    if (first_named(node)) emit(env, steps, value_effects(env, lower_expression(env, first_named(node))));
+    break;
   case NODE_declaration:
     if (declaration_is_expression(env, node))
       emit(env, steps, value_effects(env, lower_expression(env, as_expression(env, node))));

@@ -71,8 +71,6 @@ const Node *repair_casts(Env *env, const Node *expression);
 const Node *as_expression(Env *env, const Node *node);
 // A parameter_list as an argument_list.
 const Node *as_arguments(Env *env, const Node *parameters);
-// The declaration that an expression statement really is, as `T (*p)[4] = q;`; else NULL.
-const Node *as_declaration(Env *env, const Node *statement);
 // Whether a declaration is really an expression, as `a * b[i];`.
 bool declaration_is_expression(Env *env, const Node *declaration);
 // Whether a function_declarator really constructs a variable, as in `dim3 grid(n, m);`.
