@@ -10,7 +10,7 @@ typedef struct {
   const char *spelling;  // NULL for the usual one
   uint32_t partner;      // of a bracket or a template's `<`: the index of what closes it, or 0
   uint8_t opens, closes; // added parentheses, before and after it
-  bool after_const;      // `const` is added before it, which makes it a type
+  const char *prefix, *suffix; // other added tokens, inside those parentheses
   bool in_code;          // inside a function's body or an initializer
   bool closes_angles;
 } Mask;
@@ -79,6 +79,8 @@ static void parenthesize(Disguise *self, uint32_t first, uint32_t end) {
   self->masks[first].opens++;
   self->masks[end - 1].closes++;
 }
+
+static void mark_as_type(Disguise *self, uint32_t first) { self->masks[first].prefix = "const\t"; }
 
 // The run of tokens that the grammar could take for a type's specifiers.
 typedef struct {
@@ -154,12 +156,12 @@ static void settle_cast(Disguise *self, uint32_t open) {
   if (specifiers.end == close) {
     bool is_type = specifiers.role ? specifiers.role == ROLE_TYPE : is_measured || self->tokens[close + 1].word == '(';
     if (is_type)
-      self->masks[open + 1].after_const = true;
+      mark_as_type(self, open + 1);
     else
       parenthesize(self, open + 1, close);
   } else if (may_continue_type(self->tokens[specifiers.end].word)) {
     if (is_abstract_declarator(self, specifiers, close))
-      self->masks[open + 1].after_const = true;
+      mark_as_type(self, open + 1);
     else if (item_end(self, open + 1, close, ',') == close)
       parenthesize(self, open + 1, close);
   }
@@ -217,13 +219,14 @@ static void settle_statement(Disguise *self, uint32_t first) {
     return;
   }
   if (specifiers.role != ROLE_TYPE || tokens[at].word != '(' || !word_is_pointer(tokens[at + 1].word)) return;
-  self->masks[first].after_const |= word_among(tokens[step(self, at)].word, "[(");
+  if (word_among(tokens[step(self, at)].word, "[(")) mark_as_type(self, first);
 }
 
 // The grammar knows `int(x)`, but not `unsigned(x)` or `typename T::type(x)`.
 static void settle_conversion(Disguise *self, uint32_t at) {
   const Token *tokens = self->tokens;
   uint32_t before = word_before(tokens, at, 1);
+  if (before == WORD_USING) self->masks[at].spelling = "";
   if (word_starts_declaration(before) || before == WORD_OPERATOR || before == WORD_NEW) return;
   uint32_t end = tokens[at].word == WORD_TYPENAME ? read_specifiers(self, at).end : at + 1;
   if (!word_among(tokens[end].word, "({") || before == WORD_ARROW) return;
@@ -252,12 +255,19 @@ static void settle_assembly(Disguise *self, uint32_t at) {
   }
 }
 
-// The grammar has `()` and `[]` as single tokens.
+// The grammar has `()` and `[]` as single tokens, and takes `a.operator+(b)` only if the member's name is plain.
 static void settle_operator(Disguise *self, uint32_t at) {
+  uint32_t before = word_before(self->tokens, at, 1);
   uint32_t open = at + 1 + word_in(self->tokens[at + 1].word, WORD_NEW, WORD_DELETE);
-  if (self->masks[open].partner != open + 1 || (open > at + 1 && self->tokens[open].word != '[')) return;
-  self->masks[open].spelling = "";
-  self->masks[open + 1].spelling = self->tokens[open].word == '(' ? "()" : "[]";
+  bool is_pair = self->masks[open].partner == open + 1 && (open == at + 1 || self->tokens[open].word == '[');
+  if (is_pair) {
+    self->masks[open].spelling = "";
+    self->masks[open + 1].spelling = self->tokens[open].word == '(' ? "()" : "[]";
+  }
+  uint32_t last = is_pair ? open + 1 : at + 1;
+  if ((before != '.' && before != WORD_ARROW) || last >= self->count || self->tokens[last + 1].word != '(') return;
+  self->masks[at].spelling = "x";
+  self->masks[last].spelling = "";
 }
 
 // The grammar knows `new T[n]`, but not `new const T *[n]`. What `new` returns is not tracked.
@@ -272,6 +282,30 @@ static void settle_instantiation(Disguise *self) {
   if (self->tokens[at].word != WORD_TEMPLATE || self->tokens[at + 1].word == '<') return;
   if (at) self->masks[0].spelling = "";
   if (word_is_class_key(self->tokens[at + 1].word)) self->masks[at + 1].spelling = "";
+}
+
+// The grammar takes no `T * = nullptr` or `T t = {}` for a parameter, and only a plain type after `class T =`.
+static void settle_defaults(Disguise *self, uint32_t open) {
+  const Token *tokens = self->tokens;
+  uint32_t close = self->masks[open].partner;
+  for (uint32_t first = open + 1, end = 0; first < close; first = end + 1) {
+    end = item_end(self, first, close, ',');
+    uint32_t equals = item_end(self, first, end, '=');
+    if (equals + 1 >= end) continue;
+    bool is_type = (tokens[first].word == WORD_TYPENAME || tokens[first].word == WORD_CLASS) && equals <= first + 2;
+    if (tokens[equals - 1].word == '*') self->masks[equals - 1].suffix = "x\t";
+    if (tokens[equals + 1].word == '{' && read_specifiers(self, first).end < equals) self->masks[equals + 1].prefix = "int\t";
+    if (is_type && (tokens[equals + 1].word == WORD_CONST || read_specifiers(self, equals + 1).end < end)) {
+      self->masks[equals + 1].prefix = "x\t<\t";
+      self->masks[end - 1].suffix = ">\t";
+    }
+  }
+}
+
+// `"%" PRId64` has a macro from a standard header.
+static void settle_string(Disguise *self, uint32_t at) {
+  if (token_is_identifier(&self->tokens[at + 1])) self->masks[at + 1].spelling = "";
+  if (identifier_before(self->tokens, at, 1)) self->masks[at - 1].spelling = "";
 }
 
 static uint32_t omit_table(Disguise *self, uint32_t open) {
@@ -294,6 +328,8 @@ static uint32_t settle(Disguise *self) {
     if (word == '<' && partner) settle_template_arguments(self, at);
     if (word_in(word, WORD_SHORT, WORD_UNSIGNED) || word == WORD_TYPENAME) settle_conversion(self, at);
     if (word_in(word, WORD_FINAL, WORD_CONCEPT)) settle_context_word(self, at);
+    if ((word == '(' || word == '<') && partner && !self->masks[at].in_code) settle_defaults(self, at);
+    if (self->tokens[at].kind == TOKEN_STRING && word_before(self->tokens, at, 1) != WORD_OPERATOR) settle_string(self, at);
     if (word == WORD_OPERATOR) settle_operator(self, at);
     if (word == WORD_NEW) settle_new(self, at);
     if (word == WORD_ASM) settle_assembly(self, at);
@@ -320,9 +356,10 @@ static void write_tokens(const Disguise *self, Text *text) {
   for (uint32_t at = 0; at < self->count; at++) {
     const Mask *mask = &self->masks[at];
     for (uint32_t i = 0; i < mask->opens; i++) text_add(text, "(\t");
-    if (mask->after_const) text_add(text, "const\t");
+    if (mask->prefix) text_add(text, mask->prefix);
     text_add(text, mask->spelling ? mask->spelling : usual_spelling(&self->tokens[at]));
     text_add(text, " ");
+    if (mask->suffix) text_add(text, mask->suffix);
     for (uint32_t i = 0; i < mask->closes; i++) text_add(text, ")\t");
   }
 }

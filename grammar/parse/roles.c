@@ -36,6 +36,7 @@ static bool name_opens_list(const Token *tokens, uint32_t open, Angles angles) {
   if (before == '.' || before == WORD_ARROW) return after->word == '(' && !angles.has_logic;
   if (before != WORD_SCOPE && symbol->local_roles == ROLE_VALUE) return false;
   if (after->kind == TOKEN_NUMBER || after->kind == TOKEN_CHARACTER) return false;
+  if (word_among(after->word, ";,)>=") && !angles.closes_two) return true; // no operand follows
   if (after->word == WORD_SCOPE || (word_starts_type(inside->word) && inside[1].word != '(')) return true;
   // A member or a global may well be called `max` or `exp`, as a function template is.
   if ((symbol->roles | symbol->inner_roles | symbol->local_roles) & ROLE_TEMPLATE)

@@ -1,5 +1,6 @@
 #include "grammar/parse/tree.h"
 
+#include <string.h>
 #include <tree_sitter/api.h>
 
 const TSLanguage *tree_sitter_cuda(void);
@@ -55,9 +56,15 @@ static Node describe(const Copier *self, TSNode source, const char *field) {
 // Where the children of an open node go.
 typedef struct {
   const Node **tail;
-  const char *inherited_field; // set inside added parentheses, whose content takes their place
+  const char *inherited_field; // set inside an added wrapper, whose content takes their place
   bool is_transparent;
 } Level;
+
+static bool is_added_wrapper(const Node *node, const char *start) {
+  return start[strcspn(start, " \t")] == '\t' &&
+         (node_is(node, "parenthesized_expression") || node_is(node, "compound_literal_expression") ||
+          node_is(node, "template_type") || node_is(node, "template_argument_list"));
+}
 
 // Adds the cursor's node to `level`. Returns whether its children are wanted, and sets `inner` for them.
 static bool copy_node(const Copier *self, const TSTreeCursor *cursor, Level *level, Level *inner) {
@@ -66,7 +73,7 @@ static bool copy_node(const Copier *self, const TSTreeCursor *cursor, Level *lev
                        level->is_transparent ? level->inherited_field : ts_tree_cursor_current_field_name(cursor));
   const char *start = self->text + ts_node_start_byte(source);
   if (node.first == node.end && !node.broken) return false;
-  if (start[0] == '(' && start[1] == '\t' && !node.broken && node_is(&node, "parenthesized_expression")) {
+  if (!node.broken && is_added_wrapper(&node, start)) {
     *inner = (Level){level->tail, node.field, true};
     return true;
   }

@@ -37,6 +37,10 @@ static bool is_stray_word(const Token *tokens, uint32_t at, const Token *previou
   if (word_in(next->word, WORD_VOID, WORD_DOUBLE) || next->flags & TOKEN_AFTER_KERNEL) return !ends_type(previous);
   if (!looks_like_macro(&tokens[at])) return false;
   if (type_and_declarator_follow(tokens, at + 1)) return true;
+  bool stands_alone = next->flags & TOKEN_STARTS_LINE && is_plain_name(next) && next[1].flags & TOKEN_STARTS_LINE;
+  if (!previous && (next->word == '}' || next->word == WORD_END || stands_alone)) return true;
+  bool before_constructor = is_plain_name(next) && next[1].word == '(' && symbol_of(next->text)->roles & ROLE_TYPE;
+  if (before_constructor) return true;
   if (previous && word_is_class_key(previous->word)) return is_plain_name(next) && word_among(next[1].word, "{:");
   if (ends_type(previous)) return is_plain_name(next) || next->word == WORD_OPERATOR;
   return names_qualifier(tokens[at].text) && !word_among(next->word, "*&") &&
