@@ -1,0 +1,105 @@
+// C++ that the grammar rejects, written as the nearest thing that it accepts.
+#include "grammar/parse/masks.h"
+#include "grammar/scan/shapes.h"
+
+// The grammar knows `int(x)`, but not `unsigned(x)` or `typename T::type(x)`.
+static void bridge_conversion(Disguise *self, uint32_t at) {
+  const Token *tokens = self->tokens;
+  uint32_t before = word_before(tokens, at, 1);
+  if (before == WORD_USING) self->masks[at].spelling = "";
+  if (word_starts_declaration(before) || before == WORD_OPERATOR || before == WORD_NEW) return;
+  uint32_t end = tokens[at].word == WORD_TYPENAME ? mask_specifiers(self, at).end : at + 1;
+  if (!word_among(tokens[end].word, "({") || before == WORD_ARROW) return;
+  self->masks[at].spelling = tokens[at].word == WORD_TYPENAME ? "" : "int";
+}
+
+static void bridge_context_word(Disguise *self, uint32_t at) {
+  const Token *tokens = self->tokens;
+  uint32_t word = tokens[at].word, before = word_before(tokens, at, 1), after = tokens[at + 1].word;
+  bool after_head =
+      before == ')' || before == WORD_CONST || before == WORD_NOEXCEPT || (at && self->masks[at - 1].closes_angles);
+  if (word == WORD_REQUIRES || word == WORD_CONCEPT) {
+    if (after_head || before == WORD_REQUIRES || (before == '=' && word_among(after, "({")))
+      self->masks[at].spelling = tokens[at].text;
+  } else if (!self->masks[at].in_code && (after_head || word_in(before, WORD_FINAL, WORD_OVERRIDE) ||
+                                          (word_is_class_key(word_before(tokens, at, 2)) && word_among(after, "{:")))) {
+    self->masks[at].spelling = "";
+  }
+}
+
+// `asm("" ::: "memory")`.
+static void bridge_assembly(Disguise *self, uint32_t at) {
+  while (word_is_keyword(self->tokens[at].word)) at++;
+  for (uint32_t i = at + 1; i < self->masks[at].partner; i = mask_step(self, i)) {
+    if (self->tokens[i].word == WORD_SCOPE) self->masks[i].spelling = ":\n:";
+  }
+}
+
+// The grammar has `()` and `[]` as single tokens, and takes `a.operator+(b)` only if the member's name is plain.
+static void bridge_operator(Disguise *self, uint32_t at) {
+  uint32_t before = word_before(self->tokens, at, 1);
+  uint32_t open = at + 1 + word_in(self->tokens[at + 1].word, WORD_NEW, WORD_DELETE);
+  bool is_pair = self->masks[open].partner == open + 1 && (open == at + 1 || self->tokens[open].word == '[');
+  if (is_pair) {
+    self->masks[open].spelling = "";
+    self->masks[open + 1].spelling = self->tokens[open].word == '(' ? "()" : "[]";
+  }
+  uint32_t last = is_pair ? open + 1 : at + 1;
+  if ((before != '.' && before != WORD_ARROW) || last >= self->count || self->tokens[last + 1].word != '(') return;
+  self->masks[at].spelling = "x";
+  self->masks[last].spelling = "";
+}
+
+// The grammar knows `new T[n]`, but not `new const T *[n]`. What `new` returns is not tracked.
+static void bridge_new(Disguise *self, uint32_t at) {
+  if (self->tokens[at + 1].word == WORD_CONST) self->masks[at + 1].spelling = "";
+  for (at = mask_specifiers(self, at + 1).end; self->tokens[at].word == '*'; at++) self->masks[at].spelling = "";
+}
+
+// The grammar knows `template void f<int>();`, but not `extern template` or `template class C<int>;`.
+static void bridge_instantiation(Disguise *self) {
+  uint32_t at = self->tokens[0].word == WORD_EXTERN;
+  if (self->tokens[at].word != WORD_TEMPLATE || self->tokens[at + 1].word == '<') return;
+  if (at) self->masks[0].spelling = "";
+  if (word_is_class_key(self->tokens[at + 1].word)) self->masks[at + 1].spelling = "";
+}
+
+// The grammar takes no `T * = nullptr` or `T t = {}` for a parameter, and only a plain type after `class T =`.
+static void bridge_defaults(Disguise *self, uint32_t open) {
+  const Token *tokens = self->tokens;
+  uint32_t close = self->masks[open].partner;
+  for (uint32_t first = open + 1, end = 0; first < close; first = end + 1) {
+    end = mask_item_end(self, first, close, ',');
+    uint32_t equals = mask_item_end(self, first, end, '=');
+    if (equals + 1 >= end) continue;
+    bool is_type = (tokens[first].word == WORD_TYPENAME || tokens[first].word == WORD_CLASS) && equals <= first + 2;
+    if (tokens[equals - 1].word == '*') self->masks[equals - 1].suffix = "x\t";
+    if (tokens[equals + 1].word == '{' && mask_specifiers(self, first).end < equals)
+      self->masks[equals + 1].prefix = "int\t";
+    if (is_type && (tokens[equals + 1].word == WORD_CONST || mask_specifiers(self, equals + 1).end < end)) {
+      self->masks[equals + 1].prefix = "x\t<\t";
+      self->masks[end - 1].suffix = ">\t";
+    }
+  }
+}
+
+// `"%" PRId64` has a macro from a standard header.
+static void bridge_string(Disguise *self, uint32_t at) {
+  if (token_is_identifier(&self->tokens[at + 1])) self->masks[at + 1].spelling = "";
+  if (identifier_before(self->tokens, at, 1)) self->masks[at - 1].spelling = "";
+}
+
+void bridge_gap(Disguise *self, uint32_t at) {
+  const Token *token = &self->tokens[at];
+  uint32_t word = token->word;
+  bool names_operator = word_before(self->tokens, at, 1) == WORD_OPERATOR;
+  if (at == 0) bridge_instantiation(self);
+  if (word_in(word, WORD_SHORT, WORD_UNSIGNED) || word == WORD_TYPENAME) bridge_conversion(self, at);
+  if (word_in(word, WORD_FINAL, WORD_CONCEPT)) bridge_context_word(self, at);
+  if ((word == '(' || word == '<') && !self->masks[at].in_code) bridge_defaults(self, at);
+  if (token->kind == TOKEN_STRING && !names_operator) bridge_string(self, at);
+  if (word == WORD_OPERATOR) bridge_operator(self, at);
+  if (word == WORD_NEW && !names_operator) bridge_new(self, at);
+  if (word == WORD_ASM) bridge_assembly(self, at);
+  if (word == WORD_ARROW_STAR && !names_operator) self->masks[at].spelling = ".*";
+}
