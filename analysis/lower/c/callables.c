@@ -42,6 +42,7 @@ Callable *callable_new(Env *env, const Node *node, const Node *declarator, Templ
   if (callable->is_specialisation) callable->template = NULL;
   callable->is_static = has_token(env, node, "static");
   callable->is_explicit = has_token(env, node, "explicit");
+  callable->is_constexpr = has_token(env, node, "constexpr");
   callable->is_virtual = has_token(env, node, "virtual");
   callable->is_const = has_token(env, callable->function, "const");
   callable->is_defaulted = child_of_kind(env, node, NODE_default_method_clause);

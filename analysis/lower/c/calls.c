@@ -67,6 +67,22 @@ static ValueList with_first(Env *env, const Value *first, ValueList rest) {
   return all;
 }
 
+// Configuration is often a long constexpr function, asked the same question in every instance and every loop trip.
+static Value with_call_folded(Env *env, Value result) {
+  const Code *call = result.code;
+  if (call->kind != CODE_CALL || !type_is_arithmetic(result.type) || result.kind != VALUE_SCALAR) return result;
+  uint64_t key = 0;
+  for (uint32_t i = 0; i < call->operand_count; i++) {
+    if (call->operands[i]->kind != (i ? CODE_CONSTANT : CODE_FUNCTION)) return result;
+    key = hash_mix(key, symbolic_hash(call->operands[i]));
+  }
+  const Code *folded = map_get(&env->lowerer->folded_calls, key);
+  if (!folded) folded = fold_constant(env, call);
+  map_put(env->arena, &env->lowerer->folded_calls, key, folded ? folded : call);
+  if (folded && folded->kind == CODE_CONSTANT) result.code = folded;
+  return result;
+}
+
 Value call_instance(Env *env, Instance *instance, const Value *object, ValueList arguments, Span span) {
   const Callable *callable = instance->callable;
   if (callable->is_virtual)
@@ -75,7 +91,7 @@ Value call_instance(Env *env, Instance *instance, const Value *object, ValueList
   const Code *callee = instance_code(env, instance);
   CodeList steps = {0}, operands = start_call(env, callee);
   if (has_object(callable)) {
-    Value self = object ? *object : value_this(env, span);
+    Value self = object ? *object : implicit_object(env, callable->owner->type, span);
     int64_t offset = 0;
     if (self.type->record) record_derives_from(self.type->record, callable->owner, &offset);
     VEC_PUSH(env->arena, operands, value_part(env, value_materialize(env, self), callable->owner->type, offset).code);
@@ -90,7 +106,8 @@ Value call_instance(Env *env, Instance *instance, const Value *object, ValueList
     else
       VEC_PUSH(env->arena, operands, extra.code);
   }
-  return finish_call(env, steps, operands, instance_result(instance), span);
+  Value result = finish_call(env, steps, operands, instance_result(instance), span);
+  return callable->is_constexpr ? with_call_folded(env, result) : result;
 }
 
 static const char *argument_types(Env *env, ValueList arguments) {

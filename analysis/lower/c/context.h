@@ -35,6 +35,7 @@ typedef struct Lowerer {
   Map declared;        // the Declarations whose names are bound
   Map types;           // by a hash of their parts
   Map symbol_names;    // those that fresh_symbol_name gave
+  Map folded_calls;    // by a hash of the callee and the arguments
   Map launching_names; // of the host functions that reach a launch
   const Type *scalars[SCALAR_POINTER + 1];
   const Type *half_type, *bfloat_type, *char_type, *long_long_type, *unsigned_long_long_type;
@@ -52,7 +53,7 @@ typedef enum {
   ENTITY_TYPE,
   ENTITY_CONSTANT, // an enumerator or a template's value argument: `code` is its value, which may hold symbols
   ENTITY_VARIABLE, // `code` is its address
-  ENTITY_FIELD,
+  ENTITY_FIELD,    // `type` is its class
   ENTITY_FUNCTIONS,
   ENTITY_TEMPLATE, // of a class, an alias or a variable
   ENTITY_NAMESPACE,

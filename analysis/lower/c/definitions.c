@@ -193,7 +193,7 @@ static EntityList explicit_classes(Env *env, const char *name) {
   VEC_EACH (declaration, declarations) {
     Env *scope = declaration_env(env->lowerer, *declaration);
     const Node *node = (*declaration)->has_body ? NULL : unit_parse(env->lowerer->unit, *declaration);
-    bool is_class = kind_of(scope, node) == NODE_template_instantiation && is_name(scope, field_of(node, "declarator"));
+    bool is_class = is_explicit_instantiation(scope, node) && is_name(scope, field_of(node, "declarator"));
     Entity *class = is_class ? resolve_name(scope, field_of(node, "declarator")) : NULL;
     if (class && class->kind == ENTITY_TYPE) VEC_PUSH(env->arena, classes, class);
   }

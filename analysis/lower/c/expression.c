@@ -11,13 +11,19 @@
 Value value_this(Env *env, Span span) {
   const Entity *self = lookup_local(env, env->lowerer->this_name);
   if (self) return value_place(self->type, self->code, span);
-  // Outside a method a member may be named for its type alone.
-  for (const Env *scope = env; scope; scope = scope->parent) {
-    if (scope->record)
-      return value_place(scope->record->type,
-                         code_unknown(env->arena, SCALAR_POINTER, SCOPE_THREAD, "there is no object"), span);
-  }
   return value_opaque(env, span, (ValueList){0}, "there is no `this` here");
+}
+
+Value implicit_object(Env *env, const Type *class, Span span) {
+  const Entity *self = lookup_local(env, env->lowerer->this_name);
+  int64_t offset = 0;
+  if (self && record_derives_from(self->type->record, class->record, &offset))
+    return value_part(env, value_this(env, span), class, offset);
+  // Without an object a member may still be named for its type or size.
+  return value_place(
+      class,
+      convert(env, value_opaque(env, span, (ValueList){0}, "this member has no object"), type_pointer(env, class)).code,
+      span);
 }
 
 Value lower_member(Env *env, Value object, const char *name, Span span) {
@@ -38,7 +44,7 @@ Value entity_value(Env *env, const Entity *entity, const Node *name) {
   Span span = span_of(env, name);
   switch (entity->kind) {
   case ENTITY_CONSTANT: return value_scalar(entity->type, entity->code, span);
-  case ENTITY_FIELD: return lower_member(env, value_this(env, span), name_key(env, name), span);
+  case ENTITY_FIELD: return lower_member(env, implicit_object(env, entity->type, span), name_key(env, name), span);
   case ENTITY_FUNCTIONS:
     return (Value){.kind = VALUE_FUNCTIONS, .type = env->lowerer->unknown_type, .functions = entity, .span = span};
   case ENTITY_VARIABLE: {

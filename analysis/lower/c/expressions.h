@@ -131,6 +131,8 @@ const Code *lower_constant(Env *env, const Node *node, const Type *type);
 const Code *array_length(Env *env, const Node *node);
 Value entity_value(Env *env, const Entity *entity, const Node *name);
 Value value_this(Env *env, Span span);
+// The object whose member of `class` a bare name means.
+Value implicit_object(Env *env, const Type *class, Span span);
 Value lower_member(Env *env, Value object, const char *name, Span span);
 
 // literals.c

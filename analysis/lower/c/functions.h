@@ -24,7 +24,7 @@ struct Callable {
   Record *owner;
   Entity *overloads; // those declared in its scope
   bool is_static, is_const, is_explicit, is_virtual, is_constructor, is_defaulted, is_variadic;
-  bool is_kernel, is_device;
+  bool is_kernel, is_device, is_constexpr;
   bool is_specialisation; // template <>: never a candidate itself
   uint32_t least_arguments, most_arguments;
   FormalList pattern;     // of a template

@@ -111,7 +111,7 @@ InstanceList explicit_instances(Callable *callable) {
   VEC_EACH (declaration, declarations) {
     Env *env = declaration_env(lowerer, *declaration);
     const Node *node = (*declaration)->has_body ? NULL : unit_parse(lowerer->unit, *declaration);
-    if (kind_of(env, node) != NODE_template_instantiation) continue;
+    if (!is_explicit_instantiation(env, node)) continue;
     const Node *declarator = field_of(node, "declarator");
     Entity functions = {.kind = ENTITY_FUNCTIONS, .functions = {&callable, 1, 0}};
     functions.items =

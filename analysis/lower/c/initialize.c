@@ -5,17 +5,10 @@
 #include "analysis/lower/c/syntax.h"
 
 static const Code *fill(Env *env, Value target, const Code *byte) {
-  // Of a private array whose length is a symbol, nothing would be remembered anyway.
-  if (!type_size(target.type) && target.code->kind == CODE_ADDRESS && target.code->variable->storage == STORAGE_PRIVATE)
-    return code_nothing(env);
   Code *code = CODE_NEW(env->arena, CODE_FILL, SCALAR_VOID, target.code, byte, type_size_code(env, target.type));
   code->span = target.span;
   code->alignment = type_alignment(target.type);
   return code;
-}
-
-static const Code *fill_zero(Env *env, Value target) {
-  return fill(env, target, code_integer(env->arena, SCALAR_U8, 0));
 }
 
 static const Code *fill_unknown(Env *env, Value target, const char *reason) {
@@ -28,16 +21,23 @@ static bool needs_construction(const Type *type) {
   return record && record->needs_construction;
 }
 
-static const Code *construct_elements(Env *env, Value array, int64_t first) {
+static const Code *construct_elements(Env *env, Value array, int64_t first, const Code *(*make)(Env *, Value)) {
   CodeList steps = {0}, body = {0};
   Span span = array.span;
   Value index = value_temporary(env, &steps, type_scalar(env, SCALAR_I64), span);
   emit(env, &steps, value_store(env, index, code_integer(env->arena, SCALAR_I64, first)));
-  emit(env, &body, construct_default(env, value_pin(env, &body, apply_subscript(env, array, index, span))));
+  emit(env, &body, make(env, value_pin(env, &body, apply_subscript(env, array, index, span))));
   emit(env, &body, value_effects(env, apply_increment(env, "++", index, false, span)));
   const Code *goes_on = code_binary(env->arena, OP_LESS, SCALAR_BOOL, value_read(env, index).code, array.type->length);
   emit(env, &steps, code_while(env, goes_on, code_after(env, body, NULL), span));
   return code_after(env, steps, NULL);
+}
+
+// An array whose length is a symbol is cleared element by element, so that each store has a known size.
+static const Code *fill_zero(Env *env, Value target) {
+  if (target.type->kind == TYPE_ARRAY && target.type->length && !type_size(target.type))
+    return construct_elements(env, target, 0, fill_zero);
+  return fill(env, target, code_integer(env->arena, SCALAR_U8, 0));
 }
 
 const Code *construct_member(Env *env, Value object, const Member *member) {
@@ -65,7 +65,7 @@ const Code *construct_default(Env *env, Value target) {
     return value_effects(env, value_opaque(env, target.span, VALUES(target), "the constructors nest too deeply"));
   const Code *code = NULL;
   if (target.type->kind == TYPE_ARRAY) {
-    code = target.type->length ? construct_elements(env, target, 0) : code_nothing(env);
+    code = target.type->length ? construct_elements(env, target, 0, construct_default) : code_nothing(env);
   } else {
     Instance *constructor = find_constructor(env, target.type->record, (ValueList){0}, true);
     code = constructor && !constructor->callable->is_defaulted
@@ -123,7 +123,8 @@ static void take_elements(Env *env, Value array, Items *items) {
   int64_t length = type_length(array.type), size = type_size(array.type->element), i = 0;
   for (; (length < 0 || i < length) && items->next < items->items.count && size; i++)
     take_one(env, value_part(env, array, array.type->element, i * size), items);
-  if (i < length && needs_construction(array.type)) emit(env, &items->steps, construct_elements(env, array, i));
+  if (i < length && needs_construction(array.type))
+    emit(env, &items->steps, construct_elements(env, array, i, construct_default));
 }
 
 static Value member_target(Env *env, Value object, const Member *member, int64_t offset) {

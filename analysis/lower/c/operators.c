@@ -153,7 +153,7 @@ Value apply_unary(Env *env, const char *sign, Value operand, Span span) {
     return value_scalar(truth, code_unary(env->arena, OP_NOT, SCALAR_BOOL, convert(env, operand, truth).code), span);
   operand = convert_to_number(env, operand);
   if (is(sign, "+") && operand.type->kind == TYPE_POINTER) return operand;
-  if (!is_number(operand)) return not_applicable(env, sign, VALUES(operand), span);
+  if (!is_number(operand) || sign[1]) return not_applicable(env, sign, VALUES(operand), span);
   if (is(sign, "+")) return convert(env, operand, type_promoted(env, operand.type));
   Value minus_one = value_integer(env, SCALAR_I32, -1, span);
   if (is(sign, "~")) return arithmetic(env, operator_of("^"), operand, minus_one, span);

@@ -34,11 +34,15 @@ static void add_bases(Record *record, const Node *clause) {
   if (has_token(record->outer, clause, "virtual")) record->is_uncertain = true;
 }
 
+static void bind_field(Env *env, const char *name) {
+  bind_name(env, name, entity_new(env, ENTITY_FIELD, env->record->type, NULL));
+}
+
 static void bind_unnamed_members(Env *env, Record *inner) {
   record_open(inner);
   VEC_EACH (member, inner->members) {
     if ((*member)->name)
-      bind_name(env, (*member)->name, entity_new(env, ENTITY_FIELD, NULL, NULL));
+      bind_field(env, (*member)->name);
     else if ((*member)->type && (*member)->type->record)
       bind_unnamed_members(env, (*member)->type->record);
   }
@@ -66,7 +70,7 @@ static void add_fields(Record *record, const Node *node) {
     Member *member = add_member(record, (Member){.name = name, .declaration = node, .declarator = declarator});
     member->initializer = initializer_of(env, declarator);
     member->is_mutable = has_token(env, node, "mutable");
-    bind_name(env, name, entity_new(env, ENTITY_FIELD, NULL, NULL));
+    bind_field(env, name);
   }
 }
 

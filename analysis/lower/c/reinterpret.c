@@ -125,8 +125,10 @@ static void lay_out(Chain *chain, const Node *node) {
     add_piece(chain, is_type_in_parentheses(env, node) ? PIECE_TYPE : PIECE_GROUP, first_named(node), node->first,
               node->end);
   } else if (prefix_operand(env, node)) {
-    add_piece(chain, PIECE_OPERATOR, node->child, 0, 0);
-    lay_out(chain, prefix_operand(env, node));
+    // After a false cast the grammar reads the one token && as two address operators.
+    const Node *operand = prefix_operand(env, node);
+    if (operand->first != node->first) add_piece(chain, PIECE_OPERATOR, node->child, 0, 0);
+    lay_out(chain, operand);
   } else if (postfix_base(env, node)) {
     lay_out(chain, node->child);
     const Node *arguments = node->child->next;

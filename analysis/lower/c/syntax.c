@@ -103,6 +103,10 @@ bool is_name(const Env *env, const Node *node) {
   }
 }
 
+bool is_explicit_instantiation(const Env *env, const Node *node) {
+  return kind_of(env, node) == NODE_template_instantiation && strcmp(env->source->tokens[0].text, "extern") != 0;
+}
+
 const Attribute *find_attribute(const Env *env, AttributeKind kind, uint32_t first, uint32_t last) {
   const Attribute *attributes = env->source->attributes.items;
   uint32_t count = env->source->attributes.count, low = 0, high = count;

@@ -57,6 +57,8 @@ bool starts_with(const Env *env, const Node *node, const char *text);
 const char *spelling_of(const Env *env, const Node *node);
 Span span_of(const Env *env, const Node *node);
 bool is_name(const Env *env, const Node *node);
+// False for `extern template`, which says that another file has the instance.
+bool is_explicit_instantiation(const Env *env, const Node *node);
 // The first attribute of this kind that stands just before one of the tokens `first` to `last`.
 const Attribute *find_attribute(const Env *env, AttributeKind kind, uint32_t first, uint32_t last);
 // The innermost place where the syntax is broken.

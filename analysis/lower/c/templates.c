@@ -315,11 +315,13 @@ static Template *choose_specialisation(Template *primary, EntityList arguments, 
     if (matched && (!best || is_as_specialised(special, best))) best = special, *scope = matched;
   }
   if (best) return best;
-  // A symbol may stand for a value that has a specialisation.
+  // A symbol or an undeclared type may stand for something that has a specialisation.
   VEC_EACH (argument, arguments) {
     bool is_symbol = (*argument)->kind == ENTITY_CONSTANT && (*argument)->code->kind != CODE_FUNCTION &&
                      (*argument)->code->kind != CODE_CONSTANT;
-    if (is_symbol && primary->specialisations.count && !require_number(primary->env, (*argument)->code, &(int64_t){0}))
+    bool is_undeclared = (*argument)->kind == ENTITY_TYPE && (*argument)->type->kind == TYPE_UNKNOWN;
+    if (primary->specialisations.count &&
+        (is_undeclared || (is_symbol && !require_number(primary->env, (*argument)->code, &(int64_t){0}))))
       return NULL;
   }
   best = primary->definition ? primary->definition : primary;

@@ -32,6 +32,8 @@ __global__ void comparisons(char *out, const char *in) { // kernel: complete=tru
   SHOW(1 + (y >= 0 && y < h && x >= 0 && x < w)); // load in: stride=2
   SHOW(2 + (x < w >> 1));                         // load in: stride=3
   SHOW(3 + (x < y && w > -1));                    // load in: stride=4
+  enum { TWO = 2 };
+  SHOW(4 + (y == (TWO) && w == 4));               // load in: stride=5
 }
 
 __global__ void declarations(char *out, const char *in) { // kernel: complete=true
