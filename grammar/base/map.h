@@ -27,7 +27,8 @@ void *map_get_string(const Map *map, const char *key, size_t length);
 void map_put_string(Arena *arena, Map *map, const char *key, size_t length, const void *value);
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
+  // The first is spread out before they meet: the differences of nearby pointers or small numbers would collide.
+  hash = (hash * 0xff51afd7ed558ccdU ^ value) * 0x9e3779b97f4a7c15U;
   hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93U;
   return (hash ^ hash >> 32) + 0x632be59bd9b4e019U;
 }

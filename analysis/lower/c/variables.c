@@ -5,6 +5,8 @@
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 
+enum { MAX_FOLDED_NODES = 2000 };
+
 // One declarator of a variable.
 typedef struct {
   const Node *declaration, *declarator, *name;
@@ -105,6 +107,23 @@ static Storage storage_of(const Env *env, const Declared *declared) {
   return is_opencl(env) || (env->body && !is_host(env)) ? STORAGE_GLOBAL : STORAGE_HOST;
 }
 
+// A call may always give one number, as a status code does, and still have to run.
+static bool has_no_effects(const Code *code, uint32_t *budget) {
+  if (*budget == 0 || code->kind == CODE_ARGUMENT || code->kind == CODE_OPAQUE || code->kind == CODE_LAUNCH)
+    return false;
+  --*budget;
+  if (code->kind == CODE_HELD) return has_no_effects(code->target, budget);
+  if (code->kind == CODE_ADDRESS) return !code->variable->name || code->variable->storage == STORAGE_FOLDED;
+  if (code->kind == CODE_FUNCTION) {
+    const Instance *instance = code->function->lower_context;
+    return code->function->is_library || instance->callable->is_constexpr || code->function->is_kernel;
+  }
+  for (uint32_t i = 0; i < code->operand_count; i++) {
+    if (!has_no_effects(code->operands[i], budget)) return false;
+  }
+  return true;
+}
+
 // The value of a const scalar whose initializer is a constant.
 static const Code *constant_of(Env *env, Declared *declared) {
   const Type *type = declared->type;
@@ -112,7 +131,10 @@ static const Code *constant_of(Env *env, Declared *declared) {
   if (!is_const || (!declared->initializer && !declared->has_value)) return NULL;
   if (!type_is_arithmetic(type) && (type->kind != TYPE_POINTER || type->element->kind != TYPE_FUNCTION)) return NULL;
   declared->value = convert(env, initial_value(env, declared), type);
-  return fold_constant(env, declared->value.code);
+  uint32_t budget = MAX_FOLDED_NODES;
+  return declared->is_constexpr || has_no_effects(declared->value.code, &budget)
+             ? fold_constant(env, declared->value.code)
+             : NULL;
 }
 
 static Variable *declared_variable(Env *env, const Declared *declared, Storage storage) {

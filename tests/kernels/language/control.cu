@@ -49,7 +49,7 @@ __global__ void loops(char *out, const char *in) { // kernel: complete=true
     if (i == 4) break;
     sum += i;
   }
-  SHOW(sum); // load in: stride=5
+  out[threadIdx.x] = in[threadIdx.x * 2 + sum]; // load in: stride=2
   int trips = 0;
 again:
   if (++trips < 3) goto again;
