@@ -51,7 +51,7 @@ typedef VEC(const Symbol *) SymbolList;
 
 static void add_match(Preprocessor *self, const Section *section, SymbolList *matches, const Symbol *name) {
   // An `each` section asks again in every round, and may match one name by two patterns.
-  uint64_t key = hash_mix(map_key(section), map_key(name));
+  uint64_t key = hash_mix(hash_mix(0, map_key(section)), map_key(name));
   if (map_get(&self->section_matches, key)) return;
   map_put(self->arena, &self->section_matches, key, name);
   VEC_PUSH(self->arena, *matches, name);
