@@ -2,6 +2,9 @@
 #include "server/cli/command.h"
 #include "server/cli/progress.h"
 #include "server/config/rules.h"
+#include "server/daemon/client.h"
+#include "server/daemon/daemon.h"
+#include "server/lsp/stdio_server.h"
 
 #include <limits.h>
 #include <locale.h>
@@ -27,6 +30,19 @@ static bool wants_colour(const char *when) {
   return is_terminal(STDOUT_FILENO) && !(refused && *refused);
 }
 
+// The socket, or -1 if this process is to do the work.
+static int reach_daemon(Program *program, const Console *console) {
+  const char *variable = getenv("LANEWISE_DAEMON");
+  bool wanted = program->options.given[FLAG_USE_DAEMON] || (variable && string_equal(variable, "1"));
+  return wanted ? client_connect(program->arena, &program->options, program->arguments, console) : -1;
+}
+
+static int run_server(Program *program) {
+  if (isatty(STDIN_FILENO))
+    fputs("lanewise: waiting for an editor to speak LSP; for anything else, see --help\n", stderr);
+  return stdio_server_run(&program->options, reach_daemon(program, &program->console));
+}
+
 static int run_command(Program *program) {
   const Options *options = &program->options;
   Console console = program->console;
@@ -38,8 +54,10 @@ static int run_command(Program *program) {
   console.colour = wants_colour(options->given[FLAG_COLOR]);
   console.progress = is_terminal(STDERR_FILENO) ? progress_update : NULL;
   console.context = &progress;
+  int daemon = reach_daemon(program, &console), status = EXIT_TROUBLE;
+  if (daemon >= 0 && client_finish_check(daemon, &console, &status)) return status;
   Caches caches = caches_create(false);
-  int status = command_run(options, &console, &caches);
+  status = command_run(options, &console, &caches);
   caches_destroy(&caches);
   return status;
 }
@@ -50,6 +68,8 @@ static int run_mode(Program *program) {
   switch (options->mode) {
   case FLAG_CHECK:
   case FLAG_FACTS: return run_command(program);
+  case FLAG_STDIO: return run_server(program);
+  case FLAG_DAEMON: return daemon_run(options, &program->console);
   case FLAG_EXPLAIN: fputs(rule_page(known_rule_find(value)), stdout); break;
   case FLAG_COMPLETIONS: print_completions(stdout, program->arena, value); break;
   case FLAG_VERSION: puts("lanewise " LANEWISE_VERSION); break;

@@ -1,6 +1,7 @@
 #include "server/check/caches.h"
 
-#include <stdlib.h>
+#include "server/base/memory.h"
+
 #include <string.h>
 
 enum { MAX_REMEMBERED_BYTES = 512 << 20, DOCUMENT_CACHE_SLOTS = 6 };
@@ -89,11 +90,7 @@ struct DocumentCache {
   DocumentSlot slots[DOCUMENT_CACHE_SLOTS]; // the latest used first
 };
 
-DocumentCache *document_cache_create(void) {
-  DocumentCache *cache = calloc(1, sizeof *cache);
-  if (!cache) abort();
-  return cache;
-}
+DocumentCache *document_cache_create(void) { return checked_calloc(sizeof(DocumentCache)); }
 
 void document_cache_destroy(DocumentCache *cache) {
   for (size_t i = 0; i < DOCUMENT_CACHE_SLOTS && cache->slots[i].cache; i++)

@@ -9,6 +9,7 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_CHECK] = {"--check", NULL, "report findings", "Modes"},
     [FLAG_FACTS] = {"--facts", NULL, "list every memory access with its facts", NULL},
     [FLAG_STDIO] = {"--stdio", NULL, "be a language server (the default)", NULL},
+    [FLAG_DAEMON] = {"--daemon", NULL, "be the daemon that editors and checks share", NULL},
     [FLAG_EXPLAIN] = {"--explain", "RULE", "print the page of a rule", NULL},
     [FLAG_COMPLETIONS] = {"--completions", "SHELL", "print completions for bash, zsh or fish", NULL},
     [FLAG_VERSION] = {"--version", NULL, "print the version", NULL},
@@ -24,7 +25,7 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_CONFIG] = {"--config", "FILE", "use this in place of the nearest lanewise.toml", NULL},
     [FLAG_ISOLATED] = {"--isolated", NULL, "look for no lanewise.toml or compile_commands.json", NULL},
     [FLAG_COMPILE_COMMANDS] = {"--compile-commands", "FILE", "take compiler flags from this database", NULL},
-    [FLAG_FORMAT] = {"--format", "NAME", "text, concise, json, sarif, github or gitlab", "Reports"},
+    [FLAG_FORMAT] = {"--format", "NAME", "text, concise, json, sarif, github, gitlab or html", "Reports"},
     [FLAG_COLOR] = {"--color", "WHEN", "auto, always or never", NULL},
     [FLAG_STATISTICS] = {"--statistics", NULL, "count the findings of each rule", NULL},
     [FLAG_FAIL_ON] = {"--fail-on", "LEVEL", "exit 1 on error (the default), warning, note or never", NULL},
@@ -34,6 +35,9 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_SHARD] = {"--shard", "I/N", "check only part I of N, counting from 1", NULL},
     [FLAG_JOBS] = {"--jobs", "N", "threads to use; one per processor by default", NULL},
     [FLAG_CLIENT_PROCESS] = {"--clientProcessId", "PID", "stop serving when this process ends", NULL},
+    [FLAG_USE_DAEMON] = {"--use-daemon", NULL, "work through the daemon, starting it if need be", "Daemon"},
+    [FLAG_SOCKET] = {"--socket", "FILE", "where the daemon listens", NULL},
+    [FLAG_IDLE_TIMEOUT] = {"--idle-timeout", "SECONDS", "how long it outlives its last client; 600 by default", NULL},
 };
 
 const Flag *flag_get(FlagId id) { return &flags[id]; }

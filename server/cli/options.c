@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { DEFAULT_IDLE_SECONDS = 600 };
+
 typedef struct {
   Arena *arena;
   const char *folder;
@@ -57,6 +59,7 @@ static const char *apply(const Parser *parser, FlagId id, const char *value) {
   case FLAG_CHECK:
   case FLAG_FACTS:
   case FLAG_STDIO:
+  case FLAG_DAEMON:
   case FLAG_EXPLAIN:
   case FLAG_COMPLETIONS: return set_mode(parser, id);
   case FLAG_DEFINE: return settings_add_define(arena, settings, value);
@@ -76,6 +79,7 @@ static const char *apply(const Parser *parser, FlagId id, const char *value) {
     break;
   case FLAG_SHARD: return set_shard(parser, value);
   case FLAG_JOBS: return set_count(value, &options->jobs);
+  case FLAG_IDLE_TIMEOUT: return set_count(value, &options->idle_seconds);
   case FLAG_CLIENT_PROCESS: return set_count(value, &options->client_process);
   default: break;
   }
@@ -139,7 +143,8 @@ static const char *check_combination(Arena *arena, const Options *options) {
 }
 
 const char *options_parse(Arena *arena, StringList arguments, const char *folder, Options *options) {
-  *options = (Options){.mode = FLAG_STDIO, .format = format_at(0), .jobs = processor_count()};
+  *options = (Options){
+      .mode = FLAG_STDIO, .format = format_at(0), .jobs = processor_count(), .idle_seconds = DEFAULT_IDLE_SECONDS};
   Parser parser = {arena, folder, options};
   bool only_paths = false, dash = false;
   for (uint32_t i = 0; i < arguments.count; i++) {
@@ -160,4 +165,10 @@ const char *options_parse(Arena *arena, StringList arguments, const char *folder
   }
   if (dash && !options->given[FLAG_STDIN_FILENAME]) return "reading standard input needs --stdin-filename";
   return check_combination(arena, options);
+}
+
+bool options_suit_daemon(const Options *options) {
+  bool reports = options->mode == FLAG_CHECK || options->mode == FLAG_FACTS;
+  return options->mode == FLAG_STDIO ||
+         (reports && !options->given[FLAG_STDIN_FILENAME] && !options->given[FLAG_WRITE_BASELINE]);
 }

@@ -13,8 +13,10 @@ typedef struct {
   ConfigChoice config;
   const Format *format;
   Shard shard;
-  uint32_t jobs, client_process;
+  uint32_t jobs, client_process, idle_seconds;
 } Options;
 
 // Paths are taken from `folder`. Returns what is wrong, or NULL.
 const char *options_parse(Arena *arena, StringList arguments, const char *folder, Options *options);
+// Whether the daemon can do this for a client. It neither reads a client's input nor writes files.
+bool options_suit_daemon(const Options *options);

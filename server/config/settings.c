@@ -78,6 +78,16 @@ void settings_merge(Arena *arena, Settings *settings, const Settings *over) {
   VEC_EACH (level, over->levels) VEC_PUSH(arena, settings->levels, *level);
 }
 
+Settings settings_copy(Arena *arena, const Settings *settings) {
+  Settings copy = {0};
+  settings_merge(arena, &copy, settings);
+  copy.defines = string_list_copy(arena, copy.defines);
+  copy.include_folders = string_list_copy(arena, copy.include_folders);
+  copy.launch.assumptions = string_list_copy(arena, copy.launch.assumptions);
+  if (copy.compile_commands) copy.compile_commands = arena_strdup(arena, copy.compile_commands);
+  return copy;
+}
+
 const RuleLevel *settings_level(const Settings *settings, const RuleInfo *rule) {
   const RuleLevel *last = NULL;
   VEC_EACH (level, settings->levels) {

@@ -29,6 +29,8 @@ bool severity_parse(const char *name, Severity *severity);
 
 // Lays `over` on top: lists are joined, and anything else that it says replaces. Strings are borrowed.
 void settings_merge(Arena *arena, Settings *settings, const Settings *over);
+// Borrows nothing.
+Settings settings_copy(Arena *arena, const Settings *settings);
 void launch_merge(Arena *arena, LaunchOverride *launch, const LaunchOverride *over);
 // NULL if they say nothing about the rule.
 const RuleLevel *settings_level(const Settings *settings, const RuleInfo *rule);

@@ -36,16 +36,21 @@ const char *describe_stride(Arena *arena, const AccessReport *access) {
   return stride->kind == STRIDE_VARIES ? "stride varies" : "stride unknown";
 }
 
-const char *describe_alignment(Arena *arena, const AccessReport *access) {
-  return access->alignment ? arena_printf(arena, "aligned to %u B", access->alignment) : "alignment unknown";
-}
+const char proofs_pending[] = "proofs pending";
 
-const char *describe_uniqueness(const AccessReport *access) {
+const char *describe_uniqueness(Verdict unique, bool proved) {
   static const char *const words[] = {[VERDICT_UNKNOWN] = "uniqueness unknown",
                                       [VERDICT_YES] = "unique per thread",
                                       [VERDICT_CONDITIONAL] = "unique under assumptions",
                                       [VERDICT_NO] = "not unique"};
-  return words[access->unique];
+  return proved || unique != VERDICT_UNKNOWN ? words[unique] : "uniqueness pending";
+}
+
+const char *describe_pattern(Arena *arena, const AccessReport *access, bool proved) {
+  const char *alignment =
+      access->alignment ? arena_printf(arena, "aligned to %u B", access->alignment) : "alignment unknown";
+  return arena_printf(arena, "%s · %s · %s", describe_stride(arena, access), alignment,
+                      describe_uniqueness(access->unique, proved));
 }
 
 const char *describe_cost(Arena *arena, const AccessReport *access, const Target *target) {
@@ -102,6 +107,11 @@ const char *describe_witness(Arena *arena, const Witness *witness) {
     text_printf(&text, ", %s%s = %" PRId64, value == witness->values.items ? "with " : "", value->name, value->value);
   }
   return text_string(&text);
+}
+
+const char *describe_finding(Arena *arena, const Finding *finding) {
+  if (!finding->witness) return finding->message;
+  return arena_printf(arena, "%s\nwitness: %s", finding->message, describe_witness(arena, finding->witness));
 }
 
 uint32_t count_instances(const Results *results, uint32_t first) {

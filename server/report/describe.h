@@ -11,8 +11,11 @@ const char *describe_shape(Arena *arena, const uint32_t shape[3]);
 const char *describe_operation(Arena *arena, const AccessReport *access);
 // "stride 4·K B"
 const char *describe_stride(Arena *arena, const AccessReport *access);
-const char *describe_alignment(Arena *arena, const AccessReport *access);
-const char *describe_uniqueness(const AccessReport *access);
+// Until `proved`, an unknown is only pending.
+const char *describe_uniqueness(Verdict unique, bool proved);
+// "stride 4 B · aligned to 4 B · unique per thread"
+const char *describe_pattern(Arena *arena, const AccessReport *access, bool proved);
+extern const char proofs_pending[];
 // "32 sectors per request, ideal 4"
 const char *describe_cost(Arena *arena, const AccessReport *access, const Target *target);
 // "block 32×8, from runner.cu:156", with the file named from `folder`.
@@ -21,6 +24,8 @@ const char *describe_verdict(const KernelReport *kernel);
 // "src/t.cu:24"
 const char *describe_place(Arena *arena, Span span, const char *folder);
 const char *describe_witness(Arena *arena, const Witness *witness);
+// The message, and the witness on a second line.
+const char *describe_finding(Arena *arena, const Finding *finding);
 // How many kernels were checked, proved and not analysed, and what was found.
 const char *describe_results(Arena *arena, const Results *results);
 

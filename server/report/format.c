@@ -11,6 +11,7 @@ static const Format formats[] = {
     {"sarif", print_sarif, .shows_facts = false},
     {"github", print_github, .for_terminal = true},
     {"gitlab", print_gitlab, .shows_facts = false},
+    {"html", print_html, .shows_facts = true, .needs_facts = true},
 };
 
 const Format *format_at(uint32_t index) { return index < COUNT_OF(formats) ? &formats[index] : NULL; }
@@ -21,8 +22,7 @@ const char *printer_path(const Printer *printer, Span span) {
 
 const char *printer_full_message(const Printer *printer, const Finding *finding) {
   Text text = {.arena = printer->arena};
-  text_add(&text, finding->message);
-  if (finding->witness) text_printf(&text, "\nwitness: %s", describe_witness(printer->arena, finding->witness));
+  text_add(&text, describe_finding(printer->arena, finding));
   VEC_EACH (related, finding->related) {
     text_printf(&text, "\n%s: %s", describe_place(printer->arena, related->span, printer->folder), related->message);
   }

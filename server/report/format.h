@@ -31,6 +31,7 @@ void print_json(const Printer *printer);
 void print_sarif(const Printer *printer);
 void print_github(const Printer *printer);
 void print_gitlab(const Printer *printer);
+void print_html(const Printer *printer);
 
 const char *printer_path(const Printer *printer, Span span);
 // The message with its witness and related places, a line each, for formats that have no fields for those.

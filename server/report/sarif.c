@@ -49,10 +49,7 @@ static void fill_result(const Printer *printer, cJSON *result, const Finding *fi
   Arena *arena = printer->arena;
   json_set_string(result, "ruleId", finding->rule->id);
   json_set_string(result, "level", severity_name(finding->severity));
-  const char *message = finding->message;
-  if (finding->witness)
-    message = arena_printf(arena, "%s\nwitness: %s", message, describe_witness(arena, finding->witness));
-  set_message(printer, result, message);
+  set_message(printer, result, describe_finding(arena, finding));
   fill_location(printer, json_push_object(json_set_array(result, "locations")), finding->span);
   cJSON *places = json_set_array(result, "relatedLocations");
   VEC_EACH (related, finding->related) {

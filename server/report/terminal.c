@@ -5,6 +5,7 @@
 #include "server/config/rules.h"
 #include "server/report/describe.h"
 #include "server/report/format.h"
+#include "server/report/sites.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -101,13 +102,12 @@ static void print_finding(const Printer *printer, const Finding *finding) {
 
 static void print_access(const Printer *printer, const KernelReport *kernel, const AccessReport *access, int gutter) {
   Arena *arena = printer->arena;
-  const char *style = access_waste(access) >= 2 ? severity_styles[SEVERITY_WARNING] : plain;
+  const char *style = access_is_wasteful(access) ? severity_styles[SEVERITY_WARNING] : plain;
   print_underline(printer, access->span, gutter, style, '^');
   say(printer, style, " %s", describe_operation(arena, access));
   end_line(printer);
   say(printer, blue, "%*s = ", gutter, "");
-  say(printer, plain, "%s · %s · %s · ", describe_stride(arena, access), describe_alignment(arena, access),
-      describe_uniqueness(access));
+  say(printer, plain, "%s · ", describe_pattern(arena, access, true));
   say(printer, style, "%s", describe_cost(arena, access, kernel->target));
   end_line(printer);
   StringList calls = {0};

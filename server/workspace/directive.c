@@ -93,20 +93,9 @@ bool directive_covers(const Directive *directive, Span place) {
   return place.file && place.begin >= directive->subject.begin && place.begin < directive->subject.end;
 }
 
-static uint32_t end_of_function(Span name) {
-  int depth = 0;
-  Piece piece = scan_piece(name.file, name.end);
-  for (; piece.kind; piece = scan_piece(name.file, piece.end)) {
-    const char *mark = piece.kind == PIECE_MARK ? &name.file->text[piece.begin] : "";
-    depth += (*mark == '{') - (*mark == '}');
-    if (depth <= 0 && (*mark == '}' || *mark == ';')) break;
-  }
-  return piece.end;
-}
-
 DirectiveList directives_for_kernel(Arena *arena, DirectiveList all, Span name) {
   DirectiveList found = {0};
-  uint32_t end = all.count ? end_of_function(name) : 0;
+  uint32_t end = all.count ? scan_function_end(name) : 0;
   VEC_EACH (directive, all) {
     if (directive->kind == DIRECTIVE_MALFORMED || directive->kind == DIRECTIVE_IGNORE) continue;
     bool inside = directive->span.begin > name.begin && directive->span.begin < end;

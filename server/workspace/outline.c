@@ -1,6 +1,7 @@
 #include "server/workspace/outline.h"
 
 #include "grammar/base/text.h"
+#include "server/base/memory.h"
 #include "server/base/strings.h"
 #include "server/workspace/scan.h"
 
@@ -80,8 +81,7 @@ static void note_mark(Scanner *scanner, const char *at) {
 
 static Outline *pack(const Scanner *scanner) {
   size_t slot_bytes = scanner->slot_count * sizeof(uint32_t);
-  Outline *outline = calloc(1, sizeof *outline + slot_bytes + scanner->includes.length + 1);
-  if (!outline) abort();
+  Outline *outline = checked_calloc(sizeof *outline + slot_bytes + scanner->includes.length + 1);
   outline->slot_count = scanner->slot_count;
   memcpy(outline->slots, scanner->slots, slot_bytes);
   outline->includes =

@@ -61,3 +61,14 @@ Piece scan_piece(const SourceFile *file, uint32_t offset) {
   piece.end = (uint32_t)(at - file->text);
   return piece;
 }
+
+uint32_t scan_function_end(Span name) {
+  int depth = 0;
+  Piece piece = scan_piece(name.file, name.end);
+  for (; piece.kind; piece = scan_piece(name.file, piece.end)) {
+    const char *mark = piece.kind == PIECE_MARK ? &name.file->text[piece.begin] : "";
+    depth += (*mark == '{') - (*mark == '}');
+    if (depth <= 0 && (*mark == '}' || *mark == ';')) break;
+  }
+  return piece.end;
+}

@@ -13,3 +13,5 @@ typedef struct {
 
 // The first piece at or after `offset`, which must not be inside one.
 Piece scan_piece(const SourceFile *file, uint32_t offset);
+// The offset after the body, or the semicolon, of the function with this name.
+uint32_t scan_function_end(Span name);

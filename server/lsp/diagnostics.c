@@ -1,0 +1,162 @@
+#include "server/lsp/diagnostics.h"
+
+#include "server/base/path.h"
+#include "server/base/strings.h"
+#include "server/base/utf8.h"
+#include "server/config/rules.h"
+#include "server/lsp/document.h"
+#include "server/lsp/methods.h"
+#include "server/report/describe.h"
+
+enum { TAG_UNNECESSARY = 1 };
+
+// A finding in a helper from another file is shown at the call that leads to it. Nowhere if it is no concern here.
+static Span place_in(const Document *document, const Issue *issue) {
+  if (span_is_in(issue->finding.span, document->path)) return issue->finding.span;
+  if (!issue->kernel || !span_is_in(issue->kernel->span, document->path)) return (Span){0};
+  VEC_EACH (related, issue->finding.related) {
+    if (span_is_in(related->span, document->path) && span_compare(related->span, issue->kernel->launch_span) != 0)
+      return related->span;
+  }
+  return issue->kernel->span;
+}
+
+static void add_related(const Session *session, Arena *arena, cJSON *list, Span span, const char *message) {
+  cJSON *item = json_push_object(list), *location = json_set_object(item, "location");
+  json_set_string(location, "uri", document_uri_of(session, arena, span.file->path));
+  json_set(location, "range", range_json(session->client.encoding, span));
+  json_set_string(item, "message", message);
+}
+
+static cJSON *diagnostic_json(const Session *session, Arena *arena, const Finding *finding, Span place) {
+  static const int severities[] = {[SEVERITY_ERROR] = 1, [SEVERITY_WARNING] = 2, [SEVERITY_NOTE] = 3};
+  cJSON *diagnostic = cJSON_CreateObject();
+  json_set(diagnostic, "range", range_json(session->client.encoding, place));
+  json_set_integer(diagnostic, "severity", severities[finding->severity]);
+  json_set_string(diagnostic, "source", "lanewise");
+  json_set_string(diagnostic, "code", finding->rule->id);
+  const char *page = rule_page_path(arena, finding->rule);
+  if (page) json_set_string(json_set_object(diagnostic, "codeDescription"), "href", path_to_uri(arena, page));
+  json_set_string(diagnostic, "message", describe_finding(arena, finding));
+  if (finding->rule == &rule_unused_suppression)
+    json_set(diagnostic, "tags", cJSON_CreateIntArray((int[]){TAG_UNNECESSARY}, 1));
+  cJSON *related = json_set_array(diagnostic, "relatedInformation");
+  if (span_compare(place, finding->span) != 0) add_related(session, arena, related, finding->span, "it happens here");
+  VEC_EACH (each, finding->related) add_related(session, arena, related, each->span, each->message);
+  return diagnostic;
+}
+
+static uint64_t hash_json(const cJSON *tree) {
+  char *text = cJSON_PrintUnformatted(tree);
+  uint64_t hash = text ? hash_string(0, text) : 0;
+  cJSON_free(text);
+  return hash;
+}
+
+// The list, which the editor is from now on taken to have; *changed says whether it had another.
+static cJSON *hand_over(Document *document, bool *changed) {
+  Arena *arena = arena_create();
+  cJSON *list = cJSON_CreateArray();
+  document->shows_witness = false;
+  VEC_EACH (issue, document->findings.results->issues) {
+    Span place = place_in(document, issue);
+    if (!place.file) continue;
+    cJSON_AddItemToArray(list, diagnostic_json(document->session, arena, &issue->finding, place));
+    document->shows_witness |= issue->finding.witness && issue->finding.severity > SEVERITY_NOTE;
+  }
+  arena_destroy(arena);
+  uint64_t hash = hash_mix(hash_json(list), document->revision);
+  *changed = hash != document->published;
+  document->published = hash;
+  return list;
+}
+
+// The fast pass finds no races. Where one is on show, its squiggle would blink at each key if the fast findings went
+// out.
+bool diagnostics_are_ready(const Document *document) {
+  const Capabilities *client = &document->session->client;
+  bool can_follow_up = !client->pulls_diagnostics || client->refreshes_diagnostics;
+  if (!document_has_facts(document) || (document->outdated && !can_follow_up)) return false;
+  return document->findings.proved || (can_follow_up && !document->shows_witness);
+}
+
+static void publish(Document *document, cJSON *list) {
+  cJSON *parameters = cJSON_CreateObject();
+  json_set_string(parameters, "uri", document->uri);
+  json_set_integer(parameters, "version", document->version);
+  json_set(parameters, "diagnostics", list);
+  rpc_notify(document->session, "textDocument/publishDiagnostics", parameters);
+}
+
+void diagnostics_update(Document *document) {
+  const Capabilities *client = &document->session->client;
+  if (!diagnostics_are_ready(document)) return;
+  bool changed = false;
+  cJSON *list = hand_over(document, &changed);
+  if (changed && !client->pulls_diagnostics) {
+    publish(document, list);
+    return;
+  }
+  cJSON_Delete(list);
+  // After an edit the editor pulls by itself; it needs telling only about what changes once it has.
+  if (changed && client->refreshes_diagnostics && document->pulled_revision == document->revision)
+    rpc_request(document->session, "workspace/diagnostic/refresh", NULL);
+}
+
+void diagnostics_clear(Document *document) {
+  if (!document->session->client.pulls_diagnostics) publish(document, cJSON_CreateArray());
+}
+
+cJSON *on_diagnostics(Call *call) {
+  bool changed = false;
+  cJSON *report = cJSON_CreateObject();
+  json_set_string(report, "kind", "full");
+  json_set(report, "items", call->document ? hand_over(call->document, &changed) : cJSON_CreateArray());
+  if (call->document) call->document->pulled_revision = call->document->revision;
+  return report;
+}
+
+// Inserts a comment above the line, indented and ended as that line is. NULL inside a macro, which a comment would cut.
+static cJSON *suppression_edit(const Call *call, Span place, const RuleInfo *rule) {
+  const SourceFile *file = place.file;
+  uint32_t number = span_start(place).line;
+  Span line = line_span(file, number), above = line_span(file, number > 1 ? number - 1 : number);
+  if (above.end > above.begin && file->text[above.end - 1] == '\\') return NULL;
+  const char *text = file->text + line.begin;
+  cJSON *edit = cJSON_CreateObject();
+  json_set(edit, "range", range_json(call->session->client.encoding, (Span){file, line.begin, line.begin}));
+  json_set_string(edit, "newText",
+                  arena_printf(call->arena, "%.*s// lanewise: ignore[%s] TODO: say why%s", (int)strspn(text, " \t"),
+                               text, rule->id, file->text[above.end] == '\r' ? "\r\n" : "\n"));
+  return edit;
+}
+
+static void add_suppression(const Call *call, cJSON *actions, const Finding *finding, Span place) {
+  cJSON *edit = suppression_edit(call, place, finding->rule);
+  if (!edit) return;
+  cJSON *action = json_push_object(actions);
+  json_set_string(action, "title", arena_printf(call->arena, "Suppress %s here, with a reason", finding->rule->id));
+  json_set_string(action, "kind", "quickfix");
+  cJSON_AddItemToArray(json_set_array(action, "diagnostics"),
+                       diagnostic_json(call->session, call->arena, finding, place));
+  cJSON *changes = json_set_object(json_set_object(action, "edit"), "changes");
+  cJSON_AddItemToArray(cJSON_AddArrayToObject(changes, call->document->uri), edit);
+}
+
+cJSON *on_code_action(Call *call) {
+  Span range;
+  if (!call_range(call, &range)) return NULL;
+  cJSON *actions = cJSON_CreateArray();
+  Map offered = {0};
+  VEC_EACH (issue, call->document->findings.results->issues) {
+    const Finding *finding = &issue->finding;
+    Span place = place_in(call->document, issue);
+    if (!place.file || place.end < range.begin || place.begin > range.end || !place.end) continue;
+    uint64_t key = hash_mix(map_key(finding->rule), span_start(place).line);
+    if (finding->rule == &rule_bad_directive || finding->rule == &rule_unused_suppression || map_get(&offered, key))
+      continue;
+    map_put(call->arena, &offered, key, issue);
+    add_suppression(call, actions, finding, place);
+  }
+  return actions;
+}

@@ -1,0 +1,101 @@
+#include "server/lsp/lookup.h"
+
+#include "server/base/strings.h"
+#include "server/base/utf8.h"
+#include "server/lsp/document.h"
+#include "server/report/describe.h"
+#include "server/workspace/scan.h"
+
+bool span_holds(Span span, uint32_t offset) { return span.begin <= offset && offset < span.end; }
+
+static Instances instances_at(const Results *results, uint32_t first) {
+  return (Instances){results->kernels.items + first, count_instances(results, first)};
+}
+
+KernelList lookup_kernels(const Call *call) {
+  const Results *results = call->document->findings.results;
+  KernelList kernels = {0};
+  for (uint32_t i = 0; i < results->kernels.count; i += count_instances(results, i)) {
+    if (span_is_in(results->kernels.items[i]->span, call->document->path))
+      VEC_PUSH(call->arena, kernels, instances_at(results, i));
+  }
+  return kernels;
+}
+
+Instances lookup_enclosing_kernel(const Call *call) {
+  KernelList kernels = lookup_kernels(call);
+  Instances last = {0};
+  VEC_EACH (kernel, kernels) {
+    if (kernel->items[0]->span.begin <= call->offset) last = *kernel;
+  }
+  return last.count && call->offset < scan_function_end(last.items[0]->span) ? last : (Instances){0};
+}
+
+Choice *lookup_choice(const Document *document, const char *kernel) {
+  VEC_EACH (choice, document->choices) {
+    if (string_equal(choice->kernel, kernel)) return choice;
+  }
+  return NULL;
+}
+
+static int gravity(const KernelReport *kernel) {
+  int gravest = -1;
+  VEC_EACH (finding, kernel->findings) gravest = (int)finding->severity > gravest ? (int)finding->severity : gravest;
+  return gravest;
+}
+
+uint32_t lookup_shown_instance(const Document *document, Instances instances) {
+  const Choice *choice = lookup_choice(document, instances.items[0]->name);
+  if (choice && choice->instance) return (choice->instance - 1) % instances.count;
+  uint32_t shown = 0;
+  for (uint32_t i = 1; i < instances.count; i++) {
+    if (gravity(instances.items[i]) > gravity(instances.items[shown])) shown = i;
+  }
+  return shown;
+}
+
+SiteList lookup_sites(const Call *call) {
+  const Document *document = call->document;
+  const Results *results = document->findings.results;
+  VEC(const KernelReport *) shown = {0};
+  for (uint32_t first = 0; first < results->kernels.count; first += count_instances(results, first)) {
+    Instances instances = instances_at(results, first);
+    const Choice *choice = lookup_choice(document, instances.items[0]->name);
+    for (uint32_t i = 0; i < instances.count; i++) {
+      if (!choice || !choice->instance || i == lookup_shown_instance(document, instances))
+        VEC_PUSH(call->arena, shown, instances.items[i]);
+    }
+  }
+  return sites_collect(call->arena, shown.items, shown.count, document->path);
+}
+
+SiteList lookup_sites_here(const Call *call) {
+  SiteList all = lookup_sites(call), here = {0};
+  VEC_EACH (site, all) {
+    Span span = site->access->span;
+    if (!span_holds(span, call->offset)) continue;
+    if (here.count && sites_share_place(site, here.items))
+      here.count++;
+    else if (!here.count || span.end - span.begin < here.items->access->span.end - here.items->access->span.begin)
+      here = (SiteList){site, 1, 1};
+  }
+  return here;
+}
+
+Span lookup_name(const Call *call) {
+  const SourceFile *file = &document_snapshot(call->document)->source;
+  Piece piece = scan_piece(file, line_span(file, source_position(file, call->offset).line).begin);
+  while (piece.kind && piece.end <= call->offset) piece = scan_piece(file, piece.end);
+  return piece.kind == PIECE_NAME && piece.begin <= call->offset ? (Span){file, piece.begin, piece.end} : (Span){0};
+}
+
+SiteList lookup_buffer(const Call *call, const KernelReport *kernel, const char *base) {
+  SiteList all = sites_collect(call->arena, &kernel, 1, NULL), found = {0};
+  VEC_EACH (site, all) {
+    if (!site->access->base || !string_equal(site->access->base, base)) continue;
+    bool repeats =
+        found.count && sites_share_place(site, &VEC_LAST(found)) && site->access->kind == VEC_LAST(found).access->kind;
+    if (!repeats) VEC_PUSH(call->arena, found, *site);
+  }
+  return found;
+}

@@ -1,0 +1,31 @@
+// lookup.h: what is at a place in a document. Each needs the findings to be those of the present text.
+#pragma once
+#include "server/lsp/methods.h"
+#include "server/report/sites.h"
+
+// The instances of one kernel; a slice of the results.
+typedef struct {
+  const KernelReport *const *items;
+  uint32_t count;
+} Instances;
+
+typedef VEC(Instances) KernelList;
+
+// Those defined in the document, in order.
+KernelList lookup_kernels(const Call *call);
+// The kernel whose definition holds the call's position; none has a count of 0.
+Instances lookup_enclosing_kernel(const Call *call);
+// The instance that the user chose, or else the one with the gravest finding.
+uint32_t lookup_shown_instance(const Document *document, Instances instances);
+// NULL if the user has chosen nothing for it.
+Choice *lookup_choice(const Document *document, const char *kernel);
+
+// The document's accesses. Of a kernel for which the user chose an instance, only that one's.
+SiteList lookup_sites(const Call *call);
+// Those at the innermost place around the call's position.
+SiteList lookup_sites_here(const Call *call);
+// The identifier at the call's position; nowhere if there is none.
+Span lookup_name(const Call *call);
+// One instance's accesses to a buffer, one for each place and kind.
+SiteList lookup_buffer(const Call *call, const KernelReport *kernel, const char *base);
+bool span_holds(Span span, uint32_t offset);

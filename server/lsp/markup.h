@@ -1,0 +1,19 @@
+// markup.h: writes a hover as Markdown, or as plain text for an editor that has none. The user's text stays text.
+#pragma once
+#include "grammar/base/text.h"
+#include "server/base/json.h"
+
+typedef struct {
+  Text text;
+  bool markdown;
+} Markup;
+
+void markup_text(Markup *markup, const char *text);
+void markup_bold(Markup *markup, const char *text);
+void markup_code(Markup *markup, const char *text);
+void markup_line(Markup *markup);
+void markup_paragraph(Markup *markup);
+// These two are paragraphs of their own, and take only our own text.
+void markup_block(Markup *markup, const char *lines);
+void markup_image(Markup *markup, const char *description, const char *svg);
+cJSON *markup_json(const Markup *markup);
