@@ -12,7 +12,7 @@ static void mark_as_type(Disguise *self, uint32_t first) { self->masks[first].pr
 static bool may_continue_type(uint32_t word) { return word == '(' || word == '[' || word_is_pointer(word); }
 
 static bool may_be_unary(uint32_t word) {
-  return word_among(word, "*&+-(") || word == WORD_INCREMENT || word == WORD_DECREMENT;
+  return word_among(word, "*&+-(") || word == WORD_AND || word == WORD_INCREMENT || word == WORD_DECREMENT;
 }
 
 static bool expects_operand(const Disguise *self, uint32_t at) {

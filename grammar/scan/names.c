@@ -170,6 +170,15 @@ static void note_typedef(const Token *tokens, uint32_t at, RolePlace place) {
   }
 }
 
+static void note_enumerators(const Token *tokens, uint32_t at, RolePlace place) {
+  uint32_t open = at;
+  while (tokens[open].kind == TOKEN_NAME || tokens[open].word == ':' || tokens[open].word == WORD_SCOPE) open++;
+  for (uint32_t i = open + 1; tokens[open].word == '{' && i - open < SHAPE_LOOKAHEAD; i++) {
+    if (word_among(tokens[i].word, "};") || tokens[i].word == WORD_END) return;
+    if (token_is_identifier(&tokens[i]) && word_among(tokens[i - 1].word, "{,")) note(&tokens[i], place, ROLE_VALUE);
+  }
+}
+
 static unsigned role_shown(const Token *tokens, uint32_t at) {
   uint32_t before = word_before(tokens, at, 1), after = tokens[at + 1].word;
   if (before == '.' || before == WORD_ARROW || before == WORD_SCOPE || after == WORD_SCOPE) return 0;
@@ -189,6 +198,7 @@ void names_note_roles(const Declaration *declaration, RolePlace place) {
   for (uint32_t at = 0; at < declaration->token_count; at++) {
     if (tokens[at].kind != TOKEN_NAME) continue;
     if (tokens[at].word == WORD_TEMPLATE) note_template(tokens, at, place);
+    if (tokens[at].word == WORD_ENUM && word_before(tokens, at, 1) != WORD_ENUM) note_enumerators(tokens, at, place);
     if (tokens[at].word == WORD_TYPEDEF) note_typedef(tokens, at, place);
     if (token_is_identifier(&tokens[at])) note(&tokens[at], place, role_shown(tokens, at));
   }

@@ -42,6 +42,7 @@ TEST(a_name_in_parentheses_is_a_cast_only_if_it_is_a_type) {
   CHECK_SHAPE("(T)-1;", "cast(type_descriptor(T) unary(- 1))");
   CHECK_SHAPE("(n::U)(a);", "cast(type_descriptor(qualified_identifier(n U)) parenthesized(a))");
   CHECK_SHAPE("(unseen_t)&a;", "cast(type_descriptor(unseen_t) pointer(& a))");
+  CHECK_SHAPE("a == (UNSEEN) && b;", "binary(binary(a == parenthesized(UNSEEN)) && b)");
   CHECK_SHAPE("(a) - 1;", "binary(parenthesized(a) - 1)");
   CHECK_SHAPE("(p[a]) * (b);", "binary(parenthesized(subscript(p subscript_argument_list(a))) * parenthesized(b))");
   CHECK_SHAPE("(a * (b)) & b;", "binary(parenthesized(binary(a * parenthesized(b))) & b)");

@@ -45,7 +45,7 @@ int LANEWISE_NAME(int predicate) {
 void LANEWISE_NAME() { __lanewise_fence(); }
 #pragma lanewise end
 
-#pragma lanewise each __nanosleep __brkpt __prof_trigger cudaGridDependencySynchronize \
+#pragma lanewise each __nanosleep __brkpt __prof_trigger cudaGraphSetConditional cudaGridDependencySynchronize \
     cudaTriggerProgrammaticLaunchCompletion
 void LANEWISE_NAME(...) {}
 #pragma lanewise end

@@ -40,8 +40,8 @@ template <class T, int Shape, int Mode> auto LANEWISE_NAME(const texture<T, Shap
 
 // A surface can be written, so it is memory: its handle points to it. Its x coordinate counts bytes.
 
-#pragma lanewise when surface *SurfaceObject_t surf1D* surf2D* surf3D* cudaBoundaryMode*
-typedef char *cudaSurfaceObject_t, *hipSurfaceObject_t;
+#pragma lanewise when surface *SurfaceObject_t CUsurfObject surf1D* surf2D* surf3D* cudaBoundaryMode*
+typedef char *cudaSurfaceObject_t, *hipSurfaceObject_t, *CUsurfObject;
 enum { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
 enum { cudaSurfaceType1D = 1, cudaSurfaceType2D, cudaSurfaceType3D };
 template <class T, int Shape = 1> using surface = char *;

@@ -7,41 +7,28 @@
 #define LANEWISE_ALIGNMENT_OF_FOUR(T) (sizeof(T) < 8 ? 4 * sizeof(T) : 16)
 #endif
 
+#define LANEWISE_VECTOR(name, T, count, alignment, ...) \
+  struct alignas(alignment) name { \
+    T __VA_ARGS__; \
+    typedef T __component; \
+    static constexpr int __components = count; \
+  };
+
 #define LANEWISE_VECTOR_OF_FOUR(name, T, alignment) \
-  struct alignas(alignment) name { T x, y, z, w; }; \
+  LANEWISE_VECTOR(name, T, 4, alignment, x, y, z, w) \
   name make_##name(T x, T y, T z, T w) { return name{x, y, z, w}; }
 
 #define LANEWISE_VECTORS_BUT_THREE(name, T) \
-  struct name##1 { T x; }; \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; }; \
+  LANEWISE_VECTOR(name##1, T, 1, sizeof(T), x) \
+  LANEWISE_VECTOR(name##2, T, 2, 2 * sizeof(T), x, y) \
   LANEWISE_VECTOR_OF_FOUR(name##4, T, LANEWISE_ALIGNMENT_OF_FOUR(T)) \
   name##1 make_##name##1(T x) { return name##1{x}; } \
   name##2 make_##name##2(T x, T y) { return name##2{x, y}; } \
-  name##3 make_##name##3(T x, T y, T z) { return name##3{x, y, z}; } \
-  LANEWISE_VECTOR_OPERATORS(name##2, T) \
-  LANEWISE_VECTOR_OPERATORS(name##3, T) \
-  LANEWISE_VECTOR_OPERATORS(name##4, T)
+  name##3 make_##name##3(T x, T y, T z) { return name##3{x, y, z}; }
 
 #define LANEWISE_VECTORS(name, T) \
-  struct name##3 { T x, y, z; }; \
+  LANEWISE_VECTOR(name##3, T, 3, sizeof(T), x, y, z) \
   LANEWISE_VECTORS_BUT_THREE(name, T)
-
-// HIP's vectors have arithmetic; CUDA leaves that to the user.
-#ifdef __HIP_PLATFORM_AMD__
-#define LANEWISE_VECTOR_OPERATOR(V, T, op) \
-  V operator op(V, V); \
-  V operator op(V, T); \
-  V operator op(T, V); \
-  template <class U> V &operator op##=(V &a, U b) { return a = a op b; }
-#define LANEWISE_VECTOR_OPERATORS(V, T) \
-  V operator-(V); \
-  LANEWISE_VECTOR_OPERATOR(V, T, +) \
-  LANEWISE_VECTOR_OPERATOR(V, T, -) \
-  LANEWISE_VECTOR_OPERATOR(V, T, *) \
-  LANEWISE_VECTOR_OPERATOR(V, T, /)
-#else
-#define LANEWISE_VECTOR_OPERATORS(V, T)
-#endif
 
 #pragma lanewise when char1 char2 char3 char4 make_char*
 LANEWISE_VECTORS(char, signed char)
@@ -127,4 +114,74 @@ float2 LANEWISE_NAME(float x, float y) { return float2{x, y}; }
 
 #pragma lanewise each make_cuDoubleComplex make_hipDoubleComplex
 double2 LANEWISE_NAME(double x, double y) { return double2{x, y}; }
+#pragma lanewise end
+
+// Arithmetic on vectors. HIP has it built in. CUDA code takes it from helper_math.h, which is often outside the project;
+// these are templates, so that a project's own functions win.
+
+#pragma lanewise when __components
+#define LANEWISE_EACH_COMPONENT(step) \
+  step(x); \
+  if constexpr (V::__components > 1) step(y); \
+  if constexpr (V::__components > 2) step(z); \
+  if constexpr (V::__components > 3) step(w);
+template <class V> V __lanewise_splat(typename V::__component value) {
+  V result;
+#define LANEWISE_SET(member) result.member = value
+  LANEWISE_EACH_COMPONENT(LANEWISE_SET)
+  return result;
+}
+#define LANEWISE_VECTOR_OPERATOR(op, step) \
+  template <class V, class = typename V::__component> V operator op(V a, V b) { \
+    LANEWISE_EACH_COMPONENT(step) \
+    return a; \
+  } \
+  template <class V> V operator op(V a, typename V::__component b) { return a op __lanewise_splat<V>(b); } \
+  template <class V> V operator op(typename V::__component a, V b) { return __lanewise_splat<V>(a) op b; } \
+  template <class V, class = typename V::__component> V &operator op##=(V &a, V b) { return a = a op b; } \
+  template <class V> V &operator op##=(V &a, typename V::__component b) { return a = a op b; }
+#define LANEWISE_ADD(member) a.member += b.member
+#define LANEWISE_SUBTRACT(member) a.member -= b.member
+#define LANEWISE_MULTIPLY(member) a.member *= b.member
+#define LANEWISE_DIVIDE(member) a.member /= b.member
+LANEWISE_VECTOR_OPERATOR(+, LANEWISE_ADD)
+LANEWISE_VECTOR_OPERATOR(-, LANEWISE_SUBTRACT)
+LANEWISE_VECTOR_OPERATOR(*, LANEWISE_MULTIPLY)
+LANEWISE_VECTOR_OPERATOR(/, LANEWISE_DIVIDE)
+template <class V, class = typename V::__component> V operator-(V a) { return __lanewise_splat<V>(0) - a; }
+#pragma lanewise end
+
+#pragma lanewise when __lanewise_resize
+template <class To, class V> To __lanewise_resize(V from, typename To::__component rest) {
+  To result = __lanewise_splat<To>(rest);
+  result.x = from.x;
+  if constexpr (To::__components > 1 && V::__components > 1) result.y = from.y;
+  if constexpr (To::__components > 2 && V::__components > 2) result.z = from.z;
+  if constexpr (To::__components > 3 && V::__components > 3) result.w = from.w;
+  return result;
+}
+#pragma lanewise end
+
+#pragma lanewise each make_float2 make_float3 make_float4 make_int2 make_int3 make_int4 make_uint2 make_uint4
+template <class = void> LANEWISE_TYPE LANEWISE_NAME(LANEWISE_TYPE::__component value) {
+  return __lanewise_splat<LANEWISE_TYPE>(value);
+}
+template <class V, class = typename V::__component>
+LANEWISE_TYPE LANEWISE_NAME(V from, LANEWISE_TYPE::__component rest = 0) {
+  return __lanewise_resize<LANEWISE_TYPE>(from, rest);
+}
+#pragma lanewise end
+
+#pragma lanewise each dot length
+template <class V> typename V::__component LANEWISE_NAME(V, V = V());
+#pragma lanewise end
+
+#pragma lanewise each normalize cross reflect
+template <class V, class = typename V::__component> V LANEWISE_NAME(V, V = V());
+#pragma lanewise end
+
+#pragma lanewise when lerp clamp
+template <class T> T lerp(T a, T b, float weight) { return a + weight * (b - a); }
+template <class T> T clamp(T value, T low, T high) { return __lanewise_min(__lanewise_max(value, low), high); }
+template <class V> V clamp(V, typename V::__component, typename V::__component);
 #pragma lanewise end

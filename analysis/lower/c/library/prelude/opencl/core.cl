@@ -66,11 +66,11 @@ typedef long LANEWISE_NAME __attribute__((ext_vector_type(LANEWISE_WIDTH)));
 typedef ulong LANEWISE_NAME __attribute__((ext_vector_type(LANEWISE_WIDTH)));
 #pragma lanewise end
 
-#pragma lanewise each half2 half3 half4 half8 half16
+#pragma lanewise each half2 half3 half4 half8 half16 half32
 typedef half LANEWISE_NAME __attribute__((ext_vector_type(LANEWISE_WIDTH)));
 #pragma lanewise end
 
-#pragma lanewise each float2 float3 float4 float8 float16
+#pragma lanewise each float2 float3 float4 float8 float16 float32
 typedef float LANEWISE_NAME __attribute__((ext_vector_type(LANEWISE_WIDTH)));
 #pragma lanewise end
 

@@ -69,17 +69,42 @@ template <class T> T LANEWISE_NAME(T value) {
 }
 #pragma lanewise end
 
-// Each work-item copies every element whose number is its rank, counted round the work-group. Waiting makes the copy
-// visible to all.
-#pragma lanewise when event_t async_work_group_* wait_group_events
-typedef int event_t;
-template <class T> event_t __lanewise_copy_together(T *to, size_t to_step, const T *from, size_t from_step, size_t count) {
-  for (size_t i = __lanewise_thread_rank(); i < count; i += __lanewise_block_threads())
-    __lanewise_copy(to + i * to_step, from + i * from_step, sizeof(T));
-  return 1;
+// Nothing says which work-item copies which element, so each copy deals them out in its own way, unlike that of the
+// code around it. The copy lasts until it is waited for: its event repeats it there, and then orders the work-group.
+#define async_work_group_copy(...) __lanewise_start_copy(__COUNTER__ + 1, __VA_ARGS__)
+
+#pragma lanewise when event_t __lanewise_start_copy wait_group_events
+struct event_t {
+  char *to;
+  const char *from;
+  size_t size, count, shift;
+  event_t(int none = 0) : to(0), from(0), size(1), count(0), shift(0) {}
+  void __copy() const {
+    if (count == 0) return;
+    for (size_t i = __lanewise_thread_rank(); i < count + shift; i += __lanewise_block_threads()) {
+      if (i >= shift) __lanewise_copy(to + (i - shift) * size, from + (i - shift) * size, size);
+    }
+  }
+};
+template <class T> event_t __lanewise_start_copy(size_t shift, T *to, const T *from, size_t count, event_t earlier) {
+  event_t event;
+  event.to = (char *)to;
+  event.from = (const char *)from;
+  event.size = sizeof(T);
+  event.count = count;
+  event.shift = shift;
+  event.__copy();
+  return event;
 }
-template <class T> event_t async_work_group_copy(T *to, const T *from, size_t count, event_t event) {
-  return __lanewise_copy_together(to, 1, from, 1, count);
+void __lanewise_wait(int count, event_t *events, int known) {
+  for (int i = 0; i < count; i++) {
+    events[i].__copy();
+    events[i].count = 0;
+  }
+  __lanewise_sync_block(LANEWISE_ALL_SPACES);
+  for (int i = count; i < known; i++) events[i].__copy();
 }
-void wait_group_events(int count, event_t *events) { __lanewise_sync_block(LANEWISE_ALL_SPACES); }
+template <class Events> void wait_group_events(int count, Events &&events) {
+  __lanewise_wait(count, events, sizeof(events) / sizeof(event_t));
+}
 #pragma lanewise end

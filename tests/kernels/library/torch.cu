@@ -1,0 +1,11 @@
+template <typename scalar_t>
+__global__ void add_rows(torch::PackedTensorAccessor32<scalar_t, 2, torch::RestrictPtrTraits> x, const scalar_t *bias) { // kernel: complete=true block=128,1,1 count=2
+  if (threadIdx.x < x.size(1)) x[blockIdx.x][threadIdx.x] += bias[threadIdx.x]; // some load bias: stride=4; some load bias: stride=8; some store: size=8
+}
+
+void add(torch::Tensor x, torch::Tensor bias) {
+  TORCH_CHECK(x.dim() == 2, "a matrix");
+  AT_DISPATCH_FLOATING_TYPES(x.scalar_type(), "add", ([&] {
+    add_rows<scalar_t><<<x.size(0), 128>>>(x.packed_accessor32<scalar_t, 2, torch::RestrictPtrTraits>(), bias.data_ptr<scalar_t>());
+  }));
+}
