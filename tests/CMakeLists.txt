@@ -20,3 +20,6 @@ foreach(source ${sources})
   endif()
   target_sources(test_${suite} PRIVATE ${source})
 endforeach()
+
+option(LANEWISE_FUZZ "Link the libFuzzer targets, which needs clang" OFF)
+add_subdirectory(fuzz)

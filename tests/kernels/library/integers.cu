@@ -1,4 +1,4 @@
-// flags: --block 32 --grid 1
+// flags: --block 2 --grid 1
 // Each value shows as the stride of a load.
 #define SHOW(value) sum += in[threadIdx.x * (value)]
 

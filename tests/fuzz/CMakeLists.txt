@@ -1,0 +1,13 @@
+# One libFuzzer program for each target; tests/fuzz/run builds and runs them.
+file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
+foreach(source ${targets})
+  get_filename_component(name ${source} NAME_WE)
+  if(LANEWISE_FUZZ)
+    add_executable(fuzz_${name} ${source})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  else()
+    add_library(fuzz_${name} OBJECT ${source}) # so that every build compiles and lints it
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE lanewise_server)
+endforeach()
