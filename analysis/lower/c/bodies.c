@@ -178,7 +178,8 @@ Function *instance_function(Instance *instance) {
   function->name = callable->name;
   function->instance =
       instance->arguments.count ? instance_text(env->arena, callable->name, instance->arguments) : callable->name;
-  function->span = callable->is_kernel ? env->source->name_span : span_of(env, name ? name : callable->node->child);
+  function->span =
+      name && name->first < name->end ? env->source->tokens[name->first].span : span_of(env, callable->node->child);
   function->is_kernel = callable->is_kernel;
   function->is_library = env->source->built_in;
   function->token_count = callable->node->end - callable->node->first;

@@ -142,8 +142,9 @@ Value call_value(Env *env, Value callee, ValueList arguments, Span span) {
   const Type *function = pointer->kind == TYPE_POINTER ? pointer->element : pointer;
   if (function->kind != TYPE_FUNCTION || function->parameters.count > arguments.count) {
     if (!type_uncertain_part(callee.type)) env->lowerer->errors++;
-    return value_opaque(env, span, operands, "%s",
-                        unknown_reason(env, callee, "what is called here is not understood"));
+    const char *reason = arena_printf(env->arena, "a value of type `%s` is called with (%s)",
+                                      type_text(env->arena, callee.type->plain), argument_types(env, arguments));
+    return value_opaque(env, span, operands, "%s", unknown_reason(env, callee, reason));
   }
   CodeList steps = {0}, passed = start_call(env, value_read(env, callee).code);
   for (uint32_t i = 0; i < arguments.count; i++) {

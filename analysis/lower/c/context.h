@@ -30,13 +30,14 @@ typedef struct Lowerer {
   const Target *target;
   Program *program;
   Env *global;
-  uint8_t *node_kinds; // by the grammar's symbol
-  Map namespaces;      // Namespace -> Env
-  Map declared;        // the Declarations whose names are bound
-  Map types;           // by a hash of their parts
-  Map symbol_names;    // those that fresh_symbol_name gave
-  Map folded_calls;    // by a hash of the callee and the arguments
-  Map launching_names; // of the host functions that reach a launch
+  uint8_t *node_kinds;           // by the grammar's symbol
+  Map namespaces;                // Namespace -> Env
+  Map declared;                  // the Declarations whose names are bound
+  Map types;                     // by a hash of their parts
+  Map symbol_names;              // those that fresh_symbol_name gave
+  Map folded_calls;              // by a hash of the callee and the arguments
+  Map launching_names;           // of the host functions that reach a launch
+  VEC(Function *) pointed_hosts; // template instances that reach a launch and whose address is taken
   const Type *scalars[SCALAR_POINTER + 1];
   const Type *half_type, *bfloat_type, *char_type, *long_long_type, *unsigned_long_long_type;
   const Type *null_type, *auto_type, *unknown_type, *dependent_type;

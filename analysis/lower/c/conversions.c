@@ -208,7 +208,7 @@ static Value cast_to_reference(Env *env, Value value, const Type *type, bool rei
 Value convert_by_cast(Env *env, Value value, const Type *type, bool reinterprets) {
   if (type->kind == TYPE_REFERENCE) return cast_to_reference(env, value, type, reinterprets);
   if (type->kind == TYPE_UNKNOWN && type->name && !(env->body && env->body->is_host))
-    return value_opaque(env, value.span, VALUES(value_read(env, value)), "the type `%s` is not declared", type->name);
+    return value_opaque(env, value.span, VALUES(value), "the type `%s` is not declared", type->name);
   if (reinterprets && type->kind == TYPE_POINTER && value.kind <= VALUE_PLACE &&
       type_decayed(env, value.type)->kind == TYPE_POINTER)
     return value_scalar(type, value_read(env, value).code, value.span);

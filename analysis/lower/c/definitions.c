@@ -150,24 +150,29 @@ Instance *instance_definition(Instance *instance) {
   return instance->definition;
 }
 
-static void add_defined(Env *env, CallableList declared, const Node *within, CallableList *defined) {
+typedef struct {
+  CallableList callables;
+  StringList *guesses;
+} Defined;
+
+static void add_defined(Env *env, CallableList declared, const Node *within, Defined *defined) {
   VEC_EACH (item, declared) {
     Callable *callable = *item;
     if (callable->body && callable->env->source == env->source && callable->node == within)
-      VEC_PUSH(env->arena, *defined, callable);
+      VEC_PUSH(env->arena, defined->callables, callable);
     if (callable->body) continue;
     CallableList others = qualified_definitions(callable);
     VEC_EACH (other, others) {
       Instance *instance = callable->template ? NULL : instance_of(callable, NULL);
       bool is_its_own = callable->template || (instance && instance_definition(instance)->callable == *other);
-      if ((*other)->env->source == env->source && is_its_own) VEC_PUSH(env->arena, *defined, *other);
+      if ((*other)->env->source == env->source && is_its_own) VEC_PUSH(env->arena, defined->callables, *other);
     }
   }
 }
 
-static void collect_defined(Env *env, const Node *node, CallableList *defined);
+static void collect_defined(Env *env, const Node *node, Defined *defined);
 
-static void collect_function(Env *env, const Node *node, const Entity *scope, CallableList *defined) {
+static void collect_function(Env *env, const Node *node, const Entity *scope, Defined *defined) {
   const char *name = name_key(env, declarator_name(env, field_of(node, "declarator")));
   Record *record = scope && scope->type ? scope->type->record : env->record;
   const Entity *entity = record                    ? lookup_member(env, record, name)
@@ -179,7 +184,7 @@ static void collect_function(Env *env, const Node *node, const Entity *scope, Ca
     add_defined(env, entity->functions, node, defined);
 }
 
-static void collect_methods(Env *env, const Entity *class, const Node *node, CallableList *defined) {
+static void collect_methods(Env *env, const Entity *class, const Node *node, Defined *defined) {
   Record *record = class && class->kind == ENTITY_TYPE ? class->type->record : NULL;
   if (record) record_open(record);
   if (!record || record->node != node || record->env->source != env->source) return;
@@ -200,7 +205,7 @@ static EntityList explicit_classes(Env *env, const char *name) {
   return classes;
 }
 
-static void collect_defined(Env *env, const Node *node, CallableList *defined) {
+static void collect_defined(Env *env, const Node *node, Defined *defined) {
   bool is_template = kind_of(env, node) == NODE_template_declaration && first_named(field_of(node, "parameters"));
   while (kind_of(env, node) == NODE_template_declaration || kind_of(env, node) == NODE_linkage_specification)
     node = last_named(node);
@@ -211,6 +216,9 @@ static void collect_defined(Env *env, const Node *node, CallableList *defined) {
   if (!name) return;
   if (is_template && class_name) {
     EntityList classes = explicit_classes(env, name_key(env, class_name));
+    const Entity *general = classes.count == 0 && defined->guesses ? lookup_tag(env, name_key(env, class_name)) : NULL;
+    Entity *guessed = general && general->template ? guess_class(general->template, defined->guesses) : NULL;
+    if (guessed) VEC_PUSH(env->arena, classes, guessed);
     VEC_EACH (class, classes) {
       if (is_function)
         collect_function(env, node, *class, defined);
@@ -224,8 +232,8 @@ static void collect_defined(Env *env, const Node *node, CallableList *defined) {
   }
 }
 
-CallableList defined_callables(Lowerer *lowerer, const Declaration *declaration) {
-  CallableList defined = {0};
+CallableList defined_callables(Lowerer *lowerer, const Declaration *declaration, StringList *guesses) {
+  Defined defined = {.guesses = guesses};
   collect_defined(declaration_env(lowerer, declaration), unit_parse(lowerer->unit, declaration), &defined);
-  return defined;
+  return defined.callables;
 }

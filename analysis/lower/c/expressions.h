@@ -16,7 +16,7 @@ typedef VEC(Value) ValueList;
 
 // Components of an OpenCL vector that do not form one aligned run: v.xz.
 typedef struct {
-  uint8_t components[16];
+  uint8_t components[32];
 } Swizzle;
 
 struct Value {

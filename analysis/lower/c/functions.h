@@ -74,7 +74,8 @@ const Type *instance_type(Instance *instance);
 // The instance that has the body: a later declaration, a specialisation, or a member defined outside its class.
 Instance *instance_definition(Instance *instance);
 // The functions that a top-level declaration defines, a class's methods included.
-CallableList defined_callables(Lowerer *lowerer, const Declaration *declaration);
+// With `guesses`, a class template that nothing instantiates gets guessed arguments, which are listed there.
+CallableList defined_callables(Lowerer *lowerer, const Declaration *declaration, StringList *guesses);
 
 // overloads.c
 typedef struct {
@@ -118,14 +119,13 @@ const Code *lower_assumptions(Env *env, const Function *function);
 void find_kernels(Lowerer *lowerer);
 
 // guesses.c
-// An instance of a template that nothing instantiates. The guesses are listed in its function.
+// An instance of a template that nothing instantiates. The guesses are listed in each kernel that it reaches.
 Instance *guess_instance(Callable *callable);
-// The same for a host function, without trying more than one.
-Instance *guess_host(Callable *callable);
 // Those that the unit asks for by `template void f<int>(...);`.
 InstanceList explicit_instances(Callable *callable);
+Entity *guess_class(Template *template, StringList *guesses);
 // Fills the gaps in `bindings` that have no default.
-void guess_bindings(Callable *callable, Entity **bindings, StringList *guesses);
+void guess_bindings(Template *template, Entity **bindings, StringList *guesses);
 
 // hosts.c
 // Lists the functions that reach a launch. With `through` set, only those that reach one of these names.

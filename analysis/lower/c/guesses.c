@@ -11,23 +11,23 @@ enum { MAX_ATTEMPTS = 24, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 20
 static const Scalar usual_types[] = {SCALAR_F32, SCALAR_I32};
 static const int64_t usual_numbers[] = {32, 4, 1, 128, 8, 2, 256, 0};
 
-static const Type *parameter_type(Callable *callable, const TemplateParameter *parameter) {
-  Env *env = pattern_env(callable->template);
+static const Type *parameter_type(Template *template, const TemplateParameter *parameter) {
+  Env *env = pattern_env(template);
   const Type *type =
       apply_declarator(env, specified_type(env, parameter->node), field_of(parameter->node, "declarator"));
   return type->is_dependent || type->kind == TYPE_UNKNOWN ? type_scalar(env, SCALAR_I32) : type->plain;
 }
 
 // Choice 0 of a value is its symbol. NULL when the choices run out.
-static Entity *choice_for(Callable *callable, const TemplateParameter *parameter, uint32_t choice) {
-  Env *env = callable->env;
+static Entity *choice_for(Template *template, const TemplateParameter *parameter, uint32_t choice) {
+  Env *env = template->env;
   if (parameter->kind == ENTITY_TEMPLATE)
     return choice ? NULL
                   : entity_new(env, ENTITY_TYPE, type_unknown(env, parameter->name ? parameter->name : "?"), NULL);
   if (parameter->kind == ENTITY_TYPE)
     return choice < COUNT_OF(usual_types) ? entity_new(env, ENTITY_TYPE, type_scalar(env, usual_types[choice]), NULL)
                                           : NULL;
-  const Type *type = parameter_type(callable, parameter);
+  const Type *type = parameter_type(template, parameter);
   if (choice == 0)
     return entity_new(env, ENTITY_CONSTANT, type,
                       code_symbol(env, type->scalar, parameter->name ? parameter->name : "?"));
@@ -48,14 +48,14 @@ static void list_guess(Env *env, const TemplateParameter *parameter, const Entit
   string_list_add(env->arena, guesses, arena_printf(env->arena, "%s is %s (no launch says)", parameter->name, text));
 }
 
-void guess_bindings(Callable *callable, Entity **bindings, StringList *guesses) {
-  for (uint32_t i = 0; i < callable->template->parameters.count; i++) {
-    const TemplateParameter *parameter = &callable->template->parameters.items[i];
+void guess_bindings(Template *template, Entity **bindings, StringList *guesses) {
+  for (uint32_t i = 0; i < template->parameters.count; i++) {
+    const TemplateParameter *parameter = &template->parameters.items[i];
     bool is_unknown =
-        bindings[i] && bindings[i]->kind == ENTITY_TYPE && bindings[i]->type == callable->env->lowerer->unknown_type;
+        bindings[i] && bindings[i]->kind == ENTITY_TYPE && bindings[i]->type == template->env->lowerer->unknown_type;
     if ((bindings[i] && !is_unknown) || !needs_guess(parameter)) continue;
-    bindings[i] = choice_for(callable, parameter, 0);
-    list_guess(callable->env, parameter, bindings[i], guesses);
+    bindings[i] = choice_for(template, parameter, 0);
+    list_guess(template->env, parameter, bindings[i], guesses);
   }
 }
 
@@ -63,6 +63,7 @@ typedef struct {
   Arena *arena;
   Map seen;
   uint32_t nodes, depth, faults;
+  StringList guesses; // to add to the kernels that are met
 } Inspection;
 
 // Lowers all that the code calls, and counts what is not understood.
@@ -73,6 +74,10 @@ static void inspect(Inspection *inspection, const Code *code) {
   if (code->kind == CODE_FUNCTION && !code->function->is_library &&
       !map_get(&inspection->seen, map_key(code->function))) {
     map_put(inspection->arena, &inspection->seen, map_key(code->function), code);
+    VEC_EACH (guess, inspection->guesses) {
+      if (code->function->is_kernel && code->function->instance != code->function->name)
+        string_list_add(inspection->arena, &code->function->guesses, *guess);
+    }
     inspect(inspection, function_body(code->function));
   }
   for (uint32_t i = 0; i < code->operand_count; i++) inspect(inspection, code->operands[i]);
@@ -91,7 +96,7 @@ static Attempt attempt(Callable *callable, const uint32_t *choices) {
   Entity **bindings = ARENA_ARRAY(lowerer->arena, Entity *, template->parameters.count);
   for (uint32_t i = 0; i < template->parameters.count; i++) {
     if (needs_guess(&template->parameters.items[i]))
-      bindings[i] = choice_for(callable, &template->parameters.items[i], choices[i]);
+      bindings[i] = choice_for(callable->template, &template->parameters.items[i], choices[i]);
   }
   uint32_t failed_assertions = lowerer->failed_assertions;
   lowerer->needed_symbol = NULL;
@@ -141,7 +146,8 @@ static Attempt improve(Callable *callable, uint32_t *choices) {
     bool is_needed = best.needed_symbol && parameter->name == best.needed_symbol;
     if (!needs_guess(parameter) || (parameter->kind == ENTITY_CONSTANT && !is_needed && !best.needed_symbol)) continue;
     uint32_t kept = 0;
-    for (choices[next] = 1; choice_for(callable, parameter, choices[next]) && best.faults && attempts++ < MAX_ATTEMPTS;
+    for (choices[next] = 1;
+         choice_for(callable->template, parameter, choices[next]) && best.faults && attempts++ < MAX_ATTEMPTS;
          choices[next]++) {
       Attempt other = attempt(callable, choices);
       bool is_progress = other.instance && is_needed && kept == 0 && other.faults <= best.faults;
@@ -156,23 +162,23 @@ static Attempt improve(Callable *callable, uint32_t *choices) {
 Instance *guess_instance(Callable *callable) {
   InstanceList given = explicit_instances(callable);
   if (given.count) return given.items[0];
-  const Template *template = callable->template;
-  uint32_t *choices = ARENA_ARRAY(callable->env->arena, uint32_t, template->parameters.count);
+  Env *env = callable->env;
+  Template *template = callable->template;
+  uint32_t *choices = ARENA_ARRAY(env->arena, uint32_t, template->parameters.count);
   Instance *instance = improve(callable, choices).instance;
-  for (uint32_t i = 0; instance && i < template->parameters.count; i++) {
+  Inspection inspection = {.arena = env->arena};
+  for (uint32_t i = 0; i < template->parameters.count; i++) {
     const TemplateParameter *parameter = &template->parameters.items[i];
     if (needs_guess(parameter))
-      list_guess(callable->env, parameter, choice_for(callable, parameter, choices[i]),
-                 &instance_function(instance)->guesses);
+      list_guess(env, parameter, choice_for(template, parameter, choices[i]), &inspection.guesses);
   }
+  if (instance && inspection.guesses.count) inspect(&inspection, instance_code(env, instance));
   return instance;
 }
 
-Instance *guess_host(Callable *callable) {
-  Entity **bindings = ARENA_ARRAY(callable->env->arena, Entity *, callable->template->parameters.count);
-  StringList guesses = {0};
-  guess_bindings(callable, bindings, &guesses);
-  Instance *instance = instance_of(callable, bindings);
-  if (instance) instance_function(instance)->guesses = guesses;
-  return instance;
+Entity *guess_class(Template *template, StringList *guesses) {
+  Entity **bindings = ARENA_ARRAY(template->env->arena, Entity *, template->parameters.count);
+  guess_bindings(template, bindings, guesses);
+  if (!bind_parameters(template->env, template, bindings)) return NULL;
+  return instantiate_template(template->env, template, spread_bindings(template->env, template, bindings));
 }

@@ -52,7 +52,7 @@ static bool add_callers(Lowerer *lowerer, Map *done, CallableList *found) {
     const Declaration *declaration = *item;
     if (!declaration->has_body || declaration->built_in || map_get(done, map_key(declaration))) continue;
     if (!leads_to_launch(lowerer, declaration, 0, declaration->token_count)) continue;
-    CallableList defined = defined_callables(lowerer, declaration);
+    CallableList defined = defined_callables(lowerer, declaration, NULL);
     if (defined.count <= 1) map_put(lowerer->arena, done, map_key(declaration), declaration);
     if (defined.count == 0)
       VEC_EACH (name, declaration->names) VEC_PUSH(lowerer->arena, names, *name);
@@ -111,18 +111,25 @@ static bool is_called(const Ordering *ordering, const Callable *callee) {
   return false;
 }
 
+static void add_root(Lowerer *lowerer, Function *function) {
+  function->reaches_launch = true;
+  VEC_PUSH(lowerer->arena, lowerer->program->hosts, function);
+  // Lowering it shows which launching functions it hands out as pointers.
+  function_body(function);
+}
+
+// An included template that this unit does not call is left to the units that do.
 static void add_host(Lowerer *lowerer, const Ordering *ordering, Callable *callable) {
   InstanceList instances = {0};
-  if (callable->template) instances = explicit_instances(callable);
-  if (!callable->template)
+  bool is_own = callable->env->source->name_span.file == lowerer->unit->files.items[0];
+  if (callable->template)
+    instances = explicit_instances(callable);
+  else
     VEC_PUSH(lowerer->arena, instances, instance_of(callable, NULL));
-  else if (instances.count == 0 && !is_called(ordering, callable))
-    VEC_PUSH(lowerer->arena, instances, guess_host(callable));
+  if (instances.count == 0 && is_own && !lowerer->home && !is_called(ordering, callable))
+    VEC_PUSH(lowerer->arena, instances, guess_instance(callable));
   VEC_EACH (instance, instances) {
-    if (!*instance) continue;
-    Function *function = instance_function(*instance);
-    function->reaches_launch = true;
-    VEC_PUSH(lowerer->arena, lowerer->program->hosts, function);
+    if (*instance) add_root(lowerer, instance_function(*instance));
   }
 }
 
@@ -137,4 +144,5 @@ void find_hosts(Lowerer *lowerer, StringList through) {
   Ordering ordering = order_by_calls(lowerer, found);
   for (uint32_t i = ordering.callees_first.count; i-- > 0;)
     add_host(lowerer, &ordering, ordering.callees_first.items[i]);
+  for (uint32_t i = 0; i < lowerer->pointed_hosts.count; i++) add_root(lowerer, lowerer->pointed_hosts.items[i]);
 }

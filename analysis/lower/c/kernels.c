@@ -3,6 +3,8 @@
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
 
+#include <string.h>
+
 enum { MAX_FIELDS = 512 };
 
 static Space pointed_space(const Type *pointee) {
@@ -50,7 +52,8 @@ static void add_fields(Env *env, Parameter *parameter, const char *name, const T
 static uint32_t kernel_attribute(const Instance *instance, AttributeKind kind, uint32_t index) {
   const Callable *callable = instance->callable;
   uint32_t last = callable->body ? callable->body->first : callable->node->end;
-  return (uint32_t)attribute_number(instance->env, find_attribute(instance->env, kind, 0, last), index);
+  return (uint32_t)attribute_number(
+      instance->env, find_attribute(instance->env, kind, callable->owner ? callable->node->first : 0, last), index);
 }
 
 void describe_kernel(Instance *instance, Function *function) {
@@ -105,6 +108,7 @@ typedef struct {
   KernelDefinition definition;
   Lowerer *lowerer;
   const Declaration *declaration;
+  uint32_t name; // its token
 } Kernel;
 
 static Function *instantiate(KernelDefinition *definition, Problem *problem) {
@@ -113,27 +117,59 @@ static Function *instantiate(KernelDefinition *definition, Problem *problem) {
   const Node *node = unit_parse(lowerer->unit, kernel->declaration);
   *problem = (Problem){definition->span, "the kernel is past the limits on nesting and size"};
   if (!node) return NULL;
-  *problem = (Problem){broken_span(declaration_env(lowerer, kernel->declaration), node), "the syntax is broken here"};
-  if (node->broken) return NULL;
-  CallableList defined = defined_callables(lowerer, kernel->declaration);
-  *problem = (Problem){definition->span, "the kernel's declaration is not understood"};
-  VEC_EACH (callable, defined) {
-    if (!(*callable)->is_kernel) continue;
-    Instance *instance = (*callable)->template ? guess_instance(*callable) : instance_of(*callable, NULL);
-    if (instance) return instance_function(instance);
-    problem->message = "nothing launches this template, and no guess at its arguments fits";
+  problem->message = "the kernel's declaration is not understood";
+  if (node->broken)
+    *problem = (Problem){broken_span(declaration_env(lowerer, kernel->declaration), node), "the syntax is broken here"};
+  StringList guesses = {0};
+  CallableList defined = defined_callables(lowerer, kernel->declaration, &guesses);
+  VEC_EACH (item, defined) {
+    Callable *callable = *item;
+    if (!callable->is_kernel || callable->node->broken || callable->node->first > kernel->name ||
+        callable->node->end <= kernel->name)
+      continue;
+    Instance *instance = callable->template ? guess_instance(callable) : instance_of(callable, NULL);
+    *problem = (Problem){definition->span, "nothing launches this template, and no guess at its arguments fits"};
+    if (!instance) continue;
+    Function *function = instance_function(instance);
+    VEC_EACH (guess, guesses) string_list_add(lowerer->arena, &function->guesses, *guess);
+    return function;
   }
   return NULL;
 }
 
+// The token that names the function whose specifiers start at `first`; 0 if it has no body.
+static uint32_t defined_name(const Declaration *declaration, uint32_t first) {
+  uint32_t name = 0;
+  int angles = 0, parentheses = 0;
+  for (uint32_t i = first; i + 1 < declaration->token_count; i++) {
+    const Token *token = &declaration->tokens[i];
+    int sign = token->kind == TOKEN_PUNCTUATION ? token->text[0] : 0;
+    if (sign == ';' || (sign == '{' && parentheses == 0)) return sign == '{' ? name : 0;
+    if (token->kind == TOKEN_NAME && angles == 0 && parentheses == 0) name = i;
+    if (parentheses == 0 && (sign == '<' || sign == '>')) angles += (sign == '<' ? 1 : -1) * (int)strlen(token->text);
+    // After the parameters, no word is the name.
+    if (sign == '(' && angles == 0) angles = INT16_MAX;
+    parentheses += (sign == '(') - (sign == ')');
+  }
+  return name;
+}
+
+static void add_kernel(Lowerer *lowerer, const Declaration *declaration, uint32_t name) {
+  const Token *token = &declaration->tokens[name];
+  Kernel *kernel = ARENA_NEW(lowerer->arena, Kernel);
+  *kernel = (Kernel){{token->text, token->span, instantiate, kernel}, lowerer, declaration, name};
+  VEC_PUSH(lowerer->arena, lowerer->program->kernels, &kernel->definition);
+}
+
+// This reads only tokens, so that a kernel which nobody wants is never parsed. A class may hold several.
 void find_kernels(Lowerer *lowerer) {
   VEC_EACH (item, lowerer->unit->declarations) {
     const Declaration *declaration = *item;
-    if (!declaration->is_kernel || !declaration->has_body || declaration->built_in || !declaration->names.count)
-      continue;
-    Kernel *kernel = ARENA_NEW(lowerer->arena, Kernel);
-    *kernel =
-        (Kernel){{declaration->names.items[0], declaration->name_span, instantiate, kernel}, lowerer, declaration};
-    VEC_PUSH(lowerer->arena, lowerer->program->kernels, &kernel->definition);
+    uint32_t last = 0;
+    if (!declaration->is_kernel || !declaration->has_body || declaration->built_in) continue;
+    VEC_EACH (attribute, declaration->attributes) {
+      uint32_t name = attribute->kind == ATTRIBUTE_KERNEL ? defined_name(declaration, attribute->before) : 0;
+      if (name > last) add_kernel(lowerer, declaration, last = name);
+    }
   }
 }

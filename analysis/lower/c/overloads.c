@@ -53,7 +53,7 @@ static Instance *instance_for_call(Env *env, Callable *callable, const Call *cal
   if (!give_explicit(&deduction, callable, call->functions)) return NULL;
   if (!deduce_from_call(&deduction, callable_pattern(callable), call->arguments) && !call->guesses) return NULL;
   StringList guesses = {0};
-  if (call->guesses) guess_bindings(callable, deduction.bindings, &guesses);
+  if (call->guesses) guess_bindings(callable->template, deduction.bindings, &guesses);
   Instance *instance = instance_of(callable, deduction.bindings);
   VEC_EACH (guess, guesses) {
     if (instance) string_list_add(env->arena, &instance_function(instance)->guesses, *guess);
@@ -220,8 +220,12 @@ Value function_pointer(Env *env, Value functions, const Type *type) {
     is_ambiguous |= found && instance_type(found) != instance_type(instance);
     if (!found || instance_type(instance) == wanted) found = instance;
   }
-  if (found && (!is_ambiguous || instance_type(found) == wanted))
-    return value_scalar(type_pointer(env, instance_type(found)), instance_code(env, found), functions.span);
+  if (found && (!is_ambiguous || instance_type(found) == wanted)) {
+    const Code *code = instance_code(env, found);
+    if (found->callable->template && code->function->reaches_launch && !code->function->is_kernel)
+      VEC_PUSH(env->arena, env->lowerer->pointed_hosts, code->function);
+    return value_scalar(type_pointer(env, instance_type(found)), code, functions.span);
+  }
   return value_opaque(env, functions.span, VALUES(functions), "it is not clear which `%s` is meant",
                       functions.functions->functions.items[0]->name);
 }

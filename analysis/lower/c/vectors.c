@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_COMPONENTS = 16 };
+enum { MAX_COMPONENTS = sizeof(Swizzle) };
 
 static int64_t width_of(const Type *type) {
   int64_t width = type->kind == TYPE_VECTOR ? type_length(type) : 0;
@@ -32,7 +32,7 @@ static int64_t parse_swizzle(const char *name, int64_t width, Swizzle *swizzle) 
     return count;
   }
   bool is_numbered = tolower(name[0]) == 's';
-  const char *letters = is_numbered ? "0123456789abcdef" : strchr("xyzw", name[0]) ? "xyzw" : "rgba";
+  const char *letters = is_numbered ? "0123456789abcdefghijklmnopqrstuv" : strchr("xyzw", name[0]) ? "xyzw" : "rgba";
   for (name += is_numbered; *name; name++) {
     const char *letter = strchr(letters, tolower(*name));
     if (!letter || letter - letters >= width || count == MAX_COMPONENTS) return 0;

@@ -61,8 +61,9 @@ Function *foreign_definition(Instance *declared) {
   Lowerer *home = declared->env->lowerer->home;
   DeclarationList declarations = unit_find(home->unit, unit_intern(home->unit, declared->callable->name));
   VEC_EACH (declaration, declarations) {
-    CallableList defined = (*declaration)->has_body && !(*declaration)->built_in ? defined_callables(home, *declaration)
-                                                                                 : (CallableList){0};
+    CallableList defined = (*declaration)->has_body && !(*declaration)->built_in
+                               ? defined_callables(home, *declaration, NULL)
+                               : (CallableList){0};
     VEC_EACH (callable, defined) {
       Instance *instance = (*callable)->is_static ? NULL : home_instance(*callable, declared);
       if (instance && same_parameters(instance, declared)) return instance_function(instance);
