@@ -192,8 +192,10 @@ bool plan_concerns(const Plan *plan, const char *root, const char *path) {
 bool plan_assumes_launch(const Plan *plan, const char *root, const char *path) {
   if (map_find(&plan->is_selected, path) || plan->for_helpers) return true;
   if (!map_find(&plan->is_named, root)) return false;
-  // A named file's own header: no other file could launch its kernels.
+  // The header of a named file counts if no other file could launch its kernels, as none can in OpenCL.
+  if (file_type(root)->language == LANGUAGE_OPENCL) return true;
   StringList includers = includers_of(plan, path);
   if (includers.count) return includers.count == 1 && string_equal(includers.items[0], root);
-  return strncmp(root, path, (size_t)(path_name(root) - root)) == 0;
+  // One from outside the project is probably a library's, unless it is all that the file has.
+  return !(traits_of(plan, root) & TRAIT_GPU) || strncmp(root, path, (size_t)(path_name(root) - root)) == 0;
 }

@@ -57,7 +57,7 @@ cJSON *on_inlay_hints(Call *call) {
 
 // Only on the name that starts an access or declares its buffer, so that other names are left to the C++ server.
 static SiteList buffer_at_cursor(const Call *call) {
-  Span name = lookup_name(call);
+  Span name = lookup_identifier(call);
   SiteList here = lookup_sites_here(call);
   if (here.count && here.items->access->base && span_compare(here.items->access->span, name) == 0)
     return lookup_buffer(call, here.items->kernel, here.items->access->base);

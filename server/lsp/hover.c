@@ -151,7 +151,7 @@ static Span hover_kernel(Hover *hover, const KernelReport *kernel) {
 }
 
 static Span hover_buffer(Hover *hover, const KernelReport *kernel) {
-  Span name = lookup_name(hover->call);
+  Span name = lookup_identifier(hover->call);
   SiteList sites = name.file ? lookup_buffer(hover->call, kernel, span_text(hover->arena, name)) : (SiteList){0};
   if (!sites.count) return (Span){0};
   const AccessReport *first = sites.items->access;
@@ -166,7 +166,7 @@ static Span hover_buffer(Hover *hover, const KernelReport *kernel) {
 }
 
 static Span hover_call(Hover *hover, const KernelReport *kernel) {
-  Span name = lookup_name(hover->call);
+  Span name = lookup_identifier(hover->call);
   SiteList reached = {0};
   VEC_EACH (access, kernel->accesses) {
     if (name.file && access->via.count && span_compare(access->via.items[0], name) == 0)

@@ -82,7 +82,7 @@ SiteList lookup_sites_here(const Call *call) {
   return here;
 }
 
-Span lookup_name(const Call *call) {
+Span lookup_identifier(const Call *call) {
   const SourceFile *file = &document_snapshot(call->document)->source;
   Piece piece = scan_piece(file, line_span(file, source_position(file, call->offset).line).begin);
   while (piece.kind && piece.end <= call->offset) piece = scan_piece(file, piece.end);

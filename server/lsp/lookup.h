@@ -25,7 +25,7 @@ SiteList lookup_sites(const Call *call);
 // Those at the innermost place around the call's position.
 SiteList lookup_sites_here(const Call *call);
 // The identifier at the call's position; nowhere if there is none.
-Span lookup_name(const Call *call);
+Span lookup_identifier(const Call *call);
 // One instance's accesses to a buffer, one for each place and kind.
 SiteList lookup_buffer(const Call *call, const KernelReport *kernel, const char *base);
 bool span_holds(Span span, uint32_t offset);
