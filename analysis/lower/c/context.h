@@ -75,6 +75,7 @@ struct Entity {
   bool has_arguments; // functions named as f<...>
   bool is_expansion;  // in a pattern, an argument that stands for all the rest
   bool is_local;      // a variable that a lambda must capture
+  bool is_hidden;     // an alias while it is read, so that `using Box = Box<int>;` finds the outer name
   uint32_t order;     // counts bindings, so that a lambda lowered late does not see later names
   // Outside functions a declaration is read on its first use, by entity_ready.
   struct {

@@ -117,13 +117,15 @@ Entity *entity_ready(Entity *entity) {
   Env *env = entity->pending.env;
   const Node *declaration = entity->pending.declaration, *declarator = entity->pending.declarator;
   EntityKind kind = entity->kind;
-  // What a declaration that names itself finds, as in typedef struct node node.
+  // This is what an initializer that names its own variable finds.
   entity->pending.env = NULL;
   entity->kind = ENTITY_BROKEN;
   if (!lowering_enter(env->lowerer)) return entity;
   uint32_t errors = env->lowerer->errors;
   if (kind == ENTITY_TYPE) {
+    entity->is_hidden = true;
     entity->type = aliased_type(env, declaration, declarator);
+    entity->is_hidden = false;
     entity->kind = ENTITY_TYPE;
   } else {
     define_static_variable(env, entity, declaration, declarator);

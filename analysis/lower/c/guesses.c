@@ -8,7 +8,7 @@
 
 enum { MAX_ATTEMPTS = 24, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 2000 };
 
-static const Scalar usual_types[] = {SCALAR_F32, SCALAR_I32};
+static const Scalar usual_types[] = {SCALAR_F32, SCALAR_I32}; // and then pointers to them, for iterators
 static const int64_t usual_numbers[] = {32, 4, 1, 128, 8, 2, 256, 0};
 
 static const Type *parameter_type(Template *template, const TemplateParameter *parameter) {
@@ -24,9 +24,11 @@ static Entity *choice_for(Template *template, const TemplateParameter *parameter
   if (parameter->kind == ENTITY_TEMPLATE)
     return choice ? NULL
                   : entity_new(env, ENTITY_TYPE, type_unknown(env, parameter->name ? parameter->name : "?"), NULL);
-  if (parameter->kind == ENTITY_TYPE)
-    return choice < COUNT_OF(usual_types) ? entity_new(env, ENTITY_TYPE, type_scalar(env, usual_types[choice]), NULL)
-                                          : NULL;
+  if (parameter->kind == ENTITY_TYPE) {
+    const Type *type = type_scalar(env, usual_types[choice % COUNT_OF(usual_types)]);
+    if (choice >= COUNT_OF(usual_types)) type = type_pointer(env, type);
+    return choice < 2 * COUNT_OF(usual_types) ? entity_new(env, ENTITY_TYPE, type, NULL) : NULL;
+  }
   const Type *type = parameter_type(template, parameter);
   if (choice == 0)
     return entity_new(env, ENTITY_CONSTANT, type,
@@ -51,9 +53,9 @@ static void list_guess(Env *env, const TemplateParameter *parameter, const Entit
 void guess_bindings(Template *template, Entity **bindings, StringList *guesses) {
   for (uint32_t i = 0; i < template->parameters.count; i++) {
     const TemplateParameter *parameter = &template->parameters.items[i];
-    bool is_unknown =
-        bindings[i] && bindings[i]->kind == ENTITY_TYPE && bindings[i]->type == template->env->lowerer->unknown_type;
-    if ((bindings[i] && !is_unknown) || !needs_guess(parameter)) continue;
+    bool is_unknown = bindings[i] && bindings[i]->kind == ENTITY_TYPE && bindings[i]->type->kind == TYPE_UNKNOWN &&
+                      parameter->kind == ENTITY_TYPE;
+    if (!is_unknown && (bindings[i] || !needs_guess(parameter))) continue;
     bindings[i] = choice_for(template, parameter, 0);
     list_guess(template->env, parameter, bindings[i], guesses);
   }

@@ -48,6 +48,13 @@ static const Type *pointed_function(Value kernel) {
   return kernel.type->kind == TYPE_POINTER && kernel.type->element->kind == TYPE_FUNCTION ? kernel.type->element : NULL;
 }
 
+static bool has_unknown_argument(const Instance *instance) {
+  VEC_EACH (argument, instance->arguments) {
+    if ((*argument)->kind == ENTITY_TYPE && (*argument)->type->kind == TYPE_UNKNOWN) return true;
+  }
+  return false;
+}
+
 static Value launch_with_arguments(Launch *launch, Value kernel, ValueList arguments) {
   Env *env = launch->env;
   if (kernel.kind == VALUE_FUNCTIONS) {
@@ -55,7 +62,7 @@ static Value launch_with_arguments(Launch *launch, Value kernel, ValueList argum
     Instance *instance = resolve_overload(env, &call).instance;
     // Arguments of types that no header declares must not hide the launch's shape.
     call.guesses = true;
-    if (!instance) instance = resolve_overload(env, &call).instance;
+    if (!instance || has_unknown_argument(instance)) instance = resolve_overload(env, &call).instance;
     if (instance) {
       pass_arguments(env, instance, arguments, &launch->operands, launch->span);
       return launch_close(launch, instance_code(env, instance));

@@ -93,6 +93,7 @@ static bool can_have_members(const Entity *entity) {
 static Entity *find_in(const Map *names, const Query *query) {
   if (names->count == 0) return NULL;
   Entity *entity = map_get(names, map_key(query->name));
+  if (entity && entity->is_hidden) entity = NULL;
   if (entity && !query->types_only) return entity;
   Entity *tag = map_get(names, tag_key(query->name));
   return tag ? tag : entity && can_have_members(entity) ? entity : NULL;

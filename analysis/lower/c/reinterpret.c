@@ -320,7 +320,8 @@ bool declaration_is_expression(Env *env, const Node *declaration) {
 
 bool parameters_are_arguments(Env *env, const Node *declarator) {
   const Node *parameters = field_of(declarator, "parameters");
-  if (kind_of(env, inner_declarator(env, declarator)) != NODE_identifier) return false;
+  const Node *name = inner_declarator(env, declarator);
+  if (name && kind_of(env, name) != NODE_identifier) return false;
   EACH_NAMED(parameter, parameters) {
     const Node *rest = field_of(parameter, "declarator");
     if (!in_field(parameter->child, "type") || kind_of(env, rest) == NODE_identifier) return false;

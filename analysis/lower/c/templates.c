@@ -36,6 +36,23 @@ Template *template_new(Env *env, const Node *parameters, const Node *node) {
   return template;
 }
 
+static uint32_t default_count(const Template *template) {
+  uint32_t count = 0;
+  VEC_EACH (parameter, template->parameters) count += parameter->fallback != NULL;
+  return count;
+}
+
+// The template keeps its identity, and takes its parameters from the declaration that has the defaults.
+static void redeclare(Template *primary, Template *again) {
+  if (!primary->definition && field_of(primary->node, "body"))
+    primary->definition = arena_copy(primary->env->arena, primary, 1, sizeof *primary);
+  if (field_of(again->node, "body")) primary->definition = again;
+  if (default_count(again) <= default_count(primary)) return;
+  primary->env = again->env;
+  primary->node = again->node;
+  primary->parameters = again->parameters;
+}
+
 void bind_template(Env *env, Template *template, const Node *name) {
   if (!name) return;
   template->name = name_key(env, name);
@@ -55,8 +72,8 @@ void bind_template(Env *env, Template *template, const Node *name) {
     Entity *entity = entity_new(env, ENTITY_TEMPLATE, NULL, NULL);
     entity->template = template;
     bind_name(env, template->name, entity);
-  } else if (field_of(template->node, "body")) {
-    primary->definition = template;
+  } else {
+    redeclare(primary, template);
   }
 }
 
@@ -80,7 +97,10 @@ static Entity *value_argument(Env *env, const Node *node) {
 
 Entity *template_argument(Env *env, const Node *node) {
   bool is_descriptor = kind_of(env, node) == NODE_type_descriptor;
-  const Node *name = is_descriptor ? field_of(node, "type") : node;
+  const Node *name = is_descriptor ? field_of(node, "type") : node, *declarator = field_of(node, "declarator");
+  // Mode(3) is a value, and Mode(int) a type.
+  if (kind_of(env, declarator) == NODE_abstract_function_declarator && parameters_are_arguments(env, declarator))
+    return value_argument(env, as_expression(env, node));
   if (!is_name(env, name) || keyword_type(env, text_of(env, name))) {
     bool is_type = is_descriptor || is_name(env, name) || kind_of(env, node) == NODE_primitive_type;
     return is_type ? entity_new(env, ENTITY_TYPE, resolve_type(env, node), NULL) : value_argument(env, node);
@@ -97,7 +117,7 @@ Entity *template_argument(Env *env, const Node *node) {
     return constant_argument(env, entity_value(env, entity, name), node);
   }
   if (is_whole && !find_attribute(env, ATTRIBUTE_VECTOR, node->first, node->end)) return entity;
-  return entity_new(env, ENTITY_TYPE, declared_around(env, node, field_of(node, "declarator"), entity->type), NULL);
+  return entity_new(env, ENTITY_TYPE, declared_around(env, node, declarator, entity->type), NULL);
 }
 
 EntityList template_arguments(Env *env, const Node *list) {
