@@ -169,7 +169,9 @@ Instance *instance_of(Callable *callable, Entity **bindings) {
   map_put(env->arena, &callable->instances, hash, instance);
   instance->formals = read_formals(env, callable);
   if (callable->template) instance->result = read_result(instance);
-  instance->is_ill_formed = callable->template && lowerer->errors != errors;
+  bool is_admitted = meets_constraints(env, callable->function) &&
+                     (!callable->template || meets_constraints(env, callable->template->header));
+  instance->is_ill_formed = !is_admitted || (callable->template && lowerer->errors != errors);
   lowerer->errors = errors;
   lowering_leave(lowerer);
   return instance->is_ill_formed ? NULL : instance;

@@ -61,8 +61,15 @@ static int list_rank(Env *env, Value list, const Type *to) {
   return list.items.count == 1 ? conversion_rank(env, list.items.items[0], to, true) : RANK_NONE;
 }
 
+static bool is_lambda_as_pointer(Value value, const Type *to) {
+  const Record *record = value.type->record;
+  return record && record->is_closure && to->kind == TYPE_POINTER && to->element->kind == TYPE_FUNCTION &&
+         !record->needs_object;
+}
+
 static int user_rank(Env *env, Value value, const Type *to) {
   int rank = RANK_EXACT;
+  if (is_lambda_as_pointer(value, to)) return RANK_USER;
   if (to->record && find_constructor(env, to->record, VALUES(value), false)) return RANK_USER;
   return value.type->record && find_conversion(env, value, to, false, &rank) ? RANK_USER + rank : RANK_NONE;
 }
@@ -134,6 +141,7 @@ static const Code *convert_pointer(Env *env, Value value, const Type *to) {
 
 static Value convert_to_scalar(Env *env, Value value, const Type *type) {
   if (value.kind == VALUE_FUNCTIONS) value = function_pointer(env, value, type);
+  if (is_lambda_as_pointer(value, type)) value = lambda_pointer(env, value, type);
   if (value.kind == VALUE_LIST && value.items.count == 0)
     return value_scalar(type, code_integer(env->arena, type->scalar, 0), value.span);
   value = value_read(env, value);

@@ -221,6 +221,7 @@ static void declare_template(Env *env, const Node *node) {
   // Two lists of parameters belong to a member that is defined outside its class; its class finds it.
   if (kind_of(env, inner) == NODE_template_declaration) return;
   Template *template = template_new(env, field_of(node, "parameters"), inner);
+  template->header = node;
   const Node *declarator = field_of(inner, "declarator");
   if (kind_of(env, inner) == NODE_friend_declaration)
     declare_friend(env, inner, template);

@@ -45,8 +45,7 @@ Value entity_value(Env *env, const Entity *entity, const Node *name) {
   switch (entity->kind) {
   case ENTITY_CONSTANT: return value_scalar(entity->type, entity->code, span);
   case ENTITY_FIELD: return lower_member(env, implicit_object(env, entity->type, span), name_key(env, name), span);
-  case ENTITY_FUNCTIONS:
-    return (Value){.kind = VALUE_FUNCTIONS, .type = env->lowerer->unknown_type, .functions = entity, .span = span};
+  case ENTITY_FUNCTIONS: return value_functions(env, entity, span);
   case ENTITY_VARIABLE: {
     Value place = value_place(entity->type, entity->code, span);
     place.loaded = entity->constant;
@@ -254,7 +253,7 @@ static Value lower_by_kind(Env *env, const Node *node) {
   case NODE_concatenated_string: return lower_string(env, node);
   case NODE_null:
     return value_scalar(env->lowerer->null_type, code_integer(env->arena, SCALAR_POINTER, 0), span_of(env, node));
-  case NODE_this: return apply_unary(env, "&", value_this(env, span_of(env, node)), span_of(env, node));
+  case NODE_this: return value_address(env, value_this(env, span_of(env, node)), span_of(env, node));
   case NODE_parenthesized_expression:
   case NODE_extension_expression: return lower_expression(env, first_named(node));
   case NODE_compound_statement: return lower_statement_expression(env, node);

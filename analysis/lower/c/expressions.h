@@ -43,6 +43,9 @@ static inline Value value_scalar(const Type *type, const Code *code, Span span) 
 static inline Value value_place(const Type *type, const Code *address, Span span) {
   return (Value){.kind = VALUE_PLACE, .type = type, .code = address, .span = span};
 }
+static inline Value value_functions(const Env *env, const Entity *functions, Span span) {
+  return (Value){.kind = VALUE_FUNCTIONS, .type = env->lowerer->unknown_type, .functions = functions, .span = span};
+}
 static inline bool value_is_lvalue(Value value) { return value.kind == VALUE_PLACE && !value.is_temporary; }
 static inline ValueList values_of(Value *items, uint32_t count) { return (ValueList){items, count, 0}; }
 #define VALUES(...) values_of((Value[]){__VA_ARGS__}, COUNT_OF(((Value[]){__VA_ARGS__})))
@@ -149,6 +152,8 @@ Value apply_assignment(Env *env, const char *sign, Value left, Value right, Span
 Value apply_increment(Env *env, const char *sign, Value operand, bool is_postfix, Span span);
 Value apply_subscript(Env *env, Value base, Value index, Span span);
 Value apply_conditional(Env *env, Value condition, Value then, Value otherwise, Span span);
+// The built-in &, whatever a class overloads.
+Value value_address(Env *env, Value operand, Span span);
 // The object that `pointer->` reaches.
 Value apply_arrow(Env *env, Value pointer, Span span);
 
@@ -176,6 +181,8 @@ void pass_arguments(Env *env, Instance *instance, ValueList arguments, CodeList 
 
 // lambdas.c
 Value lower_lambda(Env *env, const Node *node);
+// Of a lambda that captures nothing.
+Value lambda_pointer(Env *env, Value lambda, const Type *type);
 void bind_captures(Env *env, Record *closure, const Code *address);
 
 // launches.c

@@ -205,6 +205,10 @@ static const Code *construct_record(Env *env, Value target, ValueList arguments)
                  record_derives_from(first.type->record, record, &offset);
   if (arguments.count == 1 && first.type->kind == TYPE_UNKNOWN && first.kind != VALUE_LIST)
     return not_constructible(env, target, arguments);
+  bool may_convert = arguments.count == 1 && first.type->record && !is_copy;
+  Instance *conversion = may_convert ? find_conversion(env, first, record->type, true, &(int){0}) : NULL;
+  if (conversion && !conversion->callable->template)
+    return initialize(env, target, call_instance(env, conversion, &first, (ValueList){0}, first.span));
   Instance *constructor = is_copy && first.is_temporary ? NULL : find_constructor(env, record, arguments, true);
   bool is_trivial = constructor && constructor->callable->is_defaulted;
   if (is_copy && constructor) {
@@ -213,8 +217,6 @@ static const Code *construct_record(Env *env, Value target, ValueList arguments)
   }
   if (constructor && !is_trivial) return call_instance(env, constructor, &target, arguments, target.span).code;
   if (is_copy) return value_copy(env, target, value_part(env, value_read(env, first), record->type, offset));
-  Instance *conversion =
-      arguments.count == 1 && first.type->record ? find_conversion(env, first, record->type, true, &(int){0}) : NULL;
   if (conversion) return initialize(env, target, call_instance(env, conversion, &first, (ValueList){0}, first.span));
   if (arguments.count == 1 && first.kind == VALUE_LIST) return initialize(env, target, first);
   if (!has_constructors(target.type) && !record->is_uncertain && !record->is_closure)

@@ -101,6 +101,7 @@ Value lower_lambda(Env *env, const Node *node) {
   const Node *fallback = child_of_kind(env, list, NODE_lambda_default_capture);
   capture_mentioned(&captures, body, !starts_with(env, fallback, "="));
   Record *closure = captures.closure;
+  closure->needs_object = first_named(list);
   closure->size =
       closure->size ? (closure->size + closure->alignment - 1) / closure->alignment * closure->alignment : 1;
   CodeList steps = {0};
@@ -110,6 +111,17 @@ Value lower_lambda(Env *env, const Node *node) {
     emit(env, &steps, initialize(env, value_part(env, object, member->type, member->offset), captures.values.items[i]));
   }
   return value_after(env, steps, object);
+}
+
+Value lambda_pointer(Env *env, Value lambda, const Type *type) {
+  Record *closure = lambda.type->record;
+  Callable *twin =
+      arena_copy(env->arena, bound_name(closure->env, intern(env, "operator()"))->functions.items[0], 1, sizeof *twin);
+  twin->is_static = true;
+  twin->instances = (Map){0};
+  Entity *functions = entity_new(env, ENTITY_FUNCTIONS, NULL, NULL);
+  VEC_PUSH(env->arena, functions->functions, twin);
+  return function_pointer(env, value_functions(env, functions, lambda.span), type);
 }
 
 void bind_captures(Env *env, Record *closure, const Code *address) {

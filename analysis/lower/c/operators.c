@@ -135,7 +135,7 @@ static Value dereference(Env *env, Value pointer, Span span) {
   return value_place(pointer.type->element, pointer.code, span);
 }
 
-static Value address_of(Env *env, Value operand, Span span) {
+Value value_address(Env *env, Value operand, Span span) {
   if (operand.kind == VALUE_FUNCTIONS) return operand;
   if (operand.kind != VALUE_PLACE || operand.swizzle) return not_applicable(env, "&", VALUES(operand), span);
   return value_scalar(type_pointer(env, operand.type), operand.code, span);
@@ -144,7 +144,7 @@ static Value address_of(Env *env, Value operand, Span span) {
 Value apply_unary(Env *env, const char *sign, Value operand, Span span) {
   Value result;
   if (call_operator(env, sign, VALUES(operand), span, &result)) return result;
-  if (is(sign, "&")) return address_of(env, operand, span);
+  if (is(sign, "&")) return value_address(env, operand, span);
   if (is(sign, "*"))
     return operand.kind == VALUE_FUNCTIONS ? operand : dereference(env, convert_to_number(env, operand), span);
   if (is_vector(operand)) return vector_operate(env, sign, operand, NULL, span);
@@ -182,6 +182,13 @@ static bool is_assignable(Value place) {
          place.type->kind != TYPE_VOID;
 }
 
+// A proxy that converts to a reference can be updated through it.
+static Value through_proxy(Env *env, Value value) {
+  Instance *conversion = value.type->record ? find_conversion(env, value, NULL, false, &(int){0}) : NULL;
+  bool refers = conversion && instance_result(conversion)->kind == TYPE_REFERENCE;
+  return refers ? call_instance(env, conversion, &value, (ValueList){0}, value.span) : value;
+}
+
 Value apply_assignment(Env *env, const char *sign, Value left, Value right, Span span) {
   Value result;
   if (call_operator(env, sign, VALUES(left, right), span, &result)) return result;
@@ -189,7 +196,7 @@ Value apply_assignment(Env *env, const char *sign, Value left, Value right, Span
   CodeList steps = {0};
   if (is(sign, "=")) return assigned(env, steps, left, right);
   right = value_pin(env, &steps, value_read(env, right));
-  left = value_pin(env, &steps, left);
+  left = value_pin(env, &steps, through_proxy(env, left));
   left.loaded = NULL;
   char operation[4] = "";
   memcpy(operation, sign, strnlen(sign, sizeof operation) - 1);
@@ -202,7 +209,7 @@ Value apply_increment(Env *env, const char *sign, Value operand, bool is_postfix
   if (!is_assignable(operand)) return not_applicable(env, sign, VALUES(operand), span);
   if (!is_postfix) return apply_assignment(env, sign[0] == '+' ? "+=" : "-=", operand, one, span);
   CodeList steps = {0};
-  operand = value_pin(env, &steps, operand);
+  operand = value_pin(env, &steps, through_proxy(env, operand));
   Value old = value_read(env, operand);
   if (old.kind == VALUE_PLACE) old = convert_by_cast(env, old, old.type->plain, false);
   old = value_pin(env, &steps, old);

@@ -233,8 +233,22 @@ static const Node *read_binary(Chain *chain, int lowest) {
   return left;
 }
 
+// The grammar allows no cast left of an assignment, so it reads (T &)x = y as (T &)(x = y).
+static const Node *hoist_assignment(Env *env, const Node *node) {
+  bool is_cast = kind_of(env, node) == NODE_cast_expression;
+  const Node *operand = is_cast ? field_of(node, "value") : prefix_operand(env, node);
+  if (operand) operand = hoist_assignment(env, operand);
+  if (kind_of(env, operand) != NODE_assignment_expression) return node;
+  Node *left = is_cast ? build2(env, NODE_cast_expression, field_of(node, "type"), "type", operand->child, "value")
+                       : build2(env, kind_of(env, node), node->child, "operator", operand->child, "argument");
+  left->first = node->first;
+  return build_binary(env, NODE_assignment_expression, left, field_of(operand, "operator"), field_of(operand, "right"));
+}
+
 const Node *repair_casts(Env *env, const Node *expression) {
-  if (!expression || expression->broken || !is_misparsed(env, expression)) return expression;
+  if (!expression || expression->broken) return expression;
+  expression = hoist_assignment(env, expression);
+  if (!is_misparsed(env, expression)) return expression;
   Chain chain = {.env = env};
   lay_out(&chain, expression);
   const Node *repaired = read_binary(&chain, 1);

@@ -136,7 +136,8 @@ static Value call_method(Env *env, Value object, const char *name) {
   if (!methods || methods->kind != ENTITY_FUNCTIONS)
     return value_opaque(env, object.span, VALUES(object), "%s",
                         unknown_reason(env, object, "this range is not understood"));
-  Value callee = {.kind = VALUE_FUNCTIONS, .type = env->lowerer->unknown_type, .functions = methods, .object = &object};
+  Value callee = value_functions(env, methods, object.span);
+  callee.object = &object;
   return call_value(env, callee, (ValueList){0}, object.span);
 }
 

@@ -30,7 +30,8 @@
   X(template_template_parameter_declaration) X(template_type) X(this) X(throw_statement) X(trailing_return_type) \
   X(try_statement) X(type_definition) X(type_descriptor) X(type_identifier) X(type_qualifier) X(unary_expression) \
   X(union_specifier) X(update_expression) X(user_defined_literal) X(using_declaration) X(variadic_declarator) \
-  X(variadic_parameter_declaration) X(while_statement)
+  X(variadic_parameter_declaration) X(while_statement) X(requires_clause) X(constraint_conjunction) X(constraint_disjunction) \
+  X(concept_definition)
 // clang-format on
 #define NODE_ENUMERATOR(name) NODE_##name,
 typedef enum { NODE_OTHER = 1, NODE_KINDS(NODE_ENUMERATOR) NODE_KIND_COUNT } NodeKind;

@@ -316,7 +316,8 @@ static Env *match_specialisation(Template *primary, Template *special, EntityLis
   uint32_t errors = lowerer->errors;
   Env *scope = bind_parameters(special->env, special, deduction.bindings);
   EntityList own = scope ? template_arguments(scope, special->specialised) : (EntityList){0};
-  bool fits = scope && complete_arguments(primary, &own) && lowerer->errors == errors;
+  bool fits = scope && complete_arguments(primary, &own) && lowerer->errors == errors &&
+              meets_constraints(scope, special->header);
   lowerer->errors = errors;
   return fits && arguments_hash(own) == arguments_hash(arguments) ? scope : NULL;
 }
@@ -359,6 +360,29 @@ void choose_class_definition(Record *record) {
   record->node = chosen->node;
 }
 
+static bool may_hold(Env *env, const Node *constraint) {
+  NodeKind kind = kind_of(env, constraint);
+  if (kind == NODE_constraint_conjunction || kind == NODE_constraint_disjunction) {
+    bool is_settled = may_hold(env, first_named(constraint)) == (kind == NODE_constraint_disjunction);
+    return is_settled ? kind == NODE_constraint_disjunction : may_hold(env, last_named(constraint));
+  }
+  uint32_t errors = env->lowerer->errors;
+  const Code *truth = fold_constant(env, lower_condition(env, constraint));
+  bool is_well_formed = env->lowerer->errors == errors;
+  env->lowerer->errors = errors;
+  return is_well_formed && (!truth || truth->kind != CODE_CONSTANT || truth->value);
+}
+
+bool meets_constraints(Env *env, const Node *holder) {
+  const Node *clause = child_of_kind(env, holder, NODE_requires_clause);
+  return !clause || may_hold(env, first_named(clause));
+}
+
+static Entity *concept_instance(Env *scope, const Node *definition) {
+  const Type *type = type_scalar(scope, SCALAR_BOOL);
+  return entity_new(scope, ENTITY_CONSTANT, type, lower_constant(scope, last_named(definition), type));
+}
+
 static Entity *class_instance(Template *template, EntityList arguments, bool is_pattern) {
   Record *record = record_new(template->env, template->name);
   record->template = template;
@@ -385,7 +409,7 @@ Entity *instantiate_template(Env *env, Template *template, EntityList arguments)
   if (!template->node) return class_instance(template, arguments, true);
   NodeKind kind = kind_of(template->env, template->node);
   bool is_variable = kind == NODE_declaration || kind == NODE_field_declaration;
-  bool is_class = !is_variable && kind != NODE_alias_declaration;
+  bool is_class = !is_variable && kind != NODE_concept_definition && kind != NODE_alias_declaration;
   if (is_class && arguments.count && VEC_LAST(arguments)->is_expansion)
     return class_instance(template, arguments, true);
   Env *scope = complete_arguments(template, &arguments);
@@ -396,6 +420,7 @@ Entity *instantiate_template(Env *env, Template *template, EntityList arguments)
   if (scope->is_pattern)
     return is_class ? class_instance(template, arguments, true)
                     : entity_new(env, ENTITY_TYPE, lowerer->dependent_type, NULL);
+  if (kind == NODE_concept_definition) return concept_instance(scope, template->node);
   uint64_t hash = arguments_hash(arguments);
   Entity *instance = map_get(&template->instances, hash);
   if (!instance) {

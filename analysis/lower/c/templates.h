@@ -19,6 +19,7 @@ struct Template {
   Env *env;
   const Node *node; // what follows the parameters
   VEC(TemplateParameter) parameters;
+  const Node *header;      // the template_declaration, which holds any requires-clause
   const Node *specialised; // the template_argument_list of a specialisation
   Template *definition;    // of a class template that was declared first
   VEC(Template *) specialisations;
@@ -48,6 +49,9 @@ uint64_t arguments_hash(EntityList arguments);
 const char *instance_text(Arena *arena, const char *name, EntityList arguments);
 // A scope for each element of the packs that `pattern` names; only `env` if it is not expanded, or in a pattern.
 EnvList expansion_scopes(Env *env, const Node *pattern, bool is_expanded);
+
+// False if the node's requires-clause is known not to hold in `env`.
+bool meets_constraints(Env *env, const Node *holder);
 
 // deduce.c
 typedef struct {

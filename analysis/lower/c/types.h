@@ -71,6 +71,7 @@ struct Record {
   MemberList members; // the bases first
   CallableList constructors, conversions;
   bool is_union, is_closure, has_virtual, has_destructor, has_friends;
+  bool needs_object; // a closure with a list of captures
   bool is_uncertain; // a part of it could not be read, so it may have other members and another size
   // record_layout sets these.
   bool is_laid_out, needs_construction;

@@ -171,7 +171,28 @@ static const Code *define_variable(Env *env, Entity *entity, Declared *declared)
   return CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, declare, initialize_declared(env, declared, target));
 }
 
+// Moves to `const int Box::size = 4;` from the declaration in Box.
+static void find_initialized(Env **env, const Node **declaration, const Node **declarator) {
+  Record *record = (*env)->record;
+  const char *member = name_key(*env, declarator_name(*env, *declarator));
+  DeclarationList others = unit_find((*env)->lowerer->unit, record->name);
+  VEC_EACH (other, others) {
+    Env *scope = declaration_env((*env)->lowerer, *other);
+    const Node *node = (*other)->has_body || (*other)->is_template ? NULL : unit_parse(scope->lowerer->unit, *other);
+    const Node *own = field_of(node, "declarator"), *name = declarator_name(scope, own);
+    const Entity *class =
+        initializer_of(scope, own) && name_key(scope, name) == member ? resolve_qualifier(scope, name) : NULL;
+    if (!class || class->type != record->type) continue;
+    *env = env_new(record->env);
+    (*env)->source = *other;
+    *declaration = node;
+    *declarator = own;
+    return;
+  }
+}
+
 void define_static_variable(Env *env, Entity *entity, const Node *declaration, const Node *declarator) {
+  if (env->record && !initializer_of(env, declarator)) find_initialized(&env, &declaration, &declarator);
   if (declaration->broken) return;
   Declared declared = read_declarator(env, declaration, declarator, specified_type(env, declaration));
   settle_type(env, &declared);

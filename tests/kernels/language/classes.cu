@@ -82,3 +82,22 @@ __global__ void wrappers(View view) { // kernel: complete=true
   tile[threadIdx.x] = 0;     // store: space=shared size=8 stride=8
   view(0, threadIdx.x) = 1; // store view.data: space=global stride=4
 }
+
+// An element of a tensor, as several libraries write it.
+template <class T, int STEP> struct Element;
+template <class T, int STEP = 1> struct Element {
+  T *data;
+  __device__ Element operator=(T value) { data[0] = value; return *this; }
+  __device__ operator T &() { return *data; }
+  __device__ T *operator&() { return data; }
+};
+struct Row {
+  using Element = Element<float>;
+  float *data;
+  __device__ Element operator[](int i) { return {data + i}; }
+};
+
+__global__ void proxies(Row row) { // kernel: complete=true
+  row[threadIdx.x] = 1.f;          // store row.data: stride=4
+  row[threadIdx.x] += 2;           // load row.data: stride=4; store row.data: stride=4
+}

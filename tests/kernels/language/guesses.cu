@@ -18,7 +18,7 @@ template <class T> __global__ void instantiated(T *out) { // kernel: instance="i
 template __global__ void instantiated(short *);
 
 template <int N> struct Pack { float items[N]; };
-template <int N> __global__ void needs_number(Pack<N> *out) { // kernel: complete=true
+template <int N> __global__ void needs_number(Pack<N> *out) { // kernel: complete=true assumes~"N is 4"
   static_assert(N <= 4, "a pack is one vector");
-  out[threadIdx.x].items[0] = 0; // store out: stride=16 assumes~"N is 4"
+  out[threadIdx.x].items[0] = 0; // store out: stride=16
 }

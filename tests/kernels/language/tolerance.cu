@@ -29,8 +29,8 @@ __global__ void is_broken(int *out) {
 
 template <int N> struct Endless { static const int value = Endless<N + 1>::value; };
 
-__global__ void endless_template(int *out) { // kernel: complete=false
-  out[threadIdx.x] = Endless<0>::value;
+__global__ void endless_template(int *out) { // kernel: count=1
+  out[threadIdx.x] = Endless<0>::value; // store out: stride=4
 }
 
 struct Guard {
