@@ -27,6 +27,7 @@ typedef struct {
 // One warp's request, for drawing.
 typedef struct {
   uint64_t active;            // a bit per lane; 0 if there is no picture
+  uint32_t width;             // bytes for each lane, after any fusion
   int64_t offsets[MAX_LANES]; // bytes from the object's start
 } WarpPicture;
 

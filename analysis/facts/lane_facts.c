@@ -65,6 +65,7 @@ static void tally_sample(void *context, const Sample *sample) {
   tally_steps(tally, sample);
   if (tally->picture.active) return;
   tally->picture.active = sample->active;
+  tally->picture.width = tally->width;
   memcpy(tally->picture.offsets, sample->addresses, target->lanes * sizeof *sample->addresses);
 }
 

@@ -54,8 +54,7 @@ static bool agrees_with_partner(const Request *request, uint32_t distance) {
   return true;
 }
 
-// Fills in the lanes of each phase, and returns how many there are.
-static uint32_t split_into_phases(const Target *target, const Request *request, uint64_t *phases) {
+uint32_t request_phases(const Target *target, const Request *request, uint64_t *phases) {
   // Within 32 lanes: 0-3 with 20-23, 4-7 with 16-19, 8-11 with 28-31, and 12-15 with 24-27.
   static const uint64_t groups[] = {0x00f0000f, 0x000f00f0, 0xf0000f00, 0x0f00f000};
   uint32_t count = 0, lanes = target->banks * WORD / (request->size > WORD ? request->size : WORD);
@@ -77,7 +76,7 @@ static uint32_t split_into_phases(const Target *target, const Request *request, 
 static RequestCost shared_cost(const Target *target, const Request *request) {
   uint64_t phases[MAX_LANES];
   RequestCost cost = {0};
-  for (uint32_t i = 0, count = split_into_phases(target, request, phases); i < count; i++) {
+  for (uint32_t i = 0, count = request_phases(target, request, phases); i < count; i++) {
     if (!(phases[i] & request->active)) continue;
     cost.actual += phase_cost(target, request, phases[i] & request->active);
     cost.ideal++;

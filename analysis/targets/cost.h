@@ -17,5 +17,7 @@ typedef struct {
 } RequestCost;
 
 RequestCost request_cost(const Target *target, const Request *request);
+// Fills in the lanes of each phase of a shared request, and returns how many there are: at most MAX_LANES.
+uint32_t request_phases(const Target *target, const Request *request, uint64_t *phases);
 // The width of the pieces in which the compiler moves `size` bytes whose type has this alignment.
 uint32_t request_width(uint32_t size, uint32_t alignment);

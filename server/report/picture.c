@@ -1,5 +1,6 @@
 #include "server/report/picture.h"
 
+#include "analysis/targets/cost.h"
 #include "grammar/base/text.h"
 #include "server/base/strings.h"
 #include "server/report/sites.h"
@@ -9,10 +10,9 @@
 enum { WORD_BYTES = 4, WIDEST_REQUEST = 16 };
 
 typedef struct {
-  const WarpPicture *warp;
+  Request request;
   const Target *target;
-  uint32_t size; // of one hardware request's piece
-} Request;
+} Warp;
 
 static int64_t floor_divide(int64_t value, int64_t divisor) { return value / divisor - (value % divisor < 0); }
 static bool has_lane(uint64_t lanes, uint32_t lane) { return lanes >> lane & 1; }
@@ -21,11 +21,11 @@ static int compare_numbers(const void *a, const void *b) {
 }
 
 // The distinct pieces of `unit` bytes that the lanes touch, in order.
-static uint32_t touched_units(const Request *request, uint64_t lanes, int64_t unit, int64_t *units) {
+static uint32_t touched_units(const Warp *warp, uint64_t lanes, int64_t unit, int64_t *units) {
   uint32_t count = 0, kept = 0;
-  for (uint32_t lane = 0; lane < request->target->lanes; lane++) {
-    for (uint32_t byte = 0; has_lane(lanes, lane) && byte < request->size; byte++)
-      units[count++] = floor_divide(request->warp->offsets[lane] + byte, unit);
+  for (uint32_t lane = 0; lane < warp->target->lanes; lane++) {
+    for (uint32_t byte = 0; has_lane(lanes, lane) && byte < warp->request.size; byte++)
+      units[count++] = floor_divide(warp->request.addresses[lane] + byte, unit);
   }
   qsort(units, count, sizeof *units, compare_numbers);
   for (uint32_t i = 0; i < count; i++) {
@@ -34,10 +34,10 @@ static uint32_t touched_units(const Request *request, uint64_t lanes, int64_t un
   return kept;
 }
 
-static void place_lanes(Picture *picture, const Request *request, uint64_t lanes) {
-  const Target *target = request->target;
+static void place_lanes(Picture *picture, const Warp *warp, uint64_t lanes) {
+  const Target *target = warp->target;
   for (uint32_t lane = 0; lane < target->lanes; lane++) {
-    int64_t number = floor_divide(request->warp->offsets[lane], picture->banked ? WORD_BYTES : target->sector_bytes);
+    int64_t number = floor_divide(warp->request.addresses[lane], picture->banked ? WORD_BYTES : target->sector_bytes);
     if (picture->banked) number &= target->banks - 1;
     picture->cell_of_lane[lane] = -1;
     for (uint32_t cell = 0; has_lane(lanes, lane) && cell < picture->cell_count; cell++) {
@@ -46,25 +46,25 @@ static void place_lanes(Picture *picture, const Request *request, uint64_t lanes
   }
 }
 
-static void draw_sectors(Arena *arena, Picture *picture, const Request *request) {
+static void draw_sectors(Arena *arena, Picture *picture, const Warp *warp) {
   int64_t bytes[MAX_LANES * WIDEST_REQUEST];
-  uint32_t used = touched_units(request, request->warp->active, 1, bytes);
-  picture->capacity = request->target->sector_bytes;
+  uint32_t used = touched_units(warp, warp->request.active, 1, bytes);
+  picture->capacity = warp->target->sector_bytes;
   for (uint32_t i = 0; i < used; i++) {
     int64_t sector = floor_divide(bytes[i], picture->capacity);
     if (!i || picture->cells[picture->cell_count - 1].number != sector)
       picture->cells[picture->cell_count++].number = sector;
     picture->cells[picture->cell_count - 1].amount++;
   }
-  place_lanes(picture, request, request->warp->active);
+  place_lanes(picture, warp, warp->request.active);
   picture->caption =
       arena_printf(arena, "one warp uses %u of the %u B that it moves", used, picture->cell_count * picture->capacity);
 }
 
 // Returns the busiest bank.
-static const Cell *count_words(Picture *picture, const Request *request, uint64_t lanes) {
+static const Cell *count_words(Picture *picture, const Warp *warp, uint64_t lanes) {
   int64_t words[MAX_LANES * WIDEST_REQUEST];
-  uint32_t count = touched_units(request, lanes, WORD_BYTES, words), banks = request->target->banks;
+  uint32_t count = touched_units(warp, lanes, WORD_BYTES, words), banks = warp->target->banks;
   for (uint32_t bank = 0; bank < banks; bank++) picture->cells[bank] = (Cell){bank, 0};
   for (uint32_t i = 0; i < count; i++) picture->cells[words[i] & (banks - 1)].amount++;
   const Cell *busiest = picture->cells;
@@ -75,37 +75,38 @@ static const Cell *count_words(Picture *picture, const Request *request, uint64_
 }
 
 // Lanes of different phases never conflict, so only the costliest phase is drawn.
-static void draw_banks(Arena *arena, Picture *picture, const Request *request) {
-  const Target *target = request->target;
-  uint32_t width = target->banks * WORD_BYTES / (request->size > WORD_BYTES ? request->size : WORD_BYTES), worst = 0;
-  uint64_t lanes = 0;
-  for (uint32_t first = 0; first < target->lanes; first += width) {
-    uint64_t phase = request->warp->active & (width < MAX_LANES ? (UINT64_C(1) << width) - 1 : UINT64_MAX) << first;
-    uint32_t cost = count_words(picture, request, phase)->amount;
-    if (cost > worst) lanes = phase;
-    if (cost > worst) worst = cost;
+static void draw_banks(Arena *arena, Picture *picture, const Warp *warp) {
+  const Target *target = warp->target;
+  uint64_t phases[MAX_LANES], lanes = 0;
+  uint32_t worst = 0;
+  for (uint32_t i = 0, count = request_phases(target, &warp->request, phases); i < count; i++) {
+    uint32_t cost = count_words(picture, warp, phases[i] & warp->request.active)->amount;
+    if (cost <= worst) continue;
+    worst = cost;
+    lanes = phases[i] & warp->request.active;
   }
-  const Cell *busiest = count_words(picture, request, lanes);
+  const Cell *busiest = count_words(picture, warp, lanes);
   picture->cell_count = target->banks;
   picture->capacity = worst > 4 ? worst : 4;
-  place_lanes(picture, request, lanes);
-  const char *who = lanes == request->warp->active ? "one warp" : "one phase of a warp";
+  place_lanes(picture, warp, lanes);
+  const char *who = lanes == warp->request.active ? "one warp" : "one phase of a warp";
   picture->caption = worst > 1 ? arena_printf(arena, "%s wants %u words from bank %d", who, worst, (int)busiest->number)
                                : arena_printf(arena, "%s wants at most one word from each bank", who);
 }
 
 const Picture *picture_create(Arena *arena, const AccessReport *access, const Target *target) {
-  uint32_t size = access->size / (access->cost.requests ? access->cost.requests : 1);
-  if (!access->picture.active || !size || (access->space != SPACE_GLOBAL && access->space != SPACE_SHARED)) return NULL;
+  const WarpPicture *drawn = &access->picture;
+  bool has_cells = access->space == SPACE_GLOBAL || access->space == SPACE_SHARED;
+  if (!has_cells || !drawn->active || !drawn->width || drawn->width > WIDEST_REQUEST) return NULL;
   for (uint32_t lane = 0; lane < target->lanes; lane++) {
-    if (access->picture.offsets[lane] > INT64_MAX - WIDEST_REQUEST) return NULL;
+    if (drawn->offsets[lane] > INT64_MAX - WIDEST_REQUEST) return NULL;
   }
-  Request request = {&access->picture, target, size < WIDEST_REQUEST ? size : WIDEST_REQUEST};
+  Warp warp = {{access->space, access->kind, drawn->width, drawn->active, drawn->offsets}, target};
   Picture *picture = ARENA_NEW(arena, Picture);
   picture->banked = access->space == SPACE_SHARED;
   picture->wasteful = access_is_wasteful(access);
   picture->lane_count = target->lanes;
-  (picture->banked ? draw_banks : draw_sectors)(arena, picture, &request);
+  (picture->banked ? draw_banks : draw_sectors)(arena, picture, &warp);
   return picture;
 }
 
