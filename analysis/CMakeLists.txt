@@ -1,6 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(lanewise_analysis STATIC ${sources})
-target_link_libraries(lanewise_analysis PUBLIC lanewise_grammar PRIVATE m)
+find_library(ISL_LIBRARY isl REQUIRED)
+target_link_libraries(lanewise_analysis PUBLIC lanewise_grammar PRIVATE ${ISL_LIBRARY} m)
 
 # A language's prelude is its files joined in this order, since each may build on those before it.
 function(embed_prelude name)

@@ -27,6 +27,8 @@ static bool learn_equalities(Arena *arena, const Kernel *kernel, ValueId conditi
   const Instruction *subject = graph_without_casts(&kernel->graph, test->operands[0]);
   if (subject->op == OP_BLOCK_SIZE && value > 0 && value <= MAX_BLOCK_THREADS)
     shape->block[subject->value] = (uint32_t)value;
+  while (subject->op == OP_PARAMETER && graph_without_casts(&kernel->graph, subject->operands[0])->op == OP_PARAMETER)
+    subject = graph_without_casts(&kernel->graph, subject->operands[0]);
   if (subject->op != OP_PARAMETER ||
       scalar_is_float(subject->type) != scalar_is_float(kernel_at(kernel, test->operands[0])->type))
     return false;

@@ -349,18 +349,22 @@ static AccessGroupList group_accesses(Model *model) {
   return groups;
 }
 
-AccessGroupList lane_facts_compute(Arena *arena, Model *model, Facts *facts, const atomic_bool *cancelled) {
+const uint32_t *lane_facts_compute(Arena *arena, Model *model, Facts *facts, FactsDepth depth,
+                                   const atomic_bool *cancelled) {
   Context context = {
       .arena = arena, .model = model, .sampler = sampler_create(model), .neighbours = neighbours_create(model)};
-  AccessGroupList all = group_accesses(model), live = {0};
+  AccessGroupList all = group_accesses(model);
+  uint32_t *group_of = ARENA_ARRAY(model->arena, uint32_t, model->kernel->graph.instructions.count);
   VEC_EACH (group, all) {
     if (cancelled && *cancelled) break;
     AccessFacts access = {.instruction = group->items[0]->id};
-    describe_stride(&context, *group, &access.report);
-    if (!describe_cost(&context, *group, &access)) continue;
-    describe_place(&context, group->items[0], &access.report);
+    if (depth != DEPTH_FAULTS) {
+      describe_stride(&context, *group, &access.report);
+      if (!describe_cost(&context, *group, &access)) continue;
+      describe_place(&context, group->items[0], &access.report);
+    }
     VEC_PUSH(arena, facts->accesses, access);
-    VEC_PUSH(model->arena, live, *group);
+    VEC_EACH (member, *group) group_of[(*member)->id] = facts->accesses.count;
   }
-  return live;
+  return group_of;
 }

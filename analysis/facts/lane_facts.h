@@ -7,7 +7,9 @@
 typedef VEC(const Access *) AccessGroup;
 typedef VEC(AccessGroup) AccessGroupList;
 
-// Adds the facts of each group that is not proved dead, into `arena`, and returns those groups in the same order.
-AccessGroupList lane_facts_compute(Arena *arena, Model *model, Facts *facts, const atomic_bool *cancelled);
+// Adds the facts of each group that is not proved dead, in `arena`; for DEPTH_FAULTS it only lists them. Returns, by
+// instruction, the index + 1 of its group among the facts, or 0.
+const uint32_t *lane_facts_compute(Arena *arena, Model *model, Facts *facts, FactsDepth depth,
+                                   const atomic_bool *cancelled);
 // Names the unknowns in a term, as "n and m"; NULL if it has none.
 const char *unknowns_text(Arena *arena, Model *model, const Term *term, uint32_t *count);

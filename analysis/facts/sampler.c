@@ -40,14 +40,6 @@ typedef struct {
   void *context;
 } Run;
 
-// The value nearest to `wanted` that has this range and congruence.
-static int64_t nearest(int64_t wanted, Range range, Congruence congruence) {
-  int64_t value = greater(lesser(wanted, range.high), range.low), modulus = congruence.modulus;
-  if (modulus < 2 || modulus > INT32_MAX || magnitude(value) > INT64_MAX / 4) return value;
-  value -= floor_modulo(value - congruence.residue, modulus);
-  return value < range.low || (value == 0 && wanted > 0 && modulus <= range.high) ? value + modulus : value;
-}
-
 int64_t guess_unknown(const Model *model, uint32_t index, GuessStyle style) {
   const UnknownModel *unknown = &model->unknowns[index];
   const Unknown *declared = &model->kernel->unknowns.items[index];
@@ -56,7 +48,7 @@ int64_t guess_unknown(const Model *model, uint32_t index, GuessStyle style) {
                    : !unknown->is_multiplier ? 0
                    : style == GUESS_LARGE    ? LARGE_SIZE
                                              : 1;
-  return nearest(declared->kind == UNKNOWN_GRID ? GUESSED_BLOCKS : wanted, unknown->range, unknown->congruence);
+  return range_nearest(declared->kind == UNKNOWN_GRID ? GUESSED_BLOCKS : wanted, unknown->range, unknown->congruence);
 }
 
 // Opaque data is a function of its arguments: large, aligned, and different for different ones.
@@ -73,8 +65,8 @@ static void supply_opaque(Evaluator *evaluator, const Atom *atom, Batch *batch) 
     }
   }
   for (uint32_t point = 0; point < (batch->varies ? evaluator->points : 1); point++)
-    batch->values[point] =
-        nearest(LARGE_SIZE * (1 + (batch->varies ? (int64_t)(hashes[point] >> 48) : 0)), atom->range, atom->congruence);
+    batch->values[point] = range_nearest(LARGE_SIZE * (1 + (batch->varies ? (int64_t)(hashes[point] >> 48) : 0)),
+                                         atom->range, atom->congruence);
 }
 
 static bool supply(Evaluator *evaluator, const Atom *atom, Batch *batch) {
@@ -90,7 +82,7 @@ static bool supply(Evaluator *evaluator, const Atom *atom, Batch *batch) {
   case ATOM_DIVIDE:
     // A quotient of two sizes, such as a head's share of the channels, is a size too, not 1.
     if (atom->depends != ON_PARAMETER || term_is_constant(atom->arguments[1])) return false;
-    batch_set(batch, nearest(LARGE_SIZE / 8 + (sampler->style == GUESS_FRIENDLY), atom->range, atom->congruence));
+    batch_set(batch, range_nearest(LARGE_SIZE / 8 + (sampler->style == GUESS_FRIENDLY), atom->range, atom->congruence));
     return true;
   default:
     if (atom->kind < ATOM_LOAD && atom->kind != ATOM_PLACEHOLDER) return false;

@@ -187,6 +187,7 @@ static ValueId simplify(Graph *graph, const Instruction *instruction) {
   ValueId folded = op_is_arithmetic(instruction->op) ? fold(graph, instruction) : 0;
   if (folded) return folded;
   switch (instruction->op) {
+  case OP_PARAMETER: return graph_at(graph, operands[0])->op == OP_CONSTANT ? operands[0] : 0;
   case OP_NOT: return graph_at(graph, operands[0])->op == OP_NOT ? graph_at(graph, operands[0])->operands[0] : 0;
   case OP_CAST:
   case OP_BITCAST: return simplify_conversion(graph, instruction->op, instruction->type, operands[0]);

@@ -13,7 +13,7 @@ enum { MAX_OPERANDS = 4 };
 
 // Beyond those of op.h, with their operands in brackets. Data wider than a scalar has the type SCALAR_VOID.
 //   OP_CONSTANT      `value`; with the type SCALAR_POINTER it is an object's index, where 0 is null
-//   OP_PARAMETER     the launch-wide unknown number `value`
+//   OP_PARAMETER     the launch-wide unknown number `value`; [its formula], if the launch derives it from others
 //   OP_UNKNOWN       a value that is not modelled, for the reason `text`; the threads of scope `value` agree on it
 //   OP_BASE_ADDRESS  [object]: where it starts
 //   OP_EXTRACT       [data]: its bytes from offset `value` on

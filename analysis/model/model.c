@@ -90,10 +90,11 @@ static void collect_effect(Model *model, ValueId id) {
                     term_offset(&model->terms, offset, object->start), guard});
 }
 
-Model *model_create(Arena *arena, const Kernel *kernel) {
+Model *model_create(Arena *arena, const Kernel *kernel, Naming naming) {
   Model *model = ARENA_NEW(arena, Model);
   uint32_t count = kernel->graph.instructions.count;
   *model = (Model){
+      .naming = naming,
       .arena = arena,
       .kernel = kernel,
       .unknowns = ARENA_ARRAY(arena, UnknownModel, kernel->unknowns.count),

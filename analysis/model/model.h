@@ -31,7 +31,11 @@ typedef struct {
   const Term *guard;
 } Access;
 
+// Whether an argument that the launch derives from others stays an unknown of its own.
+typedef enum { KEEP_NAMES, USE_FORMULAS } Naming;
+
 typedef struct Model {
+  Naming naming;
   Arena *arena;
   const Kernel *kernel;
   Terms terms;
@@ -54,7 +58,7 @@ typedef struct Model {
 } Model;
 
 // model.c
-Model *model_create(Arena *arena, const Kernel *kernel);
+Model *model_create(Arena *arena, const Kernel *kernel, Naming naming);
 // The condition under which an effect runs, with the bounds of the loops around it.
 const Term *model_guard(Model *model, ValueId effect);
 // The truths that the kernel's assumptions give for a thread that runs `effect`, the premises aside.

@@ -87,6 +87,23 @@ static const Term *uninterpreted(Model *model, const Instruction *instruction, c
   return term_atom(&model->terms, atom);
 }
 
+static const Term *parameter(Model *model, const Instruction *instruction) {
+  UnknownModel *known = &model->unknowns[instruction->value];
+  if (instruction->operands[0]) {
+    const Term *formula = model_value(model, instruction->operands[0]);
+    if (model->naming == USE_FORMULAS || term_is_constant(formula)) return formula;
+    known->range =
+        (Range){greater(known->range.low, formula->range.low), lesser(known->range.high, formula->range.high)};
+    if (known->congruence.modulus == 1) known->congruence = formula->congruence;
+  }
+  const char *name = model->kernel->unknowns.items[instruction->value].name;
+  return term_atom(&model->terms, (Atom){.kind = ATOM_PARAMETER,
+                                         .value = instruction->value,
+                                         .name = name,
+                                         .range = known->range,
+                                         .congruence = known->congruence});
+}
+
 static const Term *leaf(Model *model, const Instruction *instruction) {
   Terms *terms = &model->terms;
   switch (instruction->op) {
@@ -97,15 +114,7 @@ static const Term *leaf(Model *model, const Instruction *instruction) {
   case OP_THREAD_ID: return model->thread[instruction->value];
   case OP_BLOCK_ID: return model->block[instruction->value];
   case OP_LANE_ID: return model->lane;
-  case OP_PARAMETER: {
-    const UnknownModel *known = &model->unknowns[instruction->value];
-    const char *name = model->kernel->unknowns.items[instruction->value].name;
-    return term_atom(terms, (Atom){.kind = ATOM_PARAMETER,
-                                   .value = instruction->value,
-                                   .name = name,
-                                   .range = known->range,
-                                   .congruence = known->congruence});
-  }
+  case OP_PARAMETER: return parameter(model, instruction);
   default: return NULL;
   }
 }

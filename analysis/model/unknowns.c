@@ -11,7 +11,8 @@ static void mark_size(Model *model, ValueId id, int depth) {
   if (depth > MAX_FORMULA_DEPTH || scalar_is_float(size->type) || size->type == SCALAR_BOOL) return;
   if (size->op == OP_PARAMETER) model->unknowns[size->value].is_size = true;
   bool both = size->op == OP_MULTIPLY || size->op == OP_DIVIDE || size->op == OP_MIN;
-  bool first = size->op == OP_SUBTRACT || size->op == OP_SHIFT_LEFT || size->op == OP_SHIFT_RIGHT ||
+  bool first = (size->op == OP_PARAMETER && size->operands[0]) || size->op == OP_SUBTRACT ||
+               size->op == OP_SHIFT_LEFT || size->op == OP_SHIFT_RIGHT ||
                (size->op == OP_ADD && is_constant(model->kernel, size->operands[1]));
   if (both || first) mark_size(model, size->operands[0], depth + 1);
   if (both) mark_size(model, size->operands[1], depth + 1);

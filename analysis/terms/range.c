@@ -74,6 +74,13 @@ Congruence congruence_union(Congruence a, Congruence b) {
   return reduced(greatest_divisor(greatest_divisor(a.modulus, b.modulus), gap), a.residue);
 }
 
+int64_t range_nearest(int64_t wanted, Range range, Congruence congruence) {
+  int64_t value = greater(lesser(wanted, range.high), range.low), modulus = congruence.modulus;
+  if (modulus < 2 || modulus > INT32_MAX || magnitude(value) > INT64_MAX / 4) return value;
+  value -= floor_modulo(value - congruence.residue, modulus);
+  return value < range.low || (value == 0 && wanted > 0 && modulus <= range.high) ? value + modulus : value;
+}
+
 int64_t congruence_alignment(Congruence congruence, int64_t limit) {
   uint64_t bits = (uint64_t)(congruence.modulus | congruence.residue | limit);
   return (int64_t)(bits & -bits);

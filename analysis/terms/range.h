@@ -41,5 +41,7 @@ Range range_divide(Range a, Range divisor);
 Congruence congruence_add(Congruence a, Congruence b);
 Congruence congruence_multiply(Congruence a, Congruence b);
 Congruence congruence_union(Congruence a, Congruence b);
+// The value nearest to `wanted` that has this range and congruence.
+int64_t range_nearest(int64_t wanted, Range range, Congruence congruence);
 // The largest power of two, up to `limit`, that divides every value.
 int64_t congruence_alignment(Congruence congruence, int64_t limit);

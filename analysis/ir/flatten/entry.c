@@ -15,9 +15,10 @@ static void copy_formulas(Entry *entry) {
   for (ValueId id = 1; id < source->instructions.count; id++) {
     Instruction instruction = *graph_at(source, id);
     for (int i = 0; i < MAX_OPERANDS; i++) instruction.operands[i] = entry->values[instruction.operands[i]];
-    entry->values[id] = instruction.op == OP_PARAMETER
-                            ? unknown_named(entry->flattener, entry->launch->unknowns.items[instruction.value])
-                            : graph_pure(&entry->flattener->graph, instruction);
+    entry->values[id] =
+        instruction.op == OP_PARAMETER
+            ? unknown_named(entry->flattener, entry->launch->unknowns.items[instruction.value], instruction.operands[0])
+            : graph_pure(&entry->flattener->graph, instruction);
   }
 }
 
@@ -67,7 +68,8 @@ static void bind_shape(Entry *entry) {
     if (flattener->shape->grid[axis])
       size = graph_constant(&flattener->graph, SCALAR_U32, flattener->shape->grid[axis]);
     bool usable = size && !graph_equals(&flattener->graph, size, 0);
-    flattener->grid[axis] = usable ? size : unknown_named(flattener, (Unknown){UNKNOWN_GRID, names[axis], SCALAR_U32});
+    flattener->grid[axis] =
+        usable ? size : unknown_named(flattener, (Unknown){UNKNOWN_GRID, names[axis], SCALAR_U32}, 0);
   }
   if (!flattener->shape->replaces_block) flattener->shared_bytes = entry->values[launch->shared_bytes];
   VEC_EACH (condition, launch->conditions) {

@@ -125,7 +125,8 @@ Value flatten_call(Flattener *flattener, Function *function, const Value *argume
 // Runs `code` and converts its value; a pointer gives its address.
 ValueId flatten_number(Flattener *flattener, const Code *code, Scalar type);
 void flattener_bind(Flattener *flattener, const void *key, const void *value);
-ValueId unknown_named(Flattener *flattener, Unknown unknown);
+// `formula` may be 0.
+ValueId unknown_named(Flattener *flattener, Unknown unknown, ValueId formula);
 
 // effect.c
 // Places the site where the user wrote it, and appends the instruction under the current path.

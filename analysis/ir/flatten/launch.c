@@ -31,10 +31,12 @@ static ValueId import(Importer *importer, ValueId id, int depth) {
   return imported;
 }
 
-static ValueId add_unknown(Arena *arena, Launch *launch, const Field *field) {
+static ValueId add_unknown(Arena *arena, Launch *launch, const Field *field, ValueId formula) {
   VEC_PUSH(arena, launch->unknowns, (Unknown){UNKNOWN_ARGUMENT, field->name, field->type});
-  return graph_pure(&launch->graph,
-                    (Instruction){.op = OP_PARAMETER, .type = field->type, .value = launch->unknowns.count - 1});
+  return graph_pure(&launch->graph, (Instruction){.op = OP_PARAMETER,
+                                                  .type = field->type,
+                                                  .operands = {formula},
+                                                  .value = launch->unknowns.count - 1});
 }
 
 static bool is_integer_cast(const Graph *graph, const Instruction *cast) {
@@ -57,8 +59,9 @@ static ValueId import_number(Importer *importer, const Field *field, ValueId id)
   Graph *graph = &launch->graph;
   const Graph *host = &importer->host->graph;
   ValueId formula = import(importer, id, 0);
-  if (formula && is_polynomial(graph, formula, 0)) return formula;
-  ValueId unknown = add_unknown(importer->arena, launch, field);
+  if (graph_at(graph, formula)->op == OP_CONSTANT) return formula;
+  if (formula && is_polynomial(graph, formula, 0)) return add_unknown(importer->arena, launch, field, formula);
+  ValueId unknown = add_unknown(importer->arena, launch, field, 0);
   if (formula && !scalar_is_float(field->type))
     VEC_PUSH(importer->arena, launch->conditions, graph_binary(graph, OP_EQUAL, unknown, formula));
   map_put_number(importer->host->arena, &importer->imported, id, unknown);
@@ -201,7 +204,7 @@ const Launch *launch_unknown(Arena *arena, Function *kernel) {
   VEC_EACH (parameter, kernel->parameters) {
     VEC_EACH (field, parameter->fields) {
       VEC_PUSH(arena, launch->arguments,
-               (Argument){.value = field->type == SCALAR_POINTER ? 0 : add_unknown(arena, launch, field),
+               (Argument){.value = field->type == SCALAR_POINTER ? 0 : add_unknown(arena, launch, field, 0),
                           .storage = launch->arguments.count});
     }
   }

@@ -30,7 +30,7 @@ void flattener_bind(Flattener *flattener, const void *key, const void *value) {
   map_put(flattener->arena, &flattener->bindings, map_key(key), value);
 }
 
-ValueId unknown_named(Flattener *flattener, Unknown unknown) {
+ValueId unknown_named(Flattener *flattener, Unknown unknown, ValueId formula) {
   if (flattener->shape) {
     VEC_EACH (binding, flattener->shape->bindings) {
       if (strcmp(binding->name, unknown.name) == 0)
@@ -40,7 +40,8 @@ ValueId unknown_named(Flattener *flattener, Unknown unknown) {
   uint32_t index = 0;
   while (index < flattener->unknowns.count && strcmp(flattener->unknowns.items[index].name, unknown.name) != 0) index++;
   if (index == flattener->unknowns.count) VEC_PUSH(flattener->arena, flattener->unknowns, unknown);
-  Instruction parameter = {.op = OP_PARAMETER, .type = flattener->unknowns.items[index].type, .value = index};
+  Instruction parameter = {
+      .op = OP_PARAMETER, .type = flattener->unknowns.items[index].type, .operands = {formula}, .value = index};
   return graph_cast(&flattener->graph, unknown.type, graph_pure(&flattener->graph, parameter));
 }
 
@@ -290,7 +291,7 @@ static Value run_leaf(Flattener *flattener, const Code *code) {
   if (code->kind == CODE_CONSTANT)
     value.bits = graph_constant(&flattener->graph, bits_type(code->type), code->value);
   else if (code->kind == CODE_SYMBOL)
-    value.bits = unknown_named(flattener, (Unknown){UNKNOWN_SYMBOL, code->text, bits_type(code->type)});
+    value.bits = unknown_named(flattener, (Unknown){UNKNOWN_SYMBOL, code->text, bits_type(code->type)}, 0);
   else if (code->kind == CODE_UNKNOWN)
     value.bits = emit_unknown(flattener, code->type, (Scope)code->value, code->text);
   else if (code->value < frame->argument_count)

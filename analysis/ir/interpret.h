@@ -1,0 +1,67 @@
+// interpret.h: runs a block of a flattened kernel on concrete values, all its threads in step. It confirms witnesses,
+// and is the oracle that tests hold the facts against. Memory that the kernel did not write holds made-up data, and
+// whatever depends on that is tainted.
+// Bad input: a run stops at its step budget; all that it reported until then stands.
+#pragma once
+#include "analysis/ir/kernel.h"
+
+enum {
+  TAINT_DATA = 1,     // a number computed from made-up data
+  TAINT_ORDER = 2,    // it depends on which of two made-up floats is larger, as real data may have either
+  TAINT_CHOICE = 4,   // it depends on another test of made-up data, which real data may never meet
+  TAINT_INVENTED = 8, // no run need give this value: it is not modelled, or depends on the order of atomics
+};
+
+// A trip of a loop, within the trips of the loops around it.
+typedef struct Trip {
+  uint32_t loop, number;
+  const struct Trip *outer;
+} Trip;
+
+typedef enum {
+  EVENT_ACCESS,
+  EVENT_DIVERGENCE, // `thread` waits at a barrier that `other` does not reach
+  EVENT_BAD_MASK,   // `thread` runs a warp operation whose mask `value` is wrong about `other`
+} EventKind;
+
+typedef struct {
+  EventKind kind;
+  ValueId instruction;
+  uint32_t thread, other; // numbers in the block
+  const Trip *trip;       // NULL outside loops; valid as long as the machine's arena
+  int64_t offset;         // from the start of the allocation
+  int64_t value;          // stored, if the instruction is watched with its value
+  uint8_t address_taint, control_taint;
+  // How many barriers that order the access's space came before it, for each scope from the warp up.
+  uint32_t warp_epoch, block_epoch, grid_epoch;
+} Event;
+
+typedef enum { WATCH_NOT, WATCH_PLACE, WATCH_VALUE } Watch;
+typedef enum { FILL_MIXED, FILL_ZEROS, FILL_ONES } Fill;
+
+typedef struct {
+  const uint8_t *watched;  // a Watch by instruction; only what those depend on is computed
+  const int64_t *unknowns; // by number
+  Fill fill;
+  uint32_t max_trips; // a loop is cut short after this many, and what it would have computed is invented
+  // The threads to run, in order; NULL for all. All run anyway if one can see what another did.
+  const uint32_t *threads;
+  uint32_t thread_count;
+  void (*observe)(void *context, const Event *event);
+  void *context;
+} RunSettings;
+
+typedef enum {
+  RUN_FINISHED,
+  RUN_OUT_OF_STEPS,
+  RUN_EXCLUDED, // an assumption of the kernel failed, so nothing that the run reported counts
+} RunOutcome;
+
+typedef struct Machine Machine;
+Machine *machine_create(Arena *arena, const Kernel *kernel, const RunSettings *settings);
+// Each block sees only its own writes. `steps` is counted down, by one for each instruction of each thread.
+RunOutcome machine_run(Machine *machine, const uint32_t block[3], int64_t *steps);
+// Whether any run so far has skipped trips.
+bool machine_cut_a_loop(const Machine *machine);
+// A value that depends on the unknowns alone, such as a size of the grid. False for any other.
+bool machine_launch_value(const Kernel *kernel, const int64_t *unknowns, ValueId id, int64_t *value);

@@ -1,0 +1,83 @@
+// machine.h: the interpreter's state, for the files of this folder only.
+#pragma once
+#include "analysis/ir/interpret.h"
+
+typedef struct {
+  int64_t value;
+  uint8_t taint;
+} Datum;
+
+// An instruction's value in each running thread. Most are the same in all, and are then computed once.
+typedef struct {
+  bool varies;
+  Datum common;
+  Datum *each; // by slot; made when it first varies
+} Register;
+
+// Threads by their slot, which is their index among those that run.
+typedef struct {
+  uint32_t count;
+  uint32_t *slots;
+} Crew;
+
+typedef struct {
+  ValueList steps, carried, results; // those that are needed
+  bool is_needed, has_barrier, has_grid_barrier, has_exit;
+  bool waits;           // it goes round until another thread changes something
+  VEC(uint32_t) writes; // storages
+  Register *next;       // the carried values of the next trip
+  Crew crew;
+  uint8_t *entry_taints;
+} LoopPlan;
+
+struct Machine {
+  Arena *arena;
+  const Kernel *kernel;
+  RunSettings settings;
+  bool *needed, *value_needed; // by instruction: it runs; its value is read
+  bool *tracked;               // by storage: something needed reads it
+  bool *written;               // by storage
+  bool threads_interact, was_cut;
+  LoopPlan *loops;
+  Register *registers;
+
+  uint32_t count, *threads; // those that run, by slot
+  uint8_t *control_taints;  // by slot: why it is where it is
+  bool *exited;             // by slot
+  Crew active;              // of the current instruction
+  uint32_t block[3];
+  const Trip *trip;
+  uint32_t *warp_epochs, block_epochs[2], grid_epoch; // the block's go by space
+  Map memory;
+  uint8_t *storage_taints; // of all that is read from it
+  int64_t *steps;
+  RunOutcome outcome;
+};
+
+static inline Datum register_at(const Register *source, uint32_t slot) {
+  return source->varies ? source->each[slot] : source->common;
+}
+static inline Datum operand_at(const Machine *machine, const Instruction *instruction, int index, uint32_t slot) {
+  return register_at(&machine->registers[instruction->operands[index]], slot);
+}
+
+// plan.c
+void machine_plan(Machine *machine);
+
+// run.c
+// Makes room for a value in each thread, and returns it. The old values are lost.
+Datum *register_spread(Machine *machine, Register *target);
+Event machine_event(const Machine *machine, EventKind kind, ValueId id, uint32_t slot);
+
+// values.c
+// Made-up data of a type, the same for the same key.
+Datum made_up(const Machine *machine, Scalar type, uint64_t key, uint8_t taint);
+void run_pure(Machine *machine, ValueId id, Crew crew);
+
+// memory.c
+void run_access(Machine *machine, ValueId id, Crew crew);
+
+// together.c
+// These act on `machine->active`.
+void run_barrier(Machine *machine, ValueId id, Crew crew);
+void run_warp_operation(Machine *machine, ValueId id);

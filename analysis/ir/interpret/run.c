@@ -1,0 +1,216 @@
+// The walk over a kernel's loops. Each instruction runs for all the threads that are in its loop's trip.
+#include "analysis/ir/interpret/machine.h"
+
+#include <string.h>
+
+static void run_body(Machine *machine, uint32_t loop, Crew crew);
+
+Datum *register_spread(Machine *machine, Register *target) {
+  if (!target->each) target->each = ARENA_ARRAY(machine->arena, Datum, machine->count);
+  target->varies = true;
+  return target->each;
+}
+
+Event machine_event(const Machine *machine, EventKind kind, ValueId id, uint32_t slot) {
+  uint32_t thread = machine->threads[slot];
+  return (Event){.kind = kind,
+                 .instruction = id,
+                 .thread = thread,
+                 .trip = machine->trip,
+                 .warp_epoch = machine->warp_epochs[thread / machine->kernel->target->lanes],
+                 .grid_epoch = machine->grid_epoch};
+}
+
+static void copy_register(Machine *machine, Register *target, const Register *source, Crew crew) {
+  target->common = source->common;
+  target->varies = false;
+  Datum *each = source->varies ? register_spread(machine, target) : NULL;
+  for (uint32_t i = 0; each && i < crew.count; i++) each[crew.slots[i]] = source->each[crew.slots[i]];
+}
+
+static void select_threads(Machine *machine, ValueId guard, Crew crew, Crew *chosen) {
+  const Register *holds = &machine->registers[guard];
+  chosen->count = 0;
+  for (uint32_t i = 0; (holds->varies || holds->common.value) && i < crew.count; i++) {
+    if (register_at(holds, crew.slots[i]).value && !machine->exited[crew.slots[i]])
+      chosen->slots[chosen->count++] = crew.slots[i];
+  }
+  *machine->steps -= crew.count / 4 + 1;
+}
+
+static void taint_all(Machine *machine, uint8_t taint) {
+  for (uint32_t slot = 0; slot < machine->count; slot++) machine->control_taints[slot] |= taint;
+}
+
+static void leave_loop(Machine *machine, const LoopPlan *plan, uint32_t slot, uint8_t taint) {
+  VEC_EACH (id, plan->results) {
+    Datum last = operand_at(machine, kernel_at(machine->kernel, *id), 0, slot);
+    last.taint |= taint | machine->control_taints[slot];
+    register_spread(machine, &machine->registers[*id])[slot] = last;
+  }
+}
+
+// The trips that are skipped may hold barriers, writes and exits, which what follows must not rely on being absent.
+static void cut_short(Machine *machine, const LoopPlan *plan, Crew crew) {
+  for (uint32_t i = 0; i < crew.count; i++) {
+    leave_loop(machine, plan, crew.slots[i], TAINT_INVENTED);
+    if (plan->has_exit) plan->entry_taints[crew.slots[i]] |= TAINT_INVENTED;
+  }
+  VEC_EACH (storage, plan->writes) machine->storage_taints[*storage] |= TAINT_INVENTED;
+  machine->block_epochs[0] += plan->has_barrier;
+  machine->block_epochs[1] += plan->has_barrier;
+  machine->grid_epoch += plan->has_grid_barrier;
+  machine->was_cut = true;
+}
+
+// Keeps the threads that go round again.
+static void end_trip(Machine *machine, const Loop *loop, LoopPlan *plan) {
+  Crew *crew = &plan->crew;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < crew->count; i++) {
+    uint32_t slot = crew->slots[i];
+    Datum again = register_at(&machine->registers[loop->again], slot);
+    machine->control_taints[slot] |= again.taint;
+    if (again.value && !machine->exited[slot])
+      crew->slots[kept++] = slot;
+    else
+      leave_loop(machine, plan, slot, 0);
+  }
+  *machine->steps -= crew->count;
+  crew->count = kept;
+}
+
+static void advance_variables(Machine *machine, LoopPlan *plan, int operand) {
+  for (uint32_t i = 0; i < plan->carried.count; i++)
+    copy_register(machine, &plan->next[i],
+                  &machine->registers[kernel_at(machine->kernel, plan->carried.items[i])->operands[operand]],
+                  plan->crew);
+  for (uint32_t i = 0; i < plan->carried.count; i++) {
+    Register next = plan->next[i];
+    plan->next[i] = machine->registers[plan->carried.items[i]];
+    machine->registers[plan->carried.items[i]] = next;
+  }
+}
+
+static void run_loop(Machine *machine, const Instruction *start, Crew outer) {
+  uint32_t index = (uint32_t)start->value;
+  LoopPlan *plan = &machine->loops[index];
+  if (!plan->crew.slots) {
+    plan->crew.slots = ARENA_ARRAY(machine->arena, uint32_t, machine->count);
+    plan->entry_taints = ARENA_ARRAY(machine->arena, uint8_t, machine->count);
+    plan->next = ARENA_ARRAY(machine->arena, Register, plan->carried.count);
+  }
+  select_threads(machine, start->guard, outer, &plan->crew);
+  memcpy(plan->entry_taints, machine->control_taints, machine->count);
+  uint8_t doubt = 0;
+  for (uint32_t i = 0; i < outer.count; i++)
+    doubt |= machine->control_taints[outer.slots[i]] |=
+        register_at(&machine->registers[start->guard], outer.slots[i]).taint;
+  const Trip *outer_trip = machine->trip;
+  for (uint32_t number = 0; plan->crew.count && machine->outcome == RUN_FINISHED; number++) {
+    advance_variables(machine, plan, number > 0);
+    machine->trip = arena_copy(machine->arena, &(Trip){index, number, outer_trip}, 1, sizeof(Trip));
+    run_body(machine, index, plan->crew);
+    end_trip(machine, kernel_loop(machine->kernel, index), plan);
+    if (plan->crew.count && number + 1 >= machine->settings.max_trips) {
+      cut_short(machine, plan, plan->crew);
+      break;
+    }
+  }
+  machine->trip = outer_trip;
+  // Where invented values decided how often it ran, it may have had more barriers than this run saw.
+  for (uint32_t i = 0; i < outer.count; i++) doubt |= machine->control_taints[outer.slots[i]];
+  if (doubt & TAINT_INVENTED) cut_short(machine, plan, (Crew){0});
+  memcpy(machine->control_taints, plan->entry_taints, machine->count);
+  if (plan->waits) taint_all(machine, TAINT_INVENTED);
+}
+
+static void run_assume(Machine *machine, const Instruction *assume) {
+  for (uint32_t i = 0; i < machine->active.count; i++) {
+    uint32_t slot = machine->active.slots[i];
+    Datum holds = operand_at(machine, assume, 0, slot);
+    if (holds.value) continue;
+    // Made-up data may well break an assertion about data; other data would not, so the thread is only doubted.
+    if (holds.taint | machine->control_taints[slot] | register_at(&machine->registers[assume->guard], slot).taint)
+      machine->control_taints[slot] |= TAINT_INVENTED;
+    else
+      machine->outcome = RUN_EXCLUDED;
+  }
+}
+
+static void run_effect(Machine *machine, ValueId id, Crew crew) {
+  const Instruction *instruction = kernel_at(machine->kernel, id);
+  select_threads(machine, instruction->guard, crew, &machine->active);
+  switch (instruction->op) {
+  case OP_ACCESS: run_access(machine, id, crew); break;
+  case OP_BARRIER: run_barrier(machine, id, crew); break;
+  case OP_ASSUME: run_assume(machine, instruction); break;
+  case OP_EXIT:
+    for (uint32_t i = 0; i < machine->active.count; i++) machine->exited[machine->active.slots[i]] = true;
+    break;
+  case OP_OPAQUE:
+    // It may hold a barrier, or write anything.
+    machine->block_epochs[0]++;
+    machine->block_epochs[1]++;
+    memset(machine->storage_taints, TAINT_INVENTED, machine->kernel->objects.count);
+    break;
+  default: run_warp_operation(machine, id); break;
+  }
+}
+
+static void run_body(Machine *machine, uint32_t loop, Crew crew) {
+  VEC_EACH (id, machine->loops[loop].steps) {
+    const Instruction *instruction = kernel_at(machine->kernel, *id);
+    if (*machine->steps < 0 && machine->outcome == RUN_FINISHED) machine->outcome = RUN_OUT_OF_STEPS;
+    if (machine->outcome != RUN_FINISHED) return;
+    if (instruction->op == OP_LOOP)
+      run_loop(machine, instruction, crew);
+    else if (instruction->guard)
+      run_effect(machine, *id, crew);
+    else
+      run_pure(machine, *id, crew);
+  }
+}
+
+Machine *machine_create(Arena *arena, const Kernel *kernel, const RunSettings *settings) {
+  uint32_t instructions = kernel->graph.instructions.count, objects = kernel->objects.count;
+  Machine *machine = ARENA_NEW(arena, Machine);
+  *machine = (Machine){.arena = arena,
+                       .kernel = kernel,
+                       .settings = *settings,
+                       .needed = ARENA_ARRAY(arena, bool, instructions),
+                       .tracked = ARENA_ARRAY(arena, bool, objects),
+                       .written = ARENA_ARRAY(arena, bool, objects),
+                       .loops = ARENA_ARRAY(arena, LoopPlan, kernel->graph.loops.count),
+                       .registers = ARENA_ARRAY(arena, Register, instructions),
+                       .storage_taints = ARENA_ARRAY(arena, uint8_t, objects),
+                       .warp_epochs = ARENA_ARRAY(arena, uint32_t, kernel_warps(kernel))};
+  machine_plan(machine);
+  bool all = !settings->threads || machine->threads_interact;
+  uint32_t count = machine->count = all ? kernel_threads(kernel) : settings->thread_count;
+  machine->threads = ARENA_ARRAY(arena, uint32_t, count);
+  machine->loops[0].crew = (Crew){count, ARENA_ARRAY(arena, uint32_t, count)};
+  for (uint32_t slot = 0; slot < count; slot++) {
+    machine->threads[slot] = all ? slot : settings->threads[slot];
+    machine->loops[0].crew.slots[slot] = slot;
+  }
+  machine->active.slots = ARENA_ARRAY(arena, uint32_t, count);
+  machine->control_taints = ARENA_ARRAY(arena, uint8_t, count);
+  machine->exited = ARENA_ARRAY(arena, bool, count);
+  return machine;
+}
+
+RunOutcome machine_run(Machine *machine, const uint32_t block[3], int64_t *steps) {
+  memcpy(machine->block, block, sizeof machine->block);
+  memset(machine->control_taints, 0, machine->count);
+  memset(machine->exited, 0, machine->count * sizeof *machine->exited);
+  memset(machine->storage_taints, 0, machine->kernel->objects.count);
+  machine->memory = (Map){0};
+  machine->grid_epoch = 0;
+  machine->steps = steps;
+  machine->outcome = RUN_FINISHED;
+  run_body(machine, 0, machine->loops[0].crew);
+  return machine->outcome;
+}
+
+bool machine_cut_a_loop(const Machine *machine) { return machine->was_cut; }

@@ -1,0 +1,78 @@
+// Proofs that one instruction is in order. Where one fails, a witness is looked for.
+#include "analysis/proofs/pairing.h"
+
+// That the thread has not returned before `before`, in this trip of the loops around `loop`.
+static const Term *is_alive(Model *model, ValueId before, uint32_t loop) {
+  const Kernel *kernel = model->kernel;
+  const Term *alive = model->terms.one;
+  VEC_EACH (id, kernel->effects) {
+    const Instruction *exit = kernel_at(kernel, *id);
+    if (exit->op != OP_EXIT || *id > before || !graph_loop_within(&kernel->graph, loop, exit->loop)) continue;
+    if (kernel->exited_threads_excused || kernel_site(kernel, *id)->reason)
+      alive = term_and(&model->terms, alive, term_not(&model->terms, model_value(model, exit->guard)));
+  }
+  return alive;
+}
+
+// Whether two threads of the scope that are both `present` agree on the condition, in one trip of the loop.
+static bool agree(Proofs *proofs, Scope scope, const Term *condition, const Term *present, uint32_t loop) {
+  Model *model = proofs->model;
+  Terms *terms = &model->terms;
+  if (model_scope(model, condition) >= scope) return true;
+  for (Relation relation = RELATION_SAME_BLOCK;
+       relation <= (scope == SCOPE_GRID ? RELATION_OTHER_BLOCK : RELATION_SAME_BLOCK); relation++) {
+    View *first = proofs_view(proofs, ON_FIRST, relation, loop, 0),
+         *second = proofs_view(proofs, ON_SECOND, relation, loop, 0);
+    const Term *together = scope == SCOPE_WARP
+                               ? term_equal(terms, view_term(first, model->warp), view_term(second, model->warp))
+                               : terms->one;
+    const Term *truths[] = {view_term(first, term_and(terms, condition, present)),
+                            term_not(terms, view_term(second, condition)), view_term(second, present), together};
+    if (!proofs_refute(proofs, (TermList){truths, COUNT_OF(truths), COUNT_OF(truths)}, NULL, NULL)) return false;
+  }
+  return true;
+}
+
+// All the threads of the scope that are alive run the instruction, or none: they agree on its guard, and on how often
+// each loop around it runs.
+static bool run_together(Proofs *proofs, ValueId id, Scope scope) {
+  Model *model = proofs->model;
+  Terms *terms = &model->terms;
+  const Kernel *kernel = model->kernel;
+  uint32_t innermost = kernel_at(kernel, id)->loop;
+  const Term *assumed = model_assumed(model, id);
+  if (!agree(proofs, scope, model_guard(model, id), term_and(terms, assumed, is_alive(model, id, innermost)),
+             innermost))
+    return false;
+  for (uint32_t index = innermost; index; index = kernel_loop(kernel, index)->parent) {
+    const Loop *loop = kernel_loop(kernel, index);
+    const Term *entered = term_and(terms, model_guard(model, loop->start), model_assumed(model, loop->start));
+    if (!agree(proofs, scope, model_value(model, loop->again),
+               term_and(terms, entered, is_alive(model, loop->start, index)), index))
+      return false;
+  }
+  return true;
+}
+
+bool prove_barrier_uniform(Proofs *proofs, ValueId barrier) {
+  return run_together(proofs, barrier, kernel_site(proofs->model->kernel, barrier)->scope);
+}
+
+bool prove_mask_right(Proofs *proofs, ValueId operation) {
+  const Kernel *kernel = proofs->model->kernel;
+  const Instruction *mask = graph_without_casts(&kernel->graph, kernel_at(kernel, operation)->operands[0]);
+  uint64_t all = first_bits(kernel->target->lanes);
+  if (mask->op == OP_ACTIVE_MASK && mask->guard == kernel_at(kernel, operation)->guard) return true;
+  return mask->op == OP_CONSTANT && ((uint64_t)mask->value & all) == all && run_together(proofs, operation, SCOPE_WARP);
+}
+
+bool prove_in_bounds(Proofs *proofs, const Access *access) {
+  Model *model = proofs->model;
+  Terms *terms = &model->terms;
+  if (!access->object->size) return true;
+  const Term *end = term_offset(terms, access->offset, access->site->size);
+  const Term *outside = term_or(terms, term_less(terms, access->offset, terms->zero),
+                                term_less(terms, model_value(model, access->object->size), end));
+  const Term *truths[] = {outside, access->guard, model_assumed(model, access->id)};
+  return proofs_refute(proofs, (TermList){truths, COUNT_OF(truths), COUNT_OF(truths)}, NULL, NULL);
+}

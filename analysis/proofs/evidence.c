@@ -1,0 +1,209 @@
+// A run only shows a fault for the values that it used. The fault is certain if the same threads, in the same trips,
+// also make it for huge and unrelated values; then the run merely picked values that let its loops and guards pass.
+#include "analysis/proofs/evidence.h"
+
+#include "analysis/facts/lane_facts.h"
+#include "grammar/base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const Term *guard_of(const Judge *judge, const Sighting *sighting) {
+  return model_guard(judge->model, sighting->instruction);
+}
+
+// 1 or 0, or -1 if only opaque data could make it false.
+static int guard_holds(const Judge *judge, ValuesKind values, const Sighting *sighting) {
+  const Term *guard = guard_of(judge, sighting);
+  TermList conjuncts = term_conjuncts(&guard);
+  int result = 1;
+  VEC_EACH (conjunct, conjuncts) {
+    int64_t holds = 0;
+    if (!term_value_at(judge->valuations, values, &sighting->moment, *conjunct, &holds))
+      result = -1;
+    else if (!holds)
+      return 0;
+  }
+  return result;
+}
+
+static bool offset_at(const Judge *judge, ValuesKind values, const Sighting *sighting, int64_t *offset) {
+  return term_value_at(judge->valuations, values, &sighting->moment, judge->access_of[sighting->instruction]->offset,
+                       offset) &&
+         magnitude(*offset) < INT64_MAX / 4;
+}
+
+static bool recurs(const Judge *judge, FaultKind kind, const Evidence *evidence, ValuesKind values) {
+  const Sighting *first = &evidence->sightings[0], *second = &evidence->sightings[1];
+  const Kernel *kernel = judge->model->kernel;
+  int64_t offsets[2] = {0};
+  if (!guard_holds(judge, values, first)) return false;
+  if (kind == FAULT_DIVERGENT_BARRIER || kind == FAULT_SHUFFLE_MASK) {
+    const Term *mask = model_value(judge->model, kernel_at(kernel, first->instruction)->operands[0]);
+    return !(mask->depends & (ON_PARAMETER | ON_OPAQUE)) &&
+           (evidence->count == 1 || guard_holds(judge, values, second) == 0);
+  }
+  if (!offset_at(judge, values, first, &offsets[0])) return false;
+  if (kind == FAULT_MISALIGNED) return offsets[0] % kernel_site(kernel, first->instruction)->alignment != 0;
+  if (kind == FAULT_OUT_OF_BOUNDS) return offsets[0] == first->offset;
+  return guard_holds(judge, values, second) && offset_at(judge, values, second, &offsets[1]) &&
+         offsets[0] < offsets[1] + kernel_site(kernel, second->instruction)->size &&
+         offsets[1] < offsets[0] + kernel_site(kernel, first->instruction)->size;
+}
+
+static bool shares_a_variable(Model *model, const Term *left, const Term *right) {
+  AtomList atoms = {0};
+  term_atoms(model->arena, left, ON_POSITION, &(Map){0}, &atoms);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind <= ATOM_COUNTER && term_mentions(&model->terms, right, (*atom)->term)) return true;
+  }
+  return false;
+}
+
+// An unknown that limits the index itself may well be small enough, unlike one that limits the whole launch.
+static bool unknown_limits_index(const Judge *judge, const Access *access) {
+  Model *model = judge->model;
+  if (model_value(model, access->object->size)->depends) return true;
+  for (int axis = 0; axis < 3; axis++) {
+    if (model->grid[axis]->depends && (access->offset->depends & (uint32_t)ON_BLOCK_X << axis)) return true;
+  }
+  TermList conjuncts = term_conjuncts(&access->guard);
+  VEC_EACH (conjunct, conjuncts) {
+    bool is_launch_wide = ((*conjunct)->depends & ON_BLOCK) && !(access->offset->depends & ON_BLOCK);
+    if (((*conjunct)->depends & ON_PARAMETER) && !is_launch_wide && shares_a_variable(model, *conjunct, access->offset))
+      return true;
+  }
+  return false;
+}
+
+static bool has_integer_unknowns(const Kernel *kernel) {
+  VEC_EACH (unknown, kernel->unknowns) {
+    if (!scalar_is_float(unknown->type) && unknown->kind != UNKNOWN_GRID) return true;
+  }
+  return false;
+}
+
+// The guards and the addresses of the fault, added up only so that their atoms can be listed together.
+static const Term *involved_terms(const Judge *judge, FaultKind kind, const Evidence *evidence, AtomList *atoms) {
+  Model *model = judge->model;
+  Map seen = {0};
+  for (const Sighting *sighting = evidence->sightings; sighting < evidence->sightings + evidence->count; sighting++) {
+    const Access *access = judge->access_of[sighting->instruction];
+    term_atoms(model->arena,
+               access ? access->offset
+                      : model_value(model, kernel_at(model->kernel, sighting->instruction)->operands[0]),
+               UINT32_MAX, &seen, atoms);
+    term_atoms(model->arena, guard_of(judge, sighting), UINT32_MAX, &seen, atoms);
+    if (access && kind == FAULT_OUT_OF_BOUNDS)
+      term_atoms(model->arena, model_value(model, access->object->size), UINT32_MAX, &seen, atoms);
+  }
+  const Term *unknowns = model->terms.zero;
+  VEC_EACH (atom, *atoms)
+    unknowns = (*atom)->kind == ATOM_PARAMETER || (*atom)->kind == ATOM_BASE
+                   ? term_add(&model->terms, unknowns, (*atom)->term)
+                   : unknowns;
+  return unknowns;
+}
+
+Doubt judge_evidence(const Judge *judge, FaultKind kind, const Evidence *evidence, uint8_t taint) {
+  if (taint & (TAINT_DATA | TAINT_INVENTED)) return DOUBT_UNSEEN;
+  if (taint & TAINT_CHOICE) return DOUBT_DATA;
+  if (kind == FAULT_OUT_OF_BOUNDS && unknown_limits_index(judge, judge->access_of[evidence->sightings[0].instruction]))
+    return DOUBT_ARGUMENTS;
+  AtomList atoms = {0};
+  bool has_unknowns = involved_terms(judge, kind, evidence, &atoms) != judge->model->terms.zero;
+  // What the model could not follow may hide an unknown.
+  VEC_EACH (atom, atoms) {
+    bool may_hide = (*atom)->kind == ATOM_UNKNOWN || ((*atom)->kind == ATOM_LOAD && !taint);
+    if (may_hide && has_integer_unknowns(judge->model->kernel)) return DOUBT_ARGUMENTS;
+  }
+  int confirmed = 0;
+  for (ValuesKind values = VALUES_RISING; has_unknowns && values < VALUES_COUNT; values++) {
+    if (!valuation_of(judge->valuations, values)) continue;
+    if (!recurs(judge, kind, evidence, values)) return DOUBT_ARGUMENTS;
+    confirmed++;
+  }
+  return has_unknowns && confirmed < 2 ? DOUBT_ARGUMENTS : DOUBT_NONE;
+}
+
+const char *element_text(Arena *arena, const Object *object, int64_t offset) {
+  Text text = {.arena = arena};
+  int64_t size = object->element_size ? object->element_size : 1, index = floor_divide(offset, size), row = 1;
+  text_add(&text, object->name);
+  for (uint32_t i = 1; i < object->extents.count; i++)
+    row = object->extents.items[i] > 0 && row < INT32_MAX && object->extents.items[i] < INT32_MAX
+              ? row * object->extents.items[i]
+              : 0;
+  for (uint32_t i = 1; row && index >= 0 && i < object->extents.count; i++) {
+    text_printf(&text, "[%" PRId64 "]", index / row);
+    index %= row;
+    row /= object->extents.items[i];
+  }
+  if (object->extents.count || object->kind != OBJECT_VARIABLE || index || object->is_dynamic)
+    text_printf(&text, "[%" PRId64 "]", index);
+  return text.bytes;
+}
+
+static void add_value(Arena *arena, Witness *witness, const char *name, int64_t value) {
+  VEC_EACH (known, witness->values) {
+    if (strcmp(known->name, name) != 0) continue;
+    // The second thread's variable gets a prime where the two differ.
+    if (known->value != value) add_value(arena, witness, arena_printf(arena, "%s'", name), value);
+    return;
+  }
+  VEC_PUSH(arena, witness->values, (NamedValue){arena_strdup(arena, name), value});
+}
+
+static void add_trips(Arena *arena, const Judge *judge, const Evidence *evidence, const Moment *moment,
+                      const Trip *trip, Witness *witness) {
+  if (!trip) return;
+  add_trips(arena, judge, evidence, moment, trip->outer, witness);
+  Model *model = judge->model;
+  ValueId variable = kernel_loop_variable(model->kernel, trip->loop);
+  const Instruction *carried = kernel_at(model->kernel, variable);
+  int64_t value = 0;
+  if (carried->text && !scalar_is_float(carried->type) &&
+      term_value_at(judge->valuations, evidence->values, moment, model_exact(model, variable), &value))
+    add_value(arena, witness, carried->text, value);
+  else
+    add_value(arena, witness, "trip", trip->number);
+}
+
+Fault describe_fault(Arena *arena, const Judge *judge, FaultKind kind, const Evidence *evidence,
+                     const char *condition) {
+  Model *model = judge->model;
+  const Kernel *kernel = model->kernel;
+  const Sighting *first = evidence->sightings;
+  const Access *access = judge->access_of[first->instruction];
+  Fault fault = {.kind = kind,
+                 .instruction = first->instruction,
+                 .other = kind <= FAULT_SAME_VALUE_WRITE ? evidence->sightings[1].instruction : 0,
+                 .detail = evidence->detail};
+  if (access) {
+    fault.offset = (fault.other ? greater(first->offset, first[1].offset) : first->offset) - access->object->start;
+    fault.witness.element = element_text(arena, access->object, fault.offset);
+  }
+  AtomList atoms = {0};
+  const Term *unknowns = involved_terms(judge, kind, evidence, &atoms);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind == ATOM_PARAMETER && !scalar_is_float(kernel->unknowns.items[(*atom)->value].type))
+      add_value(arena, &fault.witness, (*atom)->name,
+                valuation_of(judge->valuations, evidence->values)[(*atom)->value]);
+  }
+  for (const Sighting *sighting = first; sighting < first + evidence->count; sighting++) {
+    WitnessThread thread;
+    memcpy(thread.block, sighting->moment.block, sizeof thread.block);
+    kernel_thread_ids(kernel, sighting->moment.thread, thread.thread);
+    VEC_PUSH(arena, fault.witness.threads, thread);
+    if (sighting == first || fault.other)
+      add_trips(arena, judge, evidence, &sighting->moment, sighting->moment.trip, &fault.witness);
+  }
+  uint32_t count = 0;
+  const char *names = unknowns_text(model->arena, model, unknowns, &count);
+  if (evidence->doubt == DOUBT_DATA) fault.condition = "the data rules it out";
+  if (evidence->doubt == DOUBT_ARGUMENTS)
+    fault.condition = condition ? arena_strdup(arena, condition)
+                      : names   ? arena_printf(arena, "callers rule out such values of %s", names)
+                                : "the arguments rule it out";
+  return fault;
+}

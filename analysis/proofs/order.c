@@ -1,0 +1,169 @@
+// Barrier intervals. If either thread runs a barrier that lies between the two accesses, so does the other, as
+// barriers are proved uniform; so two accesses only meet if neither thread runs any. Around a loop that holds
+// barriers, the accesses may be in one trip, or either may be in an earlier trip than the other.
+#include "analysis/proofs/pairing.h"
+
+enum { EARLIER, LATER };
+
+typedef struct {
+  Proofs *proofs;
+  Relation relation;
+  uint32_t fence;
+  Meeting meeting; // its first access is the earlier one
+  bool is_separated;
+} Order;
+
+static const Kernel *kernel_of(const Order *order) { return order->proofs->model->kernel; }
+static bool encloses(const Order *order, uint32_t loop, uint32_t inner) {
+  return graph_loop_within(&kernel_of(order)->graph, inner, loop);
+}
+
+static bool can_order(const Order *order, ValueId barrier) {
+  const Site *site = kernel_site(kernel_of(order), barrier);
+  return (site->fences & order->fence) && (order->relation == RELATION_SAME_BLOCK || site->scope == SCOPE_GRID);
+}
+
+static bool holds_barrier(const Order *order, uint32_t loop) {
+  VEC_EACH (barrier, order->proofs->barriers) {
+    if (can_order(order, *barrier) && encloses(order, loop, kernel_at(kernel_of(order), *barrier)->loop)) return true;
+  }
+  return false;
+}
+
+// The barrier's guard in the first trip of each of its loops that does not hold the access.
+static const Term *guard_from(Order *order, ValueId barrier, const Access *access) {
+  Model *model = order->proofs->model;
+  const Term *guard = model_guard(model, barrier);
+  for (uint32_t loop = kernel_at(model->kernel, barrier)->loop; !encloses(order, loop, access->loop);
+       loop = kernel_loop(model->kernel, loop)->parent)
+    guard = term_substitute(&model->terms, guard, model_loop(model, loop)->counter, model->terms.zero);
+  return guard;
+}
+
+// That a warp barrier which the thread on `side` runs also holds the other thread.
+static const Term *holds_both(Order *order, ValueId barrier, int side) {
+  Model *model = order->proofs->model;
+  Terms *terms = &model->terms;
+  View *own = order->meeting.views[side], *other = order->meeting.views[!side];
+  const Term *mask = model_value(model, kernel_at(model->kernel, barrier)->operands[0]),
+             *same_warp = term_equal(terms, view_term(own, model->warp), view_term(other, model->warp));
+  uint64_t all = first_bits(model->kernel->target->lanes);
+  if (term_is_constant(mask) && ((uint64_t)mask->constant & all) == all) return same_warp;
+  if (mask->depends & ON_COUNTER) return terms->zero;
+  const Term *bit = term_modulo(
+      terms, term_divide(terms, view_term(own, mask), term_power_of_two(terms, view_term(other, model->lane))),
+      term_constant(terms, 2));
+  return term_and(terms, same_warp, term_nonnegative(terms, term_offset(terms, bit, -1)));
+}
+
+// Records that the thread on `side` does not run the barrier, which it does if `runs`, a truth in its own variables.
+static void exclude(Order *order, ValueId barrier, int side, const Term *runs) {
+  Model *model = order->proofs->model;
+  Terms *terms = &model->terms;
+  order->proofs->steps++;
+  runs = term_implies(order->meeting.accesses[side]->guard, runs) ? terms->one
+                                                                  : view_term(order->meeting.views[side], runs);
+  if (kernel_site(model->kernel, barrier)->scope == SCOPE_WARP)
+    runs = term_and(terms, runs, holds_both(order, barrier, side));
+  order->is_separated |= runs == terms->one;
+  if (runs != terms->zero) VEC_PUSH(model->arena, order->meeting.truths, term_not(terms, runs));
+}
+
+static uint32_t shared_loop(const Order *order, uint32_t first, uint32_t second) {
+  while (!encloses(order, first, second)) first = kernel_loop(kernel_of(order), first)->parent;
+  return first;
+}
+
+// A barrier at the top of a loop that holds the earlier access runs after it if the loop goes round again; one at the
+// bottom of a loop that holds the later access has run before it unless this is the first trip.
+static void exclude_in_other_trip(Order *order, ValueId barrier, int side, uint32_t index) {
+  Model *model = order->proofs->model;
+  Terms *terms = &model->terms;
+  const LoopModel *loop = model_loop(model, index);
+  if (term_is_constant(loop->counter)) return;
+  const Term *trip = term_offset(terms, loop->counter, side == EARLIER ? 1 : -1),
+             *exists = term_nonnegative(terms, trip);
+  if (side == EARLIER) exists = model_value(model, kernel_loop(model->kernel, index)->again);
+  // Guards were simplified for the trips that run, so they do not say by themselves where those end.
+  if (side == EARLIER && loop->passes)
+    exists = term_and(terms, exists, term_less(terms, trip, term_offset(terms, loop->passes, !loop->tests_first)));
+  const Term *guard = guard_from(order, barrier, order->meeting.accesses[side]);
+  if (side == LATER && term_implies(model_value(model, kernel_loop(model->kernel, index)->again), guard))
+    guard = terms->one;
+  exclude(order, barrier, side, term_and(terms, exists, term_substitute(terms, guard, loop->counter, trip)));
+}
+
+// The barriers between the two accesses, in one trip of `scope`; with `wraps`, in the rest of one trip and the start of
+// another.
+static void exclude_between(Order *order, uint32_t scope, bool wraps) {
+  const Access *const *accesses = order->meeting.accesses;
+  VEC_EACH (barrier, order->proofs->barriers) {
+    uint32_t loop = kernel_at(kernel_of(order), *barrier)->loop;
+    if (order->is_separated) return;
+    if (!can_order(order, *barrier) || !encloses(order, scope, loop)) continue;
+    uint32_t with_earlier = shared_loop(order, loop, accesses[EARLIER]->loop),
+             with_later = shared_loop(order, loop, accesses[LATER]->loop);
+    bool follows = *barrier > accesses[EARLIER]->id, precedes = *barrier < accesses[LATER]->id;
+    if (follows && (wraps || precedes))
+      exclude(order, *barrier, EARLIER, guard_from(order, *barrier, accesses[EARLIER]));
+    if (precedes && (wraps || (follows && with_earlier == scope)))
+      exclude(order, *barrier, LATER, guard_from(order, *barrier, accesses[LATER]));
+    if (!follows && with_earlier != scope) exclude_in_other_trip(order, *barrier, EARLIER, with_earlier);
+    if (!precedes && with_later != scope) exclude_in_other_trip(order, *barrier, LATER, with_later);
+  }
+}
+
+static void begin(Order *order, const Access *earlier, const Access *later, uint32_t common_loop, uint32_t later_loop) {
+  order->is_separated = false;
+  order->meeting =
+      (Meeting){.accesses = {earlier, later},
+                .views = {proofs_view(order->proofs, ON_FIRST, order->relation, common_loop, 0),
+                          proofs_view(order->proofs, ON_SECOND, order->relation, common_loop, later_loop)}};
+}
+
+static void meet_across_trips(Order *order, const Access *earlier, const Access *later, uint32_t index,
+                              MeetingList *meetings) {
+  Model *model = order->proofs->model;
+  Terms *terms = &model->terms;
+  const Loop *loop = kernel_loop(model->kernel, index);
+  const Term *counter = model_loop(model, index)->counter, *again = model_value(model, loop->again);
+  bool is_next_trip = false;
+  if (term_is_constant(counter)) return;
+  // A barrier that every full trip runs separates the accesses if it follows the earlier one, or else all but
+  // neighbouring trips.
+  VEC_EACH (barrier, order->proofs->barriers) {
+    if (!can_order(order, *barrier) || kernel_at(model->kernel, *barrier)->loop != index ||
+        kernel_site(model->kernel, *barrier)->scope == SCOPE_WARP)
+      continue;
+    if (!term_implies(again, model_value(model, kernel_at(model->kernel, *barrier)->guard))) continue;
+    if (*barrier > earlier->id) return;
+    is_next_trip = true;
+  }
+  begin(order, earlier, later, loop->parent, is_next_trip ? index : 0);
+  View *const *views = order->meeting.views;
+  const Term *later_trip = view_term(views[LATER], counter);
+  VEC_PUSH(model->arena, order->meeting.truths, term_less(terms, view_term(views[EARLIER], counter), later_trip));
+  if (counter->range.high != INT64_MAX)
+    VEC_PUSH(model->arena, order->meeting.truths,
+             term_less(terms, later_trip, term_constant(terms, counter->range.high + 1)));
+  exclude_between(order, index, true);
+  if (!order->is_separated) VEC_PUSH(model->arena, *meetings, order->meeting);
+}
+
+MeetingList possible_meetings(Proofs *proofs, const Access *first, const Access *second, Relation relation) {
+  if (first->id > second->id) return possible_meetings(proofs, second, first, relation);
+  Order order = {.proofs = proofs,
+                 .relation = relation,
+                 .fence = first->object->space == SPACE_SHARED ? FENCE_SHARED : FENCE_GLOBAL};
+  MeetingList meetings = {0};
+  uint32_t common = shared_loop(&order, first->loop, second->loop);
+  while (common && !holds_barrier(&order, common)) common = kernel_loop(kernel_of(&order), common)->parent;
+  begin(&order, first, second, common, 0);
+  exclude_between(&order, common, false);
+  if (!order.is_separated) VEC_PUSH(proofs->model->arena, meetings, order.meeting);
+  for (uint32_t loop = common; loop; loop = kernel_loop(kernel_of(&order), loop)->parent) {
+    meet_across_trips(&order, first, second, loop, &meetings);
+    if (first != second) meet_across_trips(&order, second, first, loop, &meetings);
+  }
+  return meetings;
+}

@@ -1,0 +1,80 @@
+// pairing.h: two threads of one launch, each with its own copy of the variables, and what keeps their accesses apart.
+#pragma once
+#include "analysis/model/model.h"
+#include "analysis/solver/prover.h"
+
+// What all the proofs about one kernel share.
+typedef struct {
+  Model *model;
+  Prover *prover;
+  int64_t enumeration_budget;
+  uint64_t steps;     // spent outside the prover
+  ValueList barriers; // in program order
+  Map refuted;        // conjectures that have been, by their hash
+  Map views;
+} Proofs;
+
+void proofs_init(Proofs *proofs, Model *model);
+bool proofs_are_exhausted(const Proofs *proofs);
+
+typedef enum { RELATION_SAME_BLOCK, RELATION_OTHER_BLOCK } Relation;
+
+// Restates terms for one of the two threads.
+typedef struct {
+  uint32_t side; // ON_FIRST or ON_SECOND
+  Relation relation;
+  uint32_t common_loop; // both threads are in the same trip of this loop and of those around it
+  uint32_t later_loop;  // this thread is one trip further in this loop than the first thread is; or 0
+  Rewrite rewrite;
+} View;
+
+// pairing.c
+View *proofs_view(Proofs *proofs, uint32_t side, Relation relation, uint32_t common_loop, uint32_t later_loop);
+static inline const Term *view_term(View *view, const Term *term) { return term_rewrite(&view->rewrite, term); }
+// That the two threads are not the same one.
+const Term *threads_differ(Proofs *proofs, View *const views[2]);
+// Whether the truths, and the equation unless it is NULL, are impossible under the kernel's premises.
+bool proofs_refute(Proofs *proofs, TermList truths, const Term *equation, const Term **condition);
+
+// One way in which two accesses may meet: how their trips relate, and that no barrier lies between them.
+typedef struct {
+  const Access *accesses[2];
+  View *views[2];
+  TermList truths;
+} Meeting;
+
+typedef VEC(Meeting) MeetingList;
+
+// order.c
+// All the ways, each of which the barriers do not rule out at sight.
+MeetingList possible_meetings(Proofs *proofs, const Access *first, const Access *second, Relation relation);
+
+typedef enum {
+  APART_NOT_PROVED,
+  APART_OR_SAME_VALUE, // where two stores overlap, they store the same
+  APART_PROVED,
+} Apartness;
+
+// What a proof may assume. It adds to them.
+typedef struct {
+  TermList truths;  // about the unknowns
+  StringList texts; // of those, and of what is assumed about loaded indices
+  bool were_used;   // set by a proof that needed any
+} Conditions;
+
+typedef struct {
+  bool accept_same_value;
+  bool in_lockstep; // the lanes of a warp do not race through different instructions
+  bool only_other_blocks;
+  Conditions *conditions; // NULL to assume nothing
+} ApartQuery;
+
+// apart.c
+// Whether two threads never touch one byte through these accesses without a barrier between.
+Apartness prove_apart(Proofs *proofs, const Access *first, const Access *second, ApartQuery query);
+
+// checks.c
+bool prove_barrier_uniform(Proofs *proofs, ValueId barrier);
+bool prove_mask_right(Proofs *proofs, ValueId operation);
+// True also if the size is not known.
+bool prove_in_bounds(Proofs *proofs, const Access *access);

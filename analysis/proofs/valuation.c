@@ -1,0 +1,149 @@
+#include "analysis/proofs/valuation.h"
+
+enum { HUGE_SIZE = 4096, RUN_BLOCKS = 4, MAX_REPAIRS = 24 };
+
+struct Valuations {
+  Model *model;
+  Evaluator evaluator;
+  int64_t *values[VALUES_COUNT];
+  bool is_tried[VALUES_COUNT];
+  ValuesKind kind;
+  const Moment *moment;
+};
+
+static int64_t trip_number(const Trip *trip, int64_t loop) {
+  while (trip && trip->loop != loop) trip = trip->outer;
+  return trip ? trip->number : 0;
+}
+
+static bool supply(Evaluator *evaluator, const Atom *atom, Batch *batch) {
+  const Valuations *valuations = evaluator->context;
+  const Moment *moment = valuations->moment;
+  uint32_t ids[3];
+  switch (atom->kind) {
+  case ATOM_THREAD:
+    kernel_thread_ids(valuations->model->kernel, moment->thread, ids);
+    batch_set(batch, ids[atom->value]);
+    return true;
+  case ATOM_BLOCK: batch_set(batch, moment->block[atom->value]); return true;
+  case ATOM_COUNTER: batch_set(batch, trip_number(moment->trip, atom->value)); return true;
+  case ATOM_PARAMETER: batch_set(batch, valuations->values[valuations->kind][atom->value]); return true;
+  // One of the kinds takes every pointer that may be null to be so.
+  case ATOM_BASE:
+    batch_set(batch, valuations->kind == VALUES_FALLING && !atom->range.low ? 0 : (atom->value + 1) << 40);
+    return true;
+  case ATOM_DIVIDE:
+    // A quotient of two huge sizes would be tiny, which is a particular value too.
+    if (valuations->kind != VALUES_EQUAL || atom->depends != ON_PARAMETER || term_is_constant(atom->arguments[1]) ||
+        !moment)
+      return false;
+    batch_set(batch, lesser(HUGE_SIZE, atom->range.high));
+    return true;
+  default: return false;
+  }
+}
+
+Valuations *valuations_create(Model *model) {
+  Valuations *valuations = ARENA_NEW(model->arena, Valuations);
+  *valuations = (Valuations){
+      .model = model, .evaluator = {.arena = model->arena, .points = 1, .supply = supply, .context = valuations}};
+  return valuations;
+}
+
+static int64_t evaluate_at(Valuations *valuations, ValuesKind kind, const Moment *moment, const Term *term) {
+  Batch batch;
+  valuations->kind = kind;
+  valuations->moment = moment;
+  evaluator_invalidate(&valuations->evaluator, UINT32_MAX);
+  evaluate_term(&valuations->evaluator, term, &batch);
+  return batch.values[0];
+}
+
+static int64_t wanted_size(const Model *model, uint32_t index, ValuesKind kind) {
+  uint32_t count = 0, position = 0;
+  for (uint32_t i = 0; i < model->kernel->unknowns.count; i++) {
+    bool is_large = model->unknowns[i].is_size || model->unknowns[i].is_multiplier;
+    count += is_large;
+    position += is_large && i < index;
+  }
+  int64_t base = count <= 2 ? 2048 : count == 3 ? 512 : 64;
+  switch (kind) {
+  case VALUES_ROUND: return base + 64 * (int64_t)(position % 3);
+  case VALUES_ODD: return lesser(base, kernel_threads(model->kernel)) + 3 + 2 * (int64_t)(position % 4);
+  case VALUES_SPARSE: return 2 + position % 2;
+  case VALUES_RISING: return (int64_t)HUGE_SIZE * (position + 2);
+  case VALUES_FALLING: return (int64_t)HUGE_SIZE * (count - position + 1) + 1;
+  default: return HUGE_SIZE;
+  }
+}
+
+static int64_t wanted_value(const Model *model, uint32_t index, ValuesKind kind) {
+  static const double floats[] = {1, 0.5, 2, 0, -3, 7};
+  static const int64_t others[] = {0, 1, 2, 0, 1, HUGE_SIZE};
+  const Unknown *declared = &model->kernel->unknowns.items[index];
+  const UnknownModel *unknown = &model->unknowns[index];
+  if (scalar_is_float(declared->type)) return scalar_from_double(declared->type, floats[kind]);
+  int64_t wanted = kind == VALUES_EQUAL ? others[kind] * (index + 1) : others[kind];
+  if (unknown->is_multiplier && kind == VALUES_SPARSE) wanted = 0;
+  if (unknown->is_size || (unknown->is_multiplier && kind != VALUES_ODD && kind != VALUES_SPARSE))
+    wanted = wanted_size(model, index, kind);
+  if (declared->kind == UNKNOWN_GRID)
+    wanted = kind < VALUES_RISING ? RUN_BLOCKS : kind == VALUES_EQUAL ? HUGE_SIZE : RUN_BLOCKS + kind;
+  return range_nearest(wanted, unknown->range, unknown->congruence);
+}
+
+// Moves one unknown so that a premise holds: by the amount that it is off, or failing that to a round number.
+static void repair(Valuations *valuations, ValuesKind kind, const Term *premise, uint32_t round) {
+  Model *model = valuations->model;
+  int64_t *values = valuations->values[kind];
+  const Atom *test = term_as_atom(premise);
+  AtomList atoms = {0};
+  term_atoms(model->arena, premise, ON_PARAMETER, &(Map){0}, &atoms);
+  for (uint32_t i = 0; i < 2 * atoms.count; i++) {
+    const Atom *unknown = atoms.items[(atoms.count - 1 - i % atoms.count + round / 4) % atoms.count];
+    if (unknown->kind != ATOM_PARAMETER) continue;
+    int64_t old = values[unknown->value],
+            slope = test && test->argument_count == 1
+                        ? term_coefficient(test->arguments[0], unknown->term->summands[0].product)
+                        : 0;
+    int64_t miss = slope ? evaluate_at(valuations, kind, NULL, test->arguments[0]) : 0;
+    bool by_amount = i < atoms.count;
+    for (int shift = 0; shift < (by_amount ? slope && magnitude(miss) < INT32_MAX : 14); shift++) {
+      int64_t moved = by_amount ? old + (slope > 0 ? -floor_divide(miss, slope) : floor_divide(miss, -slope))
+                                : (int64_t)8192 >> (shift + 2) % 14;
+      values[unknown->value] = range_nearest(moved, unknown->range, unknown->congruence);
+      if (evaluate_at(valuations, kind, NULL, premise)) return;
+    }
+    values[unknown->value] = old;
+  }
+}
+
+static bool meet_premises(Valuations *valuations, ValuesKind kind) {
+  for (uint32_t round = 0; round < MAX_REPAIRS; round++) {
+    bool all_hold = true;
+    VEC_EACH (premise, valuations->model->premises) {
+      if (((*premise)->depends & ON_OPAQUE) || evaluate_at(valuations, kind, NULL, *premise)) continue;
+      all_hold = false;
+      repair(valuations, kind, *premise, round);
+    }
+    if (all_hold) return true;
+  }
+  return false;
+}
+
+const int64_t *valuation_of(Valuations *valuations, ValuesKind kind) {
+  const Model *model = valuations->model;
+  if (valuations->is_tried[kind]) return valuations->values[kind];
+  valuations->is_tried[kind] = true;
+  valuations->values[kind] = ARENA_ARRAY(model->arena, int64_t, model->kernel->unknowns.count);
+  for (uint32_t i = 0; i < model->kernel->unknowns.count; i++)
+    valuations->values[kind][i] = wanted_value(model, i, kind);
+  if (!meet_premises(valuations, kind)) valuations->values[kind] = NULL;
+  return valuations->values[kind];
+}
+
+bool term_value_at(Valuations *valuations, ValuesKind kind, const Moment *moment, const Term *term, int64_t *value) {
+  if ((term->depends & ON_OPAQUE) || !valuation_of(valuations, kind)) return false;
+  *value = evaluate_at(valuations, kind, moment, term);
+  return true;
+}

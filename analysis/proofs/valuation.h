@@ -1,0 +1,30 @@
+// valuation.h: values for a kernel's unknowns, and terms at one thread under them.
+#pragma once
+#include "analysis/ir/interpret.h"
+#include "analysis/model/model.h"
+
+typedef enum {
+  // To run with: small enough that products of sizes fit 32 bits.
+  VALUES_ROUND,  // sizes are multiples of 64, and flags are 0
+  VALUES_ODD,    // sizes are odd, and flags and multipliers are 1
+  VALUES_SPARSE, // sizes are small, multipliers 0, and other numbers 2
+  // To tell whether a fault needs particular values: far larger than any block, and unrelated to each other.
+  VALUES_RISING,
+  VALUES_FALLING,
+  VALUES_EQUAL,
+  VALUES_COUNT,
+} ValuesKind;
+
+typedef struct Valuations Valuations;
+Valuations *valuations_create(Model *model);
+// By the unknown's number. NULL if none of this kind was found that meets the kernel's premises.
+const int64_t *valuation_of(Valuations *valuations, ValuesKind kind);
+
+// A thread, at some point of a run.
+typedef struct {
+  uint32_t block[3], thread;
+  const Trip *trip;
+} Moment;
+
+// False if the term depends on opaque data, or the valuation does not exist.
+bool term_value_at(Valuations *valuations, ValuesKind kind, const Moment *moment, const Term *term, int64_t *value);

@@ -1,0 +1,427 @@
+#include "analysis/proofs/verdicts.h"
+
+#include "analysis/facts/lane_facts.h"
+#include "analysis/facts/pattern.h"
+#include "analysis/proofs/pairing.h"
+#include "analysis/proofs/witness.h"
+#include "analysis/targets/cost.h"
+#include "grammar/base/text.h"
+
+#include <string.h>
+
+typedef struct {
+  Apartness apartness;
+  StringList conditions;
+} PairProof;
+
+typedef VEC(uint32_t) GroupIndices;
+
+typedef struct {
+  Arena *arena;
+  Model *model;
+  Facts *facts;
+  FactsDepth depth;
+  const atomic_bool *cancelled;
+  Proofs proofs;
+  Witnesses witnesses;
+  AccessGroup *groups;
+  GroupIndices *by_storage;
+  Map pair_proofs;
+  Conditions race_conditions;
+  bool *is_open;        // by storage: some pair of its accesses is not proved free of races
+  bool *is_conditional; // by storage
+  ValueId uneven_barrier;
+  ValueId open_pair[2];
+} Inquiry;
+
+static const Access *leader(const Inquiry *inquiry, uint32_t group) { return inquiry->groups[group].items[0]; }
+static bool is_cancelled(const Inquiry *inquiry) { return inquiry->cancelled && *inquiry->cancelled; }
+
+static bool surely_overlap(const Inquiry *inquiry, uint32_t first, uint32_t second) {
+  const Collision *collision = witnesses_collision(&inquiry->witnesses, first, second);
+  return collision && collision->overlap.doubt == DOUBT_NONE;
+}
+
+static Apartness prove_groups(Inquiry *inquiry, uint32_t first, uint32_t second, ApartQuery query) {
+  AccessGroup left = inquiry->groups[first], right = inquiry->groups[second];
+  Apartness result = APART_PROVED;
+  for (uint32_t i = 0; i < left.count; i++) {
+    for (uint32_t j = first == second ? i : 0; j < right.count; j++) {
+      Apartness proved = is_cancelled(inquiry) ? APART_NOT_PROVED
+                                               : prove_apart(&inquiry->proofs, left.items[i], right.items[j], query);
+      if (proved == APART_NOT_PROVED) return proved;
+      if (proved < result) result = proved;
+    }
+  }
+  return result;
+}
+
+// Whether two groups ever overlap, under conditions of their own.
+static const PairProof *pair_proof(Inquiry *inquiry, uint32_t first, uint32_t second) {
+  uint64_t key = (uint64_t)first << 32 | second;
+  PairProof *proof = map_get(&inquiry->pair_proofs, key);
+  if (proof) return proof;
+  proof = ARENA_NEW(inquiry->model->arena, PairProof);
+  map_put(inquiry->model->arena, &inquiry->pair_proofs, key, proof);
+  Conditions conditions = {0};
+  if (!surely_overlap(inquiry, first, second))
+    proof->apartness = prove_groups(inquiry, first, second, (ApartQuery){.conditions = &conditions});
+  proof->conditions = conditions.texts;
+  return proof;
+}
+
+static void note_open(Inquiry *inquiry, uint32_t first, uint32_t second) {
+  inquiry->is_open[leader(inquiry, first)->object->storage] = true;
+  if (inquiry->open_pair[0]) return;
+  inquiry->open_pair[0] = leader(inquiry, first)->id;
+  inquiry->open_pair[1] = leader(inquiry, second)->id;
+}
+
+static void prove_no_race(Inquiry *inquiry, uint32_t first, uint32_t second) {
+  Model *model = inquiry->model;
+  const Site *left = leader(inquiry, first)->site, *right = leader(inquiry, second)->site;
+  const Collision *seen = witnesses_collision(&inquiry->witnesses, first, second);
+  Conditions *conditions = &inquiry->race_conditions, before = *conditions;
+  ApartQuery query = {.accept_same_value = true,
+                      .in_lockstep = model->kernel->target->lockstep,
+                      .only_other_blocks = !accesses_conflict(left, right, false),
+                      .conditions = conditions};
+  conditions->were_used = false;
+  Apartness apartness =
+      seen && seen->race.doubt == DOUBT_NONE ? APART_NOT_PROVED : prove_groups(inquiry, first, second, query);
+  if (apartness == APART_NOT_PROVED) {
+    conditions->truths.count = before.truths.count;
+    conditions->texts.count = before.texts.count;
+    note_open(inquiry, first, second);
+    return;
+  }
+  inquiry->is_conditional[leader(inquiry, first)->object->storage] |= conditions->were_used;
+  if (query.in_lockstep && apartness == APART_PROVED && (first != second || inquiry->groups[first].count > 1)) return;
+  // The same proof answers whether the two are unique.
+  PairProof proof = {apartness, conditions->were_used ? conditions->texts : (StringList){0}};
+  if (!query.only_other_blocks)
+    map_put(model->arena, &inquiry->pair_proofs, (uint64_t)first << 32 | second,
+            arena_copy(model->arena, &proof, 1, sizeof proof));
+}
+
+static void prove_storage(Inquiry *inquiry, uint32_t storage) {
+  GroupIndices groups = inquiry->by_storage[storage];
+  // Each group with itself comes first: those proofs give the conditions that are easiest to read.
+  for (uint32_t distance = 0; distance < groups.count; distance++) {
+    for (uint32_t i = 0; i + distance < groups.count && !inquiry->is_open[storage]; i++) {
+      uint32_t first = groups.items[i], second = groups.items[i + distance];
+      if (accesses_conflict(leader(inquiry, first)->site, leader(inquiry, second)->site,
+                            leader(inquiry, first)->object->space != SPACE_SHARED))
+        prove_no_race(inquiry, first, second);
+    }
+  }
+}
+
+static bool needs_check(Inquiry *inquiry, ValueId id) {
+  const Instruction *instruction = kernel_at(inquiry->model->kernel, id);
+  const Access *access = inquiry->witnesses.judge.access_of[id];
+  if (access) {
+    uint32_t needed = request_width(access->site->size, access->site->alignment);
+    bool may_be_misaligned = access->object->space != SPACE_LOCAL && needed <= access->object->alignment &&
+                             congruence_alignment(access->offset->congruence, needed) < needed &&
+                             pattern_alignment(inquiry->model, access) < needed;
+    return !(access->offset->depends & ON_DATA && access->object->space == SPACE_GLOBAL) &&
+           (may_be_misaligned || !prove_in_bounds(&inquiry->proofs, access));
+  }
+  if (instruction->op == OP_BARRIER && kernel_site(inquiry->model->kernel, id)->scope != SCOPE_WARP) {
+    bool is_uniform = prove_barrier_uniform(&inquiry->proofs, id);
+    if (!is_uniform && !inquiry->uneven_barrier) inquiry->uneven_barrier = id;
+    return !is_uniform;
+  }
+  bool has_mask =
+      instruction->op == OP_BARRIER || (op_is_warp_wide(instruction->op) && instruction->op != OP_ACTIVE_MASK);
+  return has_mask && !prove_mask_right(&inquiry->proofs, id);
+}
+
+static void watch_group(Inquiry *inquiry, uint32_t group) {
+  VEC_EACH (access, inquiry->groups[group]) inquiry->witnesses.may_collide[(*access)->id] = true;
+}
+
+static void watch_nothing(Inquiry *inquiry) {
+  memset(inquiry->witnesses.may_collide, 0, inquiry->model->kernel->graph.instructions.count * sizeof(bool));
+}
+
+static bool has_sure_race(const Inquiry *inquiry, uint32_t storage) {
+  VEC_EACH (collision, inquiry->witnesses.collisions) {
+    if ((*collision)->race.doubt == DOUBT_NONE && leader(inquiry, (*collision)->groups[0])->object->storage == storage)
+      return true;
+  }
+  return false;
+}
+
+// Watches what is still undecided and worth this kind of search.
+static void choose_watched(Inquiry *inquiry, SearchKind kind) {
+  const Kernel *kernel = inquiry->model->kernel;
+  watch_nothing(inquiry);
+  for (uint32_t storage = 0; storage < kernel->objects.count; storage++) {
+    bool may_race = (inquiry->is_open[storage] && (kind == SEARCH_WIDE || !has_sure_race(inquiry, storage))) ||
+                    (inquiry->is_conditional[storage] && kind == SEARCH_ODD);
+    VEC_EACH (group, inquiry->by_storage[storage]) {
+      const PairProof *own = map_get(&inquiry->pair_proofs, (uint64_t)*group << 32 | *group);
+      bool is_undecided = kind == SEARCH_WIDE && own && own->apartness != APART_PROVED &&
+                          !surely_overlap(inquiry, *group, *group) &&
+                          !(leader(inquiry, *group)->offset->depends & ON_OPAQUE);
+      if (may_race || is_undecided) watch_group(inquiry, *group);
+    }
+  }
+  VEC_EACH (lapse, inquiry->witnesses.lapses) {
+    if ((*lapse)->evidence.doubt == DOUBT_NONE || ((*lapse)->evidence.doubt == DOUBT_ARGUMENTS && kind > SEARCH_ODD))
+      inquiry->witnesses.may_lapse[(*lapse)->evidence.sightings[0].instruction] = false;
+  }
+}
+
+static Verdict pair_verdict(Inquiry *inquiry, uint32_t first, uint32_t second) {
+  if (surely_overlap(inquiry, first, second)) return VERDICT_NO;
+  const PairProof *proof = pair_proof(inquiry, first, second);
+  // A proof that leans on barriers needs them to be sound.
+  if (proof->apartness != APART_PROVED ||
+      (inquiry->uneven_barrier &&
+       (first != second || leader(inquiry, first)->loop || inquiry->groups[first].count > 1)))
+    return VERDICT_UNKNOWN;
+  return proof->conditions.count ? VERDICT_CONDITIONAL : VERDICT_YES;
+}
+
+static Verdict buffer_verdict(Inquiry *inquiry, const Object *object) {
+  GroupIndices groups = {0};
+  VEC_EACH (group, inquiry->by_storage[object->storage]) {
+    if (leader(inquiry, *group)->object == object) VEC_PUSH(inquiry->model->arena, groups, *group);
+  }
+  VEC_EACH (collision, inquiry->witnesses.collisions) {
+    if ((*collision)->overlap.doubt == DOUBT_NONE && leader(inquiry, (*collision)->groups[0])->object == object &&
+        leader(inquiry, (*collision)->groups[1])->object == object)
+      return VERDICT_NO;
+  }
+  Verdict verdict = VERDICT_YES;
+  for (uint32_t distance = 0; distance < groups.count; distance++) {
+    for (uint32_t i = 0; i + distance < groups.count; i++) {
+      Verdict pair = pair_verdict(inquiry, groups.items[i], groups.items[i + distance]);
+      if (pair == VERDICT_UNKNOWN) return pair;
+      if (pair == VERDICT_CONDITIONAL) verdict = pair;
+    }
+  }
+  return verdict;
+}
+
+static bool is_needless_atomic(Inquiry *inquiry, uint32_t group) {
+  const Access *atomic = leader(inquiry, group);
+  if (atomic->site->kind != ACCESS_ATOMIC || atomic->object->kind == OBJECT_LOADED ||
+      !(atomic->offset->depends & ON_THREAD))
+    return false;
+  VEC_EACH (other, inquiry->by_storage[atomic->object->storage]) {
+    if (pair_verdict(inquiry, (uint32_t)lesser(group, *other), (uint32_t)greater(group, *other)) != VERDICT_YES)
+      return false;
+  }
+  return true;
+}
+
+static void describe_uniqueness(Inquiry *inquiry) {
+  const Kernel *kernel = inquiry->model->kernel;
+  bool *is_listed = ARENA_ARRAY(inquiry->model->arena, bool, kernel->objects.count);
+  for (uint32_t group = 0; group < inquiry->facts->accesses.count; group++) {
+    AccessFacts *facts = &inquiry->facts->accesses.items[group];
+    AccessReport *report = &facts->report;
+    const Object *object = leader(inquiry, group)->object;
+    report->unique = object->space == SPACE_LOCAL ? VERDICT_YES : pair_verdict(inquiry, group, group);
+    if (object->space == SPACE_LOCAL) continue;
+    if (report->unique == VERDICT_CONDITIONAL) {
+      VEC_EACH (condition, pair_proof(inquiry, group, group)->conditions)
+        string_list_add(inquiry->arena, &report->assumes, arena_strdup(inquiry->arena, *condition));
+    }
+    if (report->unique == VERDICT_UNKNOWN && !report->unknown)
+      report->unknown = "it is not proved unique, and no two threads were seen to meet in it whatever the arguments";
+    facts->needless_atomic = report->unique == VERDICT_YES && is_needless_atomic(inquiry, group);
+    uint32_t index = (uint32_t)(object - kernel->objects.items);
+    if (!is_listed[index])
+      VEC_PUSH(inquiry->arena, inquiry->facts->buffers, (BufferFacts){index, buffer_verdict(inquiry, object)});
+    is_listed[index] = true;
+  }
+}
+
+static const char *joined(Arena *arena, StringList texts) {
+  Text text = {.arena = arena};
+  VEC_EACH (item, texts) text_printf(&text, "%s%s", text.length ? " and " : "", *item);
+  return text.bytes;
+}
+
+static void describe_faults(Inquiry *inquiry) {
+  Arena *arena = inquiry->arena;
+  const Judge *judge = &inquiry->witnesses.judge;
+  bool *is_noted = ARENA_ARRAY(inquiry->model->arena, bool, inquiry->model->kernel->objects.count);
+  VEC_EACH (entry, inquiry->witnesses.collisions) {
+    const Collision *collision = *entry;
+    uint32_t first = (uint32_t)lesser(collision->groups[0], collision->groups[1]),
+             second = (uint32_t)greater(collision->groups[0], collision->groups[1]);
+    uint32_t storage = leader(inquiry, first)->object->storage;
+    const PairProof *proof = map_get(&inquiry->pair_proofs, (uint64_t)first << 32 | second);
+    Doubt doubt = collision->race.doubt;
+    if (proof && proof->apartness == APART_OR_SAME_VALUE) {
+      if (collision->overlap.doubt == DOUBT_NONE)
+        VEC_PUSH(arena, inquiry->facts->faults,
+                 describe_fault(arena, judge, FAULT_SAME_VALUE_WRITE, &collision->overlap, NULL));
+      continue;
+    }
+    // A proof stands against a run that broke a standing assumption, as one whose index overflowed does.
+    if (doubt == DOUBT_UNSEEN || (!inquiry->is_open[storage] && !inquiry->is_conditional[storage])) continue;
+    if (doubt != DOUBT_NONE && (is_noted[storage] || has_sure_race(inquiry, storage))) continue;
+    is_noted[storage] |= doubt != DOUBT_NONE;
+    const char *condition =
+        inquiry->is_open[storage]
+            ? NULL
+            : joined(inquiry->model->arena, proof ? proof->conditions : inquiry->race_conditions.texts);
+    VEC_PUSH(arena, inquiry->facts->faults, describe_fault(arena, judge, FAULT_RACE, &collision->race, condition));
+  }
+  VEC_EACH (lapse, inquiry->witnesses.lapses) {
+    if ((*lapse)->evidence.doubt != DOUBT_UNSEEN)
+      VEC_PUSH(arena, inquiry->facts->faults, describe_fault(arena, judge, (*lapse)->kind, &(*lapse)->evidence, NULL));
+  }
+}
+
+static void describe_standing_assumptions(Inquiry *inquiry) {
+  Model *model = inquiry->model;
+  const Kernel *kernel = model->kernel;
+  StringList *assumes = &inquiry->facts->assumes;
+  uint32_t arguments = 0, count = 0;
+  const Term *sizes = model->terms.zero;
+  VEC_EACH (object, kernel->objects) arguments += object->kind == OBJECT_ARGUMENT && object->space != SPACE_SHARED;
+  for (ValueId id = 1; id < kernel->graph.instructions.count; id++) {
+    const Instruction *unknown = kernel_at(kernel, id);
+    if (unknown->op == OP_PARAMETER && !unknown->operands[0] && model->unknowns[unknown->value].is_size &&
+        kernel->unknowns.items[unknown->value].kind != UNKNOWN_GRID)
+      sizes = term_add(&model->terms, sizes, model_value(model, id));
+  }
+  const char *names = unknowns_text(model->arena, model, sizes, &count);
+  if (arguments > 1) VEC_PUSH(inquiry->arena, *assumes, "pointer arguments do not overlap, unless the launch shows it");
+  if (names)
+    VEC_PUSH(
+        inquiry->arena, *assumes,
+        arena_printf(inquiry->arena, "%s %s positive, and indices do not overflow", names, count > 1 ? "are" : "is"));
+  if (kernel->grid_assumed[0] || kernel->grid_assumed[1] || kernel->grid_assumed[2])
+    VEC_PUSH(inquiry->arena, *assumes, "the grid is 1 along the axes that the kernel never reads");
+}
+
+// A pointer that came from memory may point anywhere; true if it could matter.
+static bool assume_loaded_pointers_apart(Inquiry *inquiry) {
+  const Kernel *kernel = inquiry->model->kernel;
+  bool writes = false, assumed = false;
+  VEC_EACH (access, inquiry->model->accesses)
+    writes |= access->site->kind != ACCESS_LOAD && access->object->space != SPACE_LOCAL;
+  VEC_EACH (object, kernel->objects) {
+    if (!writes || object->kind != OBJECT_LOADED || !inquiry->by_storage[object->storage].count) continue;
+    string_list_add(inquiry->arena, &inquiry->facts->assumes,
+                    arena_printf(inquiry->arena, "`%s` overlaps no other memory of the kernel", object->name));
+    assumed = true;
+  }
+  return assumed;
+}
+
+static const char *why_open(Inquiry *inquiry) {
+  const Access *first = inquiry->witnesses.judge.access_of[inquiry->open_pair[0]],
+               *second = inquiry->witnesses.judge.access_of[inquiry->open_pair[1]];
+  bool has_fence = false;
+  VEC_EACH (id, inquiry->model->kernel->effects) has_fence |= kernel_at(inquiry->model->kernel, *id)->op == OP_FENCE;
+  const char *why = has_fence && first->object->space == SPACE_GLOBAL
+                        ? "may be ordered by atomics and fences, which is not verified"
+                    : proofs_are_exhausted(&inquiry->proofs) ? "were not decided within the budget"
+                    : (first->offset->depends | second->offset->depends) & ON_OPAQUE
+                        ? "have indices that are not known"
+                        : "are not proved apart, nor seen to collide for all arguments";
+  return arena_printf(inquiry->arena, "accesses to `%s` %s", first->object->name, why);
+}
+
+static void describe_race_freedom(Inquiry *inquiry) {
+  Facts *facts = inquiry->facts;
+  describe_standing_assumptions(inquiry);
+  VEC_EACH (fault, facts->faults) {
+    if (fault->kind == FAULT_RACE && !fault->condition) facts->race_free = VERDICT_NO;
+  }
+  if (facts->race_free == VERDICT_NO) return;
+  if (inquiry->uneven_barrier) {
+    facts->unknown = "not all threads are proved to reach the barrier";
+    facts->undecided[0] = inquiry->uneven_barrier;
+  } else if (inquiry->open_pair[0]) {
+    facts->unknown = why_open(inquiry);
+    facts->undecided[0] = inquiry->open_pair[0];
+    facts->undecided[1] = inquiry->open_pair[1] == inquiry->open_pair[0] ? 0 : inquiry->open_pair[1];
+  } else {
+    bool has_loaded_pointers = assume_loaded_pointers_apart(inquiry);
+    VEC_EACH (text, inquiry->race_conditions.texts)
+      string_list_add(inquiry->arena, &facts->assumes, arena_strdup(inquiry->arena, *text));
+    facts->race_free = has_loaded_pointers || inquiry->race_conditions.texts.count ? VERDICT_CONDITIONAL : VERDICT_YES;
+    if (has_loaded_pointers && inquiry->model->kernel->stores_pointers) {
+      facts->race_free = VERDICT_UNKNOWN;
+      facts->unknown = "it stores pointers in memory and follows pointers from memory";
+    }
+  }
+}
+
+static void list_groups(Inquiry *inquiry, const uint32_t *group_of) {
+  Model *model = inquiry->model;
+  uint32_t *indices = ARENA_ARRAY(model->arena, uint32_t, model->kernel->graph.instructions.count);
+  VEC_EACH (access, model->accesses) {
+    if (!group_of[access->id]) continue;
+    uint32_t group = indices[access->id] = group_of[access->id] - 1;
+    if (!inquiry->groups[group].count && access->object->space != SPACE_LOCAL)
+      VEC_PUSH(model->arena, inquiry->by_storage[access->object->storage], group);
+    VEC_PUSH(model->arena, inquiry->groups[group], access);
+  }
+  // What the launch's formulas show to be dead keeps a member, which no thread runs.
+  for (uint32_t group = 0; group < inquiry->facts->accesses.count; group++) {
+    ValueId id = inquiry->facts->accesses.items[group].instruction;
+    Access dead = {
+        id, kernel_site(model->kernel, id), kernel_object(model->kernel, id), 0, model->terms.zero, model->terms.zero};
+    if (!inquiry->groups[group].count)
+      VEC_PUSH(model->arena, inquiry->groups[group], arena_copy(model->arena, &dead, 1, sizeof dead));
+  }
+  witnesses_init(&inquiry->witnesses, model, indices);
+}
+
+static void prove_all(Inquiry *inquiry) {
+  const Kernel *kernel = inquiry->model->kernel;
+  VEC_EACH (id, inquiry->proofs.barriers) inquiry->witnesses.may_lapse[*id] = needs_check(inquiry, *id);
+  for (uint32_t storage = 0; storage < kernel->objects.count; storage++) prove_storage(inquiry, storage);
+  VEC_EACH (id, kernel->effects) {
+    if (kernel_at(kernel, *id)->op != OP_BARRIER && !is_cancelled(inquiry))
+      inquiry->witnesses.may_lapse[*id] = needs_check(inquiry, *id);
+  }
+  for (uint32_t group = 0; inquiry->depth == DEPTH_ALL && group < inquiry->facts->accesses.count; group++) {
+    if (leader(inquiry, group)->object->space != SPACE_LOCAL) pair_proof(inquiry, group, group);
+  }
+}
+
+void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Facts *facts, FactsDepth depth,
+                      const atomic_bool *cancelled) {
+  uint32_t objects = model->kernel->objects.count;
+  Inquiry inquiry = {.arena = arena,
+                     .model = model,
+                     .facts = facts,
+                     .depth = depth,
+                     .cancelled = cancelled,
+                     .groups = ARENA_ARRAY(model->arena, AccessGroup, facts->accesses.count),
+                     .by_storage = ARENA_ARRAY(model->arena, GroupIndices, objects),
+                     .is_open = ARENA_ARRAY(model->arena, bool, objects),
+                     .is_conditional = ARENA_ARRAY(model->arena, bool, objects)};
+  list_groups(&inquiry, group_of);
+  proofs_init(&inquiry.proofs, model);
+  if (model->premises.count && proofs_refute(&inquiry.proofs, (TermList){0}, NULL, NULL)) {
+    facts->unknown = "its assumptions contradict each other";
+    return;
+  }
+  // A glance is cheaper than a proof that fails, and most loads are not unique.
+  for (uint32_t storage = 0; storage < objects; storage++) {
+    VEC_EACH (group, inquiry.by_storage[storage]) watch_group(&inquiry, *group);
+  }
+  witnesses_search(&inquiry.witnesses, SEARCH_GLANCE);
+  prove_all(&inquiry);
+  for (SearchKind kind = SEARCH_WIDE; kind < SEARCH_COUNT && !is_cancelled(&inquiry); kind++) {
+    choose_watched(&inquiry, kind);
+    witnesses_search(&inquiry.witnesses, kind);
+  }
+  describe_faults(&inquiry);
+  describe_race_freedom(&inquiry);
+  if (depth == DEPTH_ALL) describe_uniqueness(&inquiry);
+}

@@ -1,0 +1,362 @@
+#include "analysis/proofs/witness.h"
+
+#include "analysis/targets/cost.h"
+
+#include <string.h>
+
+enum {
+  MAX_ATTEMPTS = 8,
+  MAX_RECORDS_PER_CELL = 32,
+  MAX_CELLS_PER_ACCESS = 16,
+  MAX_BLOCKS = 64,
+  MAX_SAMPLED_THREADS = 24,
+  SHADOW_STEPS = 4
+};
+
+typedef struct {
+  ValuesKind values;
+  Fill fill;
+  bool all_threads;
+  uint32_t blocks_per_axis, max_trips;
+  int64_t steps;
+} Plan;
+
+// An access that later ones may collide with.
+typedef struct Record {
+  Event event;
+  uint32_t block; // its index in the run
+  struct Record *next;
+} Record;
+
+typedef struct {
+  Witnesses *witnesses;
+  const Kernel *kernel;
+  const Plan *plan;
+  Arena *arena;
+  const int64_t *unknowns;
+  uint32_t blocks[MAX_BLOCKS][3], block_count, block;
+  int64_t *cell_sizes, *capacities; // by storage; a capacity of -1 is not known
+  Map shadow;
+  int64_t steps;
+} Search;
+
+void witnesses_init(Witnesses *witnesses, Model *model, const uint32_t *group_of) {
+  uint32_t count = model->kernel->graph.instructions.count;
+  *witnesses = (Witnesses){.judge = {model, valuations_create(model), ARENA_ARRAY(model->arena, const Access *, count)},
+                           .group_of = group_of,
+                           .may_collide = ARENA_ARRAY(model->arena, bool, count),
+                           .may_lapse = ARENA_ARRAY(model->arena, bool, count)};
+  VEC_EACH (access, model->accesses) witnesses->judge.access_of[access->id] = access;
+}
+
+static uint64_t pair_key(uint32_t first, uint32_t second) {
+  return first < second ? (uint64_t)first << 32 | second : (uint64_t)second << 32 | first;
+}
+
+const Collision *witnesses_collision(const Witnesses *witnesses, uint32_t first, uint32_t second) {
+  return map_get(&witnesses->collision_of, pair_key(first, second));
+}
+
+static bool is_write(const Site *site) {
+  return site->kind == ACCESS_STORE || (site->kind == ACCESS_ATOMIC && site->atomic != ATOMIC_LOAD);
+}
+
+bool accesses_conflict(const Site *first, const Site *second, bool across_blocks) {
+  Scope needed = across_blocks ? SCOPE_GRID : SCOPE_BLOCK;
+  bool both_atomic = first->kind == ACCESS_ATOMIC && second->kind == ACCESS_ATOMIC && first->scope >= needed &&
+                     second->scope >= needed;
+  return (is_write(first) || is_write(second)) && !both_atomic;
+}
+
+static const Trip *copy_trip(Arena *arena, const Trip *trip) {
+  return trip ? arena_copy(arena, &(Trip){trip->loop, trip->number, copy_trip(arena, trip->outer)}, 1, sizeof *trip)
+              : NULL;
+}
+
+static Sighting sighting_of(const Search *search, const Event *event, uint32_t block) {
+  Sighting sighting = {.instruction = event->instruction,
+                       .moment = {.thread = event->thread, .trip = event->trip},
+                       .offset = event->offset};
+  memcpy(sighting.moment.block, search->blocks[block], sizeof sighting.moment.block);
+  return sighting;
+}
+
+// Keeps the least doubtful evidence. Judging is dear, so each run only gets a few tries, thinning out as it goes.
+static void offer(Search *search, Evidence *best, FaultKind kind, Evidence seen, uint8_t taint) {
+  uint32_t attempt = best->attempts;
+  if (best->doubt == DOUBT_NONE || (taint & (TAINT_DATA | TAINT_INVENTED)) ||
+      ((taint & TAINT_CHOICE) && best->doubt <= DOUBT_DATA))
+    return;
+  best->attempts++;
+  if (attempt >= MAX_ATTEMPTS && (attempt & (attempt - 1))) return;
+  seen.values = search->plan->values;
+  seen.doubt = judge_evidence(&search->witnesses->judge, kind, &seen, taint);
+  if (seen.doubt >= best->doubt) return;
+  for (uint32_t i = 0; i < seen.count; i++)
+    seen.sightings[i].moment.trip = copy_trip(search->witnesses->judge.model->arena, seen.sightings[i].moment.trip);
+  seen.attempts = best->attempts;
+  *best = seen;
+}
+
+static void note_collision(Search *search, const Record *earlier, const Event *event) {
+  Witnesses *witnesses = search->witnesses;
+  const Kernel *kernel = search->kernel;
+  const Event *other = &earlier->event;
+  uint32_t groups[] = {witnesses->group_of[other->instruction], witnesses->group_of[event->instruction]};
+  Collision *collision = map_get(&witnesses->collision_of, pair_key(groups[0], groups[1]));
+  if (!collision) {
+    Arena *arena = witnesses->judge.model->arena;
+    collision = arena_copy(arena, &(Collision){{groups[0], groups[1]}, NO_EVIDENCE, NO_EVIDENCE}, 1, sizeof *collision);
+    map_put(arena, &witnesses->collision_of, pair_key(groups[0], groups[1]), collision);
+    VEC_PUSH(arena, witnesses->collisions, collision);
+  }
+  const Site *first = kernel_site(kernel, other->instruction), *second = kernel_site(kernel, event->instruction);
+  bool same_block = earlier->block == search->block,
+       same_warp = same_block && other->thread / kernel->target->lanes == event->thread / kernel->target->lanes;
+  bool is_race = accesses_conflict(first, second, !same_block) &&
+                 !(kernel->target->lockstep && same_warp &&
+                   (other->instruction != event->instruction || other->trip != event->trip));
+  // Two stores of one value may be the idiom, even where that is not proved.
+  if (first->kind == ACCESS_STORE && second->kind == ACCESS_STORE && other->value == event->value) is_race = false;
+  if (collision->overlap.doubt == DOUBT_NONE && (!is_race || collision->race.doubt == DOUBT_NONE)) return;
+  Evidence seen = {
+      .count = 2, .sightings = {sighting_of(search, event, search->block), sighting_of(search, other, earlier->block)}};
+  uint8_t taint = event->address_taint | event->control_taint | other->address_taint | other->control_taint;
+  offer(search, &collision->overlap, FAULT_RACE, seen, taint);
+  // Which of two floats is larger decides too many arguments of a maximum for an address that rests on it to be sure.
+  if (is_race)
+    offer(search, &collision->race, FAULT_RACE, seen,
+          taint | ((event->address_taint | other->address_taint) ? TAINT_CHOICE : 0));
+}
+
+static bool are_unordered(const Search *search, const Record *earlier, const Event *event) {
+  const Event *other = &earlier->event;
+  uint32_t lanes = search->kernel->target->lanes;
+  if (earlier->block != search->block) return other->grid_epoch == event->grid_epoch;
+  return other->thread != event->thread && other->block_epoch == event->block_epoch &&
+         (other->thread / lanes != event->thread / lanes || other->warp_epoch == event->warp_epoch);
+}
+
+// A cell remembers two threads for each instruction and block, from the latest barrier interval.
+static void visit_cell(Search *search, uint64_t key, const Event *event) {
+  Record *first = map_get(&search->shadow, key), *stale = NULL;
+  uint32_t length = 0, alike = 0, size = kernel_site(search->kernel, event->instruction)->size;
+  for (Record *record = first; record; record = record->next, length++) {
+    const Event *other = &record->event;
+    bool overlaps = other->offset < event->offset + size &&
+                    event->offset < other->offset + kernel_site(search->kernel, other->instruction)->size;
+    if (overlaps && are_unordered(search, record, event)) note_collision(search, record, event);
+    if (other->instruction != event->instruction || record->block != search->block) continue;
+    if (other->block_epoch != event->block_epoch || other->thread == event->thread) stale = record;
+    alike++;
+  }
+  search->steps -= SHADOW_STEPS + length;
+  if (stale)
+    stale->event = *event;
+  else if (alike < 2 && length < MAX_RECORDS_PER_CELL)
+    map_put(search->arena, &search->shadow, key,
+            arena_copy(search->arena, &(Record){*event, search->block, first}, 1, sizeof *first));
+}
+
+static void note_lapse(Search *search, FaultKind kind, const Event *event, int64_t detail) {
+  Witnesses *witnesses = search->witnesses;
+  uint64_t key = (uint64_t)kernel_at(search->kernel, event->instruction)->value << 8 | kind;
+  Lapse *lapse = map_get(&witnesses->lapse_of, key);
+  if (!lapse) {
+    Arena *arena = witnesses->judge.model->arena;
+    lapse = arena_copy(arena, &(Lapse){kind, NO_EVIDENCE}, 1, sizeof *lapse);
+    map_put(arena, &witnesses->lapse_of, key, lapse);
+    VEC_PUSH(arena, witnesses->lapses, lapse);
+  }
+  Evidence seen = {.count = event->kind == EVENT_ACCESS || event->other == event->thread ? 1 : 2, .detail = detail};
+  seen.sightings[0] = seen.sightings[1] = sighting_of(search, event, search->block);
+  seen.sightings[1].moment.thread = event->other;
+  offer(search, &lapse->evidence, kind, seen, event->address_taint | event->control_taint);
+}
+
+static void observe(void *context, const Event *event) {
+  Search *search = context;
+  if (event->kind != EVENT_ACCESS) {
+    note_lapse(search, event->kind == EVENT_DIVERGENCE ? FAULT_DIVERGENT_BARRIER : FAULT_SHUFFLE_MASK, event,
+               event->value);
+    return;
+  }
+  const Object *object = kernel_object(search->kernel, event->instruction);
+  const Site *site = kernel_site(search->kernel, event->instruction);
+  if (((event->address_taint | event->control_taint) & (TAINT_DATA | TAINT_INVENTED)) ||
+      magnitude(event->offset) > INT64_MAX / 4)
+    return;
+  int64_t capacity = search->capacities[object->storage], cell_size = search->cell_sizes[object->storage];
+  if (search->witnesses->may_lapse[event->instruction]) {
+    if (capacity >= 0 && (event->offset < 0 || event->offset + site->size > capacity))
+      note_lapse(search, FAULT_OUT_OF_BOUNDS, event, capacity);
+    if (event->offset % lesser(site->alignment, request_width(site->size, site->alignment)))
+      note_lapse(search, FAULT_MISALIGNED, event, 0);
+  }
+  if (!search->witnesses->may_collide[event->instruction]) return;
+  int64_t cell = floor_divide(event->offset, cell_size),
+          last = lesser(floor_divide(event->offset + site->size - 1, cell_size), cell + MAX_CELLS_PER_ACCESS - 1);
+  uint64_t region = (uint64_t)object->storage << 8 | (object->space == SPACE_SHARED ? search->block : 0);
+  for (; cell <= last; cell++) visit_cell(search, hash_mix(region, (uint64_t)cell), event);
+}
+
+static void add_block(Search *search, const uint32_t block[3]) {
+  for (uint32_t i = 0; i < search->block_count; i++) {
+    if (memcmp(search->blocks[i], block, sizeof search->blocks[i]) == 0) return;
+  }
+  if (search->block_count < MAX_BLOCKS) memcpy(search->blocks[search->block_count++], block, sizeof search->blocks[0]);
+}
+
+// The first block, its neighbours, the last, and then ever more distant ones. False if the grid is empty.
+static bool choose_blocks(Search *search, bool crosses_blocks) {
+  uint32_t last[3];
+  for (int axis = 0; axis < 3; axis++) {
+    int64_t size = 0;
+    if (!machine_launch_value(search->kernel, search->unknowns, search->kernel->grid[axis], &size) || size < 1)
+      return false;
+    last[axis] = crosses_blocks || search->kernel->reads_block[axis] ? (uint32_t)size - 1 : 0;
+  }
+  add_block(search, (uint32_t[3]){0});
+  for (uint32_t step = 1; step < search->plan->blocks_per_axis; step++) {
+    for (int axis = 0; axis < 3; axis++) {
+      uint32_t block[3] = {0};
+      block[axis] = (uint32_t)lesser(step <= 4 ? step : (int64_t)1 << (step - 2), last[axis]);
+      add_block(search, block);
+    }
+    if (step == 1 && search->plan->blocks_per_axis > 2) add_block(search, last);
+  }
+  return true;
+}
+
+// Neighbours along each axis, the edges of the first warps and rows, and the last thread.
+static uint32_t choose_threads(const Kernel *kernel, uint32_t *threads) {
+  uint32_t count = 0, total = kernel_threads(kernel), row = kernel->block[0], plane = row * kernel->block[1];
+  for (uint32_t thread = 0; thread < total && count < MAX_SAMPLED_THREADS; thread++) {
+    if (thread < 4 || is_power_of_two(thread) || thread == total - 1 || thread == total / 2 || thread == row - 1 ||
+        thread == row || thread == row + 1 || thread == plane)
+      threads[count++] = thread;
+  }
+  return count;
+}
+
+// True if there is anything to watch.
+static bool choose_watches(Search *search, uint8_t *watched, bool *crosses_blocks) {
+  const Witnesses *witnesses = search->witnesses;
+  const Kernel *kernel = search->kernel;
+  bool any = false;
+  for (uint32_t storage = 0; storage < kernel->objects.count; storage++) search->capacities[storage] = -1;
+  VEC_EACH (id, kernel->effects) {
+    any |= watched[*id] = witnesses->may_collide[*id] || witnesses->may_lapse[*id];
+    if (!watched[*id] || kernel_at(kernel, *id)->op != OP_ACCESS) continue;
+    const Object *object = kernel_object(kernel, *id);
+    const Site *site = kernel_site(kernel, *id);
+    if (witnesses->may_collide[*id] && site->kind == ACCESS_STORE) watched[*id] = WATCH_VALUE;
+    *crosses_blocks |= witnesses->may_collide[*id] && object->space != SPACE_SHARED;
+    search->cell_sizes[object->storage] = greatest_divisor(search->cell_sizes[object->storage], site->size);
+    if (object->size)
+      machine_launch_value(kernel, search->unknowns, object->size, &search->capacities[object->storage]);
+  }
+  return any;
+}
+
+typedef struct {
+  Evidence *evidence;
+  Evidence before;
+} Saved;
+
+typedef VEC(Saved) SavedList;
+
+static void forget_run(Witnesses *witnesses, SavedList saved) {
+  VEC_EACH (collision, witnesses->collisions) (*collision)->overlap = (*collision)->race = NO_EVIDENCE;
+  VEC_EACH (lapse, witnesses->lapses) (*lapse)->evidence = NO_EVIDENCE;
+  VEC_EACH (entry, saved) *entry->evidence = entry->before;
+}
+
+static SavedList begin_run(Search *search) {
+  SavedList saved = {0};
+  VEC_EACH (collision, search->witnesses->collisions) {
+    VEC_PUSH(search->arena, saved, (Saved){&(*collision)->overlap, (*collision)->overlap});
+    VEC_PUSH(search->arena, saved, (Saved){&(*collision)->race, (*collision)->race});
+  }
+  VEC_EACH (lapse, search->witnesses->lapses)
+    VEC_PUSH(search->arena, saved, (Saved){&(*lapse)->evidence, (*lapse)->evidence});
+  VEC_EACH (entry, saved) entry->evidence->attempts = 0;
+  return saved;
+}
+
+static void run_plan(Witnesses *witnesses, const Plan *plan) {
+  const Kernel *kernel = witnesses->judge.model->kernel;
+  Arena *arena = arena_create();
+  Search search = {.witnesses = witnesses,
+                   .kernel = kernel,
+                   .plan = plan,
+                   .arena = arena,
+                   .unknowns = valuation_of(witnesses->judge.valuations, plan->values),
+                   .cell_sizes = ARENA_ARRAY(arena, int64_t, kernel->objects.count),
+                   .capacities = ARENA_ARRAY(arena, int64_t, kernel->objects.count)};
+  uint8_t *watched = ARENA_ARRAY(arena, uint8_t, kernel->graph.instructions.count);
+  uint32_t threads[MAX_SAMPLED_THREADS];
+  bool crosses_blocks = false;
+  if (search.unknowns && choose_watches(&search, watched, &crosses_blocks) && choose_blocks(&search, crosses_blocks)) {
+    RunSettings settings = {.watched = watched,
+                            .unknowns = search.unknowns,
+                            .fill = plan->fill,
+                            .max_trips = plan->max_trips,
+                            .threads = plan->all_threads ? NULL : threads,
+                            .thread_count = choose_threads(kernel, threads),
+                            .observe = observe,
+                            .context = &search};
+    Machine *machine = machine_create(arena, kernel, &settings);
+    SavedList saved = begin_run(&search);
+    for (int64_t left = plan->steps; search.block < search.block_count && left > 0; search.block++) {
+      // The first blocks may each take half of what is left, so that a long kernel still gets to a second one.
+      int64_t allowed = search.steps = search.block + 1 < search.block_count ? left / 2 : left;
+      RunOutcome outcome = machine_run(machine, search.blocks[search.block], &search.steps);
+      left -= allowed - search.steps;
+      if (outcome == RUN_EXCLUDED) forget_run(witnesses, saved);
+      if (outcome == RUN_EXCLUDED) break;
+    }
+    witnesses->cut_a_loop |= machine_cut_a_loop(machine);
+  }
+  arena_destroy(arena);
+}
+
+static bool depends_on(const Witnesses *witnesses, uint32_t mask) {
+  Model *model = witnesses->judge.model;
+  VEC_EACH (id, model->kernel->effects) {
+    const Access *access = witnesses->judge.access_of[*id];
+    if (!witnesses->may_collide[*id] && !witnesses->may_lapse[*id]) continue;
+    if ((model_guard(model, *id)->depends |
+         (access
+              ? access->offset->depends | (access->object->size ? model_value(model, access->object->size)->depends : 0)
+              : 0)) &
+        mask)
+      return true;
+  }
+  return false;
+}
+
+void witnesses_search(Witnesses *witnesses, SearchKind kind) {
+  static const struct {
+    SearchKind kind;
+    Plan plan;
+  } plans[] = {
+      {SEARCH_GLANCE, {VALUES_ROUND, FILL_MIXED, false, 2, 2, 60000}},
+      {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, true, 3, 3, 500000}},
+      {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, false, 14, 3, 100000}},
+      {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, false, 3, UINT32_MAX, 200000}},
+      {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, true, 3, 64, 500000}},
+      {SEARCH_ODD, {VALUES_ODD, FILL_MIXED, false, 3, 4, 100000}},
+      {SEARCH_SPARSE, {VALUES_ODD, FILL_MIXED, true, 3, 4, 200000}},
+      {SEARCH_SPARSE, {VALUES_SPARSE, FILL_MIXED, false, 3, 16, 50000}},
+      {SEARCH_DATA, {VALUES_ROUND, FILL_ZEROS, false, 2, 16, 50000}},
+      {SEARCH_DATA, {VALUES_ROUND, FILL_ONES, false, 2, 16, 50000}},
+  };
+  if ((kind == SEARCH_LONG && !witnesses->cut_a_loop) ||
+      ((kind == SEARCH_ODD || kind == SEARCH_SPARSE) && !depends_on(witnesses, ON_PARAMETER)) ||
+      (kind == SEARCH_DATA && !depends_on(witnesses, ON_OPAQUE)))
+    return;
+  for (size_t i = 0; i < COUNT_OF(plans); i++) {
+    if (plans[i].kind == kind) run_plan(witnesses, &plans[i].plan);
+  }
+}

@@ -1,0 +1,44 @@
+// witness.h: looks for faults by running the interpreter with shadow memory.
+#pragma once
+#include "analysis/proofs/evidence.h"
+
+// Two groups of accesses, and the two threads that were seen to meet in them.
+typedef struct {
+  uint32_t groups[2];
+  Evidence overlap; // of any kind
+  Evidence race;
+} Collision;
+
+// One instruction that went wrong by itself.
+typedef struct {
+  FaultKind kind;
+  Evidence evidence;
+} Lapse;
+
+typedef struct {
+  Judge judge;
+  const uint32_t *group_of; // by instruction; each access that may collide has one
+  // By instruction; the caller sets them before each search.
+  bool *may_collide, *may_lapse;
+  VEC(Collision *) collisions;
+  VEC(Lapse *) lapses;
+  Map collision_of, lapse_of;
+  bool cut_a_loop;
+} Witnesses;
+
+typedef enum {
+  SEARCH_GLANCE, // a few threads of a few blocks, for a few trips
+  SEARCH_WIDE,   // all the threads, and many blocks
+  SEARCH_LONG,   // whole loops
+  SEARCH_ODD,    // other values of the unknowns, for a few threads
+  SEARCH_SPARSE, // more of those
+  SEARCH_DATA,   // other data
+  SEARCH_COUNT,
+} SearchKind;
+
+void witnesses_init(Witnesses *witnesses, Model *model, const uint32_t *group_of);
+void witnesses_search(Witnesses *witnesses, SearchKind kind);
+// NULL if the two were not seen to meet.
+const Collision *witnesses_collision(const Witnesses *witnesses, uint32_t first, uint32_t second);
+// Whether two accesses are a race if they meet, within a block or across blocks.
+bool accesses_conflict(const Site *first, const Site *second, bool across_blocks);
