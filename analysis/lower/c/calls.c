@@ -110,6 +110,22 @@ Value call_instance(Env *env, Instance *instance, const Value *object, ValueList
   return callable->is_constexpr ? with_call_folded(env, result) : result;
 }
 
+// A dispatcher that no header declares still calls the lambda that it is given, and so reaches its launch.
+static Value call_unknown(Env *env, ValueList operands, Span span, const char *reason) {
+  CodeList steps = {0};
+  VEC_EACH (operand, operands) {
+    const Record *record = operand->kind == VALUE_PLACE ? operand->type->record : NULL;
+    const Callable *lambda = record && record->is_closure && is_host(env) ? lambda_callable(record) : NULL;
+    if (!lambda || !reaches_launch(lambda->env, lambda->body)) continue;
+    ValueList arguments = {0};
+    while (arguments.count < lambda->least_arguments)
+      VEC_PUSH(env->arena, arguments, value_opaque(env, span, (ValueList){0}, "%s", reason));
+    *operand = value_pin(env, &steps, *operand);
+    emit(env, &steps, value_effects(env, call_value(env, *operand, arguments, span)));
+  }
+  return value_after(env, steps, value_opaque(env, span, operands, "%s", reason));
+}
+
 static const char *argument_types(Env *env, ValueList arguments) {
   const char *text = "";
   for (uint32_t i = 0; i < arguments.count && i < 8; i++)
@@ -144,7 +160,9 @@ Value call_value(Env *env, Value callee, ValueList arguments, Span span) {
     if (!type_uncertain_part(callee.type)) env->lowerer->errors++;
     const char *reason = arena_printf(env->arena, "a value of type `%s` is called with (%s)",
                                       type_text(env->arena, callee.type->plain), argument_types(env, arguments));
-    return value_opaque(env, span, operands, "%s", unknown_reason(env, callee, reason));
+    reason = unknown_reason(env, callee, reason);
+    return callee.type->record ? value_opaque(env, span, operands, "%s", reason)
+                               : call_unknown(env, operands, span, reason);
   }
   CodeList steps = {0}, passed = start_call(env, value_read(env, callee).code);
   for (uint32_t i = 0; i < arguments.count; i++) {
@@ -305,7 +323,9 @@ static Value call_by_name(Env *env, const Node *node, const Node *callee) {
     if (entity && !was_declared && field_of(callee, "arguments"))
       entity = apply_template_arguments(env, entity, field_of(callee, "arguments"));
   }
-  if (!entity) return value_opaque(env, span, arguments, "`%s` is not declared", spelling_of(env, callee));
+  if (!entity)
+    return call_unknown(env, arguments, span,
+                        arena_printf(env->arena, "`%s` is not declared", spelling_of(env, callee)));
   if (entity->kind == ENTITY_TEMPLATE) {
     const Type *type = deduce_class(env, entity->template, arguments);
     if (type) return construct_value(env, type, arguments, span);

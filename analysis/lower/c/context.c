@@ -12,6 +12,7 @@ enum { MAX_SYMBOLIC_NODES = 200 };
 Lowerer *lowerer_create(Arena *arena, Unit *unit, const Target *target, const AnalysisOptions *options) {
   Lowerer *lowerer = ARENA_NEW(arena, Lowerer);
   *lowerer = (Lowerer){.arena = arena, .unit = unit, .options = options, .target = target};
+  lowerer->bytes_before = arena_size(arena);
   lowerer->program = ARENA_NEW(arena, Program);
   lowerer->this_name = unit_intern(unit, "this");
   syntax_start(lowerer);
@@ -22,9 +23,21 @@ Lowerer *lowerer_create(Arena *arena, Unit *unit, const Target *target, const An
 
 bool lowering_enter(Lowerer *lowerer) {
   if (lowerer->depth >= LOWERING_MAX_DEPTH || lowerer->steps >= LOWERING_MAX_STEPS) return false;
+  enum { STEPS_BETWEEN_CHECKS = 1024 };
+  if (lowerer->steps % STEPS_BETWEEN_CHECKS == 0) {
+    const atomic_bool *cancelled = lowerer->options->cancelled;
+    if ((cancelled && *cancelled) || arena_size(lowerer->arena) - lowerer->bytes_before > LOWERING_MAX_BYTES)
+      lowerer->steps = LOWERING_MAX_STEPS;
+  }
   lowerer->depth++;
   lowerer->steps++;
   return true;
+}
+
+const char *lowering_limit(const Lowerer *lowerer) {
+  return lowerer->steps < LOWERING_MAX_STEPS
+             ? "expressions, statements and templates are nested more than 900 deep"
+             : "the file is too large once its templates are instantiated (the limits are 4,000,000 steps and 256 MB)";
 }
 
 Env *env_new(Env *parent) {

@@ -20,6 +20,7 @@ typedef VEC(const Node *) NodeList;
 enum {
   LOWERING_MAX_DEPTH = 900,        // expressions, statements and instantiations inside each other
   LOWERING_MAX_STEPS = 4000000,    // of those, in one unit
+  LOWERING_MAX_BYTES = 1 << 28,    // of code, types and names, in one unit
   LOWERING_MAX_INSTANCES = 100000, // of templates, in one unit
 };
 
@@ -38,10 +39,13 @@ typedef struct Lowerer {
   Map folded_calls;              // by a hash of the callee and the arguments
   Map launching_names;           // of the host functions that reach a launch
   VEC(Function *) pointed_hosts; // template instances that reach a launch and whose address is taken
+  StringList macro_types;        // undeclared, and guessed
+  Instance *last_kernel;
   const Type *scalars[SCALAR_POINTER + 1];
   const Type *half_type, *bfloat_type, *char_type, *long_long_type, *unsigned_long_long_type;
   const Type *null_type, *auto_type, *unknown_type, *dependent_type;
   const char *this_name;
+  size_t bytes_before; // that the arena held at the start
   uint32_t depth, steps, instance_count, binding_count;
   // Counts what C++ calls ill-formed, as opposed to unknown. A template whose signature adds to it is no candidate.
   uint32_t errors;
@@ -111,6 +115,8 @@ struct Env {
 Lowerer *lowerer_create(Arena *arena, Unit *unit, const Target *target, const AnalysisOptions *options);
 // False past a limit; otherwise it must be paired with lowering_leave.
 bool lowering_enter(Lowerer *lowerer);
+// Names the limit that lowering_enter just met.
+const char *lowering_limit(const Lowerer *lowerer);
 static inline void lowering_leave(Lowerer *lowerer) { lowerer->depth--; }
 static inline bool is_opencl(const Env *env) { return env->lowerer->options->language == LANGUAGE_OPENCL; }
 static inline const char *intern(const Env *env, const char *text) { return unit_intern(env->lowerer->unit, text); }

@@ -1,5 +1,5 @@
 #include "analysis/lower/c/declarations.h"
-#include "analysis/lower/c/expressions.h"
+#include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
@@ -46,7 +46,8 @@ static const Type *named_type(Env *env, const Node *name) {
   if (entity && entity->kind != ENTITY_TYPE && name->end == name->first + 1)
     entity = lookup_tag(env, text_of(env, name));
   if (entity && entity->kind == ENTITY_TYPE) return entity->type;
-  return type_unknown(env, spelling_of(env, name));
+  bool may_be_macro = !entity && is_opencl(env) && !env->source->built_in && name->end == name->first + 1;
+  return may_be_macro ? guess_macro_type(env, text_of(env, name)) : type_unknown(env, spelling_of(env, name));
 }
 
 static const Type *decltype_of(Env *env, const Node *node) {

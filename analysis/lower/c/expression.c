@@ -285,7 +285,7 @@ Value lower_expression(Env *env, const Node *node) {
   if (!node || node->first == node->end)
     return value_opaque(env, span_of(env, NULL), (ValueList){0}, "an expression is missing");
   if (!lowering_enter(env->lowerer))
-    return value_opaque(env, span_of(env, node), (ValueList){0}, "the code is past the limits on nesting and size");
+    return value_opaque(env, span_of(env, node), (ValueList){0}, "%s", lowering_limit(env->lowerer));
   Value value = lower_by_kind(env, repair_casts(env, node));
   lowering_leave(env->lowerer);
   return value;

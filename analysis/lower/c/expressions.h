@@ -181,6 +181,7 @@ void pass_arguments(Env *env, Instance *instance, ValueList arguments, CodeList 
 
 // lambdas.c
 Value lower_lambda(Env *env, const Node *node);
+const Callable *lambda_callable(const Record *closure);
 // Of a lambda that captures nothing.
 Value lambda_pointer(Env *env, Value lambda, const Type *type);
 void bind_captures(Env *env, Record *closure, const Code *address);

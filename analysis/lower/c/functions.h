@@ -127,6 +127,11 @@ Entity *guess_class(Template *template, StringList *guesses);
 // Fills the gaps in `bindings` that have no default.
 void guess_bindings(Template *template, Entity **bindings, StringList *guesses);
 
+// OpenCL hosts choose a kernel's number type with a macro, so an undeclared type is taken for one.
+const Type *guess_macro_type(Env *env, const char *name);
+// Lists such guesses in the kernel if it names them, or a declaration that it reaches does.
+void list_macro_types(Instance *kernel);
+
 // hosts.c
 // Lists the functions that reach a launch. With `through` set, only those that reach one of these names.
 void find_hosts(Lowerer *lowerer, StringList through);

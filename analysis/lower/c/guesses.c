@@ -6,7 +6,9 @@
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 
-enum { MAX_ATTEMPTS = 24, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 2000 };
+#include <string.h>
+
+enum { MAX_MACRO_TYPES = 16, MAX_ATTEMPTS = 24, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 2000 };
 
 static const Scalar usual_types[] = {SCALAR_F32, SCALAR_I32}; // and then pointers to them, for iterators
 static const int64_t usual_numbers[] = {32, 4, 1, 128, 8, 2, 256, 0};
@@ -183,4 +185,51 @@ Entity *guess_class(Template *template, StringList *guesses) {
   guess_bindings(template, bindings, guesses);
   if (!bind_parameters(template->env, template, bindings)) return NULL;
   return instantiate_template(template->env, template, spread_bindings(template->env, template, bindings));
+}
+
+static const Type *macro_type(const Env *env, const char *name) {
+  static const char *const integer_words[] = {"int",   "INT",   "Int",   "idx",  "IDX",
+                                              "index", "INDEX", "Index", "size", "SIZE"};
+  for (size_t i = 0; i < COUNT_OF(integer_words); i++) {
+    if (strstr(name, integer_words[i])) return type_scalar(env, SCALAR_I32);
+  }
+  return type_scalar(env, SCALAR_F32);
+}
+
+const Type *guess_macro_type(Env *env, const char *name) {
+  Lowerer *lowerer = env->lowerer;
+  // A name such as real4 is a vector, whose layout is too much to guess.
+  bool is_vector = strpbrk(name + strlen(name) - 1, "0123456789") && name[0] >= 'a';
+  if (is_vector || lowerer->macro_types.count >= MAX_MACRO_TYPES) return type_unknown(env, name);
+  uint32_t count = lowerer->macro_types.count;
+  string_list_add(env->arena, &lowerer->macro_types, name);
+  if (lowerer->macro_types.count > count && lowerer->last_kernel) list_macro_types(lowerer->last_kernel);
+  return macro_type(env, name);
+}
+
+static Map reached_names(Env *env) {
+  Map names = {0};
+  DeclarationList reached = {0};
+  VEC_PUSH(env->arena, reached, env->source);
+  for (uint32_t next = 0; next < reached.count; next++) {
+    const Declaration *declaration = reached.items[next];
+    for (uint32_t i = 0; i < declaration->token_count && !declaration->built_in; i++) {
+      const char *name = declaration->tokens[i].text;
+      if (declaration->tokens[i].kind != TOKEN_NAME || map_get(&names, map_key(name))) continue;
+      map_put(env->arena, &names, map_key(name), name);
+      DeclarationList found = unit_find(env->lowerer->unit, name);
+      VEC_EACH (other, found) VEC_PUSH(env->arena, reached, *other);
+    }
+  }
+  return names;
+}
+
+void list_macro_types(Instance *kernel) {
+  Env *env = kernel->env;
+  Map names = env->lowerer->macro_types.count ? reached_names(env) : (Map){0};
+  VEC_EACH (name, env->lowerer->macro_types) {
+    if (!map_get(&names, map_key(*name))) continue;
+    const char *guess = arena_printf(env->arena, "%s is %s (nothing declares it)", *name, macro_type(env, *name)->name);
+    string_list_add(env->arena, &kernel->function->guesses, guess);
+  }
 }

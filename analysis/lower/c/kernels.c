@@ -72,6 +72,7 @@ void describe_kernel(Instance *instance, Function *function) {
   for (uint32_t axis = 0; axis < 3; axis++) block[axis] = kernel_attribute(instance, ATTRIBUTE_REQUIRED_BLOCK, axis);
   for (uint32_t axis = 0; axis < 3 && block[0] && block[1] && block[2]; axis++)
     function->required_block[axis] = block[axis];
+  list_macro_types(env->lowerer->last_kernel = instance);
   VEC_EACH (macro, env->source->undefined_macros)
     string_list_add(env->arena, &function->guesses, arena_printf(env->arena, "%s is not defined", *macro));
 }

@@ -113,10 +113,12 @@ Value lower_lambda(Env *env, const Node *node) {
   return value_after(env, steps, object);
 }
 
+const Callable *lambda_callable(const Record *closure) {
+  return bound_name(closure->env, intern(closure->env, "operator()"))->functions.items[0];
+}
+
 Value lambda_pointer(Env *env, Value lambda, const Type *type) {
-  Record *closure = lambda.type->record;
-  Callable *twin =
-      arena_copy(env->arena, bound_name(closure->env, intern(env, "operator()"))->functions.items[0], 1, sizeof *twin);
+  Callable *twin = arena_copy(env->arena, lambda_callable(lambda.type->record), 1, sizeof *twin);
   twin->is_static = true;
   twin->instances = (Map){0};
   Entity *functions = entity_new(env, ENTITY_FUNCTIONS, NULL, NULL);

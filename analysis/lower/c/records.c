@@ -5,6 +5,8 @@
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 
+enum { MAX_ANCESTORS = 512 };
+
 Record *record_new(Env *outer, const char *name) {
   Record *record = ARENA_NEW(outer->arena, Record);
   Type *type = type_unique(outer, TYPE_RECORD, name);
@@ -27,6 +29,8 @@ static void add_bases(Record *record, const Node *clause) {
       const Type *base = resolve_type(*scope, name)->plain;
       int64_t offset = 0;
       bool is_usable = base->record && !base->is_dependent && !record_derives_from(base->record, record, &offset);
+      is_usable = is_usable && record->ancestors + base->record->ancestors < MAX_ANCESTORS;
+      if (is_usable) record->ancestors += base->record->ancestors + 1;
       if (is_usable) add_member(record, (Member){.type = base, .is_base = true});
       record->is_uncertain |= !is_usable || base->record->is_uncertain;
     }

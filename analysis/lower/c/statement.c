@@ -309,7 +309,7 @@ void lower_statement(Env *env, const Node *node, CodeList *steps) {
     lower_by_kind(env, node, steps);
     lowering_leave(env->lowerer);
   } else {
-    lower_unreadable(env, node, span_of(env, node), "the code is past the limits on nesting and size", steps);
+    lower_unreadable(env, node, span_of(env, node), lowering_limit(env->lowerer), steps);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+enum { MAX_NESTING = 256 };
 static const int64_t largest_size = (int64_t)1 << 46;
 
 static Type *make(Arena *arena, TypeKind kind, const char *name, Scalar scalar) {
@@ -55,6 +56,7 @@ static const Type *intern_type(const Env *env, uint64_t hash, Type model) {
 static const Type *derive(const Env *env, Type model) {
   uint64_t hash = hash_mix(hash_mix(model.kind * 2 + model.is_rvalue, 0), map_key(model.element));
   model.is_dependent = model.element->is_dependent;
+  model.nesting = model.element->nesting + 1;
   if (model.length) {
     // A template parameter is a symbol with a value of 1, and differs from another template's of the same name.
     bool is_parameter = model.length->kind == CODE_SYMBOL && model.length->value;
@@ -64,8 +66,9 @@ static const Type *derive(const Env *env, Type model) {
   VEC_EACH (parameter, model.parameters) {
     hash = hash_mix(hash, map_key(*parameter));
     model.is_dependent |= (*parameter)->is_dependent;
+    model.nesting += (*parameter)->nesting;
   }
-  return intern_type(env, hash, model);
+  return model.nesting <= MAX_NESTING ? intern_type(env, hash, model) : env->lowerer->unknown_type;
 }
 
 const Type *type_unknown(const Env *env, const char *name) {

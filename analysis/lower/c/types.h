@@ -38,6 +38,7 @@ struct Type {
   const Type *element; // of a pointer, reference, array or vector; a function's result; an enum's number type
   const Code *length;  // of an array or vector, an i64 that may hold symbols; NULL if not given
   TypeList parameters;
+  uint32_t nesting; // of pointers, arrays and functions
   Record *record;
   Env *enumerators;
   bool is_half;      // two bytes in memory, and a float as a value
@@ -69,6 +70,7 @@ struct Record {
   // record_open sets these.
   Env *env;
   MemberList members; // the bases first
+  uint32_t ancestors; // counted once for each path
   CallableList constructors, conversions;
   bool is_union, is_closure, has_virtual, has_destructor, has_friends;
   bool needs_object; // a closure with a list of captures

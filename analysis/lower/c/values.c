@@ -114,7 +114,8 @@ static void expose(Env *env, Value value, CodeList *steps, CodeList *pointers) {
   VEC_EACH (item, value.items) expose(env, *item, steps, pointers);
   if (value.object) expose(env, *value.object, steps, pointers);
   if (!value.code) return;
-  bool is_plain_scalar = value.type->scalar != SCALAR_VOID && value.type->kind != TYPE_UNKNOWN;
+  bool is_plain_scalar =
+      value.type->scalar != SCALAR_VOID && value.type->kind != TYPE_UNKNOWN && !value.type->is_dependent;
   if (value.kind == VALUE_PLACE && is_plain_scalar && (value.type->qualifiers & QUALIFIER_CONST || value.loaded))
     value = value_read(env, value);
   value = value_pin(env, steps, value);

@@ -22,6 +22,26 @@ template <class T> __global__ void library(T *out) { // kernel: instance="librar
 template <class T> void run_library(T *out) { library<<<1, 80>>>(out); }
 template void run_library<short>(short *);
 
+template <class T> __global__ void switched(T *out) { // kernel: block=112,1,1 assumes~"T is float"
+  out[threadIdx.x] = 0;
+}
+
+template <int STEP> __global__ void handed_out(char *out) { // kernel: instance="handed_out<3>" block=16,1,1
+  out[threadIdx.x * STEP] = 0;
+}
+template <int STEP> void run_handed_out(char *out) { handed_out<STEP><<<1, 16>>>(out); }
+typedef void (*Runner)(char *);
+Runner choose_runner() { return run_handed_out<3>; }
+
+template <class T> struct Filler {
+  static __global__ void member(T *out) { // kernel: block=24,1,1
+    out[threadIdx.x] = 0;                 // store out: size=8
+  }
+  void run(T *out);
+};
+template <class T> void Filler<T>::run(T *out) { member<<<1, 24>>>(out); }
+template struct Filler<double>;
+
 template <int N> void dispatch(char *out) { dispatched<N><<<1, N>>>(out); }
 
 void run(double *numbers, char *bytes, float *data, int size, Tensor tensor) {
@@ -31,5 +51,7 @@ void run(double *numbers, char *bytes, float *data, int size, Tensor tensor) {
   case 64: dispatch<64>(bytes); break;
   }
   by_value<<<1, 32>>>(Matrix{data, 10});
+  const int threads = 112;
+  SWITCH_ON_TYPE(tensor, [&] { switched<scalar><<<1, threads>>>(tensor.data<scalar>()); });
   untyped<<<1, 48>>>(tensor.pointer());
 }
