@@ -76,7 +76,7 @@ static cJSON *hand_over(Document *document, bool *changed) {
 bool diagnostics_are_ready(const Document *document) {
   const Capabilities *client = &document->session->client;
   bool can_follow_up = !client->pulls_diagnostics || client->refreshes_diagnostics;
-  if (!document_has_facts(document) || (document->outdated && !can_follow_up)) return false;
+  if (!document_has_facts(document) || (document->findings.superseded && !can_follow_up)) return false;
   return document->findings.proved || (can_follow_up && !document->shows_witness);
 }
 

@@ -35,7 +35,7 @@ static const char *place_of(const Hover *hover, Span span) {
 
 static void add_labelled(Hover *hover, const char *label, const char *text) {
   markup_line(&hover->markup);
-  markup_text(&hover->markup, arena_printf(hover->arena, "%s%s", label, text));
+  markup_prose(&hover->markup, arena_printf(hover->arena, "%s%s", label, text));
 }
 
 static void add_caveats(Hover *hover, StringList assumes, const char *unknown) {

@@ -21,6 +21,14 @@ void markup_text(Markup *markup, const char *text) {
   }
 }
 
+void markup_prose(Markup *markup, const char *text) {
+  char *rest = arena_strdup(markup->text.arena, text);
+  for (bool quoted = false; rest; quoted = !quoted) {
+    const char *part = strsep(&rest, markup->markdown ? "`" : "");
+    (quoted && *part ? markup_code : markup_text)(markup, part);
+  }
+}
+
 void markup_bold(Markup *markup, const char *text) {
   if (markup->markdown) text_add(&markup->text, "**");
   markup_text(markup, text);

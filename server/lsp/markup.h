@@ -9,6 +9,8 @@ typedef struct {
 } Markup;
 
 void markup_text(Markup *markup, const char *text);
+// As markup_text, but what stands between backticks is code.
+void markup_prose(Markup *markup, const char *text);
 void markup_bold(Markup *markup, const char *text);
 void markup_code(Markup *markup, const char *text);
 void markup_line(Markup *markup);

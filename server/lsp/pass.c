@@ -178,7 +178,7 @@ static void on_pass_done(Job *job) {
 }
 
 void pass_redo(Document *document) {
-  document->outdated = true;
+  document->outdated = document->findings.superseded = true;
   if (document->pass) document->pass->job.cancelled = true;
   start_what_is_due(document);
 }

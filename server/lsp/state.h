@@ -28,6 +28,7 @@ typedef struct {
   Results *results;
   uint64_t revision; // of the text that it saw
   bool proved;       // false after the fast pass
+  bool superseded;   // something has changed since, and another pass is coming
 } Findings;
 
 // What the user picked in a kernel's code lens.

@@ -117,3 +117,11 @@ const cJSON *test_json_at(const cJSON *tree, const char *path) {
   }
   return tree;
 }
+
+const char *test_show_each(Arena *arena, const cJSON *array, const char *path) {
+  if (!cJSON_IsArray(array)) return "no array";
+  Text text = {.arena = arena};
+  for (const cJSON *item = array->child; item; item = item->next)
+    text_printf(&text, "%s%s", test_show_json(arena, test_json_at(item, path)), item->next ? "," : "");
+  return text_string(&text);
+}

@@ -38,3 +38,12 @@ const char *test_show_json(Arena *arena, const cJSON *value);
 // What a dotted path leads to, where a number picks from an array: "findings.0.rule".
 const cJSON *test_json_at(const cJSON *tree, const char *path);
 #define CHECK_JSON(tree, path, expected) CHECK_STRING(test_show_json(arena, test_json_at((tree), (path))), (expected))
+// That value of each item of an array, joined by commas.
+const char *test_show_each(Arena *arena, const cJSON *array, const char *path);
+#define CHECK_EACH(array, path, expected) CHECK_STRING(test_show_each(arena, (array), (path)), (expected))
+
+// The kernels of `lanewise --facts`, and the findings of `lanewise --check`, as JSON arrays.
+#define KERNELS(folder, ...)                                                                                           \
+  json_at(test_parse_json(LANEWISE(folder, "--facts", "--format=json", __VA_ARGS__).output), "kernels")
+#define FINDINGS(folder, ...)                                                                                          \
+  json_at(test_parse_json(LANEWISE(folder, "--check", "--format=json", __VA_ARGS__).output), "findings")

@@ -1,0 +1,265 @@
+#include "server/base/strings.h"
+#include "tests/support/editor.h"
+#include "tests/support/samples.h"
+
+static const char markdown[] = "'capabilities': {'textDocument': {'hover': {'contentFormat': ['markdown']}}}";
+static const char whole_range[] =
+    "'range': {'start': {'line': 0, 'character': 0}, 'end': {'line': 99, 'character': 0}}";
+
+static const char tiled[] = "template <int PITCH>\n"
+                            "__global__ void tiled(float *out, const int *index) {\n"
+                            "  __shared__ float tile[32 * PITCH];\n"
+                            "  tile[threadIdx.x * PITCH] = 1;\n"
+                            "  out[index[threadIdx.x]] = 1;\n"
+                            "}\n"
+                            "void run(float *a, int *b) {\n"
+                            "  tiled<33><<<1, 32>>>(a, b);\n"
+                            "  tiled<32><<<1, 32>>>(a, b);\n"
+                            "}\n";
+
+// The pull waits for the proofs, since this editor cannot be asked to pull again.
+static Editor *start_and_prove(Arena *arena, const char *extra, const char *text) {
+  Editor *editor =
+      editor_start(arena, arena_printf(arena, "'capabilities': {'textDocument': {'diagnostic': {}%s}}", extra));
+  editor_open(editor, "k.cu", text);
+  editor_query(editor, "textDocument/diagnostic", "k.cu", "");
+  return editor;
+}
+
+TEST(diagnostics_follow_edits_and_link_to_the_launch_and_the_rule) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu", STRIDED);
+  const cJSON *diagnostic = test_json_at(editor_await_diagnostics(editor, "k.cu", "uncoalesced"), "diagnostics.0");
+  CHECK_JSON(diagnostic, "severity", "2");
+  CHECK_JSON(diagnostic, "source", "lanewise");
+  CHECK_JSON(diagnostic, "relatedInformation.0.location.range.start.line", "4");
+  editor_edit(editor, "k.cu", 7, 2, 15, 19, "");
+  CHECK_JSON(editor_await_diagnostics(editor, "k.cu", ""), "version", "7");
+  editor_edit(editor, "k.cu", 8, 2, 15, 15, "*4");
+  CHECK_JSON(editor_await_diagnostics(editor, "k.cu", "uncoalesced"), "version", "8");
+  editor_send(editor, "{'method': 'textDocument/didClose', 'params': {'textDocument': {'uri': '%s'}}}",
+              editor_uri(editor, "k.cu"));
+  editor_await_diagnostics(editor, "k.cu", "");
+  editor_stop(editor);
+}
+
+TEST(a_race_follows_the_fast_facts_and_does_not_blink) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu", RACY);
+  editor_await_diagnostics(editor, "k.cu", "");
+  CHECK_CONTAINS(
+      test_show_json(arena, test_json_at(editor_await_diagnostics(editor, "k.cu", "race"), "diagnostics.0.message")),
+      "witness: thread");
+  editor_edit(editor, "k.cu", 1, 0, 0, 0, " ");
+  CHECK_EACH(json_at(editor_await(editor, "params.version", "1"), "params.diagnostics"), "code", "race");
+  editor_stop(editor);
+}
+
+TEST(an_editor_that_pulls_gets_no_pushes) {
+  Editor *editor = start_and_prove(arena, "", RACY);
+  CHECK_EACH(json_at(editor_query(editor, "textDocument/diagnostic", "k.cu", ""), "items"), "code", "race");
+  VEC_EACH (message, editor->unclaimed) CHECK(!*message);
+  editor_stop(editor);
+}
+
+TEST(an_editor_that_pulls_is_told_when_the_proofs_add_something) {
+  Editor *editor = editor_start(
+      arena,
+      "'capabilities': {'textDocument': {'diagnostic': {}}, 'workspace': {'diagnostics': {'refreshSupport': true}}}");
+  editor_open(editor, "k.cu", RACY);
+  const cJSON *items = json_at(editor_query(editor, "textDocument/diagnostic", "k.cu", ""), "items");
+  if (!cJSON_GetArraySize(items)) {
+    editor_await(editor, "method", "workspace/diagnostic/refresh");
+    items = json_at(editor_query(editor, "textDocument/diagnostic", "k.cu", ""), "items");
+  }
+  CHECK_EACH(items, "code", "race");
+  editor_stop(editor);
+}
+
+TEST(a_hover_leads_with_the_four_facts_and_draws_the_warp) {
+  Editor *editor = start_and_prove(arena, ", 'hover': {'contentFormat': ['markdown']}", STRIDED);
+  const char *hover = editor_hover(editor, "k.cu", 2, 13);
+  REQUIRE(hover);
+  CHECK(string_starts_with(hover, "`in[i * 2]` global load, 4 B  \n"
+                                  "stride 8 B · aligned to 8 B · unique per thread  \n"
+                                  "**8 sectors per request, ideal 4**\n"
+                                  "```text\nsectors ▄▄▄▄▄▄▄▄\none warp uses 128 of the 256 B that it moves\n```\n"
+                                  "`strided` on sm_90, block 64, grid 4, from k.cu:5  \nindex `"));
+  CHECK_CONTAINS(editor_hover(editor, "k.cu", 0, 18), "`strided` **race-free**");
+  CHECK_CONTAINS(editor_hover(editor, "k.cu", 0, 50), "`in` in global memory");
+  CHECK_STRING(editor_hover(editor, "k.cu", 4, 6), NULL);
+  editor_stop(editor);
+}
+
+TEST(an_editor_that_draws_svg_gets_it) {
+  Editor *editor =
+      editor_start(arena, arena_printf(arena, "%s, 'initializationOptions': {'client': {'svg': true}}", markdown));
+  editor_open(editor, "k.cu", tiled);
+  CHECK_CONTAINS(editor_hover(editor, "k.cu", 3, 3),
+                 "![one warp wants 32 words from bank 0](data:image/svg+xml,%3Csvg");
+  const cJSON *views = editor_query(editor, "lanewise/lanes", "k.cu", "'position': {'line': 3, 'character': 3}");
+  CHECK_CONTAINS(json_string_at(test_json_at(views, "1"), "svg"), "at most one word from each bank");
+  editor_stop(editor);
+}
+
+TEST(source_in_a_hover_is_not_markup) {
+  Editor *editor = editor_start(arena, markdown);
+  editor_open(editor, "[x](y)*.cu", test_replace(arena, STRIDED, "i * 2", "i /*`[a](b)*/ * 2"));
+  const char *hover = editor_hover(editor, "[x](y)*.cu", 2, 12);
+  CHECK_CONTAINS(hover, "`` in[i /*`[a](b)*/ * 2] ``");
+  CHECK_CONTAINS(hover, "from \\[x\\](y)\\*.cu:5");
+  editor_stop(editor);
+}
+
+TEST(a_helper_shows_its_facts_for_each_caller) {
+  Editor *editor = editor_start(arena, "");
+  test_write(arena, editor->folder, "k.cu",
+             "#include \"get.cuh\"\n__global__ void k(float *out, float *in) {\n  float a = get(in, threadIdx.x);\n  "
+             "out[threadIdx.x] = a + get(in, threadIdx.x * 64);\n}\n");
+  static const char helper[] = "__device__ float get(float *p, int i) { return p[i]; }\n";
+  test_write(arena, editor->folder, "get.cuh", helper);
+  editor_open(editor, "get.cuh", helper);
+  const char *hover = editor_hover(editor, "get.cuh", 0, 47);
+  CHECK_CONTAINS(hover, "stride 256 B");
+  CHECK_CONTAINS(hover, "called at k.cu:4");
+  CHECK_CONTAINS(hover, "called at k.cu:3: load · stride 4 B");
+  editor_open(editor, "k.cu", test_read_file(arena, arena_printf(arena, "%s/k.cu", editor->folder)));
+  CHECK_JSON(editor_await_diagnostics(editor, "k.cu", "uncoalesced"), "diagnostics.0.range.start.line", "3");
+  CHECK_CONTAINS(editor_hover(editor, "k.cu", 2, 13), "get.cuh:1 p[i] load · stride 4 B");
+  editor_stop(editor);
+}
+
+TEST(a_header_follows_its_includer_in_the_editor_and_on_disk) {
+  static const char launcher[] = "#define STEP 2\n#include \"k.cuh\"\n" STRIDED_LAUNCH;
+  Editor *editor = editor_start(arena, "");
+  const char *header = test_replace(arena, STRIDED_KERNEL, "* 2", "* STEP");
+  test_write(arena, editor->folder, "include/k.cuh", header);
+  test_write(arena, editor->folder, "src/main.cu", launcher);
+  editor_open(editor, "include/k.cuh", header);
+  editor_await_diagnostics(editor, "include/k.cuh", "uncoalesced");
+  CHECK_CONTAINS(editor_hover(editor, "include/k.cuh", 2, 12), "from ../src/main.cu:3");
+  test_write(arena, editor->folder, "src/main.cu", test_replace(arena, launcher, "STEP 2", "STEP 1"));
+  editor_await_diagnostics(editor, "include/k.cuh", "");
+  editor_open(editor, "src/main.cu", launcher);
+  editor_await_diagnostics(editor, "include/k.cuh", "uncoalesced");
+  editor_stop(editor);
+}
+
+TEST(half_typed_code_keeps_the_facts_of_other_kernels) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu", "__global__ void fresh(float *p) {\n  p[threadIdx.\n}\n" STRIDED);
+  editor_await_diagnostics(editor, "k.cu", "not-analysed,uncoalesced");
+  CHECK_CONTAINS(editor_hover(editor, "k.cu", 5, 12), "stride 8 B");
+  editor_stop(editor);
+}
+
+TEST(a_file_without_kernels_gets_nothing) {
+  Editor *editor = editor_start(arena, "'capabilities': {'window': {'workDoneProgress': true}}");
+  editor_open(editor, "plain.cpp", "int main( { int a[2]; return a[7]; }\n");
+  editor_await_diagnostics(editor, "plain.cpp", "");
+  CHECK_STRING(editor_hover(editor, "plain.cpp", 0, 29), NULL);
+  CHECK_JSON(editor_query(editor, "textDocument/documentSymbol", "plain.cpp", ""), "", "");
+  VEC_EACH (message, editor->unclaimed) CHECK(!*message);
+  editor_stop(editor);
+}
+
+TEST(indexing_shows_progress) {
+  Editor *editor = editor_start(arena, "'capabilities': {'window': {'workDoneProgress': true}}");
+  editor_open(editor, "k.cu", STRIDED);
+  const cJSON *request = editor_await(editor, "method", "window/workDoneProgress/create");
+  editor_send(editor, "{'id': %s, 'result': null}", test_show_json(arena, json_at(request, "id")));
+  CHECK_JSON(editor_await(editor, "method", "$/progress"), "params.value.kind", "begin");
+  CHECK_JSON(editor_await(editor, "method", "$/progress"), "params.value.kind", "end");
+  editor_stop(editor);
+}
+
+TEST(settings_and_the_configuration_file_take_effect_at_once) {
+  Editor *editor = editor_start(arena, "'initializationOptions': {'defines': ['STEP=2']}");
+  editor_open(editor, "k.cu", test_replace(arena, STRIDED, "* 2", "* STEP"));
+  editor_await_diagnostics(editor, "k.cu", "uncoalesced");
+  test_write(arena, editor->folder, "lanewise.toml", "rules.uncoalesced = 'off'\n");
+  editor_await_diagnostics(editor, "k.cu", "");
+  test_write(arena, editor->folder, "lanewise.toml", "\nrule = 1\n");
+  CHECK_CONTAINS(json_string_at(editor_await(editor, "method", "window/showMessage"), "params.message"),
+                 "lanewise.toml:2: unknown key");
+  editor_await_diagnostics(editor, "k.cu", "uncoalesced");
+  editor_send(
+      editor,
+      "{'method': 'workspace/didChangeConfiguration', 'params': {'settings': {'lanewise': {'defines': ['STEP=1']}}}}");
+  editor_await_diagnostics(editor, "k.cu", "");
+  editor_stop(editor);
+}
+
+TEST(a_new_workspace_folder_brings_its_launches) {
+  Editor *editor = editor_start(arena, "");
+  const char *other = test_folder(arena), *header = test_write(arena, other, "include/k.cuh", STRIDED_KERNEL);
+  test_write(arena, other, "main.cu",
+             "#include \"include/k.cuh\"\nvoid run(float *a, float *b) { strided<<<1, 1>>>(a, b); }\n");
+  editor_open(editor, header, STRIDED_KERNEL);
+  editor_await_diagnostics(editor, header, "uncoalesced");
+  editor_send(editor,
+              "{'method': 'workspace/didChangeWorkspaceFolders', 'params': {'event': {'added': [{'uri': '%s'}]}}}",
+              editor_uri(editor, other));
+  editor_await_diagnostics(editor, header, "");
+  editor_stop(editor);
+}
+
+TEST(hints_appear_only_where_there_is_something_to_say) {
+  Editor *editor = start_and_prove(arena, "", arena_printf(arena, "%s%s", tiled, STRIDED_KERNEL));
+  const cJSON *hints = editor_query(editor, "textDocument/inlayHint", "k.cu", whole_range);
+  CHECK_EACH(hints, "label", "32-way,scatter,stride 8 B");
+  CHECK_JSON(hints, "0.position", "{\"line\":3,\"character\":27}");
+  editor_send(
+      editor,
+      "{'method': 'workspace/didChangeConfiguration', 'params': {'settings': {'lanewise': {'inlayHints': 'all'}}}}");
+  CHECK_EACH(editor_query(editor, "textDocument/inlayHint", "k.cu", whole_range), "label",
+             "32-way,scatter,stride 4 B,stride 4 B,stride 8 B");
+  editor_stop(editor);
+}
+
+static const cJSON *run_command(Editor *editor, const char *command, const char *more_arguments) {
+  return editor_request(editor, "workspace/executeCommand",
+                        arena_printf(editor->arena, "{'command': '%s', 'arguments': ['%s', 'tiled'%s]}", command,
+                                     editor_uri(editor, "k.cu"), more_arguments));
+}
+
+TEST(a_lens_switches_instances_and_tries_a_shape) {
+  Editor *editor = start_and_prove(arena, "", tiled);
+  const cJSON *lenses = editor_query(editor, "textDocument/codeLens", "k.cu", "");
+  CHECK_CONTAINS(json_string_at(test_json_at(lenses, "0"), "command.title"), "block 32, grid 1, from k.cu:9 · ");
+  CHECK_JSON(lenses, "1.command.title", "tiled<32>, 2 of 2");
+  run_command(editor, "lanewise.nextInstance", "");
+  CHECK_JSON(editor_query(editor, "textDocument/codeLens", "k.cu", ""), "1.command.title", "tiled<33>, 1 of 2");
+  CHECK_CONTAINS(editor_hover(editor, "k.cu", 3, 3), "stride 132 B");
+  CHECK_JSON(run_command(editor, "lanewise.setBlock", ", 'wide'"), "error.code", "-32602");
+  run_command(editor, "lanewise.setBlock", ", '8'");
+  editor_query(editor, "textDocument/diagnostic", "k.cu", "");
+  CHECK_CONTAINS(editor_hover(editor, "k.cu", 3, 3), "block 8 (given)");
+  editor_stop(editor);
+}
+
+TEST(highlights_and_symbols_cover_buffers_and_kernels) {
+  Editor *editor = start_and_prove(arena, ", 'documentSymbol': {'hierarchicalDocumentSymbolSupport': true}", RACY);
+  const cJSON *highlights =
+      editor_query(editor, "textDocument/documentHighlight", "k.cu", "'position': {'line': 1, 'character': 19}");
+  CHECK_EACH(highlights, "range.start.line", "2,3");
+  CHECK_EACH(highlights, "kind", "3,2");
+  const cJSON *symbols = editor_query(editor, "textDocument/documentSymbol", "k.cu", "");
+  CHECK_EACH(symbols, "name", "racy");
+  CHECK_JSON(symbols, "0.range.end.line", "4");
+  editor_stop(editor);
+}
+
+TEST(the_suppression_action_silences_its_finding) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu", STRIDED);
+  editor_await_diagnostics(editor, "k.cu", "uncoalesced");
+  const cJSON *changes =
+      test_json_at(editor_query(editor, "textDocument/codeAction", "k.cu", whole_range), "0.edit.changes");
+  REQUIRE(changes);
+  const cJSON *edit = test_json_at(changes->child, "0");
+  CHECK_JSON(edit, "range.end", "{\"line\":2,\"character\":0}");
+  editor_edit(editor, "k.cu", 1, 2, 0, 0, test_show_json(arena, json_at(edit, "newText")));
+  editor_await_diagnostics(editor, "k.cu", "");
+  editor_stop(editor);
+}

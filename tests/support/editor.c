@@ -1,0 +1,165 @@
+#include "tests/support/editor.h"
+
+#include "grammar/base/text.h"
+#include "server/base/path.h"
+#include "server/base/strings.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// Only a failing test waits this long.
+enum { PATIENCE_MILLISECONDS = 30000 };
+
+Editor *editor_spawn(Arena *arena, const char *folder, const char *const *arguments) {
+  signal(SIGPIPE, SIG_IGN);
+  int input[2], output[2];
+  if (pipe2(input, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0) abort();
+  Editor *editor = ARENA_NEW(arena, Editor);
+  *editor = (Editor){
+      .arena = arena, .folder = folder, .input = input[1], .output = output[0], .framer = {.limit = UINT32_MAX}};
+  editor->process = program_start(folder, arguments, input[0], output[1], STDERR_FILENO);
+  close(input[0]);
+  close(output[1]);
+  return editor;
+}
+
+const cJSON *editor_initialize(Editor *editor, const char *extra) {
+  const char *parameters =
+      arena_printf(editor->arena, "{%s%s'rootUri': '%s'}", extra, *extra ? "," : "", editor_uri(editor, "."));
+  const cJSON *reply = editor_request(editor, "initialize", parameters);
+  editor_send(editor, "{'method': 'initialized', 'params': {}}");
+  return reply;
+}
+
+Editor *editor_start(Arena *arena, const char *extra) {
+  Editor *editor = editor_spawn(arena, test_folder(arena), ARGUMENTS(lanewise_program));
+  editor_initialize(editor, extra);
+  return editor;
+}
+
+int editor_vanish(Editor *editor) {
+  close(editor->input);
+  close(editor->output);
+  framer_release(&editor->framer);
+  return program_wait(editor->process);
+}
+
+void editor_stop(Editor *editor) {
+  Arena *arena = editor->arena;
+  CHECK_JSON(editor_request(editor, "shutdown", "null"), "result", "null");
+  editor_send(editor, "{'method': 'exit'}");
+  CHECK_INT(editor_vanish(editor), 0);
+}
+
+void editor_write(Editor *editor, const char *bytes, size_t size) {
+  CHECK_INT(write(editor->input, bytes, size), size);
+}
+
+void editor_send(Editor *editor, const char *format, ...) {
+  Text body = {.arena = editor->arena};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(&body, format, arguments);
+  va_end(arguments);
+  for (char *quote = body.bytes; (quote = strchr(quote, '\''));) *quote = '"';
+  char header[FRAME_HEADER_BYTES];
+  editor_write(editor, header, frame_header(header, body.length));
+  editor_write(editor, body.bytes, body.length);
+}
+
+int editor_ask(Editor *editor, const char *method, const char *parameters) {
+  editor_send(editor, "{'jsonrpc': '2.0', 'id': %d, 'method': '%s', 'params': %s}", editor->last_id, method,
+              parameters);
+  return editor->last_id++;
+}
+
+static const cJSON *receive(Editor *editor) {
+  Frame frame = framer_next(&editor->framer);
+  for (; frame.kind == FRAME_INCOMPLETE; frame = framer_next(&editor->framer)) {
+    char buffer[4096];
+    if (poll(&(struct pollfd){.fd = editor->output, .events = POLLIN}, 1, PATIENCE_MILLISECONDS) != 1) return NULL;
+    ssize_t got = read(editor->output, buffer, sizeof buffer);
+    if (got <= 0) return NULL;
+    framer_feed(&editor->framer, buffer, (size_t)got);
+  }
+  return frame.body ? test_parse_json(frame.body) : NULL;
+}
+
+static bool matches(Arena *arena, const cJSON *message, const char *path, const char *value) {
+  bool is_their_request = string_equal(path, "id") && json_at(message, "method");
+  return message && !is_their_request && string_equal(test_show_json(arena, test_json_at(message, path)), value);
+}
+
+const cJSON *editor_await(Editor *editor, const char *path, const char *value) {
+  for (uint32_t i = 0;; i++) {
+    if (i == editor->unclaimed.count) {
+      const cJSON *arrived = receive(editor);
+      if (!arrived) break;
+      VEC_PUSH(editor->arena, editor->unclaimed, arrived);
+    }
+    const cJSON *message = editor->unclaimed.items[i];
+    if (!matches(editor->arena, message, path, value)) continue;
+    editor->unclaimed.items[i] = NULL;
+    return message;
+  }
+  FAIL("no message came with %s = %s", path, value);
+  return NULL;
+}
+
+const cJSON *editor_reply(Editor *editor, int id) {
+  return editor_await(editor, "id", arena_printf(editor->arena, "%d", id));
+}
+
+const cJSON *editor_request(Editor *editor, const char *method, const char *parameters) {
+  return editor_reply(editor, editor_ask(editor, method, parameters));
+}
+
+const char *editor_uri(const Editor *editor, const char *name) {
+  return path_to_uri(editor->arena, path_resolve(editor->arena, editor->folder, name));
+}
+
+static const char *quote(Arena *arena, const char *text) {
+  cJSON *string = cJSON_CreateString(text);
+  const char *printed = cJSON_PrintUnformatted(string), *copy = arena_strdup(arena, printed);
+  cJSON_free((void *)printed);
+  cJSON_Delete(string);
+  return copy;
+}
+
+void editor_open(Editor *editor, const char *name, const char *text) {
+  editor_send(editor,
+              "{'method': 'textDocument/didOpen', 'params': {'textDocument': {'uri': '%s', 'version': 0, 'text': %s}}}",
+              editor_uri(editor, name), quote(editor->arena, text));
+}
+
+void editor_edit(Editor *editor, const char *name, int version, int line, int begin, int end, const char *text) {
+  editor_send(editor,
+              "{'method': 'textDocument/didChange', 'params': {'textDocument': {'uri': '%s', 'version': %d}, "
+              "'contentChanges': [{'text': %s, "
+              "'range': {'start': {'line': %d, 'character': %d}, 'end': {'line': %d, 'character': %d}}}]}}",
+              editor_uri(editor, name), version, quote(editor->arena, text), line, begin, line, end);
+}
+
+const cJSON *editor_query(Editor *editor, const char *method, const char *name, const char *extra) {
+  const char *parameters = arena_printf(editor->arena, "{%s%s'textDocument': {'uri': '%s'}}", extra, *extra ? "," : "",
+                                        editor_uri(editor, name));
+  return json_at(editor_request(editor, method, parameters), "result");
+}
+
+const char *editor_hover(Editor *editor, const char *name, int line, int character) {
+  const char *position = arena_printf(editor->arena, "'position': {'line': %d, 'character': %d}", line, character);
+  return json_string_at(editor_query(editor, "textDocument/hover", name, position), "contents.value");
+}
+
+const cJSON *editor_await_diagnostics(Editor *editor, const char *name, const char *rules) {
+  const char *last = "nothing";
+  for (const cJSON *message = NULL; (message = editor_await(editor, "params.uri", editor_uri(editor, name)));) {
+    last = test_show_each(editor->arena, json_at(message, "params.diagnostics"), "code");
+    if (string_equal(last, rules)) return json_at(message, "params");
+  }
+  FAIL("%s was to get \"%s\", and last got \"%s\"", name, rules, last);
+  return NULL;
+}

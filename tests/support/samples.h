@@ -1,0 +1,20 @@
+// samples.h: small kernels with one known fault each, for tests of all that surrounds the analysis.
+#pragma once
+
+// A warning: the load on line 3, at column 12, costs 8 sectors.
+#define STRIDED_KERNEL                                                                                                 \
+  "__global__ void strided(float *out, const float *in) {\n"                                                           \
+  "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"                                                                 \
+  "  out[i] = in[i * 2];\n"                                                                                            \
+  "}\n"
+#define STRIDED_LAUNCH "void run(float *a, float *b) { strided<<<4, 64>>>(a, b); }\n"
+#define STRIDED STRIDED_KERNEL STRIDED_LAUNCH
+
+// An error: each thread reads on line 4 what its neighbour writes on line 3.
+#define RACY                                                                                                           \
+  "__global__ void racy(float *out) {\n"                                                                               \
+  "  __shared__ float s[64];\n"                                                                                        \
+  "  s[threadIdx.x] = threadIdx.x;\n"                                                                                  \
+  "  out[threadIdx.x] = s[threadIdx.x ^ 1];\n"                                                                         \
+  "}\n"                                                                                                                \
+  "void run_racy(float *a) { racy<<<1, 64>>>(a); }\n"
