@@ -23,6 +23,7 @@ target_compile_options(lanewise_options INTERFACE -Wall -Wextra -Wshadow -Wstric
 add_subdirectory(grammar)
 add_subdirectory(analysis)
 add_subdirectory(server)
+add_subdirectory(packaging)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

@@ -27,3 +27,7 @@ target_link_libraries(lanewise_server PUBLIC lanewise_analysis ${UV_LIBRARY} ${C
 add_executable(lanewise main.c)
 target_link_libraries(lanewise PRIVATE lanewise_server)
 set_target_properties(lanewise PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# An installation may carry its libraries. The older kind of search path also serves the libraries' own dependencies.
+set_target_properties(lanewise PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/lanewise")
+target_link_options(lanewise PRIVATE LINKER:--disable-new-dtags)

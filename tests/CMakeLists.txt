@@ -21,5 +21,22 @@ foreach(source ${sources})
   target_sources(test_${suite} PRIVATE ${source})
 endforeach()
 
+# Tests that drive other programs. One that lacks its program exits with 77, which counts as a skip except in CI.
+function(add_script_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT LANEWISE=$<TARGET_FILE:lanewise>)
+  if(NOT "$ENV{CI}" STREQUAL "true")
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endfunction()
+
+add_script_test(neovim tests/nvim/run.sh)
+add_script_test(sarif tests/browser/run.sh sarif)
+add_script_test(html tests/browser/run.sh html)
+add_script_test(vscode tests/browser/run.sh vscode)
+add_script_test(installation tests/install/run.sh)
+# It builds on every processor, and would starve the browser.
+set_tests_properties(installation PROPERTIES RUN_SERIAL ON)
+
 option(LANEWISE_FUZZ "Link the libFuzzer targets, which needs clang" OFF)
 add_subdirectory(fuzz)

@@ -1,0 +1,2 @@
+" HIP is spelled like CUDA.
+runtime! syntax/cuda.vim
