@@ -8,8 +8,9 @@
 
 #include <string.h>
 
-// A dispatch table can launch one kernel in thousands of ways. Different instances go before different arguments.
-enum { MAX_INSTANCES = 24, MAX_LAUNCHES_OF_INSTANCE = 8 };
+// A dispatch table can launch one kernel in thousands of ways. Different instances go before different arguments,
+// and a large kernel gets fewer.
+enum { MAX_INSTANCES = 24, MAX_LAUNCHES_OF_INSTANCE = 8, MAX_STEPS_OF_KERNEL = 300000 };
 
 typedef struct {
   Span span;
@@ -62,54 +63,71 @@ static void report_problem(Run *run, Problem problem) {
   if (problem.span.file && !problem.span.file->built_in) VEC_PUSH(run->arena, run->report->findings, finding);
 }
 
-static void analyse_launch(Run *run, const Launch *launch, uint32_t first_report) {
-  KernelReport kernel = instance_analyse(run->arena, launch, run->base, run->options);
-  for (uint32_t i = first_report; i < run->report->kernels.count; i++) {
+// The reports on one kernel so far.
+typedef struct {
+  uint32_t first;
+  uint64_t steps;
+  bool has_trap;
+  KernelReport trap; // an instance that only traps stands for the kernel if no other does more
+} Tally;
+
+static void analyse_launch(Run *run, const Launch *launch, Tally *tally) {
+  KernelReport kernel = instance_analyse(run->arena, launch, run->base, run->options, &tally->steps);
+  if (!kernel.complete && !kernel.accesses.count) {
+    if (!tally->has_trap) tally->trap = kernel;
+    tally->has_trap = true;
+    return;
+  }
+  for (uint32_t i = tally->first; i < run->report->kernels.count; i++) {
     if (run->report->kernels.items[i].identity == kernel.identity) return;
   }
   VEC_PUSH(run->arena, run->report->kernels, kernel);
 }
 
-// Marks the launches to analyse: round by round, one more of each instance, spread evenly over the list.
-static bool *choose_launches(Run *run, LaunchList launches) {
-  bool *chosen = ARENA_ARRAY(run->scratch, bool, launches.count);
-  uint32_t *rank = ARENA_ARRAY(run->scratch, uint32_t, launches.count), counts[MAX_LAUNCHES_OF_INSTANCE] = {0},
-           left = MAX_INSTANCES;
+// Round by round, one more launch of each instance. Within a round they go by halving, so any few are spread out.
+static LaunchList order_launches(Run *run, LaunchList launches) {
+  LaunchList rounds[MAX_LAUNCHES_OF_INSTANCE] = {0}, ordered = {0};
   Map seen = {0};
-  for (uint32_t i = 0; i < launches.count; i++) {
-    rank[i] = map_get_number(&seen, map_key(launches.items[i]->kernel));
-    map_put_number(run->scratch, &seen, map_key(launches.items[i]->kernel), rank[i] + 1);
-    if (rank[i] < MAX_LAUNCHES_OF_INSTANCE) counts[rank[i]]++;
+  VEC_EACH (launch, launches) {
+    uint32_t round = map_get_number(&seen, map_key((*launch)->kernel));
+    map_put_number(run->scratch, &seen, map_key((*launch)->kernel), round + 1);
+    if (round < MAX_LAUNCHES_OF_INSTANCE) VEC_PUSH(run->scratch, rounds[round], *launch);
   }
-  for (uint32_t round = 0; round < MAX_LAUNCHES_OF_INSTANCE && left && counts[round]; round++) {
-    uint32_t taken = counts[round] < left ? counts[round] : left;
-    for (uint32_t i = 0, position = 0; i < launches.count; i++) {
-      if (rank[i] == round) chosen[i] = position++ * taken % counts[round] < taken;
+  for (const LaunchList *round = rounds; round < rounds + MAX_LAUNCHES_OF_INSTANCE && round->count; round++) {
+    VEC_PUSH(run->scratch, ordered, round->items[0]);
+    for (uint32_t step = 1U << (31 - __builtin_clz(round->count)); step; step /= 2) {
+      for (uint32_t i = step; i < round->count; i += 2 * step) VEC_PUSH(run->scratch, ordered, round->items[i]);
     }
-    left -= taken;
   }
-  return chosen;
+  return ordered;
+}
+
+static void analyse_unlaunched(Run *run, KernelDefinition *definition, Tally *tally) {
+  Problem problem = {0};
+  Function *function = definition->instantiate(definition, &problem);
+  if (function)
+    analyse_launch(run, launch_unknown(run->scratch, function), tally);
+  else if (problem.message)
+    report_problem(run, problem);
 }
 
 static void analyse_subject(Run *run, const Subject *subject) {
   const AnalysisOptions *options = run->options;
-  uint32_t first_report = run->report->kernels.count;
+  Tally tally = {.first = run->report->kernels.count};
   if (options->wants && !options->wants(options->context, subject->span, subject->launches.count > 0)) {
     if (!subject->launches.count) VEC_PUSH(run->arena, run->report->declined, subject->span);
     return;
   }
-  const bool *chosen = choose_launches(run, subject->launches);
-  for (uint32_t i = 0; i < subject->launches.count && !is_cancelled(run); i++) {
-    if (chosen[i] && function_body(subject->launches.items[i]->kernel))
-      analyse_launch(run, subject->launches.items[i], first_report);
+  LaunchList launches = order_launches(run, subject->launches);
+  for (uint32_t i = 0; i < launches.count && !is_cancelled(run); i++) {
+    uint32_t reported = run->report->kernels.count - tally.first;
+    if (reported == MAX_INSTANCES || tally.steps > (reported ? MAX_STEPS_OF_KERNEL : 4 * MAX_STEPS_OF_KERNEL)) break;
+    if (function_body(launches.items[i]->kernel)) analyse_launch(run, launches.items[i], &tally);
   }
-  if (run->report->kernels.count > first_report || !subject->definition) return;
-  Problem problem = {0};
-  Function *function = subject->definition->instantiate(subject->definition, &problem);
-  if (function)
-    analyse_launch(run, launch_unknown(run->scratch, function), first_report);
-  else if (problem.message)
-    report_problem(run, problem);
+  if (run->report->kernels.count == tally.first && !tally.has_trap && subject->definition)
+    analyse_unlaunched(run, subject->definition, &tally);
+  if (run->report->kernels.count == tally.first && tally.has_trap)
+    VEC_PUSH(run->arena, run->report->kernels, tally.trap);
 }
 
 const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {

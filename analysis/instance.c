@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+// The facts of an effect take about as long as flattening this many nodes.
+enum { STEPS_PER_EFFECT = 1000 };
+
 typedef struct {
   Arena *arena, *scratch;
   const AnalysisOptions *options;
@@ -123,6 +126,7 @@ static void describe_launch(const Instance *instance, KernelReport *report) {
   if (report->launch == LAUNCH_ASSUMED)
     VEC_PUSH(arena, report->assumes,
              arena_printf(arena, "the block is %u×%u×%u", kernel->block[0], kernel->block[1], kernel->block[2]));
+  VEC_EACH (macro, function->undefined_macros) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *macro));
   VEC_EACH (guess, function->guesses) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *guess));
 }
 
@@ -144,7 +148,8 @@ static void describe_verdict(const Instance *instance, const Facts *facts, Kerne
                                    place_text(arena, kernel_site(kernel, gap)->span));
 }
 
-KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, const AnalysisOptions *options) {
+KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, const AnalysisOptions *options,
+                              uint64_t *steps) {
   Function *function = launch->kernel;
   Instance instance = {.arena = arena, .scratch = arena_create(), .options = options, .launch = launch};
   LaunchOverride override = {0};
@@ -159,6 +164,7 @@ KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, co
   }
   instance.shaped = shape_kernel(instance.scratch, launch, &override, base);
   const Kernel *kernel = instance.shaped.kernel;
+  *steps += kernel->steps + (uint64_t)kernel->effects.count * STEPS_PER_EFFECT;
   const Facts *facts =
       without_guessed_faults(&instance, facts_of(&instance, kernel, options->skip_proofs ? DEPTH_FAST : DEPTH_ALL));
 

@@ -3,7 +3,9 @@
 #include "analysis/analysis.h"
 #include "analysis/ir/flatten.h"
 
-// `base` gives the target and the language's semantics. The report lives in `arena`.
-KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, const AnalysisOptions *options);
+// `base` gives the target and the language's semantics. The report lives in `arena`. It adds a measure of
+// its work to `steps`.
+KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, const AnalysisOptions *options,
+                              uint64_t *steps);
 // "file.cu:12", for a message.
 const char *place_text(Arena *arena, Span span);

@@ -122,13 +122,14 @@ struct Function {
   VEC(Parameter) parameters;
   Scalar result;
   bool is_kernel;
-  bool is_library;            // from the prelude: its accesses are reported at the user's call
-  bool reaches_launch;        // host code that is always worth following
-  uint32_t token_count;       // host code that reaches no launch is followed only if it is short
-  uint32_t max_threads;       // from launch bounds, or 0
-  uint32_t required_block[3]; // or zeros
-  uint32_t required_lanes;    // or 0
-  StringList guesses;         // what the front end had to guess, in the user's terms: "T is float (no launch says)"
+  bool is_library;             // from the prelude: its accesses are reported at the user's call
+  bool reaches_launch;         // host code that is always worth following
+  uint32_t token_count;        // host code that reaches no launch is followed only if it is short
+  uint32_t max_threads;        // from launch bounds, or 0
+  uint32_t required_block[3];  // or zeros
+  uint32_t required_lanes;     // or 0
+  StringList guesses;          // what the front end had to guess, in the user's terms: "T is float (no launch says)"
+  StringList undefined_macros; // that would select other code, in the same terms; the facts are about this code
   // Bodies are lowered on first use, by function_body. `lower` may also set the bounds and the guesses above.
   const Code *body;
   void (*lower)(Function *function);

@@ -38,6 +38,9 @@ uint64_t instruction_hash(const Instruction *instruction) {
 }
 
 ValueId graph_append(Graph *graph, Instruction instruction) {
+  instruction.is_data = instruction.op == OP_ACCESS || instruction.op == OP_UNKNOWN || instruction.op == OP_APPLY;
+  for (int i = 0; instruction.op != OP_CARRIED && i < MAX_OPERANDS; i++)
+    instruction.is_data |= graph_at(graph, instruction.operands[i])->is_data;
   VEC_PUSH(graph->arena, graph->instructions, instruction);
   return graph->instructions.count - 1;
 }
@@ -65,7 +68,11 @@ static ValueId share(Graph *graph, Instruction instruction) {
 }
 
 ValueId graph_constant(Graph *graph, Scalar type, int64_t value) {
-  return share(graph, (Instruction){.op = OP_CONSTANT, .type = type, .value = scalar_wrap(type, value)});
+  value = scalar_wrap(type, value);
+  ValueId *recent = &graph->recent_constants[((uint64_t)value * 13 + type) % COUNT_OF(graph->recent_constants)];
+  if (!graph_equals(graph, *recent, value) || graph_type(graph, *recent) != type)
+    *recent = share(graph, (Instruction){.op = OP_CONSTANT, .type = type, .value = value});
+  return *recent;
 }
 
 static bool negates(const Graph *graph, ValueId a, ValueId b) {

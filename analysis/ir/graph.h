@@ -31,6 +31,7 @@ typedef struct {
   ValueId operands[MAX_OPERANDS];
   ValueId guard; // of an effect: the bool that says which threads run it. A pure instruction has none
   uint32_t loop; // 0 outside all loops
+  bool is_data;  // it depends on memory or on something not modelled; set by the graph
   int64_t value;
   const char *text;
 } Instruction;
@@ -51,7 +52,8 @@ typedef struct {
   Arena *arena;
   VEC(Instruction) instructions;
   VEC(Loop) loops;
-  Map shared; // pure instructions by their hash
+  Map shared;                    // pure instructions by their hash
+  ValueId recent_constants[256]; // most instructions that are asked for are a few small constants
 } Graph;
 
 void graph_init(Graph *graph, Arena *arena);

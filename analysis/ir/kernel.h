@@ -76,6 +76,7 @@ typedef struct {
   bool reads_thread[3], reads_block[3]; // it depends on the id or the size along that axis
   bool grid_assumed[3];                 // to be 1
   bool stores_pointers;                 // so a loaded pointer may point anywhere
+  uint32_t steps;                       // that flattening it took
   const Target *target;
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned
 } Kernel;

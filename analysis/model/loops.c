@@ -52,7 +52,7 @@ static const Term *scaled_form(Model *model, ValueId carried, const Term *first,
   return first->range.low >= 0 ? term_divide(terms, first, power) : NULL;
 }
 
-// `(stage + 1) % stages` and `stage == last ? 0 : stage + 1` alike: a constant that comes round within a few trips.
+// `stage == last ? 0 : stage + 1` and `flip = 1 - flip` alike: a value that comes round within a few trips.
 static const Term *cyclic_form(Model *model, ValueId carried, const Term *first, const Term *counter) {
   enum { MAX_PERIOD = 16 };
   Terms *terms = &model->terms;
@@ -78,6 +78,22 @@ static const Term *cyclic_form(Model *model, ValueId carried, const Term *first,
   return table;
 }
 
+// `s = (s + step) % size` and `s = (s + step) & (size - 1)`, from a first value below the size.
+static const Term *wrapping_form(Model *model, ValueId carried, const Term *first, const Term *counter) {
+  Terms *terms = &model->terms;
+  const Instruction *next = graph_without_casts(&model->kernel->graph, kernel_at(model->kernel, carried)->operands[1]);
+  uint32_t loop = kernel_at(model->kernel, carried)->loop;
+  if (next->op != OP_AND && next->op != OP_REMAINDER) return NULL;
+  const Term *size = term_offset(terms, open_in(model, loop, next->operands[1]), next->op == OP_AND);
+  const Term *step = term_subtract(terms, open_in(model, loop, next->operands[0]), model_placeholder(model, carried));
+  if (!is_invariant(step) || !is_invariant(size) || size->range.low < 1 || first->range.low < 0 ||
+      first->range.high >= size->range.low)
+    return NULL;
+  if (next->op == OP_AND ? !term_is_constant(size) || !is_power_of_two(size->constant) : step->range.low < 0)
+    return NULL;
+  return term_modulo(terms, term_add(terms, first, term_multiply(terms, step, counter)), size);
+}
+
 // Two variables that trade places each trip, as the pointers of a double buffer do.
 static const Term *swapped_form(Model *model, ValueId carried, const Term *first, const Term *counter) {
   const Instruction *variable = kernel_at(model->kernel, carried),
@@ -94,8 +110,9 @@ static const Term *closed_form(Model *model, ValueId carried, const Term *counte
   if (scalar_is_float(variable->type) || variable->type == SCALAR_VOID) return NULL;
   const Term *first = model_value(model, variable->operands[0]), *change = change_of(model, carried), *form = NULL;
   if (is_invariant(change)) return term_add(&model->terms, first, term_multiply(&model->terms, change, counter));
-  if (!(form = scaled_form(model, carried, first, counter)) && !(form = swapped_form(model, carried, first, counter)))
-    form = cyclic_form(model, carried, first, counter);
+  const Term *(*const forms[])(Model *, ValueId, const Term *, const Term *) = {scaled_form, wrapping_form,
+                                                                                swapped_form, cyclic_form};
+  for (size_t i = 0; !form && i < COUNT_OF(forms); i++) form = forms[i](model, carried, first, counter);
   return form;
 }
 

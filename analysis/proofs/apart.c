@@ -221,22 +221,64 @@ static bool is_reasonable(Encounter *encounter, const Conditions *conditions, co
   return !proofs_refute(encounter->proofs, truths, NULL, NULL);
 }
 
-static bool refute_under_conditions(Encounter *encounter, Conditions *conditions) {
+// A branch on an argument that is no size can be assumed not to be taken, but only to explain a collision that was
+// seen.
+static const Term *flag_condition(const Encounter *encounter) {
+  Model *model = encounter->model;
+  for (int side = 0; side < 2; side++) {
+    TermList conjuncts = term_conjuncts(&encounter->meeting->accesses[side]->guard);
+    VEC_EACH (conjunct, conjuncts) {
+      AtomList atoms = {0};
+      if ((*conjunct)->depends == ON_PARAMETER) term_atoms(model->arena, *conjunct, ON_PARAMETER, &(Map){0}, &atoms);
+      VEC_EACH (atom, atoms) {
+        if ((*atom)->kind == ATOM_PARAMETER && !model->unknowns[(*atom)->value].is_size)
+          return term_not(encounter->terms, *conjunct);
+      }
+    }
+  }
+  return NULL;
+}
+
+// Two parts of one buffer that cannot be far apart may still be the same part.
+static const Term *coincidence_condition(const Encounter *encounter) {
+  Terms *terms = encounter->terms;
+  const Term *distance =
+      term_subtract(terms, encounter->equation, term_part(terms, encounter->equation, ~(uint32_t)ON_PARAMETER));
+  return term_is_constant(distance) ? NULL : term_zero(terms, distance);
+}
+
+static const Term *choose_condition(Encounter *encounter, ApartQuery query, const Term *suggested) {
+  const Term *candidates[] = {suggested, query.was_seen ? flag_condition(encounter) : NULL,
+                              query.was_seen ? coincidence_condition(encounter) : NULL};
+  for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+    bool is_new = candidates[i] && !term_is_constant(candidates[i]);
+    VEC_EACH (known, query.conditions->truths) is_new &= *known != candidates[i];
+    if (is_new && term_text(encounter->model->arena, candidates[i]) &&
+        is_reasonable(encounter, query.conditions, candidates[i]))
+      return candidates[i];
+  }
+  return NULL;
+}
+
+static bool refute_under_conditions(Encounter *encounter, ApartQuery query) {
+  Conditions *conditions = query.conditions;
   Arena *arena = encounter->model->arena;
   conditions->were_used = true;
   VEC_EACH (truth, conditions->truths) add_truth(encounter, *truth);
-  if (conditions->truths.count && proofs_refute(encounter->proofs, encounter->truths, encounter->equation, NULL))
+  if (((encounter->offsets[0]->depends & encounter->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
+      proofs_refute(encounter->proofs, encounter->truths, encounter->equation, NULL))
     return true;
   assume_distinct_indices(encounter, conditions);
   for (int added = 0;; added++) {
     const Term *condition = NULL;
     if (proofs_refute(encounter->proofs, encounter->truths, encounter->equation, &condition)) return true;
-    if (!condition || added == MAX_CONDITIONS_PER_PROOF || conditions->truths.count == MAX_CONDITIONS) return false;
-    const char *text = term_text(arena, condition);
-    if (!text || !is_reasonable(encounter, conditions, condition)) return false;
+    if (added == MAX_CONDITIONS_PER_PROOF || conditions->truths.count == MAX_CONDITIONS ||
+        proofs_are_exhausted(encounter->proofs))
+      return false;
+    if (!(condition = choose_condition(encounter, query, condition))) return false;
     add_truth(encounter, condition);
     VEC_PUSH(arena, conditions->truths, condition);
-    string_list_add(arena, &conditions->texts, text);
+    string_list_add(arena, &conditions->texts, term_text(arena, condition));
   }
 }
 
@@ -261,10 +303,14 @@ static Apartness prove_meeting(Proofs *proofs, const Meeting *meeting, ApartQuer
   add_lemmas(&encounter);
   bool enumerate_first = is_bit_twiddling(&encounter);
   if (enumerate_first && enumerate(&encounter)) return APART_PROVED;
-  if (proofs_refute(proofs, encounter.truths, encounter.equation, NULL) || (!enumerate_first && enumerate(&encounter)))
+  // Once the verdict is conditional anyway, a proof without the conditions would mostly fail, and be of no use.
+  bool is_worth_trying =
+      !query.may_skip_plain_proof || !query.conditions->truths.count || !(encounter.equation->depends & ON_PARAMETER);
+  if ((is_worth_trying && proofs_refute(proofs, encounter.truths, encounter.equation, NULL)) ||
+      (!enumerate_first && enumerate(&encounter)))
     return APART_PROVED;
   if (query.accept_same_value && store_the_same(&encounter)) return APART_OR_SAME_VALUE;
-  return query.conditions && refute_under_conditions(&encounter, query.conditions) ? APART_PROVED : APART_NOT_PROVED;
+  return query.conditions && refute_under_conditions(&encounter, query) ? APART_PROVED : APART_NOT_PROVED;
 }
 
 Apartness prove_apart(Proofs *proofs, const Access *first, const Access *second, ApartQuery query) {

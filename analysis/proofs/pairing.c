@@ -1,6 +1,6 @@
 #include "analysis/proofs/pairing.h"
 
-enum { PROVER_BUDGET = 24000000, ENUMERATION_BUDGET = 1500000, MAX_PAIRING_STEPS = 400000, MAX_TERM_STEPS = 1500000 };
+enum { PROVER_BUDGET = 8000000, ENUMERATION_BUDGET = 1500000, MAX_PAIRING_STEPS = 400000, MAX_TERM_STEPS = 1500000 };
 
 void proofs_init(Proofs *proofs, Model *model) {
   *proofs = (Proofs){.model = model,

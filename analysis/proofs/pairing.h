@@ -66,6 +66,8 @@ typedef struct {
   bool accept_same_value;
   bool in_lockstep; // the lanes of a warp do not race through different instructions
   bool only_other_blocks;
+  bool was_seen; // to collide, for some arguments
+  bool may_skip_plain_proof;
   Conditions *conditions; // NULL to assume nothing
 } ApartQuery;
 

@@ -85,6 +85,8 @@ static void prove_no_race(Inquiry *inquiry, uint32_t first, uint32_t second) {
   ApartQuery query = {.accept_same_value = true,
                       .in_lockstep = model->kernel->target->lockstep,
                       .only_other_blocks = !accesses_conflict(left, right, false),
+                      .was_seen = seen && seen->race.doubt == DOUBT_ARGUMENTS,
+                      .may_skip_plain_proof = first != second,
                       .conditions = conditions};
   conditions->were_used = false;
   Apartness apartness =
@@ -393,6 +395,26 @@ static void prove_all(Inquiry *inquiry) {
   }
 }
 
+// A collision that needs particular arguments shows which branch or distance a condition has to rule out.
+static void retry_with_witnesses(Inquiry *inquiry) {
+  uint32_t objects = inquiry->model->kernel->objects.count;
+  bool *is_explained = ARENA_ARRAY(inquiry->model->arena, bool, objects), all_explained = inquiry->open_pair[0];
+  VEC_EACH (collision, inquiry->witnesses.collisions) {
+    if ((*collision)->race.doubt == DOUBT_NONE) return;
+    is_explained[leader(inquiry, (*collision)->groups[0])->object->storage] |=
+        (*collision)->race.doubt == DOUBT_ARGUMENTS;
+  }
+  for (uint32_t storage = 0; storage < objects; storage++)
+    all_explained &= is_explained[storage] || !inquiry->is_open[storage];
+  if (!all_explained || proofs_are_exhausted(&inquiry->proofs)) return;
+  inquiry->open_pair[0] = 0;
+  for (uint32_t storage = 0; storage < objects; storage++) {
+    if (!inquiry->is_open[storage]) continue;
+    inquiry->is_open[storage] = false;
+    prove_storage(inquiry, storage);
+  }
+}
+
 void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Facts *facts, FactsDepth depth,
                       const atomic_bool *cancelled) {
   uint32_t objects = model->kernel->objects.count;
@@ -421,6 +443,7 @@ void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Fact
     choose_watched(&inquiry, kind);
     witnesses_search(&inquiry.witnesses, kind);
   }
+  retry_with_witnesses(&inquiry);
   describe_faults(&inquiry);
   describe_race_freedom(&inquiry);
   if (depth == DEPTH_ALL) describe_uniqueness(&inquiry);

@@ -1,201 +1,254 @@
+// The rows are sparse, so each keeps the set of its variables, and only those cells are ever touched.
 #include "analysis/solver/linear.h"
 #include "analysis/terms/range.h"
 
-#include <string.h>
-
-// Rows with larger numbers are dropped, which only loses knowledge. Two such numbers multiply without overflow in 128
-// bits.
+// Rows with larger numbers are dropped, which only loses knowledge.
 #define LARGEST_CELL ((int64_t)1 << 60)
+
+typedef unsigned __int128 ColumnSet;
+
+typedef struct {
+  int64_t *cells;
+  ColumnSet above, below; // the variables with a positive coefficient, and with a negative one
+  uint64_t hash;          // linear, so that opposite rows have opposite hashes
+  bool is_equality;
+} Constraint;
 
 typedef struct {
   LinearSystem *system;
+  Constraint rows[MAX_ROWS];
+  uint32_t count;
+  int64_t *spare[MAX_ROWS]; // the cells of rows that are gone
+  uint32_t spare_count, fresh_row;
   bool is_exact; // nothing has been dropped or relaxed
-  uint64_t hashes[MAX_ROWS];
-  uint32_t tidy_rows; // the first rows, which are in lowest terms and differ from each other
+  bool is_empty;
+  uint64_t steps;
 } Elimination;
 
-static void move_row(Elimination *elimination, uint32_t to, uint32_t from) {
-  LinearSystem *system = elimination->system;
-  if (to == from) return;
-  memcpy(linear_row(system, to), linear_row(system, from), system->columns * sizeof(int64_t));
-  system->is_equality[to] = system->is_equality[from];
-  elimination->hashes[to] = elimination->hashes[from];
+static ColumnSet only(uint32_t column) { return (ColumnSet)1 << column; }
+static uint32_t first_of(ColumnSet set) {
+  return (uint64_t)set ? (uint32_t)__builtin_ctzll((uint64_t)set)
+                       : 64 + (uint32_t)__builtin_ctzll((uint64_t)(set >> 64));
+}
+static ColumnSet variables(const Constraint *row) { return row->above | row->below; }
+static int64_t cell(const Constraint *row, uint32_t column) {
+  return variables(row) & only(column) ? row->cells[column] : 0;
 }
 
-// target = a*first + b*second. On overflow the target becomes a row that says nothing.
-static void combine(Elimination *elimination, int64_t *target, int64_t a, const int64_t *first, int64_t b,
-                    const int64_t *second) {
-  uint32_t columns = elimination->system->columns;
-  for (uint32_t column = 0; column < columns; column++) {
-    __int128 cell = (__int128)a * first[column] + (__int128)b * second[column];
-    target[column] = (int64_t)cell;
-    if (cell <= LARGEST_CELL && cell >= -LARGEST_CELL) continue;
-    memset(target, 0, columns * sizeof *target);
-    elimination->is_exact = false;
-    return;
+static Constraint take_row(Elimination *elimination, uint32_t index) {
+  Constraint row = elimination->rows[index];
+  elimination->rows[index] = elimination->rows[--elimination->count];
+  return row;
+}
+
+static void release(Elimination *elimination, Constraint row) {
+  elimination->spare[elimination->spare_count++] = row.cells;
+}
+
+// Brings a row to lowest terms. False if it has no variable, or no integer solution.
+static bool reduce(Elimination *elimination, Constraint *row, ColumnSet candidates) {
+  int64_t divisor = 0, *cells = row->cells;
+  row->above = row->below = 0;
+  for (ColumnSet rest = candidates; rest; rest &= rest - 1) {
+    uint32_t column = first_of(rest);
+    if (!cells[column]) continue;
+    *(cells[column] > 0 ? &row->above : &row->below) |= only(column);
+    if (divisor != 1) divisor = greatest_divisor(divisor, cells[column]);
   }
-}
-
-typedef enum { ROW_KEPT, ROW_REDUNDANT, ROW_FALSE } RowState;
-
-static RowState reduce_row(Elimination *elimination, uint32_t index) {
-  LinearSystem *system = elimination->system;
-  int64_t *row = linear_row(system, index), divisor = 0;
-  for (uint32_t column = 1; column < system->columns && divisor != 1; column++)
-    divisor = row[column] ? greatest_divisor(divisor, row[column]) : divisor;
-  if (!divisor) return row[0] == 0 || (row[0] > 0 && !system->is_equality[index]) ? ROW_REDUNDANT : ROW_FALSE;
-  if (divisor > 1) {
-    if (system->is_equality[index] && row[0] % divisor) return ROW_FALSE;
-    for (uint32_t column = 0; column < system->columns; column++) row[column] = floor_divide(row[column], divisor);
+  if (!divisor || (row->is_equality && cells[0] % divisor)) {
+    elimination->is_empty |= row->is_equality ? cells[0] != 0 : cells[0] < 0;
+    return false;
   }
-  // The hash is linear, so that opposite rows have opposite hashes.
-  uint64_t hash = 0;
-  for (uint32_t column = 1; column < system->columns; column++)
-    hash = (hash + (uint64_t)row[column]) * 0x9e3779b97f4a7c15U;
-  elimination->hashes[index] = hash;
-  return ROW_KEPT;
+  cells[0] = floor_divide(cells[0], divisor);
+  row->hash = 0;
+  for (ColumnSet rest = variables(row); rest; rest &= rest - 1) {
+    uint32_t column = first_of(rest);
+    if (divisor > 1) cells[column] /= divisor;
+    row->hash += (uint64_t)cells[column] * (0x9e3779b97f4a7c15U * (column * column + 1) >> 7 | 1);
+    elimination->steps += 4;
+  }
+  return true;
 }
 
-static bool is_multiple(const LinearSystem *system, const int64_t *a, const int64_t *b, int sign) {
-  for (uint32_t column = 1; column < system->columns; column++) {
-    if (a[column] != sign * b[column]) return false;
+static bool is_multiple(const Constraint *a, const Constraint *b, int sign) {
+  if (a->hash != b->hash * (uint64_t)sign || variables(a) != variables(b) || b->is_equality) return false;
+  for (ColumnSet rest = variables(a); rest; rest &= rest - 1) {
+    if (a->cells[first_of(rest)] != sign * b->cells[first_of(rest)]) return false;
   }
   return true;
 }
 
 // Of two parallel inequalities the tighter stays; two opposite ones may contradict each other, or make an equality.
-static RowState compare_with_earlier(Elimination *elimination, uint32_t index, uint32_t earlier_count) {
-  LinearSystem *system = elimination->system;
-  const int64_t *row = linear_row(system, index);
-  uint64_t hash = elimination->hashes[index];
-  uint32_t parallel = UINT32_MAX, opposite = UINT32_MAX;
-  for (uint32_t other = 0; other < earlier_count && !system->is_equality[index]; other++) {
-    if (system->is_equality[other]) continue;
-    if (elimination->hashes[other] == hash && is_multiple(system, row, linear_row(system, other), 1))
-      parallel = other;
-    else if (elimination->hashes[other] == -hash && is_multiple(system, row, linear_row(system, other), -1))
-      opposite = other;
-  }
-  int64_t room = opposite == UINT32_MAX ? 1 : row[0] + linear_row(system, opposite)[0];
-  if (room < 0) return ROW_FALSE;
-  if (room == 0) system->is_equality[opposite] = true;
-  if (parallel != UINT32_MAX) linear_row(system, parallel)[0] = lesser(row[0], linear_row(system, parallel)[0]);
-  return room == 0 || parallel != UINT32_MAX ? ROW_REDUNDANT : ROW_KEPT;
-}
-
-// False on a contradiction.
-static bool tidy(Elimination *elimination) {
-  LinearSystem *system = elimination->system;
-  uint32_t kept = elimination->tidy_rows;
-  for (uint32_t index = kept; index < system->rows; index++) {
-    RowState state = reduce_row(elimination, index);
-    if (state == ROW_KEPT) state = compare_with_earlier(elimination, index, kept);
-    if (state == ROW_FALSE) return false;
-    if (state == ROW_KEPT) move_row(elimination, kept++, index);
-  }
-  system->rows = elimination->tidy_rows = kept;
-  return true;
-}
-
-// Replaces x[pivot] by x[pivot] - times*x[column], which changes no integer solution's existence.
-static void shear(Elimination *elimination, uint32_t column, uint32_t pivot, int64_t times) {
-  LinearSystem *system = elimination->system;
-  for (uint32_t index = 0; index < system->rows; index++) {
-    int64_t *row = linear_row(system, index);
-    __int128 cell = row[column] - (__int128)times * row[pivot];
-    row[column] = (int64_t)cell;
-    if (cell <= LARGEST_CELL && cell >= -LARGEST_CELL) continue;
-    memset(row, 0, system->columns * sizeof *row);
-    elimination->is_exact = false;
-  }
-}
-
-// Euclid's algorithm on the columns brings a coefficient down to 1, and that variable is then substituted away.
-static void eliminate_equality(Elimination *elimination, uint32_t index) {
-  LinearSystem *system = elimination->system;
-  int64_t *row = linear_row(system, index);
-  uint32_t pivot = 0;
-  for (uint32_t column = 1; column < system->columns; column++) {
-    if (row[column] && (!pivot || magnitude(row[column]) < magnitude(row[pivot]))) pivot = column;
-  }
-  elimination->tidy_rows = 0;
-  if (magnitude(row[pivot]) != 1) {
-    for (uint32_t column = 1; column < system->columns; column++) {
-      if (column != pivot && row[pivot] && row[column] / row[pivot])
-        shear(elimination, column, pivot, row[column] / row[pivot]);
+static void add(Elimination *elimination, Constraint row, ColumnSet candidates) {
+  bool is_new = reduce(elimination, &row, candidates), is_compared = is_new && !row.is_equality;
+  for (Constraint *other = elimination->rows; is_compared && other < elimination->rows + elimination->count; other++) {
+    if (other->hash != row.hash && other->hash != -row.hash) continue;
+    if (is_multiple(&row, other, 1)) {
+      other->cells[0] = lesser(other->cells[0], row.cells[0]);
+      is_new = false;
+    } else if (is_multiple(&row, other, -1) && row.cells[0] + other->cells[0] <= 0) {
+      elimination->is_empty |= row.cells[0] + other->cells[0] < 0;
+      other->is_equality = true;
+      is_new = false;
     }
+  }
+  elimination->steps += elimination->count / 4;
+  if (is_new)
+    elimination->rows[elimination->count++] = row;
+  else
+    release(elimination, row);
+}
+
+static bool fits(Elimination *elimination, __int128 value) {
+  bool is_small = value <= LARGEST_CELL && value >= -LARGEST_CELL;
+  elimination->is_exact &= is_small;
+  return is_small;
+}
+
+// Adds a*first + b*second.
+static void add_combination(Elimination *elimination, int64_t a, const Constraint *first, int64_t b,
+                            const Constraint *second) {
+  if (!elimination->spare_count && elimination->fresh_row == MAX_ROWS) {
+    elimination->is_exact = false;
     return;
   }
-  for (uint32_t other = 0; other < system->rows; other++) {
-    int64_t *target = linear_row(system, other);
-    if (other != index && target[pivot]) combine(elimination, target, 1, target, -target[pivot] * row[pivot], row);
+  Constraint row = {.cells = elimination->spare_count ? elimination->spare[--elimination->spare_count]
+                                                      : linear_row(elimination->system, elimination->fresh_row++),
+                    .is_equality = first->is_equality};
+  ColumnSet candidates = variables(first) | variables(second);
+  for (ColumnSet rest = candidates | 1; rest; rest &= rest - 1) {
+    uint32_t column = first_of(rest);
+    __int128 value = (__int128)a * (column ? cell(first, column) : first->cells[0]) +
+                     (__int128)b * (column ? cell(second, column) : second->cells[0]);
+    if (!fits(elimination, value)) {
+      release(elimination, row);
+      return;
+    }
+    row.cells[column] = (int64_t)value;
   }
-  move_row(elimination, index, --system->rows);
+  add(elimination, row, candidates);
+}
+
+// Takes out the rows that hold one of the variables, and returns how many.
+static uint32_t take_rows_with(Elimination *elimination, ColumnSet columns, Constraint *taken) {
+  uint32_t count = 0;
+  elimination->steps += elimination->count;
+  for (uint32_t index = elimination->count; index-- > 0;) {
+    if (variables(&elimination->rows[index]) & columns) taken[count++] = take_row(elimination, index);
+  }
+  return count;
+}
+
+// Replaces x[pivot] by x[pivot] - sum(times[c] * x[c]), which keeps the integer solutions, and leaves the equality
+// with the remainders of its coefficients, as a step of Euclid's algorithm.
+static void shear(Elimination *elimination, const Constraint *equality, uint32_t pivot, Constraint *taken) {
+  int64_t times[MAX_COLUMNS];
+  ColumnSet others = variables(equality) & ~only(pivot);
+  for (ColumnSet rest = others; rest; rest &= rest - 1)
+    times[first_of(rest)] = equality->cells[first_of(rest)] / equality->cells[pivot];
+  for (uint32_t count = take_rows_with(elimination, only(pivot), taken); count-- > 0;) {
+    Constraint row = taken[count];
+    bool is_small = true;
+    for (ColumnSet rest = others; rest && is_small; rest &= rest - 1) {
+      __int128 value = cell(&row, first_of(rest)) - (__int128)times[first_of(rest)] * row.cells[pivot];
+      is_small = fits(elimination, value);
+      row.cells[first_of(rest)] = (int64_t)value;
+    }
+    if (is_small)
+      add(elimination, row, variables(&row) | others);
+    else
+      release(elimination, row);
+  }
+}
+
+static void eliminate_equality(Elimination *elimination, uint32_t index, Constraint *taken) {
+  Constraint equality = elimination->rows[index];
+  uint32_t pivot = first_of(variables(&equality));
+  for (ColumnSet rest = variables(&equality); rest; rest &= rest - 1) {
+    if (magnitude(equality.cells[first_of(rest)]) < magnitude(equality.cells[pivot])) pivot = first_of(rest);
+  }
+  if (magnitude(equality.cells[pivot]) != 1) {
+    shear(elimination, &equality, pivot, taken);
+    return;
+  }
+  take_row(elimination, index);
+  for (uint32_t count = take_rows_with(elimination, only(pivot), taken); count-- > 0;) {
+    add_combination(elimination, 1, &taken[count], -taken[count].cells[pivot] * equality.cells[pivot], &equality);
+    release(elimination, taken[count]);
+  }
+  release(elimination, equality);
 }
 
 // The variable whose elimination loses nothing, if there is one, and makes the fewest rows.
-static uint32_t choose_column(Elimination *elimination) {
-  LinearSystem *system = elimination->system;
-  uint32_t counts[2][MAX_COLUMNS] = {0}, best = 0;
-  bool is_wide[2][MAX_COLUMNS] = {0};
-  for (uint32_t index = 0; index < system->rows; index++) {
-    const int64_t *row = linear_row(system, index);
-    for (uint32_t column = 1; column < system->columns; column++) {
-      if (!row[column]) continue;
-      counts[row[column] > 0][column]++;
-      is_wide[row[column] > 0][column] |= magnitude(row[column]) > 1;
+static uint32_t choose_column(Elimination *elimination, ColumnSet columns) {
+  uint16_t counts[2][MAX_COLUMNS] = {0};
+  ColumnSet wide[2] = {0};
+  for (const Constraint *row = elimination->rows; row < elimination->rows + elimination->count; row++) {
+    for (ColumnSet rest = variables(row); rest; rest &= rest - 1, elimination->steps++) {
+      int64_t value = row->cells[first_of(rest)];
+      counts[value > 0][first_of(rest)]++;
+      if (magnitude(value) > 1) wide[value > 0] |= only(first_of(rest));
     }
   }
-  int64_t least = INT64_MAX;
-  for (uint32_t column = 1; column < system->columns; column++) {
+  uint32_t best = 0;
+  for (int64_t least = INT64_MAX; columns; columns &= columns - 1) {
+    uint32_t column = first_of(columns);
     int64_t uppers = counts[0][column], lowers = counts[1][column];
-    int64_t cost = uppers * lowers - uppers - lowers +
-                   (is_wide[0][column] && is_wide[1][column] ? (int64_t)MAX_ROWS * MAX_ROWS : 0);
-    if (uppers + lowers == 0 || cost >= least) continue;
-    least = cost;
-    best = column;
+    int64_t cost =
+        uppers * lowers - uppers - lowers + (wide[0] & wide[1] & only(column) ? (int64_t)MAX_ROWS * MAX_ROWS : 0);
+    best = cost < least ? column : best;
+    least = lesser(cost, least);
   }
-  elimination->is_exact &= !(is_wide[0][best] && is_wide[1][best]);
+  elimination->is_exact &= !(wide[0] & wide[1] & only(best));
   return best;
 }
 
-static void eliminate_column(Elimination *elimination, uint32_t column) {
-  LinearSystem *system = elimination->system;
-  uint32_t old_rows = system->rows, kept = 0;
-  for (uint32_t lower = 0; lower < old_rows; lower++) {
-    const int64_t *below = linear_row(system, lower);
-    for (uint32_t upper = 0; below[column] > 0 && upper < old_rows; upper++) {
-      const int64_t *above = linear_row(system, upper);
-      if (above[column] >= 0) continue;
-      elimination->is_exact &= system->rows < MAX_ROWS;
-      if (system->rows == MAX_ROWS) break;
-      system->is_equality[system->rows] = false;
-      combine(elimination, linear_row(system, system->rows++), -above[column], below, below[column], above);
+static void eliminate_inequalities(Elimination *elimination, Constraint *taken) {
+  ColumnSet above = 0, below = 0;
+  for (const Constraint *row = elimination->rows; row < elimination->rows + elimination->count; row++) {
+    above |= row->above;
+    below |= row->below;
+  }
+  // A variable that is bounded on one side only can always be chosen so that its rows hold.
+  uint32_t column = above == below ? choose_column(elimination, above) : 0,
+           count = take_rows_with(elimination, column ? only(column) : above ^ below, taken);
+  for (const Constraint *lower = taken; column && lower < taken + count; lower++) {
+    for (const Constraint *upper = taken; lower->cells[column] > 0 && upper < taken + count; upper++) {
+      if (upper->cells[column] < 0)
+        add_combination(elimination, -upper->cells[column], lower, lower->cells[column], upper);
     }
   }
-  for (uint32_t index = 0; index < system->rows; index++) {
-    if (!linear_row(system, index)[column]) move_row(elimination, kept++, index);
-    if (index + 1 == old_rows) elimination->tidy_rows = kept;
-  }
-  system->rows = kept;
+  while (count) release(elimination, taken[--count]);
 }
 
 LinearAnswer linear_eliminate(LinearSystem *system, uint64_t *steps) {
   Elimination elimination;
+  Constraint taken[MAX_ROWS];
   elimination.system = system;
+  elimination.count = elimination.spare_count = 0;
+  elimination.steps = 0;
+  elimination.fresh_row = system->rows;
   elimination.is_exact = true;
-  elimination.tidy_rows = 0;
-  for (uint32_t index = 0; index < system->rows; index++)
-    combine(&elimination, linear_row(system, index), 1, linear_row(system, index), 0, linear_row(system, index));
-  while (tidy(&elimination)) {
-    if (!system->rows) return elimination.is_exact ? LINEAR_SOLVABLE : LINEAR_UNDECIDED;
-    *steps += (uint64_t)system->rows * (system->columns + system->rows / 8);
-    uint32_t equality = 0;
-    while (equality < system->rows && !system->is_equality[equality]) equality++;
-    if (equality < system->rows)
-      eliminate_equality(&elimination, equality);
-    else
-      eliminate_column(&elimination, choose_column(&elimination));
+  elimination.is_empty = false;
+  for (uint32_t index = 0; index < system->rows; index++) {
+    Constraint row = {.cells = linear_row(system, index), .is_equality = system->is_equality[index]};
+    ColumnSet used = 0;
+    bool is_small = fits(&elimination, row.cells[0]);
+    for (uint32_t column = 1; column < system->columns; column++) {
+      if (!row.cells[column]) continue;
+      used |= only(column);
+      is_small &= fits(&elimination, row.cells[column]);
+    }
+    if (is_small) add(&elimination, row, used);
   }
-  return LINEAR_EMPTY;
+  while (elimination.count && !elimination.is_empty) {
+    uint32_t equality = 0;
+    while (equality < elimination.count && !elimination.rows[equality].is_equality) equality++;
+    if (equality < elimination.count)
+      eliminate_equality(&elimination, equality, taken);
+    else
+      eliminate_inequalities(&elimination, taken);
+  }
+  *steps += elimination.steps + (uint64_t)system->rows * system->columns / 2;
+  return elimination.is_empty ? LINEAR_EMPTY : elimination.is_exact ? LINEAR_SOLVABLE : LINEAR_UNDECIDED;
 }

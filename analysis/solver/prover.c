@@ -2,7 +2,7 @@
 #include "analysis/solver/search.h"
 
 // One proof may use this share of the whole budget, so that a hard one leaves room for the rest.
-enum { PROOF_SHARE = 8, MAX_SEARCH_DEPTH = 64 };
+enum { PROOF_SHARE = 8, MAX_SEARCH_DEPTH = 64, MAX_LOOKAHEAD = 3 };
 
 Prover *prover_create(Terms *terms, const Term *const grid[3], uint64_t budget) {
   Prover *prover = ARENA_NEW(terms->arena, Prover);
@@ -46,9 +46,11 @@ static bool refute_option(Prover *prover, uint32_t choice, Option option, int de
 static uint32_t narrowest_choice(Prover *prover, uint64_t *open) {
   uint32_t best = MAX_CHOICES;
   int fewest = INT32_MAX;
-  for (uint32_t index = 0; index < prover->choices.count && fewest > 1 && prover->steps < prover->proof_limit;
+  for (uint32_t index = 0, tried = 0;
+       index < prover->choices.count && fewest > 1 && tried < MAX_LOOKAHEAD && prover->steps < prover->proof_limit;
        index++) {
     if (search_is_settled(prover, index)) continue;
+    tried++;
     Choice choice = prover->choices.items[index];
     uint64_t options = choice.count > 64 ? UINT64_MAX : 0;
     int count = 0;

@@ -46,6 +46,11 @@ static bool is_index_like(const Graph *graph, Value value) {
   return value.object || (type != SCALAR_VOID && !scalar_is_float(type));
 }
 
+// Data that came from memory gains nothing from being followed exactly.
+static bool is_worth_tracking(const Graph *graph, Value value) {
+  return value.object || (is_index_like(graph, value) && !graph_at(graph, value.bits)->is_data);
+}
+
 // Unrolling the loop that the index comes from would make it a constant.
 static void ask_to_unroll(Flattener *flattener, ValueId offset) {
   uint32_t loop = graph_at(&flattener->graph, offset)->loop;
@@ -67,7 +72,7 @@ static Value read_table(Flattener *flattener, const Contents *contents, ValueId 
 static Value load_at_run_time_index(Flattener *flattener, const Contents *contents, ValueId offset, Scalar type) {
   bool holds_indices = false;
   for (uint32_t i = 0; i < contents->count; i++)
-    holds_indices |= is_index_like(&flattener->graph, contents->cells[i].value);
+    holds_indices |= is_worth_tracking(&flattener->graph, contents->cells[i].value);
   if (holds_indices && !scalar_is_float(type)) {
     ask_to_unroll(flattener, offset);
     Value entry = contents->count <= MAX_TABLE_CELLS ? read_table(flattener, contents, offset, type) : (Value){0};
@@ -87,11 +92,11 @@ static Value load_at_run_time_index(Flattener *flattener, const Contents *conten
 static const Contents *store_at_run_time_index(Flattener *flattener, const Contents *contents, ValueId offset,
                                                const Transfer *transfer) {
   const Graph *graph = &flattener->graph;
-  bool stores_index = transfer->type != SCALAR_VOID && is_index_like(graph, transfer->value);
+  bool stores_index = transfer->type != SCALAR_VOID && is_worth_tracking(graph, transfer->value) &&
+                      (transfer->value.object || !graph_equals(graph, transfer->value.bits, 0));
   for (uint32_t i = 0; transfer->cells && i < transfer->cells->count; i++)
     stores_index |= transfer->cells->cells[i].value.object != 0;
-  if (stores_index && (transfer->type == SCALAR_VOID || scalar_size(transfer->type) >= 4))
-    ask_to_unroll(flattener, offset);
+  if (stores_index) ask_to_unroll(flattener, offset);
   ValueId unknown =
       emit_unknown(flattener, SCALAR_VOID, SCOPE_THREAD, "it comes from an array that is written at a run-time index");
   const Contents *result = contents_new(flattener, contents->owner, &(Cell){0, UNBOUNDED_BYTES, {.bits = unknown}}, 1);

@@ -131,7 +131,8 @@ static void copy_live(Compactor *compactor) {
 
 const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   Kernel *kernel = ARENA_NEW(arena, Kernel);
-  *kernel = (Kernel){.target = flattener->shape->target,
+  *kernel = (Kernel){.steps = flattener->steps,
+                     .target = flattener->shape->target,
                      .exited_threads_excused = flattener->shape->exited_threads_excused,
                      .stores_pointers = flattener->stores_pointers};
   graph_init(&kernel->graph, arena);

@@ -288,6 +288,7 @@ static uint32_t roll(Rolling *rolling) {
   for (int round = 0;; round++) {
     uint32_t steps = flattener->steps;
     rewind_to_entry(rolling);
+    flattener->unroll_loop = 0;
     start_trip(rolling);
     State start = state_copy(flattener, &flattener->state);
     flatten_code(flattener, rolling->code->operands[0]);
@@ -314,7 +315,6 @@ void flatten_loop(Flattener *flattener, const Code *code) {
                      {0},
                      0};
   uint32_t outer_request = flattener->unroll_loop;
-  flattener->unroll_loop = 0;
   recall_changes(&rolling);
   uint32_t steps = roll(&rolling), effects = flattener->effects.count - rolling.effects;
   map_put(flattener->arena, &flattener->loop_hints, map_key(code),

@@ -74,7 +74,7 @@ void describe_kernel(Instance *instance, Function *function) {
     function->required_block[axis] = block[axis];
   list_macro_types(env->lowerer->last_kernel = instance);
   VEC_EACH (macro, env->source->undefined_macros)
-    string_list_add(env->arena, &function->guesses, arena_printf(env->arena, "%s is not defined", *macro));
+    string_list_add(env->arena, &function->undefined_macros, arena_printf(env->arena, "%s is not defined", *macro));
 }
 
 static bool names_only_known(Env *env) {
