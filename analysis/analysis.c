@@ -139,6 +139,9 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   VEC_EACH (subject, run.subjects) {
     if (!is_cancelled(&run)) analyse_subject(&run, *subject);
   }
+  VEC_EACH (kernel, run.report->kernels) {
+    if (program->semantics.lane_order) VEC_PUSH(arena, kernel->assumes, program->semantics.lane_order);
+  }
   VEC_EACH (problem, program->problems) report_problem(&run, *problem);
   VEC_EACH (read, program->files) VEC_PUSH(arena, run.report->files, *read);
   arena_destroy(run.scratch);

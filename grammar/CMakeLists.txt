@@ -16,12 +16,13 @@ endif()
 
 set(runtime ${packages}/node_modules/tree-sitter/vendor/tree-sitter/lib)
 set(cuda ${packages}/node_modules/tree-sitter-cuda/src)
-add_library(tree_sitter STATIC ${runtime}/src/lib.c ${cuda}/parser.c ${cuda}/scanner.c)
+add_library(tree_sitter STATIC ${runtime}/src/lib.c ${cuda}/parser.c ${cuda}/scanner.c wgsl/generated/parser.c)
 target_include_directories(tree_sitter SYSTEM PUBLIC ${runtime}/include PRIVATE ${runtime}/src ${cuda})
 # The generated parser is tables and one huge lexer, which takes minutes to instrument.
 set_source_files_properties(${cuda}/parser.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-g0")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/wgsl/generated/[^/]*$")
 add_library(lanewise_grammar STATIC ${sources})
 target_link_libraries(lanewise_grammar PUBLIC lanewise_options PRIVATE tree_sitter)
 

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-typedef enum { LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_OPENCL } Language;
+typedef enum { LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_OPENCL, LANGUAGE_WGSL } Language;
 
 typedef struct {
   const char *path; // absolute and normalised, so equal files have equal paths

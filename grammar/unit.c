@@ -6,6 +6,7 @@
 #include "grammar/scan/extensions.h"
 #include "grammar/scan/scan.h"
 #include "grammar/scan/shapes.h"
+#include "grammar/wgsl/wgsl.h"
 
 #include <string.h>
 
@@ -14,6 +15,7 @@ typedef struct UnitState {
   Symbols symbols;
   Namespaces namespaces;
   SourceKind kind;
+  Grammar grammar;
   ParseCache *cache;
   const atomic_bool *cancelled;
   Map trees;         // by declaration
@@ -27,12 +29,17 @@ Unit *unit_load(Arena *arena, const SourceFile *root, const UnitOptions *options
   state->kind = options->language == LANGUAGE_OPENCL ? SOURCE_C : SOURCE_CPP;
   state->namespaces.global = ARENA_NEW(arena, Namespace);
   symbols_init(&state->symbols, arena);
+  state->grammar = options->language == LANGUAGE_WGSL ? GRAMMAR_WGSL : GRAMMAR_CUDA;
+  state->symbols.comments_nest = state->grammar == GRAMMAR_WGSL;
   extensions_init(&state->symbols, options->language);
   TokenBuffer prelude = {0}, user = {0};
   preprocess_unit(unit, &state->symbols, root, options, &prelude, &user);
   scan_declarations(unit, &state->symbols, &state->namespaces, &prelude, SOURCE_PRELUDE);
   token_buffer_release(&prelude);
-  scan_declarations(unit, &state->symbols, &state->namespaces, &user, state->kind);
+  if (state->grammar == GRAMMAR_WGSL)
+    wgsl_scan(unit, &state->symbols, state->namespaces.global, &user);
+  else
+    scan_declarations(unit, &state->symbols, &state->namespaces, &user, state->kind);
   token_buffer_release(&user);
   return unit;
 }
@@ -60,10 +67,10 @@ const Declaration *unit_expression(Unit *unit, const char *text) {
 }
 
 static Tree parse_text(UnitState *state, const Text *text) {
-  if (state->cache) return parse_cache_parse(state->cache, text, state->cancelled);
+  if (state->cache) return parse_cache_parse(state->cache, state->grammar, text, state->cancelled);
   const Tree *known = map_get_string(&state->trees_by_text, text_string(text), text->length);
   if (known) return *known;
-  Tree tree = tree_parse(state->arena, text, state->cancelled);
+  Tree tree = tree_parse(state->arena, state->grammar, text, state->cancelled);
   map_put_string(state->arena, &state->trees_by_text, arena_string(state->arena, text_string(text), text->length),
                  text->length, arena_copy(state->arena, &tree, 1, sizeof tree));
   return tree;
@@ -78,7 +85,8 @@ static const Node *unwrap_expression(const Node *root) {
 static const Node *parse(Unit *unit, const Declaration *declaration) {
   UnitState *state = unit->state;
   Text text = {.arena = arena_create()};
-  Tree tree = disguise_declaration(declaration, &text) ? parse_text(state, &text) : (Tree){.limit = text.bytes};
+  bool written = (state->grammar == GRAMMAR_WGSL ? wgsl_disguise : disguise_declaration)(declaration, &text);
+  Tree tree = written ? parse_text(state, &text) : (Tree){.limit = text.bytes};
   if (tree.limit) {
     bool named = declaration->names.count > 0;
     Problem problem = {

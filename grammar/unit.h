@@ -1,4 +1,4 @@
-// unit.h: a C-family file with its includes, preprocessed and cut into declarations that are parsed on demand.
+// unit.h: a C-family or WGSL file with its includes, preprocessed and cut into declarations that are parsed on demand.
 // Memory:    a unit lives in the arena given to unit_load, and borrows its files and its ParseCache.
 // Threads:   one at a time per unit and per cache.
 // Bad input: never fails. A missing header is ignored; a limit that is passed becomes a Problem.
@@ -34,7 +34,8 @@ typedef enum {
   ATTRIBUTE_UNROLL,         // #pragma unroll, with its count if it has one
 } AttributeKind;
 
-// A node of tree-sitter's CUDA grammar, punctuation included. It holds no position, so it survives edits elsewhere.
+// A node of tree-sitter's CUDA grammar or of wgsl/grammar.js, punctuation included. It holds no position, so it
+// survives edits elsewhere.
 typedef struct Node {
   const char *kind;    // the grammar's name: "binary_expression", "(", "ERROR"
   const char *field;   // its field in the parent: "left"; NULL if none
@@ -122,7 +123,7 @@ const Declaration *unit_expression(Unit *unit, const char *text);
 enum { UNIT_MAX_DEPTH = 1024 };
 
 uint32_t node_symbol_count(void);
-// The grammar's name for a symbol.
+// The CUDA grammar's name for a symbol.
 const char *node_symbol_name(uint16_t symbol);
 bool node_is(const Node *node, const char *kind);            // false for NULL
 const Node *node_field(const Node *node, const char *field); // the first such child, or NULL

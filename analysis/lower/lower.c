@@ -1,8 +1,10 @@
 #include "analysis/lower/lower.h"
 
 #include "analysis/lower/c/functions.h"
+#include "analysis/lower/wgsl/wgsl.h"
 
 Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options) {
+  if (options->language == LANGUAGE_WGSL) return wgsl_lower_file(arena, file, options);
   Lowerer *lowerer = lowerer_load(arena, file, target, options);
   Program *program = lowerer->program;
   program->semantics.exited_threads_excused = options->language != LANGUAGE_OPENCL;

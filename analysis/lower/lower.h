@@ -8,6 +8,7 @@
 // What a language promises, where languages differ.
 typedef struct {
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned
+  const char *lane_order; // what costs assume about the threads that share a warp, where the language leaves it open
 } Semantics;
 
 // A kernel's definition, whether or not anything launches it.

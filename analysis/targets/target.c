@@ -53,6 +53,6 @@ const Target *target_find(const char *name) {
 
 const Target *target_default(Language language) {
   static const char *const defaults[] = {
-      [LANGUAGE_CUDA] = "sm_90", [LANGUAGE_HIP] = "gfx942", [LANGUAGE_OPENCL] = "sm_90"};
+      [LANGUAGE_CUDA] = "sm_90", [LANGUAGE_HIP] = "gfx942", [LANGUAGE_OPENCL] = "sm_90", [LANGUAGE_WGSL] = "sm_90"};
   return target_find(defaults[language]);
 }

@@ -44,6 +44,16 @@ static const char *skip_block_comment(const char *at, const char *end) {
   return end;
 }
 
+static const char *skip_nested_comments(const char *at, const char *end) {
+  uint32_t depth = 0;
+  do {
+    int change = at[0] == '/' && at[1] == '*' ? 1 : at[0] == '*' && at[1] == '/' ? -1 : 0;
+    depth += (uint32_t)change;
+    at += change ? 2 : 1;
+  } while (depth && at < end);
+  return at;
+}
+
 // A byte-order mark or a no-break space, which arrive in pasted code.
 static uint32_t wide_space_length(const char *at) {
   if (at[0] == '\xC2' && at[1] == '\xA0') return 2;
@@ -61,7 +71,7 @@ static const char *skip_space(Lexer *lexer) {
     } else if (at[0] == '/' && at[1] == '/') {
       at = skip_line_comment(at, end);
     } else if (at[0] == '/' && at[1] == '*') {
-      at = skip_block_comment(at, end);
+      at = lexer->symbols->comments_nest ? skip_nested_comments(at, end) : skip_block_comment(at, end);
     } else {
       const char *next = skip_splice(at) + wide_space_length(at);
       if (next == at) break;

@@ -60,6 +60,13 @@ void symbols_init(Symbols *symbols, Arena *arena) {
     add_word(symbols, (unsigned char)*character, (const char[]){*character, '\0'});
 }
 
+void symbols_declare(Symbols *symbols, const char *name, const Declaration *declaration) {
+  Symbol *symbol = symbol_of(name);
+  if (!symbol->declarations) symbol->declarations = ARENA_NEW(symbols->arena, DeclarationList);
+  if (!symbol->declarations->count || VEC_LAST(*symbol->declarations) != declaration)
+    VEC_PUSH(symbols->arena, *symbol->declarations, declaration);
+}
+
 Token symbols_token(const Symbols *symbols, uint32_t word, Span span) {
   const char *text = symbols->spellings[word];
   TokenKind kind = isalpha((unsigned char)*text) ? TOKEN_NAME : TOKEN_PUNCTUATION;

@@ -24,6 +24,7 @@ typedef struct {
   Arena *arena;
   Symbol **slots;
   uint32_t count, capacity;
+  bool comments_nest; // as in WGSL; kept here since every lexer of a unit shares it
   const char *spellings[WORD_SPELLED_COUNT];
 } Symbols;
 
@@ -31,6 +32,8 @@ void symbols_init(Symbols *symbols, Arena *arena);
 Symbol *symbols_intern(Symbols *symbols, const char *text, size_t length);
 // NULL if nothing has interned it.
 Symbol *symbols_find(const Symbols *symbols, const char *text, size_t length);
+// Lists the declaration under one of its names, for unit_find.
+void symbols_declare(Symbols *symbols, const char *name, const Declaration *declaration);
 Token symbols_token(const Symbols *symbols, uint32_t word, Span span);
 
 // `text` must be interned.

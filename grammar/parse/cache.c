@@ -7,6 +7,7 @@ typedef struct {
   const char *text;
   size_t length;
   Tree tree;
+  Grammar grammar;
   bool is_used;
 } Entry;
 
@@ -14,7 +15,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   VEC(Entry *) entries;
-  Map by_text;
+  Map by_text[GRAMMAR_COUNT];
 } Index;
 
 struct ParseCache {
@@ -31,7 +32,7 @@ ParseCache *parse_cache_create(void) {
 
 static void index_add(Index *index, Entry *entry) {
   VEC_PUSH(index->arena, index->entries, entry);
-  map_put_string(index->arena, &index->by_text, entry->text, entry->length, entry);
+  map_put_string(index->arena, &index->by_text[entry->grammar], entry->text, entry->length, entry);
 }
 
 void parse_cache_sweep(ParseCache *cache) {
@@ -56,17 +57,17 @@ void parse_cache_destroy(ParseCache *cache) {
   arena_destroy(cache->arena);
 }
 
-Tree parse_cache_parse(ParseCache *cache, const Text *text, const atomic_bool *cancelled) {
-  Entry *entry = map_get_string(&cache->index.by_text, text_string(text), text->length);
+Tree parse_cache_parse(ParseCache *cache, Grammar grammar, const Text *text, const atomic_bool *cancelled) {
+  Entry *entry = map_get_string(&cache->index.by_text[grammar], text_string(text), text->length);
   if (!entry) {
     Arena *arena = arena_create();
-    Tree tree = tree_parse(arena, text, cancelled);
+    Tree tree = tree_parse(arena, grammar, text, cancelled);
     if (!tree.root && !tree.limit) {
       arena_destroy(arena);
       return tree;
     }
     entry = ARENA_NEW(arena, Entry);
-    *entry = (Entry){arena, arena_string(arena, text_string(text), text->length), text->length, tree, true};
+    *entry = (Entry){arena, arena_string(arena, text_string(text), text->length), text->length, tree, grammar, true};
     index_add(&cache->index, entry);
   }
   entry->is_used = true;

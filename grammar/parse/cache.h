@@ -3,4 +3,4 @@
 #include "grammar/parse/tree.h"
 
 // The tree of this text, parsed now unless the cache has it. It lives until a sweep finds it unused.
-Tree parse_cache_parse(ParseCache *cache, const Text *text, const atomic_bool *cancelled);
+Tree parse_cache_parse(ParseCache *cache, Grammar grammar, const Text *text, const atomic_bool *cancelled);

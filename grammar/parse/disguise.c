@@ -72,7 +72,7 @@ static uint32_t settle(Disguise *self) {
 static const char *usual_spelling(const Token *token) {
   switch (token->kind) {
   case TOKEN_NAME: return word_is_keyword(token->word) ? token->text : "x";
-  case TOKEN_NUMBER: return "0";
+  case TOKEN_NUMBER: return "1";
   case TOKEN_STRING: return "\"\"";
   case TOKEN_CHARACTER: return "'x'";
   default: break;

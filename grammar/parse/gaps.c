@@ -13,6 +13,14 @@ static void bridge_conversion(Disguise *self, uint32_t at) {
   self->masks[at].spelling = tokens[at].word == WORD_TYPENAME ? "" : "int";
 }
 
+// `decltype(x)(y)` is written as the cast that it is.
+static void bridge_decltype(Disguise *self, uint32_t at) {
+  uint32_t close = self->tokens[at + 1].word == '(' ? self->masks[at + 1].partner : 0;
+  if (!close || self->tokens[close + 1].word != '(' || word_among(self->tokens[close + 2].word, "*&)")) return;
+  self->masks[at].opens++;
+  self->masks[close].closes++;
+}
+
 static void bridge_context_word(Disguise *self, uint32_t at) {
   const Token *tokens = self->tokens;
   uint32_t word = tokens[at].word, before = word_before(tokens, at, 1), after = tokens[at + 1].word;
@@ -100,6 +108,9 @@ void bridge_gap(Disguise *self, uint32_t at) {
   if (token->kind == TOKEN_STRING && !names_operator) bridge_string(self, at);
   if (word == WORD_OPERATOR) bridge_operator(self, at);
   if (word == WORD_NEW && !names_operator) bridge_new(self, at);
+  if (word == WORD_DECLTYPE) bridge_decltype(self, at);
+  // Only outside code is `f() = 0;` a pure virtual function.
+  if (token->kind == TOKEN_NUMBER && !self->masks[at].in_code && token[1].word == ';') self->masks[at].spelling = "0";
   if (word == WORD_ASM) bridge_assembly(self, at);
   if (word == WORD_ARROW_STAR && !names_operator) self->masks[at].spelling = ".*";
 }

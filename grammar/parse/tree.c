@@ -1,9 +1,11 @@
 #include "grammar/parse/tree.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <tree_sitter/api.h>
 
 const TSLanguage *tree_sitter_cuda(void);
+const TSLanguage *tree_sitter_wgsl(void);
 
 // tree-sitter reports progress every 100 operations, and sound code takes about 3 for each byte of this text.
 enum { REPORTS_AT_LEAST = 2000, BYTES_PER_REPORT = 4 };
@@ -42,7 +44,8 @@ typedef struct {
 
 static Node describe(const Copier *self, TSNode source, const char *field) {
   uint32_t begin = ts_node_start_byte(source), end = ts_node_end_byte(source);
-  bool ends_in_token = end > begin && self->text[end] != '\t';
+  bool ends_in_token = end > begin && !isspace((unsigned char)self->text[end - 1]) &&
+                       self->text[end + strcspn(self->text + end, " \t")] == ' ';
   TSSymbol symbol = ts_node_symbol(source);
   return (Node){.kind = ts_node_type(source),
                 .field = field,
@@ -129,10 +132,10 @@ static const uint32_t *count_tokens(const Text *text) {
   return counts;
 }
 
-Tree tree_parse(Arena *arena, const Text *text, const atomic_bool *cancelled) {
+Tree tree_parse(Arena *arena, Grammar grammar, const Text *text, const atomic_bool *cancelled) {
   Budget budget = {cancelled, REPORTS_AT_LEAST + text->length / BYTES_PER_REPORT};
   TSParser *parser = ts_parser_new();
-  ts_parser_set_language(parser, tree_sitter_cuda());
+  ts_parser_set_language(parser, grammar == GRAMMAR_WGSL ? tree_sitter_wgsl() : tree_sitter_cuda());
   TSInput input = {.payload = (void *)text, .read = read_text, .encoding = TSInputEncodingUTF8};
   TSTree *parsed = ts_parser_parse_with_options(parser, NULL, input, (TSParseOptions){&budget, should_stop});
   ts_parser_delete(parser);

@@ -3,10 +3,12 @@
 #include "grammar/base/text.h"
 #include "grammar/unit.h"
 
+typedef enum { GRAMMAR_CUDA, GRAMMAR_WGSL, GRAMMAR_COUNT } Grammar;
+
 typedef struct {
   const Node *root; // NULL if the parse was cancelled, or passed `limit`
   const char *limit;
 } Tree;
 
 // The nodes go to `arena`; the text's own arena serves as scratch. `cancelled` may be NULL.
-Tree tree_parse(Arena *arena, const Text *text, const atomic_bool *cancelled);
+Tree tree_parse(Arena *arena, Grammar grammar, const Text *text, const atomic_bool *cancelled);

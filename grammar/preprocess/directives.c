@@ -124,7 +124,7 @@ void directive_obey(Preprocessor *self) {
     if (current_file(self)->open_conditionals) skip_branches(self, false);
   } else if (is(&name, "endif")) {
     close_conditional(self);
-  } else if (is(&name, "include") || is(&name, "include_next")) {
+  } else if (is(&name, "include") || is(&name, "import") || is(&name, "include_next")) {
     include_obey(self, line, span, is(&name, "include_next"));
   } else if (is(&name, "pragma")) {
     pragma_obey(self, line, span);

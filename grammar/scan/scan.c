@@ -109,12 +109,7 @@ static void add_declaration(Scanner *self, uint32_t first, Cut cut) {
   if (declaration->has_body && declaration->tokens[declaration->token_count - 1].word == ';')
     names_note_roles(declaration, ROLES_INNER);
   VEC_PUSH(self->arena, self->unit->declarations, declaration);
-  VEC_EACH (name, declaration->names) {
-    Symbol *symbol = symbol_of(*name);
-    if (!symbol->declarations) symbol->declarations = ARENA_NEW(self->arena, DeclarationList);
-    if (!symbol->declarations->count || VEC_LAST(*symbol->declarations) != declaration)
-      VEC_PUSH(self->arena, *symbol->declarations, declaration);
-  }
+  VEC_EACH (name, declaration->names) symbols_declare(self->symbols, *name, declaration);
 }
 
 // Past what is no part of a declaration; `at` if one starts here.

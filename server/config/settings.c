@@ -5,7 +5,8 @@
 
 #include <ctype.h>
 
-static const char *const languages[] = {[LANGUAGE_CUDA] = "cuda", [LANGUAGE_HIP] = "hip", [LANGUAGE_OPENCL] = "opencl"};
+static const char *const languages[] = {
+    [LANGUAGE_CUDA] = "cuda", [LANGUAGE_HIP] = "hip", [LANGUAGE_OPENCL] = "opencl", [LANGUAGE_WGSL] = "wgsl"};
 
 StringList language_names(Arena *arena) {
   StringList names = {0};

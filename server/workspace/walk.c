@@ -13,14 +13,15 @@
 enum { MAX_PROJECT_ENTRIES = 100000, MAX_IGNORE_BYTES = 1 << 20 };
 
 static const FileType file_types[] = {
-    {".cu", ROLE_SOURCE, true, LANGUAGE_CUDA},    {".cuh", ROLE_HEADER, true, LANGUAGE_CUDA},
-    {".hip", ROLE_SOURCE, true, LANGUAGE_HIP},    {".cl", ROLE_SOURCE, true, LANGUAGE_OPENCL},
-    {".clh", ROLE_HEADER, true, LANGUAGE_OPENCL}, {.suffix = ".c", .role = ROLE_SOURCE},
-    {.suffix = ".cc", .role = ROLE_SOURCE},       {.suffix = ".cpp", .role = ROLE_SOURCE},
-    {.suffix = ".cxx", .role = ROLE_SOURCE},      {.suffix = ".h", .role = ROLE_HEADER},
-    {.suffix = ".hh", .role = ROLE_HEADER},       {.suffix = ".hpp", .role = ROLE_HEADER},
-    {.suffix = ".hxx", .role = ROLE_HEADER},      {.suffix = ".inc", .role = ROLE_HEADER},
-    {.suffix = ".inl", .role = ROLE_HEADER},      {.suffix = ".tpp", .role = ROLE_HEADER},
+    {".cu", ROLE_SOURCE, true, LANGUAGE_CUDA},   {".cuh", ROLE_HEADER, true, LANGUAGE_CUDA},
+    {".hip", ROLE_SOURCE, true, LANGUAGE_HIP},   {".cl", ROLE_SOURCE, true, LANGUAGE_OPENCL},
+    {".wgsl", ROLE_SOURCE, true, LANGUAGE_WGSL}, {".clh", ROLE_HEADER, true, LANGUAGE_OPENCL},
+    {.suffix = ".c", .role = ROLE_SOURCE},       {.suffix = ".cc", .role = ROLE_SOURCE},
+    {.suffix = ".cpp", .role = ROLE_SOURCE},     {.suffix = ".cxx", .role = ROLE_SOURCE},
+    {.suffix = ".h", .role = ROLE_HEADER},       {.suffix = ".hh", .role = ROLE_HEADER},
+    {.suffix = ".hpp", .role = ROLE_HEADER},     {.suffix = ".hxx", .role = ROLE_HEADER},
+    {.suffix = ".inc", .role = ROLE_HEADER},     {.suffix = ".inl", .role = ROLE_HEADER},
+    {.suffix = ".tpp", .role = ROLE_HEADER},
 };
 
 static const char *const skipped_folders[] = {"build",         "build[-_]*",   "_build",       "CMakeFiles",

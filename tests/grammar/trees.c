@@ -54,6 +54,8 @@ TEST(declarations_and_expressions_are_told_apart) {
   CHECK_SHAPE("T (*q)[4] = p;",
               "declaration(T init_declarator(array_declarator(parenthesized_declarator(pointer_declarator(q)) 4) p))");
   CHECK_SHAPE("a * p[b];", "binary(a * subscript(p subscript_argument_list(b)))");
+  CHECK_SHAPE("g(a, b) = 0;", "assignment(call(g argument_list(a b)) = 0)");
+  CHECK_SHAPE("b = decltype(a)(2.5);", "assignment(b = cast(type_descriptor(decltype(a)) parenthesized(2.5)))");
   CHECK_SHAPE("a && g(b);", "binary(a && call(g argument_list(b)))");
   CHECK_SHAPE(
       "dim3 grid(a, b), block(a * b);",
@@ -66,6 +68,9 @@ TEST(what_the_grammar_lacks_still_parses) {
       "template <class A = const int *, typename enable_if<A::on>::type * = nullptr> void g(V<A> v = {});",
       "extern template void g<4>(int);",
       "template class V<int>;",
+      "struct I { virtual int f() const = 0; };",
+      "template <class A> concept C = requires(A a) { a + 1; };",
+      "template <class A> requires C<A> && (sizeof(A) > 1) struct W {};",
       "void g() { x = unsigned(y) + typename A::B(z) + w.operator()(1); p = new const T *[4]; }",
       "void g() { asm volatile(\"\" ::: \"memory\"); printf(\"%\" PRId64 \"\\n\", a and not b); }",
       "void g() { h([&] __device__ (int i) mutable { return i; }, []<size_t N>() {}); }"};

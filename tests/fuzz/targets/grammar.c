@@ -32,8 +32,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   Arena *arena = arena_create();
   const char *text = arena_string(arena, (const char *)bytes, size);
   FileProvider files = {.context = source_create(arena, "/header.h", text, (uint32_t)size), .read = read_same};
-  UnitOptions options = {.language = size % 2 ? LANGUAGE_OPENCL : LANGUAGE_CUDA, .files = &files};
-  if (size % 8 < 2) options.prelude = prelude_source(arena, options.language);
+  UnitOptions options = {.language = (Language)(size % (LANGUAGE_WGSL + 1)), .files = &files};
+  if (size % 5 == 0 && options.language != LANGUAGE_WGSL) options.prelude = prelude_source(arena, options.language);
   Unit *unit = unit_load(arena, source_create(arena, "/input.cu", text, (uint32_t)size), &options);
   VEC_EACH (declaration, unit->declarations) {
     if (!(*declaration)->built_in) parse(unit, *declaration);

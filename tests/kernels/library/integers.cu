@@ -16,7 +16,7 @@ __global__ void intrinsics(char *out, const char *in) { // kernel: complete=true
   SHOW(__float_as_uint(1.0f) >> 27);                     // load in: stride=7
   SHOW((make_int2(1, 2) * 3 + make_int2(4)).y);          // load in: stride=10
   SHOW(sizeof(float3) + alignof(float3));                // load in: stride=16
-  SHOW(sizeof(double4) + alignof(double4));              // load in: stride=48
+  SHOW(sizeof(double4) / 8 + alignof(double4));          // load in: stride=20
   SHOW(sizeof(half2) + alignof(__nv_bfloat162) + sizeof(__nv_fp8_e4m3)); // load in: stride=9
   out[threadIdx.x] = sum;
 }

@@ -100,11 +100,13 @@ template <int Size, int Alignment> struct alignas(Alignment) __lanewise_bytes { 
 
 // Where a texel of an image or a surface lies. The real layout is the driver's; this one only keeps texels apart.
 #pragma lanewise when __lanewise_texel_write __lanewise_texel_read
-#define LANEWISE_TEXEL_ACCESS(name, access) \
-  void name(void *image, unsigned byte, unsigned row, unsigned layer, long bytes) { \
-    if (byte < 0x400000 && row < 0x10000 && layer < 0x10000) \
-      access((char *)image + ((long)layer * 0x10000 + row) * 0x400000 + byte, bytes); \
-  }
-LANEWISE_TEXEL_ACCESS(__lanewise_texel_write, __lanewise_write)
-LANEWISE_TEXEL_ACCESS(__lanewise_texel_read, __lanewise_read)
+#define LANEWISE_HAS_TEXEL (byte < 0x400000 && row < 0x10000 && layer < 0x10000)
+#define LANEWISE_TEXEL (image + ((long)layer * 0x10000 + row) * 0x400000 + byte)
+template <class T> void __lanewise_texel_write(char *image, unsigned byte, unsigned row, unsigned layer, T value) {
+  if (LANEWISE_HAS_TEXEL) __lanewise_copy(LANEWISE_TEXEL, &value, sizeof(T));
+}
+template <class T> T __lanewise_texel_read(char *image, unsigned byte, unsigned row, unsigned layer) {
+  if (LANEWISE_HAS_TEXEL) __lanewise_read(LANEWISE_TEXEL, sizeof(T));
+  return __lanewise_texel<T>();
+}
 #pragma lanewise end

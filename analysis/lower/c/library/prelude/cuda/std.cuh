@@ -146,6 +146,15 @@ template <class T> void swap(T &a, T &b) {
 } // namespace std
 #pragma lanewise end
 
+#pragma lanewise when aligned_storage* iterator_traits
+namespace std {
+template <size_t Size, size_t Alignment = 16> using aligned_storage_t = __lanewise_bytes<Size, Alignment>;
+template <size_t Size, size_t Alignment = 16> struct aligned_storage { typedef aligned_storage_t<Size, Alignment> type; };
+template <class Iterator> struct iterator_traits { typedef typename Iterator::value_type value_type; };
+template <class T> struct iterator_traits<T *> { typedef remove_cv_t<T> value_type; };
+} // namespace std
+#pragma lanewise end
+
 #pragma lanewise when bit_cast
 namespace std {
 template <class To, class From> constexpr To bit_cast(From value) { return __builtin_bit_cast(To, value); }

@@ -47,15 +47,13 @@ enum { cudaSurfaceType1D = 1, cudaSurfaceType2D, cudaSurfaceType3D };
 template <class T, int Shape = 1> using surface = char *;
 #define LANEWISE_SURFACE(name, row, layer, ...) \
   template <class T> void name##write(T value, char *surface, __VA_ARGS__, int boundary = 0) { \
-    __lanewise_texel_write(surface, x, row, layer, sizeof(T)); \
+    __lanewise_texel_write(surface, x, row, layer, value); \
   } \
   template <class T> T name##read(char *surface, __VA_ARGS__, int boundary = 0) { \
-    __lanewise_texel_read(surface, x, row, layer, sizeof(T)); \
-    return __lanewise_texel<T>(); \
+    return __lanewise_texel_read<T>(surface, x, row, layer); \
   } \
   template <class T> void name##read(T *result, char *surface, __VA_ARGS__, int boundary = 0) { \
-    __lanewise_texel_read(surface, x, row, layer, sizeof(T)); \
-    *result = __lanewise_texel<T>(); \
+    *result = __lanewise_texel_read<T>(surface, x, row, layer); \
   }
 LANEWISE_SURFACE(surf1D, 0, 0, int x)
 LANEWISE_SURFACE(surf2D, y, 0, int x, int y)

@@ -51,7 +51,7 @@
   for (T i = blockIdx.x * blockDim.x + threadIdx.x; i < (count); i += blockDim.x * gridDim.x)
 #define CUDA_KERNEL_LOOP(i, count) CUDA_KERNEL_LOOP_TYPE(i, count, int)
 
-#pragma lanewise when torch c10 Half BFloat16 *TensorAccessor* data_ptr acc_type opmath_type gpuAtomicAdd*
+#pragma lanewise when at torch c10 Half BFloat16 *TensorAccessor* data_ptr acc_type opmath_type gpuAtomicAdd*
 namespace at {
 
 typedef __half Half;
@@ -59,6 +59,11 @@ typedef __nv_bfloat16 BFloat16;
 template <class T> using opmath_type = std::conditional_t<sizeof(T) == 2, float, T>;
 template <class T, bool IsCuda = true> using acc_type = opmath_type<T>;
 template <class A, class B> constexpr auto ceil_div(A a, B b) { return (a + b - 1) / b; }
+
+template <class T> struct numeric_limits : std::numeric_limits<T> {
+  static T lower_bound() { return std::numeric_limits<T>::lowest(); }
+  static T upper_bound() { return std::numeric_limits<T>::max(); }
+};
 
 template <class T> struct DefaultPtrTraits {};
 template <class T> struct RestrictPtrTraits {};
@@ -122,4 +127,16 @@ using namespace at;
 }
 LANEWISE_ATOMIC(gpuAtomicAdd, add, true)
 LANEWISE_ATOMIC(gpuAtomicAddNoReturn, add, true)
+#pragma lanewise end
+
+#pragma lanewise when WARP_SHFL* WARP_BALLOT
+#define LANEWISE_TORCH_SHUFFLE(name, shuffle) \
+  template <class T> T name(T value, int selector, int width = warpSize, __lanewise_lanes lanes = ~0ULL) { \
+    return shuffle(lanes, value, selector, width); \
+  }
+LANEWISE_TORCH_SHUFFLE(WARP_SHFL, __shfl_sync)
+LANEWISE_TORCH_SHUFFLE(WARP_SHFL_UP, __shfl_up_sync)
+LANEWISE_TORCH_SHUFFLE(WARP_SHFL_DOWN, __shfl_down_sync)
+LANEWISE_TORCH_SHUFFLE(WARP_SHFL_XOR, __shfl_xor_sync)
+__lanewise_lanes WARP_BALLOT(bool vote, __lanewise_lanes lanes = ~0ULL) { return __ballot_sync(lanes, vote); }
 #pragma lanewise end

@@ -30,6 +30,11 @@ __lanewise_lanes __lanemask_lt() { return __lanemask_eq() - 1; }
 __lanewise_lanes __lanemask_gt() { return ~(__lanemask_lt() | __lanemask_eq()); }
 #pragma lanewise end
 
+#pragma lanewise when any all
+template <class T> int any(T vote) { return __any(vote); }
+template <class T> int all(T vote) { return __all(vote); }
+#pragma lanewise end
+
 #pragma lanewise when __match_*
 template <class T> __lanewise_lanes __match_any_sync(__lanewise_lanes lanes, T value) {
   return __lanewise_match(lanes, value);

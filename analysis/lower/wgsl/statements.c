@@ -1,0 +1,222 @@
+#include "analysis/lower/wgsl/shader.h"
+
+#include <string.h>
+
+static const Code *nothing(Shader *shader) { return code_sequence(shader->arena, (CodeList){0}); }
+
+// Steps are gathered apart between these two calls.
+static CodeList open_steps(Shader *shader) {
+  CodeList outer = shader->steps;
+  shader->steps = (CodeList){0};
+  return outer;
+}
+
+static const Code *close_steps(Shader *shader, CodeList outer) {
+  shader_add(shader, nothing(shader));
+  const Code *code = code_sequence(shader->arena, shader->steps);
+  shader->steps = outer;
+  return code;
+}
+
+static const Code *lower_apart(Shader *shader, const Node *node) {
+  CodeList outer = open_steps(shader);
+  shader_statement(shader, node);
+  return close_steps(shader, outer);
+}
+
+static const Code *condition_of(Shader *shader, Datum datum) {
+  datum = datum_convert(shader, datum, layout_scalar(NUMBER_BOOL));
+  return datum_is_unknown(datum) ? code_unknown(shader->arena, SCALAR_BOOL, SCOPE_THREAD, "it is not understood")
+                                 : datum.parts[0];
+}
+
+static const Code *leave(Shader *shader, const Code *target) {
+  Code *code = code_leaf(shader->arena, CODE_LEAVE, SCALAR_VOID);
+  code->target = target;
+  return code;
+}
+
+static Code *new_region(Shader *shader) { return CODE_NEW(shader->arena, CODE_BLOCK, SCALAR_VOID, nothing(shader)); }
+
+static void add_if(Shader *shader, const Code *condition, const Code *then, const Code *otherwise) {
+  shader_add(shader, CODE_NEW(shader->arena, CODE_IF, SCALAR_VOID, condition, then, otherwise));
+}
+
+Datum shader_initial_value(Shader *shader, const Node *node, const Layout **layout) {
+  const Node *type = node_field(node, "type"), *initializer = node_field(node, "value");
+  Datum value = initializer ? shader_value(shader, initializer) : (Datum){0};
+  *layout = type ? layout_named(shader, type) : value.layout;
+  if (!*layout) *layout = &layout_unknown;
+  if (!type && strcmp(shader_text(shader, node_field(node, "keyword")), "const") != 0)
+    *layout = layout_concrete(shader->arena, *layout);
+  return initializer ? datum_convert(shader, value, *layout) : value;
+}
+
+static void lower_declaration(Shader *shader, const Node *node) {
+  const Node *name = node_field(node, "name");
+  const Layout *layout = NULL;
+  Datum datum = shader_initial_value(shader, node, &layout);
+  if (node_is(node, "variable") || !datum.layout) {
+    Datum value = datum;
+    datum = datum_declare(shader, shader_text(shader, name), layout);
+    datum.span = node_span(shader->declaration, name);
+    if (value.layout)
+      datum_store(shader, datum, value);
+    else
+      datum_clear(shader, datum);
+  }
+  VEC_PUSH(shader->arena, shader->locals, ((Local){shader_text(shader, name), datum}));
+}
+
+static void lower_assignment(Shader *shader, const Node *node) {
+  const Node *left = node_field(node, "left"), *right = node_field(node, "right");
+  const char *spelling = shader_text(shader, node_field(node, "operator"));
+  if (!left->named) { // `_ = value`
+    shader_value(shader, right);
+    return;
+  }
+  Datum place = shader_expression(shader, left);
+  Datum old = *spelling == '=' ? place : datum_load(shader, place);
+  Datum value =
+      right ? shader_value(shader, right) : datum_scalar(shader, NUMBER_ABSTRACT_INT, shader_integer(shader, 1));
+  datum_store(shader, place, *spelling == '=' ? value : datum_binary(shader, spelling, old, value));
+}
+
+static void lower_return(Shader *shader, const Node *node) {
+  const Node *expression = node_first_named(node);
+  Datum value = expression ? datum_convert(shader, shader_value(shader, expression), shader->result)
+                           : (Datum){.layout = &layout_void};
+  if (value.layout->form == FORM_SCALAR) {
+    shader_add(shader, CODE_NEW(shader->arena, CODE_RETURN, SCALAR_VOID, value.parts[0]));
+    return;
+  }
+  if (value.layout->form > FORM_SCALAR) {
+    const Code *address = code_leaf(shader->arena, CODE_ARGUMENT, SCALAR_POINTER);
+    datum_store(shader, (Datum){.layout = shader->result, .address = address, .is_reference = true}, value);
+  }
+  shader_add(shader, code_leaf(shader->arena, CODE_RETURN, SCALAR_VOID));
+}
+
+static void lower_jump(Shader *shader, const Node *node) {
+  const Code *target = node_is(node, "break") ? shader->break_target : shader->continue_target;
+  const Node *condition = node_field(node, "condition");
+  if (!target)
+    datum_fail(shader, node_span(shader->declaration, node), "`%s` stands outside a loop's body",
+               shader_text(shader, node));
+  else if (condition)
+    add_if(shader, condition_of(shader, shader_value(shader, condition)), leave(shader, target), nothing(shader));
+  else
+    shader_add(shader, leave(shader, target));
+}
+
+static void lower_if(Shader *shader, const Node *node) {
+  const Code *condition = condition_of(shader, shader_value(shader, node_field(node, "condition")));
+  const Code *then = lower_apart(shader, node_field(node, "then"));
+  add_if(shader, condition, then, lower_apart(shader, node_field(node, "else")));
+}
+
+// Each clause leaves the switch, and the default comes last wherever it is written.
+static void lower_switch(Shader *shader, const Node *node) {
+  Datum selector = shader_value(shader, node_field(node, "selector"));
+  const Code *outer_target = shader->break_target;
+  Code *region = new_region(shader);
+  shader->break_target = region;
+  CodeList outer = open_steps(shader);
+  const Node *fallback = NULL;
+  EACH_CHILD(clause, node) {
+    if (!node_is(clause, "clause")) continue;
+    Datum matches = datum_scalar(shader, NUMBER_BOOL, shader_integer(shader, false));
+    EACH_CHILD(label, clause) {
+      if (node_is(label, "default"))
+        fallback = clause;
+      else if (!label->field)
+        matches = datum_binary(shader, "|", matches, datum_binary(shader, "==", selector, shader_value(shader, label)));
+    }
+    if (fallback == clause) continue;
+    const Code *body = CODE_NEW(shader->arena, CODE_SEQUENCE, SCALAR_VOID,
+                                lower_apart(shader, node_field(clause, "body")), leave(shader, region));
+    add_if(shader, condition_of(shader, matches), body, nothing(shader));
+  }
+  shader_statement(shader, node_field(fallback, "body"));
+  region->operands[0] = close_steps(shader, outer);
+  shader->break_target = outer_target;
+  shader_add(shader, region);
+}
+
+// A `continuing` sees the names of the body that it ends, so the body's scope stays open for it.
+static void lower_trip(Shader *shader, const Node *loop) {
+  const Node *condition = node_field(loop, "condition"), *continuing = NULL;
+  if (condition)
+    add_if(shader, condition_of(shader, shader_value(shader, condition)), nothing(shader),
+           leave(shader, shader->break_target));
+  Code *region = new_region(shader);
+  shader->continue_target = region;
+  uint32_t local_count = shader->locals.count;
+  CodeList outer = open_steps(shader);
+  EACH_CHILD(statement, node_field(loop, "body")) {
+    if (node_is(statement, "continuing"))
+      continuing = node_field(statement, "body");
+    else
+      shader_statement(shader, statement);
+  }
+  region->operands[0] = close_steps(shader, outer);
+  shader_add(shader, region);
+  shader->continue_target = NULL;
+  shader_statement(shader, continuing);
+  shader->locals.count = local_count;
+  shader_statement(shader, node_field(loop, "step"));
+}
+
+static void lower_loop(Shader *shader, const Node *node) {
+  Shader before = *shader;
+  shader_statement(shader, node_field(node, "start"));
+  Code *region = new_region(shader);
+  shader->break_target = region;
+  CodeList outer = open_steps(shader);
+  lower_trip(shader, node);
+  Code *loop = CODE_NEW(shader->arena, CODE_LOOP, SCALAR_VOID, close_steps(shader, outer));
+  loop->span = node_span(shader->declaration, node);
+  region->operands[0] = loop;
+  shader_add(shader, region);
+  shader->break_target = before.break_target;
+  shader->continue_target = before.continue_target;
+  shader->locals.count = before.locals.count;
+}
+
+static void lower_block(Shader *shader, const Node *node) {
+  uint32_t local_count = shader->locals.count;
+  EACH_CHILD(statement, node) shader_statement(shader, statement);
+  shader->locals.count = local_count;
+}
+
+static void lower_call(Shader *shader, const Node *node) { shader_expression(shader, node); }
+
+static void lower_misplaced(Shader *shader, const Node *node) {
+  datum_fail(shader, node_span(shader->declaration, node), "`%s` cannot stand here", shader_text(shader, node));
+}
+
+// Attributes and constant assertions do nothing.
+void shader_statement(Shader *shader, const Node *node) {
+  static const struct {
+    const char *kind;
+    void (*lower)(Shader *shader, const Node *node);
+  } statements[] = {{"value", lower_declaration},
+                    {"variable", lower_declaration},
+                    {"assignment", lower_assignment},
+                    {"increment", lower_assignment},
+                    {"call", lower_call},
+                    {"block", lower_block},
+                    {"if", lower_if},
+                    {"switch", lower_switch},
+                    {"for", lower_loop},
+                    {"while", lower_loop},
+                    {"loop", lower_loop},
+                    {"break", lower_jump},
+                    {"continue", lower_jump},
+                    {"return", lower_return},
+                    {"continuing", lower_misplaced},
+                    {"discard", lower_misplaced}};
+  for (size_t i = 0; i < COUNT_OF(statements); i++) {
+    if (node_is(node, statements[i].kind)) statements[i].lower(shader, node);
+  }
+}

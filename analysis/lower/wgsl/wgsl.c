@@ -1,0 +1,97 @@
+#include "analysis/lower/wgsl/wgsl.h"
+
+#include "analysis/lower/wgsl/shader.h"
+
+#include <string.h>
+
+static void read_workgroup_size(Routine *routine) {
+  uint32_t sizes[3] = {1, 1, 1};
+  const Node *argument = shader_attribute(&routine->shader, routine->node, "workgroup_size");
+  if (!argument) return;
+  for (int axis = 0; axis < 3 && argument; axis++, argument = node_next_named(argument)) {
+    int64_t size = 0;
+    if (!shader_constant(&routine->shader, argument, &size) || size < 1 || size > MAX_BLOCK_THREADS) return;
+    sizes[axis] = (uint32_t)size;
+  }
+  if (sizes[0] * sizes[1] * sizes[2] <= MAX_BLOCK_THREADS)
+    memcpy(routine->function.required_block, sizes, sizeof sizes);
+}
+
+// What the language leaves open, among all that the entry point mentions, directly or through other declarations.
+static void add_guesses(Module *module, const Declaration *entry, Function *function) {
+  DeclarationList reached = {0};
+  Map seen = {0};
+  VEC_PUSH(module->arena, reached, entry);
+  for (uint32_t next = 0; next < reached.count; next++) {
+    const Declaration *user = reached.items[next];
+    for (const Token *token = user->tokens; token < user->tokens + user->token_count; token++) {
+      if (token->kind != TOKEN_NAME || map_get(&seen, map_key(token->text))) continue;
+      map_put(module->arena, &seen, map_key(token->text), token);
+      Shader shader;
+      const Node *node = module_open(module, token->text, &shader);
+      if (node) VEC_PUSH(module->arena, reached, shader.declaration);
+      if (!node && strstr(token->text, "subgroup"))
+        string_list_add(module->arena, &function->guesses,
+                        "a subgroup is a warp of the target, in the order of local_invocation_index");
+      const Node *value = node && !strcmp(shader_text(&shader, node_field(node, "keyword")), "override")
+                              ? node_field(node, "value")
+                              : NULL;
+      if (value)
+        VEC_PUSH(module->arena, function->guesses,
+                 arena_printf(module->arena, "%s keeps its default, %s", token->text,
+                              span_text(module->arena, node_span(shader.declaration, value))));
+    }
+  }
+}
+
+static Span first_error(const Declaration *declaration, const Node *node) {
+  for (const Node *child = node->child; child && !node_is(node, "ERROR");) {
+    if (child->broken) node = child;
+    child = child->broken ? child->child : child->next;
+  }
+  return node_span(declaration, node);
+}
+
+static Function *instantiate(KernelDefinition *definition, Problem *problem) {
+  const Shader *opened = definition->context;
+  const Node *node = unit_parse(opened->module->unit, opened->declaration);
+  if (!node_is(node, "function") || node->broken) {
+    *problem =
+        (Problem){node ? first_error(opened->declaration, node) : definition->span,
+                  arena_printf(opened->arena,
+                               node ? "the syntax of `%s` is broken here" : "`%s` is too large or too deeply nested",
+                               definition->name)};
+    return NULL;
+  }
+  Routine *routine = routine_of(*opened, node);
+  read_workgroup_size(routine);
+  if (!routine->function.guesses.count) add_guesses(opened->module, opened->declaration, &routine->function);
+  return &routine->function;
+}
+
+Program *wgsl_lower_file(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
+  UnitOptions unit_options = {.language = LANGUAGE_WGSL,
+                              .files = options->files,
+                              .defines = options->defines,
+                              .include_folders = options->include_folders,
+                              .cache = analysis_cache_trees(options->cache),
+                              .cancelled = options->cancelled};
+  Module *module = ARENA_NEW(arena, Module);
+  *module = (Module){.arena = arena, .unit = unit_load(arena, file, &unit_options)};
+  Program *program = ARENA_NEW(arena, Program);
+  program->semantics.lane_order = "lanes follow local_invocation_index, which WGSL does not promise";
+  VEC_EACH (read, module->unit->files) VEC_PUSH(arena, program->files, *read);
+  VEC_EACH (problem, module->unit->problems) VEC_PUSH(arena, program->problems, *problem);
+  VEC_EACH (declaration, module->unit->declarations) {
+    if (!(*declaration)->is_kernel || !(*declaration)->names.count) continue;
+    Shader *opened = ARENA_NEW(arena, Shader);
+    *opened = (Shader){.module = module, .arena = arena, .declaration = *declaration};
+    KernelDefinition *kernel = ARENA_NEW(arena, KernelDefinition);
+    *kernel = (KernelDefinition){.name = (*declaration)->names.items[0],
+                                 .span = (*declaration)->name_span,
+                                 .instantiate = instantiate,
+                                 .context = opened};
+    VEC_PUSH(arena, program->kernels, kernel);
+  }
+  return program;
+}
