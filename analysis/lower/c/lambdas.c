@@ -106,7 +106,7 @@ Value lower_lambda(Env *env, const Node *node) {
       closure->size ? (closure->size + closure->alignment - 1) / closure->alignment * closure->alignment : 1;
   CodeList steps = {0};
   Value object = value_temporary(env, &steps, closure->type, span_of(env, node));
-  for (uint32_t i = 0; i < closure->members.count; i++) {
+  for (uint32_t i = 0; i < captures.values.count; i++) {
     const Member *member = closure->members.items[i];
     emit(env, &steps, initialize(env, value_part(env, object, member->type, member->offset), captures.values.items[i]));
   }

@@ -238,7 +238,7 @@ static const Node *hoist_assignment(Env *env, const Node *node) {
   bool is_cast = kind_of(env, node) == NODE_cast_expression;
   const Node *operand = is_cast ? field_of(node, "value") : prefix_operand(env, node);
   if (operand) operand = hoist_assignment(env, operand);
-  if (kind_of(env, operand) != NODE_assignment_expression) return node;
+  if (!operand || kind_of(env, operand) != NODE_assignment_expression) return node;
   Node *left = is_cast ? build2(env, NODE_cast_expression, field_of(node, "type"), "type", operand->child, "value")
                        : build2(env, kind_of(env, node), node->child, "operator", operand->child, "argument");
   left->first = node->first;

@@ -109,7 +109,7 @@ static Storage storage_of(const Env *env, const Declared *declared) {
 
 // A call may always give one number, as a status code does, and still have to run.
 static bool has_no_effects(const Code *code, uint32_t *budget) {
-  if (*budget == 0 || code->kind == CODE_ARGUMENT || code->kind == CODE_OPAQUE || code->kind == CODE_LAUNCH)
+  if (!code || *budget == 0 || code->kind == CODE_ARGUMENT || code->kind == CODE_OPAQUE || code->kind == CODE_LAUNCH)
     return false;
   --*budget;
   if (code->kind == CODE_HELD) return has_no_effects(code->target, budget);
@@ -182,7 +182,7 @@ static void find_initialized(Env **env, const Node **declaration, const Node **d
     const Node *own = field_of(node, "declarator"), *name = declarator_name(scope, own);
     const Entity *class =
         initializer_of(scope, own) && name_key(scope, name) == member ? resolve_qualifier(scope, name) : NULL;
-    if (!class || class->type != record->type) continue;
+    if (!node || !class || class->type != record->type) continue;
     *env = env_new(record->env);
     (*env)->source = *other;
     *declaration = node;
