@@ -11,17 +11,18 @@ static bool is_named(const Token *keyword) {
          is(keyword, "alias");
 }
 
-// Takes out the preprocessor's markers, and makes a plain name of `#{NAME}` and `${NAME}`, which a host fills in.
+// Takes out the preprocessor's markers, and makes a plain name of `{NAME}`, `#{NAME}` and `${NAME}`, which a host fills
+// in.
 static void strip(Symbols *symbols, TokenBuffer *buffer) {
   uint32_t count = buffer->count, kept = 0;
   token_buffer_push(buffer, shape_end_token(symbols));
   Token *tokens = buffer->items;
   for (uint32_t at = 0; at < count; at++) {
     const Token *token = &tokens[at];
-    bool is_hole = (token->word == '#' || is(token, "$")) && token[1].word == '{' && token[2].kind == TOKEN_NAME &&
-                   token[3].word == '}';
-    if (token->word != WORD_UNDEFINED_MACRO) tokens[kept++] = token[is_hole ? 2 : 0];
-    if (is_hole) at += 3;
+    uint32_t open = token->word == '#' || is(token, "$");
+    bool is_hole = token[open].word == '{' && token[open + 1].kind == TOKEN_NAME && token[open + 2].word == '}';
+    if (token->word != WORD_UNDEFINED_MACRO) tokens[kept++] = token[is_hole ? open + 1 : 0];
+    if (is_hole) at += open + 2;
   }
   tokens[kept] = tokens[count];
   buffer->count = kept;

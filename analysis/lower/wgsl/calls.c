@@ -89,14 +89,12 @@ static Datum bitcast(Shader *shader, const Node *callee, Datum value, Span span)
 }
 
 static Datum call_built_in(Shader *shader, const Node *callee, DatumList arguments, Span span) {
-  const char *name = shader_text(shader, callee);
+  const char *name = shader_name(shader, callee);
   if (strcmp(name, "bitcast") == 0 && arguments.count == 1) return bitcast(shader, callee, arguments.items[0], span);
   Datum result = builtin_memory(shader, name, arguments, span);
   if (!result.layout) result = builtin_subgroup(shader, name, arguments);
   if (!result.layout) result = builtin_numeric(shader, name, arguments);
-  return result.layout ? result
-                       : datum_fail(shader, span, "`%s` is not declared",
-                                    span_text(shader->arena, node_span(shader->declaration, callee)));
+  return result.layout ? result : module_miss(shader, name, span);
 }
 
 Datum shader_call(Shader *shader, const Node *call) {
@@ -111,9 +109,9 @@ Datum shader_call(Shader *shader, const Node *call) {
   const Layout *layout = layout_named(shader, callee);
   if (layout) return construct(shader, layout, arguments, span);
   Shader opened;
-  const Node *node = module_open(shader->module, shader_text(shader, callee), &opened);
+  const Node *node = module_open(shader->module, shader_name(shader, callee), &opened);
   if (!node) return call_built_in(shader, callee, arguments, span);
   if (node->broken || !node_is(node, "function"))
-    return datum_fail(shader, span, "the syntax of `%s` is broken", shader_text(shader, callee));
+    return datum_fail(shader, span, "the syntax of `%s` is broken", shader_name(shader, callee));
   return call_routine(shader, routine_of(opened, node), arguments, span);
 }

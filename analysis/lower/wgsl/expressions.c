@@ -17,10 +17,14 @@ static Datum lower_number(Shader *shader, const char *text) {
   return datum_scalar(shader, *rest == 'f' ? NUMBER_F32 : *rest == 'h' ? NUMBER_F16 : NUMBER_ABSTRACT_FLOAT, value);
 }
 
+const char *shader_name(const Shader *shader, const Node *name) {
+  const Node *last = NULL;
+  EACH_CHILD(part, name) last = node_is(part, "identifier") ? part : last;
+  return shader_text(shader, last);
+}
+
 static Datum lower_name(Shader *shader, const Node *node, Span span) {
-  const char *name = shader_text(shader, node);
-  if (node->end - node->first > 1)
-    return datum_fail(shader, span, "`%s` is not declared", span_text(shader->arena, span));
+  const char *name = shader_name(shader, node);
   for (uint32_t i = shader->locals.count; i-- > 0;) {
     if (shader->locals.items[i].name == name) return shader->locals.items[i].datum;
   }

@@ -87,11 +87,6 @@ static void lower_body(Function *function) {
   function->body = code_sequence(shader->arena, shader->steps);
 }
 
-static const Layout *layout_of(Shader *shader, const Node *type) {
-  const Layout *layout = type ? layout_named(shader, type) : &layout_void;
-  return layout ? layout : &layout_unknown;
-}
-
 static Scalar passed_type(const Layout *layout) {
   return layout->form == FORM_SCALAR ? number_scalar(layout->number) : SCALAR_POINTER;
 }
@@ -99,7 +94,8 @@ static Scalar passed_type(const Layout *layout) {
 static void read_signature(Routine *routine) {
   Shader *shader = &routine->shader;
   Function *function = &routine->function;
-  shader->result = layout_of(shader, function->is_kernel ? NULL : node_field(routine->node, "result"));
+  const Node *result = function->is_kernel ? NULL : node_field(routine->node, "result");
+  shader->result = result ? layout_of(shader, result) : &layout_void;
   if (shader->result->form == FORM_SCALAR) function->result = passed_type(shader->result);
   if (shader->result->form > FORM_SCALAR)
     VEC_PUSH(shader->arena, function->parameters, ((Parameter){.name = "", .type = SCALAR_POINTER}));
@@ -130,6 +126,7 @@ Routine *routine_of(Shader opened, const Node *node) {
                                  .lower = lower_body,
                                  .lower_context = routine};
   map_put(module->arena, &module->functions, map_key(declaration), routine);
+  VEC_PUSH(module->arena, module->reached, &routine->function);
   read_signature(routine);
   return routine;
 }

@@ -91,8 +91,10 @@ const Node *shader_attribute(const Shader *shader, const Node *owner, const char
   return NULL;
 }
 
-static const Layout *named_or_unknown(Shader *shader, const Node *name) {
-  const Layout *layout = node_is(name, "name") ? layout_named(shader, name) : NULL;
+const Layout *layout_of(Shader *shader, const Node *name) {
+  if (!node_is(name, "name")) return &layout_unknown;
+  const Layout *layout = layout_named(shader, name);
+  if (!layout) string_list_add(shader->arena, &shader->module->missing, shader_name(shader, name));
   return layout ? layout : &layout_unknown;
 }
 
@@ -102,7 +104,7 @@ static const Layout *struct_layout(Shader *shader, const Node *node) {
   bool is_open = false;
   EACH_CHILD(child, node) {
     if (!node_is(child, "member")) continue;
-    const Layout *layout = named_or_unknown(shader, node_field(child, "type"));
+    const Layout *layout = layout_of(shader, node_field(child, "type"));
     const Node *aligned = shader_attribute(shader, child, "align"), *sized = shader_attribute(shader, child, "size");
     const Node *builtin = shader_attribute(shader, child, "builtin");
     int64_t alignment = layout->alignment, size = layout->size;
@@ -127,7 +129,7 @@ static const Layout *declared_layout(Shader *opened, const Node *node) {
   if (layout) return layout;
   map_put(module->arena, &module->layouts, key, &layout_unknown);
   if (node->broken) return &layout_unknown;
-  layout = node_is(node, "struct") ? struct_layout(opened, node) : named_or_unknown(opened, node_field(node, "type"));
+  layout = node_is(node, "struct") ? struct_layout(opened, node) : layout_of(opened, node_field(node, "type"));
   map_put(module->arena, &module->layouts, key, layout);
   return layout;
 }
@@ -135,7 +137,7 @@ static const Layout *declared_layout(Shader *opened, const Node *node) {
 // The number of `vec3f` or `vec3<f32>`, from what follows the size.
 static const Layout *element_of(Shader *shader, const char *suffix, const Node *argument) {
   static const char letters[] = "iuhf";
-  if (!*suffix) return argument ? named_or_unknown(shader, argument) : layout_scalar(NUMBER_ABSTRACT_INT);
+  if (!*suffix) return argument ? layout_of(shader, argument) : layout_scalar(NUMBER_ABSTRACT_INT);
   const char *letter = suffix[1] ? NULL : strchr(letters, *suffix);
   return letter ? layout_scalar(NUMBER_I32 + (letter - letters)) : NULL;
 }
@@ -162,7 +164,7 @@ static const Layout *array_layout(Shader *shader, const Node *element) {
   int64_t count = 0;
   if (!node_next_named(element) || !shader_constant(shader, node_next_named(element), &count)) count = 0;
   if (count < 0 || count > INT32_MAX) return &layout_unknown;
-  const Layout *layout = named_or_unknown(shader, element);
+  const Layout *layout = layout_of(shader, element);
   return layout->size ? layout_array(shader->arena, layout, (uint32_t)count) : &layout_unknown;
 }
 
@@ -181,22 +183,22 @@ static const Layout *handle_layout(Shader *shader, const char *name, const Node 
 
 static const Layout *built_in_layout(Shader *shader, const char *name, const Node *argument) {
   if (strcmp(name, "array") == 0) return array_layout(shader, argument);
-  if (strcmp(name, "atomic") == 0) return named_or_unknown(shader, argument);
+  if (strcmp(name, "atomic") == 0) return layout_of(shader, argument);
   if (strncmp(name, "texture_", 8) == 0 || strncmp(name, "sampler", 7) == 0)
     return handle_layout(shader, name, argument);
   if (strcmp(name, "ptr") != 0) return numeric_layout(shader, name, argument);
   const char *space = shader_text(shader, argument);
-  return layout_pointer(shader->arena, named_or_unknown(shader, node_next_named(argument)),
+  return layout_pointer(shader->arena, layout_of(shader, node_next_named(argument)),
                         strcmp(space, "function") != 0 && strcmp(space, "private") != 0);
 }
 
 const Layout *layout_named(Shader *shader, const Node *name) {
   if (!module_descend(shader->module)) return &layout_unknown;
   Shader opened;
-  const Node *node = module_open(shader->module, shader_text(shader, name), &opened);
+  const Node *node = module_open(shader->module, shader_name(shader, name), &opened);
   const Layout *layout = NULL;
   if (!node)
-    layout = built_in_layout(shader, shader_text(shader, name), node_first_named(node_field(name, "template")));
+    layout = built_in_layout(shader, shader_name(shader, name), node_first_named(node_field(name, "template")));
   else if (node_is(node, "struct") || node_is(node, "alias"))
     layout = declared_layout(&opened, node);
   shader->module->depth--;

@@ -7,11 +7,19 @@ enum { MOST_DEPTH = 2 * UNIT_MAX_DEPTH, BINDING_ALIGNMENT = 256 };
 
 const Node *module_open(Module *module, const char *name, Shader *shader) {
   static const Node unparsed = {.kind = "ERROR", .named = true, .broken = true};
-  DeclarationList found = unit_find(module->unit, name);
-  if (!found.count) return NULL;
-  *shader = (Shader){.module = module, .arena = module->arena, .declaration = found.items[0]};
-  const Node *node = unit_parse(module->unit, shader->declaration);
-  return node ? node : &unparsed;
+  VEC_EACH (unit, module->units) {
+    DeclarationList found = unit_find(*unit, name);
+    if (!found.count) continue;
+    *shader = (Shader){.module = module, .arena = module->arena, .declaration = found.items[0]};
+    const Node *node = unit_parse(*unit, shader->declaration);
+    return node ? node : &unparsed;
+  }
+  return NULL;
+}
+
+Datum module_miss(Shader *user, const char *name, Span span) {
+  string_list_add(user->arena, &user->module->missing, name);
+  return datum_fail(user, span, "`%s` is not declared", name);
 }
 
 bool module_descend(Module *module) {
@@ -43,7 +51,10 @@ static Datum variable_datum(Shader *shader, const Node *node, const char *name) 
   if (is_handle) variable->size = 0;
   Datum datum = reference_to(shader, variable, layout);
   datum.is_shared = storage != STORAGE_PRIVATE;
-  datum.path = storage == STORAGE_CONSTANT || is_handle ? name : NULL;
+  // A small buffer that is only read serves as a uniform one.
+  bool is_fixed = storage == STORAGE_GLOBAL && layout->size && layout->form != FORM_ARRAY &&
+                  !strstr(shader_text(shader, node_next_named(node_first_named(node_field(node, "space")))), "write");
+  datum.path = storage == STORAGE_CONSTANT || is_fixed || is_handle ? name : NULL;
   return datum;
 }
 
@@ -64,7 +75,8 @@ static Datum value_datum(Shader *shader, const Node *node, const char *name) {
 
 // What is named in capitals and not declared is taken for a constant that the host writes into the source.
 static Datum undeclared_datum(Shader *user, const char *name, Span span) {
-  if (name[strcspn(name, "abcdefghijklmnopqrstuvwxyz")]) return datum_fail(user, span, "`%s` is not declared", name);
+  if (name[strcspn(name, "abcdefghijklmnopqrstuvwxyz")]) return module_miss(user, name, span);
+  string_list_add(user->arena, &user->module->missing, name);
   Code *symbol = code_leaf(user->arena, CODE_SYMBOL, SCALAR_I32);
   symbol->text = name;
   return datum_scalar(user, NUMBER_ABSTRACT_INT, symbol);
@@ -86,9 +98,9 @@ Datum module_datum(Shader *user, const char *name, Span span) {
   return datum_is_unknown(*datum) ? datum_fail(user, span, "the declaration of `%s` is not understood", name) : *datum;
 }
 
-void module_start_invocation(Shader *entry) {
+static void start_private_variables(Shader *entry, const Unit *unit) {
   Module *module = entry->module;
-  VEC_EACH (declaration, module->unit->declarations) {
+  VEC_EACH (declaration, unit->declarations) {
     Shader shader;
     const char *name = (*declaration)->names.count && !(*declaration)->has_body ? (*declaration)->names.items[0] : "";
     const Node *node = module_open(module, name, &shader);
@@ -104,4 +116,8 @@ void module_start_invocation(Shader *entry) {
       datum_clear(&shader, place);
     shader_add(entry, code_sequence(module->arena, shader.steps));
   }
+}
+
+void module_start_invocation(Shader *entry) {
+  VEC_EACH (unit, entry->module->units) start_private_variables(entry, *unit);
 }

@@ -62,8 +62,12 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  Unit *unit;
+  const AnalysisOptions *options;
+  Program *program;
+  VEC(Unit *) units;            // the file's own, then those that complete it
   Map data, layouts, functions; // by declaration
+  VEC(Function *) reached;
+  StringList missing; // names that nothing declares
   uint32_t depth;
 } Module;
 
@@ -110,6 +114,8 @@ uint32_t layout_parts(const Layout *layout);
 Scalar number_scalar(Number number);
 // NULL if the node names no type. `vec3`, `mat2x2` and `array` without a template list have abstract elements.
 const Layout *layout_named(Shader *shader, const Node *name);
+// The same where only a type can stand: never NULL.
+const Layout *layout_of(Shader *shader, const Node *name);
 // The first argument of an attribute of `owner`, or NULL.
 const Node *shader_attribute(const Shader *shader, const Node *owner, const char *name);
 
@@ -140,6 +146,8 @@ Datum datum_unknown(Shader *shader, const Layout *layout, Scope agreeing, const 
 Datum datum_pure(Shader *shader, const char *name, const Layout *layout, DatumList arguments);
 
 // expressions.c
+// The last part of `module::name`.
+const char *shader_name(const Shader *shader, const Node *name);
 // It may be a reference.
 Datum shader_expression(Shader *shader, const Node *node);
 Datum shader_value(Shader *shader, const Node *node);
@@ -174,6 +182,13 @@ bool module_descend(Module *module);
 Datum module_datum(Shader *user, const char *name, Span span);
 // Declares and initialises the `var<private>` of the module.
 void module_start_invocation(Shader *entry);
+// Fails as datum_fail does, and notes the name, which another file may declare.
+Datum module_miss(Shader *user, const char *name, Span span);
+
+// companions.c
+Unit *module_load(Module *module, const SourceFile *file);
+// A host often joins a shader to others, so a missing name is looked for in the workspace. False if none was found.
+bool module_add_companions(Module *module);
 
 // functions.c
 typedef struct {

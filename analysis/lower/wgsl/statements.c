@@ -45,7 +45,7 @@ static void add_if(Shader *shader, const Code *condition, const Code *then, cons
 Datum shader_initial_value(Shader *shader, const Node *node, const Layout **layout) {
   const Node *type = node_field(node, "type"), *initializer = node_field(node, "value");
   Datum value = initializer ? shader_value(shader, initializer) : (Datum){0};
-  *layout = type ? layout_named(shader, type) : value.layout;
+  *layout = type ? layout_of(shader, type) : value.layout;
   if (!*layout) *layout = &layout_unknown;
   if (!type && strcmp(shader_text(shader, node_field(node, "keyword")), "const") != 0)
     *layout = layout_concrete(shader->arena, *layout);

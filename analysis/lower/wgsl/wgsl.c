@@ -17,6 +17,20 @@ static void read_workgroup_size(Routine *routine) {
     memcpy(routine->function.required_block, sizes, sizeof sizes);
 }
 
+// NULL if using this name takes no guess. `opened` and `node` are its declaration, if it has one.
+static const char *guess_about(Module *module, const char *name, const Shader *opened, const Node *node) {
+  if (!opened)
+    return strstr(name, "subgroup") ? "a subgroup is a warp of the target, in the order of local_invocation_index"
+                                    : NULL;
+  const Node *value = node_field(node, "value");
+  if (value && strcmp(shader_text(opened, node_field(node, "keyword")), "override") == 0)
+    return arena_printf(module->arena, "%s keeps its default, %s", name,
+                        span_text(module->arena, node_span(opened->declaration, value)));
+  if (unit_find(module->units.items[0], name).count) return NULL;
+  const char *path = opened->declaration->name_span.file->path, *slash = strrchr(path, '/');
+  return arena_printf(module->arena, "the shader is joined to %s", slash ? slash + 1 : path);
+}
+
 // What the language leaves open, among all that the entry point mentions, directly or through other declarations.
 static void add_guesses(Module *module, const Declaration *entry, Function *function) {
   DeclarationList reached = {0};
@@ -30,16 +44,8 @@ static void add_guesses(Module *module, const Declaration *entry, Function *func
       Shader shader;
       const Node *node = module_open(module, token->text, &shader);
       if (node) VEC_PUSH(module->arena, reached, shader.declaration);
-      if (!node && strstr(token->text, "subgroup"))
-        string_list_add(module->arena, &function->guesses,
-                        "a subgroup is a warp of the target, in the order of local_invocation_index");
-      const Node *value = node && !strcmp(shader_text(&shader, node_field(node, "keyword")), "override")
-                              ? node_field(node, "value")
-                              : NULL;
-      if (value)
-        VEC_PUSH(module->arena, function->guesses,
-                 arena_printf(module->arena, "%s keeps its default, %s", token->text,
-                              span_text(module->arena, node_span(shader.declaration, value))));
+      const char *guess = guess_about(module, token->text, node ? &shader : NULL, node);
+      if (guess) string_list_add(module->arena, &function->guesses, guess);
     }
   }
 }
@@ -52,9 +58,21 @@ static Span first_error(const Declaration *declaration, const Node *node) {
   return node_span(declaration, node);
 }
 
+// Lowers all that the entry point calls, and again for as long as other files supply what is missing.
+static Routine *lower_all(const Shader *opened, const Node *node) {
+  Module *module = opened->module;
+  for (;;) {
+    Routine *routine = routine_of(*opened, node);
+    read_workgroup_size(routine);
+    for (uint32_t i = 0; i < module->reached.count; i++) function_body(module->reached.items[i]);
+    if (!module_add_companions(module)) return routine;
+    *module = (Module){module->arena, module->options, module->program, .units = module->units};
+  }
+}
+
 static Function *instantiate(KernelDefinition *definition, Problem *problem) {
   const Shader *opened = definition->context;
-  const Node *node = unit_parse(opened->module->unit, opened->declaration);
+  const Node *node = unit_parse(opened->module->units.items[0], opened->declaration);
   if (!node_is(node, "function") || node->broken) {
     *problem =
         (Problem){node ? first_error(opened->declaration, node) : definition->span,
@@ -63,26 +81,20 @@ static Function *instantiate(KernelDefinition *definition, Problem *problem) {
                                definition->name)};
     return NULL;
   }
-  Routine *routine = routine_of(*opened, node);
-  read_workgroup_size(routine);
+  Routine *routine = lower_all(opened, node);
   if (!routine->function.guesses.count) add_guesses(opened->module, opened->declaration, &routine->function);
   return &routine->function;
 }
 
 Program *wgsl_lower_file(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
-  UnitOptions unit_options = {.language = LANGUAGE_WGSL,
-                              .files = options->files,
-                              .defines = options->defines,
-                              .include_folders = options->include_folders,
-                              .cache = analysis_cache_trees(options->cache),
-                              .cancelled = options->cancelled};
-  Module *module = ARENA_NEW(arena, Module);
-  *module = (Module){.arena = arena, .unit = unit_load(arena, file, &unit_options)};
   Program *program = ARENA_NEW(arena, Program);
   program->semantics.lane_order = "lanes follow local_invocation_index, which WGSL does not promise";
-  VEC_EACH (read, module->unit->files) VEC_PUSH(arena, program->files, *read);
-  VEC_EACH (problem, module->unit->problems) VEC_PUSH(arena, program->problems, *problem);
-  VEC_EACH (declaration, module->unit->declarations) {
+  Module *module = ARENA_NEW(arena, Module);
+  *module = (Module){.arena = arena, .options = options, .program = program};
+  Unit *unit = module_load(module, file);
+  VEC_PUSH(arena, module->units, unit);
+  VEC_EACH (problem, unit->problems) VEC_PUSH(arena, program->problems, *problem);
+  VEC_EACH (declaration, unit->declarations) {
     if (!(*declaration)->is_kernel || !(*declaration)->names.count) continue;
     Shader *opened = ARENA_NEW(arena, Shader);
     *opened = (Shader){.module = module, .arena = arena, .declaration = *declaration};

@@ -9,7 +9,7 @@ fn half_typed(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(64)
-fn imported(@builtin(global_invocation_id) id: vec3u) { // kernel: complete=false unknown~"`lighting::shade` is not declared"
+fn imported(@builtin(global_invocation_id) id: vec3u) { // kernel: complete=false unknown~"`shade` is not declared"
   data[id.x] = lighting::shade(1.0); // note: not-analysed
 }
 
