@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-// The facts of an effect take about as long as flattening this many nodes.
-enum { STEPS_PER_EFFECT = 1000 };
+// Work is counted in the nodes that flattening gets through in the same time.
+enum { STEPS_PER_EFFECT = 1000, PROOF_STEPS_PER_NODE = 8 };
 
 typedef struct {
   Arena *arena, *scratch;
@@ -167,6 +167,8 @@ KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, co
   *steps += kernel->steps + (uint64_t)kernel->effects.count * STEPS_PER_EFFECT;
   const Facts *facts =
       without_guessed_faults(&instance, facts_of(&instance, kernel, options->skip_proofs ? DEPTH_FAST : DEPTH_ALL));
+
+  *steps += facts->steps / PROOF_STEPS_PER_NODE;
 
   KernelReport report = {.name = copy_text(arena, function->name),
                          .instance = copy_text(arena, function->instance ? function->instance : function->name),

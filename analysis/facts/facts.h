@@ -48,6 +48,7 @@ typedef struct {
   VEC(AccessFacts) accesses;
   VEC(BufferFacts) buffers;
   VEC(Fault) faults;
+  uint64_t steps; // that the proofs and the searches took
   Verdict race_free;
   StringList assumes;
   const char *unknown;  // why there is no verdict

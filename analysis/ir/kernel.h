@@ -52,8 +52,9 @@ typedef struct {
 
 typedef enum {
   UNKNOWN_ARGUMENT,
-  UNKNOWN_GRID,   // a size of the grid
-  UNKNOWN_SYMBOL, // a macro or a template argument
+  UNKNOWN_GRID,    // a size of the grid
+  UNKNOWN_SYMBOL,  // a macro or a template argument
+  UNKNOWN_DIVISOR, // what a magic number divides by
 } UnknownKind;
 
 // What an OP_PARAMETER stands for.

@@ -16,6 +16,7 @@ typedef struct {
   Terms *terms;
   const Meeting *meeting;
   const Term *offsets[2], *equation;
+  TermList equations; // that one, or its parts
   TermList truths;
   AtomList atoms[2]; // of each offset, that belong to its thread
 } Encounter;
@@ -139,7 +140,7 @@ static bool enumerate(Encounter *encounter) {
 
 static bool refute_with(Encounter *encounter, const Term *truth) {
   VEC_PUSH(encounter->model->arena, encounter->truths, truth);
-  bool refuted = proofs_refute(encounter->proofs, encounter->truths, encounter->equation, NULL);
+  bool refuted = proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, NULL);
   encounter->truths.count--;
   return refuted;
 }
@@ -153,7 +154,8 @@ static bool are_equal(Encounter *encounter, const Term *left, const Term *right,
   if (depth > MAX_VALUE_DEPTH) return false;
   for (uint32_t i = 0; equal && i < a->argument_count; i++)
     equal = are_equal(encounter, a->arguments[i], b->arguments[i], known, depth + 1);
-  if (!equal && !(a && a->kind >= ATOM_OPERATE))
+  // Data that two threads loaded from different places is not worth a proof.
+  if (!equal && !(a && a->kind >= ATOM_OPERATE) && !(term_subtract(encounter->terms, left, right)->depends & ON_OPAQUE))
     equal = refute_with(encounter, term_not(encounter->terms, term_equal(encounter->terms, left, right)));
   if (equal) map_put(encounter->model->arena, known, (uint64_t)left->id << 32 | right->id, left);
   return equal;
@@ -218,7 +220,37 @@ static bool is_reasonable(Encounter *encounter, const Conditions *conditions, co
     VEC_PUSH(model->arena, truths,
              term_nonnegative(encounter->terms, term_offset(encounter->terms, (*atom)->term, -least)));
   }
-  return !proofs_refute(encounter->proofs, truths, NULL, NULL);
+  return !proofs_refute(encounter->proofs, truths);
+}
+
+// The unknowns that only ever scale an index, as a tensor's strides do, where the threads' indices differ.
+static AtomList free_strides(const Encounter *encounter) {
+  AtomList strides = {0};
+  TERM_EACH (summand, encounter->equation) {
+    for (uint32_t i = 0; (summand->product->depends & ON_EITHER) && i < summand->product->degree; i++) {
+      const Atom *atom = summand->product->atoms[i];
+      bool is_new = atom->kind == ATOM_PARAMETER && !encounter->model->unknowns[atom->value].is_size &&
+                    atom->range.high == INT64_MAX;
+      VEC_EACH (known, strides) is_new &= *known != atom;
+      if (is_new) VEC_PUSH(encounter->model->arena, strides, atom);
+    }
+  }
+  return strides;
+}
+
+// Takes the strides to lay the buffer out without overlap, so that equal addresses have equal indices along each.
+static void assume_layout(Encounter *encounter, AtomList strides, Conditions *conditions) {
+  Model *model = encounter->model;
+  const Term *rest = encounter->equation, *index = NULL;
+  encounter->equations.count = 0;
+  VEC_EACH (stride, strides) {
+    term_split(encounter->terms, rest, (*stride)->term, &index, &rest);
+    VEC_PUSH(model->arena, encounter->equations, index);
+  }
+  VEC_PUSH(model->arena, encounter->equations, rest);
+  string_list_add(model->arena, &conditions->texts,
+                  arena_printf(model->arena, "the strides of `%s` give each element a place of its own",
+                               encounter->meeting->accesses[0]->object->name));
 }
 
 // A branch on an argument that is no size can be assumed not to be taken, but only to explain a collision that was
@@ -266,16 +298,24 @@ static bool refute_under_conditions(Encounter *encounter, ApartQuery query) {
   conditions->were_used = true;
   VEC_EACH (truth, conditions->truths) add_truth(encounter, *truth);
   if (((encounter->offsets[0]->depends & encounter->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
-      proofs_refute(encounter->proofs, encounter->truths, encounter->equation, NULL))
+      proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, NULL))
     return true;
   assume_distinct_indices(encounter, conditions);
+  // One stride gets a bound that the user can assert; several would get bounds in an order that nothing justifies.
+  AtomList strides = free_strides(encounter);
+  if (strides.count > 1) assume_layout(encounter, strides, conditions);
   for (int added = 0;; added++) {
     const Term *condition = NULL;
-    if (proofs_refute(encounter->proofs, encounter->truths, encounter->equation, &condition)) return true;
+    if (proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, &condition)) return true;
     if (added == MAX_CONDITIONS_PER_PROOF || conditions->truths.count == MAX_CONDITIONS ||
         proofs_are_exhausted(encounter->proofs))
       return false;
-    if (!(condition = choose_condition(encounter, query, condition))) return false;
+    condition = choose_condition(encounter, query, condition);
+    if (!condition && (strides.count != 1 || encounter->equations.count > 1)) return false;
+    if (!condition) {
+      assume_layout(encounter, strides, conditions);
+      continue;
+    }
     add_truth(encounter, condition);
     VEC_PUSH(arena, conditions->truths, condition);
     string_list_add(arena, &conditions->texts, term_text(arena, condition));
@@ -292,6 +332,7 @@ static Apartness prove_meeting(Proofs *proofs, const Meeting *meeting, ApartQuer
   encounter.equation = overlap_equation(terms, term_subtract(terms, encounter.offsets[0], encounter.offsets[1]),
                                         accesses[0]->site->size, accesses[1]->site->size);
   if (!encounter.equation) return APART_PROVED;
+  VEC_PUSH(model->arena, encounter.equations, encounter.equation);
   add_truth(&encounter, threads_differ(proofs, views));
   for (int side = 0; side < 2; side++)
     add_truth(&encounter,
@@ -305,8 +346,8 @@ static Apartness prove_meeting(Proofs *proofs, const Meeting *meeting, ApartQuer
   if (enumerate_first && enumerate(&encounter)) return APART_PROVED;
   // Once the verdict is conditional anyway, a proof without the conditions would mostly fail, and be of no use.
   bool is_worth_trying =
-      !query.may_skip_plain_proof || !query.conditions->truths.count || !(encounter.equation->depends & ON_PARAMETER);
-  if ((is_worth_trying && proofs_refute(proofs, encounter.truths, encounter.equation, NULL)) ||
+      !query.may_skip_plain_proof || !query.conditions->texts.count || !(encounter.equation->depends & ON_PARAMETER);
+  if ((is_worth_trying && proofs_refute_overlap(proofs, encounter.truths, encounter.equations, NULL)) ||
       (!enumerate_first && enumerate(&encounter)))
     return APART_PROVED;
   if (query.accept_same_value && store_the_same(&encounter)) return APART_OR_SAME_VALUE;

@@ -28,7 +28,7 @@ static bool agree(Proofs *proofs, Scope scope, const Term *condition, const Term
                                : terms->one;
     const Term *truths[] = {view_term(first, term_and(terms, condition, present)),
                             term_not(terms, view_term(second, condition)), view_term(second, present), together};
-    if (!proofs_refute(proofs, (TermList){truths, COUNT_OF(truths), COUNT_OF(truths)}, NULL, NULL)) return false;
+    if (!proofs_refute(proofs, (TermList){truths, COUNT_OF(truths), COUNT_OF(truths)})) return false;
   }
   return true;
 }
@@ -74,5 +74,5 @@ bool prove_in_bounds(Proofs *proofs, const Access *access) {
   const Term *outside = term_or(terms, term_less(terms, access->offset, terms->zero),
                                 term_less(terms, model_value(model, access->object->size), end));
   const Term *truths[] = {outside, access->guard, model_assumed(model, access->id)};
-  return proofs_refute(proofs, (TermList){truths, COUNT_OF(truths), COUNT_OF(truths)}, NULL, NULL);
+  return proofs_refute(proofs, (TermList){truths, COUNT_OF(truths), COUNT_OF(truths)});
 }

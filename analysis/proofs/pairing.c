@@ -1,6 +1,6 @@
 #include "analysis/proofs/pairing.h"
 
-enum { PROVER_BUDGET = 8000000, ENUMERATION_BUDGET = 1500000, MAX_PAIRING_STEPS = 400000, MAX_TERM_STEPS = 1500000 };
+enum { PROVER_BUDGET = 6000000, ENUMERATION_BUDGET = 1500000, MAX_PAIRING_STEPS = 400000, MAX_TERM_STEPS = 1500000 };
 
 void proofs_init(Proofs *proofs, Model *model) {
   *proofs = (Proofs){.model = model,
@@ -64,18 +64,52 @@ const Term *threads_differ(Proofs *proofs, View *const views[2]) {
   return differ;
 }
 
-bool proofs_refute(Proofs *proofs, TermList truths, const Term *equation, const Term **condition) {
+// A bit for each unknown in the term, shared where there are more than 64.
+static uint64_t unknowns_in(Proofs *proofs, const Term *term) {
+  if (!(term->depends & (ON_PARAMETER | ON_BLOCK))) return 0;
+  uint64_t *bits = map_get(&proofs->unknown_sets, term->id);
+  if (bits) return *bits;
+  bits = ARENA_NEW(proofs->model->arena, uint64_t);
+  TERM_EACH (summand, term) {
+    for (uint32_t i = 0; i < summand->product->degree; i++) {
+      const Atom *atom = summand->product->atoms[i];
+      if (atom->kind == ATOM_PARAMETER || atom->kind == ATOM_BASE) *bits |= (uint64_t)1 << atom->value % 64;
+      if (atom->kind == ATOM_BLOCK) *bits |= unknowns_in(proofs, proofs->model->grid[atom->value]);
+      for (uint32_t j = 0; j < atom->argument_count; j++) *bits |= unknowns_in(proofs, atom->arguments[j]);
+    }
+  }
+  map_put(proofs->model->arena, &proofs->unknown_sets, term->id, bits);
+  return *bits;
+}
+
+// Those that speak of the conjecture's own unknowns; all of them if it is empty.
+static void add_relevant_premises(Proofs *proofs, Conjecture *conjecture) {
+  uint64_t relevant = conjecture->equations.count || conjecture->truths.count ? 0 : UINT64_MAX;
+  VEC_EACH (equation, conjecture->equations) relevant |= unknowns_in(proofs, *equation);
+  VEC_EACH (truth, conjecture->truths) relevant |= unknowns_in(proofs, *truth);
+  VEC_EACH (premise, proofs->model->premises) {
+    if (!unknowns_in(proofs, *premise) || (unknowns_in(proofs, *premise) & relevant))
+      VEC_PUSH(proofs->model->arena, conjecture->truths, *premise);
+  }
+}
+
+bool proofs_refute(Proofs *proofs, TermList truths) {
+  return proofs_refute_overlap(proofs, truths, (TermList){0}, NULL);
+}
+
+bool proofs_refute_overlap(Proofs *proofs, TermList truths, TermList equations, const Term **condition) {
   Model *model = proofs->model;
-  uint64_t key = equation ? equation->id + 1 : 0;
+  uint64_t key = equations.count;
+  VEC_EACH (equation, equations) key = hash_mix(key, (*equation)->id);
   VEC_EACH (truth, truths) {
     if (*truth == model->terms.zero) return true;
     key = hash_mix(key, (*truth)->id);
   }
   if (map_get(&proofs->refuted, key)) return true;
   if (proofs_are_exhausted(proofs)) return false;
-  Conjecture conjecture = {.equation = equation, .wants_condition = condition != NULL};
+  Conjecture conjecture = {.equations = equations, .wants_condition = condition != NULL};
   VEC_EACH (truth, truths) VEC_PUSH(model->arena, conjecture.truths, *truth);
-  VEC_EACH (premise, model->premises) VEC_PUSH(model->arena, conjecture.truths, *premise);
+  add_relevant_premises(proofs, &conjecture);
   bool refuted = prover_refute(proofs->prover, &conjecture);
   if (refuted) map_put(model->arena, &proofs->refuted, key, proofs);
   if (condition) *condition = conjecture.condition;

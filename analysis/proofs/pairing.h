@@ -11,7 +11,7 @@ typedef struct {
   uint64_t steps;     // spent outside the prover
   ValueList barriers; // in program order
   Map refuted;        // conjectures that have been, by their hash
-  Map views;
+  Map views, unknown_sets;
 } Proofs;
 
 void proofs_init(Proofs *proofs, Model *model);
@@ -33,8 +33,10 @@ View *proofs_view(Proofs *proofs, uint32_t side, Relation relation, uint32_t com
 static inline const Term *view_term(View *view, const Term *term) { return term_rewrite(&view->rewrite, term); }
 // That the two threads are not the same one.
 const Term *threads_differ(Proofs *proofs, View *const views[2]);
-// Whether the truths, and the equation unless it is NULL, are impossible under the kernel's premises.
-bool proofs_refute(Proofs *proofs, TermList truths, const Term *equation, const Term **condition);
+// Whether the truths are impossible under the kernel's premises.
+bool proofs_refute(Proofs *proofs, TermList truths);
+// The same with equations of addresses. On a failure it sets `condition`, unless that is NULL, as prover.h says.
+bool proofs_refute_overlap(Proofs *proofs, TermList truths, TermList equations, const Term **condition);
 
 // One way in which two accesses may meet: how their trips relate, and that no barrier lies between them.
 typedef struct {

@@ -9,6 +9,9 @@
 
 #include <string.h>
 
+// What the uniqueness of loads may cost, once the verdict on races is in.
+enum { UNIQUENESS_STEPS = 1500000 };
+
 typedef struct {
   Apartness apartness;
   StringList conditions;
@@ -390,6 +393,7 @@ static void prove_all(Inquiry *inquiry) {
     if (kernel_at(kernel, *id)->op != OP_BARRIER && !is_cancelled(inquiry))
       inquiry->witnesses.may_lapse[*id] = needs_check(inquiry, *id);
   }
+  if (!inquiry->open_pair[0]) prover_limit(inquiry->proofs.prover, UNIQUENESS_STEPS);
   for (uint32_t group = 0; inquiry->depth == DEPTH_ALL && group < inquiry->facts->accesses.count; group++) {
     if (leader(inquiry, group)->object->space != SPACE_LOCAL) pair_proof(inquiry, group, group);
   }
@@ -429,7 +433,7 @@ void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Fact
                      .is_conditional = ARENA_ARRAY(model->arena, bool, objects)};
   list_groups(&inquiry, group_of);
   proofs_init(&inquiry.proofs, model);
-  if (model->premises.count && proofs_refute(&inquiry.proofs, (TermList){0}, NULL, NULL)) {
+  if (model->premises.count && proofs_refute(&inquiry.proofs, (TermList){0})) {
     facts->unknown = "its assumptions contradict each other";
     return;
   }
@@ -447,4 +451,5 @@ void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Fact
   describe_faults(&inquiry);
   describe_race_freedom(&inquiry);
   if (depth == DEPTH_ALL) describe_uniqueness(&inquiry);
+  facts->steps = prover_steps(inquiry.proofs.prover) + inquiry.witnesses.steps;
 }

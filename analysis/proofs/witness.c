@@ -313,6 +313,7 @@ static void run_plan(Witnesses *witnesses, const Plan *plan) {
       int64_t allowed = search.steps = search.block + 1 < search.block_count ? left / 2 : left;
       RunOutcome outcome = machine_run(machine, search.blocks[search.block], &search.steps);
       left -= allowed - search.steps;
+      witnesses->steps += (uint64_t)(allowed - search.steps);
       if (outcome == RUN_EXCLUDED) forget_run(witnesses, saved);
       if (outcome == RUN_EXCLUDED) break;
     }

@@ -24,6 +24,7 @@ typedef struct {
   VEC(Lapse *) lapses;
   Map collision_of, lapse_of;
   bool cut_a_loop;
+  uint64_t steps;
 } Witnesses;
 
 typedef enum {

@@ -54,7 +54,8 @@ static void define_extreme(Prover *prover, const Atom *atom) {
     options[i] = (Option){.zero = term_subtract(terms, atom->term, atom->arguments[i])};
     assert_row(prover, (Row){.term = term_scale(terms, options[i].zero, atom->kind == ATOM_MIN ? -1 : 1)});
   }
-  add_choice(prover, options, 2);
+  // Which of two sizes is the smaller is almost never worth a split.
+  if (atom->depends != ON_PARAMETER) add_choice(prover, options, 2);
 }
 
 static void define_congruence(Prover *prover, const Atom *atom) {

@@ -1,8 +1,8 @@
 // The search: contradict the rows, else take an address apart, else split on a choice.
 #include "analysis/solver/search.h"
 
-// One proof may use this share of the whole budget, so that a hard one leaves room for the rest.
-enum { PROOF_SHARE = 8, MAX_SEARCH_DEPTH = 64, MAX_LOOKAHEAD = 3 };
+// One proof may use this share of what is left of the budget, so that a hard one leaves room for the rest.
+enum { PROOF_SHARE = 4, LEAST_STEPS = 50000, MAX_SEARCH_DEPTH = 64, MAX_LOOKAHEAD = 3 };
 
 Prover *prover_create(Terms *terms, const Term *const grid[3], uint64_t budget) {
   Prover *prover = ARENA_NEW(terms->arena, Prover);
@@ -11,6 +11,12 @@ Prover *prover_create(Terms *terms, const Term *const grid[3], uint64_t budget) 
 }
 
 bool prover_is_exhausted(const Prover *prover) { return prover->steps >= prover->budget; }
+
+uint64_t prover_steps(const Prover *prover) { return prover->steps; }
+
+void prover_limit(Prover *prover, uint64_t steps) {
+  if (prover->steps + steps < prover->budget) prover->budget = prover->steps + steps;
+}
 
 Mark search_mark(const Prover *prover) {
   return (Mark){prover->rows.count, prover->choices.count, prover->defined.count, prover->settled.count};
@@ -93,10 +99,10 @@ bool prover_refute(Prover *prover, Conjecture *conjecture) {
   LinearSystem system; // large, and of no use between proofs
   prover->system = &system;
   prover->conjecture = conjecture;
-  prover->proof_limit = prover->steps + prover->budget / PROOF_SHARE;
+  prover->proof_limit = prover->steps + (prover->budget - prover->steps) / PROOF_SHARE + LEAST_STEPS;
   conjecture->condition = NULL;
   search_undo(prover, (Mark){0});
-  if (conjecture->equation) assert_row(prover, (Row){conjecture->equation, true, true});
+  VEC_EACH (equation, conjecture->equations) assert_row(prover, (Row){*equation, true, true});
   VEC_EACH (truth, conjecture->truths) assert_truth(prover, *truth);
   bool refuted = refute(prover, 0);
   if (!refuted && conjecture->wants_condition && !conjecture->condition)

@@ -9,14 +9,17 @@ typedef struct Prover Prover;
 // `grid` bounds the block ids. `budget` is shared by all its proofs.
 Prover *prover_create(Terms *terms, const Term *const grid[3], uint64_t budget);
 bool prover_is_exhausted(const Prover *prover);
+uint64_t prover_steps(const Prover *prover);
+// Cuts what is left of the budget down to `steps`.
+void prover_limit(Prover *prover, uint64_t steps);
 
 typedef struct {
   TermList truths;
-  const Term *equation; // a difference of addresses that is 0; may be NULL
+  TermList equations; // differences of addresses, or of their digits, that are 0
   bool wants_condition;
   // Set on a failure, if that was wanted: a truth about the unknowns that would carry the proof a step further.
   const Term *condition;
 } Conjecture;
 
-// True if the truths and the equation cannot all hold.
+// True if the truths and the equations cannot all hold.
 bool prover_refute(Prover *prover, Conjecture *conjecture);

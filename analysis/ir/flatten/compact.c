@@ -75,7 +75,9 @@ static uint32_t copy_site(Compactor *compactor, int64_t index) {
 
 static uint32_t copy_unknown(Compactor *compactor, int64_t index) {
   if (!compactor->unknowns[index]) {
-    VEC_PUSH(compactor->arena, compactor->kernel->unknowns, compactor->flattener->unknowns.items[index]);
+    Unknown unknown = compactor->flattener->unknowns.items[index];
+    unknown.name = copy_text(compactor, unknown.name);
+    VEC_PUSH(compactor->arena, compactor->kernel->unknowns, unknown);
     compactor->unknowns[index] = compactor->kernel->unknowns.count;
   }
   return compactor->unknowns[index] - 1;

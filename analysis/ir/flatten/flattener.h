@@ -111,6 +111,7 @@ typedef struct {
   Map lasting_places; // by Variable, Function or Code
   Map site_indices;
   Map loop_hints;
+  Map fast_divisors;       // by the magic number
   Map carried_places;      // PlaceList by OP_CARRIED
   VEC(Function *) entered; // the host functions that reach a launch and were run to their end
 
@@ -192,6 +193,10 @@ ValueId value_number(Flattener *flattener, Value value);
 // Converts a value. `origin` is the code that a pointer made from a plain number is named after.
 Value value_convert(Flattener *flattener, Value value, Scalar type, const Code *origin);
 Value flatten_operation(Flattener *flattener, const Code *code);
+
+// fast_division.c
+// The division that `left op right` completes, or 0.
+ValueId fast_division(Flattener *flattener, Op op, ValueId left, ValueId right);
 
 // access.c
 Value flatten_access(Flattener *flattener, const Code *code);

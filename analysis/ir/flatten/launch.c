@@ -6,7 +6,7 @@
 #include <string.h>
 
 // Formulas are cut off at this depth. A block's size is tried with the host's unknowns at this value.
-enum { MAX_FORMULA_DEPTH = 24, NOT_EXPRESSIBLE = INT32_MAX, LIKELY_SIZE = 1 << 20 };
+enum { MAX_FORMULA_DEPTH = 24, MAX_CONDITION_DEPTH = 4, NOT_EXPRESSIBLE = INT32_MAX, LIKELY_SIZE = 1 << 20 };
 
 typedef struct {
   Arena *arena;
@@ -54,6 +54,14 @@ static bool is_polynomial(const Graph *graph, ValueId id, int depth) {
          is_polynomial(graph, instruction->operands[1], depth + 1);
 }
 
+// A longer formula is a magic number or the like, which would only burden the proofs.
+static bool is_short(const Graph *graph, ValueId id, int depth) {
+  const Instruction *instruction = graph_without_casts(graph, id);
+  if (!op_is_arithmetic(instruction->op)) return true;
+  return depth > 0 && is_short(graph, instruction->operands[0], depth - 1) &&
+         is_short(graph, instruction->operands[1], depth - 1) && is_short(graph, instruction->operands[2], depth - 1);
+}
+
 static ValueId import_number(Importer *importer, const Field *field, ValueId id) {
   Launch *launch = importer->launch;
   Graph *graph = &launch->graph;
@@ -62,7 +70,7 @@ static ValueId import_number(Importer *importer, const Field *field, ValueId id)
   if (graph_at(graph, formula)->op == OP_CONSTANT) return formula;
   if (formula && is_polynomial(graph, formula, 0)) return add_unknown(importer->arena, launch, field, formula);
   ValueId unknown = add_unknown(importer->arena, launch, field, 0);
-  if (formula && !scalar_is_float(field->type))
+  if (formula && !scalar_is_float(field->type) && is_short(graph, formula, MAX_CONDITION_DEPTH))
     VEC_PUSH(importer->arena, launch->conditions, graph_binary(graph, OP_EQUAL, unknown, formula));
   map_put_number(importer->host->arena, &importer->imported, id, unknown);
   // The host often holds the same size in a wider type.

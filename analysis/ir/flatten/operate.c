@@ -101,6 +101,8 @@ static Value binary(Flattener *flattener, Op op, Value left, Value right) {
   Graph *graph = &flattener->graph;
   if (op != OP_SHIFT_LEFT && op != OP_SHIFT_RIGHT)
     right.bits = graph_cast(graph, graph_type(graph, left.bits), right.bits);
+  ValueId quotient = left.object || right.object ? 0 : fast_division(flattener, op, left.bits, right.bits);
+  if (quotient) return (Value){.bits = quotient};
   bool compares = op >= OP_EQUAL;
   if (op == OP_EQUAL && left.object && is_null_constant(graph, right)) return (Value){.bits = is_null(flattener, left)};
   if (op == OP_EQUAL && right.object && is_null_constant(graph, left))
