@@ -186,7 +186,6 @@ static Entity *with_associated(Env *env, Entity *functions, const char *name, Va
     last = space;
     // The prelude's templates call the user's overloads for the user's types.
     Env *from = type->record && env->source->built_in ? type->record->outer : env;
-    if (space == env->lowerer->global && from == env) continue;
     Entity *found = lookup_in_namespace(from, space, name);
     if (found && found->kind == ENTITY_FUNCTIONS) functions = merge_functions(env, functions, found);
   }

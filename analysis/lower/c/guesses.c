@@ -7,17 +7,33 @@
 #include "analysis/lower/c/templates.h"
 
 #include <string.h>
+#include <strings.h>
 
-enum { MAX_MACRO_TYPES = 16, MAX_ATTEMPTS = 24, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 2000 };
+enum { MAX_MACRO_TYPES = 16, MAX_ATTEMPTS = 32, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 2000 };
 
 static const Scalar usual_types[] = {SCALAR_F32, SCALAR_I32}; // and then pointers to them, for iterators
-static const int64_t usual_numbers[] = {32, 4, 1, 128, 8, 2, 256, 0};
+static const int64_t usual_numbers[] = {4, 32, 1, 128, 8, 2, 256, 0};
 
 static const Type *parameter_type(Template *template, const TemplateParameter *parameter) {
   Env *env = pattern_env(template);
   const Type *type =
       apply_declarator(env, specified_type(env, parameter->node), field_of(parameter->node, "declarator"));
   return type->is_dependent || type->kind == TYPE_UNKNOWN ? type_scalar(env, SCALAR_I32) : type->plain;
+}
+
+static bool has_word(const char *name, const char *const *words) {
+  for (; name && *words; words++) {
+    for (const char *at = name; *at; at++) {
+      if (strncasecmp(at, *words, strlen(*words)) == 0) return true;
+    }
+  }
+  return false;
+}
+
+// A count of threads is tried as a warp's first, and anything else as a vector's width.
+static int64_t usual_number(const char *name, uint32_t index) {
+  bool counts_threads = has_word(name, (const char *[]){"block", "thread", "tile", "warp", NULL});
+  return usual_numbers[counts_threads && index < 2 ? 1 - index : index];
 }
 
 // Choice 0 of a value is its symbol. NULL when the choices run out.
@@ -38,8 +54,9 @@ static Entity *choice_for(Template *template, const TemplateParameter *parameter
   bool counts_up = type->scalar == SCALAR_BOOL || type->kind == TYPE_ENUM;
   if (!type_is_integer(type) || choice > (type->scalar == SCALAR_BOOL ? 2 : counts_up ? 4 : COUNT_OF(usual_numbers)))
     return NULL;
-  return entity_new(env, ENTITY_CONSTANT, type,
-                    code_integer(env->arena, type->scalar, counts_up ? choice - 1 : usual_numbers[choice - 1]));
+  return entity_new(
+      env, ENTITY_CONSTANT, type,
+      code_integer(env->arena, type->scalar, counts_up ? choice - 1 : usual_number(parameter->name, choice - 1)));
 }
 
 static bool needs_guess(const TemplateParameter *parameter) { return !parameter->fallback && !parameter->is_pack; }
@@ -132,35 +149,47 @@ InstanceList explicit_instances(Callable *callable) {
   return instances;
 }
 
-// Varies one parameter at a time, the one whose number was needed first, and keeps each change that helps.
+typedef struct {
+  Callable *callable;
+  uint32_t *choices; // by parameter
+  Attempt best;
+  uint32_t attempts;
+} Search;
+
+// Keeps the first choice that helps. A number that the code asked for is kept even if another is still missing.
+static void vary(Search *search, uint32_t index) {
+  Template *template = search->callable->template;
+  const TemplateParameter *parameter = &template->parameters.items[index];
+  bool is_needed = parameter->name && parameter->name == search->best.needed_symbol;
+  uint32_t last = is_needed || parameter->kind != ENTITY_CONSTANT ? UINT32_MAX : 1, kept = 0;
+  for (uint32_t choice = 1;
+       choice <= last && search->attempts < MAX_ATTEMPTS && choice_for(template, parameter, choice); choice++) {
+    search->attempts++;
+    search->choices[index] = choice;
+    Attempt other = attempt(search->callable, search->choices);
+    bool is_progress = other.instance && is_needed && kept == 0 && other.faults <= search->best.faults;
+    if (other.faults < search->best.faults || is_progress) search->best = other, kept = choice;
+    if (kept && search->best.faults == (search->best.needed_symbol != NULL)) break;
+  }
+  search->choices[index] = kept;
+}
+
+// Varies each parameter once, in order, except that one whose number is needed goes first.
 static Attempt improve(Callable *callable, uint32_t *choices) {
-  const Template *template = callable->template;
-  uint32_t count = template->parameters.count, attempts = 0;
+  const TemplateParameter *parameters = callable->template->parameters.items;
+  uint32_t count = callable->template->parameters.count;
   bool *was_varied = ARENA_ARRAY(callable->env->arena, bool, count);
-  Attempt best = attempt(callable, choices);
-  for (uint32_t round = 0; round < count && best.faults; round++) {
+  Search search = {.callable = callable, .choices = choices, .best = attempt(callable, choices)};
+  for (uint32_t round = 0; round < count && search.best.faults; round++) {
     uint32_t next = count;
-    for (uint32_t i = count; i-- > 0;) {
-      bool is_needed =
-          next < count && best.needed_symbol && template->parameters.items[next].name == best.needed_symbol;
-      if (!was_varied[i] && !is_needed) next = i;
+    for (uint32_t i = 0; i < count; i++) {
+      bool is_needed = parameters[i].name && parameters[i].name == search.best.needed_symbol;
+      if (!was_varied[i] && (next == count || is_needed)) next = i;
     }
     was_varied[next] = true;
-    const TemplateParameter *parameter = &template->parameters.items[next];
-    bool is_needed = best.needed_symbol && parameter->name == best.needed_symbol;
-    if (!needs_guess(parameter) || (parameter->kind == ENTITY_CONSTANT && !is_needed && !best.needed_symbol)) continue;
-    uint32_t kept = 0;
-    for (choices[next] = 1;
-         choice_for(callable->template, parameter, choices[next]) && best.faults && attempts++ < MAX_ATTEMPTS;
-         choices[next]++) {
-      Attempt other = attempt(callable, choices);
-      bool is_progress = other.instance && is_needed && kept == 0 && other.faults <= best.faults;
-      if (other.faults < best.faults || is_progress) best = other, kept = choices[next];
-      if (kept && best.faults == (best.needed_symbol != NULL)) break;
-    }
-    choices[next] = kept;
+    if (needs_guess(&parameters[next])) vary(&search, next);
   }
-  return best;
+  return search.best;
 }
 
 Instance *guess_instance(Callable *callable) {
@@ -188,12 +217,8 @@ Entity *guess_class(Template *template, StringList *guesses) {
 }
 
 static const Type *macro_type(const Env *env, const char *name) {
-  static const char *const integer_words[] = {"int",   "INT",   "Int",   "idx",  "IDX",
-                                              "index", "INDEX", "Index", "size", "SIZE"};
-  for (size_t i = 0; i < COUNT_OF(integer_words); i++) {
-    if (strstr(name, integer_words[i])) return type_scalar(env, SCALAR_I32);
-  }
-  return type_scalar(env, SCALAR_F32);
+  return type_scalar(env,
+                     has_word(name, (const char *[]){"int", "idx", "index", "size", NULL}) ? SCALAR_I32 : SCALAR_F32);
 }
 
 const Type *guess_macro_type(Env *env, const char *name) {

@@ -47,9 +47,17 @@ static Map *names_of(Env *env) {
   return is_library(env) ? &env->parent->library_names : &env->parent->names;
 }
 
+static bool contains(const Entity *functions, const Callable *callable) {
+  VEC_EACH (function, functions->functions) {
+    if (*function == callable) return true;
+  }
+  return false;
+}
+
 Entity *merge_functions(Env *env, Entity *a, Entity *b) {
   if (!a || a == b) return b;
   if (!b || a->kind != ENTITY_FUNCTIONS || b->kind != ENTITY_FUNCTIONS) return a;
+  if (contains(a, b->functions.items[0]) && contains(a, VEC_LAST(b->functions))) return a;
   Entity *merged = arena_copy(env->arena, a, 1, sizeof *a);
   merged->functions.capacity = 0;
   VEC_EACH (function, b->functions) VEC_PUSH(env->arena, merged->functions, *function);

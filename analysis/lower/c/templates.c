@@ -7,6 +7,8 @@
 #include "analysis/lower/c/syntax.h"
 #include "grammar/base/text.h"
 
+#include <string.h>
+
 enum { MAX_ARGUMENTS = 1024 };
 
 static TemplateParameter read_parameter(Env *env, const Node *node) {
@@ -327,6 +329,12 @@ static bool is_as_specialised(Template *a, Template *b) {
   return deduce_arguments(&deduction, b->pattern, a->pattern);
 }
 
+// An undeclared name may be an alias of anything; but Name<T> is a class of its own, unless it is spelled name_t<T>.
+static bool may_be_any_type(const Type *type) {
+  if (type->kind != TYPE_UNKNOWN) return false;
+  return !type->name || type->name[strlen(type->name) - 1] != '>' || strstr(type->name, "_t<");
+}
+
 // The specialisation that fits best, and the scope in which to read it.
 static Template *choose_specialisation(Template *primary, EntityList arguments, Env **scope) {
   Template *best = NULL;
@@ -340,7 +348,7 @@ static Template *choose_specialisation(Template *primary, EntityList arguments, 
   VEC_EACH (argument, arguments) {
     bool is_symbol = (*argument)->kind == ENTITY_CONSTANT && (*argument)->code->kind != CODE_FUNCTION &&
                      (*argument)->code->kind != CODE_CONSTANT;
-    bool is_undeclared = (*argument)->kind == ENTITY_TYPE && (*argument)->type->kind == TYPE_UNKNOWN;
+    bool is_undeclared = (*argument)->kind == ENTITY_TYPE && may_be_any_type((*argument)->type);
     if (primary->specialisations.count &&
         (is_undeclared || (is_symbol && !require_number(primary->env, (*argument)->code, &(int64_t){0}))))
       return NULL;

@@ -72,6 +72,7 @@ static const Type *derive(const Env *env, Type model) {
 }
 
 const Type *type_unknown(const Env *env, const char *name) {
+  if (!name[0]) return env->lowerer->unknown_type;
   Type model = {.kind = TYPE_UNKNOWN, .name = name, .scalar = SCALAR_I64};
   return intern_type(env, hash_bytes(0, name, strlen(name)), model);
 }

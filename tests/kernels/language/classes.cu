@@ -101,3 +101,11 @@ __global__ void proxies(Row row) { // kernel: complete=true
   row[threadIdx.x] = 1.f;          // store row.data: stride=4
   row[threadIdx.x] += 2;           // load row.data: stride=4; store row.data: stride=4
 }
+
+// The namespace's own operator hides the built-in one, which the argument's type still finds.
+namespace hiding {
+__device__ float2 operator*(float2 a, float2 b) { return {a.x * b.x, a.y * b.y}; }
+__global__ void halves(half2 *values) { // kernel: complete=true
+  values[threadIdx.x] = values[threadIdx.x] * values[threadIdx.x];
+}
+} // namespace hiding
