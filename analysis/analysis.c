@@ -134,6 +134,7 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   Run run = {.arena = arena, .scratch = arena_create(), .options = options, .report = ARENA_NEW(arena, Report)};
   run.base.target = options->target ? options->target : target_default(options->language);
   const Program *program = lower_file(run.scratch, file, run.base.target, options);
+  run.base.lanes_guessed = program->semantics.has_any_warp_size && !options->target;
   run.base.exited_threads_excused = program->semantics.exited_threads_excused;
   if (!is_cancelled(&run)) gather_subjects(&run, program);
   VEC_EACH (subject, run.subjects) {

@@ -46,32 +46,45 @@ static bool has_fault(const Kernel *kernel, const Facts *facts, FaultKind kind, 
   return false;
 }
 
-// An error must not rest on a guess, so under a guessed block a fault counts only if every ordinary block has it.
-static const Facts *without_guessed_faults(const Instance *instance, const Facts *facts) {
-  const ShapedKernel *shaped = &instance->shaped;
-  if (!shaped->guessed[0] && !shaped->guessed[1] && !shaped->guessed[2]) return facts;
+static bool is_alarm(const Fault *fault) { return !fault->condition && fault->kind != FAULT_SAME_VALUE_WRITE; }
+
+static bool has_alarm(const Facts *facts) {
+  VEC_EACH (fault, facts->faults) {
+    if (is_alarm(fault)) return true;
+  }
+  return false;
+}
+
+// Keeps as certain only the faults that the other shape has too.
+static void sift_faults(const Kernel *kernel, Facts *facts, const Kernel *other, const Facts *others) {
+  bool has_race = false;
+  VEC_EACH (fault, facts->faults) {
+    if (is_alarm(fault) && !has_fault(other, others, fault->kind, kernel_site(kernel, fault->instruction)->span))
+      fault->condition = "the block has another shape";
+    has_race |= fault->kind == FAULT_RACE && is_alarm(fault);
+  }
+  if (facts->race_free != VERDICT_NO || has_race) return;
+  facts->race_free = VERDICT_UNKNOWN;
+  facts->unknown = "it races under the guessed block, but not under every other; state the block's shape";
+}
+
+// An error must not rest on a guess. A shape under which the kernel has no fault is a better guess; failing that, a
+// fault counts only if every ordinary shape has it.
+static const Facts *facts_under_best_guess(Instance *instance) {
+  FactsDepth depth = instance->options->skip_proofs ? DEPTH_FAST : DEPTH_ALL;
+  const Facts *facts = facts_of(instance, instance->shaped.kernel, depth);
+  if (!shape_has_guesses(&instance->shaped) || !has_alarm(facts)) return facts;
   Facts *sifted = arena_copy(instance->scratch, facts, 1, sizeof *facts);
   sifted->faults.items = arena_copy(instance->scratch, facts->faults.items, facts->faults.count, sizeof(Fault));
-  bool any_certain = false, certain_race = false;
-  VEC_EACH (fault, sifted->faults) any_certain |= !fault->condition && fault->kind != FAULT_SAME_VALUE_WRITE;
-  const Kernel *other = NULL;
-  for (uint32_t index = 0; any_certain && shape_alternative(instance->scratch, instance->launch, shaped, index, &other);
+  ShapedKernel other;
+  for (uint32_t index = 0; shape_alternative(instance->scratch, instance->launch, &instance->shaped, index, &other);
        index++) {
-    const Facts *others = other ? facts_of(instance, other, DEPTH_FAULTS) : NULL;
-    any_certain = !others;
-    VEC_EACH (fault, sifted->faults) {
-      if (!others || fault->condition || fault->kind == FAULT_SAME_VALUE_WRITE) continue;
-      if (has_fault(other, others, fault->kind, kernel_site(shaped->kernel, fault->instruction)->span))
-        any_certain = true;
-      else
-        fault->condition = "the block has another shape";
+    const Facts *others = other.kernel ? facts_of(instance, other.kernel, DEPTH_FAULTS) : NULL;
+    if (others && !has_alarm(others)) {
+      instance->shaped = other;
+      return facts_of(instance, other.kernel, depth);
     }
-  }
-  VEC_EACH (fault, sifted->faults) certain_race |= fault->kind == FAULT_RACE && !fault->condition;
-  if (sifted->race_free == VERDICT_YES) sifted->race_free = VERDICT_CONDITIONAL;
-  if (sifted->race_free == VERDICT_NO && !certain_race) {
-    sifted->race_free = VERDICT_UNKNOWN;
-    sifted->unknown = "it races under the guessed block, but not under every other; state the block's shape";
+    if (others) sift_faults(instance->shaped.kernel, sifted, other.kernel, others);
   }
   return sifted;
 }
@@ -126,6 +139,8 @@ static void describe_launch(const Instance *instance, KernelReport *report) {
   if (report->launch == LAUNCH_ASSUMED)
     VEC_PUSH(arena, report->assumes,
              arena_printf(arena, "the block is %u×%u×%u", kernel->block[0], kernel->block[1], kernel->block[2]));
+  if (instance->shaped.shape.lanes_guessed)
+    VEC_PUSH(arena, report->assumes, arena_printf(arena, "a sub-group has %u lanes", kernel->target->lanes));
   VEC_EACH (macro, function->undefined_macros) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *macro));
   VEC_EACH (guess, function->guesses) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *guess));
 }
@@ -136,7 +151,9 @@ static void describe_verdict(const Instance *instance, const Facts *facts, Kerne
   ValueId gap = kernel_first_opaque(kernel) ? kernel_first_opaque(kernel) : kernel_certain_trap(kernel);
   report->complete = !gap;
   report->race_free = gap && facts->race_free != VERDICT_NO ? VERDICT_UNKNOWN : facts->race_free;
-  if (report->race_free == VERDICT_YES && instance->launch->kernel->guesses.count)
+  const bool *guessed = instance->shaped.guessed;
+  if (report->race_free == VERDICT_YES &&
+      (instance->launch->kernel->guesses.count || guessed[0] || guessed[1] || guessed[2]))
     report->race_free = VERDICT_CONDITIONAL;
   VEC_EACH (assumption, facts->assumes) string_list_add(arena, &report->assumes, arena_strdup(arena, *assumption));
   report->unknown = copy_text(arena, facts->unknown);
@@ -156,18 +173,14 @@ KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, co
   if (options->override)
     options->override(options->context, function->name, function->span, instance.scratch, &override);
   function_body(function);
-  if (function->required_lanes && function->required_lanes <= MAX_LANES &&
-      function->required_lanes != base.target->lanes) {
-    Target *narrowed = arena_copy(arena, base.target, 1, sizeof *base.target);
-    narrowed->lanes = function->required_lanes;
-    base.target = narrowed;
+  if (function->required_lanes && function->required_lanes <= MAX_LANES) {
+    base.target = target_with_lanes(arena, base.target, function->required_lanes);
+    base.lanes_guessed = false;
   }
   instance.shaped = shape_kernel(instance.scratch, launch, &override, base);
+  const Facts *facts = facts_under_best_guess(&instance);
   const Kernel *kernel = instance.shaped.kernel;
   *steps += kernel->steps + (uint64_t)kernel->effects.count * STEPS_PER_EFFECT;
-  const Facts *facts =
-      without_guessed_faults(&instance, facts_of(&instance, kernel, options->skip_proofs ? DEPTH_FAST : DEPTH_ALL));
-
   *steps += facts->steps / PROOF_STEPS_PER_NODE;
 
   KernelReport report = {.name = copy_text(arena, function->name),
@@ -175,7 +188,7 @@ KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, co
                          .span = function->span,
                          .launch_span = launch->span,
                          .launch = instance.shaped.origin,
-                         .target = base.target};
+                         .target = target_with_lanes(arena, base.target, kernel->target->lanes)};
   describe_launch(&instance, &report);
   describe_verdict(&instance, facts, &report);
   VEC_EACH (access, facts->accesses) VEC_PUSH(arena, report.accesses, describe_access(arena, kernel, access));

@@ -112,19 +112,27 @@ static void guess_block(const Launch *launch, const Kernel *symbolic, ShapedKern
   share_threads(block, threads, shaped->shape.target->lanes);
 }
 
-// An argument that is also the block's size has that size.
+// The name of the unknown that the launch gives as an axis of the block, or NULL.
+static const char *block_unknown(const Launch *launch, int axis) {
+  const Instruction *size = graph_without_casts(&launch->graph, launch->block[axis]);
+  while (size->op == OP_PARAMETER && graph_without_casts(&launch->graph, size->operands[0])->op == OP_PARAMETER)
+    size = graph_without_casts(&launch->graph, size->operands[0]);
+  return size->op == OP_PARAMETER && !scalar_is_float(size->type) ? launch->unknowns.items[size->value].name : NULL;
+}
+
 static const Kernel *flatten_guess(Arena *arena, const Launch *launch, Shape shape) {
   shape.bindings.capacity = shape.bindings.count;
   for (int axis = 0; axis < 3; axis++) {
-    const Instruction *size = graph_without_casts(&launch->graph, launch->block[axis]);
-    if (size->op == OP_PARAMETER && !scalar_is_float(size->type) && !shape.replaces_block)
-      VEC_PUSH(arena, shape.bindings, (Binding){launch->unknowns.items[size->value].name, shape.block[axis]});
+    if (block_unknown(launch, axis))
+      VEC_PUSH(arena, shape.bindings, (Binding){block_unknown(launch, axis), shape.block[axis]});
   }
   return flatten_kernel(arena, launch, &shape);
 }
 
+static bool is_allowed(const Kernel *kernel) { return !kernel->breaks_host_check && !kernel_certain_trap(kernel); }
+
 static void settle_by_guess(Arena *arena, const Launch *launch, ShapedKernel *shaped) {
-  static const uint32_t totals[] = {USUAL_THREADS, 128, 64, 32, 512, 1024};
+  static const uint32_t totals[] = {USUAL_THREADS, 128, 64, 32, 512, 1024, USUAL_THREADS};
   const Kernel *symbolic = shaped->kernel;
   Shape stated = shaped->shape;
   uint32_t bound = launch->kernel->max_threads <= MAX_BLOCK_THREADS ? launch->kernel->max_threads : 0;
@@ -132,7 +140,7 @@ static void settle_by_guess(Arena *arena, const Launch *launch, ShapedKernel *sh
     shaped->shape = stated;
     guess_block(launch, symbolic, shaped, bound && i == 0 ? bound : totals[i]);
     shaped->kernel = flatten_guess(arena, launch, shaped->shape);
-    if (!kernel_certain_trap(shaped->kernel)) break;
+    if (is_allowed(shaped->kernel)) break;
   }
   shaped->origin = LAUNCH_ASSUMED;
 }
@@ -152,6 +160,14 @@ ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverri
   if (thread_count(shape->block) > MAX_BLOCK_THREADS) memset(shape->block, 0, sizeof shape->block);
   shaped.kernel = flatten_kernel(arena, launch, shape);
   bool learned = learn_assumptions(arena, shaped.kernel, shape);
+  for (int axis = 0; axis < 3; axis++) {
+    const char *name = block_unknown(launch, axis);
+    VEC_EACH (binding, shape->bindings) {
+      if (name && !shape->block[axis] && strcmp(binding->name, name) == 0 && binding->value > 0 &&
+          binding->value <= MAX_BLOCK_THREADS)
+        shape->block[axis] = (uint32_t)binding->value;
+    }
+  }
   if (thread_count(shape->block) > MAX_BLOCK_THREADS) memset(shape->block, 0, sizeof shape->block);
   if (learned || memcmp(shape->block, shaped.kernel->block, sizeof shape->block) != 0)
     shaped.kernel = flatten_kernel(arena, launch, shape);
@@ -159,16 +175,29 @@ ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverri
   return shaped;
 }
 
+bool shape_has_guesses(const ShapedKernel *shaped) {
+  return shaped->guessed[0] || shaped->guessed[1] || shaped->guessed[2] || shaped->shape.lanes_guessed;
+}
+
 bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,
-                       const Kernel **other) {
-  // Threads in all, and along the first of several axes.
-  static const uint32_t shapes[][2] = {{32, 32}, {64, 8}, {256, 16}, {1024, 32}, {32, 1}};
+                       ShapedKernel *other) {
+  static const struct {
+    uint32_t threads, first_axis, lanes;
+  } shapes[] = {{32, 32, 0}, {64, 64, 64}, {64, 8, 0}, {256, 16, 0}, {1024, 32, 0}, {128, 128, 0}, {32, 1, 0}};
   if (index >= COUNT_OF(shapes)) return false;
-  Shape shape = shaped->shape;
-  for (int axis = 0; axis < 3; axis++) shape.block[axis] *= !shaped->guessed[axis];
-  share_threads(shape.block, shapes[index][0], shapes[index][1]);
+  *other = *shaped;
+  other->kernel = NULL;
+  Shape *shape = &other->shape;
+  for (int axis = 0; axis < 3; axis++) shape->block[axis] *= !shaped->guessed[axis];
+  share_threads(shape->block, shapes[index].threads, shapes[index].first_axis);
+  if (shape->lanes_guessed && shapes[index].lanes)
+    shape->target = target_with_lanes(arena, shape->target, shapes[index].lanes);
   uint32_t bound = launch->kernel->max_threads;
-  *other = bound && thread_count(shape.block) > bound ? NULL : flatten_guess(arena, launch, shape);
-  if (*other && kernel_certain_trap(*other)) *other = NULL;
+  bool is_same =
+      memcmp(shape->block, shaped->shape.block, sizeof shape->block) == 0 && shape->target == shaped->shape.target;
+  if (is_same || (bound && thread_count(shape->block) > bound)) return true;
+  other->kernel =
+      shaped->origin == LAUNCH_ASSUMED ? flatten_guess(arena, launch, *shape) : flatten_kernel(arena, launch, shape);
+  if (!is_allowed(other->kernel)) other->kernel = NULL;
   return true;
 }

@@ -12,9 +12,10 @@ typedef struct {
 
 // `base` gives the target and the language's semantics.
 ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverride *override, Shape base);
-// The kernel under other ordinary sizes of the guessed axes, by `index`. False past the last; `other` is NULL for a
-// shape that the kernel does not allow.
+bool shape_has_guesses(const ShapedKernel *shaped);
+// The kernel under other ordinary guesses, by `index`. False past the last; `other` has no kernel if that shape is not
+// allowed, or is no different.
 bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,
-                       const Kernel **other);
+                       ShapedKernel *other);
 // The OP_EXIT at which every thread traps before it touches memory, or 0.
 ValueId kernel_certain_trap(const Kernel *kernel);

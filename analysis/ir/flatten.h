@@ -45,6 +45,7 @@ typedef struct {
 // What is settled about a launch before its kernel is flattened.
 typedef struct {
   const Target *target;
+  bool lanes_guessed; // neither the language nor the user says how wide a warp is
   bool exited_threads_excused;
   uint32_t block[3];     // zeros leave it symbolic
   bool replaces_block;   // so the dynamic shared size of the launch no longer holds

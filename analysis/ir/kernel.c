@@ -5,6 +5,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+const char *extent_name(UnknownKind kind, int axis) {
+  static const char *const names[][3] = {{"gridDim.x", "gridDim.y", "gridDim.z"},
+                                         {"blockDim.x", "blockDim.y", "blockDim.z"}};
+  return names[kind == UNKNOWN_BLOCK][axis];
+}
+
 void kernel_thread_ids(const Kernel *kernel, uint32_t thread, uint32_t ids[3]) {
   ids[0] = thread % kernel->block[0];
   ids[1] = thread / kernel->block[0] % kernel->block[1];

@@ -53,6 +53,7 @@ typedef struct {
 typedef enum {
   UNKNOWN_ARGUMENT,
   UNKNOWN_GRID,    // a size of the grid
+  UNKNOWN_BLOCK,   // a size of the block, as the host has it
   UNKNOWN_SYMBOL,  // a macro or a template argument
   UNKNOWN_DIVISOR, // what a magic number divides by
 } UnknownKind;
@@ -65,6 +66,8 @@ typedef struct {
 } Unknown;
 
 typedef VEC(Unknown) UnknownList;
+// "gridDim.x"
+const char *extent_name(UnknownKind kind, int axis);
 
 typedef struct {
   Graph graph;
@@ -77,6 +80,7 @@ typedef struct {
   bool reads_thread[3], reads_block[3]; // it depends on the id or the size along that axis
   bool grid_assumed[3];                 // to be 1
   bool stores_pointers;                 // so a loaded pointer may point anywhere
+  bool breaks_host_check;               // the host would not launch it with this shape
   uint32_t steps;                       // that flattening it took
   const Target *target;
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned

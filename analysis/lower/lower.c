@@ -8,6 +8,7 @@ Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, 
   Lowerer *lowerer = lowerer_load(arena, file, target, options);
   Program *program = lowerer->program;
   program->semantics.exited_threads_excused = options->language != LANGUAGE_OPENCL;
+  program->semantics.has_any_warp_size = options->language == LANGUAGE_OPENCL;
   VEC_EACH (read, lowerer->unit->files) VEC_PUSH(arena, program->files, *read);
   VEC_EACH (problem, lowerer->unit->problems) VEC_PUSH(arena, program->problems, *problem);
   find_kernels(lowerer);

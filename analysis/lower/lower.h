@@ -7,6 +7,7 @@
 
 // What a language promises, where languages differ.
 typedef struct {
+  bool has_any_warp_size;      // the code may be written for any chip's
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned
   const char *lane_order; // what costs assume about the threads that share a warp, where the language leaves it open
 } Semantics;

@@ -87,7 +87,12 @@ static void collect_effect(Model *model, ValueId id) {
   const Term *offset = term_given(&model->terms, model_value(model, instruction->operands[1]), guard);
   VEC_PUSH(model->arena, model->accesses,
            (Access){id, kernel_site(kernel, id), object, instruction->loop,
-                    term_offset(&model->terms, offset, object->start), guard});
+                    term_offset(&model->terms, offset, object->start), guard, false});
+  const Access *added = &VEC_LAST(model->accesses);
+  if (added->site->kind != ACCESS_ATOMIC || added->site->atomic != ATOMIC_COMPARE_EXCHANGE) return;
+  VEC_EACH (load, model->accesses)
+    load->seeds_exchange |=
+        load->site->kind == ACCESS_LOAD && load->object->storage == object->storage && load->offset == added->offset;
 }
 
 Model *model_create(Arena *arena, const Kernel *kernel, Naming naming) {

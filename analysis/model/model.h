@@ -29,6 +29,7 @@ typedef struct {
   uint32_t loop;
   const Term *offset; // from the start of the object's allocation
   const Term *guard;
+  bool seeds_exchange; // a load of what a compare-and-swap then checks, which is as good as atomic
 } Access;
 
 // Whether an argument that the launch derives from others stays an unknown of its own.

@@ -17,6 +17,12 @@ static int guard_holds(const Judge *judge, ValuesKind values, const Sighting *si
   const Term *guard = guard_of(judge, sighting);
   TermList conjuncts = term_conjuncts(&guard);
   int result = 1;
+  for (int axis = 0; axis < 3; axis++) {
+    int64_t blocks = 0;
+    if (term_value_at(judge->valuations, values, &sighting->moment, judge->model->grid[axis], &blocks) && blocks > 0 &&
+        sighting->moment.block[axis] >= blocks)
+      return 0;
+  }
   VEC_EACH (conjunct, conjuncts) {
     int64_t holds = 0;
     if (!term_value_at(judge->valuations, values, &sighting->moment, *conjunct, &holds))

@@ -87,8 +87,11 @@ static int64_t wanted_value(const Model *model, uint32_t index, ValuesKind kind)
   if (unknown->is_multiplier && kind == VALUES_SPARSE) wanted = 0;
   if (unknown->is_size || (unknown->is_multiplier && kind != VALUES_ODD && kind != VALUES_SPARSE))
     wanted = wanted_size(model, index, kind);
-  if (declared->kind == UNKNOWN_GRID)
-    wanted = kind < VALUES_RISING ? RUN_BLOCKS : kind == VALUES_EQUAL ? HUGE_SIZE : RUN_BLOCKS + kind;
+  if (declared->kind == UNKNOWN_GRID) wanted = kind < VALUES_RISING ? RUN_BLOCKS : HUGE_SIZE + kind;
+  // Under an upper limit, a size that should be round stays round.
+  bool is_round = kind != VALUES_ODD && kind != VALUES_FALLING;
+  if (is_round && wanted > unknown->range.high && unknown->range.high > 0)
+    wanted = (int64_t)1 << (63 - __builtin_clzll((uint64_t)unknown->range.high));
   return range_nearest(wanted, unknown->range, unknown->congruence);
 }
 

@@ -82,7 +82,7 @@ static void note_open(Inquiry *inquiry, uint32_t first, uint32_t second) {
 
 static void prove_no_race(Inquiry *inquiry, uint32_t first, uint32_t second) {
   Model *model = inquiry->model;
-  const Site *left = leader(inquiry, first)->site, *right = leader(inquiry, second)->site;
+  const Access *left = leader(inquiry, first), *right = leader(inquiry, second);
   const Collision *seen = witnesses_collision(&inquiry->witnesses, first, second);
   Conditions *conditions = &inquiry->race_conditions, before = *conditions;
   ApartQuery query = {.accept_same_value = true,
@@ -115,23 +115,31 @@ static void prove_storage(Inquiry *inquiry, uint32_t storage) {
   for (uint32_t distance = 0; distance < groups.count; distance++) {
     for (uint32_t i = 0; i + distance < groups.count && !inquiry->is_open[storage]; i++) {
       uint32_t first = groups.items[i], second = groups.items[i + distance];
-      if (accesses_conflict(leader(inquiry, first)->site, leader(inquiry, second)->site,
+      if (accesses_conflict(leader(inquiry, first), leader(inquiry, second),
                             leader(inquiry, first)->object->space != SPACE_SHARED))
         prove_no_race(inquiry, first, second);
     }
   }
 }
 
+static bool may_be_misaligned(Model *model, const Access *access) {
+  uint32_t needed = request_width(access->site->size, access->site->alignment);
+  if (access->object->space == SPACE_LOCAL || needed > access->object->alignment ||
+      congruence_alignment(access->offset->congruence, needed) == needed)
+    return false;
+  // Offsets and strides that are passed in bytes are sure to suit the elements, so they are not worth a note.
+  TERM_EACH (summand, access->offset) {
+    if (summand->product->depends & ON_PARAMETER && summand->coefficient % 2) return false;
+  }
+  return pattern_alignment(model, access) < needed;
+}
+
 static bool needs_check(Inquiry *inquiry, ValueId id) {
   const Instruction *instruction = kernel_at(inquiry->model->kernel, id);
   const Access *access = inquiry->witnesses.judge.access_of[id];
   if (access) {
-    uint32_t needed = request_width(access->site->size, access->site->alignment);
-    bool may_be_misaligned = access->object->space != SPACE_LOCAL && needed <= access->object->alignment &&
-                             congruence_alignment(access->offset->congruence, needed) < needed &&
-                             pattern_alignment(inquiry->model, access) < needed;
-    return !(access->offset->depends & ON_DATA && access->object->space == SPACE_GLOBAL) &&
-           (may_be_misaligned || !prove_in_bounds(&inquiry->proofs, access));
+    bool is_gather = access->offset->depends & ON_DATA && access->object->space == SPACE_GLOBAL;
+    return !is_gather && (may_be_misaligned(inquiry->model, access) || !prove_in_bounds(&inquiry->proofs, access));
   }
   if (instruction->op == OP_BARRIER && kernel_site(inquiry->model->kernel, id)->scope != SCOPE_WARP) {
     bool is_uniform = prove_barrier_uniform(&inquiry->proofs, id);
@@ -280,9 +288,15 @@ static void describe_faults(Inquiry *inquiry) {
             : joined(inquiry->model->arena, proof ? proof->conditions : inquiry->race_conditions.texts);
     VEC_PUSH(arena, inquiry->facts->faults, describe_fault(arena, judge, FAULT_RACE, &collision->race, condition));
   }
+  Map noted = {0};
   VEC_EACH (lapse, inquiry->witnesses.lapses) {
-    if ((*lapse)->evidence.doubt != DOUBT_UNSEEN)
-      VEC_PUSH(arena, inquiry->facts->faults, describe_fault(arena, judge, (*lapse)->kind, &(*lapse)->evidence, NULL));
+    const Evidence *evidence = &(*lapse)->evidence;
+    const Access *access = judge->access_of[evidence->sightings[0].instruction];
+    // One note says it for all the accesses of an object.
+    uint64_t key = (uint64_t)(access ? access->object->storage : 0) << 8 | (*lapse)->kind;
+    if (evidence->doubt == DOUBT_UNSEEN || (evidence->doubt != DOUBT_NONE && map_get(&noted, key))) continue;
+    if (evidence->doubt != DOUBT_NONE) map_put(inquiry->model->arena, &noted, key, evidence);
+    VEC_PUSH(arena, inquiry->facts->faults, describe_fault(arena, judge, (*lapse)->kind, &(*lapse)->evidence, NULL));
   }
 }
 
@@ -378,7 +392,8 @@ static void list_groups(Inquiry *inquiry, const uint32_t *group_of) {
   for (uint32_t group = 0; group < inquiry->facts->accesses.count; group++) {
     ValueId id = inquiry->facts->accesses.items[group].instruction;
     Access dead = {
-        id, kernel_site(model->kernel, id), kernel_object(model->kernel, id), 0, model->terms.zero, model->terms.zero};
+        id,   kernel_site(model->kernel, id), kernel_object(model->kernel, id), 0, model->terms.zero, model->terms.zero,
+        false};
     if (!inquiry->groups[group].count)
       VEC_PUSH(model->arena, inquiry->groups[group], arena_copy(model->arena, &dead, 1, sizeof dead));
   }

@@ -61,11 +61,14 @@ static bool is_write(const Site *site) {
   return site->kind == ACCESS_STORE || (site->kind == ACCESS_ATOMIC && site->atomic != ATOMIC_LOAD);
 }
 
-bool accesses_conflict(const Site *first, const Site *second, bool across_blocks) {
-  Scope needed = across_blocks ? SCOPE_GRID : SCOPE_BLOCK;
-  bool both_atomic = first->kind == ACCESS_ATOMIC && second->kind == ACCESS_ATOMIC && first->scope >= needed &&
-                     second->scope >= needed;
-  return (is_write(first) || is_write(second)) && !both_atomic;
+static bool is_atomic_within(const Access *access, Scope scope) {
+  return access->seeds_exchange || (access->site->kind == ACCESS_ATOMIC && access->site->scope >= scope);
+}
+
+bool accesses_conflict(const Access *first, const Access *second, bool across_blocks) {
+  Scope scope = across_blocks ? SCOPE_GRID : SCOPE_BLOCK;
+  return (is_write(first->site) || is_write(second->site)) &&
+         !(is_atomic_within(first, scope) && is_atomic_within(second, scope));
 }
 
 static const Trip *copy_trip(Arena *arena, const Trip *trip) {
@@ -113,7 +116,8 @@ static void note_collision(Search *search, const Record *earlier, const Event *e
   const Site *first = kernel_site(kernel, other->instruction), *second = kernel_site(kernel, event->instruction);
   bool same_block = earlier->block == search->block,
        same_warp = same_block && other->thread / kernel->target->lanes == event->thread / kernel->target->lanes;
-  bool is_race = accesses_conflict(first, second, !same_block) &&
+  bool is_race = accesses_conflict(witnesses->judge.access_of[other->instruction],
+                                   witnesses->judge.access_of[event->instruction], !same_block) &&
                  !(kernel->target->lockstep && same_warp &&
                    (other->instruction != event->instruction || other->trip != event->trip));
   // Two stores of one value may be the idiom, even where that is not proved.

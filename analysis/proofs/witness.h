@@ -42,4 +42,4 @@ void witnesses_search(Witnesses *witnesses, SearchKind kind);
 // NULL if the two were not seen to meet.
 const Collision *witnesses_collision(const Witnesses *witnesses, uint32_t first, uint32_t second);
 // Whether two accesses are a race if they meet, within a block or across blocks.
-bool accesses_conflict(const Site *first, const Site *second, bool across_blocks);
+bool accesses_conflict(const Access *first, const Access *second, bool across_blocks);

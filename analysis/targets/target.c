@@ -51,6 +51,13 @@ const Target *target_find(const char *name) {
   return NULL;
 }
 
+const Target *target_with_lanes(Arena *arena, const Target *target, uint32_t lanes) {
+  if (lanes == target->lanes) return target;
+  Target *changed = arena_copy(arena, target, 1, sizeof *target);
+  changed->lanes = lanes;
+  return changed;
+}
+
 const Target *target_default(Language language) {
   static const char *const defaults[] = {
       [LANGUAGE_CUDA] = "sm_90", [LANGUAGE_HIP] = "gfx942", [LANGUAGE_OPENCL] = "sm_90", [LANGUAGE_WGSL] = "sm_90"};

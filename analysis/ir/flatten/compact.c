@@ -133,7 +133,8 @@ static void copy_live(Compactor *compactor) {
 
 const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   Kernel *kernel = ARENA_NEW(arena, Kernel);
-  *kernel = (Kernel){.steps = flattener->steps,
+  *kernel = (Kernel){.breaks_host_check = flattener->breaks_host_check,
+                     .steps = flattener->steps,
                      .target = flattener->shape->target,
                      .exited_threads_excused = flattener->shape->exited_threads_excused,
                      .stores_pointers = flattener->stores_pointers};
@@ -156,7 +157,6 @@ const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   for (int axis = 0; axis < 3; axis++) {
     const Instruction *size = graph_at(&flattener->graph, flattener->grid[axis]);
     bool is_own_unknown = size->op == OP_PARAMETER && flattener->unknowns.items[size->value].kind == UNKNOWN_GRID;
-    kernel->reads_block[axis] |= is_own_unknown && compactor.values[flattener->grid[axis]];
     if (!is_own_unknown || kernel->reads_block[axis]) keep(&compactor, flattener->grid[axis]);
   }
   keep_dependencies(&compactor);

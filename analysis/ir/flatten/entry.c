@@ -60,7 +60,7 @@ static Value bind_parameter(Entry *entry, const Parameter *parameter) {
 }
 
 static void bind_shape(Entry *entry) {
-  static const char *const names[] = {"gridDim.x", "gridDim.y", "gridDim.z"};
+
   Flattener *flattener = entry->flattener;
   const Launch *launch = entry->launch;
   for (int axis = 0; axis < 3; axis++) {
@@ -69,11 +69,13 @@ static void bind_shape(Entry *entry) {
       size = graph_constant(&flattener->graph, SCALAR_U32, flattener->shape->grid[axis]);
     bool usable = size && !graph_equals(&flattener->graph, size, 0);
     flattener->grid[axis] =
-        usable ? size : unknown_named(flattener, (Unknown){UNKNOWN_GRID, names[axis], SCALAR_U32}, 0);
+        usable ? size
+               : unknown_named(flattener, (Unknown){UNKNOWN_GRID, extent_name(UNKNOWN_GRID, axis), SCALAR_U32}, 0);
   }
   if (!flattener->shape->replaces_block) flattener->shared_bytes = entry->values[launch->shared_bytes];
   VEC_EACH (condition, launch->conditions) {
     ValueId holds = entry->values[*condition];
+    flattener->breaks_host_check |= graph_equals(&flattener->graph, holds, false);
     if (graph_at(&flattener->graph, holds)->op != OP_CONSTANT)
       emit_effect(flattener, (Instruction){.op = OP_ASSUME, .operands = {holds}}, (Site){.span = launch->span});
   }

@@ -62,6 +62,30 @@ static bool is_short(const Graph *graph, ValueId id, int depth) {
          is_short(graph, instruction->operands[1], depth - 1) && is_short(graph, instruction->operands[2], depth - 1);
 }
 
+// The host often holds the same size in another type, which the unknown then stands for too.
+static void stand_for(Importer *importer, ValueId unknown, ValueId id) {
+  const Graph *host = &importer->host->graph;
+  map_put_number(importer->host->arena, &importer->imported, id, unknown);
+  while (is_integer_cast(host, graph_at(host, id))) {
+    id = graph_at(host, id)->operands[0];
+    if (!import(importer, id, 0))
+      map_put_number(importer->host->arena, &importer->imported, id,
+                     graph_cast(&importer->launch->graph, graph_type(host, id), unknown));
+  }
+}
+
+// An extent without a formula is an unknown, about which the host's checks may still say something.
+static ValueId import_extent(Importer *importer, ValueId id, UnknownKind kind, int axis) {
+  ValueId formula = import(importer, id, 0);
+  if (formula) return formula;
+  Launch *launch = importer->launch;
+  VEC_PUSH(importer->arena, launch->unknowns, (Unknown){kind, extent_name(kind, axis), SCALAR_U32});
+  ValueId unknown = graph_pure(
+      &launch->graph, (Instruction){.op = OP_PARAMETER, .type = SCALAR_U32, .value = launch->unknowns.count - 1});
+  stand_for(importer, unknown, id);
+  return unknown;
+}
+
 static ValueId import_number(Importer *importer, const Field *field, ValueId id) {
   Launch *launch = importer->launch;
   Graph *graph = &launch->graph;
@@ -72,14 +96,7 @@ static ValueId import_number(Importer *importer, const Field *field, ValueId id)
   ValueId unknown = add_unknown(importer->arena, launch, field, 0);
   if (formula && !scalar_is_float(field->type) && is_short(graph, formula, MAX_CONDITION_DEPTH))
     VEC_PUSH(importer->arena, launch->conditions, graph_binary(graph, OP_EQUAL, unknown, formula));
-  map_put_number(importer->host->arena, &importer->imported, id, unknown);
-  // The host often holds the same size in a wider type.
-  for (; is_integer_cast(host, graph_at(host, id)); id = graph_at(host, id)->operands[0]) {
-    ValueId wider = graph_at(host, id)->operands[0];
-    if (!import(importer, wider, 0))
-      map_put_number(importer->host->arena, &importer->imported, wider,
-                     graph_cast(graph, graph_type(host, wider), unknown));
-  }
+  stand_for(importer, unknown, id);
   const Instruction *product = graph_at(host, id);
   int64_t factor = 0;
   if (!formula && product->op == OP_MULTIPLY && !scalar_is_float(field->type) &&
@@ -194,8 +211,8 @@ const Launch *launch_import(Arena *arena, const Flattener *host, const HostLaunc
       launch->arguments.items[next->index] = import_pointer(&importer, source, next->index);
   }
   for (int axis = 0; axis < 3; axis++) {
-    launch->grid[axis] = import(&importer, source->shape[LAUNCH_GRID + axis].bits, 0);
-    launch->block[axis] = import(&importer, source->shape[LAUNCH_BLOCK + axis].bits, 0);
+    launch->grid[axis] = import_extent(&importer, source->shape[LAUNCH_GRID + axis].bits, UNKNOWN_GRID, axis);
+    launch->block[axis] = import_extent(&importer, source->shape[LAUNCH_BLOCK + axis].bits, UNKNOWN_BLOCK, axis);
     int steps = 256;
     int64_t likely = evaluate_likely(&host->graph, source->shape[LAUNCH_BLOCK + axis].bits, 0, &steps);
     if (likely > 0 && likely <= MAX_BLOCK_THREADS) launch->likely_block[axis] = (uint32_t)likely;
