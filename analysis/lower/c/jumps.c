@@ -105,12 +105,29 @@ static const Code *case_test(Env *env, Value selector, const Node *node) {
   return code_binary(env->arena, OP_EQUAL, SCALAR_BOOL, selector.code, folded ? folded : value);
 }
 
+static bool holds_case(const Env *env, const Node *node) {
+  EACH_NAMED(child, node) {
+    NodeKind kind = kind_of(env, child);
+    if (kind == NODE_case_statement || (kind != NODE_switch_statement && holds_case(env, child))) return true;
+  }
+  return false;
+}
+
+static bool has_nested_case(const Env *env, const Node *body) {
+  EACH_NAMED(node, body) {
+    if (kind_of(env, node) != NODE_switch_statement && holds_case(env, node)) return true;
+  }
+  return false;
+}
+
 void lower_switch(Env *env, Value selector, const Node *body, CodeList *steps) {
   selector = convert_to_number(env, selector);
   selector = value_pin(env, steps, convert(env, selector, type_promoted(env, selector.type)));
-  if (named_count(body) > MAX_REGIONS) {
-    emit(env, steps,
-         value_opaque(env, selector.span, named_variables(env, body), "this switch has too many cases").code);
+  const char *refusal = named_count(body) > MAX_REGIONS ? "this switch has more than 400 cases"
+                        : has_nested_case(env, body)    ? "this switch has a `case` inside a nested block"
+                                                        : NULL;
+  if (refusal) {
+    emit(env, steps, value_opaque(env, selector.span, named_variables(env, body), "%s", refusal).code);
     return;
   }
   Code *whole = block_open(env);

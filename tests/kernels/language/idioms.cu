@@ -72,7 +72,7 @@ __global__ void constants(char *out, const char *in) { // kernel: complete=true
 
 __global__ void references(char *out, const char *in) { // kernel: complete=true
   int r[2] = {1, 2};
-  first(r) += 6;
+  first(r) = 7;
   SHOW(twice(r[0])); // load in: stride=14
   Fn fs[] = {inc, &dec};
   SHOW(fs[0](3) * (*fs[1])(3)); // load in: stride=8
@@ -112,6 +112,7 @@ __global__ void statements(char *out, const char *in) { // kernel: complete=true
   SHOW(x); // load in: stride=4
   int *p = &x; ++*p; *p++ += 1;
   SHOW(x); // load in: stride=6
+  SHOW(decltype(x)(2.5)); // load in: stride=2
   unsigned long long int big = 1ull << 33; long unsigned z = 2;
   SHOW((big >> 32) + z); // load in: stride=4
   union { int i; float f; } u; u.i = 11;
