@@ -24,9 +24,10 @@ __attribute__((returns_nonnull)) void *vec_grow(Arena *arena, const void *items,
   } while (0)
 
 // Points `item` at each element in turn. The body must not push to the vector.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is a declarator
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator
 #define VEC_EACH(item, vec)                                                                                            \
   for (__typeof__(*(vec).items) *item = (vec).items; item && item != (vec).items + (vec).count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 #define VEC_LAST(vec) ((vec).items[(vec).count - 1])
 
 typedef VEC(const char *) StringList;

@@ -76,6 +76,16 @@ static void settle_initializer(Disguise *self, uint32_t open) {
   if (!is_parameter && (self->masks[open].in_code || specifiers.role == ROLE_VALUE)) parenthesize(self, open + 1, end);
 }
 
+// Whether the parentheses at `open` start with a type that is no conversion, as those of `Result(Item *, int)` do.
+static bool holds_parameters(const Disguise *self, uint32_t open) {
+  uint32_t close = self->masks[open].partner;
+  if (self->tokens[open].word != '(' || close <= open + 1) return false;
+  Specifiers first = mask_specifiers(self, open + 1);
+  uint32_t end = mask_item_end(self, open + 1, close, ',');
+  return first.end > open + 1 && (first.role == ROLE_TYPE || first.end < end) &&
+         mask_is_abstract_declarator(self, first, end);
+}
+
 // `Array<f(n)>` and `Array<n * (m)>` against the type of a function.
 static void settle_template_arguments(Disguise *self, uint32_t open) {
   uint32_t close = self->masks[open].partner;
@@ -90,7 +100,8 @@ static void settle_template_arguments(Disguise *self, uint32_t open) {
                          mask_specifiers(self, specifiers.end + 1).role == ROLE_VALUE;
     bool is_value =
         (specifiers.role != ROLE_TYPE || is_conversion) && !mask_is_abstract_declarator(self, specifiers, end);
-    if (is_value && word_among(self->tokens[end - 1].word, ")]")) parenthesize(self, first, end);
+    if (is_value && !holds_parameters(self, specifiers.end) && word_among(self->tokens[end - 1].word, ")]"))
+      parenthesize(self, first, end);
   }
 }
 

@@ -35,11 +35,12 @@ static void bridge_context_word(Disguise *self, uint32_t at) {
   }
 }
 
-// `asm("" ::: "memory")`.
+// `asm("" ::: "memory")`, and operands with no comma between them, which nvcc accepts.
 static void bridge_assembly(Disguise *self, uint32_t at) {
   while (word_is_keyword(self->tokens[at].word)) at++;
   for (uint32_t i = at + 1; i < self->masks[at].partner; i = mask_step(self, i)) {
     if (self->tokens[i].word == WORD_SCOPE) self->masks[i].spelling = ":\n:";
+    if (self->tokens[i].kind == TOKEN_STRING && self->tokens[i - 1].word == ')') self->masks[i].prefix = ",\t";
   }
 }
 
@@ -97,6 +98,14 @@ static void bridge_string(Disguise *self, uint32_t at) {
   if (identifier_before(self->tokens, at, 1)) self->masks[at - 1].spelling = "";
 }
 
+// `kernel<<<grid, {32, 8}>>>`.
+static void bridge_launch(Disguise *self, uint32_t open) {
+  for (uint32_t at = open + 1; at < self->count && at - open < SHAPE_LOOKAHEAD && self->tokens[at].word != ';';
+       at = mask_step(self, at)) {
+    if (self->tokens[at].word == '{' && word_among(self->tokens[at - 1].word, "<,")) self->masks[at].prefix = "int\t";
+  }
+}
+
 void bridge_gap(Disguise *self, uint32_t at) {
   const Token *token = &self->tokens[at];
   uint32_t word = token->word;
@@ -111,6 +120,9 @@ void bridge_gap(Disguise *self, uint32_t at) {
   if (word == WORD_DECLTYPE) bridge_decltype(self, at);
   // Only outside code is `f() = 0;` a pure virtual function.
   if (token->kind == TOKEN_NUMBER && !self->masks[at].in_code && token[1].word == ';') self->masks[at].spelling = "0";
+  if (word == '<' && word_before(self->tokens, at, 1) == WORD_SHIFT_LEFT) bridge_launch(self, at);
+  // GNU's `case 1 ... 4:` becomes a binary expression whose operator is `...`.
+  if (word == WORD_ELLIPSIS && word_before(self->tokens, at, 2) == WORD_CASE) self->masks[at].spelling = "+";
   if (word == WORD_ASM) bridge_assembly(self, at);
   if (word == WORD_ARROW_STAR && !names_operator) self->masks[at].spelling = ".*";
 }

@@ -29,6 +29,7 @@ Specifiers mask_specifiers(const Disguise *self, uint32_t at) {
       uint32_t name = at++;
       if (tokens[at].word == '<' && self->masks[at].partner) at = mask_step(self, at);
       if (!role && tokens[at].word != WORD_SCOPE) role = role_of_name(tokens, name);
+      if (role == ROLE_VALUE && at > name + 1 && word_is_pointer(tokens[at].word)) role = 0; // `index<T> &&`
       wants_name = false;
     } else {
       return (Specifiers){at, role};

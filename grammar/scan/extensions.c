@@ -252,6 +252,10 @@ static uint32_t strip(Stripper *self, uint32_t at) {
     VEC_PUSH(self->symbols->arena, self->result.undefined_macros, ((UndefinedMacro){self->kept, token->text}));
     return at + 1;
   }
+  if (token->word == '<' && token[1].word == '<' && token[2].word == '<') { // formatters write `< < <`
+    self->tokens[at + 1] = symbols_token(self->symbols, WORD_SHIFT_LEFT, token->span);
+    return at + 1;
+  }
   if (token->word == WORD_PACK) return read_pack(self, at);
   bool is_linkage = token->kind == TOKEN_STRING && last_kept_word(self) == WORD_EXTERN;
   return is_linkage ? at + 1 : at;

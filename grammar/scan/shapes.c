@@ -40,12 +40,13 @@ uint32_t shape_group_end(const Token *tokens, uint32_t open) {
   return at;
 }
 
-static bool may_be_template(const Token *name) {
+// An unknown name in capitals is more often a constant than a template.
+static bool may_be_template(const Token *name, bool even_in_capitals) {
   if (!token_is_identifier(name)) return name->word == WORD_TEMPLATE;
   const Symbol *symbol = symbol_of(name->text);
   if (symbol->local_roles == ROLE_VALUE && name[-1].word != WORD_SCOPE) return false;
   if ((symbol->roles | symbol->inner_roles | symbol->local_roles) & ROLE_TEMPLATE) return true;
-  return symbol->roles != ROLE_VALUE && !name_is_capitals(name->text);
+  return symbol->roles != ROLE_VALUE && (even_in_capitals || !name_is_capitals(name->text));
 }
 
 static bool is_logic(const Token *token) {
@@ -53,7 +54,7 @@ static bool is_logic(const Token *token) {
   return !word_among(token[1].word, ">,") && token[1].word != WORD_SHIFT_RIGHT && token[1].word != WORD_ELLIPSIS;
 }
 
-Angles shape_angles(const Token *tokens, uint32_t open) {
+static Angles match_angles(const Token *tokens, uint32_t open, bool even_in_capitals) {
   Angles angles = {0};
   int depth = 1, brackets = 0;
   for (uint32_t at = open + 1; at - open < SHAPE_LOOKAHEAD; at++) {
@@ -62,17 +63,27 @@ Angles shape_angles(const Token *tokens, uint32_t open) {
     if (word == WORD_END || word == ';' || brackets < 0) break;
     if (brackets > 0) continue;
     angles.has_logic |= depth == 1 && is_logic(&tokens[at]);
-    if (word == '<' && at > open + 1 && may_be_template(&tokens[at - 1])) depth++;
+    if (word == '<' && at > open + 1 && may_be_template(&tokens[at - 1], even_in_capitals)) depth++;
     depth -= word == '>' ? 1 : word == WORD_SHIFT_RIGHT ? 2 : 0;
     if (depth <= 0) return (Angles){at + 1, depth < 0, angles.has_logic};
   }
   return angles;
 }
 
+Angles shape_angles(const Token *tokens, uint32_t open) {
+  Angles angles = match_angles(tokens, open, false);
+  if (!angles.end) return angles;
+  // In `Pair<LOAD<int>, T>`, what seems to end the list is followed by its real end.
+  bool may_go_on =
+      word_among(tokens[angles.end].word, ",>*&") || tokens[angles.end].word == WORD_SCOPE || angles.closes_two;
+  Angles longer = may_go_on ? match_angles(tokens, open, true) : angles;
+  return longer.end ? longer : angles;
+}
+
 uint32_t shape_item_end(const Token *tokens, uint32_t first, uint32_t end) {
   uint32_t at = first;
   while (at < end && tokens[at].word != ',' && tokens[at].word != WORD_END) {
-    bool opens_angles = tokens[at].word == '<' && at > first && at > 1 && may_be_template(&tokens[at - 1]);
+    bool opens_angles = tokens[at].word == '<' && at > first && at > 1 && may_be_template(&tokens[at - 1], false);
     Angles angles = opens_angles ? shape_angles(tokens, at) : (Angles){0};
     at = angles.end && !angles.has_logic ? angles.end
          : word_opens(tokens[at].word)   ? shape_group_end(tokens, at)

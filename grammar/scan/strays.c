@@ -61,8 +61,10 @@ static uint32_t stray_in_code_end(const Token *tokens, uint32_t at, const Token 
   if (previous && previous->word == '*' && is_plain_name(&tokens[at + 1]))
     return strstr(name, "RESTRICT") ? at + 1 : at;
   if (!previous || (!word_among(previous->word, ";{})") && previous->word != WORD_ELSE)) return at;
-  if (!name_is_capitals(name) || !strstr(name, "UNROLL")) return at;
-  uint32_t end = arguments_end(tokens, at + 1);
+  if (!name_is_capitals(name) || !(strstr(name, "UNROLL") || strstr(name, "PRAGMA") || strstr(name, "_LOOP")))
+    return at;
+  // With arguments, a loop macro is the loop's own header.
+  uint32_t end = strstr(name, "_LOOP") ? at + 1 : arguments_end(tokens, at + 1);
   return word_in(tokens[end].word, WORD_FOR, WORD_DO) ? end : at;
 }
 

@@ -68,6 +68,8 @@ TEST(what_the_grammar_lacks_still_parses) {
       "template <class A = const int *, typename enable_if<A::on>::type * = nullptr> void g(V<A> v = {});",
       "extern template void g<4>(int);",
       "template class V<int>;",
+      "using C = choose<true, LOAD_128<lib::word>, Plain>; void g(std::function<lib::ptr<I>(Source *, int)> make);",
+      "void g() { k< < <n, {32, 8}> > >(); switch (n) { case 1 ... 4: asm(\"\" :: \"r\"(a) \"r\"(b)); } }",
       "struct I { virtual int f() const = 0; };",
       "template <class A> concept C = requires(A a) { a + 1; };",
       "template <class A> requires C<A> && (sizeof(A) > 1) struct W {};",

@@ -6,6 +6,7 @@
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
 #define CUDARTAPI
+#define __CUDA_ALIGN__(bytes) __align__(bytes)
 #define CUDART_CB
 #define CUDART_INF_F INFINITY
 #define CUDART_INF HUGE_VAL

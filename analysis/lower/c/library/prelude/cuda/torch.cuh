@@ -1,7 +1,7 @@
 
 // PyTorch extensions: accessors, the tensor as far as a launch needs it, and the macros around a launch.
 
-#define TORCH_CHECK(condition, ...) __lanewise_assume((bool)(condition))
+#define TORCH_CHECK(condition, ...) { __lanewise_assume((bool)(condition)); }
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
 #define AT_ASSERT TORCH_CHECK
 #define AT_ASSERTM TORCH_CHECK
