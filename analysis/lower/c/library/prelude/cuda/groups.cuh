@@ -1,6 +1,8 @@
 
 // Cooperative groups. A group is a few numbers that fold away once calls are inlined.
 
+#define _CG_ASM_PTR_CONSTRAINT "l"
+
 #pragma lanewise when cooperative_groups
 namespace cooperative_groups {
 
