@@ -73,7 +73,7 @@ static void sift_faults(const Kernel *kernel, Facts *facts, const Kernel *other,
 static const Facts *facts_under_best_guess(Instance *instance) {
   FactsDepth depth = instance->options->skip_proofs ? DEPTH_FAST : DEPTH_ALL;
   const Facts *facts = facts_of(instance, instance->shaped.kernel, depth);
-  if (!shape_has_guesses(&instance->shaped) || !has_alarm(facts)) return facts;
+  if (!(instance->shaped.is_guessed || instance->shaped.shape.lanes_guessed) || !has_alarm(facts)) return facts;
   Facts *sifted = arena_copy(instance->scratch, facts, 1, sizeof *facts);
   sifted->faults.items = arena_copy(instance->scratch, facts->faults.items, facts->faults.count, sizeof(Fault));
   ShapedKernel other;
@@ -151,9 +151,8 @@ static void describe_verdict(const Instance *instance, const Facts *facts, Kerne
   ValueId gap = kernel_first_opaque(kernel) ? kernel_first_opaque(kernel) : kernel_certain_trap(kernel);
   report->complete = !gap;
   report->race_free = gap && facts->race_free != VERDICT_NO ? VERDICT_UNKNOWN : facts->race_free;
-  const bool *guessed = instance->shaped.guessed;
-  if (report->race_free == VERDICT_YES &&
-      (instance->launch->kernel->guesses.count || guessed[0] || guessed[1] || guessed[2]))
+
+  if (report->race_free == VERDICT_YES && (instance->launch->kernel->guesses.count || instance->shaped.is_guessed))
     report->race_free = VERDICT_CONDITIONAL;
   VEC_EACH (assumption, facts->assumes) string_list_add(arena, &report->assumes, arena_strdup(arena, *assumption));
   report->unknown = copy_text(arena, facts->unknown);

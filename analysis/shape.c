@@ -78,6 +78,27 @@ static void shared_limits(const Kernel *kernel, uint32_t limits[3]) {
   }
 }
 
+static bool is_block_width(const Kernel *kernel, ValueId id, int depth) {
+  const Instruction *factor = graph_without_casts(&kernel->graph, id);
+  if (factor->op != OP_MULTIPLY || depth > 2) return factor->op == OP_BLOCK_SIZE && factor->value == 0;
+  return is_block_width(kernel, factor->operands[0], depth + 1) ||
+         is_block_width(kernel, factor->operands[1], depth + 1);
+}
+
+// A bit for each axis whose thread id the kernel uses by itself. One that only goes into the thread's number, as in
+// `y * blockDim.x + x`, says nothing of the block's shape.
+static uint32_t axes_used_apart(Arena *arena, const Kernel *kernel) {
+  uint8_t *axes = ARENA_ARRAY(arena, uint8_t, kernel->graph.instructions.count), used = 0;
+  for (ValueId id = 1; id < kernel->graph.instructions.count; id++) {
+    const Instruction *instruction = kernel_at(kernel, id);
+    if (instruction->op == OP_THREAD_ID) axes[id] = 1 << instruction->value;
+    for (int i = 0; i < MAX_OPERANDS; i++) axes[id] |= axes[instruction->operands[i]];
+    if (instruction->op == OP_MULTIPLY && is_block_width(kernel, id, 0)) axes[id] &= 1;
+    if (instruction->guard) used |= axes[id] | axes[instruction->guard];
+  }
+  return used;
+}
+
 // Shares `threads` out among the axes that are still 0: a warp along the first, and the rest along the others.
 static void share_threads(uint32_t block[3], uint32_t threads, uint32_t first_size) {
   int open = !block[0] + !block[1] + !block[2];
@@ -97,16 +118,16 @@ static uint64_t thread_count(const uint32_t block[3]) {
   return threads;
 }
 
-static void guess_block(const Launch *launch, const Kernel *symbolic, ShapedKernel *shaped, uint32_t threads) {
-  uint32_t *block = shaped->shape.block, limits[3] = {0};
+static void guess_block(Arena *arena, const Launch *launch, const Kernel *symbolic, ShapedKernel *shaped,
+                        uint32_t threads) {
+  uint32_t *block = shaped->shape.block, limits[3] = {0}, used = axes_used_apart(arena, symbolic);
   shared_limits(symbolic, limits);
   for (int axis = 0; axis < 3; axis++) {
     if (block[axis]) continue;
     // A launch may well be wide along an axis that the kernel never reads, but nothing can be said of that.
-    shaped->guessed[axis] = symbolic->reads_thread[axis];
-    uint32_t hint = !symbolic->reads_thread[axis] ? 1
-                    : launch->likely_block[axis]  ? launch->likely_block[axis]
-                                                  : limits[axis];
+    shaped->guessed[axis] = axis == 0 ? symbolic->reads_thread[0] : used >> axis & 1;
+    uint32_t hint = !shaped->guessed[axis] ? 1 : launch->likely_block[axis] ? launch->likely_block[axis] : limits[axis];
+    shaped->is_guessed |= symbolic->reads_thread[axis];
     if (hint * thread_count(block) <= MAX_BLOCK_THREADS) block[axis] = hint;
   }
   share_threads(block, threads, shaped->shape.target->lanes);
@@ -138,7 +159,7 @@ static void settle_by_guess(Arena *arena, const Launch *launch, ShapedKernel *sh
   uint32_t bound = launch->kernel->max_threads <= MAX_BLOCK_THREADS ? launch->kernel->max_threads : 0;
   for (size_t i = 0; i < COUNT_OF(totals); i++) {
     shaped->shape = stated;
-    guess_block(launch, symbolic, shaped, bound && i == 0 ? bound : totals[i]);
+    guess_block(arena, launch, symbolic, shaped, bound && i == 0 ? bound : totals[i]);
     shaped->kernel = flatten_guess(arena, launch, shaped->shape);
     if (is_allowed(shaped->kernel)) break;
   }
@@ -173,10 +194,6 @@ ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverri
     shaped.kernel = flatten_kernel(arena, launch, shape);
   if (!shape->block[0] || !shape->block[1] || !shape->block[2]) settle_by_guess(arena, launch, &shaped);
   return shaped;
-}
-
-bool shape_has_guesses(const ShapedKernel *shaped) {
-  return shaped->guessed[0] || shaped->guessed[1] || shaped->guessed[2] || shaped->shape.lanes_guessed;
 }
 
 bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,

@@ -7,12 +7,13 @@ typedef struct {
   const Kernel *kernel;
   Shape shape;
   LaunchOrigin origin;
-  bool guessed[3]; // the axes of the block that nothing states
+  bool is_guessed; // the kernel depends on an axis of the block that nothing states
+  bool guessed[3]; // the axes whose size is worth trying others for
 } ShapedKernel;
 
 // `base` gives the target and the language's semantics.
 ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverride *override, Shape base);
-bool shape_has_guesses(const ShapedKernel *shaped);
+
 // The kernel under other ordinary guesses, by `index`. False past the last; `other` has no kernel if that shape is not
 // allowed, or is no different.
 bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,

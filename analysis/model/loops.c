@@ -148,7 +148,9 @@ static const Term *passes_of(Model *model, const Term *test, const Term *counter
   const Term *step = term_scale(terms, slope, -1);
   if (step->range.high < 1) return NULL;
   if (step->range.low < 1) {
-    if (step->depends != ON_PARAMETER) return NULL;
+    // A step that the launch fixes is taken to lead towards the end, but only as the code writes it: `i += n`, not `i
+    // += -n`.
+    if (step->depends != ON_PARAMETER || step->count != 1 || step->summands[0].coefficient < 0) return NULL;
     VEC_PUSH(model->arena, model->divisors, step);
   }
   return term_extreme(terms, ATOM_MAX, term_offset(terms, term_divide(terms, room, step), 1), terms->zero);
@@ -207,11 +209,30 @@ static void solve_bound(Model *model, uint32_t index) {
   if (!loop->counter) *loop = solved;
 }
 
+// A loop that halves its variable until it is 0, or doubles it up to a limit, runs out of bits.
+static int64_t scaling_trips(Model *model, uint32_t index) {
+  const Graph *graph = &model->kernel->graph;
+  const Instruction *again = graph_at(graph, kernel_loop(model->kernel, index)->again),
+                    *test = again->op == OP_AND ? graph_at(graph, again->operands[1]) : again;
+  ValueId variable = kernel_loop_variable(model->kernel, index);
+  bool divides = false, negated = test->op == OP_NOT;
+  if (negated) test = graph_at(graph, test->operands[0]);
+  if (!variable || test->op != OP_LESS || scaling_of(model, variable, &divides) < 2) return INT64_MAX;
+  int side = divides != negated;
+  const Instruction *limit = graph_at(graph, test->operands[!side]);
+  bool ends = divides
+                  ? limit->op == OP_CONSTANT && limit->value >= negated
+                  : limit->loop != index && model_value(model, graph_at(graph, variable)->operands[0])->range.low > 0;
+  return ends && graph_without_casts(graph, test->operands[side]) == graph_at(graph, variable)
+             ? (int64_t)scalar_size(graph_type(graph, variable)) * 8
+             : INT64_MAX;
+}
+
 const LoopModel *model_loop(Model *model, uint32_t index) {
   LoopModel *loop = &model->loops[index];
   solve_bound(model, index);
   if (loop->counter) return loop;
-  int64_t most = loop->passes ? loop->passes->range.high : INT64_MAX;
+  int64_t most = loop->passes ? loop->passes->range.high : scaling_trips(model, index);
 
   const char *name = kernel_at(model->kernel, kernel_loop_variable(model->kernel, index))->text;
   Atom counter = {.kind = ATOM_COUNTER,

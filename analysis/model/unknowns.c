@@ -24,15 +24,22 @@ static void mark_limits(Model *model, const Instruction *less, const bool *is_po
                     *right = graph_without_casts(&kernel->graph, less->operands[1]);
   if (is_position[less->operands[0]]) mark_size(model, less->operands[1], 0);
   // `i <= n` in a loop that counts up, and `i > n - 1`.
-  bool counts_up = right->op == OP_CARRIED && kernel_at(kernel, right->operands[1])->op == OP_ADD &&
-                   graph_equals(&kernel->graph, kernel_at(kernel, right->operands[1])->operands[1], 1);
+  bool is_counter = right->op == OP_CARRIED && kernel_at(kernel, right->operands[1])->op == OP_ADD &&
+                    graph_equals(&kernel->graph, kernel_at(kernel, right->operands[1])->operands[1], 1);
   if (!is_position[less->operands[0]] && is_position[less->operands[1]] &&
-      (counts_up || (left->op == OP_SUBTRACT && is_constant(kernel, left->operands[1]))))
+      (is_counter || (left->op == OP_SUBTRACT && is_constant(kernel, left->operands[1]))))
     mark_size(model, less->operands[0], 0);
   // A loop that counts down to a constant starts at its size.
   if (left->op == OP_CARRIED && graph_equals(&kernel->graph, less->operands[1], 0))
     mark_size(model, left->operands[0], 0);
   if (right->op == OP_CARRIED && left->op == OP_CONSTANT) mark_size(model, right->operands[0], 0);
+}
+
+// Whether the loop's test is `variable < limit`, so that its step must be positive for it to end.
+static bool counts_up(const Kernel *kernel, uint32_t loop, ValueId variable) {
+  const Instruction *test = kernel_at(kernel, kernel_loop(kernel, loop)->again);
+  if (test->op == OP_AND) test = kernel_at(kernel, test->operands[1]);
+  return test->op == OP_LESS && graph_without_casts(&kernel->graph, test->operands[0]) == kernel_at(kernel, variable);
 }
 
 static void find_sizes(Model *model) {
@@ -47,6 +54,12 @@ static void find_sizes(Model *model) {
       is_position[id] |= is_position[instruction->operands[i]];
     if (op == OP_LESS) mark_limits(model, instruction, is_position);
     if (op == OP_DIVIDE || op == OP_REMAINDER) mark_size(model, instruction->operands[1], 0);
+  }
+  for (uint32_t loop = 1; loop < kernel->graph.loops.count; loop++) {
+    ValueId variable = kernel_loop_variable(kernel, loop);
+    const Instruction *next = kernel_at(kernel, kernel_at(kernel, variable)->operands[1]);
+    if (next->op == OP_ADD && next->operands[0] == variable && counts_up(kernel, loop, variable))
+      mark_size(model, next->operands[1], 0);
   }
   for (int axis = 0; axis < 3; axis++) mark_size(model, kernel->grid[axis], 0);
 }

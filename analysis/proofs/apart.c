@@ -58,6 +58,28 @@ static void add_xor_lemmas(Encounter *encounter) {
   }
 }
 
+static bool has_product(const Term *term) {
+  TERM_EACH (summand, term) {
+    if (summand->product->degree > 1) return true;
+  }
+  return false;
+}
+
+// A flat index that is cut into a quotient and a rest is itself an address, once those are known to be equal.
+static void add_dividend_lemmas(Encounter *encounter) {
+  Terms *terms = encounter->terms;
+  VEC_EACH (first, encounter->atoms[0]) {
+    if ((*first)->kind != ATOM_DIVIDE || !has_product((*first)->arguments[0])) continue;
+    VEC_EACH (second, encounter->atoms[1]) {
+      if ((*second)->kind != ATOM_DIVIDE || (*second)->arguments[1] != (*first)->arguments[1]) continue;
+      const Term *left = (*first)->arguments[0], *right = (*second)->arguments[0];
+      add_truth(encounter, term_or(terms, term_equal(terms, left, right),
+                                   term_or(terms, term_less(terms, left, right), term_less(terms, right, left))));
+      return;
+    }
+  }
+}
+
 // What an atomic adds, if its counter only ever grows from then on; else NULL.
 static const Term *ticket_size(Model *model, ValueId ticket) {
   const Kernel *kernel = model->kernel;
@@ -109,6 +131,7 @@ static void add_lemmas(Encounter *encounter) {
       term_atoms(encounter->model->arena, encounter->offsets[side], ON_EITHER, &(Map){0}, &encounter->atoms[side]);
   }
   add_xor_lemmas(encounter);
+  add_dividend_lemmas(encounter);
   VEC_EACH (first, encounter->atoms[0]) {
     VEC_EACH (second, encounter->atoms[1]) {
       if ((*first)->kind == ATOM_TICKET && (*second)->kind == ATOM_TICKET)
@@ -279,13 +302,38 @@ static const Term *coincidence_condition(const Encounter *encounter) {
   return term_is_constant(distance) ? NULL : term_zero(terms, distance);
 }
 
+static bool is_new_condition(const Conditions *conditions, const Term *condition) {
+  VEC_EACH (known, conditions->truths) {
+    if (*known == condition) return false;
+  }
+  return condition && !term_is_constant(condition);
+}
+
+// Wide accesses along rows keep within them if the rows hold a whole number of them.
+static const Term *whole_rows_condition(const Encounter *encounter, const Conditions *conditions) {
+  Terms *terms = encounter->terms;
+  int64_t width = 0;
+  TERM_EACH (summand, encounter->equation)
+    width = summand->product->atoms[0]->kind == ATOM_PLACEHOLDER ? summand->product->range.high + 1 : width;
+  TERM_EACH (summand, encounter->equation) {
+    for (uint32_t i = 0; width > 1 && summand->product->degree > 1 && i < summand->product->degree; i++) {
+      const Atom *size = summand->product->atoms[i];
+      if (size->kind != ATOM_PARAMETER || !encounter->model->unknowns[size->value].is_size ||
+          summand->coefficient % width == 0)
+        continue;
+      const Term *condition = term_zero(terms, term_modulo(terms, size->term, term_constant(terms, width)));
+      if (is_new_condition(conditions, condition)) return condition;
+    }
+  }
+  return NULL;
+}
+
 static const Term *choose_condition(Encounter *encounter, ApartQuery query, const Term *suggested) {
-  const Term *candidates[] = {suggested, query.was_seen ? flag_condition(encounter) : NULL,
+  const Term *candidates[] = {whole_rows_condition(encounter, query.conditions), suggested,
+                              query.was_seen ? flag_condition(encounter) : NULL,
                               query.was_seen ? coincidence_condition(encounter) : NULL};
   for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-    bool is_new = candidates[i] && !term_is_constant(candidates[i]);
-    VEC_EACH (known, query.conditions->truths) is_new &= *known != candidates[i];
-    if (is_new && term_text(encounter->model->arena, candidates[i]) &&
+    if (is_new_condition(query.conditions, candidates[i]) && term_text(encounter->model->arena, candidates[i]) &&
         is_reasonable(encounter, query.conditions, candidates[i]))
       return candidates[i];
   }

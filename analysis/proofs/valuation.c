@@ -70,9 +70,12 @@ static int64_t wanted_size(const Model *model, uint32_t index, ValuesKind kind) 
   switch (kind) {
   case VALUES_ROUND: return base + 64 * (int64_t)(position % 3);
   case VALUES_ODD: return lesser(base, kernel_threads(model->kernel)) + 3 + 2 * (int64_t)(position % 4);
-  case VALUES_SPARSE: return 2 + position % 2;
-  case VALUES_RISING: return (int64_t)HUGE_SIZE * (position + 2);
-  case VALUES_FALLING: return (int64_t)HUGE_SIZE * (count - position + 1) + 1;
+  case VALUES_SPARSE:
+    return 2 + position % 2;
+    // Evenly spaced values would satisfy relations such as a + c = 2*b.
+  case VALUES_RISING: return (int64_t)HUGE_SIZE * (position + 2) + 64 * (int64_t)(hash_mix(position, 1) % 61);
+  case VALUES_FALLING:
+    return (int64_t)HUGE_SIZE * (count - position + 1) + 1 + 2 * (int64_t)(hash_mix(position, 2) % 2039);
   default: return HUGE_SIZE;
   }
 }

@@ -126,7 +126,8 @@ void assert_truth(Prover *prover, const Term *truth) {
   if (atom && atom->kind == ATOM_ALL) {
     for (uint32_t i = 0; i < atom->argument_count; i++) assert_truth(prover, atom->arguments[i]);
   } else if (atom && (atom->kind == ATOM_NONNEGATIVE || atom->kind == ATOM_ZERO)) {
-    assert_row(prover, (Row){.term = atom->arguments[0], .is_equality = atom->kind == ATOM_ZERO});
+    assert_row(prover, (Row){atom->arguments[0], atom->kind == ATOM_ZERO,
+                             atom->kind == ATOM_ZERO && (atom->depends & ON_EITHER) == ON_EITHER});
   } else if (negated && (negated->kind == ATOM_ALL || negated->kind == ATOM_ZERO)) {
     assert_negation(prover, negated);
   } else {

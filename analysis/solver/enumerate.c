@@ -156,7 +156,8 @@ static bool run(Enumeration *enumeration, const Overlap *overlap, int64_t *budge
     }
   }
   int64_t *counts = enumeration->counts, work = counts[COMMON] * (counts[FIRST] + counts[SECOND] + BATCH_SIZE);
-  if (work > *budget || work > MAX_POINTS) return false;
+  // Most values of the common variables tend to fail their own guards, which costs nothing.
+  if (work > (counts[COMMON] > 1 ? 8 : 1) * lesser(*budget, MAX_POINTS)) return false;
   Point *points[] = {ARENA_ARRAY(enumeration->arena, Point, (size_t)counts[FIRST]),
                      ARENA_ARRAY(enumeration->arena, Point, (size_t)counts[SECOND])};
   for (uint32_t common = 0; common < counts[COMMON]; common++) {
@@ -167,7 +168,7 @@ static bool run(Enumeration *enumeration, const Overlap *overlap, int64_t *budge
     for (int side = 0; side < 2; side++)
       listed[side] = list_points(enumeration, side, offsets[side], overlap->threads[side], points[side]);
     *budget -= counts[FIRST] + counts[SECOND];
-    if (!points_apart(enumeration, overlap, points, listed, budget)) return false;
+    if (*budget < 0 || !points_apart(enumeration, overlap, points, listed, budget)) return false;
   }
   return true;
 }

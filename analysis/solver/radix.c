@@ -18,13 +18,13 @@ static bool is_common(uint32_t depends) { return !(depends & ON_EITHER); }
 // Keeps the list ordered by the size of the low part, so that the innermost radix comes first.
 static void add_radix(Terms *terms, DigitsList *list, const Term *equation, const Term *radix) {
   const Term *rest = NULL;
-  if (term_is_constant(radix) || list->count == MAX_RADIXES) return;
-  if (!radix->constant || radix->constant % term_content(radix) == 0)
+  if (list->count == MAX_RADIXES || (term_is_constant(radix) && radix->constant < 2)) return;
+  if (!term_is_constant(radix) && radix->constant % term_content(radix) == 0)
     term_split(terms, radix, term_constant(terms, term_content(radix)), &radix, &rest);
-  if (radix->range.low < 0 && radix->summands[0].coefficient < 0) radix = term_scale(terms, radix, -1);
+  if (radix->count && radix->range.low < 0 && radix->summands[0].coefficient < 0) radix = term_scale(terms, radix, -1);
   Digits digits = {.radix = radix};
   term_split(terms, equation, radix, &digits.high, &digits.low);
-  if (digits.high == terms->zero) return;
+  if (digits.high == terms->zero || (term_is_constant(radix) && term_is_constant(digits.low))) return;
   // A factor that all of the high part has belongs to the radix.
   int64_t content = greatest_divisor(term_content(digits.high), digits.high->constant);
   term_split(terms, digits.high, term_constant(terms, content), &digits.high, &rest);
@@ -61,6 +61,22 @@ static DigitsList find_radixes(Terms *terms, const Term *equation) {
   return list;
 }
 
+static DigitsList find_constant_radixes(Terms *terms, const Term *equation) {
+  DigitsList list = {0};
+  TERM_EACH (summand, equation) {
+    if (summand->coefficient > 1) add_radix(terms, &list, equation, term_constant(terms, summand->coefficient));
+  }
+  return list;
+}
+
+static bool has_products(const Prover *prover) {
+  VEC_EACH (atom, prover->defined) {
+    if ((*atom)->kind == ATOM_DIVIDE && !term_is_constant((*atom)->arguments[1]) && ((*atom)->depends & ON_EITHER))
+      return true;
+  }
+  return false;
+}
+
 static bool contradicts(Prover *prover, const Term *const *rows, uint32_t count) {
   Mark mark = search_mark(prover);
   for (uint32_t i = 0; i < count; i++) assert_row(prover, (Row){.term = rows[i]});
@@ -87,22 +103,36 @@ static bool is_open_equation(const Prover *prover, uint32_t index) {
   return prover->rows.items[index].is_address && !search_is_settled(prover, MAX_CHOICES + index);
 }
 
-bool radix_split(Prover *prover) {
-  for (uint32_t index = 0; index < prover->rows.count; index++) {
-    DigitsList list =
-        is_open_equation(prover, index) ? find_radixes(prover->terms, prover->rows.items[index].term) : (DigitsList){0};
-    for (uint32_t i = 0; i < list.count && prover->steps < prover->proof_limit; i++) {
+static bool split_equation(Prover *prover, uint32_t index, const DigitsList *list, bool by_ranges_only) {
+  for (const Digits *digits = list->items; digits < list->items + list->count && prover->steps < prover->proof_limit;
+       digits++) {
+    bool comes_apart = range_within(digits->low->range, 1 - greater(digits->radix->range.low, 0),
+                                    greater(digits->radix->range.low, 0) - 1);
+    if (!comes_apart && !by_ranges_only) {
       // The equation is left out of this, where it would only multiply the lemmas.
       Row equation = prover->rows.items[index];
       prover->rows.items[index] = (Row){.term = prover->terms->zero};
-      bool comes_apart = high_is_zero(prover, list.items[i]);
+      comes_apart = high_is_zero(prover, *digits);
       prover->rows.items[index] = equation;
-      if (!comes_apart) continue;
-      VEC_PUSH(prover->terms->arena, prover->settled, MAX_CHOICES + index);
-      assert_row(prover, (Row){list.items[i].high, true, true});
-      assert_row(prover, (Row){list.items[i].low, true, true});
-      return true;
     }
+    if (!comes_apart) continue;
+    VEC_PUSH(prover->terms->arena, prover->settled, MAX_CHOICES + index);
+    assert_row(prover, (Row){digits->high, true, true});
+    assert_row(prover, (Row){digits->low, true, true});
+    return true;
+  }
+  return false;
+}
+
+bool radix_split(Prover *prover) {
+  for (uint32_t index = 0; index < prover->rows.count; index++) {
+    if (!is_open_equation(prover, index)) continue;
+    const Term *equation = prover->rows.items[index].term;
+    DigitsList list = find_radixes(prover->terms, equation);
+    // Elimination sees through constant radixes by itself, unless the digits are also factors of products.
+    bool is_linear = !list.count;
+    if (is_linear) list = find_constant_radixes(prover->terms, equation);
+    if (split_equation(prover, index, &list, is_linear && !has_products(prover))) return true;
   }
   return false;
 }

@@ -39,7 +39,10 @@ static void print_atom(Text *text, const Atom *atom) {
       [ATOM_DIVIDE] = " / ", [ATOM_MODULO] = " % ", [ATOM_AND] = " & ", [ATOM_OR] = " | ",
       [ATOM_XOR] = " ^ ",    [ATOM_SELECT] = " : ", [ATOM_ALL] = " && "};
   if (text->length > MAX_LENGTH) return;
-  if (atom->kind == ATOM_NONNEGATIVE || atom->kind == ATOM_ZERO) {
+  if (atom->kind == ATOM_NONNEGATIVE && atom->arguments[0]->range.high == 0 && !atom->arguments[0]->constant) {
+    print_sum(text, atom->arguments[0], -1);
+    text_add(text, " == 0");
+  } else if (atom->kind == ATOM_NONNEGATIVE || atom->kind == ATOM_ZERO) {
     print_comparison(text, atom->arguments[0], atom->kind == ATOM_ZERO ? " == " : " >= ");
   } else if (atom->kind == ATOM_POWER_OF_TWO) {
     text_add(text, "1 << ");

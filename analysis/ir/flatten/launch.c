@@ -131,6 +131,19 @@ static Argument import_pointer(Importer *importer, const HostLaunch *source, uin
   return argument;
 }
 
+// If the condition says that two unknowns are equal, the later becomes a name for the earlier.
+static bool identify_unknowns(Graph *graph, ValueId condition) {
+  const Instruction *test = graph_at(graph, condition);
+  if (test->op != OP_EQUAL || scalar_is_float(graph_type(graph, test->operands[0]))) return false;
+  bool is_swapped = test->operands[0] > test->operands[1];
+  Instruction *later = &graph->instructions.items[test->operands[!is_swapped]];
+  if (graph_at(graph, test->operands[is_swapped])->op != OP_PARAMETER || later->op != OP_PARAMETER ||
+      later->operands[0])
+    return false;
+  later->operands[0] = test->operands[is_swapped];
+  return true;
+}
+
 static void import_condition(Importer *importer, ValueId condition, bool holds, int depth) {
   const Instruction *test = graph_at(&importer->host->graph, condition);
   if (depth < MAX_FORMULA_DEPTH && (test->op == OP_NOT || test->op == (holds ? OP_AND : OP_OR))) {
@@ -140,7 +153,8 @@ static void import_condition(Importer *importer, ValueId condition, bool holds, 
   }
   Graph *graph = &importer->launch->graph;
   ValueId imported = import(importer, condition, 0);
-  if (imported) VEC_PUSH(importer->arena, importer->launch->conditions, holds ? imported : graph_not(graph, imported));
+  if (imported && !(holds && identify_unknowns(graph, imported)))
+    VEC_PUSH(importer->arena, importer->launch->conditions, holds ? imported : graph_not(graph, imported));
 }
 
 static int64_t evaluate_likely(const Graph *graph, ValueId id, int depth, int *steps) {
