@@ -188,8 +188,9 @@ static void spell(Symbols *symbols, Token *token, const char *begin, const char 
     token->text = symbols->spellings[token->word];
     return;
   }
-  const Symbol *symbol =
-      memchr(begin, '\\', length) ? intern_spliced(symbols, begin, end) : symbols_intern(symbols, begin, length);
+  const char *backslash = begin;
+  while (backslash < end && *backslash != '\\') backslash++;
+  const Symbol *symbol = backslash < end ? intern_spliced(symbols, begin, end) : symbols_intern(symbols, begin, length);
   token->text = symbol->text;
   token->word = symbol->word;
 }

@@ -31,7 +31,10 @@ static void add_work(Preprocessor *self, Token token) {
 }
 
 void expand_push_work(Preprocessor *self, uint32_t first) {
-  while (self->work.count > first) token_buffer_push(&self->pending, self->work.items[--self->work.count]);
+  TokenBuffer *pending = &self->pending;
+  while (pending->capacity - pending->count < self->work.count - first) token_buffer_grow(pending);
+  for (uint32_t i = self->work.count; i > first;) pending->items[pending->count++] = self->work.items[--i];
+  self->work.count = first;
 }
 
 static void push_end(Preprocessor *self) { token_buffer_push(&self->pending, token_end_of_input()); }
@@ -185,10 +188,26 @@ static bool is_rest(const Macro *macro, const Token *token) {
   return macro->is_variadic && token->word == WORD_PARAMETER && token->span.begin + 1 == macro->parameter_count;
 }
 
+// Adds the run of the body's tokens from `at` that no parameter or operator touches, and returns its end.
+static uint32_t add_plain_run(Preprocessor *self, const Use *use, uint32_t at, uint32_t end) {
+  const Token *body = use->macro->body.items;
+  uint32_t first = at;
+  for (; at < end && (at + 1 == end || body[at + 1].word != WORD_PASTE); at++) {
+    uint32_t word = body[at].word;
+    if (word == WORD_PARAMETER || word == '#' || word == WORD_PASTE || word == WORD_VA_OPT) break;
+    token_buffer_push(&self->work, body[at]);
+    VEC_LAST(self->work).span = use->span;
+  }
+  spend(self, at - first);
+  return at;
+}
+
 static void substitute(Preprocessor *self, const Use *use, uint32_t first, uint32_t end) {
   const Token *body = use->macro->body.items;
   uint32_t chain = self->work.count; // where the current run of pasted operands starts
   for (uint32_t at = first, next = 0; at < end && !self->macro_overflowed; at = next) {
+    at = add_plain_run(self, use, at, end);
+    if (at == end) return;
     bool joins = body[at].word == WORD_PASTE && at > first && at + 1 < end;
     at += joins;
     next = operand_end(use->macro, at, end);

@@ -19,10 +19,6 @@ void macro_define(Preprocessor *self, Lexer *line) {
   macro_set(self, name.text, macro);
 }
 
-bool macro_is_defined(const Preprocessor *self, const Token *name) {
-  return macro_named(self, name->text) || word_in(name->word, WORD_PRAGMA, WORD_COUNTER);
-}
-
 static Map read_parameters(Preprocessor *self, Macro *macro, Lexer *line) {
   Map numbers = {0};
   bool after_name = false;

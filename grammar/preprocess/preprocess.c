@@ -46,13 +46,8 @@ Token preprocessor_next(Preprocessor *self) {
   }
 }
 
-static void emit(Preprocessor *self, Token token) {
-  if (token.kind == TOKEN_NAME && !symbol_of(token.text)->used) {
-    Symbol *symbol = symbol_of(token.text);
-    symbol->used = true;
-    text_append(&self->used_names, symbol->text, symbol->length);
-    text_append(&self->used_names, "\n", 1);
-  }
+static inline void emit(Preprocessor *self, Token token) {
+  if (token.kind == TOKEN_NAME && !symbol_of(token.text)->used) sections_note_name(self, symbol_of(token.text));
   token_buffer_push(self->output, token);
 }
 
@@ -88,6 +83,15 @@ static bool has_pending_tokens(Preprocessor *self) {
   return false;
 }
 
+// Most of an expansion is no macro, and goes straight to the output.
+static void emit_plain_pending(Preprocessor *self) {
+  for (; self->pending.count; self->pending.count--) {
+    const Token *token = &VEC_LAST(self->pending);
+    if (token->word >= WORD_END || (token->kind == TOKEN_NAME && macro_is_defined(self, token))) return;
+    emit(self, *token);
+  }
+}
+
 // Expands a token of a file, and all that it gives rise to.
 static void expand_use(Preprocessor *self, Token use) {
   uint32_t output_count = self->output->count;
@@ -95,6 +99,7 @@ static void expand_use(Preprocessor *self, Token use) {
   token_buffer_push(&self->pending, use);
   for (Token token = expand_next(self); token.word != WORD_END; token = expand_next(self)) {
     emit(self, token);
+    if (!self->macro_overflowed) emit_plain_pending(self);
     if (!has_pending_tokens(self) && !self->macro_overflowed) break;
   }
   if (self->macro_overflowed) abandon_macro_use(self, use, output_count);

@@ -23,6 +23,7 @@ typedef struct {
 } OpenFile;
 
 typedef struct Section Section;
+enum { NAME_STARTS = 16384 };
 
 typedef struct {
   Unit *unit;
@@ -48,13 +49,17 @@ typedef struct {
 
   VEC(Section *) sections;
   Map section_matches;
-  Text used_names; // each between two line feeds
+  Text used_names;                      // each between two line feeds
+  uint8_t used_starts[NAME_STARTS / 8]; // a filter over their first bytes, which rules out most patterns at once
 } Preprocessor;
 
 static inline Token token_end_of_input(void) { return (Token){.kind = TOKEN_PUNCTUATION, .word = WORD_END}; }
 static inline OpenFile *current_file(Preprocessor *self) { return &self->files[self->file_count - 1]; }
 static inline Macro *macro_named(const Preprocessor *self, const char *name) {
   return self->in_prelude ? symbol_of(name)->prelude_macro : symbol_of(name)->macro;
+}
+static inline bool macro_is_defined(const Preprocessor *self, const Token *name) {
+  return macro_named(self, name->text) || word_in(name->word, WORD_PRAGMA, WORD_COUNTER);
 }
 
 // preprocess.c
@@ -72,7 +77,6 @@ Lexer preprocessor_text(Preprocessor *self, const char *text);
 // From "NAME body" or "NAME(parameters) body".
 void macro_define(Preprocessor *self, Lexer *line);
 void macro_set(Preprocessor *self, const char *name, Macro *macro);
-bool macro_is_defined(const Preprocessor *self, const Token *name);
 void macro_read(Preprocessor *self, Macro *macro);
 
 // expand.c

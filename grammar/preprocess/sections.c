@@ -27,6 +27,29 @@ void section_defer(Preprocessor *self, Lexer *line) {
   VEC_PUSH(self->arena, self->sections, section);
 }
 
+// The filter holds each name's first 4 and first 8 bytes.
+enum { SHORT_START = 4, LONG_START = 8 };
+
+static uint32_t start_bit(const char *text, size_t length) {
+  return (uint32_t)(hash_bytes(0, text, length) % NAME_STARTS);
+}
+
+void sections_note_name(Preprocessor *self, Symbol *name) {
+  name->used = true;
+  text_append(&self->used_names, name->text, name->length);
+  text_append(&self->used_names, "\n", 1);
+  for (size_t length = SHORT_START; length <= LONG_START && length <= name->length; length *= 2) {
+    uint32_t bit = start_bit(name->text, length);
+    self->used_starts[bit / 8] |= 1U << bit % 8;
+  }
+}
+
+static bool may_start_a_name(const Preprocessor *self, const char *prefix, size_t length) {
+  if (length < SHORT_START) return true;
+  uint32_t bit = start_bit(prefix, length < LONG_START ? SHORT_START : LONG_START);
+  return self->used_starts[bit / 8] >> bit % 8 & 1;
+}
+
 static void define(Preprocessor *self, const char *name, const char *value, size_t length) {
   Lexer line = preprocessor_text(self, arena_printf(self->arena, "%s %.*s", name, (int)length, value));
   macro_define(self, &line);
@@ -60,6 +83,7 @@ static void add_match(Preprocessor *self, const Section *section, SymbolList *ma
 static void match_wildcard(Preprocessor *self, const Section *section, const char *pattern, size_t length,
                            SymbolList *matches) {
   bool open_start = pattern[0] == '*', open_end = pattern[length - 1] == '*';
+  if (!open_start && !may_start_a_name(self, pattern, length - 1)) return;
   Text *needle = &self->spelling;
   needle->length = 0;
   text_add(needle, open_start ? "" : "\n");

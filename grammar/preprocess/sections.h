@@ -13,5 +13,7 @@
 
 // `line` is the prelude's lexer, just after "#pragma lanewise". It is moved into the line that ends the section.
 void section_defer(Preprocessor *self, Lexer *line);
+// Notes a name that the output holds for the first time.
+void sections_note_name(Preprocessor *self, Symbol *name);
 // Reads the sections that are needed, and merges them into what was read of the prelude at first.
 void sections_read(Preprocessor *self, TokenBuffer *prelude);

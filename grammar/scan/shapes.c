@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { MOST_NESTED_LISTS = 32 };
+
 Token shape_end_token(Symbols *symbols) {
   return (Token){.text = symbols_intern(symbols, "", 0)->text, .kind = TOKEN_PUNCTUATION, .word = WORD_END};
 }
@@ -60,7 +62,7 @@ static Angles match_angles(const Token *tokens, uint32_t open, bool even_in_capi
   for (uint32_t at = open + 1; at - open < SHAPE_LOOKAHEAD; at++) {
     uint32_t word = tokens[at].word;
     brackets += word_opens(word) - word_closes(word);
-    if (word == WORD_END || word == ';' || brackets < 0) break;
+    if (word == WORD_END || word == ';' || brackets < 0 || depth > MOST_NESTED_LISTS) break;
     if (brackets > 0) continue;
     angles.has_logic |= depth == 1 && is_logic(&tokens[at]);
     if (word == '<' && at > open + 1 && may_be_template(&tokens[at - 1], even_in_capitals)) depth++;

@@ -29,21 +29,22 @@ template <thread_scope Scope, unsigned char Stages> struct pipeline_shared_state
 
 // When every thread of a block both produces and consumes, waiting for a stage and releasing it order the block.
 template <thread_scope Scope> struct pipeline {
+  bool __is_unified;
   void producer_acquire() {}
   void producer_commit() {}
   void consumer_wait() {
-    if (Scope != thread_scope_thread) __syncthreads();
+    if (__is_unified) __syncthreads();
   }
   void consumer_release() { consumer_wait(); }
   bool quit() { return false; }
 };
-pipeline<thread_scope_thread> make_pipeline() { return pipeline<thread_scope_thread>(); }
+pipeline<thread_scope_thread> make_pipeline() { return pipeline<thread_scope_thread>{false}; }
 template <class Group, class State> pipeline<thread_scope_block> make_pipeline(const Group &group, State *state) {
-  return pipeline<thread_scope_block>();
+  return pipeline<thread_scope_block>{true};
 }
 template <class Group, class State, class Role> pipeline<thread_scope_block> make_pipeline(const Group &, State *, Role) {
   __lanewise_partial_barrier();
-  return pipeline<thread_scope_block>();
+  return pipeline<thread_scope_block>{false};
 }
 template <unsigned char Pending, class Pipeline> void pipeline_consumer_wait_prior(Pipeline &stages) {}
 
