@@ -72,7 +72,7 @@ static void initialize_members(Env *env, const Node *list, Value object, CodeLis
     const Node *given = initializer_for(env, list, member);
     if (given)
       emit(env, steps, initialize_from(env, target, given));
-    else if (!member->name && !member->is_base && list)
+    else if (!member->name && !member->is_base && member->type->record && list)
       initialize_members(env, list, target, steps);
     else if (!record->is_union || !list)
       emit(env, steps, construct_member(env, object, member));

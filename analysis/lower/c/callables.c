@@ -192,7 +192,7 @@ const Type *instance_result(Instance *instance) {
   return instance->result->is_dependent ? instance->env->lowerer->unknown_type : instance->result;
 }
 
-TypeList parameter_types(const Instance *instance) {
+static TypeList parameter_types(const Instance *instance) {
   TypeList types = {0};
   VEC_EACH (formal, instance->formals) VEC_PUSH(instance->env->arena, types, formal->type->plain);
   return types;

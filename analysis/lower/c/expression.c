@@ -73,6 +73,13 @@ static Value lower_name(Env *env, const Node *node) {
   return value_scalar(type_scalar(env, SCALAR_I32), code_symbol(env, SCALAR_I32, name), span);
 }
 
+// A private struct may be laid out any way, as long as it is always the same; one in memory may not.
+static bool is_misplaced(Env *env, Value object, const Node *name) {
+  if (!object.type->record || is_host(env)) return false;
+  const Member *member = record_find_member(object.type->record, name_key(env, name), &(int64_t){0});
+  return member && member->is_displaced;
+}
+
 static Value lower_field(Env *env, const Node *node) {
   Span span = span_of(env, node);
   const Node *name = field_of(node, "field");
@@ -82,6 +89,9 @@ static Value lower_field(Env *env, const Node *node) {
   if (has_token(env, node, "->")) object = apply_arrow(env, object, object.span);
   if (kind_of(env, name) == NODE_destructor_name && !object.type->record) return object;
   const Entity *entity = object.type->record ? resolve_member_name(env, object.type->record, name) : NULL;
+  if (has_token(env, node, "->") && kind_of(env, node->child) != NODE_this && is_misplaced(env, object, name))
+    return value_opaque(env, span, VALUES(object), "%s",
+                        unknown_reason(env, object, "the member's place is not known"));
   if (!entity || entity->kind == ENTITY_FIELD) return lower_member(env, object, name_key(env, name), span);
   Value value = entity_value(env, entity, name);
   value.span = span;

@@ -67,7 +67,7 @@ Instance *instance_of(Callable *callable, Entity **bindings);
 // With any `auto` deduced, which lowers the body.
 const Type *instance_result(Instance *instance);
 const Type *instance_written_result(Instance *instance);
-TypeList parameter_types(const Instance *instance);
+
 const Type *instance_type(Instance *instance);
 
 // definitions.c

@@ -84,7 +84,8 @@ typedef struct {
   Arena *arena;
   Map seen;
   uint32_t nodes, depth, faults;
-  StringList guesses; // to add to the kernels that are met
+  StringList guesses;  // to add to the kernels that are met
+  bool guesses_number; // which may have shaped the launch even of a kernel that is no template
 } Inspection;
 
 // Lowers all that the code calls, and counts what is not understood.
@@ -96,7 +97,7 @@ static void inspect(Inspection *inspection, const Code *code) {
       !map_get(&inspection->seen, map_key(code->function))) {
     map_put(inspection->arena, &inspection->seen, map_key(code->function), code);
     VEC_EACH (guess, inspection->guesses) {
-      if (code->function->is_kernel && code->function->instance != code->function->name)
+      if (code->function->is_kernel && (inspection->guesses_number || code->function->instance != code->function->name))
         string_list_add(inspection->arena, &code->function->guesses, *guess);
     }
     inspect(inspection, function_body(code->function));
@@ -202,6 +203,7 @@ Instance *guess_instance(Callable *callable) {
   Inspection inspection = {.arena = env->arena};
   for (uint32_t i = 0; i < template->parameters.count; i++) {
     const TemplateParameter *parameter = &template->parameters.items[i];
+    inspection.guesses_number |= parameter->kind == ENTITY_CONSTANT && choices[i];
     if (needs_guess(parameter))
       list_guess(env, parameter, choice_for(template, parameter, choices[i]), &inspection.guesses);
   }

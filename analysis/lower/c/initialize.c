@@ -137,6 +137,7 @@ static void take_members(Env *env, Value object, Items *items, bool is_braced) {
   Record *record = object.type->record;
   record_layout(record);
   VEC_EACH (member, record->members) {
+    if ((*member)->is_padding) continue;
     const char *designator = items->next < items->items.count ? items->items.items[items->next].designator : NULL;
     bool is_given = items->next < items->items.count && (!designator || (is_braced && designator == (*member)->name));
     if (is_given)

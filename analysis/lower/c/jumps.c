@@ -120,34 +120,45 @@ static bool has_nested_case(const Env *env, const Node *body) {
   return false;
 }
 
-void lower_switch(Env *env, Value selector, const Node *body, CodeList *steps) {
-  selector = convert_to_number(env, selector);
-  selector = value_pin(env, steps, convert(env, selector, type_promoted(env, selector.type)));
-  const char *refusal = named_count(body) > MAX_REGIONS ? "this switch has more than 400 cases"
-                        : has_nested_case(env, body)    ? "this switch has a `case` inside a nested block"
-                                                        : NULL;
-  if (refusal) {
-    emit(env, steps, value_opaque(env, selector.span, named_variables(env, body), "%s", refusal).code);
-    return;
-  }
-  Code *whole = block_open(env);
+typedef VEC(Code *) Regions;
+
+// The tests at the start of a switch, and a region for each case that they leave. Without a default they leave `whole`.
+static Regions dispatch(Env *env, Value selector, const Node *body, const Code *whole, CodeList *steps) {
+  Regions regions = {0};
   const Code *fallback = whole;
-  VEC(Code *) regions = {0};
-  CodeList own = {0};
   EACH_NAMED(node, body) {
     if (kind_of(env, node) != NODE_case_statement) {
       // Variables may be declared before the first case, where nothing runs.
-      if (regions.count == 0 && kind_of(env, node) == NODE_declaration) lower_statement(env, node, &own);
+      if (regions.count == 0 && kind_of(env, node) == NODE_declaration) lower_statement(env, node, steps);
       continue;
     }
     VEC_PUSH(env->arena, regions, block_open(env));
     const Code *enter = block_leave(env, VEC_LAST(regions));
     if (field_of(node, "value"))
-      emit(env, &own, code_if(env, case_test(env, selector, node), enter, code_nothing(env), selector.span));
+      emit(env, steps, code_if(env, case_test(env, selector, node), enter, code_nothing(env), selector.span));
     else
       fallback = VEC_LAST(regions);
   }
-  emit(env, &own, block_leave(env, fallback));
+  emit(env, steps, block_leave(env, fallback));
+  return regions;
+}
+
+static const char *refuse_switch(const Env *env, const Node *body) {
+  if (named_count(body) > MAX_REGIONS) return "this switch has more than 400 cases";
+  return has_nested_case(env, body) ? "this switch has a `case` inside a nested block" : NULL;
+}
+
+void lower_switch(Env *env, Value selector, const Node *body, CodeList *steps) {
+  selector = convert_to_number(env, selector);
+  selector = value_pin(env, steps, convert(env, selector, type_promoted(env, selector.type)));
+  const char *refusal = refuse_switch(env, body);
+  if (refusal) {
+    emit(env, steps, value_opaque(env, selector.span, named_variables(env, body), "%s", refusal).code);
+    return;
+  }
+  Code *whole = block_open(env);
+  CodeList own = {0};
+  Regions regions = dispatch(env, selector, body, whole, &own);
   env->break_target = whole;
   uint32_t next = 0;
   EACH_NAMED(node, body) {

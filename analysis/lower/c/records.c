@@ -73,15 +73,18 @@ static void add_fields(Record *record, const Node *node) {
     const char *name = text_of(env, declarator_name(env, declarator));
     Member *member = add_member(record, (Member){.name = name, .declaration = node, .declarator = declarator});
     member->initializer = initializer_of(env, declarator);
+    member->width = kind_of(env, declarator->next) == NODE_bitfield_clause ? first_named(declarator->next) : NULL;
     member->is_mutable = has_token(env, node, "mutable");
     bind_field(env, name);
   }
 }
 
-// `int : 3;` is padding, for which the grammar makes up a name.
-static bool is_padding(const Env *env, const Node *node) {
-  const Node *declarator = field_of(node, "declarator");
-  return declarator && declarator->first == declarator->end && kind_of(env, declarator->next) == NODE_bitfield_clause;
+// The grammar wants a name in `int : 3;`, so the colon and the width come as an error or after a missing name.
+static const Node *padding_width(const Env *env, const Node *node) {
+  const Node *declarator = field_of(node, "declarator"), *clause = last_named(node);
+  bool is_unnamed = !declarator || declarator->first == declarator->end;
+  return node->broken && is_unnamed && starts_with(env, clause, ":") && named_count(clause) == 1 ? first_named(clause)
+                                                                                                 : NULL;
 }
 
 static void add_declaration(Record *record, const Node *node) {
@@ -89,7 +92,11 @@ static void add_declaration(Record *record, const Node *node) {
   NodeKind kind = kind_of(env, node);
   bool is_field = kind == NODE_field_declaration && !has_token(env, node, "static");
   bool may_hide_field = kind == NODE_OTHER || (is_field && !function_part(env, field_of(node, "declarator")));
-  if (node->broken && may_hide_field && !is_padding(env, node)) record->is_uncertain = true;
+  if (is_field && padding_width(env, node)) {
+    add_member(record, (Member){.declaration = node, .width = padding_width(env, node), .is_padding = true});
+    return;
+  }
+  if (node->broken && may_hide_field) record->is_uncertain = true;
   if (has_token(env, node, "virtual")) record->has_virtual = true;
   if (is_field)
     add_fields(record, node);
@@ -112,7 +119,13 @@ void record_open(Record *record) {
     record->is_union = kind_of(env, record->node) == NODE_union_specifier;
     if (field_of(record->node, "name")) bind_tag(env, record->name, entity_new(env, ENTITY_TYPE, record->type, NULL));
     add_bases(record, child_of_kind(env, record->node, NODE_base_class_clause));
-    EACH_NAMED(node, field_of(record->node, "body")) add_declaration(record, node);
+    bool is_public = kind_of(env, record->node) != NODE_class_specifier;
+    EACH_NAMED(node, field_of(record->node, "body")) {
+      uint32_t count = record->members.count;
+      if (node_is(node, "access_specifier")) is_public = starts_with(env, node, "public");
+      add_declaration(record, node);
+      record->is_unlike_c |= !is_public && record->members.count > count;
+    }
   }
   lowerer->errors = errors;
   if (is_within_limits) lowering_leave(lowerer);
@@ -120,7 +133,7 @@ void record_open(Record *record) {
 
 typedef struct {
   Record *record;
-  int64_t next_bit, end_bit;
+  int64_t next_bit, end_bit, least_size;
   bool is_packed;
 } Layout;
 
@@ -134,10 +147,10 @@ static bool is_empty(const Record *record) {
 }
 
 // A bit-field starts a new word of its type only if it would cross into one.
-static void place_bit_field(Layout *layout, Member *member, const Node *clause) {
+static void place_bit_field(Layout *layout, Member *member) {
   Env *env = layout->record->env;
   int64_t width = 0, word = type_size(member->type) * 8;
-  const Code *given = lower_constant(env, first_named(clause), type_scalar(env, SCALAR_I64));
+  const Code *given = lower_constant(env, member->width, type_scalar(env, SCALAR_I64));
   if (!require_number(env, given, &width) || width < 0 || width > word || !type_is_integer(member->type)) {
     layout->record->is_uncertain = true;
     return;
@@ -154,7 +167,8 @@ static void place_bit_field(Layout *layout, Member *member, const Node *clause) 
 
 static uint32_t member_alignment(const Layout *layout, const Member *member) {
   Env *env = layout->record->env;
-  uint32_t alignment = layout->is_packed ? 1 : type_alignment(member->type);
+  if (member->is_padding) return 1;
+  uint32_t alignment = layout->is_packed && !member->is_base ? 1 : type_alignment(member->type);
   if (!member->declaration) return alignment;
   if (declared_attribute(env, ATTRIBUTE_PACKED, member->declaration, member->declarator)) alignment = 1;
   const Attribute *given = declared_attribute(env, ATTRIBUTE_ALIGN, member->declaration, member->declarator);
@@ -166,6 +180,7 @@ static void place_member(Layout *layout, Member *member) {
   Record *record = layout->record;
   Env *env = record->env;
   if (!member->type) member->type = apply_declarator(env, specified_type(env, member->declaration), member->declarator);
+  member->is_displaced = record->is_uncertain && layout->end_bit;
   int64_t size = type_size(member->type);
   uint32_t alignment = member_alignment(layout, member);
   const Record *inner = type_innermost(member->type)->record;
@@ -174,15 +189,16 @@ static void place_member(Layout *layout, Member *member) {
     record->is_uncertain = true;
   if (size < 0 || size > INT64_C(1) << 46 || layout->next_bit > INT64_C(1) << 50) size = 0, record->is_uncertain = true;
   if (member->initializer || (inner && inner->needs_construction)) record->needs_construction = true;
+  if (member->is_base || (inner && inner->is_unlike_c)) record->is_unlike_c = true;
   if (inner && inner->has_destructor) record->has_destructor = true;
   if (alignment > record->alignment) record->alignment = alignment;
   if (record->is_union) layout->next_bit = 0;
-  const Node *clause = member->declarator ? member->declarator->next : NULL;
-  if (kind_of(env, clause) == NODE_bitfield_clause) {
-    place_bit_field(layout, member, clause);
+  if (member->width) {
+    place_bit_field(layout, member);
   } else if (!member->is_base || !inner || !is_empty(inner)) {
     member->offset = round_up(layout->next_bit, (int64_t)alignment * 8) / 8;
-    layout->next_bit = (member->offset + size) * 8;
+    layout->next_bit = (member->offset + (member->is_base && inner ? inner->data_size : size)) * 8;
+    layout->least_size = member->offset + size > layout->least_size ? member->offset + size : layout->least_size;
   }
   if (layout->next_bit > layout->end_bit) layout->end_bit = layout->next_bit;
 }
@@ -222,8 +238,12 @@ void record_layout(Record *record) {
   if (asked > least) least = asked;
   if (least > record->alignment) record->alignment = least;
   for (uint32_t i = 0; i < record->members.count; i++) place_member(&layout, record->members.items[i]);
-  record->size = round_up(layout.end_bit ? layout.end_bit : 8, (int64_t)record->alignment * 8) / 8;
+  record->data_size = round_up(layout.end_bit ? layout.end_bit : 8, 8) / 8;
+  record->size =
+      round_up(record->data_size > layout.least_size ? record->data_size : layout.least_size, record->alignment);
   VEC_EACH (constructor, record->constructors) record->needs_construction |= !(*constructor)->is_defaulted;
+  record->is_unlike_c |= record->needs_construction || record->has_destructor || record->has_virtual;
+  if (!record->is_unlike_c) record->data_size = record->size;
   lowerer->errors = errors;
   lowering_leave(lowerer);
 }

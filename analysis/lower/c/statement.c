@@ -237,15 +237,22 @@ static void lower_throw(Env *env, const Node *node, CodeList *steps) {
   emit(env, steps, trap);
 }
 
+// What matters of a handler is that its variables may have changed, and that it may launch.
+static void lower_try(Env *env, const Node *node, CodeList *steps) {
+  EACH_NAMED(part, node) {
+    if (in_field(part, "body")) {
+      lower_statement(env, part, steps);
+      continue;
+    }
+    const Code *throws = code_unknown(env->arena, SCALAR_BOOL, SCOPE_THREAD, "an exception may be thrown");
+    emit(env, steps,
+         code_if(env, throws, lower_nested(env, field_of(part, "body")), code_nothing(env), span_of(env, part)));
+  }
+}
+
 static void lower_type_statement(Env *env, const Node *node, CodeList *steps) {
   declare(env, node);
-  if (kind_of(env, node) != NODE_union_specifier || field_of(node, "name")) return;
-  // The members of an unnamed union are variables.
-  const Type *type = declare_tag(env, node);
-  Value whole = value_temporary(env, steps, type, span_of(env, node));
-  VEC_EACH (member, type->record->members) {
-    if ((*member)->name) bind_name(env, (*member)->name, local_alias(env, (*member)->type, whole.code));
-  }
+  if (kind_of(env, node) == NODE_union_specifier && !field_of(node, "name")) declare_unnamed_union(env, node, steps);
 }
 
 static void lower_by_kind(Env *env, const Node *node, CodeList *steps) {
@@ -275,7 +282,7 @@ static void lower_by_kind(Env *env, const Node *node, CodeList *steps) {
   case NODE_goto_statement: emit(env, steps, lower_goto(env, node)); break;
   case NODE_labeled_statement:
   case NODE_attributed_statement: lower_statement(env, last_named(node), steps); break;
-  case NODE_try_statement: lower_statement(env, field_of(node, "body"), steps); break;
+  case NODE_try_statement: lower_try(env, node, steps); break;
   case NODE_throw_statement: lower_throw(env, node, steps); break;
   case NODE_static_assert_declaration: lower_static_assert(env, node, steps); break;
   case NODE_type_definition:

@@ -25,6 +25,8 @@ const Code *block_leave(const Env *env, const Code *block);
 void lower_declaration(Env *env, const Node *node, CodeList *steps);
 // Declares one variable of `declaration` with this value, as a range-for does.
 void declare_with_value(Env *env, const Node *declaration, const Node *declarator, Value value, CodeList *steps);
+// Its members become variables of the block.
+void declare_unnamed_union(Env *env, const Node *specifier, CodeList *steps);
 // Fills in the entity of a variable that lives outside any call.
 void define_static_variable(Env *env, Entity *entity, const Node *declaration, const Node *declarator);
 // A new private variable, not yet bound to its name.

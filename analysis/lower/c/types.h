@@ -52,9 +52,11 @@ typedef struct {
   const Type *type;
   int64_t offset;
   uint32_t bit_offset, bit_width; // of a bit-field, in the word of its type at `offset`
-  const Node *declaration, *declarator, *initializer;
+  const Node *declaration, *declarator, *initializer, *width;
   bool is_base, is_mutable;
-  bool in_pack; // of a closure: one element of a captured pack
+  bool is_padding;   // an unnamed bit-field
+  bool is_displaced; // it follows something of unknown size
+  bool in_pack;      // of a closure: one element of a captured pack
 } Member;
 
 typedef VEC(Member *) MemberList;
@@ -74,10 +76,11 @@ struct Record {
   CallableList constructors, conversions;
   bool is_union, is_closure, has_virtual, has_destructor, has_friends;
   bool needs_object; // a closure with a list of captures
+  bool is_unlike_c;  // no C struct could be written so, which frees its tail padding
   bool is_uncertain; // a part of it could not be read, so it may have other members and another size
   // record_layout sets these.
   bool is_laid_out, needs_construction;
-  int64_t size;
+  int64_t size, data_size; // a derived class may use what lies between the two
   uint32_t alignment;
 };
 

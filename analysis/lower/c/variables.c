@@ -256,6 +256,22 @@ void declare_with_value(Env *env, const Node *declaration, const Node *declarato
   define_local(env, &declared, steps);
 }
 
+void declare_unnamed_union(Env *env, const Node *specifier, CodeList *steps) {
+  const Type *type = declare_tag(env, specifier);
+  if (!type->record) return;
+  Entity *whole = local_variable(env, "union", type, span_of(env, specifier), steps);
+  if (find_attribute(env, ATTRIBUTE_SHARED, specifier->first, specifier->first)) {
+    Variable *shared = variable_new(env, "union", type, span_of(env, specifier));
+    shared->storage = STORAGE_SHARED;
+    whole = entity_new(env, ENTITY_VARIABLE, type, code_address(env->arena, shared));
+  }
+  VEC_EACH (member, type->record->members) {
+    Entity *part = arena_copy(env->arena, whole, 1, sizeof *whole);
+    part->type = (*member)->type;
+    if ((*member)->name) bind_name(env, (*member)->name, part);
+  }
+}
+
 void lower_declaration(Env *env, const Node *node, CodeList *steps) {
   const Type *base = specified_type(env, node);
   EACH_CHILD(declarator, node) {

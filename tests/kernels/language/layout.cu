@@ -11,6 +11,9 @@ struct Empty {};
 struct Derived : Empty, Padded { int more; };
 struct Flags { unsigned low : 4, high : 20; int sign : 8; unsigned next : 1; };
 struct Unnamed { int first; union { short half; struct { char a, b; }; }; };
+struct Gaps { char a; int : 0; unsigned short : 3; char b; };
+struct Constructed { int a; char b; __device__ Constructed() {} };
+struct InTail : Constructed { char c; };
 typedef struct { int a[3]; } Triple;
 enum Colour { RED = 2, GREEN, BLUE = GREEN * 2 };
 enum class Small : unsigned char { ONE = 1, NINE = 9 };
@@ -23,6 +26,8 @@ __global__ void sizes(char *out, const char *in) { // kernel: complete=true
   SHOW(sizeof(Either));       // load in: stride=8
   SHOW(sizeof(Derived));      // load in: stride=32
   SHOW(sizeof(Flags));        // load in: stride=8
+  SHOW(sizeof(Gaps));         // load in: stride=6
+  SHOW(sizeof(InTail));       // load in: stride=8
   SHOW(sizeof(Triple[2]));    // load in: stride=24
   SHOW(alignof(Padded));      // load in: stride=8
   SHOW(offsetof(Unnamed, b)); // load in: stride=5
@@ -47,4 +52,11 @@ __global__ void accesses(Aligned *to, const Aligned *from, Flags *flags, Derived
   to[threadIdx.x].y = copy.x;       // store to: size=4 stride=16 alignment=4
   flags[threadIdx.x].next = 1;      // store flags: size=4 stride=8 alignment=4; load flags: size=4
   derived[threadIdx.x].s = 1;       // store derived: size=2 stride=32 alignment=16
+}
+
+__global__ void unnamed_union(float *out) { // kernel: complete=true
+  __shared__ union { float floats[32]; short shorts[32]; };
+  floats[threadIdx.x] = 0; // store: space=shared stride=4
+  __syncthreads();
+  out[threadIdx.x] = shorts[threadIdx.x]; // load: space=shared stride=2
 }

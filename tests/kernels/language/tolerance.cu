@@ -41,3 +41,14 @@ struct Guard {
 __global__ void destructor(int *flag) { // kernel: complete=false unknown~destructor
   Guard guard{flag};                    // note: not-analysed
 }
+
+struct Mixed { int before; Handle handle; int after; };
+
+__global__ void private_struct(int *out, Mixed mixed) { // kernel: complete=true
+  out[threadIdx.x] = mixed.after;
+}
+
+__global__ void struct_in_memory(int *out, Mixed *mixed) { // kernel: complete=false unknown~"only partly known"
+  out[threadIdx.x] = mixed->before;                        // load mixed: size=4
+  out[threadIdx.x] = mixed->after;                         // note: not-analysed
+}
