@@ -16,6 +16,11 @@ LANEWISE_CUB_OPERATOR(Max, a < b ? b : a)
 LANEWISE_CUB_OPERATOR(ArgMin, b.value < a.value ? b : a)
 LANEWISE_CUB_OPERATOR(ArgMax, a.value < b.value ? b : a)
 
+template <class T> struct FpLimits {
+  static T Max() { return std::numeric_limits<T>::max(); }
+  static T Lowest() { return std::numeric_limits<T>::lowest(); }
+};
+
 struct NullType {};
 template <class Key, class Value> struct KeyValuePair {
   Key key;

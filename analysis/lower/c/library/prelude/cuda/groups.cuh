@@ -44,6 +44,12 @@ struct thread_block : thread_group {
 
 struct grid_group : thread_group {
   grid_group() : thread_group{__lanewise_grid, 0, 0, 0} {}
+  typedef unsigned arrival_token;
+  static arrival_token barrier_arrive() {
+    __lanewise_partial_barrier();
+    return 0;
+  }
+  static void barrier_wait(arrival_token token) { __lanewise_partial_barrier(); }
   static bool is_valid() { return true; }
   static unsigned long block_rank() { return __lanewise_block_rank(); }
   static unsigned long num_blocks() { return __lanewise_grid_blocks(); }

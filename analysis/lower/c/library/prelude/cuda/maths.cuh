@@ -27,6 +27,7 @@ LANEWISE_ALSO_IN_STD
 #define LANEWISE_EXACT(name, intrinsic) \
   float name(float value) { return intrinsic(value); } \
   float name##f(float value) { return intrinsic(value); } \
+  double name(double value) { return intrinsic(value); } \
   template <class T> double name(T value) { return intrinsic<double>(value); } \
   namespace std { \
   using ::name; \
@@ -49,6 +50,7 @@ LANEWISE_EXACT(sqrt, __lanewise_square_root)
     exp2 expm1 fabs lgamma log log10 log1p log2 logb nearbyint normcdf normcdfinv rcbrt rint round rsqrt sin sinh \
     sinpi tan tanh tgamma trunc cyl_bessel_i0 cyl_bessel_i1 j0 j1 y0 y1 saturate
 float LANEWISE_NAME(float);
+double LANEWISE_NAME(double);
 template <class T> double LANEWISE_NAME(T);
 LANEWISE_ALSO_IN_STD
 #pragma lanewise end
@@ -64,6 +66,7 @@ LANEWISE_ALSO_IN_STD
 #pragma lanewise each atan2 copysign fdim fmod hypot rhypot nextafter pow remainder ldexp scalbn
 float LANEWISE_NAME(float, float);
 float LANEWISE_NAME(float, int);
+double LANEWISE_NAME(double, double);
 template <class A, class B> double LANEWISE_NAME(A, B);
 LANEWISE_ALSO_IN_STD
 #pragma lanewise end

@@ -68,6 +68,8 @@ namespace cute {
     __lanewise_cute(); \
     return __lanewise_thread_result<int>(); \
   }
+template <class A, class B> constexpr auto ceil_div(A a, B b) { return (a + b - 1) / b; }
+LANEWISE_CUTE(cosize)
 LANEWISE_CUTE(make_shape)
 LANEWISE_CUTE(make_stride)
 LANEWISE_CUTE(make_layout)

@@ -322,3 +322,36 @@ template <class T> using atomic = cuda::atomic<T>;
 template <class T> using atomic_ref = cuda::atomic_ref<T>;
 } // namespace std
 #pragma lanewise end
+
+// Also the complex numbers of Thrust and PyTorch.
+#pragma lanewise when complex
+namespace std {
+template <class T> struct alignas(2 * sizeof(T)) complex {
+  typedef T value_type;
+  T real_, imag_;
+  constexpr complex(T real = T(), T imaginary = T()) : real_(real), imag_(imaginary) {}
+  constexpr T real() const { return real_; }
+  constexpr T imag() const { return imag_; }
+};
+#define LANEWISE_COMPLEX_OPERATOR(op) \
+  template <class T> complex<T> operator op(complex<T>, complex<T>); \
+  template <class T> complex<T> operator op(complex<T>, typename complex<T>::value_type); \
+  template <class T> complex<T> operator op(typename complex<T>::value_type, complex<T>); \
+  template <class T, class B> complex<T> &operator op##=(complex<T> &a, B b) { return a = a op b; }
+LANEWISE_COMPLEX_OPERATOR(+)
+LANEWISE_COMPLEX_OPERATOR(-)
+LANEWISE_COMPLEX_OPERATOR(*)
+LANEWISE_COMPLEX_OPERATOR(/)
+template <class T> complex<T> operator-(complex<T>);
+template <class T> complex<T> conj(complex<T>);
+template <class T> T norm(complex<T>);
+} // namespace std
+namespace thrust {
+using std::complex;
+using std::conj;
+using std::norm;
+} // namespace thrust
+namespace c10 {
+using std::complex;
+}
+#pragma lanewise end
