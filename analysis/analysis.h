@@ -34,6 +34,7 @@ typedef struct {
   void (*override)(void *context, const char *kernel, Span definition, Arena *arena, LaunchOverride *override);
 
   AnalysisCache *cache;         // may be NULL
+  SharedTrees *shared_trees;    // for runs without a cache; may be NULL
   const atomic_bool *cancelled; // may be NULL; once set, the run soon returns a report that must be discarded
 } AnalysisOptions;
 

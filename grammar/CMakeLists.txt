@@ -24,7 +24,8 @@ set_source_files_properties(${cuda}/parser.c PROPERTIES COMPILE_OPTIONS "-fno-sa
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/wgsl/generated/[^/]*$")
 add_library(lanewise_grammar STATIC ${sources})
-target_link_libraries(lanewise_grammar PUBLIC lanewise_options PRIVATE tree_sitter)
+find_package(Threads REQUIRED)
+target_link_libraries(lanewise_grammar PUBLIC lanewise_options PRIVATE tree_sitter Threads::Threads)
 
 set(toml ${packages}/node_modules/@tree-sitter-grammars/tree-sitter-toml/src)
 add_library(tree_sitter_toml STATIC ${toml}/parser.c ${toml}/scanner.c)

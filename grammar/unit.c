@@ -17,6 +17,7 @@ typedef struct UnitState {
   SourceKind kind;
   Grammar grammar;
   ParseCache *cache;
+  SharedTrees *shared_trees;
   const atomic_bool *cancelled;
   Map trees;         // by declaration
   Map trees_by_text; // without a cache
@@ -26,6 +27,7 @@ Unit *unit_load(Arena *arena, const SourceFile *root, const UnitOptions *options
   Unit *unit = ARENA_NEW(arena, Unit);
   UnitState *state = unit->state = ARENA_NEW(arena, UnitState);
   *state = (UnitState){.arena = arena, .cache = options->cache, .cancelled = options->cancelled};
+  state->shared_trees = options->shared_trees;
   state->kind = options->language == LANGUAGE_OPENCL ? SOURCE_C : SOURCE_CPP;
   state->namespaces.global = ARENA_NEW(arena, Namespace);
   symbols_init(&state->symbols, arena);
@@ -66,11 +68,15 @@ const Declaration *unit_expression(Unit *unit, const char *text) {
   return expression;
 }
 
-static Tree parse_text(UnitState *state, const Text *text) {
+static Tree parse_text(UnitState *state, const Text *text, bool is_included) {
   if (state->cache) return parse_cache_parse(state->cache, state->grammar, text, state->cancelled);
+  Tree tree;
+  if (is_included && state->shared_trees &&
+      shared_trees_parse(state->shared_trees, state->grammar, text, state->cancelled, &tree))
+    return tree;
   const Tree *known = map_get_string(&state->trees_by_text, text_string(text), text->length);
   if (known) return *known;
-  Tree tree = tree_parse(state->arena, state->grammar, text, state->cancelled);
+  tree = tree_parse(state->arena, state->grammar, text, state->cancelled);
   map_put_string(state->arena, &state->trees_by_text, arena_string(state->arena, text_string(text), text->length),
                  text->length, arena_copy(state->arena, &tree, 1, sizeof tree));
   return tree;
@@ -86,7 +92,8 @@ static const Node *parse(Unit *unit, const Declaration *declaration) {
   UnitState *state = unit->state;
   Text text = {.arena = arena_create()};
   bool written = (state->grammar == GRAMMAR_WGSL ? wgsl_disguise : disguise_declaration)(declaration, &text);
-  Tree tree = written ? parse_text(state, &text) : (Tree){.limit = text.bytes};
+  bool is_included = declaration->tokens[0].span.file != unit->files.items[0];
+  Tree tree = written ? parse_text(state, &text, is_included) : (Tree){.limit = text.bytes};
   if (tree.limit) {
     bool named = declaration->names.count > 0;
     Problem problem = {

@@ -92,6 +92,12 @@ ParseCache *parse_cache_create(void);
 void parse_cache_sweep(ParseCache *cache);
 void parse_cache_destroy(ParseCache *cache);
 
+// The trees of headers and of the prelude, for units that have no ParseCache. Any number of threads may use it at once.
+// It forgets nothing, and stops growing at a fixed size.
+typedef struct SharedTrees SharedTrees;
+SharedTrees *shared_trees_create(void);
+void shared_trees_destroy(SharedTrees *shared);
+
 typedef struct {
   Language language;
   const FileProvider *files;
@@ -99,6 +105,7 @@ typedef struct {
   StringList defines;        // NAME, NAME=VALUE or NAME(ARGS)=VALUE
   StringList include_folders;
   ParseCache *cache;            // may be NULL
+  SharedTrees *shared_trees;    // may be NULL
   const atomic_bool *cancelled; // may be NULL
 } UnitOptions;
 

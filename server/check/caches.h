@@ -7,6 +7,7 @@
 typedef struct {
   Store *store;
   CompileDatabases *databases;
+  SharedTrees *trees;
   struct RunCache *runs; // NULL unless whole runs are remembered, which pays only in the daemon
 } Caches;
 

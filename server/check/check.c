@@ -102,6 +102,7 @@ static void perform_task(void *context, uint32_t index) {
   const Snapshot *root = workspace_read(request->workspace, task->root);
   if (!root || root->state != SNAPSHOT_READ || (request->cancelled && *request->cancelled)) return;
   RunRequest run = {request->workspace, task->root, options_for(task), request->keep_accesses};
+  run.options.shared_trees = request->caches->trees;
   uint64_t variant = task->leftovers.count > 0;
   if (request->document) {
     run.options.cache = document_cache_get(request->document, hash_string(variant, task->root));

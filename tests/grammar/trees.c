@@ -102,6 +102,15 @@ static const Node *cached_tree(Arena *arena, ParseCache *cache, const char *text
   return unit_parse(unit, VEC_LAST(unit->declarations));
 }
 
+TEST(units_share_the_trees_of_headers_but_not_of_their_own_files) {
+  UnitOptions options = {.shared_trees = shared_trees_create()};
+  const ProjectFile files[] = {{"/a.cu", "#include \"a.h\"\nint own;"}, {"/a.h", "void included();"}, {0}};
+  Unit *first = project_load(arena, files, options), *second = project_load(arena, files, options);
+  CHECK(unit_parse(first, first->declarations.items[0]) == unit_parse(second, second->declarations.items[0]));
+  CHECK(unit_parse(first, first->declarations.items[1]) != unit_parse(second, second->declarations.items[1]));
+  shared_trees_destroy(options.shared_trees);
+}
+
 TEST(a_tree_is_kept_while_its_declaration_keeps_its_shape) {
   ParseCache *cache = parse_cache_create();
   const Node *first = cached_tree(arena, cache, "int f() { return a + 1; }");

@@ -15,6 +15,7 @@ Lowerer *lowerer_load(Arena *arena, const SourceFile *file, const Target *target
                               .prelude = prelude_source(arena, options->language),
                               .include_folders = options->include_folders,
                               .cache = analysis_cache_trees(options->cache),
+                              .shared_trees = options->shared_trees,
                               .cancelled = options->cancelled};
   prelude_macros(arena, options->language, target, &unit_options.defines);
   VEC_EACH (define, options->defines) VEC_PUSH(arena, unit_options.defines, *define);

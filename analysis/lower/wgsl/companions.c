@@ -12,6 +12,7 @@ Unit *module_load(Module *module, const SourceFile *file) {
                               .defines = options->defines,
                               .include_folders = options->include_folders,
                               .cache = analysis_cache_trees(options->cache),
+                              .shared_trees = options->shared_trees,
                               .cancelled = options->cancelled};
   Unit *unit = unit_load(module->arena, file, &unit_options);
   VEC_EACH (read, unit->files) VEC_PUSH(module->arena, module->program->files, *read);

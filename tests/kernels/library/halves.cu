@@ -20,11 +20,7 @@ __global__ void fetch(float *out, cudaTextureObject_t image, curandState *states
   out[i] = texel * curand_uniform(&states[i]); // load states: size=48 cost=null; store states: size=48
 }
 
-template <class T> __device__ T rsqrt(T value) { return 1 / sqrt(value); }
-template <> __device__ double rsqrt(double value) { return rsqrt(value); } // the library's, which is no template
-
-__global__ void rotate(thrust::complex<float> *data, double *norms) { // kernel: complete=true
+__global__ void rotate(thrust::complex<float> *data) { // kernel: complete=true
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   data[i] *= thrust::conj(data[i]) + 1.0f; // store data: size=8 stride=8
-  norms[i] = rsqrt<double>(norms[i]);
 }
