@@ -74,6 +74,7 @@ void declare_function(Env *env, const Node *node, const Node *declarator, Templa
     VEC_PUSH(env->arena, record->conversions, callable);
   } else if (record && callable->name == record->name) {
     callable->is_constructor = true;
+    callable->is_static = false;
     VEC_PUSH(env->arena, record->constructors, callable);
   } else {
     bool does_work = callable->body ? first_named(callable->body) != NULL : !callable->is_defaulted;

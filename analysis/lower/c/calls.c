@@ -110,18 +110,23 @@ Value call_instance(Env *env, Instance *instance, const Value *object, ValueList
   return callable->is_constexpr ? with_call_folded(env, result) : result;
 }
 
+const Code *call_if_launching(Env *env, Value value) {
+  const Record *record = value.kind == VALUE_PLACE ? value.type->record : NULL;
+  const Callable *lambda = record && record->is_closure && is_host(env) ? lambda_callable(record) : NULL;
+  if (!lambda || !reaches_launch(lambda->env, lambda->body)) return code_nothing(env);
+  ValueList arguments = {0};
+  while (arguments.count < lambda->least_arguments)
+    VEC_PUSH(env->arena, arguments, value_opaque(env, value.span, (ValueList){0}, "the lambda's caller is not known"));
+  return value_effects(env, call_value(env, value, arguments, value.span));
+}
+
 // A dispatcher that no header declares still calls the lambda that it is given, and so reaches its launch.
 static Value call_unknown(Env *env, ValueList operands, Span span, const char *reason) {
   CodeList steps = {0};
   VEC_EACH (operand, operands) {
-    const Record *record = operand->kind == VALUE_PLACE ? operand->type->record : NULL;
-    const Callable *lambda = record && record->is_closure && is_host(env) ? lambda_callable(record) : NULL;
-    if (!lambda || !reaches_launch(lambda->env, lambda->body)) continue;
-    ValueList arguments = {0};
-    while (arguments.count < lambda->least_arguments)
-      VEC_PUSH(env->arena, arguments, value_opaque(env, span, (ValueList){0}, "%s", reason));
+    if (!operand->type->record || !operand->type->record->is_closure) continue;
     *operand = value_pin(env, &steps, *operand);
-    emit(env, &steps, value_effects(env, call_value(env, *operand, arguments, span)));
+    emit(env, &steps, call_if_launching(env, *operand));
   }
   return value_after(env, steps, value_opaque(env, span, operands, "%s", reason));
 }

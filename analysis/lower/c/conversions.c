@@ -128,8 +128,13 @@ static Value not_convertible(Env *env, Value value, const Type *type) {
   const char *reason = arena_printf(env->arena, "no conversion from `%s` to `%s` is known",
                                     type_text(env->arena, value.type), type_text(env->arena, type));
   if (!type_uncertain_part(value.type)) env->lowerer->errors++;
+  CodeList steps = {0};
+  value = value_pin(env, &steps, value);
   Value opaque = value_opaque(env, value.span, VALUES(value), "%s", unknown_reason(env, value, reason));
-  return value_scalar(type, retyped(env, opaque.code, type->scalar), value.span);
+  const Code *code = hold(env, &steps, retyped(env, opaque.code, type->scalar));
+  // A lambda that is kept, as in a std::function, runs at a time when its captures may hold anything.
+  emit(env, &steps, call_if_launching(env, value));
+  return value_scalar(type, code_after(env, steps, code), value.span);
 }
 
 static const Code *convert_pointer(Env *env, Value value, const Type *to) {

@@ -173,6 +173,8 @@ Value lower_call(Env *env, const Node *node);
 Value call_value(Env *env, Value callee, ValueList arguments, Span span);
 // `object` is NULL unless it is a method or a constructor.
 Value call_instance(Env *env, Instance *instance, const Value *object, ValueList arguments, Span span);
+// Calls the pinned value with unknown arguments if it is a host's lambda that reaches a launch; else does nothing.
+const Code *call_if_launching(Env *env, Value value);
 // Calls the overloaded operator, if there is one that fits.
 bool call_operator(Env *env, const char *sign, ValueList operands, Span span, Value *result);
 const Code *pass_argument(Env *env, Value argument, const Type *type);

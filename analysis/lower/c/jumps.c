@@ -100,9 +100,15 @@ static const Node *case_statements(const Env *env, const Node *node) {
 }
 
 static const Code *case_test(Env *env, Value selector, const Node *node) {
-  const Code *value = convert(env, lower_expression(env, field_of(node, "value")), selector.type).code;
-  const Code *folded = fold_constant(env, value);
-  return code_binary(env->arena, OP_EQUAL, SCALAR_BOOL, selector.code, folded ? folded : value);
+  const Node *value = field_of(node, "value");
+  if (!has_token(env, value, "..."))
+    return code_binary(env->arena, OP_EQUAL, SCALAR_BOOL, selector.code, lower_constant(env, value, selector.type));
+  // GNU's case 1 ... 4:
+  const Code *low = lower_constant(env, field_of(value, "left"), selector.type),
+             *high = lower_constant(env, field_of(value, "right"), selector.type);
+  return code_if(env, code_binary(env->arena, OP_LESS_EQUAL, SCALAR_BOOL, low, selector.code),
+                 code_binary(env->arena, OP_LESS_EQUAL, SCALAR_BOOL, selector.code, high),
+                 code_integer(env->arena, SCALAR_BOOL, false), selector.span);
 }
 
 static bool holds_case(const Env *env, const Node *node) {

@@ -215,10 +215,21 @@ const Node *last_name_part(const Env *env, const Node *name) {
   return without_template_keyword(env, name);
 }
 
+// In `a.operator[](i)` the node holds only the keyword; the operator's tokens start at `first`.
+static const char *member_operator_key(Env *env, uint32_t first) {
+  if (first + 1 >= env->source->token_count) return "";
+  const char *sign = env->source->tokens[first].text;
+  bool is_pair = sign[0] == '(' || sign[0] == '[';
+  return intern(env,
+                arena_printf(env->arena, "operator%s%s", sign, is_pair ? env->source->tokens[first + 1].text : ""));
+}
+
 const char *name_key(Env *env, const Node *name) {
   name = last_name_part(env, name);
   if (field_of(name, "arguments")) name = field_of(name, "name");
   NodeKind kind = kind_of(env, name);
+  if (kind == NODE_field_identifier && starts_with(env, name, "operator"))
+    return member_operator_key(env, name->first + 1);
   return kind == NODE_operator_name || kind == NODE_destructor_name ? intern(env, spelling_of(env, name))
                                                                     : text_of(env, name);
 }

@@ -10,6 +10,7 @@ __device__ int classify(int x) {
   default: result = 50;
   case 3: { result += 3; } break;
   case 4: return 9;
+  case 10 ... 12: return 20;
   }
   return result;
 }
@@ -25,6 +26,7 @@ __global__ void branches(char *out, const char *in) { // kernel: complete=true
   SHOW(classify(2)); // load in: stride=2
   SHOW(classify(4)); // load in: stride=9
   SHOW(classify(7)); // load in: stride=53
+  SHOW(classify(11)); // load in: stride=20
   int k = 1;
   if (int two = k + 1; two == 2) k = 4;
   if (k > 9 && ++k) k = 0;

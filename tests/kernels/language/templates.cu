@@ -61,6 +61,7 @@ __global__ void classes(char *out, const char *in) { // kernel: complete=true
   Quad<int> quad;
   quad[2] = 11;
   SHOW(quad[2] + quad.size());      // load in: stride=15
+  SHOW(quad.operator[](2));         // load in: stride=11
   SHOW(quad.template scaled<3>());  // load in: stride=12
   SHOW((Count<int, char, int>::value)); // load in: stride=3
   SHOW(boxed<Array>());             // load in: stride=6

@@ -9,6 +9,9 @@ FILL(configured) { out[AT] = 0; } // kernel: block=160,1,1; store out: stride=20
 FILL(wrapped) { out[AT] = 0; }    // kernel: block=32,1,1; store out: stride=24
 FILL(in_lambda) { out[AT] = 0; }  // kernel: block=64,1,1; store out: stride=28
 FILL(in_method) { out[AT] = 0; }  // kernel: block=16,1,1; store out: stride=32
+FILL(stored) { out[AT] = 0; }     // kernel: block=64,4,1; store out: stride=36
+
+void time_it(std::function<void()> work) { work(); }
 
 template <class Kernel, class... Arguments> void launch(Kernel kernel, int threads, Arguments &&...arguments) {
   kernel<<<1, threads>>>(arguments...);
@@ -42,5 +45,6 @@ int main() {
 
   launch(wrapped, 32, out, 6);
   [&](int step) { in_lambda<<<1, n>>>(out, step); }(7);
+  time_it([&] { stored<<<1, {n, 4}>>>(out, 9); });
   Runner{16}.run(out);
 }
