@@ -21,6 +21,8 @@ typedef struct {
   uint32_t finished; // the tasks of earlier rounds
   atomic_uint done;
   Map read; // paths
+  // Neighbouring files share their headers, so each thread keeps the trees and facts of its last one.
+  AnalysisCache *worker_caches[MAX_WORKERS];
 } Check;
 
 static bool wants(void *context, Span definition, bool launched) {
@@ -95,7 +97,7 @@ static AnalysisOptions options_for(Task *task) {
   };
 }
 
-static void perform_task(void *context, uint32_t index) {
+static void perform_task(void *context, uint32_t index, uint32_t worker) {
   Check *check = context;
   const CheckRequest *request = check->plan.request;
   Task *task = &check->tasks.items[check->finished + index];
@@ -107,6 +109,9 @@ static void perform_task(void *context, uint32_t index) {
   if (request->document) {
     run.options.cache = document_cache_get(request->document, hash_string(variant, task->root));
     variant = hash_string(variant, request->named.items[0]);
+  } else if (check->tasks.count > 1) {
+    if (!check->worker_caches[worker]) check->worker_caches[worker] = analysis_cache_create();
+    run.options.cache = check->worker_caches[worker];
   }
   task->run = caches_run(request->caches, &run, variant);
   if (request->progress) request->progress(request->context, ++check->done, check->tasks.count);
@@ -153,6 +158,9 @@ static void perform_rounds(Check *check) {
   }
   add_leftover_tasks(check);
   perform_round(check);
+  for (size_t i = 0; i < MAX_WORKERS; i++) {
+    if (check->worker_caches[i]) analysis_cache_destroy(check->worker_caches[i]);
+  }
 }
 
 Results *check_run(const CheckRequest *request) {

@@ -136,7 +136,8 @@ static void keep_shard(Plan *plan, StringList *paths) {
   paths->count = kept;
 }
 
-static void read_outline(void *context, uint32_t index) {
+static void read_outline(void *context, uint32_t index, uint32_t worker) {
+  (void)worker;
   const Plan *plan = context;
   traits_of(plan, plan->selected.items[index]);
 }

@@ -85,7 +85,8 @@ static const Outline *entry_outline(Index *index, Entry *entry) {
   return known;
 }
 
-static void read_entry(void *context, uint32_t position) {
+static void read_entry(void *context, uint32_t position, uint32_t worker) {
+  (void)worker;
   Index *index = context;
   entry_outline(index, &index->entries[position]);
 }

@@ -13,7 +13,6 @@ static const struct {
 } telling_names[] = {
     {"__global__", TRAIT_KERNEL},
     {"__kernel", TRAIT_KERNEL | TRAIT_OPENCL},
-    {"workgroup_size", TRAIT_KERNEL},
     {"__device__", TRAIT_DEVICE},
     {"cudaLaunchKernel", TRAIT_LAUNCH},
     {"cudaLaunchKernelEx", TRAIT_LAUNCH},
