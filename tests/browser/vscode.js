@@ -22,21 +22,26 @@ const env = {
   XDG_DATA_HOME: scratch,
 };
 
-/** @param {Record<string, unknown>} more */
-function writeSettings(more) {
-  const settings = {
+/** @param {'User' | 'Machine'} scope @param {Record<string, unknown>} settings */
+function writeSettings(scope, settings) {
+  mkdirSync(join(scratch, 'data', scope), { recursive: true });
+  writeFileSync(join(scratch, 'data', scope, 'settings.json'), JSON.stringify(settings));
+}
+
+function prepareWorkspace() {
+  mkdirSync(workspace);
+  writeFileSync(join(workspace, 'transpose.cu'), example);
+  writeSettings('User', {
     'workbench.startupEditor': 'none',
-    'workbench.colorTheme': 'Default Dark Modern',
+    'workbench.colorTheme': 'Dark Modern',
     'workbench.secondarySideBar.defaultVisibility': 'hidden',
     'chat.disableAIFeatures': true,
+    'editor.hover.above': false,
     'editor.minimap.enabled': false,
     'editor.quickSuggestions': { other: false },
     'git.enabled': false,
     'telemetry.telemetryLevel': 'off',
-    ...more,
-  };
-  mkdirSync(join(scratch, 'data/User'), { recursive: true });
-  writeFileSync(join(scratch, 'data/User/settings.json'), JSON.stringify(settings));
+  });
 }
 
 /** Resolves to the host and port that it listens on. @param {import('node:test').TestContext} context */
@@ -78,14 +83,12 @@ async function awaitSquiggles(page, count) {
 }
 
 test('the extension shows the lanes, and follows a fix', async (context) => {
-  mkdirSync(workspace);
-  writeFileSync(join(workspace, 'transpose.cu'), example);
-  writeSettings({});
+  prepareWorkspace();
   const address = await startWorkbench(context);
   const browser = await launchBrowser();
   context.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1000, height: 640 }, deviceScaleFactor: 1.5 });
-  page.setDefaultTimeout(120_000);
+  const page = await browser.newPage({ viewport: { width: 1000, height: 720 }, deviceScaleFactor: 1.5 });
+  page.setDefaultTimeout(90_000);
   const payload = JSON.stringify([['openFile', `vscode-remote://${address}${workspace}/transpose.cu`]]);
   await page.goto(`http://${address}/?folder=${workspace}&payload=${encodeURIComponent(payload)}`);
 
@@ -112,7 +115,7 @@ test('the extension shows the lanes, and follows a fix', async (context) => {
   await panel.getByText('32 wavefronts per request').waitFor();
   await palette(page, ':7:25');
   await panel.getByText('32 sectors per request').waitFor();
-  writeSettings({ 'workbench.colorTheme': 'Default Light Modern' });
+  await palette(page, '>Toggle between Light/Dark Themes');
   await page.locator('.monaco-workbench.vs').waitFor();
   await screenshot(page, 'panel.png');
 
@@ -126,6 +129,7 @@ test('the extension shows the lanes, and follows a fix', async (context) => {
   await page.keyboard.press('Enter');
   await page.locator('.codelens-decoration', { hasText: /block.16×16/ }).waitFor();
 
-  writeSettings({ 'lanewise.path': '/no/such/lanewise' });
+  writeSettings('Machine', { 'lanewise.path': '/no/such/lanewise' });
+  await page.reload();
   await page.locator('.notification-toast', { hasText: 'could not run /no/such/lanewise' }).waitFor();
 });

@@ -53,7 +53,8 @@ await('the lenses', lenses, 'block 32×32, grid 32×32, from transpose.cu:23 · 
 
 vim.fn.search('tile\\[tx\\]')
 vim.lsp.buf.hover()
-await('the hover', hover_window, 'stride 128 B · aligned to 4 B · unique per thread%s+%*%*32 wavefronts per request, ideal 1')
+await('the hover', hover_window, 'stride 128 B · aligned to 4 B · unique per thread')
+await('the hover', hover_window, '32 wavefronts per request, ideal 1')
 await('the hover', hover_window, 'banks   █·')
 
 vim.cmd([[%substitute/tile\[TILE\]\[TILE\]/tile[TILE][TILE + 1]/]])
@@ -73,6 +74,11 @@ assert(filetype_of('a.hip', '// HIP') == 'hip')
 assert(filetype_of('b.cl', '(defun f ())') == 'lisp')
 assert(filetype_of('c.cl', 'kernel void k(global int *p) { p[get_global_id(0) * 9] = 0; }') == 'opencl')
 await('the diagnostics of OpenCL', diagnostics, '^uncoalesced@1$')
+
+local shader = '@group(0) @binding(0) var<storage, read_write> p: array<f32>; @compute @workgroup_size(64) '
+  .. 'fn k(@builtin(global_invocation_id) id: vec3u) { p[id.x * 9] = 0; }'
+assert(filetype_of('d.wgsl', shader) == 'wgsl')
+await('the diagnostics of WGSL', diagnostics, '^uncoalesced@1$')
 
 vim.cmd.checkhealth('lanewise')
 await('the health report', function()

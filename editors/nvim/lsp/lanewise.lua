@@ -1,7 +1,7 @@
 ---@type vim.lsp.Config
 return {
   cmd = { 'lanewise', '--stdio' },
-  filetypes = { 'cuda', 'hip', 'opencl', 'c', 'cpp' },
+  filetypes = { 'cuda', 'hip', 'opencl', 'wgsl', 'c', 'cpp' },
   root_markers = { '.git', 'lanewise.toml' },
   init_options = { client = { askBlock = true } },
   commands = {

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import * as vscode from 'vscode';
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from 'vscode-languageclient/node';
 
-const gpuLanguages = ['cuda-cpp', 'hip', 'opencl'];
+const gpuLanguages = ['cuda-cpp', 'hip', 'opencl', 'wgsl'];
 const languages = [...gpuLanguages, 'c', 'cpp'];
 const serverSettings = ['target', 'defines', 'includes', 'inlayHints', 'codeLens'];
 const restartsAfterCrashes = 2;
