@@ -229,7 +229,8 @@ const Launch *launch_import(Arena *arena, const Flattener *host, const HostLaunc
     launch->block[axis] = import_extent(&importer, source->shape[LAUNCH_BLOCK + axis].bits, UNKNOWN_BLOCK, axis);
     int steps = 256;
     int64_t likely = evaluate_likely(&host->graph, source->shape[LAUNCH_BLOCK + axis].bits, 0, &steps);
-    if (likely > 0 && likely <= MAX_BLOCK_THREADS) launch->likely_block[axis] = (uint32_t)likely;
+    // A tiny one is only a ratio of two unknowns.
+    if (likely >= (axis ? 2 : 8) && likely <= MAX_BLOCK_THREADS) launch->likely_block[axis] = (uint32_t)likely;
   }
   launch->shared_bytes = import(&importer, source->shape[LAUNCH_SHARED].bits, 0);
   for (const Path *path = source->path; path && path->parent; path = path->parent)
