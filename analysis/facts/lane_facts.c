@@ -196,6 +196,7 @@ static void describe_guesses(Context *context, const Access *access, const Sampl
         arena_printf(arena, count > 1 ? "%s are large multiples of 32" : "%s is a large multiple of 32", names));
   if (sampling->lanes_assumed)
     string_list_add(arena, &report->assumes, "every lane passes the conditions on loaded data");
+  if (sampling->trips_assumed) string_list_add(arena, &report->assumes, "no lane leaves the loop early");
   if (sampling->guard_ignored)
     string_list_add(arena, &report->assumes, "every lane passes the conditions on arguments");
   if (sampling->shared_data)

@@ -186,6 +186,7 @@ static void choose_dimensions(Run *run) {
     add_dimension(run, loop->counter,
                   loop->passes ? term_offset(&model->terms, loop->passes, !loop->tests_first) : NULL);
     run->result.exhaustive &= loop->passes_exact;
+    run->result.trips_assumed |= !loop->passes_exact;
   }
   for (int axis = 0; axis < 3; axis++) {
     run->sampler->blocks[axis] = 0;

@@ -25,6 +25,7 @@ typedef struct {
   bool guard_ignored;      // no guessed value made any lane active, so only the thread ids decided that
   bool lanes_assumed;      // lanes may differ in a condition that cannot be evaluated, and were taken to pass it
   bool lanes_chosen;       // such a condition is an equality, which few lanes are likely to meet
+  bool trips_assumed;      // a loop may end before its bound, and was taken not to
   bool guessed;            // the address or the lanes depend on an unknown
   const Atom *shared_data; // opaque, in the address, and the same for whole groups of lanes
   const Atom *lane_data;   // opaque, in the address, and each lane's own; sampling stops at it

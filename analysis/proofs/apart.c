@@ -168,18 +168,33 @@ static bool refute_with(Encounter *encounter, const Term *truth) {
   return refuted;
 }
 
+static bool are_equal(Encounter *encounter, const Term *left, const Term *right, Map *known, int depth);
+
 // Equal functions of equal arguments are equal.
+static bool are_equal_products(Encounter *encounter, const Product *left, const Product *right, Map *known, int depth) {
+  bool equal = left->degree == right->degree;
+  for (uint32_t i = 0; equal && i < left->degree; i++) {
+    const Atom *a = left->atoms[i], *b = right->atoms[i];
+    equal = a == b ||
+            (a->argument_count && a->kind == b->kind && a->value == b->value && a->argument_count == b->argument_count);
+    for (uint32_t j = 0; equal && a != b && j < a->argument_count; j++)
+      equal = are_equal(encounter, a->arguments[j], b->arguments[j], known, depth + 1);
+  }
+  return equal;
+}
+
 static bool are_equal(Encounter *encounter, const Term *left, const Term *right, Map *known, int depth) {
   if (left == right || map_get(known, (uint64_t)left->id << 32 | right->id)) return true;
-  const Atom *a = term_as_atom(left), *b = term_as_atom(right);
-  bool equal = a && b && a->kind >= ATOM_MIN && a->kind == b->kind && a->value == b->value &&
-               a->argument_count == b->argument_count;
   if (depth > MAX_VALUE_DEPTH) return false;
-  for (uint32_t i = 0; equal && i < a->argument_count; i++)
-    equal = are_equal(encounter, a->arguments[i], b->arguments[i], known, depth + 1);
-  // Data that two threads loaded from different places is not worth a proof.
-  if (!equal && !(a && a->kind >= ATOM_OPERATE) && !(term_subtract(encounter->terms, left, right)->depends & ON_OPAQUE))
-    equal = refute_with(encounter, term_not(encounter->terms, term_equal(encounter->terms, left, right)));
+  const Atom *atom = term_as_atom(left);
+  // The prover knows nothing of data or of floats, so those are matched part by part.
+  bool by_parts =
+      (atom && atom->kind == ATOM_OPERATE) || (term_subtract(encounter->terms, left, right)->depends & ON_OPAQUE);
+  bool equal = by_parts ? left->count == right->count && left->constant == right->constant
+                        : refute_with(encounter, term_not(encounter->terms, term_equal(encounter->terms, left, right)));
+  for (uint32_t i = 0; by_parts && equal && i < left->count; i++)
+    equal = left->summands[i].coefficient == right->summands[i].coefficient &&
+            are_equal_products(encounter, left->summands[i].product, right->summands[i].product, known, depth);
   if (equal) map_put(encounter->model->arena, known, (uint64_t)left->id << 32 | right->id, left);
   return equal;
 }

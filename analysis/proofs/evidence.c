@@ -33,28 +33,68 @@ static int guard_holds(const Judge *judge, ValuesKind values, const Sighting *si
   return result;
 }
 
-static bool offset_at(const Judge *judge, ValuesKind values, const Sighting *sighting, int64_t *offset) {
-  return term_value_at(judge->valuations, values, &sighting->moment, judge->access_of[sighting->instruction]->offset,
-                       offset) &&
-         magnitude(*offset) < INT64_MAX / 4;
+static const Term *replace_position(Rewrite *rewrite, const Atom *atom) {
+  const Sighting *sighting = rewrite->context;
+  if (atom->kind == ATOM_THREAD) return term_constant(rewrite->terms, sighting->moment.thread[atom->value]);
+  if (atom->kind == ATOM_BLOCK) return term_constant(rewrite->terms, sighting->moment.block[atom->value]);
+  return atom->kind == ATOM_COUNTER ? term_constant(rewrite->terms, moment_trip(&sighting->moment, atom->value)) : NULL;
+}
+
+// The first address less the second. Data that both threads read from one place cancels.
+static const Term *distance_between(const Judge *judge, const Evidence *evidence) {
+  Terms *terms = &judge->model->terms;
+  const Term *offsets[2];
+  for (int i = 0; i < 2; i++) {
+    Rewrite rewrite = {
+        .terms = terms, .mask = ON_POSITION, .replace = replace_position, .context = &evidence->sightings[i]};
+    offsets[i] = term_rewrite(&rewrite, judge->access_of[evidence->sightings[i].instruction]->offset);
+  }
+  return term_subtract(terms, offsets[0], offsets[1]);
+}
+
+// Whether, under these values, a barrier runs that the run which saw the fault went without.
+static bool gains_barrier(const Judge *judge, const Evidence *evidence, ValuesKind values) {
+  const Kernel *kernel = judge->model->kernel;
+  const Sighting *first = evidence->sightings, *second = first + 1;
+  VEC_EACH (id, kernel->effects) {
+    bool may_lie_between =
+        (*id > first->instruction) != (*id > second->instruction) || first->moment.trip || second->moment.trip;
+    if (kernel_at(kernel, *id)->op != OP_BARRIER || !may_lie_between ||
+        !(model_guard(judge->model, *id)->depends & ON_PARAMETER))
+      continue;
+    for (const Sighting *sighting = first; sighting <= second; sighting++) {
+      Sighting barrier = {.instruction = *id, .moment = sighting->moment};
+      if (!guard_holds(judge, evidence->values, &barrier) && guard_holds(judge, values, &barrier)) return true;
+    }
+  }
+  return false;
+}
+
+static bool overlap_recurs(const Judge *judge, const Evidence *evidence, ValuesKind values) {
+  const Sighting *first = evidence->sightings, *second = first + 1;
+  const Kernel *kernel = judge->model->kernel;
+  int64_t distance = 0;
+  return guard_holds(judge, values, second) &&
+         term_value_at(judge->valuations, values, &first->moment, distance_between(judge, evidence), &distance) &&
+         distance < kernel_site(kernel, second->instruction)->size &&
+         distance > -(int64_t)kernel_site(kernel, first->instruction)->size && !gains_barrier(judge, evidence, values);
 }
 
 static bool recurs(const Judge *judge, FaultKind kind, const Evidence *evidence, ValuesKind values) {
   const Sighting *first = &evidence->sightings[0], *second = &evidence->sightings[1];
   const Kernel *kernel = judge->model->kernel;
-  int64_t offsets[2] = {0};
+  int64_t offset = 0;
   if (!guard_holds(judge, values, first)) return false;
   if (kind == FAULT_DIVERGENT_BARRIER || kind == FAULT_SHUFFLE_MASK) {
     const Term *mask = model_value(judge->model, kernel_at(kernel, first->instruction)->operands[0]);
     return !(mask->depends & (ON_PARAMETER | ON_OPAQUE)) &&
            (evidence->count == 1 || guard_holds(judge, values, second) == 0);
   }
-  if (!offset_at(judge, values, first, &offsets[0])) return false;
-  if (kind == FAULT_MISALIGNED) return offsets[0] % kernel_site(kernel, first->instruction)->alignment != 0;
-  if (kind == FAULT_OUT_OF_BOUNDS) return offsets[0] == first->offset;
-  return guard_holds(judge, values, second) && offset_at(judge, values, second, &offsets[1]) &&
-         offsets[0] < offsets[1] + kernel_site(kernel, second->instruction)->size &&
-         offsets[1] < offsets[0] + kernel_site(kernel, first->instruction)->size;
+  if (kind == FAULT_RACE) return overlap_recurs(judge, evidence, values);
+  if (!term_value_at(judge->valuations, values, &first->moment, judge->access_of[first->instruction]->offset, &offset))
+    return false;
+  return kind == FAULT_MISALIGNED ? offset % kernel_site(kernel, first->instruction)->alignment != 0
+                                  : offset == first->offset;
 }
 
 static bool shares_a_variable(Model *model, const Term *left, const Term *right) {
@@ -89,8 +129,9 @@ static bool has_integer_unknowns(const Kernel *kernel) {
   return false;
 }
 
-// The guards and the addresses of the fault, added up only so that their atoms can be listed together.
-static const Term *involved_terms(const Judge *judge, FaultKind kind, const Evidence *evidence, AtomList *atoms) {
+// Those of the fault's guards and addresses, and the unknowns that decide whether a barrier lies between a race's
+// sides.
+static void involved_atoms(const Judge *judge, FaultKind kind, const Evidence *evidence, AtomList *atoms) {
   Model *model = judge->model;
   Map seen = {0};
   for (const Sighting *sighting = evidence->sightings; sighting < evidence->sightings + evidence->count; sighting++) {
@@ -103,33 +144,38 @@ static const Term *involved_terms(const Judge *judge, FaultKind kind, const Evid
     if (access && kind == FAULT_OUT_OF_BOUNDS)
       term_atoms(model->arena, model_value(model, access->object->size), UINT32_MAX, &seen, atoms);
   }
-  const Term *unknowns = model->terms.zero;
-  VEC_EACH (atom, *atoms)
-    unknowns = (*atom)->kind == ATOM_PARAMETER || (*atom)->kind == ATOM_BASE
-                   ? term_add(&model->terms, unknowns, (*atom)->term)
-                   : unknowns;
-  return unknowns;
+  ValueId first = evidence->sightings[0].instruction, second = evidence->sightings[1].instruction;
+  VEC_EACH (id, model->kernel->effects) {
+    if (kind != FAULT_RACE || kernel_at(model->kernel, *id)->op != OP_BARRIER) continue;
+    if ((*id > first) != (*id > second) || evidence->sightings[0].moment.trip || evidence->sightings[1].moment.trip)
+      term_atoms(model->arena, model_guard(model, *id), ON_PARAMETER, &seen, atoms);
+  }
 }
 
 Doubt judge_evidence(const Judge *judge, FaultKind kind, const Evidence *evidence, uint8_t taint) {
-  if (taint & (TAINT_DATA | TAINT_INVENTED)) return DOUBT_UNSEEN;
-  if (taint & TAINT_CHOICE) return DOUBT_DATA;
+  if (taint & TAINT_INVENTED) return DOUBT_UNSEEN;
+  // Made-up data never decides an address, unless it moves both threads' addresses alike.
+  if (taint & TAINT_DATA && (kind != FAULT_RACE || distance_between(judge, evidence)->depends & ON_OPAQUE))
+    return DOUBT_UNSEEN;
   if (kind == FAULT_OUT_OF_BOUNDS && unknown_limits_index(judge, judge->access_of[evidence->sightings[0].instruction]))
     return DOUBT_ARGUMENTS;
   AtomList atoms = {0};
-  bool has_unknowns = involved_terms(judge, kind, evidence, &atoms) != judge->model->terms.zero;
+  involved_atoms(judge, kind, evidence, &atoms);
   // What the model could not follow may hide an unknown.
   VEC_EACH (atom, atoms) {
     bool may_hide = (*atom)->kind == ATOM_UNKNOWN || ((*atom)->kind == ATOM_LOAD && !taint);
     if (may_hide && has_integer_unknowns(judge->model->kernel)) return DOUBT_ARGUMENTS;
   }
   int confirmed = 0;
+  bool has_unknowns = false;
+  VEC_EACH (atom, atoms) has_unknowns |= (*atom)->kind == ATOM_PARAMETER || (*atom)->kind == ATOM_BASE;
   for (ValuesKind values = VALUES_RISING; has_unknowns && values < VALUES_COUNT; values++) {
     if (!valuation_of(judge->valuations, values)) continue;
     if (!recurs(judge, kind, evidence, values)) return DOUBT_ARGUMENTS;
     confirmed++;
   }
-  return has_unknowns && confirmed < 2 ? DOUBT_ARGUMENTS : DOUBT_NONE;
+  if (has_unknowns && confirmed < 2) return DOUBT_ARGUMENTS;
+  return taint & TAINT_CHOICE ? DOUBT_DATA : DOUBT_NONE;
 }
 
 const char *element_text(Arena *arena, const Object *object, int64_t offset) {
@@ -190,8 +236,10 @@ Fault describe_fault(Arena *arena, const Judge *judge, FaultKind kind, const Evi
     fault.witness.element = element_text(arena, access->object, fault.offset);
   }
   AtomList atoms = {0};
-  const Term *unknowns = involved_terms(judge, kind, evidence, &atoms);
+  involved_atoms(judge, kind, evidence, &atoms);
+  const Term *unknowns = model->terms.zero;
   VEC_EACH (atom, atoms) {
+    if ((*atom)->kind == ATOM_PARAMETER) unknowns = term_add(&model->terms, unknowns, (*atom)->term);
     if ((*atom)->kind == ATOM_PARAMETER && !scalar_is_float(kernel->unknowns.items[(*atom)->value].type))
       add_value(arena, &fault.witness, (*atom)->name,
                 valuation_of(judge->valuations, evidence->values)[(*atom)->value]);
@@ -199,7 +247,7 @@ Fault describe_fault(Arena *arena, const Judge *judge, FaultKind kind, const Evi
   for (const Sighting *sighting = first; sighting < first + evidence->count; sighting++) {
     WitnessThread thread;
     memcpy(thread.block, sighting->moment.block, sizeof thread.block);
-    kernel_thread_ids(kernel, sighting->moment.thread, thread.thread);
+    memcpy(thread.thread, sighting->moment.thread, sizeof thread.thread);
     VEC_PUSH(arena, fault.witness.threads, thread);
     if (sighting == first || fault.other)
       add_trips(arena, judge, evidence, &sighting->moment, sighting->moment.trip, &fault.witness);

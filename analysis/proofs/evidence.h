@@ -5,8 +5,8 @@
 
 typedef enum {
   DOUBT_NONE,
-  DOUBT_ARGUMENTS, // it needs particular values of the unknowns
   DOUBT_DATA,      // it needs particular data in memory
+  DOUBT_ARGUMENTS, // it needs particular values of the unknowns
   DOUBT_UNSEEN,    // nothing was seen
 } Doubt;
 

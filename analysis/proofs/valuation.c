@@ -11,22 +11,23 @@ struct Valuations {
   const Moment *moment;
 };
 
-static int64_t trip_number(const Trip *trip, int64_t loop) {
+int64_t moment_trip(const Moment *moment, int64_t loop) {
+  const Trip *trip = moment->trip;
   while (trip && trip->loop != loop) trip = trip->outer;
   return trip ? trip->number : 0;
 }
 
+// What premises are evaluated at.
+static const Moment launch_wide;
+
 static bool supply(Evaluator *evaluator, const Atom *atom, Batch *batch) {
   const Valuations *valuations = evaluator->context;
   const Moment *moment = valuations->moment;
-  uint32_t ids[3];
+
   switch (atom->kind) {
-  case ATOM_THREAD:
-    kernel_thread_ids(valuations->model->kernel, moment->thread, ids);
-    batch_set(batch, ids[atom->value]);
-    return true;
+  case ATOM_THREAD: batch_set(batch, moment->thread[atom->value]); return true;
   case ATOM_BLOCK: batch_set(batch, moment->block[atom->value]); return true;
-  case ATOM_COUNTER: batch_set(batch, trip_number(moment->trip, atom->value)); return true;
+  case ATOM_COUNTER: batch_set(batch, moment_trip(moment, atom->value)); return true;
   case ATOM_PARAMETER: batch_set(batch, valuations->values[valuations->kind][atom->value]); return true;
   // One of the kinds takes every pointer that may be null to be so.
   case ATOM_BASE:
@@ -35,7 +36,7 @@ static bool supply(Evaluator *evaluator, const Atom *atom, Batch *batch) {
   case ATOM_DIVIDE:
     // A quotient of two huge sizes would be tiny, which is a particular value too.
     if (valuations->kind != VALUES_EQUAL || atom->depends != ON_PARAMETER || term_is_constant(atom->arguments[1]) ||
-        !moment)
+        moment == &launch_wide)
       return false;
     batch_set(batch, lesser(HUGE_SIZE, atom->range.high));
     return true;
@@ -53,7 +54,7 @@ Valuations *valuations_create(Model *model) {
 static int64_t evaluate_at(Valuations *valuations, ValuesKind kind, const Moment *moment, const Term *term) {
   Batch batch;
   valuations->kind = kind;
-  valuations->moment = moment;
+  valuations->moment = moment ? moment : &launch_wide;
   evaluator_invalidate(&valuations->evaluator, UINT32_MAX);
   evaluate_term(&valuations->evaluator, term, &batch);
   return batch.values[0];

@@ -22,9 +22,12 @@ const int64_t *valuation_of(Valuations *valuations, ValuesKind kind);
 
 // A thread, at some point of a run.
 typedef struct {
-  uint32_t block[3], thread;
+  uint32_t block[3], thread[3];
   const Trip *trip;
 } Moment;
+
+// Its trip of a loop; 0 if it is not in that loop.
+int64_t moment_trip(const Moment *moment, int64_t loop);
 
 // False if the term depends on opaque data, or the valuation does not exist.
 bool term_value_at(Valuations *valuations, ValuesKind kind, const Moment *moment, const Term *term, int64_t *value);

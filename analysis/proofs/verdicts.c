@@ -42,7 +42,7 @@ static bool is_cancelled(const Inquiry *inquiry) { return inquiry->cancelled && 
 
 static bool surely_overlap(const Inquiry *inquiry, uint32_t first, uint32_t second) {
   const Collision *collision = witnesses_collision(&inquiry->witnesses, first, second);
-  return collision && collision->overlap.doubt == DOUBT_NONE;
+  return collision && collision->overlap.doubt <= DOUBT_DATA;
 }
 
 static Apartness prove_groups(Inquiry *inquiry, uint32_t first, uint32_t second, ApartQuery query) {
@@ -205,7 +205,7 @@ static Verdict buffer_verdict(Inquiry *inquiry, const Object *object) {
     if (leader(inquiry, *group)->object == object) VEC_PUSH(inquiry->model->arena, groups, *group);
   }
   VEC_EACH (collision, inquiry->witnesses.collisions) {
-    if ((*collision)->overlap.doubt == DOUBT_NONE && leader(inquiry, (*collision)->groups[0])->object == object &&
+    if ((*collision)->overlap.doubt <= DOUBT_DATA && leader(inquiry, (*collision)->groups[0])->object == object &&
         leader(inquiry, (*collision)->groups[1])->object == object)
       return VERDICT_NO;
   }

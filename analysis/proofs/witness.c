@@ -77,9 +77,8 @@ static const Trip *copy_trip(Arena *arena, const Trip *trip) {
 }
 
 static Sighting sighting_of(const Search *search, const Event *event, uint32_t block) {
-  Sighting sighting = {.instruction = event->instruction,
-                       .moment = {.thread = event->thread, .trip = event->trip},
-                       .offset = event->offset};
+  Sighting sighting = {.instruction = event->instruction, .moment.trip = event->trip, .offset = event->offset};
+  kernel_thread_ids(search->kernel, event->thread, sighting.moment.thread);
   memcpy(sighting.moment.block, search->blocks[block], sizeof sighting.moment.block);
   return sighting;
 }
@@ -87,8 +86,7 @@ static Sighting sighting_of(const Search *search, const Event *event, uint32_t b
 // Keeps the least doubtful evidence. Judging is dear, so each run only gets a few tries, thinning out as it goes.
 static void offer(Search *search, Evidence *best, FaultKind kind, Evidence seen, uint8_t taint) {
   uint32_t attempt = best->attempts;
-  if (best->doubt == DOUBT_NONE || (taint & (TAINT_DATA | TAINT_INVENTED)) ||
-      ((taint & TAINT_CHOICE) && best->doubt <= DOUBT_DATA))
+  if (best->doubt == DOUBT_NONE || (taint & TAINT_INVENTED) || ((taint & TAINT_CHOICE) && best->doubt <= DOUBT_DATA))
     return;
   best->attempts++;
   if (attempt >= MAX_ATTEMPTS && (attempt & (attempt - 1))) return;
@@ -130,7 +128,7 @@ static void note_collision(Search *search, const Record *earlier, const Event *e
   // Which of two floats is larger decides too many arguments of a maximum for an address that rests on it to be sure.
   if (is_race)
     offer(search, &collision->race, FAULT_RACE, seen,
-          taint | ((event->address_taint | other->address_taint) ? TAINT_CHOICE : 0));
+          taint | ((event->address_taint | other->address_taint) & TAINT_ORDER ? TAINT_CHOICE : 0));
 }
 
 static bool are_unordered(const Search *search, const Record *earlier, const Event *event) {
@@ -174,7 +172,7 @@ static void note_lapse(Search *search, FaultKind kind, const Event *event, int64
   }
   Evidence seen = {.count = event->kind == EVENT_ACCESS || event->other == event->thread ? 1 : 2, .detail = detail};
   seen.sightings[0] = seen.sightings[1] = sighting_of(search, event, search->block);
-  seen.sightings[1].moment.thread = event->other;
+  kernel_thread_ids(search->kernel, event->other, seen.sightings[1].moment.thread);
   offer(search, &lapse->evidence, kind, seen, event->address_taint | event->control_taint);
 }
 
@@ -187,11 +185,10 @@ static void observe(void *context, const Event *event) {
   }
   const Object *object = kernel_object(search->kernel, event->instruction);
   const Site *site = kernel_site(search->kernel, event->instruction);
-  if (((event->address_taint | event->control_taint) & (TAINT_DATA | TAINT_INVENTED)) ||
-      magnitude(event->offset) > INT64_MAX / 4)
+  if (((event->address_taint | event->control_taint) & TAINT_INVENTED) || magnitude(event->offset) > INT64_MAX / 4)
     return;
   int64_t capacity = search->capacities[object->storage], cell_size = search->cell_sizes[object->storage];
-  if (search->witnesses->may_lapse[event->instruction]) {
+  if (search->witnesses->may_lapse[event->instruction] && !(event->address_taint & TAINT_DATA)) {
     if (capacity >= 0 && (event->offset < 0 || event->offset + site->size > capacity))
       note_lapse(search, FAULT_OUT_OF_BOUNDS, event, capacity);
     if (event->offset % lesser(site->alignment, request_width(site->size, site->alignment)))

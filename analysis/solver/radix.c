@@ -162,7 +162,7 @@ static const Term *bound_atom(Prover *prover, const Term *term, const Summand *s
     const Term *bounded =
         term_add_scaled(terms, term, -summand->coefficient / coefficient, term_multiply(terms, others, row->term));
     if (!best ? varying_summands(bounded) <= varying_summands(term) + 2
-              : varying_summands(bounded) < varying_summands(best))
+              : varying_summands(bounded) < varying_summands(best) + !(best->depends & ON_PARAMETER & ~term->depends))
       best = bounded;
   }
   return best;

@@ -121,7 +121,7 @@ static Value run_if(Flattener *flattener, const Code *code) {
 static void run_return(Flattener *flattener, const Code *code) {
   Value value = code->operand_count ? flatten_code(flattener, code->operands[0]) : (Value){0};
   if (flattener->mode == MODE_KERNEL && flattener->frame.depth == 1)
-    end_thread(flattener, code->span, "an assertion fails");
+    end_thread(flattener, code->span, NULL);
   else
     depart(flattener, flattener->frame.region, value);
 }

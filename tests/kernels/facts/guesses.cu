@@ -9,7 +9,7 @@ __global__ void flat_number(float *out) { // kernel: block=256,1,1
 __global__ void __launch_bounds__(64) bounded(float *out) { out[threadIdx.x] = 0; } // kernel: block=64,1,1
 
 __global__ void tiled(float *out) { // kernel: block=16,16,1
-  __shared__ float tile[16][17];
+  __shared__ float tile[16][16];
   tile[threadIdx.y][threadIdx.x] = 0;
 }
 

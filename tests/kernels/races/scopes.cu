@@ -24,3 +24,8 @@ __global__ void same_value(int *a, const int *b) { // kernel: race_free=yes
 __global__ void read_beside_same_value(int *a) { // kernel: race_free=no
   a[0] = a[0] + 1;                               // error: race
 }
+
+// Whatever the loaded row is, it is the same row for every thread.
+__global__ void loaded_row(int *a, const int *rows) { // kernel: race_free=no
+  a[rows[blockIdx.x] * 64 + threadIdx.x / 2] = threadIdx.x; // error: race
+}

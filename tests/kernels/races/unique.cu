@@ -5,7 +5,7 @@ __global__ void invariants(int *a, int *b, int *c, int (*d)[4], int k) { // kern
   // buffer d: unique=yes
   int i = ID;
   a[-i] = b[i + k] = c[i ^ 5] = i; // store: unique=yes count=3
-  d[i][1] = d[i][2];
+  d[i][1] = d[i][2]; // warning: uncoalesced
 }
 
 __global__ void interleaved(int *a) { // kernel: race_free=yes
