@@ -17,4 +17,4 @@ typedef struct {
 
 Cutter cutter_create(Arena *scratch, const Token *tokens, uint32_t count);
 // The declaration that starts at `first`, which is no `}`. It has at least one token.
-Cut cutter_cut(const Cutter *cutter, uint32_t first);
+Cut cutter_cut(const Cutter *self, uint32_t first);

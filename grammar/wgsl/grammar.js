@@ -6,7 +6,17 @@
 const list = (item) => optional(seq(item, repeat(seq(",", item)), optional(",")));
 const oneOf = (items) => (items.length > 1 ? choice(...items) : items[0]);
 
-const binaryOperators = [["||"], ["&&"], ["|"], ["^"], ["&"], ["==", "!=", "<", ">", "<=", ">="], ["<<", ">>"], ["+", "-"], ["*", "/", "%"]];
+const binaryOperators = [
+  ["||"],
+  ["&&"],
+  ["|"],
+  ["^"],
+  ["&"],
+  ["==", "!=", "<", ">", "<=", ">="],
+  ["<<", ">>"],
+  ["+", "-"],
+  ["*", "/", "%"],
+];
 const UNARY = binaryOperators.length + 1;
 const POSTFIX = UNARY + 1;
 
@@ -29,17 +39,32 @@ module.exports = grammar({
         ),
       ),
 
-    directive: ($) => seq(choice(seq(choice("enable", "requires"), list($.identifier)), seq("diagnostic", $.arguments)), ";"),
+    directive: ($) =>
+      seq(choice(seq(choice("enable", "requires"), list($.identifier)), seq("diagnostic", $.arguments)), ";"),
     attribute: ($) => seq("@", field("name", $.identifier), optional(field("arguments", $.arguments))),
 
-    variable: ($) => seq(repeat($.attribute), "var", optional(field("space", $.template_list)), $._typed_name, optional($._initializer)),
-    value: ($) => seq(repeat($.attribute), field("keyword", choice("let", "const", "override")), $._typed_name, optional($._initializer)),
+    variable: ($) =>
+      seq(
+        repeat($.attribute),
+        "var",
+        optional(field("space", $.template_list)),
+        $._typed_name,
+        optional($._initializer),
+      ),
+    value: ($) =>
+      seq(
+        repeat($.attribute),
+        field("keyword", choice("let", "const", "override")),
+        $._typed_name,
+        optional($._initializer),
+      ),
     _typed_name: ($) => seq(field("name", $.identifier), optional(seq(":", field("type", $.name)))),
     _initializer: ($) => seq("=", field("value", $._expression)),
     const_assert: ($) => seq("const_assert", $._expression),
     alias: ($) => seq("alias", field("name", $.identifier), "=", field("type", $.name), ";"),
 
-    struct: ($) => seq("struct", field("name", $.identifier), "{", repeat(seq($.member, choice(",", ";"))), optional($.member), "}"),
+    struct: ($) =>
+      seq("struct", field("name", $.identifier), "{", repeat(seq($.member, choice(",", ";"))), optional($.member), "}"),
     member: ($) => seq(repeat($.attribute), field("name", $.identifier), ":", field("type", $.name)),
 
     function: ($) =>
@@ -87,8 +112,22 @@ module.exports = grammar({
         field("then", $.block),
         optional(seq("else", field("else", choice($.block, $.if)))),
       ),
-    switch: ($) => seq(repeat($.attribute), "switch", field("selector", $._expression), repeat($.attribute), "{", repeat($.clause), "}"),
-    clause: ($) => seq(choice($.default, seq("case", list(choice($._expression, $.default)))), optional(":"), field("body", $.block)),
+    switch: ($) =>
+      seq(
+        repeat($.attribute),
+        "switch",
+        field("selector", $._expression),
+        repeat($.attribute),
+        "{",
+        repeat($.clause),
+        "}",
+      ),
+    clause: ($) =>
+      seq(
+        choice($.default, seq("case", list(choice($._expression, $.default)))),
+        optional(":"),
+        field("body", $.block),
+      ),
     default: () => "default",
     loop: ($) => seq(repeat($.attribute), "loop", field("body", $.block)),
     continuing: ($) => seq("continuing", field("body", $.block)),
@@ -107,7 +146,8 @@ module.exports = grammar({
       ),
     while: ($) => seq(repeat($.attribute), "while", field("condition", $._expression), field("body", $.block)),
 
-    _expression: ($) => choice($.number, $.boolean, $.name, $.call, $.parenthesized, $.unary, $.binary, $.index, $.field),
+    _expression: ($) =>
+      choice($.number, $.boolean, $.name, $.call, $.parenthesized, $.unary, $.binary, $.index, $.field),
     boolean: () => choice("true", "false"),
     name: ($) => seq($.identifier, repeat(seq("::", $.identifier)), optional(field("template", $.template_list))),
     template_list: ($) => seq("‹", list($._expression), "›"),
@@ -118,7 +158,10 @@ module.exports = grammar({
     binary: ($) =>
       choice(
         ...binaryOperators.map((operators, level) =>
-          prec.left(level + 1, seq(field("left", $._expression), field("operator", oneOf(operators)), field("right", $._expression))),
+          prec.left(
+            level + 1,
+            seq(field("left", $._expression), field("operator", oneOf(operators)), field("right", $._expression)),
+          ),
         ),
       ),
     index: ($) => prec(POSTFIX, seq(field("base", $._expression), "[", field("index", $._expression), "]")),

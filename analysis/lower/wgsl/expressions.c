@@ -6,9 +6,8 @@
 static Datum lower_number(Shader *shader, const char *text) {
   bool is_hex = text[0] == '0' && (text[1] | 32) == 'x';
   bool is_float = strpbrk(text, is_hex ? ".pP" : ".eEfh") != NULL;
-  char suffix = text[strlen(text) - 1];
   if (!is_float) {
-    Number number = suffix == 'u' ? NUMBER_U32 : suffix == 'i' ? NUMBER_I32 : NUMBER_ABSTRACT_INT;
+    Number number = strchr(text, 'u') ? NUMBER_U32 : strchr(text, 'i') ? NUMBER_I32 : NUMBER_ABSTRACT_INT;
     return datum_scalar(shader, number, shader_integer(shader, (int64_t)strtoull(text, NULL, is_hex ? 16 : 10)));
   }
   Code *value = code_leaf(shader->arena, CODE_CONSTANT, SCALAR_F64);

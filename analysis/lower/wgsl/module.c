@@ -62,9 +62,8 @@ static Datum variable_datum(Shader *shader, const Node *node, const char *name) 
 static Datum value_datum(Shader *shader, const Node *node, const char *name) {
   const Layout *layout = NULL;
   Datum value = shader_initial_value(shader, node, &layout);
-  if (!value.layout)
-    return (Datum){
-        .layout = layout->form == FORM_SCALAR ? layout : &layout_unknown, .is_reference = true, .path = name};
+  if (!value.layout && layout->form != FORM_SCALAR) return (Datum){.layout = &layout_unknown};
+  if (!value.layout) return datum_load(shader, (Datum){.layout = layout, .is_reference = true, .path = name});
   if (datum_is_unknown(value) || !shader->steps.count) return value;
   Variable *variable = shader_variable(shader, name, layout, STORAGE_FOLDED);
   Datum datum = reference_to(shader, variable, layout);
@@ -106,7 +105,7 @@ static void start_private_variables(Shader *entry, const Unit *unit) {
     const Node *node = module_open(module, name, &shader);
     if (!node_is(node, "variable") || node->broken || strcmp(address_space(&shader, node), "private") != 0) continue;
     Datum place = module_datum(&shader, name, shader.declaration->name_span);
-    if (datum_is_unknown(place)) continue;
+    if (!place.address) continue;
     Code *declare = code_leaf(module->arena, CODE_DECLARE, SCALAR_VOID);
     declare->variable = place.address->variable;
     shader_add(&shader, declare);

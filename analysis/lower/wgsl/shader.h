@@ -89,9 +89,9 @@ typedef struct {
 
 typedef VEC(Datum) DatumList;
 
-#define EACH_CHILD(item, parent)                                                                                       \
-  for (const Node *item = node_first_named(parent); item;                                                              \
-       item = node_next_named(item)) // NOLINT(bugprone-macro-parentheses): a declarator
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator
+#define EACH_CHILD(item, parent) for (const Node *item = node_first_named(parent); item; item = node_next_named(item))
+// NOLINTEND(bugprone-macro-parentheses)
 static inline const char *shader_text(const Shader *shader, const Node *node) {
   return node ? node_text(shader->declaration, node) : "";
 }

@@ -84,8 +84,11 @@ static void lower_assignment(Shader *shader, const Node *node) {
 
 static void lower_return(Shader *shader, const Node *node) {
   const Node *expression = node_first_named(node);
-  Datum value = expression ? datum_convert(shader, shader_value(shader, expression), shader->result)
-                           : (Datum){.layout = &layout_void};
+  if (!expression) {
+    shader_add(shader, code_leaf(shader->arena, CODE_RETURN, SCALAR_VOID));
+    return;
+  }
+  Datum value = datum_convert(shader, shader_value(shader, expression), shader->result);
   if (value.layout->form == FORM_SCALAR) {
     shader_add(shader, CODE_NEW(shader->arena, CODE_RETURN, SCALAR_VOID, value.parts[0]));
     return;

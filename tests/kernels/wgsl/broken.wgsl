@@ -17,3 +17,10 @@ fn imported(@builtin(global_invocation_id) id: vec3u) { // kernel: complete=fals
 fn sound(@builtin(global_invocation_id) id: vec3u) { // kernel: complete=true
   data[id.x + #{FIRST}] = 0; // store data: stride=4
 }
+
+override LIMIT: u32;
+
+@compute @workgroup_size(64)
+fn ill_typed() { // kernel: complete=false unknown~"`LIMIT` cannot be assigned to"
+  LIMIT = 1; // note: not-analysed
+}

@@ -7,7 +7,7 @@ enum { MATRIX_ROW_BYTES = 16, MATRIX_ROWS = 8 };
 
 static const Code *constant(Machine *machine, int64_t value) { return code_integer(machine->arena, SCALAR_I32, value); }
 
-static Code *access(Machine *machine, Code *code, uint32_t alignment) {
+static Code *as_access(Machine *machine, Code *code, uint32_t alignment) {
   code->span = machine->span;
   code->alignment = alignment;
   code->is_volatile = true; // the compiler does not look inside, so it fuses nothing
@@ -23,7 +23,7 @@ static Code *atomic(Machine *machine, AtomicOp operation, const Code *address, c
     machine_do(machine, code_leaf(machine->arena, CODE_FENCE, SCALAR_VOID));
   Code *code = CODE_NEW(machine->arena, CODE_ATOMIC, value->type, address, value, compared,
                         constant(machine, operation), constant(machine, scope));
-  return access(machine, code, scalar_size(value->type));
+  return as_access(machine, code, scalar_size(value->type));
 }
 
 static bool is_ordered(const Statement *statement) {
@@ -44,7 +44,7 @@ static const Code *declare_vector(Machine *machine, uint32_t bytes) {
 static Code *copy(Machine *machine, const Code *to, const Code *from, uint32_t bytes) {
   Code *code = CODE_NEW(machine->arena, CODE_COPY, SCALAR_VOID, to, from, constant(machine, bytes));
   code->source_span = machine->span;
-  return access(machine, code, bytes & (0 - bytes));
+  return as_access(machine, code, bytes & (0 - bytes));
 }
 
 static void lower_load(Machine *machine, Scalar type) {
@@ -56,7 +56,7 @@ static void lower_load(Machine *machine, Scalar type) {
     machine_set(machine, targets.items[0],
                 is_ordered(machine->statement)
                     ? atomic(machine, ATOMIC_LOAD, address, zero, zero)
-                    : access(machine, CODE_NEW(machine->arena, CODE_LOAD, type, address), size));
+                    : as_access(machine, CODE_NEW(machine->arena, CODE_LOAD, type, address), size));
     return;
   }
   const Code *vector = declare_vector(machine, size * targets.count);
@@ -73,9 +73,10 @@ static void lower_store(Machine *machine, Scalar type) {
   uint32_t size = scalar_size(type);
   if (sources.count == 1) {
     const Code *value = machine_operand(machine, 1, type);
-    machine_do(machine, is_ordered(machine->statement)
-                            ? atomic(machine, ATOMIC_EXCHANGE, address, value, value)
-                            : access(machine, CODE_NEW(machine->arena, CODE_STORE, SCALAR_VOID, address, value), size));
+    machine_do(machine,
+               is_ordered(machine->statement)
+                   ? atomic(machine, ATOMIC_EXCHANGE, address, value, value)
+                   : as_access(machine, CODE_NEW(machine->arena, CODE_STORE, SCALAR_VOID, address, value), size));
     return;
   }
   const Code *vector = declare_vector(machine, size * sources.count);
@@ -136,7 +137,7 @@ static bool lower_async_copy(Machine *machine) {
                                         machine_operand(machine, 3, SCALAR_I32));
   const Code *data = code_unknown(machine->arena, SCALAR_U8, SCOPE_THREAD, "cp.async fills part of it with zeros");
   Code *part = CODE_NEW(machine->arena, CODE_FILL, SCALAR_VOID, to, data, constant(machine, size));
-  machine_do(machine, machine_if(machine, reads, whole, access(machine, part, (uint32_t)size)));
+  machine_do(machine, machine_if(machine, reads, whole, as_access(machine, part, (uint32_t)size)));
   return true;
 }
 
@@ -153,7 +154,7 @@ static void lower_matrix_move(Machine *machine, bool is_store) {
   const Code *gives_row =
       code_binary(arena, OP_LESS, SCALAR_BOOL, machine_operate(machine, OP_LANE_ID, SCALAR_U32, 0, NULL),
                   code_integer(arena, SCALAR_U32, rows));
-  access(machine, row, MATRIX_ROW_BYTES);
+  as_access(machine, row, MATRIX_ROW_BYTES);
   machine_do(machine, rows == 4 * MATRIX_ROWS ? row : machine_if(machine, gives_row, row, NULL));
   machine_set_unknown(machine, reason);
 }

@@ -67,7 +67,8 @@ template <class T> T LANEWISE_NAME(const volatile void *place, bool grid_wide, T
 #pragma lanewise end
 
 #pragma lanewise when __lanewise_atomic_compare_exchange
-template <class T> T __lanewise_atomic_compare_exchange(const volatile void *place, bool grid_wide, T value, T expected);
+template <class T>
+T __lanewise_atomic_compare_exchange(const volatile void *place, bool grid_wide, T value, T expected);
 #pragma lanewise end
 
 // Values that are not tracked. The threads of a warp, a block or the grid agree on the last three.

@@ -25,7 +25,9 @@ template <size_t Alignment> struct aligned_size_t {
 };
 
 enum class pipeline_role { producer, consumer };
-template <thread_scope Scope, unsigned char Stages> struct pipeline_shared_state { unsigned long words[2 * Stages + 1]; };
+template <thread_scope Scope, unsigned char Stages> struct pipeline_shared_state {
+  unsigned long words[2 * Stages + 1];
+};
 
 // When every thread of a block both produces and consumes, waiting for a stage and releasing it order the block.
 template <thread_scope Scope> struct pipeline {
@@ -42,7 +44,8 @@ pipeline<thread_scope_thread> make_pipeline() { return pipeline<thread_scope_thr
 template <class Group, class State> pipeline<thread_scope_block> make_pipeline(const Group &group, State *state) {
   return pipeline<thread_scope_block>{true};
 }
-template <class Group, class State, class Role> pipeline<thread_scope_block> make_pipeline(const Group &, State *, Role) {
+template <class Group, class State, class Role>
+pipeline<thread_scope_block> make_pipeline(const Group &, State *, Role) {
   __lanewise_partial_barrier();
   return pipeline<thread_scope_block>{false};
 }
@@ -66,7 +69,8 @@ template <thread_scope Scope> void init(barrier<Scope> *object, long count) {
 template <class Size, class Sync> void memcpy_async(void *to, const void *from, Size bytes, Sync &sync) {
   __lanewise_copy(to, from, (size_t)bytes);
 }
-template <size_t Alignment, class Sync> void memcpy_async(void *to, const void *from, aligned_size_t<Alignment> bytes, Sync &sync) {
+template <size_t Alignment, class Sync>
+void memcpy_async(void *to, const void *from, aligned_size_t<Alignment> bytes, Sync &sync) {
   if (bytes.value == Alignment && Alignment >= 4 && Alignment <= 16) __pipeline_memcpy_async(to, from, Alignment);
   else __lanewise_copy(to, from, bytes.value);
 }
@@ -82,7 +86,8 @@ void memcpy_async(const Group &group, T *to, const void *from, Size bytes, Sync 
 template <class T> struct __lanewise_element { static constexpr size_t size = sizeof(T); };
 template <> struct __lanewise_element<void> { static constexpr size_t size = 1; };
 // Each thread of the group copies every element whose number is its rank, counted round the group.
-template <class Group, class T> void __lanewise_copy_together(const Group &group, T *to, const void *from, size_t bytes) {
+template <class Group, class T>
+void __lanewise_copy_together(const Group &group, T *to, const void *from, size_t bytes) {
   constexpr size_t size = __lanewise_element<T>::size;
   for (size_t i = group.thread_rank(); i < bytes / size; i += group.size())
     __lanewise_copy((char *)to + i * size, (const char *)from + i * size, size);

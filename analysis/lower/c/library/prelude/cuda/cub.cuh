@@ -65,7 +65,8 @@ template <class T, int Threads> struct __lanewise_block_primitive {
   void __meet(unsigned readers) {
     if (__warps == 1) return;
     unsigned rank = __lanewise_thread_rank();
-    if (__storage && rank % warpSize == 0 && rank < Threads) __lanewise_write(&__storage->slots[rank / warpSize], sizeof(T));
+    if (__storage && rank % warpSize == 0 && rank < Threads)
+      __lanewise_write(&__storage->slots[rank / warpSize], sizeof(T));
     __syncthreads();
     if (__storage && rank < readers) __lanewise_read(__storage->slots, sizeof(TempStorage));
   }
@@ -110,11 +111,14 @@ template <class T, int X, int Algorithm = 0, int Y = 1, int Z = 1, int = 0> stru
   }
   template <class In, class Out, class Operator, class Last>
   void InclusiveScan(const In &values, Out &results, Operator, Last &last) { InclusiveSum(values, results, last); }
-  template <class In, class Out, class Operator> void ExclusiveScan(const In &values, Out &results, T initial, Operator) {
+  template <class In, class Out, class Operator>
+  void ExclusiveScan(const In &values, Out &results, T initial, Operator) {
     InclusiveSum(values, results);
   }
   template <class In, class Out, class Operator>
-  void ExclusiveScan(const In &values, Out &results, T initial, Operator, T &total) { InclusiveSum(values, results, total); }
+  void ExclusiveScan(const In &values, Out &results, T initial, Operator, T &total) {
+    InclusiveSum(values, results, total);
+  }
 };
 
 // Where a thread's item lies in the block's tile. The algorithms of loads and of stores have the same numbers.
@@ -125,7 +129,8 @@ template <int Algorithm, int Threads, int Items> int __lanewise_item_index(int i
   return (rank / warpSize * Items + item) * warpSize + rank % warpSize;
 }
 
-template <class T, int X, int Items, int Algorithm = BLOCK_LOAD_DIRECT, int Y = 1, int Z = 1, int = 0> struct BlockLoad {
+template <class T, int X, int Items, int Algorithm = BLOCK_LOAD_DIRECT, int Y = 1, int Z = 1, int = 0>
+struct BlockLoad {
   LANEWISE_BLOCK_PRIMITIVE(BlockLoad, T, X * Y * Z)
   template <class Source> void __load(Source from, T *items, bool is_full, int valid) {
     for (int i = 0; i < Items; i++) {
@@ -139,7 +144,8 @@ template <class T, int X, int Items, int Algorithm = BLOCK_LOAD_DIRECT, int Y = 
   template <class Source> void Load(Source from, T *items, int valid, ...) { __load(from, items, false, valid); }
 };
 
-template <class T, int X, int Items, int Algorithm = BLOCK_STORE_DIRECT, int Y = 1, int Z = 1, int = 0> struct BlockStore {
+template <class T, int X, int Items, int Algorithm = BLOCK_STORE_DIRECT, int Y = 1, int Z = 1, int = 0>
+struct BlockStore {
   LANEWISE_BLOCK_PRIMITIVE(BlockStore, T, X * Y * Z)
   template <class Target> void __store(Target to, bool is_full, int valid) {
     if (Algorithm == BLOCK_STORE_TRANSPOSE) __base.__meet(X * Y * Z);
@@ -152,7 +158,8 @@ template <class T, int X, int Items, int Algorithm = BLOCK_STORE_DIRECT, int Y =
   template <class Target> void Store(Target to, const T *items, int valid) { __store(to, false, valid); }
 };
 
-template <class Key, int X, int Items, class Value = NullType, int = 4, bool = true, int = 0, int = 0, int Y = 1, int Z = 1>
+template <class Key, int X, int Items, class Value = NullType, int = 4, bool = true, int = 0, int = 0, int Y = 1,
+          int Z = 1>
 struct BlockRadixSort {
   LANEWISE_BLOCK_PRIMITIVE(BlockRadixSort, Key, X * Y * Z)
 #define LANEWISE_SORT(name) \

@@ -6,7 +6,13 @@
 #pragma lanewise when cooperative_groups
 namespace cooperative_groups {
 
-enum __lanewise_kind { __lanewise_tile, __lanewise_chosen_lanes, __lanewise_block, __lanewise_cluster_of_blocks, __lanewise_grid };
+enum __lanewise_kind {
+  __lanewise_tile,
+  __lanewise_chosen_lanes,
+  __lanewise_block,
+  __lanewise_cluster_of_blocks,
+  __lanewise_grid
+};
 
 struct thread_group {
   __lanewise_kind __kind;
@@ -21,7 +27,8 @@ struct thread_group {
     else __lanewise_partial_barrier();
   }
   unsigned thread_rank() const {
-    if (__kind == __lanewise_grid) return __lanewise_block_rank() * __lanewise_block_threads() + __lanewise_thread_rank();
+    if (__kind == __lanewise_grid)
+      return __lanewise_block_rank() * __lanewise_block_threads() + __lanewise_thread_rank();
     if (__kind == __lanewise_block) return __lanewise_thread_rank();
     if (__kind == __lanewise_tile) return __lanewise_thread_rank() % __tile_size;
     return __lanewise_popcount(__lanes & ((1UL << __lanewise_lane_id()) - 1));
@@ -69,7 +76,9 @@ struct __lanewise_tile_group : thread_group {
   __lanewise_tile_group(unsigned size, unsigned parent_size) : thread_group{__lanewise_tile, size, parent_size, 0} {
     __lanes = size >= warpSize ? LANEWISE_ALL_LANES : ((1UL << size) - 1) << __first_lane();
   }
-  unsigned __first_lane() const { return __tile_size >= warpSize ? 0 : __lanewise_lane_id() / __tile_size * __tile_size; }
+  unsigned __first_lane() const {
+    return __tile_size >= warpSize ? 0 : __lanewise_lane_id() / __tile_size * __tile_size;
+  }
   unsigned meta_group_size() const {
     return ((__parent_size ? __parent_size : __lanewise_block_threads()) + __tile_size - 1) / __tile_size;
   }
@@ -88,7 +97,9 @@ struct __lanewise_tile_group : thread_group {
   __lanewise_lanes ballot(bool vote) const { return __lanewise_ballot(__lanes, vote) >> __first_lane(); }
   int any(bool vote) const { return __tile_size > warpSize ? __lanewise_warp_result<bool>() : ballot(vote) != 0; }
   int all(bool vote) const { return !any(!vote); }
-  template <class T> __lanewise_lanes match_any(T value) const { return __lanewise_match(__lanes, value) >> __first_lane(); }
+  template <class T> __lanewise_lanes match_any(T value) const {
+    return __lanewise_match(__lanes, value) >> __first_lane();
+  }
 };
 
 template <unsigned Size, class Parent = void> struct thread_block_tile : __lanewise_tile_group {

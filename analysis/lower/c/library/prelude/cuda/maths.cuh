@@ -196,8 +196,12 @@ unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
 unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
   return ((unsigned long)high << 32 | low) >> (shift < 32 ? shift : 32);
 }
-unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) { return __funnelshift_lc(low, high, shift & 31); }
-unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) { return __funnelshift_rc(low, high, shift & 31); }
+unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+  return __funnelshift_lc(low, high, shift & 31);
+}
+unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
+  return __funnelshift_rc(low, high, shift & 31);
+}
 #pragma lanewise end
 
 #pragma lanewise each __byte_perm __fns __uhadd __urhadd __rhadd __vabs* __vadd* __vavg* __vcmp* __vhadd* __vmax* \

@@ -35,15 +35,18 @@ template <class Fragment, class T> T *__lanewise_run_of_lane(T *matrix, unsigned
 template <class Fragment, class T>
 void load_matrix_sync(Fragment &fragment, const T *matrix, unsigned pitch, layout_t layout = mem_row_major) {
   __syncwarp();
-  __lanewise_read(__lanewise_run_of_lane<Fragment>(matrix, pitch, Fragment::__is_column_major || layout == mem_col_major),
-                  Fragment::num_elements * sizeof(T));
+  __lanewise_read(
+      __lanewise_run_of_lane<Fragment>(matrix, pitch, Fragment::__is_column_major || layout == mem_col_major),
+      Fragment::num_elements * sizeof(T));
   __syncwarp();
   __lanewise_write(&fragment, sizeof(Fragment));
 }
 
-template <class Fragment, class T> void store_matrix_sync(T *matrix, const Fragment &fragment, unsigned pitch, layout_t layout) {
+template <class Fragment, class T>
+void store_matrix_sync(T *matrix, const Fragment &fragment, unsigned pitch, layout_t layout) {
   __syncwarp();
-  __lanewise_write(__lanewise_run_of_lane<Fragment>(matrix, pitch, layout == mem_col_major), Fragment::num_elements * sizeof(T));
+  __lanewise_write(__lanewise_run_of_lane<Fragment>(matrix, pitch, layout == mem_col_major),
+                   Fragment::num_elements * sizeof(T));
   __syncwarp();
 }
 
@@ -51,7 +54,8 @@ template <class Fragment, class T> void fill_fragment(Fragment &fragment, T valu
   __lanewise_write(&fragment, sizeof(Fragment));
 }
 
-template <class D, class A, class B, class C> void mma_sync(D &result, const A &a, const B &b, const C &c, bool saturate = false) {
+template <class D, class A, class B, class C>
+void mma_sync(D &result, const A &a, const B &b, const C &c, bool saturate = false) {
   __lanewise_write(&result, sizeof(D));
 }
 

@@ -17,7 +17,8 @@ typedef unsigned long long curandDirectionVectors64_t[64];
 #pragma lanewise end
 
 #pragma lanewise each curand_init hiprand_init
-template <class State> void LANEWISE_NAME(unsigned long seed, unsigned long sequence, unsigned long offset, State *state) {
+template <class State>
+void LANEWISE_NAME(unsigned long seed, unsigned long sequence, unsigned long offset, State *state) {
   __lanewise_write(state, sizeof(State));
 }
 template <class T, class State> void LANEWISE_NAME(const T *directions, unsigned long offset, State *state) {

@@ -20,7 +20,9 @@ template <class A, class B> constexpr auto ceil_div(A a, B b) { return (a + b - 
 namespace std {
 template <class T> constexpr T min(T a, T b) { return __lanewise_min(a, b); }
 template <class T> constexpr T max(T a, T b) { return __lanewise_max(a, b); }
-template <class T> constexpr T clamp(T value, T low, T high) { return __lanewise_min(__lanewise_max(value, low), high); }
+template <class T> constexpr T clamp(T value, T low, T high) {
+  return __lanewise_min(__lanewise_max(value, low), high);
+}
 } // namespace std
 #pragma lanewise end
 
@@ -149,7 +151,9 @@ template <class T> void swap(T &a, T &b) {
 #pragma lanewise when aligned_storage* iterator_traits
 namespace std {
 template <size_t Size, size_t Alignment = 16> using aligned_storage_t = __lanewise_bytes<Size, Alignment>;
-template <size_t Size, size_t Alignment = 16> struct aligned_storage { typedef aligned_storage_t<Size, Alignment> type; };
+template <size_t Size, size_t Alignment = 16> struct aligned_storage {
+  typedef aligned_storage_t<Size, Alignment> type;
+};
 template <class Iterator> struct iterator_traits { typedef typename Iterator::value_type value_type; };
 template <class T> struct iterator_traits<T *> { typedef remove_cv_t<T> value_type; };
 } // namespace std
@@ -253,7 +257,9 @@ template <class T, T... Values> struct integer_sequence {
 template <class T, int Count, T... Values> struct __lanewise_count_up {
   typedef typename __lanewise_count_up<T, Count - 1, Count - 1, Values...>::type type;
 };
-template <class T, T... Values> struct __lanewise_count_up<T, 0, Values...> { typedef integer_sequence<T, Values...> type; };
+template <class T, T... Values> struct __lanewise_count_up<T, 0, Values...> {
+  typedef integer_sequence<T, Values...> type;
+};
 template <class T, T Count> using make_integer_sequence = typename __lanewise_count_up<T, Count>::type;
 template <size_t... Values> using index_sequence = integer_sequence<size_t, Values...>;
 template <size_t Count> using make_index_sequence = make_integer_sequence<size_t, Count>;
@@ -267,9 +273,11 @@ enum memory_order { memory_order_relaxed, memory_order_consume, memory_order_acq
 } // namespace std
 namespace cuda {
 using std::memory_order;
-constexpr memory_order memory_order_relaxed = std::memory_order_relaxed, memory_order_acquire = std::memory_order_acquire,
-    memory_order_release = std::memory_order_release, memory_order_acq_rel = std::memory_order_acq_rel,
-    memory_order_seq_cst = std::memory_order_seq_cst;
+constexpr memory_order memory_order_relaxed = std::memory_order_relaxed,
+                       memory_order_acquire = std::memory_order_acquire,
+                       memory_order_release = std::memory_order_release,
+                       memory_order_acq_rel = std::memory_order_acq_rel,
+                       memory_order_seq_cst = std::memory_order_seq_cst;
 void atomic_thread_fence(int order, int scope = 0) {
   if (order != memory_order_relaxed) __lanewise_fence();
 }

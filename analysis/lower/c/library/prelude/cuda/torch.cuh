@@ -28,7 +28,8 @@
   } while (0)
 #define AT_DISPATCH_FLOATING_TYPES(type, name, ...) LANEWISE_DISPATCH(scalar_t, float, double, __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_TYPES_AND_HALF(type, name, ...) LANEWISE_DISPATCH(scalar_t, float, at::Half, __VA_ARGS__)
-#define AT_DISPATCH_REDUCED_FLOATING_TYPES(type, name, ...) LANEWISE_DISPATCH(scalar_t, at::Half, at::BFloat16, __VA_ARGS__)
+#define AT_DISPATCH_REDUCED_FLOATING_TYPES(type, name, ...)                                                            \
+  LANEWISE_DISPATCH(scalar_t, at::Half, at::BFloat16, __VA_ARGS__)
 #define AT_DISPATCH_INTEGRAL_TYPES(type, name, ...) LANEWISE_DISPATCH(scalar_t, int, int64_t, __VA_ARGS__)
 #define AT_DISPATCH_INDEX_TYPES(type, name, ...) LANEWISE_DISPATCH(index_t, int, int64_t, __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES(type, name, ...) LANEWISE_DISPATCH(scalar_t, float, int64_t, __VA_ARGS__)

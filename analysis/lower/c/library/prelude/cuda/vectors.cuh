@@ -116,8 +116,8 @@ float2 LANEWISE_NAME(float x, float y) { return float2{x, y}; }
 double2 LANEWISE_NAME(double x, double y) { return double2{x, y}; }
 #pragma lanewise end
 
-// Arithmetic on vectors. HIP has it built in. CUDA code takes it from helper_math.h, which is often outside the project;
-// these are templates, so that a project's own functions win.
+// Arithmetic on vectors. HIP has it built in. CUDA code takes it from helper_math.h, which is often outside the
+// project; these are templates, so that a project's own functions win.
 
 #pragma lanewise when __components
 #define LANEWISE_EACH_COMPONENT(step) \

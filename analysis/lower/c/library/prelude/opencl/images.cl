@@ -48,7 +48,9 @@ LANEWISE_READ_IMAGE(uint4)
 #pragma lanewise end
 
 #pragma lanewise each write_imagef write_imageh write_imagei write_imageui
-template <class Texel> void LANEWISE_NAME(char *image, int x, Texel value) { __lanewise_copy(image + 16L * x, &value, sizeof(value)); }
+template <class Texel> void LANEWISE_NAME(char *image, int x, Texel value) {
+  __lanewise_copy(image + 16L * x, &value, sizeof(value));
+}
 template <class Texel> void LANEWISE_NAME(char *image, int2 at, Texel value) {
   __lanewise_texel_write(image, 16 * at.x, at.y, 0, value);
 }

@@ -94,8 +94,9 @@ template <class Edge, class T> T step(Edge, T);
 template <class Low, class High, class T> T smoothstep(Low, High, T);
 template <class T> float nan(T);
 template <class T, class B>
-typename __lanewise_shape<T>::template with<typename __lanewise_integer<2 * sizeof(typename __lanewise_shape<T>::element)>::type>
-upsample(T, B);
+typename __lanewise_shape<T>::template with<
+    typename __lanewise_integer<2 * sizeof(typename __lanewise_shape<T>::element)>::type>
+    upsample(T, B);
 #pragma lanewise end
 
 #pragma lanewise each length fast_length

@@ -26,9 +26,10 @@ template <class V, class T> void LANEWISE_NAME(V value, size_t offset, T *to) {
     return __lanewise_widen<__lanewise_floats<LANEWISE_WIDTH>::type>( \
         *(const LANEWISE_HALVES(alignment) *)((const ushort *)from + offset * step)); \
   }
-#define LANEWISE_STORE_HALVES(step, alignment) \
-  template <class V> void LANEWISE_NAME(V value, size_t offset, void *to) { \
-    *(LANEWISE_HALVES(alignment) *)((ushort *)to + offset * step) = __lanewise_narrow<LANEWISE_HALVES(alignment)>(value); \
+#define LANEWISE_STORE_HALVES(step, alignment)                                                                         \
+  template <class V> void LANEWISE_NAME(V value, size_t offset, void *to) {                                            \
+    *(LANEWISE_HALVES(alignment) *)((ushort *)to + offset * step) =                                                    \
+        __lanewise_narrow<LANEWISE_HALVES(alignment)>(value);                                                          \
   }
 
 #pragma lanewise when __lanewise_widen __lanewise_narrow
