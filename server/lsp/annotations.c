@@ -37,13 +37,11 @@ cJSON *on_inlay_hints(Call *call) {
   Span range;
   if (!call_range(call, &range)) return NULL;
   HintLevel level = call->session->preferences.hints;
-  SiteList sites = level == HINTS_OFF ? (SiteList){0} : lookup_sites(call);
+  SiteList sites = level == HINTS_OFF ? (SiteList){0} : lookup_sites(call, range.begin, range.end);
   cJSON *hints = cJSON_CreateArray();
   VEC_EACH (site, sites) {
     const AccessReport *access = site->access;
-    if ((site > sites.items && sites_share_place(site, site - 1)) || access->span.end < range.begin ||
-        access->span.end > range.end)
-      continue;
+    if ((site > sites.items && sites_share_place(site, site - 1)) || access->span.end > range.end) continue;
     const char *label = hint_label(call->arena, access, level);
     if (!label) continue;
     cJSON *hint = json_push_object(hints);

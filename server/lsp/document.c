@@ -12,7 +12,7 @@
 // A buffer that is no file gets a place where nothing else is.
 static const char *path_of(Arena *arena, const char *uri) {
   const char *path = path_from_uri(arena, uri);
-  return path ? path : arena_printf(arena, "/dev/null/%" PRIx64 "%s", hash_string(0, uri), path_suffix(uri));
+  return path ? path : arena_printf(arena, "/nonexistent/%" PRIx64 "%s", hash_string(0, uri), path_suffix(uri));
 }
 
 static Document *find_by_path(const Session *session, const char *path) {

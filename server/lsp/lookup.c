@@ -54,7 +54,7 @@ uint32_t lookup_shown_instance(const Document *document, Instances instances) {
   return shown;
 }
 
-SiteList lookup_sites(const Call *call) {
+SiteList lookup_sites(const Call *call, uint32_t begin, uint32_t end) {
   const Document *document = call->document;
   const Results *results = document->findings.results;
   VEC(const KernelReport *) shown = {0};
@@ -66,11 +66,12 @@ SiteList lookup_sites(const Call *call) {
         VEC_PUSH(call->arena, shown, instances.items[i]);
     }
   }
-  return sites_collect(call->arena, shown.items, shown.count, document->path);
+  return sites_collect(call->arena, shown.items, shown.count,
+                       (Span){&document_snapshot(call->document)->source, begin, end});
 }
 
 SiteList lookup_sites_here(const Call *call) {
-  SiteList all = lookup_sites(call), here = {0};
+  SiteList all = lookup_sites(call, call->offset, call->offset), here = {0};
   VEC_EACH (site, all) {
     Span span = site->access->span;
     if (!span_holds(span, call->offset)) continue;
@@ -90,7 +91,7 @@ Span lookup_identifier(const Call *call) {
 }
 
 SiteList lookup_buffer(const Call *call, const KernelReport *kernel, const char *base) {
-  SiteList all = sites_collect(call->arena, &kernel, 1, NULL), found = {0};
+  SiteList all = sites_collect(call->arena, &kernel, 1, (Span){0}), found = {0};
   VEC_EACH (site, all) {
     if (!site->access->base || !string_equal(site->access->base, base)) continue;
     bool repeats =

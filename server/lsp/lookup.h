@@ -20,8 +20,8 @@ uint32_t lookup_shown_instance(const Document *document, Instances instances);
 // NULL if the user has chosen nothing for it.
 Choice *lookup_choice(const Document *document, const char *kernel);
 
-// The document's accesses. Of a kernel for which the user chose an instance, only that one's.
-SiteList lookup_sites(const Call *call);
+// The accesses in a part of the document. Of a kernel for which the user chose an instance, only that one's.
+SiteList lookup_sites(const Call *call, uint32_t begin, uint32_t end);
 // Those at the innermost place around the call's position.
 SiteList lookup_sites_here(const Call *call);
 // The identifier at the call's position; nowhere if there is none.

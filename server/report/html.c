@@ -166,7 +166,7 @@ static const SourceFile *next_file(const Page *page) {
 void print_html(const Printer *printer) {
   const Results *results = printer->results;
   Page page = {.printer = printer, .stream = printer->stream};
-  page.sites = sites_collect(printer->arena, results->kernels.items, results->kernels.count, NULL);
+  page.sites = sites_collect(printer->arena, results->kernels.items, results->kernels.count, (Span){0});
   fputs(page_head, page.stream);
   put(&page, "<p id='summary'>", describe_results(printer->arena, results));
   fputs("</p>\n<p>Green lines cost their ideal, orange lines more, and grey lines are unknown. "

@@ -11,11 +11,15 @@ static int compare_sites(const void *left, const void *right) {
   return a_waste != b_waste ? (a_waste < b_waste) - (a_waste > b_waste) : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-SiteList sites_collect(Arena *arena, const KernelReport *const *kernels, uint32_t count, const char *path) {
+static bool touches(Span span, Span window) {
+  return !window.file || (span.begin <= window.end && span.end >= window.begin && span_is_in(span, window.file->path));
+}
+
+SiteList sites_collect(Arena *arena, const KernelReport *const *kernels, uint32_t count, Span window) {
   SiteList sites = {0};
   for (uint32_t i = 0; i < count; i++) {
     VEC_EACH (access, kernels[i]->accesses) {
-      if (!path || span_is_in(access->span, path)) VEC_PUSH(arena, sites, (Site){kernels[i], access, sites.count});
+      if (touches(access->span, window)) VEC_PUSH(arena, sites, (Site){kernels[i], access, sites.count});
     }
   }
   if (sites.count) qsort(sites.items, sites.count, sizeof *sites.items, compare_sites);

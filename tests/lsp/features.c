@@ -263,3 +263,14 @@ TEST(the_suppression_action_silences_its_finding) {
   editor_await_diagnostics(editor, "k.cu", "");
   editor_stop(editor);
 }
+
+TEST(a_buffer_that_is_no_file_is_analysed_in_its_language) {
+  Editor *editor = editor_start(arena, "");
+  editor_send(
+      editor,
+      "{'method': 'textDocument/didOpen', 'params': {'textDocument': {'uri': 'untitled:Untitled-1', 'version': 1, "
+      "'languageId': 'opencl', 'text': 'kernel void k(global int *p) { p[get_global_id(0) * 9] = 0; }'}}}");
+  CHECK_EACH(json_at(editor_await(editor, "params.uri", "untitled:Untitled-1"), "params.diagnostics"), "code",
+             "uncoalesced");
+  editor_stop(editor);
+}
