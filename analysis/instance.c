@@ -182,8 +182,8 @@ KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, co
   *steps += kernel->steps + (uint64_t)kernel->effects.count * STEPS_PER_EFFECT;
   *steps += facts->steps / PROOF_STEPS_PER_NODE;
 
-  KernelReport report = {.name = copy_text(arena, function->name),
-                         .instance = copy_text(arena, function->instance ? function->instance : function->name),
+  KernelReport report = {.name = arena_strdup(arena, function->name),
+                         .instance = arena_strdup(arena, function->instance ? function->instance : function->name),
                          .span = function->span,
                          .launch_span = launch->span,
                          .launch = instance.shaped.origin,

@@ -266,7 +266,8 @@ static void visit_all(Run *run, uint32_t unset) {
 static int64_t coordinate(uint32_t sample, uint32_t dimension, int64_t extent) {
   uint32_t turned = (sample % SPREAD << dimension % 5 | sample % SPREAD >> (5 - dimension % 5)) % SPREAD;
   uint64_t residue = (dimension ? turned ^ turned >> 1 ^ turned >> 3 : turned) % SPREAD;
-  return sample ? (int64_t)((residue + SPREAD * (hash_mix(sample, dimension) >> 32)) % (uint64_t)extent) : 0;
+  return sample && extent > 1 ? (int64_t)((residue + SPREAD * (hash_mix(sample, dimension) >> 32)) % (uint64_t)extent)
+                              : 0;
 }
 
 // The last request, where a tail or a clamp shows, is visited too, but has no weight.

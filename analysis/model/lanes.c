@@ -98,7 +98,7 @@ static bool split_select(Model *model, const Atom *atom, LaneQuery query, LaneSp
 static bool split_atom(Model *model, const Atom *atom, LaneQuery query, LaneSplit *split) {
   if (is_of_threads_alone(atom->depends)) {
     const Batch *batch = evaluate_atom(evaluator_for(model, query.warp), atom);
-    split->shared = (Congruence){0, 0};
+    *split = (LaneSplit){.shared = {0, 0}};
     for (uint32_t lane = 0; lane < model->kernel->target->lanes; lane++) split->lanes[lane] = batch_at(batch, lane);
     return true;
   }

@@ -86,7 +86,7 @@ const Term *translate_warp_operation(Model *model, ValueId id, const Term *const
                                      bool open);
 
 // loops.c
-const LoopModel *model_loop(Model *model, uint32_t loop);
+const LoopModel *model_loop(Model *model, uint32_t index);
 const Term *translate_carried(Model *model, ValueId id);
 const Term *translate_loop_result(Model *model, ValueId id, bool open);
 

@@ -22,7 +22,7 @@ static int64_t wrapping_multiply_add(int64_t sum, int64_t a, int64_t b) {
 
 void evaluate_term(Evaluator *evaluator, const Term *term, Batch *batch) {
   int64_t uniform = term->constant;
-  uint32_t points = evaluator->points;
+
   batch_set(batch, 0);
   TERM_EACH (summand, term) {
     const Batch *varying[MAX_DEGREE];
@@ -41,13 +41,13 @@ void evaluate_term(Evaluator *evaluator, const Term *term, Batch *batch) {
       continue;
     }
     spread(evaluator, batch);
-    for (uint32_t point = 0; point < points; point++) {
+    for (uint32_t point = 0; point < evaluator->points; point++) {
       int64_t value = varying[0]->values[point];
       for (uint32_t i = 1; i < count; i++) value = wrapping_multiply_add(0, value, varying[i]->values[point]);
       batch->values[point] = wrapping_multiply_add(batch->values[point], factor, value);
     }
   }
-  for (uint32_t point = 0; point < (batch->varies ? points : 1); point++)
+  for (uint32_t point = 0; point < (batch->varies ? evaluator->points : 1); point++)
     batch->values[point] = wrapping_multiply_add(batch->values[point], uniform, 1);
 }
 

@@ -95,9 +95,10 @@ struct Term {
   Summand summands[]; // by their product's id
 };
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `summand` is a declarator
+// NOLINTBEGIN(bugprone-macro-parentheses): `summand` is a declarator
 #define TERM_EACH(summand, term)                                                                                       \
   for (const Summand *summand = (term)->summands; summand < (term)->summands + (term)->count; summand++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
   Arena *arena;

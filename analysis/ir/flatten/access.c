@@ -172,7 +172,7 @@ static Loaded access_each(Flattener *flattener, Value pointer, PlaceList places,
   return result;
 }
 
-static Loaded access(Flattener *flattener, Value pointer, const Transfer *transfer) {
+static Loaded access_through(Flattener *flattener, Value pointer, const Transfer *transfer) {
   int64_t place = 0;
   if (!flattener->state.path || transfer->site.size == 0) return (Loaded){0};
   if (graph_equals(&flattener->graph, pointer.object, 0))
@@ -220,12 +220,12 @@ static void copy(Flattener *flattener, const Code *code, Value to) {
   Transfer load = transfer_of(code, ACCESS_LOAD, SCALAR_VOID, size),
            store = transfer_of(code, ACCESS_STORE, SCALAR_VOID, size);
   if (code->source_span.file) load.site.span = code->source_span;
-  Loaded loaded = access(flattener, from, &load);
+  Loaded loaded = access_through(flattener, from, &load);
   store.cells = loaded.cells;
   store.value.bits = loaded.value.bits || loaded.cells
                          ? loaded.value.bits
                          : emit_unknown(flattener, SCALAR_VOID, SCOPE_THREAD, "it is never set");
-  access(flattener, to, &store);
+  access_through(flattener, to, &store);
 }
 
 static void fill(Flattener *flattener, const Code *code, Value to) {
@@ -237,7 +237,7 @@ static void fill(Flattener *flattener, const Code *code, Value to) {
       graph_equals(&flattener->graph, byte, 0)
           ? graph_constant(&flattener->graph, SCALAR_VOID, 0)
           : graph_pure(&flattener->graph, (Instruction){.op = OP_APPLY, .operands = {byte}, .text = "repeat"});
-  access(flattener, to, &store);
+  access_through(flattener, to, &store);
 }
 
 static int64_t constant_operand(Flattener *flattener, const Code *code, uint32_t index, int64_t otherwise) {
@@ -254,7 +254,7 @@ static Value atomic(Flattener *flattener, const Code *code, Value pointer) {
   transfer.compared.bits = flatten_number(flattener, code->operands[2], type);
   transfer.site.atomic = (AtomicOp)constant_operand(flattener, code, 3, ATOMIC_EXCHANGE);
   transfer.site.scope = (Scope)(constant_operand(flattener, code, 4, SCOPE_GRID) & 3);
-  return access(flattener, pointer, &transfer).value;
+  return access_through(flattener, pointer, &transfer).value;
 }
 
 Value flatten_access(Flattener *flattener, const Code *code) {
@@ -270,11 +270,11 @@ Value flatten_access(Flattener *flattener, const Code *code) {
     Transfer store = transfer_of(code, ACCESS_STORE, type, scalar_size(type));
     result = store.value =
         value_convert(flattener, flatten_code(flattener, code->operands[1]), type, code->operands[1]);
-    access(flattener, pointer, &store);
+    access_through(flattener, pointer, &store);
   } else {
     int64_t size = code->kind == CODE_READ ? byte_count(flattener, code, pointer) : scalar_size(code->type);
     Transfer load = transfer_of(code, ACCESS_LOAD, code->kind == CODE_READ ? SCALAR_VOID : code->type, size);
-    if (size > 0) result = access(flattener, pointer, &load).value;
+    if (size > 0) result = access_through(flattener, pointer, &load).value;
   }
   return code->type == SCALAR_VOID ? (Value){0} : value_convert(flattener, result, code->type, code);
 }

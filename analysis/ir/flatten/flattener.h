@@ -178,8 +178,8 @@ uint32_t place_declare(Flattener *flattener, const Variable *variable);
 uint32_t place_of_variable(Flattener *flattener, const Variable *variable);
 uint32_t place_of_function(Flattener *flattener, Function *function);
 // The contents of a private or folded place; NULL for any other.
-const Contents *place_contents(Flattener *flattener, uint32_t place);
-void place_update(Flattener *flattener, uint32_t place, const Contents *contents);
+const Contents *place_contents(Flattener *flattener, uint32_t index);
+void place_update(Flattener *flattener, uint32_t index, const Contents *contents);
 // Forgets the private memory that a pointer reaches, directly or through other pointers.
 void place_forget(Flattener *flattener, Value pointer, const char *reason);
 // Adds the places that `object` may be; false if it may also be one that is not known.
@@ -208,7 +208,7 @@ void flatten_loop(Flattener *flattener, const Code *code);
 void flatten_launch(Flattener *flattener, const Code *code);
 
 // launch.c
-const Launch *launch_import(Arena *arena, const Flattener *host, const HostLaunch *launch);
+const Launch *launch_import(Arena *arena, const Flattener *host, const HostLaunch *source);
 
 // compact.c
 const Kernel *kernel_compact(Arena *arena, const Flattener *flattener);
