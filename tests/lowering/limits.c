@@ -45,9 +45,8 @@ TEST(a_class_with_exponentially_many_bases_is_refused) {
 }
 
 TEST(a_pack_that_doubles_leaves_its_value_unknown) {
-  const cJSON *kernels =
-      kernels_of(arena, "template <class... T> struct A { static const int v = A<T..., T...>::v; };",
-                 "out[threadIdx.x] = A<int>::v;");
+  const cJSON *kernels = kernels_of(arena, "template <class... T> struct A { static const int v = A<T..., T...>::v; };",
+                                    "out[threadIdx.x] = A<int>::v;");
   CHECK_JSON(kernels, "1.accesses.0.stride", "4");
 }
 

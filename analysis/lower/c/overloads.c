@@ -104,11 +104,17 @@ static int provenance(Instance *instance) {
   return instance_definition(instance)->callable->body ? 2 : 0;
 }
 
+// The user's rsqrt<T> may well call the library's rsqrt(double), and C++ has it do so.
+static bool is_shadowed_template(const Callable *user, const Callable *library) {
+  return user->template && !library->template && library->env->source->built_in;
+}
+
 // The best candidate is no worse in any argument, so it is also the one with the least total.
 static bool is_better(Env *env, const Candidate *a, const Candidate *b, uint32_t count) {
   if (a->total != b->total) return a->total < b->total;
   Callable *first = a->instance->callable, *second = b->instance->callable;
-  if (first->env->source->built_in != second->env->source->built_in)
+  if (first->env->source->built_in != second->env->source->built_in && !is_shadowed_template(first, second) &&
+      !is_shadowed_template(second, first))
     return provenance(a->instance) > provenance(b->instance);
   int binding = 0;
   for (uint32_t i = 0; i <= count; i++) {

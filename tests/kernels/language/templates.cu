@@ -78,3 +78,9 @@ __global__ void functions(char *out, const char *in) { // kernel: complete=true
   SHOW(apply<square>(3));           // load in: stride=9
   SHOW(widened(4)[1]);              // load in: stride=8
 }
+
+// A built-in function that is no template wins the tie, so this does not call itself.
+template <class T> __device__ T rsqrt(T x) { return rsqrt(x); }
+__global__ void wraps_built_in(double *out) { // kernel: complete=true
+  out[threadIdx.x] = rsqrt<double>(2.0);
+}
