@@ -6,3 +6,10 @@ export CMAKE_PREFIX_PATH=$tools/debian/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PA
 if [[ -x $tools/code-server/bin/code-server ]]; then
   export CODE_SERVER=${CODE_SERVER:-$tools/code-server/bin/code-server}
 fi
+
+# Releases of clang-format and clang-tidy disagree, so ours is used wherever the system has it.
+llvm_release=14
+[[ ! -d /usr/lib/llvm-$llvm_release/bin ]] || PATH=/usr/lib/llvm-$llvm_release/bin:$PATH
+
+has_node() { node -e "process.exit(+(parseInt(process.versions.node) < $1))"; }
+has_neovim() { nvim --clean --headless -c "if has('nvim-0.12') | quit | else | cquit | endif" &> /dev/null; }

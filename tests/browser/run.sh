@@ -8,7 +8,7 @@ skip() {
   exit 77
 }
 
-node -e 'process.exit(+(parseInt(process.versions.node) < 20))' || skip 'Node.js 20'
+has_node 20 || skip 'Node.js 20'
 if [[ $1 != sarif ]]; then
   CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v google-chrome)} || skip 'Chromium, on the PATH or in CHROMIUM'
 fi

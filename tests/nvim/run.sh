@@ -3,7 +3,7 @@
 set -euo pipefail
 source packaging/environment.sh
 
-if ! nvim --clean --headless -c "if has('nvim-0.12') | quit | else | cquit | endif" &> /dev/null; then
+if ! has_neovim; then
   echo 'Skipped: this test needs Neovim 0.12 on the PATH. With micromamba, packaging/setup --test-tools installs it.'
   exit 77
 fi
