@@ -93,6 +93,7 @@ static void copy_accesses(Copier *copier, KernelReport *kernel) {
 
 static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
   kernel.launch_span = copy_span(copier, kernel.launch_span);
+  kernel.target = arena_copy(copier->arena, kernel.target, 1, sizeof *kernel.target); // it may have its own lanes
   copy_string(copier, &kernel.name);
   copy_string(copier, &kernel.instance);
   copy_string(copier, &kernel.unknown);

@@ -15,3 +15,8 @@ kernel void collectives(global int *out, global atomic_int *count) { // kernel: 
   sum += atomic_fetch_add_explicit(count, 1, memory_order_relaxed, memory_scope_device); // atomic count: size=4
   out[get_sub_group_id() * get_sub_group_size() + get_sub_group_local_id()] = sum; // store out: unique=yes
 }
+
+__attribute__((intel_reqd_sub_group_size(16)))
+kernel void narrow(global int *out) { // kernel: target=sm_90
+  out[get_sub_group_id() * 16 + get_sub_group_local_id()] = 0; // store out: unique=yes cost=2/2
+}

@@ -19,6 +19,10 @@ enum cudaError { cudaSuccess, hipSuccess = 0 };
 typedef cudaError cudaError_t, hipError_t;
 #pragma lanewise end
 
+#pragma lanewise when cudaGraphConditionalHandle
+typedef unsigned long long cudaGraphConditionalHandle;
+#pragma lanewise end
+
 #pragma lanewise each cudaStream_t cudaEvent_t hipStream_t hipEvent_t cudaArray_t hipArray_t
 typedef void *LANEWISE_NAME;
 #pragma lanewise end
