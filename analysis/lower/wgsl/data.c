@@ -220,7 +220,7 @@ Datum datum_convert(Shader *shader, Datum datum, const Layout *layout) {
   if (datum_is_unknown(datum)) return datum;
   const Layout *from = datum.layout;
   uint32_t parts = layout_parts(layout);
-  if (parts && (from->form == FORM_SCALAR || layout_parts(from) == parts)) {
+  if (parts && datum.parts && (from->form == FORM_SCALAR || layout_parts(from) == parts)) {
     Datum result = datum_new(shader, layout);
     for (uint32_t i = 0; i < parts; i++)
       result.parts[i] =
