@@ -1,6 +1,6 @@
 #include "server/base/file.h"
 
-#include "grammar/base/map.h"
+#include "server/base/strings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,6 +26,11 @@ static const char *refuse_size(Arena *arena, size_t limit, Contents *contents) {
   return size_refusal(arena, limit);
 }
 
+static const char *refuse_utf16(const char *text) {
+  bool marked = string_starts_with(text, "\xFF\xFE") || string_starts_with(text, "\xFE\xFF");
+  return marked ? "it is encoded as UTF-16; save it as UTF-8" : NULL;
+}
+
 const char *file_read(Arena *arena, const char *path, size_t limit, Contents *contents) {
   *contents = (Contents){0};
   struct stat status;
@@ -38,7 +43,7 @@ const char *file_read(Arena *arena, const char *path, size_t limit, Contents *co
   ssize_t got = 0;
   while ((got = read(descriptor, contents->text + contents->size, (size_t)status.st_size - contents->size)) > 0)
     contents->size += (size_t)got;
-  const char *error = got < 0 ? last_error() : NULL;
+  const char *error = got < 0 ? last_error() : refuse_utf16(contents->text);
   close(descriptor);
   return error;
 }
@@ -54,7 +59,7 @@ const char *stream_read(Arena *arena, FILE *stream, size_t limit, Contents *cont
     if (text.length > limit) return refuse_size(arena, limit, contents);
   } while (got == sizeof buffer);
   *contents = (Contents){.text = text.bytes, .size = text.length};
-  return ferror(stream) ? last_error() : NULL;
+  return ferror(stream) ? last_error() : refuse_utf16(text_string(&text));
 }
 
 const char *file_replace(Arena *arena, const char *path, const char *bytes, size_t size) {

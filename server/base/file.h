@@ -13,7 +13,7 @@ typedef struct {
   bool too_large;
 } Contents;
 
-// Refuses anything but a regular file, without blocking on it.
+// Refuses anything but a regular file, without blocking on it. Both refuse UTF-16.
 const char *file_read(Arena *arena, const char *path, size_t limit, Contents *contents);
 const char *stream_read(Arena *arena, FILE *stream, size_t limit, Contents *contents);
 // The cause that those two give for input past `limit`.

@@ -3,6 +3,7 @@
 #include "server/base/file.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
+#include "server/base/utf8.h"
 #include "server/config/toml.h"
 #include "server/workspace/directive.h"
 
@@ -151,7 +152,10 @@ static const char *config_load(Arena *arena, const char *path, Config *config) {
   if (cause) return arena_printf(arena, "cannot read %s: %s", path, cause);
   Config loaded = {.path = path, .folder = path_parent(arena, path)};
   Reader reader = {.arena = arena, .config = &loaded};
-  const Toml *document = toml_parse(arena, contents.text, (uint32_t)contents.size, &reader.error);
+  // A comment in another encoding does no harm.
+  const char *text = utf8_repair(arena, contents.text);
+  uint32_t size = (uint32_t)(text == contents.text ? contents.size : strlen(text));
+  const Toml *document = toml_parse(arena, text, size, &reader.error);
   VEC_EACH (item, document->items) {
     if (!reader.error.message) read_key(&reader, *item);
   }

@@ -23,8 +23,7 @@ static Snapshot *create_unread(Arena *arena, const char *path, SnapshotState sta
 }
 
 static Snapshot *create_if_text(Arena *arena, const char *path, const char *text, size_t size) {
-  if (string_starts_with(text, "\xFF\xFE") || string_starts_with(text, "\xFE\xFF"))
-    return create_unread(arena, path, SNAPSHOT_UNREADABLE, "it is encoded as UTF-16; save it as UTF-8");
+
   if (memchr(text, '\0', size < SNIFFED_BYTES ? size : SNIFFED_BYTES))
     return create_unread(arena, path, SNAPSHOT_REFUSED, "it holds NUL bytes, so it is binary or UTF-16");
   return create(arena, path, text, size);

@@ -9,12 +9,13 @@ static const char scaled[] = "#include <scale.h>\n__global__ void k(float *p) { 
 TEST(the_nearest_configuration_governs_a_file) {
   const char *folder = test_folder(arena), *headers = test_folder(arena);
   test_write(arena, headers, "scale.h", "#define SCALE 2\n");
-  test_write(arena, folder, "lanewise.toml",
-             arena_printf(
-                 arena,
-                 "\xEF\xBB\xBF# ours\r\nversion = 1\r\ntarget = 'sm_80'\r\ndefines = [\r\n  \"STEP=3\", # why\r\n]\r\n"
-                 "includes = [\"%s\"]\r\nexcludes = [\"third_party\", \"*.old.cu\"]\r\nrules.uncoalesced = \"error\"",
-                 path_relative(arena, folder, headers)));
+  test_write(
+      arena, folder, "lanewise.toml",
+      arena_printf(
+          arena,
+          "\xEF\xBB\xBF# caf\xE9\r\nversion = 1\r\ntarget = 'sm_80'\r\ndefines = [\r\n  \"STEP=3\", # why\r\n]\r\n"
+          "includes = [\"%s\"]\r\nexcludes = [\"third_party\", \"*.old.cu\"]\r\nrules.uncoalesced = \"error\"",
+          path_relative(arena, folder, headers)));
   test_write(arena, folder, "src/a.cu", scaled);
   test_write(arena, folder, "src/a.old.cu", STRIDED);
   test_write(arena, folder, "third_party/lib/b.cu", STRIDED);
@@ -49,6 +50,7 @@ TEST(a_broken_configuration_names_its_line_and_stops_the_check) {
       {"[[kernel]]\nblock = [32]\n", "lanewise.toml:1: [[kernel]] needs a name"},
       {"[[kernel]]\nname = 'k'\nblock = [64, 64]\n", "lanewise.toml:3: a block holds at most 1024"},
       {"[kernel]\nname = 'k'\n", "lanewise.toml:1: 'kernel' must be written as [[kernel]]"},
+      {"\xFF\xFEt", "cannot read lanewise.toml: it is encoded as UTF-16"},
       {"version = 2\n", "lanewise.toml:1: this release reads only version 1"},
   };
   const char *folder = test_folder(arena);
