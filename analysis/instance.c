@@ -194,7 +194,8 @@ KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, co
   VEC_EACH (buffer, facts->buffers)
     VEC_PUSH(arena, report.buffers,
              (BufferReport){copy_text(arena, kernel->objects.items[buffer->object].name), buffer->unique});
-  rules_run(&(RuleContext){arena, kernel, facts, &report, function->guesses.count > 0});
+  rules_run(&(RuleContext){arena, kernel, facts, &report, function->guesses.count > 0,
+                           instance.shaped.is_guessed && instance.shaped.shape.lanes_guessed});
   arena_destroy(instance.scratch);
   return report;
 }

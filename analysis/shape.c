@@ -69,11 +69,11 @@ static void limit_by_subscripts(const Kernel *kernel, const Object *array, Value
   }
 }
 
-static void shared_limits(const Kernel *kernel, uint32_t limits[3]) {
+// `axes` is from thread_axes.
+static void shared_limits(const Kernel *kernel, const uint8_t *axes, uint32_t limits[3]) {
   VEC_EACH (effect, kernel->effects) {
     const Instruction *access = kernel_at(kernel, *effect);
-    if (access->op == OP_ACCESS && kernel_object(kernel, *effect)->space == SPACE_SHARED &&
-        graph_equals(&kernel->graph, access->guard, true))
+    if (access->op == OP_ACCESS && kernel_object(kernel, *effect)->space == SPACE_SHARED && !axes[access->guard])
       limit_by_subscripts(kernel, kernel_object(kernel, *effect), access->operands[1], 1, limits, 0);
   }
 }
@@ -85,18 +85,18 @@ static bool is_block_width(const Kernel *kernel, ValueId id, int depth) {
          is_block_width(kernel, factor->operands[1], depth + 1);
 }
 
-// A bit for each axis whose thread id the kernel uses by itself. One that only goes into the thread's number, as in
-// `y * blockDim.x + x`, says nothing of the block's shape.
-static uint32_t axes_used_apart(Arena *arena, const Kernel *kernel) {
-  uint8_t *axes = ARENA_ARRAY(arena, uint8_t, kernel->graph.instructions.count), used = 0;
+// By instruction, and in `used` for all effects, a bit for each axis whose thread id it uses by itself. One that only
+// goes into the thread's number, as in `y * blockDim.x + x`, says nothing of the block's shape.
+static const uint8_t *thread_axes(Arena *arena, const Kernel *kernel, uint32_t *used) {
+  uint8_t *axes = ARENA_ARRAY(arena, uint8_t, kernel->graph.instructions.count);
   for (ValueId id = 1; id < kernel->graph.instructions.count; id++) {
     const Instruction *instruction = kernel_at(kernel, id);
     if (instruction->op == OP_THREAD_ID) axes[id] = 1 << instruction->value;
     for (int i = 0; i < MAX_OPERANDS; i++) axes[id] |= axes[instruction->operands[i]];
     if (instruction->op == OP_MULTIPLY && is_block_width(kernel, id, 0)) axes[id] &= 1;
-    if (instruction->guard) used |= axes[id] | axes[instruction->guard];
+    if (instruction->guard) *used |= axes[id] | axes[instruction->guard];
   }
-  return used;
+  return axes;
 }
 
 // Shares `threads` out among the axes that are still 0: a warp along the first, and the rest along the others.
@@ -120,8 +120,8 @@ static uint64_t thread_count(const uint32_t block[3]) {
 
 static void guess_block(Arena *arena, const Launch *launch, const Kernel *symbolic, ShapedKernel *shaped,
                         uint32_t threads) {
-  uint32_t *block = shaped->shape.block, limits[3] = {0}, used = axes_used_apart(arena, symbolic);
-  shared_limits(symbolic, limits);
+  uint32_t *block = shaped->shape.block, limits[3] = {0}, used = 0;
+  shared_limits(symbolic, thread_axes(arena, symbolic, &used), limits);
   for (int axis = 0; axis < 3; axis++) {
     if (block[axis]) continue;
     // A launch may well be wide along an axis that the kernel never reads, but nothing can be said of that.
@@ -200,7 +200,7 @@ bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *s
                        ShapedKernel *other) {
   static const struct {
     uint32_t threads, first_axis, lanes;
-  } shapes[] = {{32, 32, 0}, {64, 64, 64}, {64, 8, 0}, {256, 16, 0}, {1024, 32, 0}, {128, 128, 0}, {32, 1, 0}};
+  } shapes[] = {{32, 32, 0}, {64, 64, 64}, {256, 16, 0}, {64, 8, 0}, {1024, 32, 0}, {128, 128, 0}, {32, 1, 0}};
   if (index >= COUNT_OF(shapes)) return false;
   *other = *shaped;
   other->kernel = NULL;

@@ -16,6 +16,9 @@ typedef struct {
   // Cost over ideal as far as the code itself shows it: with the thread's neighbouring accesses, and whatever the
   // unknowns that are not sizes turn out to be. 0 if that is not known.
   double waste;
+  // The thread id or the loop along which its addresses are neighbours, if that is not the lanes' own axis.
+  const char *unit_step;
+  bool unit_step_is_axis;
   bool needless_atomic;
 } AccessFacts;
 

@@ -217,6 +217,38 @@ static void add_to_total(Total *total, const Tally *tally) {
   total->ideal += tally->ideal;
 }
 
+static bool depends_on_macro(Model *model, const Term *term) {
+  AtomList atoms = {0};
+  term_atoms(model->arena, term, ON_PARAMETER, &(Map){0}, &atoms);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind == ATOM_PARAMETER && model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_SYMBOL)
+      return true;
+  }
+  return false;
+}
+
+// Opaque data that scales the lanes' own part might be anything, 1 included, and so might a macro.
+static bool is_guesswork(Context *context, const Access *access) {
+  const Term *varying = term_part(&context->model->terms, access->offset, ON_THREAD);
+  return (varying->depends & ON_OPAQUE && proved_stride(context, access).kind != STRIDE_CONSTANT) ||
+         depends_on_macro(context->model, varying);
+}
+
+static void describe_unit_step(Context *context, const Access *access, AccessFacts *facts) {
+  const Kernel *kernel = context->model->kernel;
+  TERM_EACH (summand, access->offset) {
+    const Atom *atom = summand->product->atoms[0];
+    if (summand->product->degree != 1 || magnitude(summand->coefficient) != access->site->size) continue;
+    const char *variable = atom->kind == ATOM_COUNTER
+                               ? kernel_at(kernel, kernel_loop_variable(kernel, (uint32_t)atom->value))->text
+                               : NULL;
+    if (variable && !facts->unit_step) facts->unit_step = arena_printf(context->arena, "the loop over `%s`", variable);
+    if (atom->kind != ATOM_THREAD || atom->value == pattern_lane_axis(kernel)) continue;
+    facts->unit_step = arena_printf(context->arena, "the block's %c axis", "xyz"[atom->value]);
+    facts->unit_step_is_axis = true;
+  }
+}
+
 // The cost that the rules go by: the least that the code leaves possible, with the thread's neighbouring accesses.
 static double judged_waste(Context *context, AccessGroup group, uint32_t step) {
   Total totals[2] = {0};
@@ -233,11 +265,7 @@ static double judged_waste(Context *context, AccessGroup group, uint32_t step) {
       const Tally *tally = tally_of(context, judged, shape,
                                     access->offset->depends & ON_PARAMETER ? (GuessStyle)style : GUESS_LARGE, false);
       const Sampling *sampling = &tally->sampling;
-      // Opaque data that scales the lanes' own part might be anything, 1 included.
-      if (sampling->guard_ignored || sampling->lanes_chosen ||
-          (term_part(&context->model->terms, access->offset, ON_THREAD)->depends & ON_OPAQUE &&
-           proved_stride(context, access).kind != STRIDE_CONSTANT))
-        return 0;
+      if (sampling->guard_ignored || sampling->lanes_chosen || is_guesswork(context, access)) return 0;
       add_to_total(&totals[style], tally);
     }
   }
@@ -296,6 +324,7 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
       group.items[0]->object->space <= SPACE_SHARED) {
     double judged = judged_waste(context, group, step), own = report->cost.mean / report->cost.ideal;
     facts->waste = judged < own ? judged : own;
+    describe_unit_step(context, group.items[0], facts);
   }
   return !is_dead;
 }

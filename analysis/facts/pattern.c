@@ -9,10 +9,10 @@ typedef struct {
 
 typedef VEC(Column) ColumnList;
 
-static int first_wide_axis(const Kernel *kernel) { return kernel->block[0] > 1 ? 0 : kernel->block[1] > 1 ? 1 : 2; }
+int pattern_lane_axis(const Kernel *kernel) { return kernel->block[0] > 1 ? 0 : kernel->block[1] > 1 ? 1 : 2; }
 
 uint64_t pattern_stepping_lanes(const Model *model, uint32_t warp) {
-  uint32_t width = model->kernel->block[first_wide_axis(model->kernel)], lanes = model->kernel->target->lanes;
+  uint32_t width = model->kernel->block[pattern_lane_axis(model->kernel)], lanes = model->kernel->target->lanes;
   uint64_t stepping = model_warp_lanes(model, warp) >> 1;
   for (uint32_t lane = width - 1 - warp * lanes % width; lane < lanes; lane += width)
     stepping &= ~((uint64_t)1 << lane);
@@ -48,7 +48,7 @@ static bool is_linear_in_thread_ids(const Term *term) {
 static StrideKind step_column(Model *model, const Term *guard, int64_t size_multiple, Column *column) {
   if (is_linear_in_thread_ids(column->varying)) {
     column->step =
-        term_coefficient(column->varying, model->thread[first_wide_axis(model->kernel)]->summands[0].product);
+        term_coefficient(column->varying, model->thread[pattern_lane_axis(model->kernel)]->summands[0].product);
     return STRIDE_CONSTANT;
   }
   for (uint32_t warp = 0; warp < kernel_warps(model->kernel); warp++) {

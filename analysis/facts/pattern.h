@@ -12,5 +12,7 @@ typedef struct {
 LaneStride pattern_stride(Model *model, const Access *access);
 // A power of two that divides every address.
 uint32_t pattern_alignment(Model *model, const Access *access);
-// The lanes of a warp whose next lane is one step further along the block's first axis that is wider than 1.
+// The block's first axis that is wider than 1.
+int pattern_lane_axis(const Kernel *kernel);
+// The lanes of a warp whose next lane is one step further along that axis.
 uint64_t pattern_stepping_lanes(const Model *model, uint32_t warp);

@@ -3,10 +3,14 @@
 // Remedy: pad the rows, or swizzle the index.
 // Silent: where the index comes from memory, and where the conflict rests on a guess at an unknown pitch.
 #include "analysis/rules/rule.h"
+#include "analysis/terms/range.h"
 
 static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
   if (access->space != SPACE_SHARED || facts->waste < WASTEFUL) return;
-  const char *cause = stride_text(context->arena, access->stride);
+  // With lanes side by side, it is the rows of the warp that meet in a bank.
+  bool are_adjacent = access->stride.kind == STRIDE_CONSTANT && magnitude(access->stride.bytes) <= access->size;
+  const char *cause = are_adjacent ? "the rows that one warp covers fall into the same banks"
+                                   : stride_text(context->arena, access->stride);
   if (!cause)
     cause = arena_printf(context->arena, "the %s takes %.3g wavefronts, ideal %.3g", access_kind_name(access->kind),
                          access->cost.mean, access->cost.ideal);

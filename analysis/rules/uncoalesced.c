@@ -2,15 +2,28 @@
 // Harm:   most of the bytes that the warp fetches are thrown away.
 // Remedy: let neighbouring lanes touch neighbouring elements, by swapping the axes or staging through shared memory.
 // Silent: where the thread's neighbouring accesses use the other bytes, where the index comes from memory, and where
-//         the waste rests on a multiplier that the code does not show to be a size.
+//         the waste rests on a macro or on a multiplier that the code does not show to be a size. Also where there is
+//         nothing to rearrange: the lanes of each row are already neighbours, or an irregular request is small anyway.
+#include "analysis/facts/pattern.h"
 #include "analysis/rules/rule.h"
 
+enum { SHORTEST_ROW_BYTES = 32, SMALL_REQUEST_SECTORS = 4 };
+
+static bool cannot_be_helped(const Kernel *kernel, const AccessReport *access) {
+  if (access->stride.kind == STRIDE_VARIES) return access->cost.mean <= SMALL_REQUEST_SECTORS;
+  return access->stride.kind == STRIDE_CONSTANT && magnitude(access->stride.bytes) <= access->size &&
+         kernel->block[pattern_lane_axis(kernel)] * access->size >= SHORTEST_ROW_BYTES && access->cost.requests == 1;
+}
+
 static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
-  if (access->space != SPACE_GLOBAL || facts->waste < WASTEFUL) return;
+  if (access->space != SPACE_GLOBAL || facts->waste < WASTEFUL || cannot_be_helped(context->kernel, access)) return;
+  // The host may well run the lanes along the axis that suits the access.
+  if (facts->unit_step_is_axis && context->shape_is_open) return;
   const char *cause = stride_text(context->arena, access->stride);
   rule_report(context, &rule_uncoalesced, facts->instruction,
-              "%s of `%s` takes %.3g sectors per request, ideal %.3g%s%s", access_kind_name(access->kind), access->base,
-              access->cost.mean, access->cost.ideal, cause ? ": " : "", cause ? cause : "");
+              "%s of `%s` takes %.3g sectors per request, ideal %.3g%s%s%s%s", access_kind_name(access->kind),
+              access->base, access->cost.mean, access->cost.ideal, cause ? ": " : "", cause ? cause : "",
+              facts->unit_step ? "; its neighbours lie along " : "", facts->unit_step ? facts->unit_step : "");
 }
 
 const Rule rule_uncoalesced = {

@@ -3,7 +3,7 @@ __global__ void constant(float *a, const double *b, const char *c) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   a[i] = 0;            // store: stride=4 alignment=4 unique=yes cost=4/4
   float x = b[1023 - i]; // load: stride=-8 alignment=8 cost=8/8
-  x += c[i + 1];       // load: stride=1 alignment=1 cost=2/1; warning: uncoalesced
+  x += c[i + 1];       // load: stride=1 alignment=1 cost=2/1
   x += b[blockIdx.x];  // load: stride=0 unique=no cost=1/1
   a[2048 + 16 * i] = x; // store: stride=64 alignment=64 cost=32/4; warning: uncoalesced message~"64 B apart"
 }
@@ -12,7 +12,7 @@ __global__ void symbolic(float *out, const float *in, int rows, int cols) {
   int row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= rows) return;
   for (int col = 0; col < cols; col++)
-    out[col * rows + row] = in[row * cols + col]; // warning: uncoalesced message~"4*cols"
+    out[col * rows + row] = in[row * cols + col]; // warning: uncoalesced message~"4*cols" message~"the loop over `col`"
   // store: stride=4 unique=yes; load: stride=4*cols cost=32/4 unique=yes assumes~"cols"
 }
 
