@@ -217,21 +217,22 @@ static void add_to_total(Total *total, const Tally *tally) {
   total->ideal += tally->ideal;
 }
 
-static bool depends_on_macro(Model *model, const Term *term) {
+// A macro, or an argument that counts bits to shift by, has no typical value.
+static bool has_untypical_unknown(Model *model, const Term *term) {
   AtomList atoms = {0};
   term_atoms(model->arena, term, ON_PARAMETER, &(Map){0}, &atoms);
-  VEC_EACH (atom, atoms) {
-    if ((*atom)->kind == ATOM_PARAMETER && model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_SYMBOL)
-      return true;
+  VEC_EACH(atom, atoms) {
+    if ((*atom)->kind == ATOM_POWER_OF_TWO) return true;
+    if ((*atom)->kind == ATOM_PARAMETER && model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_SYMBOL) return true;
   }
   return false;
 }
 
-// Opaque data that scales the lanes' own part might be anything, 1 included, and so might a macro.
+// Opaque data that scales the lanes' own part might be anything, 1 included.
 static bool is_guesswork(Context *context, const Access *access) {
   const Term *varying = term_part(&context->model->terms, access->offset, ON_THREAD);
   return (varying->depends & ON_OPAQUE && proved_stride(context, access).kind != STRIDE_CONSTANT) ||
-         depends_on_macro(context->model, varying);
+         has_untypical_unknown(context->model, varying);
 }
 
 static void describe_unit_step(Context *context, const Access *access, AccessFacts *facts) {

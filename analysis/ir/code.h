@@ -34,7 +34,7 @@ typedef struct {
 // In the comments, brackets hold the operands. They run in order. A node with type SCALAR_VOID has no value.
 typedef enum {
   CODE_CONSTANT, // `value`, in the form of op.h; a pointer can only be 0
-  CODE_SYMBOL,   // the constant called `text` whose value the source does not give, such as a build-time macro
+  CODE_SYMBOL,   // the constant called `text` that the source does not give: a macro, or with `value` 1 an argument
   CODE_UNKNOWN,  // a value that is not modelled, for the reason `text`; the threads of scope `value` agree on it
   CODE_ARGUMENT, // the function's argument number `value`
   CODE_ADDRESS,  // a pointer to `variable`

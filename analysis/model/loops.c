@@ -172,6 +172,14 @@ static bool guards_every_effect(const Kernel *kernel, const Loop *loop, ValueId 
   return true;
 }
 
+// Whether the loop's narrow variable leaves its type before the bound that was worked out for it.
+static bool wraps_within(Model *model, uint32_t index, const Term *passes) {
+  ValueId variable = kernel_loop_variable(model->kernel, index);
+  Range allowed = scalar_range(kernel_at(model->kernel, variable)->type);
+  const Term *last = variable && range_is_bounded(allowed) ? closed_form(model, variable, passes) : NULL;
+  return last && (last->range.low > allowed.high || last->range.high < allowed.low);
+}
+
 // Takes the loop's bound from the first of its own conditions that has one.
 static void find_bound(Model *model, uint32_t index, LoopModel *solved) {
   const Kernel *kernel = model->kernel;
@@ -190,7 +198,8 @@ static void find_bound(Model *model, uint32_t index, LoopModel *solved) {
     VEC_EACH (test, conjuncts) {
       bool needs_bound = false;
       const Term *passes = *test == model->terms.zero ? *test : passes_of(model, *test, counter, &needs_bound);
-      if (!passes || (solved->passes && solved->passes->range.high < passes->range.high)) continue;
+      if (passes && range_is_bounded(passes->range) && wraps_within(model, index, passes)) continue;
+ if (!passes || (solved->passes && solved->passes->range.high < passes->range.high)) continue;
       solved->passes = passes;
       solved->tests_first = guards_every_effect(kernel, loop, condition);
       solved->needs_bound = needs_bound || !solved->tests_first;
@@ -353,8 +362,10 @@ static const Term *last_trip(Model *model, uint32_t index) {
 static const Term *replace_in_trip(Rewrite *rewrite, const Atom *atom) {
   const TripContext *trip = rewrite->context;
   if (atom->kind != ATOM_PLACEHOLDER) return NULL;
-  Op op = kernel_at(trip->model->kernel, (ValueId)atom->value)->op;
-  return op == OP_CARRIED ? carried_in_trip(trip->model, (ValueId)atom->value, trip->counter) : NULL;
+  const Instruction *variable = kernel_at(trip->model->kernel, (ValueId)atom->value);
+  if (variable->op != OP_CARRIED) return NULL;
+  const Term *value = carried_in_trip(trip->model, (ValueId)atom->value, trip->counter);
+  return range_is_bounded(atom->range) ? translate_wrapped(rewrite->terms, value, variable->type) : value;
 }
 
 // Whether a value, with the loops that it runs through, is the same in every trip of `outer`.

@@ -39,3 +39,8 @@ __global__ void wraps(float *out, unsigned n) { // kernel: race_free=yes
   unsigned i = blockIdx.x * 64 + threadIdx.x - 1;
   if (i < n) out[i] = 0; // store: stride=4 unique=yes
 }
+
+__global__ void narrow_counter(float *out, const float *in) { // kernel: race_free=yes
+  int i = blockIdx.x * 64 + threadIdx.x;
+  for (short k = 0; k < 8; ++k) out[i] += in[8 * i + k]; // load in: stride=32 unique=yes
+}

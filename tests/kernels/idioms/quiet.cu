@@ -73,3 +73,18 @@ __global__ void retry(int *most, const int *in) { // kernel: race_free=yes
     seen = atomicCAS(most, expected, max(expected, in[blockIdx.x * 256 + threadIdx.x]));
   } while (seen != expected);
 }
+
+struct Packed {
+  short scale, values[16];
+};
+
+__global__ void records(float *out, const char *bytes) {
+  const Packed *all = (const Packed *)bytes + blockIdx.x * 1024;
+  out[blockIdx.x * 256 + threadIdx.x] = all[threadIdx.x / 2].scale * all[threadIdx.x / 16].values[threadIdx.x % 16];
+  // some load: cost=17/2
+}
+
+__global__ void run_time_distance(float *out, const float *in, int bits) {
+  int i = blockIdx.x * 256 + threadIdx.x;
+  out[i] = in[(i >> bits << bits) * 4 + i % (1 << bits)]; // load: space=global
+}
