@@ -81,7 +81,7 @@ struct Packed {
 __global__ void records(float *out, const char *bytes) {
   const Packed *all = (const Packed *)bytes + blockIdx.x * 1024;
   out[blockIdx.x * 256 + threadIdx.x] = all[threadIdx.x / 2].scale * all[threadIdx.x / 16].values[threadIdx.x % 16];
-  // some load: cost=17/2
+  // some load: cost=16/2
 }
 
 __global__ void run_time_distance(float *out, const float *in, int bits) {
