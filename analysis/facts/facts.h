@@ -19,6 +19,8 @@ typedef struct {
   // The thread id or the loop along which its addresses are neighbours, if that is not the lanes' own axis.
   const char *unit_step;
   bool unit_step_is_axis;
+  uint32_t vector_bytes; // of the one access that it and its neighbours could be, if it is their first; or 0
+  bool vector_is_aligned;
   bool needless_atomic;
 } AccessFacts;
 

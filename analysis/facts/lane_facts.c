@@ -25,6 +25,7 @@ typedef struct {
   const Model *model;
   const Access *access;
   uint32_t width, pieces, used; // each piece is a request; `used` of its bytes are wanted
+  AccessKind kind;              // as the hardware serves it
   Sampling sampling;
   double weight, actual, ideal;
   uint64_t address_bits; // set in any active address
@@ -52,8 +53,8 @@ static void tally_sample(void *context, const Sample *sample) {
   for (uint32_t piece = 0; piece < pieces; piece++) {
     for (uint32_t lane = 0; lane < target->lanes; lane++)
       addresses[lane] = (int64_t)((uint64_t)sample->addresses[lane] + (uint64_t)piece * tally->width);
-    RequestCost cost = request_cost(target, &(Request){tally->access->object->space, tally->access->site->kind,
-                                                       tally->width, sample->active, addresses});
+    RequestCost cost = request_cost(
+        target, &(Request){tally->access->object->space, tally->kind, tally->width, sample->active, addresses});
     uint32_t wanted = ((uint32_t)__builtin_popcountll(sample->active) * tally->used + target->sector_bytes - 1) /
                       target->sector_bytes;
     tally->actual += sample->weight * cost.actual / pieces;
@@ -73,8 +74,7 @@ static const Tally *tally_of(Context *context, const Access *access, Tally shape
   uint64_t key = hash_mix(
       hash_mix((uint64_t)access->offset->id << 32 | access->guard->id, (uint64_t)shape.width << 32 | shape.used),
       (uint64_t)shape.pieces << 32 | access->loop);
-  key = hash_mix(key, access->object->space |
-                          (access->site->kind == ACCESS_LOAD && access->object->space == SPACE_SHARED) << 4 |
+  key = hash_mix(key, access->object->space | (access->object->space == SPACE_SHARED ? shape.kind : 0) << 2 |
                           style << 5 | thorough << 6);
   Tally *tally = map_get(&context->tallies, key);
   if (tally) return tally;
@@ -88,7 +88,11 @@ static const Tally *tally_of(Context *context, const Access *access, Tally shape
 
 static Tally plain_shape(const Access *access) {
   uint32_t width = request_width(access->site->size, access->site->alignment);
-  return (Tally){.width = width, .pieces = access->site->size / width, .used = width};
+  // A matrix load is served in fixed phases, as a store is.
+  return (Tally){.width = width,
+                 .pieces = access->site->size / width,
+                 .used = width,
+                 .kind = access->site->by_rows ? ACCESS_STORE : access->site->kind};
 }
 
 static LaneStride proved_stride(Context *context, const Access *access) {
@@ -221,9 +225,10 @@ static void add_to_total(Total *total, const Tally *tally) {
 static bool has_untypical_unknown(Model *model, const Term *term) {
   AtomList atoms = {0};
   term_atoms(model->arena, term, ON_PARAMETER, &(Map){0}, &atoms);
-  VEC_EACH(atom, atoms) {
+  VEC_EACH (atom, atoms) {
     if ((*atom)->kind == ATOM_POWER_OF_TWO) return true;
-    if ((*atom)->kind == ATOM_PARAMETER && model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_SYMBOL) return true;
+    if ((*atom)->kind == ATOM_PARAMETER && model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_SYMBOL)
+      return true;
   }
   return false;
 }
@@ -259,8 +264,11 @@ static double judged_waste(Context *context, AccessGroup group, uint32_t step) {
     bool is_global = access->object->space == SPACE_GLOBAL,
          widened = is_global ? neighbours_group(context->neighbours, access, &wide)
                              : neighbours_fuse(context->neighbours, access, &wide);
-    Tally shape =
-        is_global || widened ? (Tally){.width = wide.span, .pieces = 1, .used = wide.used} : plain_shape(access);
+    Tally shape = is_global || widened
+                      ? (Tally){.width = wide.span, .pieces = 1, .used = wide.used, .kind = access->site->kind}
+                      : plain_shape(access);
+    // Atomics that queue for one word are the algorithm, not its layout.
+    if (shape.kind == ACCESS_ATOMIC) shape.kind = ACCESS_STORE;
     const Access *judged = arena_copy(context->model->arena, widened ? &wide.access : access, 1, sizeof *access);
     for (int style = GUESS_LARGE; style <= GUESS_FRIENDLY; style++) {
       const Tally *tally = tally_of(context, judged, shape,
@@ -283,7 +291,8 @@ static const Tally *costed_tally(Context *context, const Access *access, AccessR
       context->arena, &report->assumes,
       arena_printf(context->arena, "the compiler fuses it into one %u-byte access with its neighbours", fused.span));
   return tally_of(context, arena_copy(context->model->arena, &fused.access, 1, sizeof fused.access),
-                  (Tally){.width = fused.span, .pieces = 1, .used = fused.span}, GUESS_LARGE, false);
+                  (Tally){.width = fused.span, .pieces = 1, .used = fused.span, .kind = access->site->kind},
+                  GUESS_LARGE, false);
 }
 
 // False if no thread runs any of the group.
@@ -393,6 +402,7 @@ const uint32_t *lane_facts_compute(Arena *arena, Model *model, Facts *facts, Fac
       describe_stride(&context, *group, &access.report);
       if (!describe_cost(&context, *group, &access)) continue;
       describe_place(&context, group->items[0], &access.report);
+      access.vector_bytes = neighbours_vector(context.neighbours, group->items[0], &access.vector_is_aligned);
     }
     VEC_PUSH(arena, facts->accesses, access);
     VEC_EACH (member, *group) group_of[(*member)->id] = facts->accesses.count;

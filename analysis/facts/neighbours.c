@@ -144,11 +144,8 @@ static const Term *fuse_trips(Model *model, const Access *access, int64_t width)
   return NULL;
 }
 
-// The offset of the aligned `width` bytes around the access, if its neighbouring statements touch them all.
-static const Term *fuse_statements(Neighbours *neighbours, const Access *access, int64_t width) {
-  Terms *terms = &neighbours->model->terms;
-  if (access->offset->congruence.modulus % width) return NULL;
-  const Term *start = term_offset(terms, access->offset, -floor_modulo(access->offset->congruence.residue, width));
+// Whether the access's neighbouring statements touch all the `width` bytes from `start` on.
+static bool statements_cover(Neighbours *neighbours, const Access *access, const Term *start, int64_t width) {
   const Member *own = NULL;
   MemberList family = family_near(neighbours, access, &own);
   uint32_t covered = 0;
@@ -157,11 +154,45 @@ static const Term *fuse_statements(Neighbours *neighbours, const Access *access,
     if (member->interval != own->interval || other->guard != access->guard || other->loop != access->loop ||
         other->site->is_volatile)
       continue;
-    const Term *gap = term_subtract(terms, other->offset, start);
+    const Term *gap = term_subtract(&neighbours->model->terms, other->offset, start);
     if (range_within(gap->range, 0, width - other->site->size) && term_is_constant(gap))
       covered |= (uint32_t)first_bits(other->site->size) << gap->constant;
   }
-  return covered == first_bits((uint32_t)width) ? start : NULL;
+  return covered == first_bits((uint32_t)width);
+}
+
+// The offset of the aligned `width` bytes around the access, if its neighbouring statements touch them all.
+static const Term *fuse_statements(Neighbours *neighbours, const Access *access, int64_t width) {
+  if (access->offset->congruence.modulus % width) return NULL;
+  const Term *start =
+      term_offset(&neighbours->model->terms, access->offset, -floor_modulo(access->offset->congruence.residue, width));
+  return statements_cover(neighbours, access, start, width) ? start : NULL;
+}
+
+// Whether some values of the unknowns would align the offset: no part of it that is known rules that out.
+static bool may_be_aligned(const Term *offset, int64_t width) {
+  TERM_EACH (summand, offset) {
+    if (summand->coefficient % width && !(summand->product->depends & ON_PARAMETER)) return false;
+  }
+  return offset->constant % width == 0;
+}
+
+uint32_t neighbours_vector(Neighbours *neighbours, const Access *access, bool *is_aligned) {
+  const Site *site = access->site;
+  if (access->object->space != SPACE_GLOBAL || site->is_volatile || site->kind == ACCESS_ATOMIC || site->bulk ||
+      !is_power_of_two(site->size) || !(access->offset->depends & ON_THREAD))
+    return 0;
+  for (int64_t width = lesser(4 * (int64_t)site->size, WIDEST_FUSION); width > site->size; width /= 2) {
+    const Term *start = fuse_trips(neighbours->model, access, width);
+    if (!start && may_be_aligned(access->offset, width) && statements_cover(neighbours, access, access->offset, width))
+      start = access->offset;
+    // The third of four is not the first of a pair.
+    if (!start && fuse_statements(neighbours, access, width)) return 0;
+    if (!start) continue;
+    *is_aligned = congruence_alignment(start->congruence, width) == width;
+    return (uint32_t)width;
+  }
+  return 0;
 }
 
 bool neighbours_fuse(Neighbours *neighbours, const Access *access, Widened *fused) {

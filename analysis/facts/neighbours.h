@@ -14,5 +14,7 @@ typedef struct {
 
 // The bytes that the thread touches within a sector's width, or within one element. False if it has no neighbour.
 bool neighbours_group(Neighbours *neighbours, const Access *access, Widened *group);
+// The width of the one global access that this one and its next neighbours could be; 0 if there is none.
+uint32_t neighbours_vector(Neighbours *neighbours, const Access *access, bool *is_aligned);
 // The one wider shared access that the compiler makes of this one and its neighbours. False if it does not.
 bool neighbours_fuse(Neighbours *neighbours, const Access *access, Widened *fused);

@@ -62,7 +62,7 @@ uint64_t kernel_hash(const Kernel *kernel) {
   }
   VEC_EACH (site, kernel->sites) {
     hash = HASH_WORDS(hash_string(hash, site->reason), site->kind, site->size, site->alignment, site->bulk,
-                      site->is_volatile, site->atomic, site->scope, site->fences);
+                      site->by_rows, site->is_volatile, site->atomic, site->scope, site->fences);
   }
   return hash;
 }

@@ -45,6 +45,7 @@ typedef struct {
   AccessKind kind;
   uint32_t size, alignment;
   bool bulk, is_volatile;
+  bool by_rows; // each lane only names a row that the warp loads, as in ldmatrix
   AtomicOp atomic;
   Scope scope;     // of an atomic or a barrier
   uint32_t fences; // of a barrier

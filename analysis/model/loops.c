@@ -199,7 +199,7 @@ static void find_bound(Model *model, uint32_t index, LoopModel *solved) {
       bool needs_bound = false;
       const Term *passes = *test == model->terms.zero ? *test : passes_of(model, *test, counter, &needs_bound);
       if (passes && range_is_bounded(passes->range) && wraps_within(model, index, passes)) continue;
- if (!passes || (solved->passes && solved->passes->range.high < passes->range.high)) continue;
+      if (!passes || (solved->passes && solved->passes->range.high < passes->range.high)) continue;
       solved->passes = passes;
       solved->tests_first = guards_every_effect(kernel, loop, condition);
       solved->needs_bound = needs_bound || !solved->tests_first;

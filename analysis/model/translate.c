@@ -8,7 +8,8 @@ enum { MAX_RECURSION = 400, MAX_TERM_DEPTH = 48 };
 const Term *model_placeholder(Model *model, ValueId id) {
   // A narrow variable is within its range, or every use would wrap it and hide its step.
   Range range = scalar_range(kernel_at(model->kernel, id)->type);
-  return term_atom(&model->terms, (Atom){.kind = ATOM_PLACEHOLDER, .value = id, .range = range_is_bounded(range) ? range : RANGE_ANY});
+  return term_atom(&model->terms,
+                   (Atom){.kind = ATOM_PLACEHOLDER, .value = id, .range = range_is_bounded(range) ? range : RANGE_ANY});
 }
 
 const Term *model_opaque(Model *model, Atom atom, const Term *first_argument, Scope scope, uint32_t loop, bool open) {

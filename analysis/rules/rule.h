@@ -20,8 +20,8 @@ typedef struct {
 } Rule;
 
 extern const Rule rule_race, rule_misaligned, rule_out_of_bounds, rule_shuffle_mask, rule_divergent_barrier,
-    rule_uncoalesced, rule_bank_conflict, rule_same_value_write, rule_needs_assumption, rule_needless_atomic,
-    rule_not_analysed;
+    rule_uncoalesced, rule_bank_conflict, rule_same_value_write, rule_needs_assumption, rule_vectorizable,
+    rule_needless_atomic, rule_not_analysed;
 
 void rules_run(RuleContext *context);
 

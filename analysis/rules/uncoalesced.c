@@ -19,15 +19,20 @@ static bool cannot_be_helped(const Kernel *kernel, const AccessReport *access) {
 static bool is_part_of_records(const RuleContext *context, const AccessFacts *facts) {
   const Object *object = kernel_object(context->kernel, facts->instruction);
   if (object->element_size > 1 || facts->report.stride.kind != STRIDE_VARIES) return false;
-  VEC_EACH(other, context->facts->accesses) {
-    const Site *site = kernel_site(context->kernel, other->instruction), *own = kernel_site(context->kernel, facts->instruction);
-    if (other != facts && kernel_object(context->kernel, other->instruction) == object && site->kind == own->kind && site->size + own->size > 2) return true;
+  VEC_EACH (other, context->facts->accesses) {
+    const Site *site = kernel_site(context->kernel, other->instruction),
+               *own = kernel_site(context->kernel, facts->instruction);
+    if (other != facts && kernel_object(context->kernel, other->instruction) == object && site->kind == own->kind &&
+        site->size + own->size > 2)
+      return true;
   }
   return false;
 }
 
 static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
-  if (access->space != SPACE_GLOBAL || facts->waste < WASTEFUL || cannot_be_helped(context->kernel, access) || is_part_of_records(context, facts)) return;
+  if (access->space != SPACE_GLOBAL || facts->waste < WASTEFUL || cannot_be_helped(context->kernel, access) ||
+      is_part_of_records(context, facts))
+    return;
   // The host may well run the lanes along the axis that suits the access.
   if (facts->unit_step_is_axis && context->shape_is_open) return;
   const char *cause = stride_text(context->arena, access->stride);

@@ -32,12 +32,12 @@ static RequestCost global_cost(const Target *target, const Request *request) {
   return (RequestCost){sectors, ideal < sectors ? (uint32_t)ideal : sectors};
 }
 
-// The largest number of distinct words that these lanes want from one bank.
+// The largest number of distinct words that these lanes want from one bank. Atomics share no word.
 static uint32_t phase_cost(const Target *target, const Request *request, uint64_t lanes) {
   uint64_t sorted[MAX_LANES], next_word = 0;
   uint32_t count = sorted_addresses(request, lanes, sorted), wanted[MAX_BANKS] = {0}, most = 0;
   for (uint32_t i = 0; i < count; i++) {
-    uint64_t word = sorted[i] / WORD > next_word ? sorted[i] / WORD : next_word;
+    uint64_t word = sorted[i] / WORD > next_word || request->kind == ACCESS_ATOMIC ? sorted[i] / WORD : next_word;
     for (next_word = (sorted[i] + request->size - 1) / WORD + 1; word < next_word; word++) {
       uint32_t *bank = &wanted[word & (target->banks - 1)];
       if (++*bank > most) most = *bank;

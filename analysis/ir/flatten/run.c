@@ -291,7 +291,8 @@ static Value run_leaf(Flattener *flattener, const Code *code) {
   if (code->kind == CODE_CONSTANT)
     value.bits = graph_constant(&flattener->graph, bits_type(code->type), code->value);
   else if (code->kind == CODE_SYMBOL)
-    value.bits = unknown_named(flattener, (Unknown){code->value ? UNKNOWN_ARGUMENT : UNKNOWN_SYMBOL, code->text, bits_type(code->type)}, 0);
+    value.bits = unknown_named(
+        flattener, (Unknown){code->value ? UNKNOWN_ARGUMENT : UNKNOWN_SYMBOL, code->text, bits_type(code->type)}, 0);
   else if (code->kind == CODE_UNKNOWN)
     value.bits = emit_unknown(flattener, code->type, (Scope)code->value, code->text);
   else if (code->value < frame->argument_count)

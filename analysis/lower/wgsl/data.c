@@ -113,7 +113,7 @@ static Datum load_uniform(Shader *shader, Datum place) {
   for (uint32_t i = 0; i < layout_parts(place.layout); i++) {
     const Layout *layout = place.layout;
     Code *symbol = code_leaf(shader->arena, CODE_SYMBOL, number_scalar(layout->number));
- symbol->value = 1;
+    symbol->value = 1;
     symbol->text = layout->form == FORM_SCALAR ? place.path
                    : layout->form == FORM_VECTOR
                        ? arena_printf(shader->arena, "%s.%c", place.path, "xyzw"[i])
