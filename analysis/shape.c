@@ -180,7 +180,9 @@ ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverri
   }
   if (thread_count(shape->block) > MAX_BLOCK_THREADS) memset(shape->block, 0, sizeof shape->block);
   shaped.kernel = flatten_kernel(arena, launch, shape);
-  bool learned = learn_assumptions(arena, shaped.kernel, shape);
+  // Using a null argument would crash, so more likely the host was not understood.
+  shape->distrusts_nulls = shaped.kernel->follows_null;
+  bool learned = learn_assumptions(arena, shaped.kernel, shape) || shape->distrusts_nulls;
   for (int axis = 0; axis < 3; axis++) {
     const char *name = block_unknown(launch, axis);
     VEC_EACH (binding, shape->bindings) {

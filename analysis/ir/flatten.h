@@ -48,6 +48,7 @@ typedef struct {
   bool lanes_guessed; // neither the language nor the user says how wide a warp is
   bool exited_threads_excused;
   uint32_t block[3];     // zeros leave it symbolic
+  bool distrusts_nulls;  // an argument that the host seems to leave null is taken for any pointer
   bool replaces_block;   // so the dynamic shared size of the launch no longer holds
   uint32_t grid[3];      // a zero leaves that axis to the launch
   VEC(Binding) bindings; // values of unknowns

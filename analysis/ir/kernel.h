@@ -82,6 +82,7 @@ typedef struct {
   bool grid_assumed[3];                 // to be 1
   bool stores_pointers;                 // so a loaded pointer may point anywhere
   bool breaks_host_check;               // the host would not launch it with this shape
+  bool follows_null;                    // it uses a pointer that is null
   uint32_t steps;                       // that flattening it took
   const Target *target;
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned

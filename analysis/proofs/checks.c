@@ -35,18 +35,19 @@ static bool agree(Proofs *proofs, Scope scope, const Term *condition, const Term
 
 // All the threads of the scope that are alive run the instruction, or none: they agree on its guard, and on how often
 // each loop around it runs.
-static bool run_together(Proofs *proofs, ValueId id, Scope scope) {
+static bool run_together(Proofs *proofs, ValueId id, Scope scope, const Term *given) {
   Model *model = proofs->model;
   Terms *terms = &model->terms;
   const Kernel *kernel = model->kernel;
   uint32_t innermost = kernel_at(kernel, id)->loop;
-  const Term *assumed = model_assumed(model, id);
+  const Term *assumed = term_and(terms, given, model_assumed(model, id));
   if (!agree(proofs, scope, model_guard(model, id), term_and(terms, assumed, is_alive(model, id, innermost)),
              innermost))
     return false;
   for (uint32_t index = innermost; index; index = kernel_loop(kernel, index)->parent) {
     const Loop *loop = kernel_loop(kernel, index);
-    const Term *entered = term_and(terms, model_guard(model, loop->start), model_assumed(model, loop->start));
+    const Term *entered =
+        term_and(terms, model_guard(model, loop->start), term_and(terms, given, model_assumed(model, loop->start)));
     if (!agree(proofs, scope, model_value(model, loop->again),
                term_and(terms, entered, is_alive(model, loop->start, index)), index))
       return false;
@@ -54,8 +55,41 @@ static bool run_together(Proofs *proofs, ValueId id, Scope scope) {
   return true;
 }
 
-bool prove_barrier_uniform(Proofs *proofs, ValueId barrier) {
-  return run_together(proofs, barrier, kernel_site(proofs->model->kernel, barrier)->scope);
+// For a test such as `blockIdx.x * 256 + threadIdx.x < n`, that n is a multiple of 256; else NULL.
+static const Term *no_tail_condition(Model *model, const Term *test) {
+  Terms *terms = &model->terms;
+  const Atom *comparison = term_as_atom(test);
+  if (!comparison || comparison->kind != ATOM_NONNEGATIVE) return NULL;
+  const Term *threads = term_part(terms, comparison->arguments[0], ON_THREAD),
+             *rest = term_subtract(terms, comparison->arguments[0], threads);
+  const Term *limit =
+      term_offset(terms, term_subtract(terms, rest, term_part(terms, rest, ON_POSITION)), -rest->constant);
+  if (!threads->count || threads->depends & ~(uint32_t)ON_THREAD || limit->count != 1 ||
+      limit->depends != ON_PARAMETER || limit->summands[0].coefficient != 1)
+    return NULL;
+  int64_t span = range_count(threads->range) - 1 + term_content(threads);
+  return span > 1 && span <= INT32_MAX ? term_zero(terms, term_modulo(terms, limit, term_constant(terms, span))) : NULL;
+}
+
+bool prove_barrier_uniform(Proofs *proofs, ValueId barrier, Conditions *conditions) {
+  Model *model = proofs->model;
+  Scope scope = kernel_site(model->kernel, barrier)->scope;
+  const Term *guard = model_guard(model, barrier), *given = model->terms.one;
+  if (run_together(proofs, barrier, scope, given)) return true;
+  TermList conjuncts = term_conjuncts(&guard);
+  VEC_EACH (conjunct, conjuncts) {
+    const Term *condition = no_tail_condition(model, *conjunct);
+    if (condition && !term_is_constant(condition) && term_text(model->arena, condition))
+      given = term_and(&model->terms, given, condition);
+  }
+  if (given == model->terms.one || proofs_refute(proofs, term_conjuncts(&given)) ||
+      !run_together(proofs, barrier, scope, given))
+    return false;
+  conjuncts = term_conjuncts(&given);
+  VEC_EACH (condition, conjuncts)
+    string_list_add(model->arena, &conditions->texts, term_text(model->arena, *condition));
+  conditions->were_used = true;
+  return true;
 }
 
 bool prove_mask_right(Proofs *proofs, ValueId operation) {
@@ -63,7 +97,8 @@ bool prove_mask_right(Proofs *proofs, ValueId operation) {
   const Instruction *mask = graph_without_casts(&kernel->graph, kernel_at(kernel, operation)->operands[0]);
   uint64_t all = first_bits(kernel->target->lanes);
   if (mask->op == OP_ACTIVE_MASK && mask->guard == kernel_at(kernel, operation)->guard) return true;
-  return mask->op == OP_CONSTANT && ((uint64_t)mask->value & all) == all && run_together(proofs, operation, SCOPE_WARP);
+  return mask->op == OP_CONSTANT && ((uint64_t)mask->value & all) == all &&
+         run_together(proofs, operation, SCOPE_WARP, proofs->model->terms.one);
 }
 
 bool prove_in_bounds(Proofs *proofs, const Access *access) {

@@ -78,7 +78,8 @@ typedef struct {
 Apartness prove_apart(Proofs *proofs, const Access *first, const Access *second, ApartQuery query);
 
 // checks.c
-bool prove_barrier_uniform(Proofs *proofs, ValueId barrier);
+// It may assume that a guard leaves no partial block, and adds the text of that to `conditions`.
+bool prove_barrier_uniform(Proofs *proofs, ValueId barrier, Conditions *conditions);
 bool prove_mask_right(Proofs *proofs, ValueId operation);
 // True also if the size is not known.
 bool prove_in_bounds(Proofs *proofs, const Access *access);

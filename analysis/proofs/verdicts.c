@@ -30,7 +30,7 @@ typedef struct {
   AccessGroup *groups;
   GroupIndices *by_storage;
   Map pair_proofs;
-  Conditions race_conditions;
+  Conditions race_conditions, barrier_conditions;
   bool *is_open;        // by storage: some pair of its accesses is not proved free of races
   bool *is_conditional; // by storage
   ValueId uneven_barrier;
@@ -142,9 +142,10 @@ static bool needs_check(Inquiry *inquiry, ValueId id) {
     return !is_gather && (may_be_misaligned(inquiry->model, access) || !prove_in_bounds(&inquiry->proofs, access));
   }
   if (instruction->op == OP_BARRIER && kernel_site(inquiry->model->kernel, id)->scope != SCOPE_WARP) {
-    bool is_uniform = prove_barrier_uniform(&inquiry->proofs, id);
+    inquiry->barrier_conditions.were_used = false;
+    bool is_uniform = prove_barrier_uniform(&inquiry->proofs, id, &inquiry->barrier_conditions);
     if (!is_uniform && !inquiry->uneven_barrier) inquiry->uneven_barrier = id;
-    return !is_uniform;
+    return !is_uniform || inquiry->barrier_conditions.were_used;
   }
   bool has_mask =
       instruction->op == OP_BARRIER || (op_is_warp_wide(instruction->op) && instruction->op != OP_ACTIVE_MASK);
@@ -193,7 +194,7 @@ static Verdict pair_verdict(Inquiry *inquiry, uint32_t first, uint32_t second) {
   const PairProof *proof = pair_proof(inquiry, first, second);
   // A proof that leans on barriers needs them to be sound.
   if (proof->apartness != APART_PROVED ||
-      (inquiry->uneven_barrier &&
+      ((inquiry->uneven_barrier || inquiry->barrier_conditions.texts.count) &&
        (first != second || leader(inquiry, first)->loop || inquiry->groups[first].count > 1)))
     return VERDICT_UNKNOWN;
   return proof->conditions.count ? VERDICT_CONDITIONAL : VERDICT_YES;
@@ -296,7 +297,10 @@ static void describe_faults(Inquiry *inquiry) {
     uint64_t key = (uint64_t)(access ? access->object->storage : 0) << 8 | (*lapse)->kind;
     if (evidence->doubt == DOUBT_UNSEEN || (evidence->doubt != DOUBT_NONE && map_get(&noted, key))) continue;
     if (evidence->doubt != DOUBT_NONE) map_put(inquiry->model->arena, &noted, key, evidence);
-    VEC_PUSH(arena, inquiry->facts->faults, describe_fault(arena, judge, (*lapse)->kind, &(*lapse)->evidence, NULL));
+    bool is_explained = (*lapse)->kind == FAULT_DIVERGENT_BARRIER && !inquiry->uneven_barrier;
+    VEC_PUSH(arena, inquiry->facts->faults,
+             describe_fault(arena, judge, (*lapse)->kind, evidence,
+                            is_explained ? joined(inquiry->model->arena, inquiry->barrier_conditions.texts) : NULL));
   }
 }
 
@@ -368,6 +372,8 @@ static void describe_race_freedom(Inquiry *inquiry) {
     facts->undecided[1] = inquiry->open_pair[1] == inquiry->open_pair[0] ? 0 : inquiry->open_pair[1];
   } else {
     bool has_loaded_pointers = assume_loaded_pointers_apart(inquiry);
+    VEC_EACH (text, inquiry->barrier_conditions.texts)
+      string_list_add(inquiry->model->arena, &inquiry->race_conditions.texts, *text);
     VEC_EACH (text, inquiry->race_conditions.texts)
       string_list_add(inquiry->arena, &facts->assumes, arena_strdup(inquiry->arena, *text));
     facts->race_free = has_loaded_pointers || inquiry->race_conditions.texts.count ? VERDICT_CONDITIONAL : VERDICT_YES;

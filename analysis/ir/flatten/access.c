@@ -175,8 +175,10 @@ static Loaded access_each(Flattener *flattener, Value pointer, PlaceList places,
 static Loaded access_through(Flattener *flattener, Value pointer, const Transfer *transfer) {
   int64_t place = 0;
   if (!flattener->state.path || transfer->site.size == 0) return (Loaded){0};
-  if (graph_equals(&flattener->graph, pointer.object, 0))
+  if (graph_equals(&flattener->graph, pointer.object, 0)) {
+    flattener->follows_null = true;
     emit_opaque(flattener, transfer->site.span, "the pointer is null here");
+  }
   if (graph_is_constant(&flattener->graph, pointer.object, &place))
     return access_place(flattener, (uint32_t)place, pointer.bits, transfer);
   PlaceList places = {0};

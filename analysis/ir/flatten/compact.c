@@ -133,7 +133,8 @@ static void copy_live(Compactor *compactor) {
 
 const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   Kernel *kernel = ARENA_NEW(arena, Kernel);
-  *kernel = (Kernel){.breaks_host_check = flattener->breaks_host_check,
+  *kernel = (Kernel){.follows_null = flattener->follows_null,
+                     .breaks_host_check = flattener->breaks_host_check,
                      .steps = flattener->steps,
                      .target = flattener->shape->target,
                      .exited_threads_excused = flattener->shape->exited_threads_excused,

@@ -27,12 +27,12 @@ static Value bind_field(Entry *entry, const Field *field) {
   uint32_t index = entry->next_argument++;
   const Argument *argument = &entry->launch->arguments.items[index];
   if (field->type != SCALAR_POINTER) return (Value){.bits = entry->values[argument->value]};
-  if (argument->is_null) return place_pointer(flattener, 0);
+  if (argument->is_null && !flattener->shape->distrusts_nulls) return place_pointer(flattener, 0);
   if (argument->function) return place_pointer(flattener, place_of_function(flattener, argument->function));
   Object object = {.kind = OBJECT_ARGUMENT,
                    .name = field->name,
                    .space = field->space,
-                   .storage = entry->places[argument->storage],
+                   .storage = argument->is_null ? 0 : entry->places[argument->storage],
                    .start = argument->start,
                    .size = entry->values[argument->size],
                    .alignment = field->space == SPACE_SHARED ? SHARED_ALIGNMENT : ALLOCATION_ALIGNMENT,

@@ -96,7 +96,7 @@ typedef struct {
   VEC(HostLaunch) launches;
   ValueId grid[3], shared_bytes;
   uint32_t dynamic_shared; // the place of the first `extern __shared__` array
-  bool stores_pointers, breaks_host_check;
+  bool stores_pointers, follows_null, breaks_host_check;
 
   State state;
   Frame frame;
