@@ -9,7 +9,8 @@ enum {
   TAINT_DATA = 1,     // a number computed from made-up data
   TAINT_ORDER = 2,    // it depends on which of two made-up floats is larger, as real data may have either
   TAINT_CHOICE = 4,   // it depends on another test of made-up data, which real data may never meet
-  TAINT_INVENTED = 8, // no run need give this value: it is not modelled, or depends on the order of atomics
+  TAINT_INVENTED = 8, // no run need give this value: it is not modelled, or follows from who won an atomic
+  TAINT_TICKET = 16,  // a number drawn from a counter in shared memory, in one of the orders that threads may take
 };
 
 // A trip of a loop, within the trips of the loops around it.
@@ -20,8 +21,9 @@ typedef struct Trip {
 
 typedef enum {
   EVENT_ACCESS,
-  EVENT_DIVERGENCE, // `thread` waits at a barrier that `other` does not reach
-  EVENT_BAD_MASK,   // `thread` runs a warp operation whose mask `value` is wrong about `other`
+  EVENT_DIVERGENCE,   // `thread` waits at a barrier that `other` does not reach
+  EVENT_GRID_BARRIER, // `thread` passes a barrier for the whole grid
+  EVENT_BAD_MASK,     // `thread` runs a warp operation whose mask `value` is wrong about `other`
 } EventKind;
 
 typedef struct {

@@ -122,6 +122,21 @@ static bool unknown_limits_index(const Judge *judge, const Access *access) {
   return false;
 }
 
+// A loop to an unknown size may be taken to run, but not to run until its index reaches another thread's part.
+static bool needs_long_loop(const Judge *judge, const Evidence *evidence) {
+  enum { FIRST_TRIPS = 3 };
+  for (const Sighting *sighting = evidence->sightings; sighting < evidence->sightings + evidence->count; sighting++) {
+    for (const Trip *trip = sighting->moment.trip; trip; trip = trip->outer) {
+      const LoopModel *loop = model_loop(judge->model, trip->loop);
+      bool is_open = loop->passes && (loop->passes->depends & ON_PARAMETER);
+      if (trip->number >= FIRST_TRIPS && is_open &&
+          term_mentions(&judge->model->terms, judge->access_of[sighting->instruction]->offset, loop->counter))
+        return true;
+    }
+  }
+  return false;
+}
+
 static bool has_integer_unknowns(const Kernel *kernel) {
   VEC_EACH (unknown, kernel->unknowns) {
     if (!scalar_is_float(unknown->type) && unknown->kind != UNKNOWN_GRID) return true;
@@ -159,6 +174,7 @@ Doubt judge_evidence(const Judge *judge, FaultKind kind, const Evidence *evidenc
     return DOUBT_UNSEEN;
   if (kind == FAULT_OUT_OF_BOUNDS && unknown_limits_index(judge, judge->access_of[evidence->sightings[0].instruction]))
     return DOUBT_ARGUMENTS;
+  if (kind == FAULT_RACE && needs_long_loop(judge, evidence)) return DOUBT_ARGUMENTS;
   AtomList atoms = {0};
   involved_atoms(judge, kind, evidence, &atoms);
   // What the model could not follow may hide an unknown.

@@ -36,6 +36,7 @@ typedef struct {
   const int64_t *unknowns;
   uint32_t blocks[MAX_BLOCKS][3], block_count, block;
   int64_t *cell_sizes, *capacities; // by storage; a capacity of -1 is not known
+  VEC(Record) grid_barriers;        // that any block has passed, each with the last block to do so
   Map shadow;
   int64_t steps;
 } Search;
@@ -160,9 +161,9 @@ static void visit_cell(Search *search, uint64_t key, const Event *event) {
             arena_copy(search->arena, &(Record){*event, search->block, first}, 1, sizeof *first));
 }
 
-static void note_lapse(Search *search, FaultKind kind, const Event *event, int64_t detail) {
+static Evidence *lapse_evidence(Search *search, FaultKind kind, ValueId instruction) {
   Witnesses *witnesses = search->witnesses;
-  uint64_t key = (uint64_t)kernel_at(search->kernel, event->instruction)->value << 8 | kind;
+  uint64_t key = (uint64_t)kernel_at(search->kernel, instruction)->value << 8 | kind;
   Lapse *lapse = map_get(&witnesses->lapse_of, key);
   if (!lapse) {
     Arena *arena = witnesses->judge.model->arena;
@@ -170,14 +171,47 @@ static void note_lapse(Search *search, FaultKind kind, const Event *event, int64
     map_put(arena, &witnesses->lapse_of, key, lapse);
     VEC_PUSH(arena, witnesses->lapses, lapse);
   }
+  return &lapse->evidence;
+}
+
+static void note_lapse(Search *search, FaultKind kind, const Event *event, int64_t detail) {
   Evidence seen = {.count = event->kind == EVENT_ACCESS || event->other == event->thread ? 1 : 2, .detail = detail};
   seen.sightings[0] = seen.sightings[1] = sighting_of(search, event, search->block);
   kernel_thread_ids(search->kernel, event->other, seen.sightings[1].moment.thread);
-  offer(search, &lapse->evidence, kind, seen, event->address_taint | event->control_taint);
+  offer(search, lapse_evidence(search, kind, event->instruction), kind, seen,
+        event->address_taint | event->control_taint);
+}
+
+static void note_grid_barrier(Search *search, const Event *event) {
+  VEC_EACH (passed, search->grid_barriers) {
+    if (passed->event.instruction != event->instruction) continue;
+    passed->block = search->block;
+    return;
+  }
+  VEC_PUSH(search->arena, search->grid_barriers, (Record){*event, search->block, NULL});
+}
+
+// A block that has run to its end without a barrier that another block waits at.
+static void check_grid_barriers(Search *search) {
+  VEC_EACH (passed, search->grid_barriers) {
+    ValueId barrier = passed->event.instruction;
+    if (passed->block == search->block || (model_guard(search->witnesses->judge.model, barrier)->depends & ON_OPAQUE) ||
+        kernel_at(search->kernel, barrier)->loop)
+      continue;
+    Evidence seen = {.count = 2,
+                     .sightings = {sighting_of(search, &passed->event, passed->block),
+                                   sighting_of(search, &passed->event, search->block)}};
+    offer(search, lapse_evidence(search, FAULT_DIVERGENT_BARRIER, barrier), FAULT_DIVERGENT_BARRIER, seen,
+          passed->event.control_taint);
+  }
 }
 
 static void observe(void *context, const Event *event) {
   Search *search = context;
+  if (event->kind == EVENT_GRID_BARRIER) {
+    note_grid_barrier(search, event);
+    return;
+  }
   if (event->kind != EVENT_ACCESS) {
     note_lapse(search, event->kind == EVENT_DIVERGENCE ? FAULT_DIVERGENT_BARRIER : FAULT_SHUFFLE_MASK, event,
                event->value);
@@ -188,7 +222,7 @@ static void observe(void *context, const Event *event) {
   if (((event->address_taint | event->control_taint) & TAINT_INVENTED) || magnitude(event->offset) > INT64_MAX / 4)
     return;
   int64_t capacity = search->capacities[object->storage], cell_size = search->cell_sizes[object->storage];
-  if (search->witnesses->may_lapse[event->instruction] && !(event->address_taint & TAINT_DATA)) {
+  if (search->witnesses->may_lapse[event->instruction] && !(event->address_taint & (TAINT_DATA | TAINT_TICKET))) {
     if (capacity >= 0 && (event->offset < 0 || event->offset + site->size > capacity))
       note_lapse(search, FAULT_OUT_OF_BOUNDS, event, capacity);
     if (event->offset % lesser(site->alignment, request_width(site->size, site->alignment)))
@@ -223,6 +257,9 @@ static bool choose_blocks(Search *search, bool crosses_blocks) {
       uint32_t block[3] = {0};
       block[axis] = (uint32_t)lesser(step <= 4 ? step : (int64_t)1 << (step - 2), last[axis]);
       add_block(search, block);
+      // Blocks that mirror each other meet in transforms and reversals.
+      block[axis] = last[axis] - block[axis];
+      if (search->plan->blocks_per_axis > 3) add_block(search, block);
     }
     if (step == 1 && search->plan->blocks_per_axis > 2) add_block(search, last);
   }
@@ -315,6 +352,7 @@ static void run_plan(Witnesses *witnesses, const Plan *plan) {
       RunOutcome outcome = machine_run(machine, search.blocks[search.block], &search.steps);
       left -= allowed - search.steps;
       witnesses->steps += (uint64_t)(allowed - search.steps);
+      if (outcome == RUN_FINISHED) check_grid_barriers(&search);
       if (outcome == RUN_EXCLUDED) forget_run(witnesses, saved);
       if (outcome == RUN_EXCLUDED) break;
     }

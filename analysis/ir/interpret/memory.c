@@ -109,7 +109,8 @@ void run_access(Machine *machine, ValueId id, Crew crew) {
                                    operand_at(machine, access, 3, slot).value);
       stored.taint |= results[slot].taint |
                       (site->atomic == ATOMIC_EXCHANGE || site->atomic == ATOMIC_COMPARE_EXCHANGE ? TAINT_INVENTED : 0);
-      results[slot].taint |= TAINT_INVENTED;
+      results[slot].taint |=
+          object->space == SPACE_SHARED && site->atomic == ATOMIC_ADD ? TAINT_TICKET : TAINT_INVENTED;
     }
     stored.taint |= control_taint;
     machine->storage_taints[storage] |= offset.taint;

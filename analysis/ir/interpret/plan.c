@@ -44,13 +44,19 @@ static void track(Planner *planner, uint32_t storage) {
   }
 }
 
-static bool reads_shared_state(const Kernel *kernel, uint32_t loop, ValueId id, int depth) {
+static bool reads_shared_state(const Machine *machine, uint32_t loop, ValueId id, int depth) {
+  const Kernel *kernel = machine->kernel;
   const Instruction *instruction = kernel_at(kernel, id);
   if (!id || depth > MAX_WAIT_DEPTH || !graph_loop_within(&kernel->graph, instruction->loop, loop)) return false;
-  if (instruction->op == OP_ACCESS)
-    return kernel_site(kernel, id)->kind == ACCESS_ATOMIC || kernel_site(kernel, id)->is_volatile;
+  if (instruction->op == OP_ACCESS) {
+    // Reading one global address over and over is polling, whatever kind of load does it.
+    bool polls = kernel_object(kernel, id)->space == SPACE_GLOBAL &&
+                 !graph_loop_within(&kernel->graph, kernel_at(kernel, instruction->operands[1])->loop, loop);
+    return kernel_site(kernel, id)->kind == ACCESS_ATOMIC || kernel_site(kernel, id)->is_volatile ||
+           (polls && machine->written[kernel_object(kernel, id)->storage]);
+  }
   for (int i = 0; i < 3; i++) {
-    if (reads_shared_state(kernel, loop, instruction->operands[i], depth + 1)) return true;
+    if (reads_shared_state(machine, loop, instruction->operands[i], depth + 1)) return true;
   }
   return false;
 }
@@ -76,8 +82,7 @@ static void need_effect(Planner *planner, ValueId id) {
   Op op = instruction->op;
   if (op == OP_LOOP) {
     uint32_t index = (uint32_t)instruction->value;
-    machine->loops[index].waits =
-        reads_shared_state(machine->kernel, index, kernel_loop(machine->kernel, index)->again, 0);
+    machine->loops[index].waits = reads_shared_state(machine, index, kernel_loop(machine->kernel, index)->again, 0);
     if (machine->loops[index].waits) need_loop(planner, index);
   } else if (watch || op == OP_BARRIER || op == OP_ASSUME || op == OP_EXIT || op == OP_OPAQUE) {
     need_run(planner, id, watch == WATCH_VALUE ? MAX_OPERANDS : op == OP_ACCESS ? 2 : 1);

@@ -101,6 +101,8 @@ static void run_loop(Machine *machine, const Instruction *start, Crew outer) {
     plan->next = ARENA_ARRAY(machine->arena, Register, plan->carried.count);
   }
   select_threads(machine, start->guard, outer, &plan->crew);
+  // From a wait on, threads may be ordered by what they wait for.
+  if (plan->waits) taint_all(machine, TAINT_INVENTED);
   memcpy(plan->entry_taints, machine->control_taints, machine->count);
   uint8_t doubt = 0;
   for (uint32_t i = 0; i < outer.count; i++)
@@ -122,7 +124,6 @@ static void run_loop(Machine *machine, const Instruction *start, Crew outer) {
   for (uint32_t i = 0; i < outer.count; i++) doubt |= machine->control_taints[outer.slots[i]];
   if (doubt & TAINT_INVENTED) cut_short(machine, plan, (Crew){0});
   memcpy(machine->control_taints, plan->entry_taints, machine->count);
-  if (plan->waits) taint_all(machine, TAINT_INVENTED);
 }
 
 static void run_assume(Machine *machine, const Instruction *assume) {

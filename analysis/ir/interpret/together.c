@@ -77,6 +77,8 @@ void run_barrier(Machine *machine, ValueId id, Crew crew) {
   machine->block_epochs[0] += (site->fences & FENCE_GLOBAL) != 0;
   machine->block_epochs[1] += (site->fences & FENCE_SHARED) != 0;
   if (site->scope != SCOPE_GRID) return;
+  if (machine->settings.watched[id] && machine->active.count)
+    report(machine, EVENT_GRID_BARRIER, id, machine->active.slots[0], machine->active.slots[0], 0);
   machine->grid_epoch++;
   for (uint32_t storage = 0; storage < machine->kernel->objects.count; storage++) {
     if (machine->written[storage] && machine->kernel->objects.items[storage].space == SPACE_GLOBAL)

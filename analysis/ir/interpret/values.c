@@ -25,6 +25,7 @@ static Datum arithmetic(const Instruction *instruction, Scalar operand_type, Dat
   bool is_logical = instruction->type == SCALAR_BOOL && (op == OP_AND || op == OP_OR);
   if (is_logical && ((!a.taint && a.value == (op == OP_OR)) || (!b.taint && b.value == (op == OP_OR))))
     result.taint = 0;
+  if (op >= OP_EQUAL && op <= OP_LESS_EQUAL && (result.taint & TAINT_TICKET)) result.taint |= TAINT_INVENTED;
   if (op >= OP_EQUAL && op <= OP_LESS_EQUAL && (result.taint & TAINT_DATA))
     result.taint =
         (result.taint & ~TAINT_DATA) | (scalar_is_float(operand_type) && op != OP_EQUAL ? TAINT_ORDER : TAINT_CHOICE);

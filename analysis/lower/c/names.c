@@ -157,7 +157,7 @@ static Entity *search_record(Record *record, const Query *query) {
 static Entity *search_outward(const Query *query, bool is_local) {
   uint32_t visible_before = UINT32_MAX;
   Entity *functions = NULL; // that a block's using-directive brought in
-  for (Env *env = query->from; env && !(is_local && env->space); env = env->parent) {
+  for (Env *env = query->from; !(is_local && env->space); env = env->parent) {
     Entity *found = env->space    ? search_namespace(env, query)
                     : env->record ? search_record(env->record, query)
                                   : find_in(&env->names, query);
@@ -168,6 +168,7 @@ static Entity *search_outward(const Query *query, bool is_local) {
       if (functions && functions->kind != ENTITY_FUNCTIONS) return functions;
     }
     if (env->visible_before && env->visible_before < visible_before) visible_before = env->visible_before;
+    if (!env->parent) break;
   }
   return functions;
 }

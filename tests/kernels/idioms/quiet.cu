@@ -88,3 +88,17 @@ __global__ void run_time_distance(float *out, const float *in, int bits) {
   int i = blockIdx.x * 256 + threadIdx.x;
   out[i] = in[(i >> bits << bits) * 4 + i % (1 << bits)]; // load: space=global
 }
+
+__global__ void polls(int *arrived, volatile int *flag) { // kernel: race_free=unknown
+  if (threadIdx.x) return;
+  atomicAdd(arrived, 1);
+  if (blockIdx.x == 0) *flag = 1;
+  while (__ldcg(arrived) != gridDim.x) __threadfence();
+  while (!*flag) {}
+}
+
+// Rows of 33 are enough if the callers keep `n` small.
+__global__ void own_rows(float *out, int n) { // kernel: race_free=unknown
+  extern __shared__ float rows[][33];
+  for (int k = 0; k < n; k++) rows[threadIdx.x][k] = threadIdx.x;
+}

@@ -29,3 +29,14 @@ __global__ void read_beside_same_value(int *a) { // kernel: race_free=no
 __global__ void loaded_row(int *a, const int *rows) { // kernel: race_free=no
   a[rows[blockIdx.x] * 64 + threadIdx.x / 2] = threadIdx.x; // error: race
 }
+
+__global__ void counter_of_each_block(int *queue) { // kernel: race_free=no
+  __shared__ int count;
+  if (threadIdx.x == 0) count = 0;
+  __syncthreads();
+  queue[atomicAdd(&count, 1)] = blockIdx.x; // error: race message~"block 1"
+}
+
+__global__ void half_the_grid(int *a) {
+  if (blockIdx.x % 2 == 0) cooperative_groups::this_grid().sync(); // warning: divergent-barrier message~"block 1"
+}
