@@ -326,6 +326,8 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
     report->unknown = opaque_reason(context->arena, lane_data);
   else if (group.items[0]->site->bulk)
     report->unknown = "the library decides how it is cut into requests";
+  else if (sampler_is_exhausted(context->sampler))
+    report->unknown = "the kernel is too large for every access to be costed";
   else if (weight <= 0)
     report->unknown = "no request was found in which a lane runs it";
   else

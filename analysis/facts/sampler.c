@@ -10,6 +10,7 @@ enum {
   MAX_VISITED_THOROUGH = 1024,
   PERIOD_BYTES = 256, // no cost or alignment tells addresses apart that differ by this
   MAX_DIMENSIONS = 16,
+  MAX_STEPS = 10000000,
 };
 
 struct Sampler {
@@ -100,6 +101,10 @@ Sampler *sampler_create(Model *model) {
                                      .context = sampler},
                        .counters = ARENA_ARRAY(model->arena, int64_t, model->kernel->graph.loops.count)};
   return sampler;
+}
+
+bool sampler_is_exhausted(const Sampler *sampler) {
+  return sampler->evaluator.steps + sampler->model->lanes.steps > MAX_STEPS;
 }
 
 static bool picks_few_lanes(const Term *conjunct) {
@@ -308,6 +313,7 @@ static double count_requests(Run *run) {
 
 Sampling sampler_run(Sampler *sampler, const Access *access, GuessStyle style, bool thorough,
                      void (*visit)(void *context, const Sample *sample), void *context) {
+  if (sampler_is_exhausted(sampler)) return (Sampling){0};
   if (sampler->style != style) evaluator_invalidate(&sampler->evaluator, ON_PARAMETER);
   sampler->style = style;
   Run run = {.sampler = sampler,

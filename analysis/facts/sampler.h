@@ -10,6 +10,8 @@ typedef enum {
 
 typedef struct Sampler Sampler;
 Sampler *sampler_create(Model *model);
+// Past its budget of steps, it takes no more samples.
+bool sampler_is_exhausted(const Sampler *sampler);
 int64_t guess_unknown(const Model *model, uint32_t index, GuessStyle style);
 
 typedef struct {

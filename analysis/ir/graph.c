@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { MAX_SELECT_CHAIN = 256 };
+
 void graph_init(Graph *graph, Arena *arena) {
   *graph = (Graph){.arena = arena};
   VEC_PUSH(arena, graph->instructions, (Instruction){.op = OP_UNKNOWN});
@@ -95,10 +97,14 @@ static ValueId simplify_equal(Graph *graph, ValueId left, ValueId right, int64_t
   }
   if (inner.op != OP_SELECT) return 0;
   // Only one arm is followed, so a chain of selects costs its length.
+  if (graph->select_depth >= MAX_SELECT_CHAIN) return 0;
   if (graph_at(graph, inner.operands[1])->op != OP_CONSTANT && graph_at(graph, inner.operands[2])->op != OP_CONSTANT)
     return 0;
-  ValueId if_true = graph_binary(graph, OP_EQUAL, inner.operands[1], right);
-  return graph_select(graph, inner.operands[0], if_true, graph_binary(graph, OP_EQUAL, inner.operands[2], right));
+  graph->select_depth++;
+  ValueId if_true = graph_binary(graph, OP_EQUAL, inner.operands[1], right),
+          if_false = graph_binary(graph, OP_EQUAL, inner.operands[2], right);
+  graph->select_depth--;
+  return graph_select(graph, inner.operands[0], if_true, if_false);
 }
 
 static ValueId simplify_with_constant(Graph *graph, Op op, ValueId left, ValueId right, int64_t constant) {

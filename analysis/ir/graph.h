@@ -53,6 +53,7 @@ typedef struct {
   VEC(Instruction) instructions;
   VEC(Loop) loops;
   Map shared;                    // pure instructions by their hash
+  uint32_t select_depth;         // of the comparison that is being simplified
   ValueId recent_constants[256]; // most instructions that are asked for are a few small constants
 } Graph;
 

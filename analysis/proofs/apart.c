@@ -422,6 +422,7 @@ Apartness prove_apart(Proofs *proofs, const Access *first, const Access *second,
   Range gap = range_add(first->offset->range, range_multiply((Range){-1, -1}, second->offset->range));
   proofs->steps++;
   if (gap.low >= second->site->size || gap.high <= -(int64_t)first->site->size) return APART_PROVED;
+  if (proofs_are_exhausted(proofs)) return APART_NOT_PROVED;
   bool has_blocks =
       !term_is_constant(model->block[0]) || !term_is_constant(model->block[1]) || !term_is_constant(model->block[2]);
   Apartness result = APART_PROVED;

@@ -4,6 +4,7 @@
 #include "analysis/proofs/pairing.h"
 
 enum { EARLIER, LATER };
+enum { BARRIERS_PER_STEP = 16 };
 
 typedef struct {
   Proofs *proofs;
@@ -97,9 +98,20 @@ static void exclude_in_other_trip(Order *order, ValueId barrier, int side, uint3
 // another.
 static void exclude_between(Order *order, uint32_t scope, bool wraps) {
   const Access *const *accesses = order->meeting.accesses;
-  VEC_EACH (barrier, order->proofs->barriers) {
+  ValueList barriers = order->proofs->barriers;
+  // The nearest barrier after the earlier access is the likeliest to settle it.
+  uint32_t first = 0;
+  for (uint32_t end = barriers.count; first < end;) {
+    uint32_t middle = (first + end) / 2;
+    if (barriers.items[middle] < accesses[EARLIER]->id)
+      first = middle + 1;
+    else
+      end = middle;
+  }
+  for (uint32_t i = 0; i < barriers.count && !order->is_separated; i++) {
+    const ValueId *barrier = &barriers.items[(first + i) % barriers.count];
     uint32_t loop = kernel_at(kernel_of(order), *barrier)->loop;
-    if (order->is_separated) return;
+    order->proofs->steps += i % BARRIERS_PER_STEP == BARRIERS_PER_STEP - 1;
     if (!can_order(order, *barrier) || !encloses(order, scope, loop)) continue;
     uint32_t with_earlier = shared_loop(order, loop, accesses[EARLIER]->loop),
              with_later = shared_loop(order, loop, accesses[LATER]->loop);
@@ -157,6 +169,7 @@ MeetingList possible_meetings(Proofs *proofs, const Access *first, const Access 
                  .fence = first->object->space == SPACE_SHARED ? FENCE_SHARED : FENCE_GLOBAL};
   MeetingList meetings = {0};
   uint32_t common = shared_loop(&order, first->loop, second->loop);
+  if (common) proofs->steps += proofs->barriers.count / BARRIERS_PER_STEP;
   while (common && !holds_barrier(&order, common)) common = kernel_loop(kernel_of(&order), common)->parent;
   begin(&order, first, second, common, 0);
   exclude_between(&order, common, false);

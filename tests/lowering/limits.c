@@ -70,3 +70,9 @@ TEST(a_jump_into_a_block_is_refused) {
   check_refused(arena, "", "if (out[0]) goto inside; for (;;) { inside: out[1] = 0; break; }", "`goto`");
   check_refused(arena, "", "switch (out[0]) { case 0: if (0) { case 1: out[1] = 0; } }", "`case`");
 }
+
+TEST(a_statement_behind_too_many_conditions_is_refused) {
+  Text body = {.arena = arena};
+  for (int i = 0; i < 1100; i++) text_printf(&body, "if (out[%d]) return;", i);
+  check_refused(arena, "", text_string(&body), "1,024 conditions");
+}

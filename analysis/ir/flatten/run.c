@@ -7,6 +7,7 @@ enum {
   MAX_KERNEL_STEPS = 3000000,
   MAX_HOST_STEPS = 400000,
   MAX_CONSTANT_STEPS = 1000000,
+  MAX_BYTES = 256 << 20,
   MAX_NESTING = 4000,
   MAX_CALL_DEPTH = 64,
   MAX_RECURSION = 2, // of a kernel's or a host's function; a constant expression may go as deep as any call
@@ -346,6 +347,8 @@ Value flatten_code(Flattener *flattener, const Code *code) {
   if (!flattener->state.path || !code) return (Value){0};
   if (++flattener->steps > flattener->step_limit)
     flattener->refusal = "it is too large once its calls are inlined (the limit is 3,000,000 steps)";
+  if (arena_size(flattener->arena) > MAX_BYTES)
+    flattener->refusal = "it is too large once its calls are inlined (the limit is 256 MiB)";
   if (flattener->depth >= MAX_NESTING)
     flattener->refusal = "it is nested more than 4,000 deep once its calls are inlined";
   if (flattener->refusal) {

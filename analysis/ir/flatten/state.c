@@ -1,7 +1,7 @@
 // Paths, and the joining of states where control flow meets.
 #include "analysis/ir/flatten/flattener.h"
 
-enum { MAX_CONDITIONS_SEARCHED = 64 };
+enum { MAX_CONDITIONS = 1024, MAX_CONDITIONS_SEARCHED = 64 };
 
 // 1 if the path makes `condition` true, 0 if false, -1 if it does not say.
 static int path_decides(const Graph *graph, const Path *path, ValueId condition) {
@@ -19,6 +19,8 @@ static int path_decides(const Graph *graph, const Path *path, ValueId condition)
 const Path *path_extend(Flattener *flattener, const Path *path, ValueId condition) {
   int decided = path ? path_decides(&flattener->graph, path, condition) : 0;
   if (decided >= 0) return decided ? path : NULL;
+  if (path->depth >= MAX_CONDITIONS && flattener->mode == MODE_KERNEL)
+    flattener->refusal = "more than 1,024 conditions lead to one statement";
   Path *longer = ARENA_NEW(flattener->arena, Path);
   *longer = (Path){path, condition, graph_binary(&flattener->graph, OP_AND, path->guard, condition), path->depth + 1};
   return longer;
