@@ -73,7 +73,7 @@ typedef struct {
 
 static void analyse_launch(Run *run, const Launch *launch, Tally *tally) {
   KernelReport kernel = instance_analyse(run->arena, launch, run->base, run->options, &tally->steps);
-  if (!kernel.complete && !kernel.accesses.count) {
+  if (kernel.only_traps) {
     if (!tally->has_trap) tally->trap = kernel;
     tally->has_trap = true;
     return;

@@ -150,6 +150,7 @@ static void describe_verdict(const Instance *instance, const Facts *facts, Kerne
   Arena *arena = instance->arena;
   ValueId gap = kernel_first_opaque(kernel) ? kernel_first_opaque(kernel) : kernel_certain_trap(kernel);
   report->complete = !gap;
+  report->only_traps = gap && !kernel_first_opaque(kernel);
   report->race_free = gap && facts->race_free != VERDICT_NO ? VERDICT_UNKNOWN : facts->race_free;
 
   if (report->race_free == VERDICT_YES && (instance->launch->kernel->guesses.count || instance->shaped.is_guessed))

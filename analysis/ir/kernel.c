@@ -12,6 +12,11 @@ const char *extent_name(UnknownKind kind, int axis) {
 }
 
 void kernel_thread_ids(const Kernel *kernel, uint32_t thread, uint32_t ids[3]) {
+  if (thread < kernel->block[0]) {
+    ids[0] = thread;
+    ids[1] = ids[2] = 0;
+    return;
+  }
   ids[0] = thread % kernel->block[0];
   ids[1] = thread / kernel->block[0] % kernel->block[1];
   ids[2] = thread / kernel->block[0] / kernel->block[1];

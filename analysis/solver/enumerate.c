@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 // An atom that cannot be evaluated is itself a variable if it has few values, as the parity of an endless loop has.
-enum { MAX_VALUES = 4096, MAX_CUT_VALUES = 64, MAX_VARIABLES = 16, MAX_POINTS = 1 << 18 };
+enum { MAX_VALUES = 4096, MAX_CUT_VALUES = 64, MAX_VARIABLES = 16, FIRST_POINTS = 1 << 9, MAX_POINTS = 1 << 18 };
 // The variables fall into three groups, each of which is enumerated as one mixed-radix number.
 enum { FIRST, SECOND, COMMON, BOTH, GROUPS = BOTH };
 
@@ -73,8 +73,11 @@ static bool supply(Evaluator *evaluator, const Atom *atom, Batch *batch) {
     const uint32_t *numbers = enumeration->numbers[group_of(atom->depends)];
     uint32_t place = (uint32_t)digit->place, count = (uint32_t)range_count(atom->range);
     batch->varies = group_of(atom->depends) != COMMON;
+    bool by_bits = is_power_of_two(place) && is_power_of_two(count);
+    int shift = __builtin_ctz(place);
     for (uint32_t point = 0; point < (batch->varies ? BATCH_SIZE : 1); point++)
-      batch->values[point] = atom->range.low + numbers[point] / place % count;
+      batch->values[point] =
+          atom->range.low + (by_bits ? numbers[point] >> shift & (count - 1) : numbers[point] / place % count);
     return true;
   }
   return false;
@@ -91,10 +94,11 @@ static int by_offset(const void *left, const void *right) {
   return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-static uint32_t list_points(Enumeration *enumeration, int side, const Term *offset, const Term *thread, Point *points) {
+static uint32_t list_points(Enumeration *enumeration, int side, const Term *offset, const Term *thread, int64_t limit,
+                            Point *points) {
   uint32_t count = 0;
   bool is_sorted = true;
-  for (uint32_t first = 0; first < enumeration->counts[side]; first += BATCH_SIZE) {
+  for (uint32_t first = 0; first < lesser(enumeration->counts[side], limit); first += BATCH_SIZE) {
     for (uint32_t i = 0; i < BATCH_SIZE; i++) enumeration->numbers[side][i] = first + i;
     evaluator_invalidate(&enumeration->evaluator, side == FIRST ? ON_FIRST : ON_SECOND);
     uint64_t holds = holding(enumeration, side, (uint32_t)(enumeration->counts[side] - first));
@@ -164,11 +168,16 @@ static bool run(Enumeration *enumeration, const Overlap *overlap, int64_t *budge
     enumeration->numbers[COMMON][0] = common;
     evaluator_invalidate(&enumeration->evaluator, UINT32_MAX);
     if (!holding(enumeration, COMMON, 1)) continue;
-    uint32_t listed[2];
-    for (int side = 0; side < 2; side++)
-      listed[side] = list_points(enumeration, side, offsets[side], overlap->threads[side], points[side]);
-    *budget -= counts[FIRST] + counts[SECOND];
-    if (*budget < 0 || !points_apart(enumeration, overlap, points, listed, budget)) return false;
+    // Most overlaps show among the first points, so those are tried by themselves.
+    bool is_large = common == 0 && counts[FIRST] > 4 * (int64_t)FIRST_POINTS;
+    for (int64_t limit = is_large ? FIRST_POINTS : MAX_POINTS; limit <= MAX_POINTS;
+         limit *= MAX_POINTS / FIRST_POINTS) {
+      uint32_t listed[2];
+      for (int side = 0; side < 2; side++)
+        listed[side] = list_points(enumeration, side, offsets[side], overlap->threads[side], limit, points[side]);
+      *budget -= lesser(counts[FIRST], limit) + lesser(counts[SECOND], limit);
+      if (*budget < 0 || !points_apart(enumeration, overlap, points, listed, budget)) return false;
+    }
   }
   return true;
 }
