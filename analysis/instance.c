@@ -102,6 +102,7 @@ static AccessReport describe_access(Arena *arena, const Kernel *kernel, const Ac
   const Object *object = kernel_object(kernel, facts->instruction);
   AccessReport access = facts->report;
   access.span = site->span;
+  access.declaration = object->span;
   for (const CallChain *call = site->via; call; call = call->caller) access.via.capacity++;
   access.via.items = ARENA_ARRAY(arena, Span, access.via.capacity);
   for (const CallChain *call = site->via; call; call = call->caller)

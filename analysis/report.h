@@ -33,7 +33,8 @@ typedef struct {
 
 typedef struct {
   Span span;
-  SpanList via; // the calls that led here, outermost first
+  Span declaration; // of the array or pointer that `base` names; may be nowhere
+  SpanList via;     // the calls that led here, outermost first
   const char *text, *base;
   Space space;
   AccessKind kind;

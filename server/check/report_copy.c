@@ -81,6 +81,7 @@ static void copy_accesses(Copier *copier, KernelReport *kernel) {
   VEC_EACH (access, kernel->accesses) {
     if (!keeps(copier, kernel, access)) continue;
     *copy = *access;
+    copy->declaration = copy_span(copier, access->declaration);
     copy->via = copy_spans(copier, access->via);
     const char **strings[] = {&copy->text, &copy->base, &copy->stride.text, &copy->formula, &copy->unknown};
     for (size_t i = 0; i < COUNT_OF(strings); i++) copy_string(copier, strings[i]);

@@ -4,6 +4,7 @@
 #include "server/base/strings.h"
 #include "server/base/utf8.h"
 #include "server/check/baseline.h"
+#include "server/cli/fixing.h"
 #include "server/report/describe.h"
 
 typedef struct {
@@ -60,10 +61,10 @@ static Workspace *open_workspace(Command *command, Store *store) {
   return workspace;
 }
 
-static Results *check(const Command *command, Caches *caches, Workspace *workspace) {
+static CheckRequest request_for(const Command *command, Caches *caches, Workspace *workspace) {
   const Options *options = command->options;
   const Console *console = command->console;
-  Results *results = check_run(&(CheckRequest){
+  return (CheckRequest){
       .caches = caches,
       .workspace = workspace,
       .settings = &options->settings,
@@ -76,9 +77,7 @@ static Results *check(const Command *command, Caches *caches, Workspace *workspa
       .cancelled = console->cancelled,
       .progress = console->progress,
       .context = console->context,
-  });
-  if (console->progress) console->progress(console->context, 0, 0);
-  return results;
+  };
 }
 
 static int complain_of_each(const Console *console, StringList messages) {
@@ -125,15 +124,31 @@ static int report(const Command *command, Results *results) {
   return trouble ? trouble : fails(options, results) ? EXIT_FINDINGS : EXIT_CLEAN;
 }
 
+static int fix_and_report(const Command *command, CheckRequest *request, Results **results) {
+  const Console *console = command->console;
+  bool only_diff = command->options->given[FLAG_DIFF];
+  request->progress = NULL;
+  int status = fixing_run(command->arena, console, only_diff, request, results);
+  if (!*results || status == EXIT_TROUBLE) return EXIT_TROUBLE;
+  if (!only_diff) return report(command, *results);
+  int trouble = complain_of_each(console, command->listing.errors) | complain_of_each(console, (*results)->errors);
+  return trouble ? trouble : status;
+}
+
 static int perform(Command *command, Caches *caches) {
   const char *baseline = path_flag(command, FLAG_BASELINE);
   const char *error = baseline ? baseline_load(command->arena, baseline, &command->baseline) : NULL;
   if (error) return console_complain(command->console, error);
-  Workspace *workspace = open_workspace(command, caches->store);
-  Results *results = check(command, caches, workspace);
-  int status = results ? report(command, results) : EXIT_TROUBLE;
+  CheckRequest request = request_for(command, caches, open_workspace(command, caches->store));
+  Results *results = check_run(&request);
+  if (request.progress) request.progress(request.context, 0, 0);
+  bool fixes = command->options->given[FLAG_FIX] || command->options->given[FLAG_DIFF];
+  int status = EXIT_TROUBLE;
+  if (results)
+    status =
+        fixes && !results->config_errors.count ? fix_and_report(command, &request, &results) : report(command, results);
   results_destroy(results);
-  workspace_destroy(workspace);
+  workspace_destroy(request.workspace);
   return status;
 }
 

@@ -126,6 +126,19 @@ static const char *parse_flag(const Parser *parser, StringList arguments, uint32
   return error ? arena_printf(arena, "%s: %s", flag->name, error) : NULL;
 }
 
+static bool wants_fixes(const Options *options) { return options->given[FLAG_FIX] || options->given[FLAG_DIFF]; }
+
+static const char *check_fixing(Arena *arena, const Options *options) {
+  static const FlagId excluded[] = {FLAG_STDIN_FILENAME, FLAG_WRITE_BASELINE, FLAG_SHARD};
+  const char *name = flag_get(options->given[FLAG_DIFF] ? FLAG_DIFF : FLAG_FIX)->name;
+  if (options->mode != FLAG_CHECK) return arena_printf(arena, "%s needs --check", name);
+  for (size_t i = 0; i < COUNT_OF(excluded); i++) {
+    if (options->given[excluded[i]])
+      return arena_printf(arena, "%s cannot be used with %s", name, flag_get(excluded[i])->name);
+  }
+  return NULL;
+}
+
 static const char *check_combination(Arena *arena, const Options *options) {
   const char *const *given = options->given;
   bool reports = options->mode == FLAG_CHECK || options->mode == FLAG_FACTS;
@@ -139,7 +152,7 @@ static const char *check_combination(Arena *arena, const Options *options) {
   if (given[FLAG_STATISTICS] && options->format != format_at(0)) return "--statistics is printed only as text";
   if (given[FLAG_WRITE_BASELINE] && (given[FLAG_BASELINE] || given[FLAG_SHARD]))
     return "--write-baseline needs every finding, so it cannot be used with --baseline or --shard";
-  return NULL;
+  return wants_fixes(options) ? check_fixing(arena, options) : NULL;
 }
 
 const char *options_parse(Arena *arena, StringList arguments, const char *folder, Options *options) {
@@ -163,12 +176,13 @@ const char *options_parse(Arena *arena, StringList arguments, const char *folder
     options->mode = options->given[FLAG_HELP] ? FLAG_HELP : FLAG_VERSION;
     return NULL;
   }
+  if (wants_fixes(options) && !options->given[options->mode]) options->mode = FLAG_CHECK;
   if (dash && !options->given[FLAG_STDIN_FILENAME]) return "reading standard input needs --stdin-filename";
   return check_combination(arena, options);
 }
 
 bool options_suit_daemon(const Options *options) {
   bool reports = options->mode == FLAG_CHECK || options->mode == FLAG_FACTS;
-  return options->mode == FLAG_STDIO ||
-         (reports && !options->given[FLAG_STDIN_FILENAME] && !options->given[FLAG_WRITE_BASELINE]);
+  return options->mode == FLAG_STDIO || (reports && !options->given[FLAG_STDIN_FILENAME] &&
+                                         !options->given[FLAG_WRITE_BASELINE] && !wants_fixes(options));
 }

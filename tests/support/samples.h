@@ -18,3 +18,14 @@
   "  out[threadIdx.x] = s[threadIdx.x ^ 1];\n"                                                                         \
   "}\n"                                                                                                                \
   "void run_racy(float *a) { racy<<<1, 64>>>(a); }\n"
+
+// A warning: the load on line 6 is a 32-way bank conflict.
+#define CONFLICTED                                                                                                     \
+  "__global__ void flip(float *out) {\n"                                                                               \
+  "  __shared__ float tile[32][32];\n"                                                                                 \
+  "  int x = threadIdx.x, y = threadIdx.y;\n"                                                                          \
+  "  tile[y][x] = x;\n"                                                                                                \
+  "  __syncthreads();\n"                                                                                               \
+  "  out[y * 32 + x] = tile[x][y];\n"                                                                                  \
+  "}\n"                                                                                                                \
+  "void run(float *a) { flip<<<1, dim3(32, 32)>>>(a); }\n"

@@ -1,0 +1,133 @@
+#include "server/fix/array.h"
+
+#include "server/base/strings.h"
+
+static Mention read_mention(Arena *arena, const Token *name) {
+  Mention mention = {.name = name};
+  const Token *closer = NULL;
+  for (const Token *opener = name + 1; opener->word == '[' && (closer = token_closer(opener)); opener = closer + 1) {
+    if (closer == opener + 1) break;
+    VEC_PUSH(arena, mention.subscripts, (TokenRange){opener + 1, closer});
+  }
+  return mention;
+}
+
+static const char *on_line(const Bench *bench, Span span, const char *what) {
+  if (!span_is_in(span, bench->file->path)) return arena_printf(bench->arena, "another file %s", what);
+  return arena_printf(bench->arena, "line %u %s", span_start(span).line, what);
+}
+
+static bool is_in_function(const Token *token) {
+  while ((token = token_enclosing_brace(token))) {
+    if (token[-1].word == ')' || token[-1].word == WORD_CONST) return true;
+  }
+  return false;
+}
+
+// The branches of an #if may each open a block that one brace closes.
+static bool braces_balance(TokenList tokens) {
+  int depth = 0;
+  VEC_EACH (token, tokens) depth += (token->word == '{') - (token->word == '}');
+  return depth == 0;
+}
+
+static bool is_address_taken(const Token *name) {
+  const Token *before = name - 1;
+  while (before->word == '(') before--;
+  if (before->word == ')' || before->word == '>') return before[-1].word == '&'; // a cast to a reference
+  if (before->word != '&') return false;
+  return !token_is_identifier(before - 1) && before[-1].kind != TOKEN_NUMBER && before[-1].word != ']';
+}
+
+static bool is_analysed(const Bench *bench, const Token *name) {
+  VEC_EACH (kernel, bench->before->kernels) {
+    VEC_EACH (access, (*kernel)->accesses) {
+      if (span_compare(access->span, name->span) == 0) return true;
+    }
+  }
+  return false;
+}
+
+static const char *use_refusal(const Bench *bench, const SharedArray *array, const Mention *use) {
+  const Token *before = use->name - 1;
+  if (use->subscripts.count != array->declarator.subscripts.count) return "uses it without all its subscripts";
+  if (is_address_taken(use->name)) return "takes an element's address";
+  if (is_analysed(bench, use->name)) return NULL;
+  // With no access to show otherwise, a callee may take an element by reference, or this may be a declaration.
+  bool is_argument =
+      before->word == ',' || (before->word == '(' && strchr(",)", *VEC_LAST(use->subscripts).end[1].text));
+  bool follows_type = before->kind == TOKEN_NAME && before->word != WORD_RETURN && before->word != WORD_ELSE;
+  bool is_bound = before->word == '=' && before[-2].word == '&';
+  return is_argument || follows_type || is_bound ? "uses it in a way that was not analysed" : NULL;
+}
+
+static const char *find_uses(const Bench *bench, SharedArray *array, const Token *end) {
+  const Token *name = array->declarator.name;
+  for (const Token *token = name + 1; token < end; token++) {
+    if (token->word == '#' && token_is(token + 1, "include"))
+      return on_line(bench, token->span, "includes a file in its scope");
+    if (token->text != name->text || token[-1].word == '.' || token[-1].word == WORD_ARROW) continue;
+    Mention use = read_mention(bench->arena, token);
+    const char *refusal = use_refusal(bench, array, &use);
+    if (refusal) return on_line(bench, token->span, refusal);
+    VEC_PUSH(bench->arena, array->uses, use);
+  }
+  return NULL;
+}
+
+static bool is_use(const SharedArray *array, Span span) {
+  VEC_EACH (use, array->uses) {
+    if (span_compare(use->name->span, span) == 0) return true;
+  }
+  return false;
+}
+
+// References and macros can hide from the text what the analysis sees.
+static const char *find_hidden_access(const Bench *bench, const SharedArray *array, Span declaration) {
+  bool is_reached = false;
+  VEC_EACH (kernel, bench->before->kernels) {
+    VEC_EACH (access, (*kernel)->accesses) {
+      if (!access->declaration.file || span_compare(access->declaration, declaration) != 0) continue;
+      if (!(*kernel)->complete) return arena_printf(bench->arena, "%s is only partly analysed", (*kernel)->name);
+      if (!is_use(array, access->span))
+        return on_line(bench, access->span, "reaches it through a reference or a macro");
+      is_reached = true;
+    }
+  }
+  return is_reached ? NULL : "no kernel that uses it was analysed";
+}
+
+static bool lists(TokenList tokens, const char *name) {
+  VEC_EACH (token, tokens) {
+    if (token_is(token, name)) return true;
+  }
+  return false;
+}
+
+static const char *find_macros(const Bench *bench, SharedArray *array) {
+  VEC_EACH (path, bench->before->files) {
+    const Snapshot *snapshot = workspace_read(bench->request.workspace, *path);
+    if (snapshot && snapshot->state == SNAPSHOT_READ) macros_read(bench->arena, &snapshot->source, &array->macros);
+  }
+  const char *name = array->declarator.name->text;
+  VEC_EACH (macro, array->macros) {
+    if (lists(macro->body, name) && !lists(macro->parameters, name))
+      return arena_printf(bench->arena, "the macro %s names it", macro->name);
+  }
+  return NULL;
+}
+
+const char *array_find(const Bench *bench, const AccessReport *access, SharedArray *array) {
+  TokenList tokens = tokens_read(bench->arena, bench->file);
+  const Token *name = token_at(tokens, access->declaration.begin);
+  while (name->word != WORD_END && name->span.end < access->declaration.end && !token_is(name, access->base)) name++;
+  *array = (SharedArray){0};
+  if (token_is(name, access->base)) array->declarator = read_mention(bench->arena, name);
+  if (!array->declarator.subscripts.count) return "it is not declared as an array with its size in brackets";
+  if (!is_in_function(name)) return "it is declared outside a function, so other code may rely on its layout";
+  const Token *end = token_closer(token_enclosing_brace(name));
+  if (!end || !braces_balance(tokens)) return "the file's brackets do not pair up, so its scope is not clear";
+  const char *refusal = find_uses(bench, array, end);
+  if (!refusal) refusal = find_macros(bench, array);
+  return refusal ? refusal : find_hidden_access(bench, array, access->declaration);
+}

@@ -1,0 +1,20 @@
+// array.h: a shared array whose layout is free to change, since nothing but full subscripts can reach it.
+// Private to fix/.
+#pragma once
+#include "server/fix/tokens.h"
+#include "server/fix/trial.h"
+
+// The name with its brackets: the declarator or a use.
+typedef struct {
+  const Token *name;
+  VEC(TokenRange) subscripts;
+} Mention;
+
+typedef struct {
+  Mention declarator;
+  VEC(Mention) uses;
+  MacroList macros; // of every file that was read with it
+} SharedArray;
+
+// The array of this access. Returns why its layout must stay as it is, or NULL.
+const char *array_find(const Bench *bench, const AccessReport *access, SharedArray *array);

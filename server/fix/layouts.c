@@ -1,0 +1,108 @@
+#include "server/fix/layouts.h"
+
+#include "server/base/strings.h"
+
+#include <stdlib.h>
+
+static void insert(Arena *arena, EditList *edits, uint32_t offset, const char *text) {
+  VEC_PUSH(arena, *edits, (Edit){offset, offset, text});
+}
+
+// Whether the expression has only these operators outside its parentheses.
+static bool binds_like(TokenRange range, const char *operators) {
+  for (const Token *token = range.first; token < range.end; token++) {
+    if (token->word == '(' && token_closer(token))
+      token = token_closer(token);
+    else if (token->kind == TOKEN_PUNCTUATION && (token->text[1] || !strchr(operators, *token->text)))
+      return false;
+  }
+  return true;
+}
+
+static bool holds_loose_macro(const SharedArray *array, TokenRange range, const char *operators) {
+  for (const Token *token = range.first; token < range.end; token++) {
+    VEC_EACH (macro, array->macros) {
+      if (!token_is(token, macro->name)) continue;
+      TokenRange body = {macro->body.items + 1, &VEC_LAST(macro->body)};
+      bool is_alias = body.end - body.first == 1 && token_is_identifier(body.first);
+      if (is_alias || !binds_like(body, operators)) return true;
+    }
+  }
+  return false;
+}
+
+static bool needs_parentheses(const SharedArray *array, TokenRange range, const char *operators) {
+  return !binds_like(range, operators) || holds_loose_macro(array, range, operators);
+}
+
+static const char *operand_text(Arena *arena, const SharedArray *array, TokenRange range) {
+  const char *text = tokens_text(arena, range);
+  return needs_parentheses(array, range, ".") ? arena_printf(arena, "(%s)", text) : text;
+}
+
+static void append(Arena *arena, EditList *edits, TokenRange range, bool parenthesize, const char *text) {
+  if (parenthesize) insert(arena, edits, range.first->span.begin, "(");
+  insert(arena, edits, range.end[-1].span.end, arena_printf(arena, "%s%s", parenthesize ? ")" : "", text));
+}
+
+bool layout_has_plain_extent(const SharedArray *array) {
+  TokenRange extent = VEC_LAST(array->declarator.subscripts);
+  const char *text = extent.first->text;
+  return extent.end - extent.first == 1 && *text != '0' && !text[strspn(text, "0123456789")];
+}
+
+EditList layout_padded(Arena *arena, const SharedArray *array, uint32_t elements) {
+  TokenRange extent = VEC_LAST(array->declarator.subscripts);
+  EditList edits = {0};
+  if (layout_has_plain_extent(array)) {
+    const char *sum = arena_printf(arena, "%llu", strtoull(extent.first->text, NULL, 10) + elements);
+    VEC_PUSH(arena, edits, (Edit){extent.first->span.begin, extent.first->span.end, sum});
+  } else {
+    append(arena, &edits, extent, needs_parentheses(array, extent, ".+-*/%"), arena_printf(arena, " + %u", elements));
+  }
+  return edits;
+}
+
+static void assert_multiple(Arena *arena, EditList *edits, const SharedArray *array, uint32_t factor) {
+  TokenRange extent = VEC_LAST(array->declarator.subscripts);
+  const Token *end = extent.end;
+  while (end->word != ';' && end[1].word != WORD_END) end++;
+  insert(arena, edits, end->span.end,
+         arena_printf(arena, " static_assert(%s %% %u == 0, \"the swizzle must stay inside %s\");",
+                      operand_text(arena, array, extent), factor, array->declarator.name->text));
+}
+
+EditList layout_swizzled(Arena *arena, const SharedArray *array, Swizzle swizzle) {
+  EditList edits = {0};
+  if (!layout_has_plain_extent(array)) assert_multiple(arena, &edits, array, swizzle.modulus);
+  const char *division = swizzle.divisor > 1 ? arena_printf(arena, " / %u", swizzle.divisor) : "";
+  VEC_EACH (use, array->uses) {
+    TokenRange last = VEC_LAST(use->subscripts);
+    TokenRange key = use->subscripts.count > 1 ? use->subscripts.items[use->subscripts.count - 2] : last;
+    append(arena, &edits, last, needs_parentheses(array, last, "."),
+           arena_printf(arena, " ^ (%s%s %% %u)", operand_text(arena, array, key), division, swizzle.modulus));
+  }
+  return edits;
+}
+
+EditList layout_with_remainder(Arena *arena, const SharedArray *array, uint32_t factor) {
+  TokenRange extent = VEC_LAST(array->declarator.subscripts);
+  EditList edits = {0};
+  append(arena, &edits, extent, true, arena_printf(arena, " + (%s) %% %u", tokens_text(arena, extent), factor));
+  return edits;
+}
+
+static void replace_rows(Arena *arena, EditList *edits, const Mention *mention, const char *text) {
+  for (uint32_t i = 0; i + 1 < mention->subscripts.count; i++) {
+    TokenRange row = mention->subscripts.items[i];
+    if (edits->count && VEC_LAST(*edits).end > row.first->span.begin) return; // inside a row that is gone
+    VEC_PUSH(arena, *edits, (Edit){row.first->span.begin, row.end[-1].span.end, text});
+  }
+}
+
+EditList layout_with_one_row(Arena *arena, const SharedArray *array) {
+  EditList edits = {0};
+  replace_rows(arena, &edits, &array->declarator, "1");
+  VEC_EACH (use, array->uses) replace_rows(arena, &edits, use, "0");
+  return edits;
+}

@@ -1,0 +1,19 @@
+// layouts.h: the edits that give a shared array another layout. None changes the number of lines. Private to fix/.
+#pragma once
+#include "server/fix/array.h"
+
+// The last subscript is XORed with `key / divisor % modulus`, where the key is the row, or a flat array's own index.
+typedef struct {
+  uint32_t divisor, modulus;
+} Swizzle;
+
+EditList layout_padded(Arena *arena, const SharedArray *array, uint32_t elements);
+// An extent that is no plain number gets a static_assert, since another build may give it another value.
+EditList layout_swizzled(Arena *arena, const SharedArray *array, Swizzle swizzle);
+bool layout_has_plain_extent(const SharedArray *array);
+
+// These two only put questions to the analysis.
+// The array grows unless its last extent is a multiple of `factor`.
+EditList layout_with_remainder(Arena *arena, const SharedArray *array, uint32_t factor);
+// All rows are one, so a subscript that runs on into the next row is out of bounds.
+EditList layout_with_one_row(Arena *arena, const SharedArray *array);

@@ -1,0 +1,125 @@
+#include "server/fix/trial.h"
+
+#include "server/base/strings.h"
+
+enum { MAX_STATIC_SHARED_BYTES = 48 << 10 };
+
+const char trial_cancelled[] = "the check was cancelled";
+
+static StringList readers_of(Arena *arena, const Results *results, const char *path) {
+  StringList readers = {0};
+  VEC_PUSH(arena, readers, path);
+  VEC_EACH (run, results->runs) {
+    VEC_EACH (snapshot, (*run)->snapshots) {
+      if (string_equal((*snapshot)->source.path, path))
+        string_list_add(arena, &readers, (*run)->snapshots.items[0]->source.path);
+    }
+  }
+  return readers;
+}
+
+bool bench_open(Bench *bench, Arena *arena, const CheckRequest *request, const Results *results,
+                const SourceFile *file) {
+  *bench = (Bench){.arena = arena, .file = file, .request = *request};
+  if (!request->document) bench->request.named = readers_of(arena, results, file->path);
+  bench->request.found = (StringList){0};
+  bench->request.shard = (Shard){0};
+  bench->request.keep_accesses = true;
+  bench->request.skip_proofs = false;
+  bench->request.progress = NULL;
+  bench->before = check_run(&bench->request);
+  return bench->before;
+}
+
+void bench_close(Bench *bench) { results_destroy(bench->before); }
+
+bool bench_is_opencl(const Bench *bench) {
+  const Settings *settings = bench->request.settings;
+  Language found = workspace_language(bench->request.workspace, bench->file->path);
+  return (settings->has_language ? settings->language : found) == LANGUAGE_OPENCL;
+}
+
+bool trial_open(Trial *trial, const Bench *bench, EditList edits, bool proves) {
+  Arena *scratch = arena_create();
+  Text text = edits_apply(scratch, bench->file, edits);
+  CheckRequest request = bench->request;
+  request.workspace = workspace_with_text(request.workspace, bench->file->path, text.bytes, text.length);
+  request.skip_proofs = !proves;
+  arena_destroy(scratch);
+  *trial = (Trial){edits, proves, request.workspace, check_run(&request)};
+  if (!trial->after) trial_close(trial);
+  return trial->after;
+}
+
+void trial_close(Trial *trial) {
+  results_destroy(trial->after);
+  workspace_destroy(trial->workspace);
+}
+
+bool results_have_finding(const Results *results, const char *rule, const SourceFile *file, uint32_t offset) {
+  VEC_EACH (kernel, results->kernels) {
+    VEC_EACH (finding, (*kernel)->findings) {
+      if (span_is_in(finding->span, file->path) && finding->span.begin == offset &&
+          string_equal(finding->rule->id, rule))
+        return true;
+    }
+  }
+  return false;
+}
+
+int64_t trial_added_bytes(const Bench *bench, const Trial *trial) {
+  int64_t most = 0;
+  for (uint32_t i = 0; i < bench->before->kernels.count && i < trial->after->kernels.count; i++) {
+    int64_t added = trial->after->kernels.items[i]->shared_bytes - bench->before->kernels.items[i]->shared_bytes;
+    if (added > most) most = added;
+  }
+  return most;
+}
+
+static bool was_there(const Bench *bench, const Trial *trial, const KernelReport *before, const Finding *finding) {
+  VEC_EACH (old, before->findings) {
+    Span moved = old->span;
+    if (span_is_in(moved, bench->file->path)) moved.begin = edits_shift(trial->edits, moved.begin);
+    if (old->rule == finding->rule && old->severity >= finding->severity && moved.begin == finding->span.begin)
+      return true;
+  }
+  return false;
+}
+
+static bool is_worse(Verdict before, Verdict after) {
+  static const int ranks[] = {[VERDICT_NO] = 0, [VERDICT_UNKNOWN] = 0, [VERDICT_CONDITIONAL] = 1, [VERDICT_YES] = 2};
+  return ranks[after] < ranks[before] || (after == VERDICT_NO && before != VERDICT_NO);
+}
+
+static bool loses_a_proof(const KernelReport *before, const KernelReport *after) {
+  VEC_EACH (old, before->buffers) {
+    VEC_EACH (buffer, after->buffers) {
+      if (string_equal(old->base, buffer->base) && is_worse(old->unique, buffer->unique)) return true;
+    }
+  }
+  return is_worse(before->race_free, after->race_free);
+}
+
+static const char *kernel_harm(const Bench *bench, const Trial *trial, const KernelReport *before,
+                               const KernelReport *after) {
+  Arena *arena = bench->arena;
+  if (after->shared_bytes > before->shared_bytes && after->shared_bytes > MAX_STATIC_SHARED_BYTES)
+    return arena_printf(arena, "it would take %s past 48 KiB of shared memory", after->name);
+  if (before->complete && !after->complete)
+    return arena_printf(arena, "it would leave %s partly analysed", after->name);
+  VEC_EACH (finding, after->findings) {
+    if (!was_there(bench, trial, before, finding))
+      return arena_printf(arena, "it would give %s a new %s finding", after->name, finding->rule->id);
+  }
+  return trial->proved && loses_a_proof(before, after) ? arena_printf(arena, "it would cost %s a proof", after->name)
+                                                       : NULL;
+}
+
+const char *trial_harm(const Bench *bench, const Trial *trial) {
+  if (trial->after->kernels.count != bench->before->kernels.count) return "it would change which kernels are found";
+  for (uint32_t i = 0; i < trial->after->kernels.count; i++) {
+    const char *harm = kernel_harm(bench, trial, bench->before->kernels.items[i], trial->after->kernels.items[i]);
+    if (harm) return harm;
+  }
+  return NULL;
+}

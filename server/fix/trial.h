@@ -1,0 +1,35 @@
+// trial.h: analysing an edited file beside the original, to see what an edit would do. Private to fix/.
+#pragma once
+#include "server/check/check.h"
+#include "server/fix/edit.h"
+
+typedef struct {
+  Arena *arena;
+  const SourceFile *file;
+  CheckRequest request; // only what reads the file
+  Results *before;      // with the proofs and every access
+} Bench;
+
+typedef struct {
+  EditList edits;
+  bool proved;
+  Workspace *workspace;
+  Results *after;
+} Trial;
+
+// `results` are those of `request`. These two return false if they were cancelled, and then need no closing.
+bool bench_open(Bench *bench, Arena *arena, const CheckRequest *request, const Results *results,
+                const SourceFile *file);
+bool trial_open(Trial *trial, const Bench *bench, EditList edits, bool proves);
+void bench_close(Bench *bench);
+void trial_close(Trial *trial);
+extern const char trial_cancelled[];
+// OpenCL C has neither assert nor static_assert.
+bool bench_is_opencl(const Bench *bench);
+
+// Whether any kernel has a finding of this rule at this offset of the file, suppressed or not.
+bool results_have_finding(const Results *results, const char *rule, const SourceFile *file, uint32_t offset);
+// The most shared memory that any kernel gains.
+int64_t trial_added_bytes(const Bench *bench, const Trial *trial);
+// How some kernel gets worse, as in "it would ..."; NULL if none does.
+const char *trial_harm(const Bench *bench, const Trial *trial);
