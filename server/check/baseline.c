@@ -73,6 +73,28 @@ static bool add_entry(Baseline *baseline, const cJSON *item) {
   return true;
 }
 
+// cJSON keeps no positions, so the text, which is known to be JSON, is read again. Entries count from 1.
+static uint32_t entry_line(Arena *arena, const char *path, uint32_t number) {
+  Contents contents;
+  const char *at = file_read(arena, path, INT32_MAX, &contents) ? NULL : strstr(contents.text, "\"accepted\"");
+  at = at ? strchr(at, '[') : NULL;
+  if (!at) return 1;
+  bool in_string = false;
+  for (int depth = 0; number > 1 && at[1]; at++) {
+    if (in_string && at[1] == '\\' && at[2])
+      at++;
+    else if (at[1] == '"')
+      in_string = !in_string;
+    else if (!in_string && at[1] == ',')
+      number -= depth == 0;
+    else if (!in_string)
+      depth += (at[1] == '{' || at[1] == '[') - (at[1] == '}' || at[1] == ']');
+  }
+  at += 1 + strspn(at + 1, " \t\r\n");
+  const SourceFile *file = source_create(arena, path, contents.text, (uint32_t)contents.size);
+  return source_position(file, (uint32_t)(at - contents.text)).line;
+}
+
 static const char *read_entries(Baseline *baseline, const char *path, const cJSON *tree) {
   uint32_t version = 0, number = 0;
   const cJSON *accepted = json_at(tree, "accepted"), *item = NULL;
@@ -84,8 +106,8 @@ static const char *read_entries(Baseline *baseline, const char *path, const cJSO
     number++;
     if (!add_entry(baseline, item))
       return arena_printf(baseline->arena,
-                          "%s: entry %u needs the strings file, rule, kernel and text, and any cost as a number", path,
-                          number);
+                          "%s:%u: entry %u needs the strings file, rule, kernel and text, and any cost as a number",
+                          path, entry_line(baseline->arena, path, number), number);
   }
   return NULL;
 }

@@ -83,7 +83,10 @@ TEST(a_broken_baseline_is_named_and_never_overwritten) {
       {"{\"version\": 1, \"accepted\": [\n<<<<<<< HEAD\n]}", "known.json:2: this is not valid JSON"},
       {"{\"name\": \"something else\"}", "known.json:1: this is not a baseline"},
       {"{\"version\": 2}", "known.json:1: this release reads only baselines of version 1"},
-      {"{\"version\": 1, \"accepted\": [{\"rule\": 3}]}", "known.json: entry 1 needs"},
+      {"{\"version\": 1, \"accepted\": [{\"rule\": 3}]}", "known.json:1: entry 1 needs"},
+      {"{\"version\": 1, \"accepted\": [\n{\"file\": \"\", \"rule\": \"\", \"kernel\": \"\", \"text\": "
+       "\"\\\"},\"},\n7]}",
+       "known.json:3: entry 2 needs"},
   };
   static const char *const flags[] = {"--baseline=known.json", "--write-baseline=known.json"};
   const char *folder = test_folder(arena);
