@@ -68,7 +68,10 @@ static const char *apply(const Parser *parser, FlagId id, const char *value) {
   case FLAG_LANGUAGE: return settings_set_language(arena, settings, value);
   case FLAG_BLOCK: return shape_parse(value, true, settings->launch.block);
   case FLAG_GRID: return shape_parse(value, false, settings->launch.grid);
-  case FLAG_ASSUME: VEC_PUSH(arena, settings->launch.assumptions, value); break;
+  case FLAG_ASSUME:
+    if (!assumption_is_expression(value)) return arena_printf(arena, "'%s' is not a C expression", value);
+    VEC_PUSH(arena, settings->launch.assumptions, value);
+    break;
   case FLAG_RULE: return set_rule(parser, value);
   case FLAG_CONFIG: options->config.path = path_resolve(arena, parser->folder, value); break;
   case FLAG_ISOLATED: options->config.isolated = true; break;

@@ -40,6 +40,15 @@ const char *settings_add_define(Arena *arena, Settings *settings, const char *de
   return NULL;
 }
 
+bool assumption_is_expression(const char *text) {
+  Arena *arena = arena_create();
+  Unit *unit = unit_load(arena, source_create(arena, "", "", 0), &(UnitOptions){.files = &(FileProvider){0}});
+  const Node *node = unit_parse(unit, unit_expression(unit, text));
+  bool is_expression = node && !node->broken;
+  arena_destroy(arena);
+  return is_expression;
+}
+
 bool severity_parse(const char *name, Severity *severity) {
   for (Severity each = SEVERITY_NOTE; each <= SEVERITY_ERROR; each++) {
     if (!string_equal(severity_name(each), name)) continue;

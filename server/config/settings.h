@@ -25,6 +25,8 @@ const char *settings_set_target(Arena *arena, Settings *settings, const char *na
 const char *settings_add_define(Arena *arena, Settings *settings, const char *definition);
 const char *settings_set_level(Arena *arena, Settings *settings, const char *rule, const char *level);
 StringList language_names(Arena *arena);
+// Only its syntax is checked: what it names differs from kernel to kernel.
+bool assumption_is_expression(const char *text);
 bool severity_parse(const char *name, Severity *severity);
 
 // Lays `over` on top: lists are joined, and anything else that it says replaces. Strings are borrowed.

@@ -23,6 +23,7 @@ TEST(bad_usage_gets_one_line_and_status_2) {
       {"--check", "--rule=rase=off", "unknown rule 'rase'"},
       {"--check", "--rule=race=loud", "unknown level 'loud'"},
       {"--check", "-D=1", "macro's name"},
+      {"--check", "--assume=n %% (", "'n %% (' is not a C expression"},
       {"--check", "--isolated=yes", "takes no value"},
       {"--check", "-", "needs --stdin-filename"},
       {"--check", "gone.cu", "cannot read gone.cu: no such file"},
