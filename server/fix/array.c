@@ -40,7 +40,7 @@ static bool is_address_taken(const Token *name) {
 }
 
 static bool is_analysed(const Bench *bench, const Token *name) {
-  VEC_EACH (kernel, bench->before->kernels) {
+  VEC_EACH (kernel, bench->fast->kernels) {
     VEC_EACH (access, (*kernel)->accesses) {
       if (span_compare(access->span, name->span) == 0) return true;
     }
@@ -85,7 +85,7 @@ static bool is_use(const SharedArray *array, Span span) {
 // References and macros can hide from the text what the analysis sees.
 static const char *find_hidden_access(const Bench *bench, const SharedArray *array, Span declaration) {
   bool is_reached = false;
-  VEC_EACH (kernel, bench->before->kernels) {
+  VEC_EACH (kernel, bench->fast->kernels) {
     VEC_EACH (access, (*kernel)->accesses) {
       if (!access->declaration.file || span_compare(access->declaration, declaration) != 0) continue;
       if (!(*kernel)->complete) return arena_printf(bench->arena, "%s is only partly analysed", (*kernel)->name);
@@ -105,7 +105,7 @@ static bool lists(TokenList tokens, const char *name) {
 }
 
 static const char *find_macros(const Bench *bench, SharedArray *array) {
-  VEC_EACH (path, bench->before->files) {
+  VEC_EACH (path, bench->fast->files) {
     const Snapshot *snapshot = workspace_read(bench->request.workspace, *path);
     if (snapshot && snapshot->state == SNAPSHOT_READ) macros_read(bench->arena, &snapshot->source, &array->macros);
   }
@@ -123,7 +123,8 @@ const char *array_find(const Bench *bench, const AccessReport *access, SharedArr
   while (name->word != WORD_END && name->span.end < access->declaration.end && !token_is(name, access->base)) name++;
   *array = (SharedArray){0};
   if (token_is(name, access->base)) array->declarator = read_mention(bench->arena, name);
-  if (!array->declarator.subscripts.count) return "it is not declared as an array with its size in brackets";
+  if (!array->declarator.subscripts.count)
+    return "it is dynamic, or not declared as an array with its size in brackets";
   if (!is_in_function(name)) return "it is declared outside a function, so other code may rely on its layout";
   const Token *end = token_closer(token_enclosing_brace(name));
   if (!end || !braces_balance(tokens)) return "the file's brackets do not pair up, so its scope is not clear";

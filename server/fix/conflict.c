@@ -50,7 +50,7 @@ static const char *weigh(const Search *search, const Trial *trial, Candidate *ca
     Span moved = use->name->span;
     moved.begin = edits_shift(trial->edits, moved.begin);
     moved.end = moved.begin + (use->name->span.end - use->name->span.begin);
-    UseFacts before = use_facts(search->bench->before, use->name->span), after = use_facts(trial->after, moved);
+    UseFacts before = use_facts(trial->before, use->name->span), after = use_facts(trial->after, moved);
     if (after.unknown && !before.unknown) return "it would make a cost unknown";
     if (after.width < before.width) return "it would break the alignment of a wide access";
     candidate->cost_before += before.cost;
@@ -66,7 +66,7 @@ static Candidate try_layout(const Search *search, const char *action, EditList e
   if (!trial_open(&trial, search->bench, edits, proves)) return candidate;
   candidate.refusal = trial_harm(search->bench, &trial);
   if (!candidate.refusal) candidate.refusal = weigh(search, &trial, &candidate);
-  candidate.added_bytes = trial_added_bytes(search->bench, &trial);
+  candidate.added_bytes = trial_added_bytes(&trial);
   trial_close(&trial);
   return candidate;
 }
@@ -96,7 +96,7 @@ static uint32_t extent_factor(const Search *search) {
   for (Trial trial; factor > 1; factor /= 2) {
     if (!trial_open(&trial, search->bench, layout_with_remainder(search->bench->arena, &search->array, factor), false))
       return 1;
-    bool divides = trial_added_bytes(search->bench, &trial) == 0;
+    bool divides = trial_added_bytes(&trial) == 0;
     trial_close(&trial);
     if (divides) break;
   }
@@ -134,6 +134,17 @@ static Candidate find_swizzle(const Search *search) {
   return (Candidate){.refusal = refusal};
 }
 
+// Under an assumed launch an overrun is only a note. Unlike a race, it takes one thread.
+static bool overruns_at(const Results *results, Span use) {
+  VEC_EACH (kernel, results->kernels) {
+    VEC_EACH (finding, (*kernel)->findings) {
+      if (span_compare(finding->span, use) == 0 && finding->witness && finding->witness->threads.count == 1)
+        return true;
+    }
+  }
+  return false;
+}
+
 // Code such as tile[0][i] for every i relies on the rows lying end to end.
 static const char *find_row_overrun(const Search *search) {
   const Bench *bench = search->bench;
@@ -142,9 +153,9 @@ static const char *find_row_overrun(const Search *search) {
   const char *refusal = NULL;
   VEC_EACH (use, search->array.uses) {
     uint32_t moved = edits_shift(trial.edits, use->name->span.begin);
-    if (!refusal && results_have_finding(trial.after, "out-of-bounds", bench->file, moved))
-      refusal =
-          arena_printf(bench->arena, "a subscript on line %u runs past its extent", span_start(use->name->span).line);
+    if (!refusal && overruns_at(trial.after, (Span){bench->file, moved, moved}))
+      refusal = arena_printf(bench->arena, "a subscript on line %u may run past its extent",
+                             span_start(use->name->span).line);
   }
   trial_close(&trial);
   return refusal;

@@ -16,3 +16,8 @@ typedef struct {
 bool issue_wants_layout(const Issue *issue);
 // Pads or swizzles that array. `results` are those of `request`, and hold the issue.
 Fix fix_layout(Arena *arena, const CheckRequest *request, const Results *results, const Issue *issue);
+
+// Whether the issue is a note that names the condition under which it is harmless.
+bool issue_wants_assertion(const Issue *issue);
+// Asserts that condition at the top of the kernel.
+Fix fix_assertion(Arena *arena, const CheckRequest *request, const Results *results, const Issue *issue);

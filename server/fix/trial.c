@@ -25,13 +25,19 @@ bool bench_open(Bench *bench, Arena *arena, const CheckRequest *request, const R
   bench->request.found = (StringList){0};
   bench->request.shard = (Shard){0};
   bench->request.keep_accesses = true;
-  bench->request.skip_proofs = false;
   bench->request.progress = NULL;
-  bench->before = check_run(&bench->request);
-  return bench->before;
+  bench->request.skip_proofs = true;
+  bench->fast = check_run(&bench->request);
+  bench->request.skip_proofs = false;
+  bench->proved = bench->fast ? check_run(&bench->request) : NULL;
+  if (!bench->proved) bench_close(bench);
+  return bench->proved;
 }
 
-void bench_close(Bench *bench) { results_destroy(bench->before); }
+void bench_close(Bench *bench) {
+  results_destroy(bench->fast);
+  results_destroy(bench->proved);
+}
 
 bool bench_is_opencl(const Bench *bench) {
   const Settings *settings = bench->request.settings;
@@ -46,7 +52,7 @@ bool trial_open(Trial *trial, const Bench *bench, EditList edits, bool proves) {
   request.workspace = workspace_with_text(request.workspace, bench->file->path, text.bytes, text.length);
   request.skip_proofs = !proves;
   arena_destroy(scratch);
-  *trial = (Trial){edits, proves, request.workspace, check_run(&request)};
+  *trial = (Trial){edits, proves, request.workspace, proves ? bench->proved : bench->fast, check_run(&request)};
   if (!trial->after) trial_close(trial);
   return trial->after;
 }
@@ -67,10 +73,10 @@ bool results_have_finding(const Results *results, const char *rule, const Source
   return false;
 }
 
-int64_t trial_added_bytes(const Bench *bench, const Trial *trial) {
+int64_t trial_added_bytes(const Trial *trial) {
   int64_t most = 0;
-  for (uint32_t i = 0; i < bench->before->kernels.count && i < trial->after->kernels.count; i++) {
-    int64_t added = trial->after->kernels.items[i]->shared_bytes - bench->before->kernels.items[i]->shared_bytes;
+  for (uint32_t i = 0; i < trial->before->kernels.count && i < trial->after->kernels.count; i++) {
+    int64_t added = trial->after->kernels.items[i]->shared_bytes - trial->before->kernels.items[i]->shared_bytes;
     if (added > most) most = added;
   }
   return most;
@@ -116,9 +122,9 @@ static const char *kernel_harm(const Bench *bench, const Trial *trial, const Ker
 }
 
 const char *trial_harm(const Bench *bench, const Trial *trial) {
-  if (trial->after->kernels.count != bench->before->kernels.count) return "it would change which kernels are found";
+  if (trial->after->kernels.count != trial->before->kernels.count) return "it would change which kernels are found";
   for (uint32_t i = 0; i < trial->after->kernels.count; i++) {
-    const char *harm = kernel_harm(bench, trial, bench->before->kernels.items[i], trial->after->kernels.items[i]);
+    const char *harm = kernel_harm(bench, trial, trial->before->kernels.items[i], trial->after->kernels.items[i]);
     if (harm) return harm;
   }
   return NULL;

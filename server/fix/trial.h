@@ -7,13 +7,15 @@ typedef struct {
   Arena *arena;
   const SourceFile *file;
   CheckRequest request; // only what reads the file
-  Results *before;      // with the proofs and every access
+  // Both have every access. Without the proofs, the same budget may reach more instances.
+  Results *fast, *proved;
 } Bench;
 
 typedef struct {
   EditList edits;
   bool proved;
   Workspace *workspace;
+  const Results *before; // at the same depth
   Results *after;
 } Trial;
 
@@ -30,6 +32,6 @@ bool bench_is_opencl(const Bench *bench);
 // Whether any kernel has a finding of this rule at this offset of the file, suppressed or not.
 bool results_have_finding(const Results *results, const char *rule, const SourceFile *file, uint32_t offset);
 // The most shared memory that any kernel gains.
-int64_t trial_added_bytes(const Bench *bench, const Trial *trial);
+int64_t trial_added_bytes(const Trial *trial);
 // How some kernel gets worse, as in "it would ..."; NULL if none does.
 const char *trial_harm(const Bench *bench, const Trial *trial);

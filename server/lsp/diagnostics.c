@@ -131,27 +131,55 @@ static cJSON *suppression_edit(const Call *call, Span place, const RuleInfo *rul
   return edit;
 }
 
-static void add_suppression(const Call *call, cJSON *actions, const Finding *finding, Span place) {
-  cJSON *edit = suppression_edit(call, place, finding->rule);
-  if (!edit) return;
+// Returns the action's list of edits.
+static cJSON *add_action(const Call *call, cJSON *actions, const char *title, const Finding *finding, Span place) {
   cJSON *action = json_push_object(actions);
-  json_set_string(action, "title", arena_printf(call->arena, "Suppress %s here, with a reason", finding->rule->id));
+  json_set_string(action, "title", title);
   json_set_string(action, "kind", "quickfix");
   cJSON_AddItemToArray(json_set_array(action, "diagnostics"),
                        diagnostic_json(call->session, call->arena, finding, place));
   cJSON *changes = json_set_object(json_set_object(action, "edit"), "changes");
-  cJSON_AddItemToArray(cJSON_AddArrayToObject(changes, call->document->uri), edit);
+  return cJSON_AddArrayToObject(changes, call->document->uri);
+}
+
+static void add_suppression(const Call *call, cJSON *actions, const Finding *finding, Span place) {
+  cJSON *edit = suppression_edit(call, place, finding->rule);
+  const char *title = arena_printf(call->arena, "Suppress %s here, with a reason", finding->rule->id);
+  if (edit) cJSON_AddItemToArray(add_action(call, actions, title, finding, place), edit);
+}
+
+static bool touches(Span place, Span range) {
+  return place.file && place.end && place.end >= range.begin && place.begin <= range.end;
+}
+
+static void add_fixes(const Call *call, cJSON *actions, Span range) {
+  Map offered = {0};
+  VEC_EACH (offer, call->document->findings.offers) {
+    const Fix *fix = &offer->fix;
+    Span place = place_in(call->document, offer->issue);
+    uint64_t key = hash_string(span_hash(fix->subject), fix->title);
+    if (!touches(place, range) || map_get(&offered, key)) continue;
+    map_put(call->arena, &offered, key, offer);
+    cJSON *edits = add_action(call, actions, fix->title, &offer->issue->finding, place);
+    VEC_EACH (edit, fix->edits) {
+      cJSON *item = json_push_object(edits);
+      json_set(item, "range",
+               range_json(call->session->client.encoding, (Span){fix->subject.file, edit->begin, edit->end}));
+      json_set_string(item, "newText", edit->text);
+    }
+  }
 }
 
 cJSON *on_code_action(Call *call) {
   Span range;
   if (!call_range(call, &range)) return NULL;
   cJSON *actions = cJSON_CreateArray();
+  add_fixes(call, actions, range);
   Map offered = {0};
   VEC_EACH (issue, call->document->findings.results->issues) {
     const Finding *finding = &issue->finding;
     Span place = place_in(call->document, issue);
-    if (!place.file || place.end < range.begin || place.begin > range.end || !place.end) continue;
+    if (!touches(place, range)) continue;
     uint64_t key = hash_mix(map_key(finding->rule), span_start(place).line);
     if (finding->rule == &rule_bad_directive || finding->rule == &rule_unused_suppression || map_get(&offered, key))
       continue;

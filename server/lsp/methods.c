@@ -46,7 +46,7 @@ static const Method methods[] = {
     {"textDocument/diagnostic", on_diagnostics, true, NEEDS_DIAGNOSTICS},
     {"textDocument/hover", on_hover, true, NEEDS_POSITION},
     {"textDocument/documentHighlight", on_highlight, true, NEEDS_POSITION},
-    {"textDocument/codeAction", on_code_action, true, NEEDS_FACTS},
+    {"textDocument/codeAction", on_code_action, true, NEEDS_OFFERS},
     {"textDocument/inlayHint", on_inlay_hints, true, NEEDS_FACTS},
     {"textDocument/codeLens", on_code_lens, true, NEEDS_FACTS},
     {"textDocument/documentSymbol", on_symbols, true, NEEDS_FACTS},
@@ -62,6 +62,7 @@ static const Method *find_method(const char *name, bool is_request) {
 
 static bool is_ready(const Method *method, const Document *document) {
   if (!document || method->need <= NEEDS_DOCUMENT) return true;
+  if (method->need == NEEDS_OFFERS) return document_has_offers(document);
   return method->need == NEEDS_DIAGNOSTICS ? diagnostics_are_ready(document) : document_has_facts(document);
 }
 
@@ -140,6 +141,7 @@ void methods_dispatch(Session *session, cJSON *message) {
     while (*last) last = &(*last)->next;
     *last = checked_calloc(sizeof(Parked));
     **last = (Parked){message, method, document, NULL};
+    if (method->need == NEEDS_OFFERS) pass_find_offers(document);
     return;
   }
   if (method) answer(session, method, message, document);

@@ -14,7 +14,7 @@ typedef struct {
 // Returns the result, or NULL for null.
 typedef cJSON *Handler(Call *call);
 
-typedef enum { NEEDS_NOTHING, NEEDS_DOCUMENT, NEEDS_FACTS, NEEDS_POSITION, NEEDS_DIAGNOSTICS } Need;
+typedef enum { NEEDS_NOTHING, NEEDS_DOCUMENT, NEEDS_FACTS, NEEDS_POSITION, NEEDS_DIAGNOSTICS, NEEDS_OFFERS } Need;
 
 typedef struct Method {
   const char *name;

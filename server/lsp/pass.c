@@ -101,6 +101,8 @@ static void copy_settings(Pass *pass, const Document *document) {
 static void run_pass(Job *job) {
   Pass *pass = (Pass *)job;
   pass->findings.results = check_run(&pass->request);
+  if (pass->findings.results && pass->findings.has_offers)
+    pass->findings.offers = offers_find(&pass->request, pass->findings.results);
 }
 
 static void on_pass_done(Job *job);
@@ -118,6 +120,7 @@ static void start_pass(Document *document, bool proves) {
   for (Document *open = session->documents; open; open = open->next)
     workspace_add_unsaved(workspace, document_snapshot(open));
   pass->findings = (Findings){.workspace = workspace, .revision = document->revision, .proved = proves};
+  pass->findings.has_offers = proves && document->findings.proved && !document->outdated;
   pass->request = (CheckRequest){.caches = &session->host->caches,
                                  .workspace = workspace,
                                  .jobs = 1,
@@ -133,10 +136,17 @@ static void start_pass(Document *document, bool proves) {
   host_start_job(session->host, &pass->job);
 }
 
+bool document_has_offers(const Document *document) {
+  return document_has_facts(document) &&
+         (document->findings.has_offers || !results_may_have_offers(document->findings.results));
+}
+
 // Where the text is as it was, the old facts serve until the new ones come with their proofs.
 static void start_what_is_due(Document *document) {
   if (document->pass || document->session->dormant) return;
-  if (document->outdated || !document->findings.proved) start_pass(document, document_has_facts(document));
+  document->wants_offers &= !document_has_offers(document);
+  if (document->outdated || !document->findings.proved || document->wants_offers)
+    start_pass(document, document_has_facts(document));
 }
 
 static void complain_of_configuration(Session *session, StringList errors) {
@@ -158,7 +168,7 @@ static void accept_findings(Pass *pass) {
   methods_resume(session);
   if (has_gpu_code) complain_of_configuration(session, results->config_errors);
   VEC_EACH (path, results->files) watcher_add_folder(session->watcher, path_parent(pass->arena, *path));
-  if (has_gpu_code && document->findings.proved) annotations_refresh(session);
+  if (has_gpu_code && document->findings.proved && !document->findings.has_offers) annotations_refresh(session);
 }
 
 static void on_pass_done(Job *job) {
@@ -180,6 +190,11 @@ static void on_pass_done(Job *job) {
 void pass_redo(Document *document) {
   document->outdated = document->findings.superseded = true;
   if (document->pass) document->pass->job.cancelled = true;
+  start_what_is_due(document);
+}
+
+void pass_find_offers(Document *document) {
+  document->wants_offers = true;
   start_what_is_due(document);
 }
 

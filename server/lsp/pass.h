@@ -5,6 +5,10 @@
 
 // Something that decides the document's findings has changed.
 void pass_redo(Document *document);
+// Whether its fixes are known, or it can have none.
+bool document_has_offers(const Document *document);
+// Adds a pass that looks for them, after the proofs.
+void pass_find_offers(Document *document);
 // The document is going away.
 void pass_abandon(Document *document);
 

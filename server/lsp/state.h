@@ -1,6 +1,7 @@
 // state.h: what a session knows. Private to lsp/, and touched only on the loop.
 #pragma once
 #include "server/loop/watcher.h"
+#include "server/lsp/offers.h"
 #include "server/lsp/position.h"
 #include "server/lsp/session.h"
 
@@ -29,6 +30,8 @@ typedef struct {
   uint64_t revision; // of the text that it saw
   bool proved;       // false after the fast pass
   bool superseded;   // something has changed since, and another pass is coming
+  bool has_offers;   // they were looked for
+  OfferList offers;
 } Findings;
 
 // What the user picked in a kernel's code lens.
@@ -52,6 +55,7 @@ typedef struct Document {
   Findings findings;
   bool outdated; // the text, or something that it depends on, changed since the last pass began
   bool neighbour_changed;
+  bool wants_offers;    // a request is waiting for them
   struct Pass *pass;    // the one that is running
   DocumentCache *cache; // NULL while a pass has it
   uint64_t published;   // a hash of the diagnostics that the editor has

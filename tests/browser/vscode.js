@@ -119,8 +119,10 @@ test('the extension shows the lanes, and follows a fix', async (context) => {
   await page.locator('.monaco-workbench.vs').waitFor();
   await screenshot(page, 'panel.png');
 
-  await palette(page, ':11:35');
-  await page.keyboard.type(' + 1');
+  await palette(page, ':16:39');
+  await page.keyboard.press('Control+.');
+  await page.locator('.action-widget').getByText('Pad the rows of tile by 1').waitFor();
+  await page.keyboard.press('Enter');
   await awaitSquiggles(page, 1);
   await page.locator('.view-line', { hasText: '32-way' }).waitFor({ state: 'detached' });
 

@@ -89,7 +89,7 @@ TEST(fix_refuses_code_that_relies_on_the_layout_and_says_why) {
       {"float *first = &(tile[0][0]);", "line 5 takes an element's address"},
       {"float4 four = (float4 &)tile[y][0];", "line 5 takes an element's address"},
       {"float &cell = tile[y][x]; cell += 1;", "line 5 uses it in a way that was not analysed"},
-      {"tile[0][y * 32 + x] += 1;", "line 5 runs past its extent"},
+      {"tile[0][y * 32 + x] += 1;", "line 5 may run past its extent"},
       {"\n#if 0\n  clear(tile);\n#endif\n", "line 7 uses it without all its subscripts"},
       {"\n#define CELL(r, c) tile[r][c]\n", "the macro CELL names it"},
   };
@@ -101,6 +101,15 @@ TEST(fix_refuses_code_that_relies_on_the_layout_and_says_why) {
     CHECK_CONTAINS(fixed.outcome.errors, cases[i].why);
     CHECK_CONTAINS(fixed.outcome.output, "bank-conflict");
   }
+}
+
+TEST(fix_sees_a_row_overrun_without_a_launch) {
+  const char *unlaunched = varied(arena, "void run", "// void run");
+  const char *text = test_replace(arena, unlaunched, "tile[y][x] = x;", "tile[0][y * 32 + x + 32] = x;");
+  Fixed fixed = fix(arena, text);
+  CHECK_STRING(fixed.text, text);
+  CHECK_CONTAINS(fixed.outcome.errors, "line 4 may run past its extent");
+  CHECK_CONTAINS(fix(arena, unlaunched).text, "[32][33]");
 }
 
 TEST(fix_keeps_line_ends_marks_and_permissions) {

@@ -57,7 +57,12 @@ await('the hover', hover_window, 'stride 128 B · aligned to 4 B · unique per t
 await('the hover', hover_window, '32 wavefronts per request, ideal 1')
 await('the hover', hover_window, 'banks   █·')
 
-vim.cmd([[%substitute/tile\[TILE\]\[TILE\]/tile[TILE][TILE + 1]/]])
+vim.lsp.buf.code_action({
+  apply = true,
+  filter = function(action)
+    return vim.startswith(action.title, 'Pad the rows of tile by 1')
+  end,
+})
 await('the diagnostics after padding', diagnostics, '^uncoalesced@7$')
 await('the hints after padding', hints, '^stride 4096 B$')
 

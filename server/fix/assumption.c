@@ -1,0 +1,73 @@
+// Turns the condition of a `needs-assumption` note into an assert at the top of its kernel.
+#include "server/base/strings.h"
+#include "server/fix/fix.h"
+#include "server/fix/tokens.h"
+#include "server/fix/trial.h"
+
+static const char condition_prefix[] = "unless ";
+
+bool issue_wants_assertion(const Issue *issue) {
+  return issue->kernel && string_equal(issue->finding.rule->id, "needs-assumption") &&
+         string_starts_with(issue->finding.message, condition_prefix);
+}
+
+static const char *condition_of(Arena *arena, const Finding *finding) {
+  const char *text = finding->message + strlen(condition_prefix);
+  size_t length = 0;
+  for (int depth = 0; text[length] && (depth || text[length] != ','); length++)
+    depth += (text[length] == '(') - (text[length] == ')');
+  return arena_string(arena, text, length);
+}
+
+static const Token *find_body(TokenList tokens, const KernelReport *kernel) {
+  const Token *name = token_at(tokens, kernel->span.begin);
+  const Token *parameters_end = name->word != WORD_END && name[1].word == '(' ? token_closer(name + 1) : NULL;
+  return parameters_end && parameters_end[1].word == '{' && parameters_end[2].word != WORD_END ? parameters_end + 1
+                                                                                               : NULL;
+}
+
+// Each new line is ended as the file's are. The assert goes before the first statement, and is indented like it.
+static EditList assertion_edits(Arena *arena, const Token *body, const char *condition) {
+  const SourceFile *file = body->span.file;
+  const char *line_end = strstr(file->text, "\r\n") ? "\r\n" : "\n";
+  EditList edits = {0};
+  uint32_t top = file->line_starts.items[0], brace_line = span_start(body->span).line;
+  if (!strstr(file->text, "assert.h>") && !strstr(file->text, "<cassert>"))
+    VEC_PUSH(arena, edits, (Edit){top, top, arena_printf(arena, "#include <assert.h>%s", line_end)});
+  uint32_t statement_line = span_start(body[1].span).line, at = body->span.end;
+  const char *text = arena_printf(arena, " assert(%s);", condition);
+  if (statement_line > brace_line) {
+    const char *indent = file->text + file->line_starts.items[statement_line - 1];
+    at = file->line_starts.items[brace_line];
+    text = arena_printf(arena, "%.*sassert(%s);%s", (int)strspn(indent, " \t"), indent, condition, line_end);
+  }
+  VEC_PUSH(arena, edits, (Edit){at, at, text});
+  return edits;
+}
+
+static const char *verify(const Bench *bench, EditList edits, const Finding *note) {
+  Trial trial;
+  if (bench_is_opencl(bench)) return "OpenCL C has no assert";
+  if (!trial_open(&trial, bench, edits, true)) return trial_cancelled;
+  uint32_t moved = note->span.begin;
+  if (span_is_in(note->span, bench->file->path)) moved = edits_shift(edits, moved);
+  const char *refusal = results_have_finding(trial.after, note->rule->id, note->span.file, moved)
+                            ? "the note would stay"
+                            : trial_harm(bench, &trial);
+  trial_close(&trial);
+  return refusal;
+}
+
+Fix fix_assertion(Arena *arena, const CheckRequest *request, const Results *results, const Issue *issue) {
+  Fix fix = {.subject = issue->kernel->span, .refusal = "the condition cannot be asserted in this kernel"};
+  const char *condition = condition_of(arena, &issue->finding);
+  const Token *body = find_body(tokens_read(arena, fix.subject.file), issue->kernel);
+  Bench bench;
+  if (!body || !assumption_is_expression(condition) || !bench_open(&bench, arena, request, results, fix.subject.file))
+    return fix;
+  fix.edits = assertion_edits(arena, body, condition);
+  fix.refusal = verify(&bench, fix.edits, &issue->finding);
+  bench_close(&bench);
+  if (!fix.refusal) fix.title = arena_printf(arena, "Assert %s in %s", condition, issue->kernel->name);
+  return fix;
+}

@@ -1,0 +1,63 @@
+// The code actions that change code.
+#include "server/base/strings.h"
+#include "tests/support/editor.h"
+#include "tests/support/samples.h"
+
+static const cJSON *actions_on(Editor *editor, int line) {
+  const char *range = arena_printf(
+      editor->arena, "'range': {'start': {'line': %d, 'character': 0}, 'end': {'line': %d, 'character': 99}}", line,
+      line);
+  return editor_query(editor, "textDocument/codeAction", "k.cu", range);
+}
+
+// The edits are made last to first, so that each one's range still holds.
+static void apply(Editor *editor, const cJSON *action) {
+  const cJSON *changes = test_json_at(action, "edit.changes");
+  REQUIRE(changes);
+  for (int i = cJSON_GetArraySize(changes->child) - 1, version = 2; i >= 0; i--, version++) {
+    const cJSON *edit = cJSON_GetArrayItem(changes->child, i);
+    editor_edit(editor, "k.cu", version, json_at(edit, "range.start.line")->valueint,
+                json_at(edit, "range.start.character")->valueint, json_at(edit, "range.end.character")->valueint,
+                json_string_at(edit, "newText"));
+  }
+}
+
+TEST(the_padding_action_is_offered_at_the_conflict_and_removes_it) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu", CONFLICTED);
+  const cJSON *actions = actions_on(editor, 5);
+  CHECK_EACH(actions, "title",
+             "Pad the rows of tile by 1: from 33 to 2 wavefronts, 128 B more shared memory,"
+             "Suppress bank-conflict here, with a reason");
+  CHECK_JSON(actions, "0.diagnostics.0.code", "bank-conflict");
+  CHECK_EACH(actions_on(editor, 2), "title", "");
+  editor_await_diagnostics(editor, "k.cu", "bank-conflict");
+  apply(editor, test_json_at(actions, "0"));
+  editor_await_diagnostics(editor, "k.cu", "");
+  editor_stop(editor);
+}
+
+TEST(a_refused_fix_is_not_offered) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu",
+              test_replace(arena, CONFLICTED, "__syncthreads();", "__syncthreads(); float *p = tile[y];"));
+  CHECK_EACH(actions_on(editor, 5), "title", "Suppress bank-conflict here, with a reason");
+  editor_stop(editor);
+}
+
+TEST(the_assert_action_states_the_assumption_that_a_note_needs) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu",
+              "__global__ void fill(float *matrix, int pitch) {\n"
+              "\tmatrix[threadIdx.y * pitch + threadIdx.x] = threadIdx.x;\n"
+              "}\n"
+              "void run(float *matrix, int pitch) { fill<<<1, dim3(32, 4)>>>(matrix, pitch); }\n");
+  editor_await_diagnostics(editor, "k.cu", "needs-assumption");
+  const cJSON *action = test_json_at(actions_on(editor, 1), "0");
+  CHECK_JSON(action, "title", "Assert pitch >= 32 in fill");
+  REQUIRE(test_json_at(action, "edit.changes"));
+  CHECK_EACH(test_json_at(action, "edit.changes")->child, "newText", "#include <assert.h>\n,\tassert(pitch >= 32);\n");
+  apply(editor, action);
+  CHECK_EACH(actions_on(editor, 3), "title", "");
+  editor_stop(editor);
+}
