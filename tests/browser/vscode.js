@@ -48,9 +48,11 @@ function prepareWorkspace() {
 async function startWorkbench(context) {
   execFileSync(codeServer, [...folders, '--install-extension', join(dirname(program), 'lanewise.vsix')], { env });
   const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-proxy', '--disable-workspace-trust'];
-  const server = spawn(codeServer, [...folders, ...quiet, '--bind-addr', '127.0.0.1:0', '--auth', 'none'], { env });
+  const address = ['--bind-addr', '127.0.0.1:0', '--auth', 'none'];
+  // It gets a process group, since its launcher may be a script that passes on no signal.
+  const server = spawn(codeServer, [...folders, ...quiet, ...address], { env, detached: true });
   context.after(async () => {
-    if (server.kill()) await once(server, 'exit');
+    if (server.pid && server.exitCode === null && process.kill(-server.pid)) await once(server, 'close');
   });
   let output = '';
   for await (const chunk of server.stdout.iterator({ destroyOnReturn: false })) {
