@@ -121,7 +121,8 @@ static void analyse_subject(Run *run, const Subject *subject) {
   LaunchList launches = order_launches(run, subject->launches);
   for (uint32_t i = 0; i < launches.count && !is_cancelled(run); i++) {
     uint32_t reported = run->report->kernels.count - tally.first;
-    if (reported == MAX_INSTANCES || tally.steps > (reported ? MAX_STEPS_OF_KERNEL : 4 * MAX_STEPS_OF_KERNEL)) break;
+    if (reported == MAX_INSTANCES || tally.steps > (reported > 1 ? MAX_STEPS_OF_KERNEL : 3 * MAX_STEPS_OF_KERNEL))
+      break;
     if (function_body(launches.items[i]->kernel)) analyse_launch(run, launches.items[i], &tally);
   }
   if (run->report->kernels.count == tally.first && !tally.has_trap && subject->definition)
