@@ -102,6 +102,23 @@ static LaunchList order_launches(Run *run, LaunchList launches) {
   return ordered;
 }
 
+// Another launch may have a fault that these lack, so a report that leaves some out says so.
+static void analyse_launches(Run *run, LaunchList all, Tally *tally) {
+  LaunchList launches = order_launches(run, all);
+  uint32_t done = 0;
+  for (; done < launches.count && !is_cancelled(run); done++) {
+    uint32_t reported = run->report->kernels.count - tally->first;
+    if (reported == MAX_INSTANCES || tally->steps > (reported > 1 ? MAX_STEPS_OF_KERNEL : 3 * MAX_STEPS_OF_KERNEL))
+      break;
+    if (function_body(launches.items[done]->kernel)) analyse_launch(run, launches.items[done], tally);
+  }
+  if (done == all.count) return;
+  const char *note =
+      arena_printf(run->arena, "launches past the limit are not analysed: %u of %u", all.count - done, all.count);
+  for (uint32_t i = tally->first; i < run->report->kernels.count; i++)
+    VEC_PUSH(run->arena, run->report->kernels.items[i].assumes, note);
+}
+
 static void analyse_unlaunched(Run *run, KernelDefinition *definition, Tally *tally) {
   Problem problem = {0};
   Function *function = definition->instantiate(definition, &problem);
@@ -118,13 +135,7 @@ static void analyse_subject(Run *run, const Subject *subject) {
     if (!subject->launches.count) VEC_PUSH(run->arena, run->report->declined, subject->span);
     return;
   }
-  LaunchList launches = order_launches(run, subject->launches);
-  for (uint32_t i = 0; i < launches.count && !is_cancelled(run); i++) {
-    uint32_t reported = run->report->kernels.count - tally.first;
-    if (reported == MAX_INSTANCES || tally.steps > (reported > 1 ? MAX_STEPS_OF_KERNEL : 3 * MAX_STEPS_OF_KERNEL))
-      break;
-    if (function_body(launches.items[i]->kernel)) analyse_launch(run, launches.items[i], &tally);
-  }
+  analyse_launches(run, subject->launches, &tally);
   if (run->report->kernels.count == tally.first && !tally.has_trap && subject->definition)
     analyse_unlaunched(run, subject->definition, &tally);
   if (run->report->kernels.count == tally.first && tally.has_trap)
