@@ -1,8 +1,5 @@
 #include "analysis/ir/kernel.h"
 
-#include "grammar/base/text.h"
-
-#include <inttypes.h>
 #include <string.h>
 
 const char *extent_name(UnknownKind kind, int axis) {
@@ -70,37 +67,4 @@ uint64_t kernel_hash(const Kernel *kernel) {
                       site->by_rows, site->is_volatile, site->atomic, site->scope, site->fences);
   }
   return hash;
-}
-
-static void print_instruction(Text *text, const Kernel *kernel, ValueId id) {
-  const Instruction *instruction = kernel_at(kernel, id);
-  text_printf(text, "%*s%%%u = %s %s", (int)kernel_loop(kernel, instruction->loop)->depth * 2, "", id,
-              scalar_name(instruction->type), op_name(instruction->op));
-  for (int i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++)
-    text_printf(text, " %%%u", instruction->operands[i]);
-  if (instruction->op == OP_ACCESS)
-    text_printf(text, " %s %s", access_kind_name(kernel_site(kernel, id)->kind), kernel_object(kernel, id)->name);
-  else if (instruction->op == OP_PARAMETER)
-    text_printf(text, " %s", kernel->unknowns.items[instruction->value].name);
-  else if (instruction->op > OP_APPLY)
-    text_printf(text, " %" PRId64, instruction->value);
-  if (instruction->text) text_printf(text, " \"%s\"", instruction->text);
-  if (instruction->guard) text_printf(text, " if %%%u", instruction->guard);
-  text_add(text, "\n");
-}
-
-static void print_loop(Text *text, const Kernel *kernel, const Loop *loop) {
-  VEC_EACH (id, loop->carried) print_instruction(text, kernel, *id);
-  VEC_EACH (id, loop->body) {
-    print_instruction(text, kernel, *id);
-    if (kernel_at(kernel, *id)->op == OP_LOOP)
-      print_loop(text, kernel, kernel_loop(kernel, (uint32_t)kernel_at(kernel, *id)->value));
-  }
-  if (loop->again) text_printf(text, "%*sagain if %%%u\n", (int)loop->depth * 2, "", loop->again);
-}
-
-const char *kernel_print(Arena *arena, const Kernel *kernel) {
-  Text text = {.arena = arena};
-  print_loop(&text, kernel, kernel_loop(kernel, 0));
-  return text_string(&text);
 }

@@ -111,5 +111,3 @@ ValueId kernel_loop_variable(const Kernel *kernel, uint32_t loop);
 ValueId kernel_first_opaque(const Kernel *kernel);
 // Of all that facts depend on, which leaves out where things are written.
 uint64_t kernel_hash(const Kernel *kernel);
-// One instruction per line.
-const char *kernel_print(Arena *arena, const Kernel *kernel);

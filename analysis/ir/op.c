@@ -3,14 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-static const struct {
-  const char *name;
-  uint32_t size;
-} scalars[] = {{"void", 0}, {"bool", 1}, {"i8", 1},  {"u8", 1},  {"i16", 2}, {"u16", 2}, {"i32", 4},
-               {"u32", 4},  {"i64", 8},  {"u64", 8}, {"f32", 4}, {"f64", 8}, {"ptr", 8}};
+uint32_t scalar_size(Scalar type) {
+  static const uint32_t sizes[] = {
+      [SCALAR_BOOL] = 1, [SCALAR_I8] = 1,  [SCALAR_U8] = 1,  [SCALAR_I16] = 2, [SCALAR_U16] = 2, [SCALAR_I32] = 4,
+      [SCALAR_U32] = 4,  [SCALAR_I64] = 8, [SCALAR_U64] = 8, [SCALAR_F32] = 4, [SCALAR_F64] = 8, [SCALAR_POINTER] = 8};
+  return sizes[type];
+}
 
-uint32_t scalar_size(Scalar type) { return scalars[type].size; }
-const char *scalar_name(Scalar type) { return scalars[type].name; }
 const char *space_name(Space space) { return (const char *[]){"global", "shared", "constant", "local"}[space]; }
 const char *access_kind_name(AccessKind kind) { return (const char *[]){"load", "store", "atomic"}[kind]; }
 

@@ -133,6 +133,5 @@ int64_t op_evaluate(Op op, Scalar type, Scalar operand_type, int64_t a, int64_t 
 uint32_t op_shuffle_source(Op op, uint32_t lane, int64_t selector, int64_t width, uint32_t lanes);
 
 const char *op_name(Op op);
-const char *scalar_name(Scalar type);
 const char *space_name(Space space);
 const char *access_kind_name(AccessKind kind);

@@ -1,0 +1,170 @@
+// Conditions under which a proof that fails goes through, in words that the user can check.
+#include "analysis/proofs/encounter.h"
+
+enum { MAX_CONDITIONS_PER_PROOF = 5, MAX_CONDITIONS = 12, ORDINARY_SIZE = 64 };
+
+// "Unique if the indices are": threads that load an index from different places are taken not to meet.
+static bool assume_distinct_indices(Encounter *encounter, Conditions *conditions) {
+  bool assumed = false;
+  for (uint32_t i = encounter->atoms[0].count; i-- > 0 && !assumed;) {
+    const Atom *first = encounter->atoms[0].items[i];
+    VEC_EACH (second, encounter->atoms[1]) {
+      if (first->kind != ATOM_LOAD || (*second)->kind != ATOM_LOAD || (*second)->value != first->value) continue;
+      const Term *same_place = term_equal(encounter->terms, first->arguments[0], (*second)->arguments[0]);
+      if (same_place == encounter->terms->one) continue;
+      add_truth(encounter,
+                term_and(encounter->terms, same_place,
+                         first->argument_count == 1 ? term_equal(encounter->terms, first->term, (*second)->term)
+                                                    : same_place));
+      string_list_add(encounter->model->arena, &conditions->texts,
+                      arena_printf(encounter->model->arena,
+                                   "different elements of `%s` lead to different elements of `%s`", first->name,
+                                   encounter->meeting->accesses[0]->object->name));
+      assumed = true;
+    }
+  }
+  return assumed;
+}
+
+// A condition that ordinary sizes cannot meet would only explain a real fault away.
+static bool is_reasonable(Encounter *encounter, const Conditions *conditions, const Term *condition) {
+  Model *model = encounter->model;
+  TermList truths = {0};
+  AtomList atoms = {0};
+  Map seen = {0};
+  VEC_EACH (truth, conditions->truths) VEC_PUSH(model->arena, truths, *truth);
+  VEC_PUSH(model->arena, truths, condition);
+  VEC_EACH (truth, truths) term_atoms(model->arena, *truth, ON_PARAMETER, &seen, &atoms);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind != ATOM_PARAMETER || !model->unknowns[(*atom)->value].is_size || (*atom)->range.high != INT64_MAX)
+      continue;
+    int64_t least = model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_GRID ? 2 : ORDINARY_SIZE;
+    VEC_PUSH(model->arena, truths,
+             term_nonnegative(encounter->terms, term_offset(encounter->terms, (*atom)->term, -least)));
+  }
+  return !proofs_refute(encounter->proofs, truths);
+}
+
+// The unknowns that only ever scale an index, as a tensor's strides do, where the threads' indices differ.
+static AtomList free_strides(const Encounter *encounter) {
+  AtomList strides = {0};
+  TERM_EACH (summand, encounter->equation) {
+    for (uint32_t i = 0; (summand->product->depends & ON_EITHER) && i < summand->product->degree; i++) {
+      const Atom *atom = summand->product->atoms[i];
+      bool is_new = atom->kind == ATOM_PARAMETER && !encounter->model->unknowns[atom->value].is_size &&
+                    atom->range.high == INT64_MAX;
+      VEC_EACH (known, strides) is_new &= *known != atom;
+      if (is_new) VEC_PUSH(encounter->model->arena, strides, atom);
+    }
+  }
+  return strides;
+}
+
+// Takes the strides to lay the buffer out without overlap, so that equal addresses have equal indices along each.
+static void assume_layout(Encounter *encounter, AtomList strides, Conditions *conditions) {
+  Model *model = encounter->model;
+  const Term *rest = encounter->equation, *index = NULL;
+  encounter->equations.count = 0;
+  VEC_EACH (stride, strides) {
+    term_split(encounter->terms, rest, (*stride)->term, &index, &rest);
+    VEC_PUSH(model->arena, encounter->equations, index);
+  }
+  VEC_PUSH(model->arena, encounter->equations, rest);
+  string_list_add(model->arena, &conditions->texts,
+                  arena_printf(model->arena, "the strides of `%s` give each element a place of its own",
+                               encounter->meeting->accesses[0]->object->name));
+}
+
+// A branch on an argument that is no size can be assumed not to be taken, but only to explain a collision that was
+// seen.
+static const Term *flag_condition(const Encounter *encounter) {
+  Model *model = encounter->model;
+  for (int side = 0; side < 2; side++) {
+    TermList conjuncts = term_conjuncts(&encounter->meeting->accesses[side]->guard);
+    VEC_EACH (conjunct, conjuncts) {
+      AtomList atoms = {0};
+      if ((*conjunct)->depends == ON_PARAMETER) term_atoms(model->arena, *conjunct, ON_PARAMETER, &(Map){0}, &atoms);
+      VEC_EACH (atom, atoms) {
+        if ((*atom)->kind == ATOM_PARAMETER && !model->unknowns[(*atom)->value].is_size)
+          return term_not(encounter->terms, *conjunct);
+      }
+    }
+  }
+  return NULL;
+}
+
+// Two parts of one buffer that cannot be far apart may still be the same part.
+static const Term *coincidence_condition(const Encounter *encounter) {
+  Terms *terms = encounter->terms;
+  const Term *distance =
+      term_subtract(terms, encounter->equation, term_part(terms, encounter->equation, ~(uint32_t)ON_PARAMETER));
+  return term_is_constant(distance) ? NULL : term_zero(terms, distance);
+}
+
+static bool is_new_condition(const Conditions *conditions, const Term *condition) {
+  VEC_EACH (known, conditions->truths) {
+    if (*known == condition) return false;
+  }
+  return condition && !term_is_constant(condition);
+}
+
+// Wide accesses along rows keep within them if the rows hold a whole number of them.
+static const Term *whole_rows_condition(const Encounter *encounter, const Conditions *conditions) {
+  Terms *terms = encounter->terms;
+  int64_t width = 0;
+  TERM_EACH (summand, encounter->equation)
+    width = summand->product->atoms[0]->kind == ATOM_PLACEHOLDER ? summand->product->range.high + 1 : width;
+  TERM_EACH (summand, encounter->equation) {
+    for (uint32_t i = 0; width > 1 && summand->product->degree > 1 && i < summand->product->degree; i++) {
+      const Atom *size = summand->product->atoms[i];
+      if (size->kind != ATOM_PARAMETER || !encounter->model->unknowns[size->value].is_size ||
+          summand->coefficient % width == 0)
+        continue;
+      const Term *condition = term_zero(terms, term_modulo(terms, size->term, term_constant(terms, width)));
+      if (is_new_condition(conditions, condition)) return condition;
+    }
+  }
+  return NULL;
+}
+
+static const Term *choose_condition(Encounter *encounter, ApartQuery query, const Term *suggested) {
+  const Term *candidates[] = {whole_rows_condition(encounter, query.conditions), suggested,
+                              query.was_seen ? flag_condition(encounter) : NULL,
+                              query.was_seen ? coincidence_condition(encounter) : NULL};
+  for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+    if (is_new_condition(query.conditions, candidates[i]) && term_text(encounter->model->arena, candidates[i]) &&
+        is_reasonable(encounter, query.conditions, candidates[i]))
+      return candidates[i];
+  }
+  return NULL;
+}
+
+bool refute_under_conditions(Encounter *encounter, ApartQuery query) {
+  Conditions *conditions = query.conditions;
+  Arena *arena = encounter->model->arena;
+  conditions->were_used = true;
+  VEC_EACH (truth, conditions->truths) add_truth(encounter, *truth);
+  if (((encounter->offsets[0]->depends & encounter->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
+      proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, NULL))
+    return true;
+  assume_distinct_indices(encounter, conditions);
+  // One stride gets a bound that the user can assert; several would get bounds in an order that nothing justifies.
+  AtomList strides = free_strides(encounter);
+  if (strides.count > 1) assume_layout(encounter, strides, conditions);
+  for (int added = 0;; added++) {
+    const Term *condition = NULL;
+    if (proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, &condition)) return true;
+    if (added == MAX_CONDITIONS_PER_PROOF || conditions->truths.count == MAX_CONDITIONS ||
+        proofs_are_exhausted(encounter->proofs))
+      return false;
+    condition = choose_condition(encounter, query, condition);
+    if (!condition && (strides.count != 1 || encounter->equations.count > 1)) return false;
+    if (!condition) {
+      assume_layout(encounter, strides, conditions);
+      continue;
+    }
+    add_truth(encounter, condition);
+    VEC_PUSH(arena, conditions->truths, condition);
+    string_list_add(arena, &conditions->texts, term_text(arena, condition));
+  }
+}

@@ -1,0 +1,102 @@
+// What the prover cannot know of two threads' atoms: that xor is one-to-one, and that tickets differ.
+#include "analysis/proofs/encounter.h"
+
+enum { MAX_LEMMA_ATOMS = 6 };
+
+// Xor with one value is one-to-one.
+static void add_xor_lemmas(Encounter *encounter) {
+  Terms *terms = encounter->terms;
+  uint32_t added = 0;
+  VEC_EACH (first, encounter->atoms[0]) {
+    if ((*first)->kind != ATOM_XOR || term_is_constant((*first)->arguments[1])) continue;
+    VEC_EACH (second, encounter->atoms[1]) {
+      if ((*second)->kind != ATOM_XOR || added++ >= MAX_LEMMA_ATOMS) continue;
+      const Term *differ = term_not(terms, term_equal(terms, (*first)->term, (*second)->term)), *same[2];
+      for (int i = 0; i < 2; i++) same[i] = term_equal(terms, (*first)->arguments[i], (*second)->arguments[i]);
+      for (int i = 0; i < 2; i++)
+        add_truth(encounter, term_or(terms, differ, term_or(terms, term_not(terms, same[i]), same[!i])));
+    }
+  }
+}
+
+static bool has_product(const Term *term) {
+  TERM_EACH (summand, term) {
+    if (summand->product->degree > 1) return true;
+  }
+  return false;
+}
+
+// A flat index that is cut into a quotient and a rest is itself an address, once those are known to be equal.
+static void add_dividend_lemmas(Encounter *encounter) {
+  Terms *terms = encounter->terms;
+  VEC_EACH (first, encounter->atoms[0]) {
+    if ((*first)->kind != ATOM_DIVIDE || !has_product((*first)->arguments[0])) continue;
+    VEC_EACH (second, encounter->atoms[1]) {
+      if ((*second)->kind != ATOM_DIVIDE || (*second)->arguments[1] != (*first)->arguments[1]) continue;
+      const Term *left = (*first)->arguments[0], *right = (*second)->arguments[0];
+      add_truth(encounter, term_or(terms, term_equal(terms, left, right),
+                                   term_or(terms, term_less(terms, left, right), term_less(terms, right, left))));
+      return;
+    }
+  }
+}
+
+// What an atomic adds, if its counter only ever grows from then on; else NULL.
+static const Term *ticket_size(Model *model, ValueId ticket) {
+  const Kernel *kernel = model->kernel;
+  const Term *size = NULL;
+  VEC_EACH (write, model->accesses) {
+    if (write->object->storage != kernel_object(kernel, ticket)->storage || write->site->kind == ACCESS_LOAD) continue;
+    const Term *amount = write->site->kind == ACCESS_ATOMIC && write->site->atomic == ATOMIC_ADD
+                             ? model_exact(model, kernel_at(kernel, write->id)->operands[2])
+                             : NULL;
+    uint32_t outermost = kernel_at(kernel, ticket)->loop;
+    while (outermost && kernel_loop(kernel, outermost)->parent) outermost = kernel_loop(kernel, outermost)->parent;
+    bool initialises = write->id < ticket && write->site->kind == ACCESS_STORE &&
+                       (!outermost || !graph_loop_within(&kernel->graph, write->loop, outermost));
+    if (!initialises && (!amount || amount->range.low < 0)) return NULL;
+    if (write->id == ticket) size = amount;
+  }
+  return scalar_is_float(kernel_at(kernel, ticket)->type) ? NULL : size;
+}
+
+// Two threads that draw from one counter get ranges that do not overlap.
+static void add_ticket_lemma(Encounter *encounter, const Atom *const tickets[2]) {
+  Model *model = encounter->model;
+  Terms *terms = encounter->terms;
+  const Term *ends[2];
+  for (int side = 0; side < 2; side++) {
+    ValueId id = (ValueId)tickets[side]->value;
+    View *view = encounter->meeting->views[side];
+    const Term *size = ticket_size(model, id);
+    bool is_one_counter =
+        view->relation == RELATION_SAME_BLOCK || (kernel_object(model->kernel, id)->space == SPACE_GLOBAL &&
+                                                  kernel_site(model->kernel, id)->scope == SCOPE_GRID);
+    if (!size || !is_one_counter || view_term(view, model_value(model, id)) != tickets[side]->term) return;
+    if (!term_implies(encounter->meeting->accesses[side]->guard,
+                      model_value(model, kernel_at(model->kernel, id)->guard)))
+      return;
+    ends[side] = term_add(terms, tickets[side]->term, view_term(view, size));
+  }
+  if (kernel_object(model->kernel, (ValueId)tickets[0]->value)->storage !=
+      kernel_object(model->kernel, (ValueId)tickets[1]->value)->storage)
+    return;
+  const Term *overlap[] = {term_equal(terms, tickets[0]->arguments[0], tickets[1]->arguments[0]),
+                           term_less(terms, tickets[0]->term, ends[1]), term_less(terms, tickets[1]->term, ends[0])};
+  add_truth(encounter, term_not(terms, term_all(terms, overlap, COUNT_OF(overlap))));
+}
+
+void add_lemmas(Encounter *encounter) {
+  for (int side = 0; side < 2; side++) {
+    if (encounter->offsets[side]->depth > 1)
+      term_atoms(encounter->model->arena, encounter->offsets[side], ON_EITHER, &(Map){0}, &encounter->atoms[side]);
+  }
+  add_xor_lemmas(encounter);
+  add_dividend_lemmas(encounter);
+  VEC_EACH (first, encounter->atoms[0]) {
+    VEC_EACH (second, encounter->atoms[1]) {
+      if ((*first)->kind == ATOM_TICKET && (*second)->kind == ATOM_TICKET)
+        add_ticket_lemma(encounter, (const Atom *[]){*first, *second});
+    }
+  }
+}
