@@ -122,12 +122,14 @@ static void guess_block(Arena *arena, const Launch *launch, const Kernel *symbol
                         uint32_t threads) {
   uint32_t *block = shaped->shape.block, limits[3] = {0}, used = 0;
   shared_limits(symbolic, thread_axes(arena, symbolic, &used), limits);
+  // Code that is not followed may read the thread's id.
+  bool reads_x = symbolic->reads_thread[0] || kernel_first_opaque(symbolic);
   for (int axis = 0; axis < 3; axis++) {
     if (block[axis]) continue;
     // A launch may well be wide along an axis that the kernel never reads, but nothing can be said of that.
-    shaped->guessed[axis] = axis == 0 ? symbolic->reads_thread[0] : used >> axis & 1;
+    shaped->guessed[axis] = axis == 0 ? reads_x : used >> axis & 1;
     uint32_t hint = !shaped->guessed[axis] ? 1 : launch->likely_block[axis] ? launch->likely_block[axis] : limits[axis];
-    shaped->is_guessed |= symbolic->reads_thread[axis];
+    shaped->is_guessed |= axis == 0 ? reads_x : symbolic->reads_thread[axis];
     if (hint * thread_count(block) <= MAX_BLOCK_THREADS) block[axis] = hint;
   }
   share_threads(block, threads, shaped->shape.target->lanes);
@@ -202,10 +204,13 @@ bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *s
                        ShapedKernel *other) {
   static const struct {
     uint32_t threads, first_axis, lanes;
-  } shapes[] = {{32, 32, 0}, {64, 64, 64}, {256, 16, 0}, {64, 8, 0}, {1024, 32, 0}, {128, 128, 0}, {32, 1, 0}};
+  } shapes[] = {{32, 32, 0},   {64, 64, 64},  {256, 16, 0}, {64, 8, 0},
+                {1024, 32, 0}, {128, 128, 0}, {32, 1, 0},   {1, 1, 0}};
   if (index >= COUNT_OF(shapes)) return false;
   *other = *shaped;
   other->kernel = NULL;
+  // A single thread is ordinary only for a kernel that is not seen to read its id.
+  if (shapes[index].threads == 1 && (!shaped->guessed[0] || shaped->kernel->reads_thread[0])) return true;
   Shape *shape = &other->shape;
   for (int axis = 0; axis < 3; axis++) shape->block[axis] *= !shaped->guessed[axis];
   share_threads(shape->block, shapes[index].threads, shapes[index].first_axis);
