@@ -237,7 +237,7 @@ template <class T> struct span {
 } // namespace std
 #pragma lanewise end
 
-#pragma lanewise when pair make_pair
+#pragma lanewise when pair make_pair tuple make_tuple tie
 namespace std {
 template <class A, class B> struct pair {
   A first;
@@ -247,6 +247,61 @@ template <class A, class B> struct pair {
 };
 template <class A, class B> constexpr pair<A, B> make_pair(A a, B b) { return pair<A, B>(a, b); }
 } // namespace std
+#pragma lanewise end
+
+// One class for each length, so that a structured binding finds the elements as members.
+#pragma lanewise when tuple make_tuple tie
+namespace std {
+template <class... T> struct tuple;
+// The implicit copy would rebind the references of a tie, so it is written out too.
+#define LANEWISE_TUPLE_ASSIGNMENT(...) \
+  void operator=(const tuple &other) { __VA_ARGS__; } \
+  template <class... T> void operator=(const tuple<T...> &other) { __VA_ARGS__; }
+template <class A, class B> struct tuple<A, B> {
+  A _0;
+  B _1;
+  constexpr tuple() : _0(), _1() {}
+  template <class... T> constexpr tuple(const tuple<T...> &other) : _0(other._0), _1(other._1) {}
+  template <class X, class Y> void operator=(const pair<X, Y> &other) { _0 = other.first, _1 = other.second; }
+  constexpr tuple(A a, B b) : _0(a), _1(b) {}
+  LANEWISE_TUPLE_ASSIGNMENT(_0 = other._0, _1 = other._1)
+};
+template <class A, class B, class C> struct tuple<A, B, C> {
+  A _0;
+  B _1;
+  C _2;
+  constexpr tuple() : _0(), _1(), _2() {}
+  template <class... T> constexpr tuple(const tuple<T...> &other) : _0(other._0), _1(other._1), _2(other._2) {}
+  constexpr tuple(A a, B b, C c) : _0(a), _1(b), _2(c) {}
+  LANEWISE_TUPLE_ASSIGNMENT(_0 = other._0, _1 = other._1, _2 = other._2)
+};
+template <class A, class B, class C, class D> struct tuple<A, B, C, D> {
+  A _0;
+  B _1;
+  C _2;
+  D _3;
+  constexpr tuple() : _0(), _1(), _2(), _3() {}
+  template <class... T>
+  constexpr tuple(const tuple<T...> &other) : _0(other._0), _1(other._1), _2(other._2), _3(other._3) {}
+  constexpr tuple(A a, B b, C c, D d) : _0(a), _1(b), _2(c), _3(d) {}
+  LANEWISE_TUPLE_ASSIGNMENT(_0 = other._0, _1 = other._1, _2 = other._2, _3 = other._3)
+};
+template <class... T> constexpr tuple<T...> make_tuple(T... values) { return tuple<T...>(values...); }
+template <class... T> constexpr tuple<T &...> tie(T &...places) { return tuple<T &...>(places...); }
+template <size_t Index, class... T, class = decltype(tuple<T...>::_0)> constexpr auto &get(const tuple<T...> &whole) {
+  auto &writable = const_cast<tuple<T...> &>(whole);
+  if constexpr (Index == 0) return writable._0;
+  else if constexpr (Index == 1) return writable._1;
+  else if constexpr (Index == 2) return writable._2;
+  else return writable._3;
+}
+} // namespace std
+namespace thrust {
+using std::get;
+using std::make_tuple;
+using std::tie;
+using std::tuple;
+} // namespace thrust
 #pragma lanewise end
 
 #pragma lanewise when *integer_sequence *index_sequence
