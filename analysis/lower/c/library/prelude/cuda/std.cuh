@@ -24,6 +24,10 @@ template <class T> constexpr T clamp(T value, T low, T high) {
   return __lanewise_min(__lanewise_max(value, low), high);
 }
 } // namespace std
+namespace thrust {
+using std::max;
+using std::min;
+} // namespace thrust
 #pragma lanewise end
 
 #pragma lanewise when integral_constant bool_constant true_type false_type
@@ -146,6 +150,50 @@ template <class T> void swap(T &a, T &b) {
   b = first;
 }
 } // namespace std
+namespace thrust {
+using std::swap;
+} // namespace thrust
+#pragma lanewise end
+
+#pragma lanewise when exchange addressof
+namespace std {
+template <class T, class U> T exchange(T &place, U value) {
+  T old = place;
+  place = value;
+  return old;
+}
+template <class T> constexpr T *addressof(T &place) { return &place; }
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when plus minus multiplies divides less greater equal_to maximum minimum
+#define LANEWISE_FUNCTOR(name, Result, value) \
+  template <class T = void> struct name { \
+    constexpr Result operator()(T a, T b) const { return value; } \
+  }; \
+  template <> struct name<void> { \
+    template <class A, class B> constexpr auto operator()(A a, B b) const { return value; } \
+  };
+namespace std {
+LANEWISE_FUNCTOR(plus, T, a + b)
+LANEWISE_FUNCTOR(minus, T, a - b)
+LANEWISE_FUNCTOR(multiplies, T, a * b)
+LANEWISE_FUNCTOR(divides, T, a / b)
+LANEWISE_FUNCTOR(less, bool, a < b)
+LANEWISE_FUNCTOR(greater, bool, a > b)
+LANEWISE_FUNCTOR(equal_to, bool, a == b)
+} // namespace std
+namespace thrust {
+using std::divides;
+using std::equal_to;
+using std::greater;
+using std::less;
+using std::minus;
+using std::multiplies;
+using std::plus;
+LANEWISE_FUNCTOR(maximum, T, a < b ? b : a)
+LANEWISE_FUNCTOR(minimum, T, b < a ? b : a)
+} // namespace thrust
 #pragma lanewise end
 
 #pragma lanewise when aligned_storage* iterator_traits
@@ -244,9 +292,14 @@ template <class A, class B> struct pair {
   B second;
   pair() = default;
   constexpr pair(A first, B second) : first(first), second(second) {}
+  template <class X, class Y> constexpr pair(const pair<X, Y> &other) : first(other.first), second(other.second) {}
 };
 template <class A, class B> constexpr pair<A, B> make_pair(A a, B b) { return pair<A, B>(a, b); }
 } // namespace std
+namespace thrust {
+using std::make_pair;
+using std::pair;
+} // namespace thrust
 #pragma lanewise end
 
 // One class for each length, so that a structured binding finds the elements as members.
