@@ -115,8 +115,10 @@ static void analyse_launches(Run *run, LaunchList all, Tally *tally) {
   if (done == all.count) return;
   const char *note =
       arena_printf(run->arena, "launches past the limit are not analysed: %u of %u", all.count - done, all.count);
-  for (uint32_t i = tally->first; i < run->report->kernels.count; i++)
+  for (uint32_t i = tally->first; i < run->report->kernels.count; i++) {
+    run->report->kernels.items[i].has_skipped_launches = true;
     VEC_PUSH(run->arena, run->report->kernels.items[i].assumes, note);
+  }
 }
 
 static void analyse_unlaunched(Run *run, KernelDefinition *definition, Tally *tally) {

@@ -193,9 +193,12 @@ KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, co
   describe_launch(&instance, &report);
   describe_verdict(&instance, facts, &report);
   VEC_EACH (access, facts->accesses) VEC_PUSH(arena, report.accesses, describe_access(arena, kernel, access));
-  VEC_EACH (buffer, facts->buffers)
+  VEC_EACH (buffer, facts->buffers) {
+    // Code that is not followed may make more accesses, so only a collision stands.
+    Verdict unique = report.complete || buffer->unique == VERDICT_NO ? buffer->unique : VERDICT_UNKNOWN;
     VEC_PUSH(arena, report.buffers,
-             (BufferReport){copy_text(arena, kernel->objects.items[buffer->object].name), buffer->unique});
+             (BufferReport){copy_text(arena, kernel->objects.items[buffer->object].name), unique});
+  }
   rules_run(&(RuleContext){arena, kernel, facts, &report, function->guesses.count > 0,
                            instance.shaped.is_guessed && instance.shaped.shape.lanes_guessed});
   arena_destroy(instance.scratch);

@@ -135,8 +135,9 @@ static void describe_kernels(Text *text, const Results *results) {
   for (uint32_t i = 0; i < results->kernels.count; kernels++) {
     bool all_proved = true, all_complete = true;
     for (uint32_t end = i + count_instances(results, i); i < end; i++) {
-      all_proved &= results->kernels.items[i]->race_free == VERDICT_YES;
-      all_complete &= results->kernels.items[i]->complete;
+      const KernelReport *kernel = results->kernels.items[i];
+      all_proved &= kernel->race_free == VERDICT_YES && !kernel->has_skipped_launches;
+      all_complete &= kernel->complete && !kernel->has_skipped_launches;
     }
     proved += all_proved;
     incomplete += !all_complete;
