@@ -21,9 +21,16 @@ target_include_directories(tree_sitter SYSTEM PUBLIC ${runtime}/include PRIVATE 
 # The generated parser is tables and one huge lexer, which takes minutes to instrument.
 set_source_files_properties(${cuda}/parser.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-g0")
 
+foreach(name python rust)
+  set(folder ${packages}/node_modules/tree-sitter-${name}/src)
+  target_sources(tree_sitter PRIVATE ${folder}/parser.c ${folder}/scanner.c)
+  set_source_files_properties(${folder}/parser.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-g0")
+endforeach()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/wgsl/generated/[^/]*$")
 add_library(lanewise_grammar STATIC ${sources})
+target_compile_definitions(lanewise_grammar PRIVATE _GNU_SOURCE)
 find_package(Threads REQUIRED)
 target_link_libraries(lanewise_grammar PUBLIC lanewise_options PRIVATE tree_sitter Threads::Threads)
 

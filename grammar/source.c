@@ -3,9 +3,15 @@
 #include <ctype.h>
 #include <string.h>
 
+Dialect dialect_of(const char *path) {
+  const char *suffix = strrchr(path, '.');
+  if (suffix && strcmp(suffix, ".py") == 0) return DIALECT_PYTHON;
+  return suffix && strcmp(suffix, ".rs") == 0 ? DIALECT_RUST : DIALECT_C;
+}
+
 SourceFile *source_create(Arena *arena, const char *path, const char *text, uint32_t size) {
   SourceFile *file = ARENA_NEW(arena, SourceFile);
-  *file = (SourceFile){.path = path, .text = text, .size = size};
+  *file = (SourceFile){.path = path, .text = text, .size = size, .dialect = dialect_of(path)};
   VEC_PUSH(arena, file->line_starts, strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
   for (uint32_t i = 0; i < size; i++) {
     if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) VEC_PUSH(arena, file->line_starts, i + 1);

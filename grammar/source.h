@@ -5,13 +5,18 @@
 
 #include <stdbool.h>
 
-typedef enum { LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_OPENCL, LANGUAGE_WGSL } Language;
+typedef enum { LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_OPENCL, LANGUAGE_WGSL, LANGUAGE_TAICHI, LANGUAGE_CUBECL } Language;
+
+// How comments and strings are written, which a file's suffix decides.
+typedef enum { DIALECT_C, DIALECT_PYTHON, DIALECT_RUST } Dialect;
+Dialect dialect_of(const char *path);
 
 typedef struct {
   const char *path; // absolute and normalised, so equal files have equal paths
   const char *text; // terminated
   uint32_t size;
   VEC(uint32_t) line_starts;
+  Dialect dialect;
   bool built_in; // part of the prelude: no report ever points into it
 } SourceFile;
 
@@ -41,6 +46,6 @@ typedef struct {
   const SourceFile *(*read)(void *context, const char *path);
   // The workspace's file whose path ends in `suffix`: the only one, or the one clearly nearest to `from`. May be NULL.
   const SourceFile *(*find_by_suffix)(void *context, const char *suffix, const char *from);
-  // Adds the paths of the workspace's files that hold the identifier `name`, sorted. May be NULL.
+  // Adds the paths of the files in the analysed file's dialect that hold the identifier `name`, sorted. May be NULL.
   void (*find_mentions)(void *context, const char *name, Arena *arena, StringList *paths);
 } FileProvider;

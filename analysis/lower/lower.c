@@ -5,6 +5,7 @@
 
 Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options) {
   if (options->language == LANGUAGE_WGSL) return wgsl_lower_file(arena, file, options);
+  if (options->language > LANGUAGE_WGSL) return ARENA_NEW(arena, Program);
   Lowerer *lowerer = lowerer_load(arena, file, target, options);
   Program *program = lowerer->program;
   program->semantics.exited_threads_excused = options->language != LANGUAGE_OPENCL;

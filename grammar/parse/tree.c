@@ -6,6 +6,11 @@
 
 const TSLanguage *tree_sitter_cuda(void);
 const TSLanguage *tree_sitter_wgsl(void);
+const TSLanguage *tree_sitter_python(void);
+const TSLanguage *tree_sitter_rust(void);
+
+static const TSLanguage *(*const languages[GRAMMAR_COUNT])(void) = {tree_sitter_cuda, tree_sitter_wgsl,
+                                                                    tree_sitter_python, tree_sitter_rust};
 
 // tree-sitter reports progress every 100 operations, and sound code takes about 3 for each byte of this text.
 enum { REPORTS_AT_LEAST = 2000, BYTES_PER_REPORT = 4 };
@@ -38,7 +43,7 @@ static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint
 typedef struct {
   Arena *arena;
   const char *text;
-  const uint32_t *tokens_before; // each byte
+  const uint32_t *tokens_before; // each byte; NULL to count bytes
   uint16_t error_symbol;
 } Copier;
 
@@ -87,6 +92,24 @@ static bool copy_node(const Copier *self, const TSTreeCursor *cursor, Level *lev
   return node.end - node.first > 1 || (start[0] != '"' && start[0] != '\'');
 }
 
+// As copy_node, for a text to which nothing was added.
+static bool copy_written_node(const Copier *self, const TSTreeCursor *cursor, Level *level, Level *inner) {
+  TSNode source = ts_tree_cursor_current_node(cursor);
+  bool broken = ts_node_has_error(source);
+  if (ts_node_is_extra(source) && !broken) return false;
+  Node *copy = ARENA_NEW(self->arena, Node);
+  *copy = (Node){.kind = ts_node_type(source),
+                 .field = ts_tree_cursor_current_field_name(cursor),
+                 .named = ts_node_is_named(source),
+                 .broken = broken,
+                 .first = ts_node_start_byte(source),
+                 .end = ts_node_end_byte(source)};
+  *level->tail = copy;
+  level->tail = &copy->next;
+  *inner = (Level){.tail = &copy->child};
+  return true;
+}
+
 // NULL if it is too deep.
 static Node *copy_tree(const Copier *self, Arena *scratch, TSNode root) {
   const Node *copy = NULL;
@@ -95,7 +118,8 @@ static Node *copy_tree(const Copier *self, Arena *scratch, TSNode root) {
   TSTreeCursor cursor = ts_tree_cursor_new(root);
   while (levels.count && levels.count <= UNIT_MAX_DEPTH) {
     Level inner;
-    if (copy_node(self, &cursor, &VEC_LAST(levels), &inner) && ts_tree_cursor_goto_first_child(&cursor)) {
+    if ((self->tokens_before ? copy_node : copy_written_node)(self, &cursor, &VEC_LAST(levels), &inner) &&
+        ts_tree_cursor_goto_first_child(&cursor)) {
       VEC_PUSH(scratch, levels, inner);
       continue;
     }
@@ -135,14 +159,16 @@ static const uint32_t *count_tokens(const Text *text) {
 Tree tree_parse(Arena *arena, Grammar grammar, const Text *text, const atomic_bool *cancelled) {
   Budget budget = {cancelled, REPORTS_AT_LEAST + text->length / BYTES_PER_REPORT};
   TSParser *parser = ts_parser_new();
-  ts_parser_set_language(parser, grammar == GRAMMAR_WGSL ? tree_sitter_wgsl() : tree_sitter_cuda());
+  ts_parser_set_language(parser, languages[grammar]());
   TSInput input = {.payload = (void *)text, .read = read_text, .encoding = TSInputEncodingUTF8};
   TSTree *parsed = ts_parser_parse_with_options(parser, NULL, input, (TSParseOptions){&budget, should_stop});
   ts_parser_delete(parser);
   if (!parsed) return (Tree){.limit = budget.reports_left ? NULL : "the limit on the parser's steps"};
-  Copier copier = {arena, text_string(text), count_tokens(text), (uint16_t)(node_symbol_count() - 1)};
+  bool is_disguised = grammar < GRAMMAR_PYTHON;
+  Copier copier = {arena, text_string(text), is_disguised ? count_tokens(text) : NULL,
+                   (uint16_t)(node_symbol_count() - 1)};
   Node *file = copy_tree(&copier, text->arena, ts_tree_root_node(parsed));
   ts_tree_delete(parsed);
   if (!file) return (Tree){.limit = arena_printf(arena, "the nesting limit of %d levels of syntax", UNIT_MAX_DEPTH)};
-  return (Tree){.root = pick_declaration(file)};
+  return (Tree){.root = is_disguised ? pick_declaration(file) : file};
 }

@@ -3,7 +3,8 @@
 #include "grammar/base/text.h"
 #include "grammar/unit.h"
 
-typedef enum { GRAMMAR_CUDA, GRAMMAR_WGSL, GRAMMAR_COUNT } Grammar;
+// Python and Rust come as they were written: the root is the whole text, and nodes count bytes instead of tokens.
+typedef enum { GRAMMAR_CUDA, GRAMMAR_WGSL, GRAMMAR_PYTHON, GRAMMAR_RUST, GRAMMAR_COUNT } Grammar;
 
 typedef struct {
   const Node *root; // NULL if the parse was cancelled, or passed `limit`

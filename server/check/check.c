@@ -84,8 +84,10 @@ static void add_tasks(Check *check, StringList roots) {
 static AnalysisOptions options_for(Task *task) {
   const CheckRequest *request = task->plan->request;
   const Settings *settings = &task->settings;
+  // A language that is set for a whole project does not turn its Python or Rust into C.
+  bool is_told = settings->has_language && dialect_of(task->root) == DIALECT_C;
   return (AnalysisOptions){
-      .language = settings->has_language ? settings->language : workspace_language(request->workspace, task->root),
+      .language = is_told ? settings->language : workspace_language(request->workspace, task->root),
       .target = settings->target,
       .defines = settings->defines,
       .include_folders = settings->include_folders,

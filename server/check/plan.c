@@ -109,7 +109,8 @@ static void classify(Plan *plan, const char *path) {
   bool named = map_find(&plan->is_named, path), in_editor = plan->request->document;
   bool only_helpers = in_editor && (traits & TRAIT_DEVICE) && !(traits & TRAIT_KERNEL);
   // Macros can hide the marks of a kernel, so a file whose suffix or user says that it is GPU code needs none.
-  bool presumed = (type->for_gpu && type->role == ROLE_SOURCE) || (named && !in_editor) ||
+  bool presumed = (type->for_gpu && type->role == ROLE_SOURCE) ||
+                  (named && !in_editor && dialect_of(path) == DIALECT_C) ||
                   (type->role == ROLE_NONE && plan->request->settings->has_language);
   if (!presumed && !only_helpers && !(traits & TRAIT_GPU)) return;
   if (is_source(plan, path)) {

@@ -28,7 +28,9 @@ static Answer ask(const RunRequest *request, const Question *question, Arena *ar
   switch (question->kind) {
   case ASK_FILE: path = question->text; break;
   case ASK_SUFFIX: path = index_find_by_suffix(workspace_index(workspace), question->text, question->from); break;
-  case ASK_MENTIONS: workspace_find_mentions(workspace, question->text, arena, &answer.paths); break;
+  case ASK_MENTIONS:
+    workspace_find_mentions(workspace, question->text, dialect_of(request->root), arena, &answer.paths);
+    break;
   case ASK_WANTS: answer.wanted = options->wants(options->context, question->definition, question->launched); break;
   case ASK_OVERRIDE:
     options->override(options->context, question->text, question->definition, arena, &answer.override);

@@ -17,7 +17,7 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_DEFINE] = {"-D", "NAME=VALUE", "define a macro", "Analysis"},
     [FLAG_INCLUDE] = {"-I", "DIR", "look for headers in this folder", NULL},
     [FLAG_TARGET] = {"--target", "CHIP", "sm_90 by default, and gfx942 for HIP", NULL},
-    [FLAG_LANGUAGE] = {"--language", "NAME", "cuda, hip, opencl or wgsl, whatever the suffix", NULL},
+    [FLAG_LANGUAGE] = {"--language", "NAME", "cuda, hip, opencl, wgsl, taichi or cubecl, whatever the suffix", NULL},
     [FLAG_BLOCK] = {"--block", "X,Y,Z", "threads per block, in place of the launches", NULL},
     [FLAG_GRID] = {"--grid", "X,Y,Z", "blocks per grid, in place of the launches", NULL},
     [FLAG_ASSUME] = {"--assume", "EXPR", "a condition on the parameters of kernels", NULL},

@@ -6,7 +6,8 @@
 #include <ctype.h>
 
 static const char *const languages[] = {
-    [LANGUAGE_CUDA] = "cuda", [LANGUAGE_HIP] = "hip", [LANGUAGE_OPENCL] = "opencl", [LANGUAGE_WGSL] = "wgsl"};
+    [LANGUAGE_CUDA] = "cuda", [LANGUAGE_HIP] = "hip",       [LANGUAGE_OPENCL] = "opencl",
+    [LANGUAGE_WGSL] = "wgsl", [LANGUAGE_TAICHI] = "taichi", [LANGUAGE_CUBECL] = "cubecl"};
 
 StringList language_names(Arena *arena) {
   StringList names = {0};

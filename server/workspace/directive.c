@@ -8,7 +8,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { MAX_SUBJECT_PIECES = 1000 };
 static const char bad_shape[] = "a shape is one to three positive numbers, such as 32,8";
 
 const char *shape_check(const int64_t *extents, uint32_t count, bool is_block, uint32_t shape[3]) {
@@ -39,11 +38,7 @@ static Span find_subject(Span comment) {
   const SourceFile *file = comment.file;
   Span line = line_span(file, span_start(comment).line);
   if (line.begin + strspn(file->text + line.begin, " \t") < comment.begin) return line;
-  Piece piece = scan_piece(file, comment.end);
-  for (int i = 0; i < MAX_SUBJECT_PIECES && piece.kind; i++, piece = scan_piece(file, piece.end)) {
-    if (piece.kind == PIECE_MARK && strchr(";{}", file->text[piece.begin])) break;
-  }
-  return (Span){file, comment.end, line_span(file, source_position(file, piece.begin).line).end};
+  return (Span){file, comment.end, line_span(file, source_position(file, scan_head_end(file, comment.end)).line).end};
 }
 
 static const char *parse_ignore(Arena *arena, char *text, Directive *directive) {
@@ -77,7 +72,7 @@ static const char *parse_command(Arena *arena, char *text, Directive *directive)
 }
 
 void directive_parse(Arena *arena, Span comment, DirectiveList *directives) {
-  const char *text = comment.file->text, *start = text + comment.begin + 2;
+  const char *text = comment.file->text, *start = text + comment.begin + (text[comment.begin] == '#' ? 1 : 2);
   start += strspn(start, " \t");
   if (!string_starts_with(start, "lanewise:")) return;
   Span command = {comment.file, (uint32_t)(start + strlen("lanewise:") - text), comment.end};

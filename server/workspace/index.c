@@ -8,6 +8,7 @@ typedef struct Entry {
   struct Entry *namesake; // the next with the same file name
   _Atomic(Outline *) outline;
   StringList includers;
+  Dialect dialect;
 } Entry;
 
 typedef enum { STAGE_EMPTY, STAGE_LISTED, STAGE_SURVEYED } Stage;
@@ -18,6 +19,7 @@ struct Index {
   uint32_t jobs;
   uv_mutex_t lock; // guards the move to a later stage; what a stage has made never changes
   _Atomic(Stage) stage;
+  atomic_uint read_dialects; // a bit for each whose outlines are all there
   Arena *arena;
   StringList files, folders, opened;
   Entry *entries; // one for each of `files`
@@ -70,6 +72,7 @@ static void list(Index *index) {
   for (uint32_t i = 0; i < index->files.count; i++) {
     Entry *entry = &index->entries[i];
     entry->path = index->files.items[i];
+    entry->dialect = dialect_of(entry->path);
     entry->namesake = map_find(&index->by_name, path_name(entry->path));
     map_set(index->arena, &index->by_name, path_name(entry->path), entry);
     map_set(index->arena, &index->by_path, entry->path, entry);
@@ -85,15 +88,29 @@ static const Outline *entry_outline(Index *index, Entry *entry) {
   return known;
 }
 
+typedef struct {
+  Index *index;
+  Dialect dialect;
+} Reading;
+
 static void read_entry(void *context, uint32_t position, uint32_t worker) {
   (void)worker;
-  Index *index = context;
-  entry_outline(index, &index->entries[position]);
+  const Reading *reading = context;
+  Entry *entry = &reading->index->entries[position];
+  if (entry->dialect == reading->dialect) entry_outline(reading->index, entry);
+}
+
+// Files of other dialects are no concern of the asker, and stay unread.
+static void read_entries(Index *index, Dialect dialect) {
+  if (index->read_dialects & 1U << dialect) return;
+  parallel_for(index->files.count, index->jobs, read_entry, &(Reading){index, dialect});
+  index->read_dialects |= 1U << dialect;
 }
 
 static void survey(Index *index) {
-  parallel_for(index->files.count, index->jobs, read_entry, index);
+  read_entries(index, DIALECT_C);
   for (Entry *entry = index->entries; entry < index->entries + index->files.count; entry++) {
+    if (entry->dialect != DIALECT_C) continue;
     for (const char *written = entry_outline(index, entry)->includes; *written; written += strlen(written) + 1) {
       const char *path = index_resolve_include(index, written, entry->path);
       Entry *included = path ? map_find(&index->by_path, path) : NULL;
@@ -146,14 +163,16 @@ const Outline *index_outline(Index *index, const char *path) {
   return entry ? entry_outline(index, entry) : NULL;
 }
 
-void index_find_mentions(Index *index, const char *name, Arena *arena, StringList *paths) {
-  reach(index, STAGE_SURVEYED);
+void index_find_mentions(Index *index, const char *name, Dialect dialect, Arena *arena, StringList *paths) {
+  reach(index, STAGE_LISTED);
+  read_entries(index, dialect);
   for (Entry *entry = index->entries; entry < index->entries + index->files.count; entry++) {
-    if (outline_mentions(entry->outline, name)) VEC_PUSH(arena, *paths, entry->path);
+    if (entry->dialect == dialect && outline_mentions(entry->outline, name)) VEC_PUSH(arena, *paths, entry->path);
   }
 }
 
 StringList index_includers(Index *index, const char *path) {
+  if (dialect_of(path) != DIALECT_C) return (StringList){0};
   reach(index, STAGE_SURVEYED);
   const Entry *entry = map_find(&index->by_path, path);
   return entry ? entry->includers : (StringList){0};

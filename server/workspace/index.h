@@ -20,7 +20,7 @@ const char *index_resolve_include(Index *index, const char *written, const char 
 // NULL for a file that is not in the index.
 const Outline *index_outline(Index *index, const char *path);
 
-// These two read every file, once. Their results are sorted.
-void index_find_mentions(Index *index, const char *name, Arena *arena, StringList *paths);
+// These two read every file of a dialect, once. Their results are sorted.
+void index_find_mentions(Index *index, const char *name, Dialect dialect, Arena *arena, StringList *paths);
 // The files that include `path` themselves, whatever #if surrounds the line.
 StringList index_includers(Index *index, const char *path);

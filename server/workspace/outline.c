@@ -79,6 +79,28 @@ static void note_mark(Scanner *scanner, const char *at) {
   if (at[0] == '<' && at[1] == '<' && at[2 + strspn(at + 2, " \t")] == '<') scanner->traits |= TRAIT_LAUNCH;
 }
 
+// What a decorator names, after its module: "kernel" for `@ti.kernel`.
+static Piece decorator_name(const SourceFile *file, Piece at_sign) {
+  Piece name = scan_piece(file, at_sign.end);
+  while (name.kind == PIECE_NAME && file->text[name.end] == '.') name = scan_piece(file, name.end + 1);
+  return name;
+}
+
+static bool marks_kernel(const SourceFile *file, Piece piece) {
+  if (file->dialect == DIALECT_RUST) return piece_is(file, piece, "cube") && file->text[piece.end] == '(';
+  return piece_is(file, piece, "@") && piece_is(file, decorator_name(file, piece), "kernel");
+}
+
+// Other libraries have a `@kernel`, and other functions are called `cube`.
+static bool confirms_kernel(const Outline *outline, Dialect dialect) {
+  static const char *const python[] = {"taichi", "ti", "gstaichi", "quadrants", NULL};
+  static const char *const rust[] = {"launch", "launch_unchecked", NULL};
+  for (const char *const *name = dialect == DIALECT_RUST ? rust : python; *name; name++) {
+    if (outline_mentions(outline, *name)) return true;
+  }
+  return false;
+}
+
 static Outline *pack(const Scanner *scanner) {
   size_t slot_bytes = scanner->slot_count * sizeof(uint32_t);
   Outline *outline = checked_calloc(sizeof *outline + slot_bytes + scanner->includes.length + 1);
@@ -87,6 +109,10 @@ static Outline *pack(const Scanner *scanner) {
   outline->includes =
       memcpy(outline->slots + outline->slot_count, text_string(&scanner->includes), scanner->includes.length);
   outline->traits = scanner->traits;
+  if (scanner->file->dialect != DIALECT_C) {
+    if (!confirms_kernel(outline, scanner->file->dialect)) outline->traits = 0;
+    return outline;
+  }
   for (size_t i = 0; i < COUNT_OF(telling_names); i++) {
     if (outline_mentions(outline, telling_names[i].name)) outline->traits |= telling_names[i].traits;
   }
@@ -99,7 +125,8 @@ Outline *outline_create(const SourceFile *file, Arena *arena, DirectiveList *dir
   scanner.slots = ARENA_ARRAY(scanner.arena, uint32_t, scanner.slot_count);
   for (Piece piece = scan_piece(file, file->line_starts.items[0]); piece.kind; piece = scan_piece(file, piece.end)) {
     if (piece.kind == PIECE_NAME) note_name(&scanner, piece);
-    if (piece.kind == PIECE_MARK) note_mark(&scanner, file->text + piece.begin);
+    if (file->dialect != DIALECT_C && marks_kernel(file, piece)) scanner.traits |= TRAIT_KERNEL;
+    if (file->dialect == DIALECT_C && piece.kind == PIECE_MARK) note_mark(&scanner, file->text + piece.begin);
     if (piece.kind == PIECE_COMMENT) directive_parse(arena, (Span){file, piece.begin, piece.end}, directives);
   }
   Outline *outline = pack(&scanner);

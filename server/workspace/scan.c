@@ -2,73 +2,65 @@
 
 #include <string.h>
 
-enum { LONGEST_RAW_DELIMITER = 16 };
+enum { MAX_HEAD_PIECES = 1000 };
 
-static bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-
-static bool is_name_byte(char byte) {
-  return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || is_digit(byte) || byte == '_' || (byte & 0x80);
+static bool is_mark(const SourceFile *file, Piece piece, const char *marks) {
+  return piece.kind == PIECE_MARK && strchr(marks, file->text[piece.begin]);
 }
 
-static const char *past(const char *at, const char *end, const char *closer, size_t length) {
-  const char *found = memmem(at, (size_t)(end - at), closer, length);
-  return found ? found + length : end;
+static int bracket_step(const SourceFile *file, Piece piece) {
+  return is_mark(file, piece, "([{") - is_mark(file, piece, ")]}");
 }
 
-static const char *past_string(const char *at, const char *end) {
-  char quote = *at++;
-  while (at < end && *at != quote && *at != '\n' && *at != '\r') {
-    if (*at == '\\') at += at[1] == '\r' && at[2] == '\n' ? 2 : 1;
-    at++;
+static uint32_t indented_block_end(Span name) {
+  const SourceFile *file = name.file;
+  Piece last = scan_piece(file, file->line_starts.items[span_start(name).line - 1]);
+  int own = piece_indentation(file, last), depth = 0;
+  for (Piece piece = scan_piece(file, last.end); piece.kind; piece = scan_piece(file, piece.end)) {
+    int indentation = piece_indentation(file, piece);
+    if (indentation >= 0 && indentation <= own && depth <= 0) {
+      if (piece.kind == PIECE_COMMENT) continue;
+      if (!is_mark(file, last, "\\")) break;
+    }
+    depth += bracket_step(file, piece);
+    last = piece;
   }
-  return at < end ? at + (*at == quote) : end;
-}
-
-// R"tag(...)tag"
-static const char *past_raw_string(const char *quote, const char *end) {
-  const char *open = memchr(quote, '(', strnlen(quote, LONGEST_RAW_DELIMITER + 2));
-  if (!open) return past_string(quote, end);
-  size_t length = (size_t)(open - quote);
-  char closer[LONGEST_RAW_DELIMITER + 2] = ")";
-  memcpy(closer + 1, quote + 1, length - 1);
-  closer[length] = '"';
-  return past(open, end, closer, length + 1);
-}
-
-static PieceKind read_piece(const char **cursor, const char *end) {
-  const char *start = *cursor, *at = start;
-  if (is_name_byte(*at)) {
-    bool number = is_digit(*at);
-    while (is_name_byte(*at) || (number && *at == '\'')) at++;
-    bool raw = *at == '"' && at[-1] == 'R' && at - start <= 3;
-    *cursor = raw ? past_raw_string(at, end) : at;
-    return number || raw ? PIECE_LITERAL : PIECE_NAME;
-  }
-  if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
-    *cursor = at[1] == '/' ? at + strcspn(at, "\r\n") : past(at + 2, end, "*/", 2);
-    return PIECE_COMMENT;
-  }
-  bool quoted = *at == '"' || *at == '\'';
-  *cursor = quoted ? past_string(at, end) : at + 1;
-  return quoted ? PIECE_LITERAL : PIECE_MARK;
-}
-
-Piece scan_piece(const SourceFile *file, uint32_t offset) {
-  const char *at = file->text + offset, *end = file->text + file->size;
-  while (at < end && (unsigned char)*at <= ' ') at++;
-  Piece piece = {PIECE_END, (uint32_t)(at - file->text), file->size};
-  if (at < end) piece.kind = read_piece(&at, end);
-  piece.end = (uint32_t)(at - file->text);
-  return piece;
+  return last.end;
 }
 
 uint32_t scan_function_end(Span name) {
-  int depth = 0;
-  Piece piece = scan_piece(name.file, name.end);
-  for (; piece.kind; piece = scan_piece(name.file, piece.end)) {
-    const char *mark = piece.kind == PIECE_MARK ? &name.file->text[piece.begin] : "";
-    depth += (*mark == '{') - (*mark == '}');
-    if (depth <= 0 && (*mark == '}' || *mark == ';')) break;
+  const SourceFile *file = name.file;
+  if (file->dialect == DIALECT_PYTHON) return indented_block_end(name);
+  int braces = 0, squares = 0;
+  Piece piece = scan_piece(file, name.end);
+  for (; piece.kind; piece = scan_piece(file, piece.end)) {
+    braces += is_mark(file, piece, "{") - is_mark(file, piece, "}");
+    squares += is_mark(file, piece, "[") - is_mark(file, piece, "]");
+    if (braces <= 0 && is_mark(file, piece, squares > 0 ? "}" : "};")) break;
   }
   return piece.end;
+}
+
+// A logical line, with the decorators before it.
+static uint32_t logical_line_end(const SourceFile *file, uint32_t offset) {
+  Piece last = {.begin = offset}, piece = scan_piece(file, offset);
+  bool continues = true;
+  for (int i = 0, depth = 0; i < MAX_HEAD_PIECES && piece.kind; i++, piece = scan_piece(file, piece.end)) {
+    if (piece.kind == PIECE_COMMENT) continue;
+    if (depth <= 0 && piece_indentation(file, piece) >= 0 && !is_mark(file, last, "\\")) {
+      if (!continues) break;
+      continues = is_mark(file, piece, "@");
+    }
+    depth += bracket_step(file, piece);
+    last = piece;
+  }
+  return last.begin;
+}
+
+uint32_t scan_head_end(const SourceFile *file, uint32_t offset) {
+  if (file->dialect == DIALECT_PYTHON) return logical_line_end(file, offset);
+  Piece piece = scan_piece(file, offset);
+  for (int i = 0; i < MAX_HEAD_PIECES && piece.kind && !is_mark(file, piece, ";{}"); i++)
+    piece = scan_piece(file, piece.end);
+  return piece.begin;
 }

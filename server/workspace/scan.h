@@ -1,17 +1,9 @@
-// scan.h: a quick walk over C-family text that tells comments and strings from code. It expands nothing.
-// Bad input: an unclosed comment runs to the end of the text, and an unclosed string to the end of its line.
+// scan.h: where constructs end, found without parsing.
 #pragma once
-#include "grammar/source.h"
+#include "grammar/pieces.h"
 
-typedef enum { PIECE_END, PIECE_NAME, PIECE_COMMENT, PIECE_LITERAL, PIECE_MARK } PieceKind;
-
-// A mark is one byte of punctuation.
-typedef struct {
-  PieceKind kind;
-  uint32_t begin, end;
-} Piece;
-
-// The first piece at or after `offset`, which must not be inside one.
-Piece scan_piece(const SourceFile *file, uint32_t offset);
-// The offset after the body, or the semicolon, of the function with this name.
+// The offset after the body, or the semicolon, of the function with this name. In Python, after the statement whose
+// first line holds it.
 uint32_t scan_function_end(Span name);
+// The offset of the last piece of the statement or function head that follows `offset`.
+uint32_t scan_head_end(const SourceFile *file, uint32_t offset);

@@ -13,21 +13,24 @@
 enum { MAX_PROJECT_ENTRIES = 100000, MAX_IGNORE_BYTES = 1 << 20 };
 
 static const FileType file_types[] = {
-    {".cu", ROLE_SOURCE, true, LANGUAGE_CUDA},   {".cuh", ROLE_HEADER, true, LANGUAGE_CUDA},
-    {".hip", ROLE_SOURCE, true, LANGUAGE_HIP},   {".cl", ROLE_SOURCE, true, LANGUAGE_OPENCL},
-    {".wgsl", ROLE_SOURCE, true, LANGUAGE_WGSL}, {".clh", ROLE_HEADER, true, LANGUAGE_OPENCL},
-    {.suffix = ".c", .role = ROLE_SOURCE},       {.suffix = ".cc", .role = ROLE_SOURCE},
-    {.suffix = ".cpp", .role = ROLE_SOURCE},     {.suffix = ".cxx", .role = ROLE_SOURCE},
-    {.suffix = ".h", .role = ROLE_HEADER},       {.suffix = ".hh", .role = ROLE_HEADER},
-    {.suffix = ".hpp", .role = ROLE_HEADER},     {.suffix = ".hxx", .role = ROLE_HEADER},
-    {.suffix = ".inc", .role = ROLE_HEADER},     {.suffix = ".inl", .role = ROLE_HEADER},
+    {".cu", ROLE_SOURCE, true, LANGUAGE_CUDA},    {".cuh", ROLE_HEADER, true, LANGUAGE_CUDA},
+    {".hip", ROLE_SOURCE, true, LANGUAGE_HIP},    {".cl", ROLE_SOURCE, true, LANGUAGE_OPENCL},
+    {".wgsl", ROLE_SOURCE, true, LANGUAGE_WGSL},  {".clh", ROLE_HEADER, true, LANGUAGE_OPENCL},
+    {".py", ROLE_SOURCE, false, LANGUAGE_TAICHI}, {".rs", ROLE_SOURCE, false, LANGUAGE_CUBECL},
+    {.suffix = ".c", .role = ROLE_SOURCE},        {.suffix = ".cc", .role = ROLE_SOURCE},
+    {.suffix = ".cpp", .role = ROLE_SOURCE},      {.suffix = ".cxx", .role = ROLE_SOURCE},
+    {.suffix = ".h", .role = ROLE_HEADER},        {.suffix = ".hh", .role = ROLE_HEADER},
+    {.suffix = ".hpp", .role = ROLE_HEADER},      {.suffix = ".hxx", .role = ROLE_HEADER},
+    {.suffix = ".inc", .role = ROLE_HEADER},      {.suffix = ".inl", .role = ROLE_HEADER},
     {.suffix = ".tpp", .role = ROLE_HEADER},
 };
 
-static const char *const skipped_folders[] = {"build",         "build[-_]*",   "_build",       "CMakeFiles",
-                                              "cmake-build-*", "node_modules", "site-packages"};
+static const char *const skipped_folders[] = {"build",         "build[-_]*",    "_build",
+                                              "CMakeFiles",    "cmake-build-*", "node_modules",
+                                              "site-packages", "dist-packages", "__pycache__"};
 // Files that tools leave in the folders that they generate.
-static const char *const generated_marks[] = {"CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg"};
+static const char *const generated_marks[] = {"CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg", "conda-meta",
+                                              ".rustc_info.json"};
 
 const FileType *file_type(const char *path) {
   static const FileType other = {.suffix = ""};

@@ -9,8 +9,8 @@ typedef enum { ROLE_NONE, ROLE_SOURCE, ROLE_HEADER } FileRole;
 typedef struct {
   const char *suffix;
   FileRole role;
-  bool for_gpu; // only GPU code has this suffix, and `language` is then its language
-  Language language;
+  bool for_gpu;      // only GPU code has this suffix
+  Language language; // of its kernels; CUDA if the suffix does not say
 } FileType;
 
 const FileType *file_type(const char *path);

@@ -78,14 +78,15 @@ const Outline *workspace_outline(Workspace *workspace, const char *path) {
   return snapshot ? snapshot->outline : workspace->empty;
 }
 
-void workspace_find_mentions(Workspace *workspace, const char *name, Arena *arena, StringList *paths) {
+void workspace_find_mentions(Workspace *workspace, const char *name, Dialect dialect, Arena *arena, StringList *paths) {
   StringList saved = {0};
-  index_find_mentions(workspace->index, name, arena, &saved);
+  index_find_mentions(workspace->index, name, dialect, arena, &saved);
   VEC_EACH (path, saved) {
     if (!map_find(&workspace->unsaved_by_path, *path)) VEC_PUSH(arena, *paths, *path);
   }
   VEC_EACH (snapshot, workspace->unsaved) {
-    if (outline_mentions((*snapshot)->outline, name)) VEC_PUSH(arena, *paths, (*snapshot)->source.path);
+    if ((*snapshot)->source.dialect == dialect && outline_mentions((*snapshot)->outline, name))
+      VEC_PUSH(arena, *paths, (*snapshot)->source.path);
   }
   string_list_sort(paths);
 }
@@ -111,7 +112,8 @@ Language workspace_language(Workspace *workspace, const char *path) {
   const FileType *type = file_type(path);
   unsigned traits = workspace_outline(workspace, path)->traits;
   // Portable CUDA reaches HIP's headers under an #if, so for its suffixes only a direct include counts.
-  if (type->for_gpu) return type->language == LANGUAGE_CUDA && (traits & TRAIT_HIP) ? LANGUAGE_HIP : type->language;
+  if (type->for_gpu || dialect_of(path) != DIALECT_C)
+    return type->language == LANGUAGE_CUDA && (traits & TRAIT_HIP) ? LANGUAGE_HIP : type->language;
   if (traits & TRAIT_OPENCL) return LANGUAGE_OPENCL;
   Arena *scratch = arena_create();
   StringList reached = workspace_reachable(workspace, scratch, path);

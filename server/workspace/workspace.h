@@ -19,7 +19,7 @@ Index *workspace_index(const Workspace *workspace);
 Snapshot *workspace_read(Workspace *workspace, const char *path);
 // Never NULL.
 const Outline *workspace_outline(Workspace *workspace, const char *path);
-void workspace_find_mentions(Workspace *workspace, const char *name, Arena *arena, StringList *paths);
+void workspace_find_mentions(Workspace *workspace, const char *name, Dialect dialect, Arena *arena, StringList *paths);
 // `path` and all that it seems to include, without preprocessing anything.
 StringList workspace_reachable(Workspace *workspace, Arena *arena, const char *path);
 // The language that the suffix or the includes of a file show.
