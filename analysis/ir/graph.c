@@ -10,15 +10,6 @@ void graph_init(Graph *graph, Arena *arena) {
   VEC_PUSH(arena, graph->loops, (Loop){0});
 }
 
-bool graph_is_constant(const Graph *graph, ValueId id, int64_t *value) {
-  *value = graph_at(graph, id)->value;
-  return graph_at(graph, id)->op == OP_CONSTANT;
-}
-
-bool graph_equals(const Graph *graph, ValueId id, int64_t value) {
-  return graph_at(graph, id)->op == OP_CONSTANT && graph_at(graph, id)->value == value;
-}
-
 const Instruction *graph_without_casts(const Graph *graph, ValueId id) {
   const Instruction *instruction = graph_at(graph, id);
   while (instruction->op == OP_CAST && !scalar_is_float(instruction->type) && scalar_size(instruction->type) >= 4)
@@ -53,8 +44,17 @@ static bool same_instruction(const Instruction *a, const Instruction *b) {
          (a->text == b->text || (a->text && b->text && strcmp(a->text, b->text) == 0));
 }
 
+static uint64_t sharing_key(const Instruction *instruction) {
+  const ValueId *operands = instruction->operands;
+  uint64_t key = hash_step(
+      hash_step((uint64_t)instruction->op << 56 | (uint64_t)instruction->type << 48, (uint64_t)instruction->value),
+      (uint64_t)operands[0] << 32 | operands[1]);
+  key = hash_step(key, (uint64_t)operands[2] << 32 | operands[3]);
+  return instruction->text ? hash_bytes(key, instruction->text, strlen(instruction->text)) : key;
+}
+
 static ValueId share(Graph *graph, Instruction instruction) {
-  uint64_t key = instruction_hash(&instruction);
+  uint64_t key = sharing_key(&instruction);
   for (ValueId known = 0; (known = map_get_number(&graph->shared, key)); key++) {
     if (same_instruction(graph_at(graph, known), &instruction)) return known;
   }
@@ -69,12 +69,8 @@ static ValueId share(Graph *graph, Instruction instruction) {
   return id;
 }
 
-ValueId graph_constant(Graph *graph, Scalar type, int64_t value) {
-  value = scalar_wrap(type, value);
-  ValueId *recent = &graph->recent_constants[((uint64_t)value * 13 + type) % COUNT_OF(graph->recent_constants)];
-  if (!graph_equals(graph, *recent, value) || graph_type(graph, *recent) != type)
-    *recent = share(graph, (Instruction){.op = OP_CONSTANT, .type = type, .value = value});
-  return *recent;
+ValueId graph_rare_constant(Graph *graph, Scalar type, int64_t value) {
+  return share(graph, (Instruction){.op = OP_CONSTANT, .type = type, .value = value});
 }
 
 static bool negates(const Graph *graph, ValueId a, ValueId b) {
@@ -236,19 +232,8 @@ ValueId graph_binary(Graph *graph, Op op, ValueId left, ValueId right) {
 
 ValueId graph_not(Graph *graph, ValueId operand) { return graph_unary(graph, OP_NOT, SCALAR_BOOL, operand); }
 
-ValueId graph_cast(Graph *graph, Scalar type, ValueId operand) {
-  Scalar from = graph_type(graph, operand);
-  if (from == type) return operand;
-  return from == SCALAR_VOID || type == SCALAR_VOID ? graph_extract(graph, type, operand, 0)
-                                                    : graph_unary(graph, OP_CAST, type, operand);
-}
-
 ValueId graph_select(Graph *graph, ValueId condition, ValueId if_true, ValueId if_false) {
   return graph_pure(
       graph,
       (Instruction){.op = OP_SELECT, .type = graph_type(graph, if_true), .operands = {condition, if_true, if_false}});
-}
-
-ValueId graph_extract(Graph *graph, Scalar type, ValueId data, int64_t offset) {
-  return graph_pure(graph, (Instruction){.op = OP_EXTRACT, .type = type, .operands = {data}, .value = offset});
 }

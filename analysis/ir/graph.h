@@ -61,8 +61,13 @@ void graph_init(Graph *graph, Arena *arena);
 // Valid until the next instruction is added.
 static inline const Instruction *graph_at(const Graph *graph, ValueId id) { return &graph->instructions.items[id]; }
 static inline Scalar graph_type(const Graph *graph, ValueId id) { return graph_at(graph, id)->type; }
-bool graph_is_constant(const Graph *graph, ValueId id, int64_t *value);
-bool graph_equals(const Graph *graph, ValueId id, int64_t value);
+static inline bool graph_is_constant(const Graph *graph, ValueId id, int64_t *value) {
+  *value = graph_at(graph, id)->value;
+  return graph_at(graph, id)->op == OP_CONSTANT;
+}
+static inline bool graph_equals(const Graph *graph, ValueId id, int64_t value) {
+  return graph_at(graph, id)->op == OP_CONSTANT && graph_at(graph, id)->value == value;
+}
 // What `id` is a cast of, through casts to integers that are wide enough for an index.
 const Instruction *graph_without_casts(const Graph *graph, ValueId id);
 // Whether `loop` is `outer` or lies inside it.
@@ -74,11 +79,29 @@ ValueId graph_append(Graph *graph, Instruction instruction);
 // A pure instruction, simplified.
 ValueId graph_pure(Graph *graph, Instruction instruction);
 
-ValueId graph_constant(Graph *graph, Scalar type, int64_t value);
+// For graph_constant alone, when the constant is not among the recent ones.
+ValueId graph_rare_constant(Graph *graph, Scalar type, int64_t value);
+static inline ValueId graph_constant(Graph *graph, Scalar type, int64_t value) {
+  value = scalar_wrap(type, value);
+  ValueId *recent = &graph->recent_constants[((uint64_t)value * 13 + type) % COUNT_OF(graph->recent_constants)];
+  if (!graph_equals(graph, *recent, value) || graph_type(graph, *recent) != type)
+    *recent = graph_rare_constant(graph, type, value);
+  return *recent;
+}
 ValueId graph_unary(Graph *graph, Op op, Scalar type, ValueId operand);
 // The result has the left operand's type, or is a comparison's bool.
 ValueId graph_binary(Graph *graph, Op op, ValueId left, ValueId right);
 ValueId graph_not(Graph *graph, ValueId operand);
-ValueId graph_cast(Graph *graph, Scalar type, ValueId operand);
 ValueId graph_select(Graph *graph, ValueId condition, ValueId if_true, ValueId if_false);
-ValueId graph_extract(Graph *graph, Scalar type, ValueId data, int64_t offset);
+
+static inline ValueId graph_extract(Graph *graph, Scalar type, ValueId data, int64_t offset) {
+  if (data && offset == 0 && graph_type(graph, data) == type) return data;
+  return graph_pure(graph, (Instruction){.op = OP_EXTRACT, .type = type, .operands = {data}, .value = offset});
+}
+
+static inline ValueId graph_cast(Graph *graph, Scalar type, ValueId operand) {
+  Scalar from = graph_type(graph, operand);
+  if (from == type) return operand;
+  return from == SCALAR_VOID || type == SCALAR_VOID ? graph_extract(graph, type, operand, 0)
+                                                    : graph_unary(graph, OP_CAST, type, operand);
+}

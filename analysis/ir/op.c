@@ -1,14 +1,9 @@
 #include "analysis/ir/op.h"
 
+#include "analysis/ir/integer_ops.h"
+
 #include <math.h>
 #include <string.h>
-
-uint32_t scalar_size(Scalar type) {
-  static const uint32_t sizes[] = {
-      [SCALAR_BOOL] = 1, [SCALAR_I8] = 1,  [SCALAR_U8] = 1,  [SCALAR_I16] = 2, [SCALAR_U16] = 2, [SCALAR_I32] = 4,
-      [SCALAR_U32] = 4,  [SCALAR_I64] = 8, [SCALAR_U64] = 8, [SCALAR_F32] = 4, [SCALAR_F64] = 8, [SCALAR_POINTER] = 8};
-  return sizes[type];
-}
 
 const char *space_name(Space space) { return (const char *[]){"global", "shared", "constant", "local"}[space]; }
 const char *access_kind_name(AccessKind kind) { return (const char *[]){"load", "store", "atomic"}[kind]; }
@@ -31,19 +26,6 @@ const char *op_name(Op op) {
 Scalar scalar_integer(uint32_t size, bool is_signed) {
   Scalar type = size == 1 ? SCALAR_I8 : size == 2 ? SCALAR_I16 : size == 4 ? SCALAR_I32 : SCALAR_I64;
   return is_signed ? type : type + 1;
-}
-
-int64_t scalar_wrap(Scalar type, int64_t value) {
-  switch (type) {
-  case SCALAR_BOOL: return value != 0;
-  case SCALAR_I8: return ((value & 0xff) ^ 0x80) - 0x80;
-  case SCALAR_U8: return (uint8_t)value;
-  case SCALAR_I16: return (int16_t)value;
-  case SCALAR_U16: return (uint16_t)value;
-  case SCALAR_I32: return (int32_t)value;
-  case SCALAR_U32: return (uint32_t)value;
-  default: return value;
-  }
 }
 
 double scalar_to_double(int64_t value) {
@@ -103,55 +85,13 @@ static int64_t reinterpret(Scalar to, Scalar from, int64_t value) {
   return scalar_from_double(to, single);
 }
 
-static int64_t multiply_high(Scalar type, int64_t a, int64_t b) {
-  uint32_t bits = scalar_size(type) * 8;
-  if (scalar_is_signed(type)) return (int64_t)((__int128)a * b >> bits);
-  return (int64_t)((unsigned __int128)(uint64_t)a * (uint64_t)b >> bits);
-}
-
-static uint64_t reverse_bits(uint64_t value, uint32_t bits) {
-  uint64_t reversed = 0;
-  for (uint32_t i = 0; i < bits; i++) reversed = reversed << 1 | (value >> i & 1);
-  return reversed;
-}
-
-static int64_t evaluate_integer(Op op, Scalar type, int64_t a, int64_t b) {
-  bool is_signed = scalar_is_signed(type);
-  uint32_t bits = type == SCALAR_VOID ? 64 : scalar_size(type) * 8;
-  uint64_t x = (uint64_t)a, y = (uint64_t)b, own_bits = x & UINT64_MAX >> (64 - bits);
-  bool less = is_signed ? a < b : x < y;
-  switch (op) {
-  case OP_ADD: return (int64_t)(x + y);
-  case OP_SUBTRACT: return (int64_t)(x - y);
-  case OP_MULTIPLY: return (int64_t)(x * y);
-  case OP_DIVIDE: return b == 0 ? 0 : !is_signed ? (int64_t)(x / y) : b == -1 ? (int64_t)-x : a / b;
-  case OP_REMAINDER: return b == 0 ? a : !is_signed ? (int64_t)(x % y) : b == -1 ? 0 : a % b;
-  case OP_AND: return a & b;
-  case OP_OR: return a | b;
-  case OP_XOR: return a ^ b;
-  case OP_SHIFT_LEFT: return y >= bits ? 0 : (int64_t)(x << y);
-  case OP_SHIFT_RIGHT: return is_signed ? a >> (y >= bits ? 63 : y) : y >= bits ? 0 : (int64_t)(x >> y);
-  case OP_MIN: return less ? a : b;
-  case OP_MAX: return less ? b : a;
-  case OP_MULTIPLY_HIGH: return multiply_high(type, a, b);
-  case OP_EQUAL: return a == b;
-  case OP_LESS: return less;
-  case OP_LESS_EQUAL: return less || a == b;
-  case OP_NOT: return !a;
-  case OP_POPCOUNT: return __builtin_popcountll(own_bits);
-  case OP_LEADING_ZEROS: return own_bits ? __builtin_clzll(own_bits) - (int64_t)(64 - bits) : bits;
-  case OP_REVERSE_BITS: return (int64_t)reverse_bits(x, bits);
-  default: return a;
-  }
-}
-
 int64_t op_evaluate(Op op, Scalar type, Scalar operand_type, int64_t a, int64_t b, int64_t c) {
   if (op == OP_SELECT) return a ? b : c;
   if (op == OP_BITCAST) return reinterpret(type, operand_type, a);
   if (scalar_is_float(operand_type)) return evaluate_float(op, type, scalar_to_double(a), scalar_to_double(b));
   if (scalar_is_float(type))
     return scalar_from_double(type, operand_type == SCALAR_U64 ? (double)(uint64_t)a : (double)a);
-  return scalar_wrap(type, evaluate_integer(op, operand_type, a, b));
+  return scalar_wrap(type, op_on_integers(op, operand_type, a, b));
 }
 
 uint32_t op_shuffle_source(Op op, uint32_t lane, int64_t selector, int64_t width, uint32_t lanes) {

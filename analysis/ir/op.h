@@ -112,7 +112,12 @@ typedef enum {
   OP_OPAQUE,
 } Op;
 
-uint32_t scalar_size(Scalar type);
+static inline uint32_t scalar_size(Scalar type) {
+  static const uint32_t sizes[] = {
+      [SCALAR_BOOL] = 1, [SCALAR_I8] = 1,  [SCALAR_U8] = 1,  [SCALAR_I16] = 2, [SCALAR_U16] = 2, [SCALAR_I32] = 4,
+      [SCALAR_U32] = 4,  [SCALAR_I64] = 8, [SCALAR_U64] = 8, [SCALAR_F32] = 4, [SCALAR_F64] = 8, [SCALAR_POINTER] = 8};
+  return sizes[type];
+}
 static inline bool scalar_is_float(Scalar type) { return type == SCALAR_F32 || type == SCALAR_F64; }
 static inline bool scalar_is_signed(Scalar type) {
   return type == SCALAR_I8 || type == SCALAR_I16 || type == SCALAR_I32 || type == SCALAR_I64;
@@ -120,7 +125,18 @@ static inline bool scalar_is_signed(Scalar type) {
 Scalar scalar_integer(uint32_t size, bool is_signed);
 
 // A concrete value is 64 bits: an integer extended by its type's sign, or any float as a double's bits.
-int64_t scalar_wrap(Scalar type, int64_t value);
+static inline int64_t scalar_wrap(Scalar type, int64_t value) {
+  switch (type) {
+  case SCALAR_BOOL: return value != 0;
+  case SCALAR_I8: return ((value & 0xff) ^ 0x80) - 0x80;
+  case SCALAR_U8: return (uint8_t)value;
+  case SCALAR_I16: return (int16_t)value;
+  case SCALAR_U16: return (uint16_t)value;
+  case SCALAR_I32: return (int32_t)value;
+  case SCALAR_U32: return (uint32_t)value;
+  default: return value;
+  }
+}
 int64_t scalar_from_double(Scalar type, double value);
 double scalar_to_double(int64_t value);
 

@@ -2,23 +2,28 @@
 #include "analysis/solver/linear.h"
 #include "analysis/terms/range.h"
 
+#include <string.h>
+
 // Rows with larger numbers are dropped, which only loses knowledge.
 #define LARGEST_CELL ((int64_t)1 << 60)
+
+enum { DIRECTION_BITS = 11 };
 
 typedef unsigned __int128 ColumnSet;
 
 typedef struct {
   int64_t *cells;
-  ColumnSet above, below; // the variables with a positive coefficient, and with a negative one
   uint64_t hash;          // linear, so that opposite rows have opposite hashes
+  ColumnSet above, below; // the variables with a positive coefficient, and with a negative one
   bool is_equality;
 } Constraint;
 
 typedef struct {
   LinearSystem *system;
   Constraint rows[MAX_ROWS];
-  uint32_t count;
-  int64_t *spare[MAX_ROWS]; // the cells of rows that are gone
+  uint32_t count, equalities;
+  uint16_t directions[1 << DIRECTION_BITS]; // how many rows have each, which spares most searches for a parallel one
+  int64_t *spare[MAX_ROWS];                 // the cells of rows that are gone
   uint32_t spare_count, fresh_row;
   bool is_exact; // nothing has been dropped or relaxed
   bool is_empty;
@@ -35,8 +40,15 @@ static int64_t cell(const Constraint *row, uint32_t column) {
   return variables(row) & only(column) ? row->cells[column] : 0;
 }
 
+// Equal for parallel rows and for opposite ones.
+static uint32_t direction_of(const Constraint *row) {
+  return (uint32_t)(row->hash * row->hash >> (64 - DIRECTION_BITS));
+}
+
 static Constraint take_row(Elimination *elimination, uint32_t index) {
   Constraint row = elimination->rows[index];
+  elimination->directions[direction_of(&row)]--;
+  elimination->equalities -= row.is_equality;
   elimination->rows[index] = elimination->rows[--elimination->count];
   return row;
 }
@@ -45,28 +57,32 @@ static void release(Elimination *elimination, Constraint row) {
   elimination->spare[elimination->spare_count++] = row.cells;
 }
 
+static uint64_t weight_of(uint32_t column) { return 0x9e3779b97f4a7c15U * (column * column + 1) >> 7 | 1; }
+
 // Brings a row to lowest terms. False if it has no variable, or no integer solution.
 static bool reduce(Elimination *elimination, Constraint *row, ColumnSet candidates) {
   int64_t divisor = 0, *cells = row->cells;
-  row->above = row->below = 0;
+  ColumnSet above = 0, below = 0;
+  uint64_t hash = 0;
   for (ColumnSet rest = candidates; rest; rest &= rest - 1) {
     uint32_t column = first_of(rest);
-    if (!cells[column]) continue;
-    *(cells[column] > 0 ? &row->above : &row->below) |= only(column);
-    if (divisor != 1) divisor = greatest_divisor(divisor, cells[column]);
+    int64_t value = cells[column];
+    above |= rest & -rest & -(ColumnSet)(value > 0);
+    below |= rest & -rest & -(ColumnSet)(value < 0);
+    hash += (uint64_t)value * weight_of(column);
+    elimination->steps += value ? 4 : 0;
+    if (divisor != 1) divisor = !divisor || magnitude(value) == 1 ? magnitude(value) : greatest_divisor(value, divisor);
   }
-  if (!divisor || (row->is_equality && cells[0] % divisor)) {
+  if (!divisor || (row->is_equality && divisor > 1 && cells[0] % divisor)) {
     elimination->is_empty |= row->is_equality ? cells[0] != 0 : cells[0] < 0;
     return false;
   }
+  *row = (Constraint){cells, .above = above, .below = below, .hash = divisor == 1 ? hash : 0,
+                      .is_equality = row->is_equality};
+  if (divisor == 1) return true;
   cells[0] = floor_divide(cells[0], divisor);
-  row->hash = 0;
-  for (ColumnSet rest = variables(row); rest; rest &= rest - 1) {
-    uint32_t column = first_of(rest);
-    if (divisor > 1) cells[column] /= divisor;
-    row->hash += (uint64_t)cells[column] * (0x9e3779b97f4a7c15U * (column * column + 1) >> 7 | 1);
-    elimination->steps += 4;
-  }
+  for (ColumnSet rest = above | below; rest; rest &= rest - 1)
+    row->hash += (uint64_t)(cells[first_of(rest)] /= divisor) * weight_of(first_of(rest));
   return true;
 }
 
@@ -80,7 +96,8 @@ static bool is_multiple(const Constraint *a, const Constraint *b, int sign) {
 
 // Of two parallel inequalities the tighter stays; two opposite ones may contradict each other, or make an equality.
 static void add(Elimination *elimination, Constraint row, ColumnSet candidates) {
-  bool is_new = reduce(elimination, &row, candidates), is_compared = is_new && !row.is_equality;
+  bool is_new = reduce(elimination, &row, candidates);
+  bool is_compared = is_new && !row.is_equality && elimination->directions[direction_of(&row)];
   for (Constraint *other = elimination->rows; is_compared && other < elimination->rows + elimination->count; other++) {
     if (other->hash != row.hash && other->hash != -row.hash) continue;
     if (is_multiple(&row, other, 1)) {
@@ -89,14 +106,18 @@ static void add(Elimination *elimination, Constraint row, ColumnSet candidates) 
     } else if (is_multiple(&row, other, -1) && row.cells[0] + other->cells[0] <= 0) {
       elimination->is_empty |= row.cells[0] + other->cells[0] < 0;
       other->is_equality = true;
+      elimination->equalities++;
       is_new = false;
     }
   }
   elimination->steps += elimination->count / 4;
-  if (is_new)
-    elimination->rows[elimination->count++] = row;
-  else
+  if (!is_new) {
     release(elimination, row);
+    return;
+  }
+  elimination->rows[elimination->count++] = row;
+  elimination->directions[direction_of(&row)]++;
+  elimination->equalities += row.is_equality;
 }
 
 static bool fits(Elimination *elimination, __int128 value) {
@@ -225,7 +246,8 @@ LinearAnswer linear_eliminate(LinearSystem *system, uint64_t *steps) {
   Elimination elimination;
   Constraint taken[MAX_ROWS];
   elimination.system = system;
-  elimination.count = elimination.spare_count = 0;
+  elimination.count = elimination.equalities = elimination.spare_count = 0;
+  memset(elimination.directions, 0, sizeof elimination.directions);
   elimination.steps = 0;
   elimination.fresh_row = system->rows;
   elimination.is_exact = true;
@@ -243,8 +265,8 @@ LinearAnswer linear_eliminate(LinearSystem *system, uint64_t *steps) {
   }
   while (elimination.count && !elimination.is_empty) {
     uint32_t equality = 0;
-    while (equality < elimination.count && !elimination.rows[equality].is_equality) equality++;
-    if (equality < elimination.count)
+    while (elimination.equalities && !elimination.rows[equality].is_equality) equality++;
+    if (elimination.equalities)
       eliminate_equality(&elimination, equality, taken);
     else
       eliminate_inequalities(&elimination, taken);

@@ -35,6 +35,7 @@ struct Prover {
   VEC(uint32_t) settled; // the choices that are made, and from MAX_CHOICES on the rows that are taken apart
   Conjecture *conjecture;
   RowList lemmas;
+  Map answers;             // of rows_contradict, by a hash of all that it reads
   VEC(uint32_t) column_of; // by product id
   LinearSystem *system;
 };

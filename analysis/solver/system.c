@@ -112,7 +112,7 @@ static void add_quotient_lemmas(Prover *prover, const Atom *quotient) {
   }
 }
 
-bool rows_contradict(Prover *prover, Effort effort) {
+static bool find_contradiction(Prover *prover, Effort effort) {
   Columns columns;
   columns.count = 1;
   prover->lemmas.count = 0;
@@ -140,4 +140,40 @@ bool rows_contradict(Prover *prover, Effort effort) {
   add_columns(prover, &columns, prover->lemmas);
   fill_system(prover, &columns);
   return linear_eliminate(prover->system, &prover->steps) == LINEAR_EMPTY;
+}
+
+typedef struct {
+  bool contradicts;
+  uint32_t hard_questions;
+  uint64_t steps, term_steps;
+} Answer;
+
+static uint64_t question_key(const Prover *prover, Effort effort) {
+  uint64_t key = hash_mix(effort, effort == EFFORT_ALL && prover->hard_questions < MAX_HARD_QUESTIONS);
+  VEC_EACH (row, prover->rows) key = hash_mix(key, (uint64_t)row->term->id << 1 | row->is_equality);
+  VEC_EACH (atom, prover->defined) {
+    if ((*atom)->kind == ATOM_DIVIDE) key = hash_mix(key, ~(uint64_t)(*atom)->id);
+  }
+  return key;
+}
+
+// Half of the questions come again: a look ahead is followed by the step itself, and a failed proof by its retries.
+// A known answer is charged what it first cost, since the budget also bounds the search around these questions.
+bool rows_contradict(Prover *prover, Effort effort) {
+  uint64_t key = question_key(prover, effort);
+  const Answer *known = map_get(&prover->answers, key);
+  if (known) {
+    prover->hard_questions += known->hard_questions;
+    prover->steps += known->steps;
+    prover->terms->steps += known->term_steps;
+    return known->contradicts;
+  }
+  Answer before = {false, prover->hard_questions, prover->steps, prover->terms->steps};
+  Answer *answer = ARENA_NEW(prover->terms->arena, Answer);
+  answer->contradicts = find_contradiction(prover, effort);
+  answer->hard_questions = prover->hard_questions - before.hard_questions;
+  answer->steps = prover->steps - before.steps;
+  answer->term_steps = prover->terms->steps - before.term_steps;
+  map_put(prover->terms->arena, &prover->answers, key, answer);
+  return answer->contradicts;
 }

@@ -6,15 +6,16 @@
 enum { MAX_SUMMANDS = 96, OVERFLOWED_SUM = -1, OVERFLOWED_PRODUCT = -2, MAX_SPLIT_STEPS = 32 };
 
 static const Term *intern_term(Terms *terms, int64_t constant, const Summand *summands, uint32_t count) {
-  uint64_t key = hash_mix(count, (uint64_t)constant);
-  for (uint32_t i = 0; i < count; i++) key = hash_mix(key + summands[i].product->id, (uint64_t)summands[i].coefficient);
+  uint64_t key = hash_step(0, (uint64_t)constant);
+  for (uint32_t i = 0; i < count; i++)
+    key = hash_step(key, (uint64_t)summands[i].coefficient + ((uint64_t)summands[i].product->id << 32));
   terms->steps++;
   for (const Term *known = NULL; (known = map_get(&terms->terms, key)); key++) {
     if (known->constant == constant && known->count == count &&
         (!count || memcmp(known->summands, summands, count * sizeof *summands) == 0))
       return known;
   }
-  Term *term = arena_alloc(terms->arena, 1, sizeof *term + count * sizeof *summands);
+  Term *term = arena_take(terms->arena, 1, sizeof *term + count * sizeof *summands);
   *term = (Term){.id = terms->terms.count,
                  .count = count,
                  .constant = constant,
@@ -36,7 +37,7 @@ static const Term *intern_term(Terms *terms, int64_t constant, const Summand *su
 
 static const Product *intern_product(Terms *terms, const Atom *const *atoms, uint32_t degree) {
   uint64_t key = degree;
-  for (uint32_t i = 0; i < degree; i++) key = hash_mix(key, atoms[i]->id);
+  for (uint32_t i = 0; i < degree; i++) key = hash_step(key, atoms[i]->id);
   for (const Product *known = NULL; (known = map_get(&terms->products, key)); key++) {
     if (known->degree == degree && memcmp(known->atoms, atoms, degree * sizeof *atoms) == 0) return known;
   }

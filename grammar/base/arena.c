@@ -8,17 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 8, FIRST_CHUNK = 4096, LARGEST_CHUNK = 256 * 1024 };
+enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 256 * 1024 };
 
 typedef struct Chunk {
   struct Chunk *previous;
 } Chunk;
-
-struct Arena {
-  Chunk *chunks;
-  char *next;
-  size_t left, used;
-};
 
 static _Noreturn void out_of_memory(void) {
   fputs("lanewise: out of memory\n", stderr);
@@ -41,8 +35,6 @@ void arena_destroy(Arena *arena) {
   free(arena);
 }
 
-size_t arena_size(const Arena *arena) { return arena->used; }
-
 static char *add_chunk(Arena *arena, size_t bytes) {
   Chunk *chunk = malloc(sizeof *chunk + bytes);
   if (!chunk) out_of_memory();
@@ -51,33 +43,27 @@ static char *add_chunk(Arena *arena, size_t bytes) {
   return (char *)(chunk + 1);
 }
 
-static void *take(Arena *arena, size_t count, size_t size) {
+void *arena_take_chunk(Arena *arena, size_t count, size_t size) {
   size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) out_of_memory();
-  bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+  bytes = arena_round(bytes);
   arena->used += bytes;
-  if (bytes >= arena->left) {
-    size_t chunk = arena->used < FIRST_CHUNK ? FIRST_CHUNK : arena->used < LARGEST_CHUNK ? arena->used : LARGEST_CHUNK;
-    // A large block gets a chunk of its own, so the rest of the current one is not wasted.
-    if (bytes > chunk / 4) return add_chunk(arena, bytes);
-    arena->next = add_chunk(arena, chunk);
-    arena->left = chunk;
-  }
-  void *block = arena->next;
-  arena->next += bytes;
-  arena->left -= bytes;
+  size_t chunk = arena->used < FIRST_CHUNK ? FIRST_CHUNK : arena->used < LARGEST_CHUNK ? arena->used : LARGEST_CHUNK;
+  // A large block gets a chunk of its own, so the rest of the current one is not wasted.
+  if (bytes > chunk / 4) return add_chunk(arena, bytes);
+  char *block = add_chunk(arena, chunk);
+  arena->next = block + bytes;
+  arena->left = chunk - bytes;
   return block;
 }
 
-void *arena_alloc(Arena *arena, size_t count, size_t size) { return memset(take(arena, count, size), 0, count * size); }
-
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
-  void *copy = take(arena, count, size);
+  void *copy = arena_take(arena, count, size);
   return count ? memcpy(copy, items, count * size) : copy;
 }
 
 char *arena_string(Arena *arena, const char *text, size_t length) {
-  char *copy = take(arena, length + 1, 1);
+  char *copy = arena_take(arena, length + 1, 1);
   if (length) memcpy(copy, text, length);
   copy[length] = '\0';
   return copy;

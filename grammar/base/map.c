@@ -1,15 +1,13 @@
 #include "grammar/base/map.h"
 
-#include <stdbool.h>
 #include <string.h>
 
-struct MapEntry {
-  uint64_t key;     // for a string, its length in the high half and its hash in the low
-  const char *text; // NULL in a free entry
+// What a map of strings holds under a string's hash, or under the next free number.
+typedef struct {
+  const char *text;
+  size_t length;
   const void *value;
-};
-
-static const char no_text[] = "";
+} StringEntry;
 
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length) {
   const char *next = bytes;
@@ -23,43 +21,39 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length) {
   return hash_mix(hash, word);
 }
 
-static MapEntry *probe(const Map *map, uint64_t key, const char *text) {
-  uint32_t mask = map->capacity - 1;
-  for (uint32_t i = (uint32_t)hash_mix(0, key) & mask;; i = (i + 1) & mask) {
-    MapEntry *entry = &map->entries[i];
-    if (!entry->text) return entry;
-    if (entry->key == key && (entry->text == text || memcmp(entry->text, text, key >> 32) == 0)) return entry;
+static void grow(Arena *arena, Map *map) {
+  Map old = *map;
+  map->capacity = old.capacity ? old.capacity * 2 : 8;
+  map->entries = ARENA_ARRAY(arena, MapEntry, map->capacity);
+  for (uint32_t i = 0; i < old.capacity; i++) {
+    if (old.entries[i].complement) *map_entry(map, old.entries[i].key) = old.entries[i];
   }
 }
-
-static void put(Arena *arena, Map *map, MapEntry added) {
-  if (map->count * 2 >= map->capacity) {
-    Map old = *map;
-    map->capacity = old.capacity ? old.capacity * 2 : 8;
-    map->entries = ARENA_ARRAY(arena, MapEntry, map->capacity);
-    for (uint32_t i = 0; i < old.capacity; i++) {
-      if (old.entries[i].text) *probe(map, old.entries[i].key, old.entries[i].text) = old.entries[i];
-    }
-  }
-  MapEntry *entry = probe(map, added.key, added.text);
-  map->count += !entry->text;
-  *entry = added;
-}
-
-static uint64_t string_key(const char *text, size_t length) {
-  return (uint64_t)length << 32 | (uint32_t)hash_bytes(0, text, length);
-}
-
-void *map_get(const Map *map, uint64_t key) { return map->count ? (void *)probe(map, key, no_text)->value : NULL; }
 
 void map_put(Arena *arena, Map *map, uint64_t key, const void *value) {
-  put(arena, map, (MapEntry){key, no_text, value});
+  if (map->count * 2 >= map->capacity) grow(arena, map);
+  MapEntry *entry = map_entry(map, key);
+  map->count += !entry->complement;
+  *entry = (MapEntry){key, ~(uintptr_t)value};
+}
+
+// NULL if absent, and then `hash` is where it belongs.
+static StringEntry *find_string(const Map *map, const char *key, size_t length, uint64_t *hash) {
+  StringEntry *entry = NULL;
+  for (*hash = hash_bytes(0, key, length); (entry = map_get(map, *hash)); ++*hash) {
+    if (entry->length == length && memcmp(entry->text, key, length) == 0) break;
+  }
+  return entry;
 }
 
 void *map_get_string(const Map *map, const char *key, size_t length) {
-  return map->count ? (void *)probe(map, string_key(key, length), key)->value : NULL;
+  const StringEntry *entry = map->count ? find_string(map, key, length, &(uint64_t){0}) : NULL;
+  return entry ? (void *)entry->value : NULL;
 }
 
 void map_put_string(Arena *arena, Map *map, const char *key, size_t length, const void *value) {
-  put(arena, map, (MapEntry){string_key(key, length), key, value});
+  uint64_t hash = 0;
+  StringEntry *entry = find_string(map, key, length, &hash);
+  if (!entry) map_put(arena, map, hash, entry = ARENA_NEW(arena, StringEntry));
+  *entry = (StringEntry){key, length, value};
 }

@@ -5,14 +5,33 @@
 
 #include <stdint.h>
 
-typedef struct MapEntry MapEntry;
+typedef struct {
+  uint64_t key;
+  uintptr_t complement; // of the value, so that a zeroed entry is free and NULL can still be stored
+} MapEntry;
+
 typedef struct {
   MapEntry *entries;
   uint32_t count, capacity;
 } Map;
 
+// Cheaper and weaker than hash_mix: for the key of a table that goes on to compare what it finds.
+static inline uint64_t hash_step(uint64_t hash, uint64_t value) {
+  return ((hash << 23 | hash >> 41) ^ value) * 0x9e3779b97f4a7c15U;
+}
+
+// The key's entry, or the free one that it would take. The map must have room.
+static inline MapEntry *map_entry(const Map *map, uint64_t key) {
+  uint32_t index = (uint32_t)((hash_step(0, key ^ key >> 29) >> 32) * map->capacity >> 32);
+  while (map->entries[index].key != key && map->entries[index].complement) index = (index + 1) & (map->capacity - 1);
+  return &map->entries[index];
+}
+
 // NULL if absent.
-void *map_get(const Map *map, uint64_t key);
+static inline void *map_get(const Map *map, uint64_t key) {
+  uintptr_t complement = map->count ? map_entry(map, key)->complement : 0;
+  return complement ? (void *)~complement : NULL; // NOLINT(performance-no-int-to-ptr): it was a pointer
+}
 void map_put(Arena *arena, Map *map, uint64_t key, const void *value);
 static inline uint64_t map_key(const void *pointer) { return (uintptr_t)pointer; }
 

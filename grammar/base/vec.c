@@ -4,7 +4,7 @@
 
 void *vec_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capacity, size_t size) {
   *capacity = count < 2 ? 4 : count * 2;
-  void *grown = arena_alloc(arena, *capacity, size);
+  void *grown = arena_take(arena, *capacity, size);
   if (count) memcpy(grown, items, count * size);
   return grown;
 }

@@ -7,6 +7,20 @@
 
 enum { FIRST_CAPACITY = 4096 };
 
+static uint32_t hash_spelling(const char *text, size_t length) {
+  uint64_t hash = length, word = 0;
+  if (length < sizeof word) {
+    for (size_t i = 0; i < length; i++) word = word << 8 | (unsigned char)text[i];
+    return (uint32_t)(hash_step(hash_step(hash, word), 0) >> 32);
+  }
+  // The last word overlaps the one before it.
+  for (size_t at = 0; at < length; at += sizeof word) {
+    memcpy(&word, text + (at + sizeof word < length ? at : length - sizeof word), sizeof word);
+    hash = hash_step(hash, word);
+  }
+  return (uint32_t)(hash_step(hash, 0) >> 32);
+}
+
 static Symbol **probe(const Symbols *symbols, const char *text, size_t length, uint32_t hash) {
   uint32_t mask = symbols->capacity - 1;
   for (uint32_t i = hash & mask;; i = (i + 1) & mask) {
@@ -27,11 +41,11 @@ static void grow(Symbols *symbols) {
 }
 
 Symbol *symbols_find(const Symbols *symbols, const char *text, size_t length) {
-  return *probe(symbols, text, length, (uint32_t)hash_bytes(0, text, length));
+  return *probe(symbols, text, length, hash_spelling(text, length));
 }
 
 Symbol *symbols_intern(Symbols *symbols, const char *text, size_t length) {
-  uint32_t hash = (uint32_t)hash_bytes(0, text, length);
+  uint32_t hash = hash_spelling(text, length);
   Symbol **slot = probe(symbols, text, length, hash);
   if (*slot) return *slot;
   Symbol *symbol = arena_alloc(symbols->arena, 1, sizeof(Symbol) + length + 1);

@@ -3,8 +3,8 @@
 
 static Contents *allocate(Flattener *flattener, uint32_t owner, uint32_t capacity) {
   flattener->steps += capacity / 16;
-  Contents *contents = arena_alloc(flattener->arena, 1, sizeof *contents + capacity * sizeof(Cell));
-  contents->owner = owner;
+  Contents *contents = arena_take(flattener->arena, 1, sizeof *contents + capacity * sizeof(Cell));
+  *contents = (Contents){.owner = owner};
   return contents;
 }
 

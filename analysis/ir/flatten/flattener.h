@@ -190,8 +190,14 @@ bool place_candidates(Flattener *flattener, ValueId object, PlaceList *places);
 static inline Scalar bits_type(Scalar type) { return type == SCALAR_POINTER ? SCALAR_I64 : type; }
 // A value as a plain number: a pointer's address.
 ValueId value_number(Flattener *flattener, Value value);
+// For value_convert alone, when there is something to do.
+Value value_change_type(Flattener *flattener, Value value, Scalar type, const Code *origin);
 // Converts a value. `origin` is the code that a pointer made from a plain number is named after.
-Value value_convert(Flattener *flattener, Value value, Scalar type, const Code *origin);
+static inline Value value_convert(Flattener *flattener, Value value, Scalar type, const Code *origin) {
+  bool has_type = value.bits && graph_type(&flattener->graph, value.bits) == bits_type(type) &&
+                  (type == SCALAR_POINTER) == (value.object != 0);
+  return has_type || type == SCALAR_VOID ? value : value_change_type(flattener, value, type, origin);
+}
 Value flatten_operation(Flattener *flattener, const Code *code);
 
 // fast_division.c

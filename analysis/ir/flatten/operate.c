@@ -73,9 +73,8 @@ static ValueId is_null(Flattener *flattener, Value pointer) {
   return graph_binary(graph, OP_EQUAL, address, graph_constant(graph, graph_type(graph, address), 0));
 }
 
-Value value_convert(Flattener *flattener, Value value, Scalar type, const Code *origin) {
+Value value_change_type(Flattener *flattener, Value value, Scalar type, const Code *origin) {
   Graph *graph = &flattener->graph;
-  if (type == SCALAR_VOID) return value;
   if (!value.bits) value.bits = emit_unknown(flattener, type, SCOPE_THREAD, "it is never set");
   if (value.object && type == SCALAR_BOOL) return (Value){.bits = graph_not(graph, is_null(flattener, value))};
   if (value.object && (scalar_is_float(type) || scalar_size(type) < 4))

@@ -1,6 +1,8 @@
 // Pure instructions, and how taint passes through them.
 #include "analysis/ir/interpret/machine.h"
 
+#include "analysis/ir/integer_ops.h"
+
 #include <string.h>
 
 enum { MADE_UP_INTEGERS = 16, MADE_UP_FLOAT_STEPS = 1024 };
@@ -16,20 +18,17 @@ Datum made_up(const Machine *machine, Scalar type, uint64_t key, uint8_t taint) 
   return (Datum){scalar_from_double(type, number), taint};
 }
 
-static Datum arithmetic(const Instruction *instruction, Scalar operand_type, Datum a, Datum b, Datum c) {
-  Op op = instruction->op;
-  Datum result = {op_evaluate(op, instruction->type, operand_type, a.value, b.value, c.value), a.taint | b.taint};
-  if (!(a.taint | b.taint | c.taint)) return result;
-  if (op == OP_SELECT) result.taint = a.taint | (a.value ? b.taint : c.taint);
+static inline uint8_t taint_of(Op op, Scalar type, Scalar operand_type, Datum a, Datum b, Datum c) {
+  if (op == OP_SELECT) return a.taint | (a.value ? b.taint : c.taint);
+  uint8_t taint = a.taint | b.taint;
+  if (!taint) return 0;
   // One sure operand can decide a conjunction or a disjunction.
-  bool is_logical = instruction->type == SCALAR_BOOL && (op == OP_AND || op == OP_OR);
-  if (is_logical && ((!a.taint && a.value == (op == OP_OR)) || (!b.taint && b.value == (op == OP_OR))))
-    result.taint = 0;
-  if (op >= OP_EQUAL && op <= OP_LESS_EQUAL && (result.taint & TAINT_TICKET)) result.taint |= TAINT_INVENTED;
-  if (op >= OP_EQUAL && op <= OP_LESS_EQUAL && (result.taint & TAINT_DATA))
-    result.taint =
-        (result.taint & ~TAINT_DATA) | (scalar_is_float(operand_type) && op != OP_EQUAL ? TAINT_ORDER : TAINT_CHOICE);
-  return result;
+  bool is_logical = type == SCALAR_BOOL && (op == OP_AND || op == OP_OR);
+  if (is_logical && ((!a.taint && a.value == (op == OP_OR)) || (!b.taint && b.value == (op == OP_OR)))) return 0;
+  if (op < OP_EQUAL || op > OP_LESS_EQUAL) return taint;
+  if (taint & TAINT_TICKET) taint |= TAINT_INVENTED;
+  if (!(taint & TAINT_DATA)) return taint;
+  return (taint & ~TAINT_DATA) | (scalar_is_float(operand_type) && op != OP_EQUAL ? TAINT_ORDER : TAINT_CHOICE);
 }
 
 static Datum uninterpreted(const Machine *machine, const Instruction *instruction, uint32_t slot) {
@@ -65,6 +64,55 @@ static Datum compute(const Machine *machine, ValueId id, uint32_t slot) {
   }
 }
 
+// An operand's values by slot. One that does not vary has a mask of 0, which saves a test for each thread.
+typedef struct {
+  const Datum *each;
+  uint32_t mask;
+} Column;
+
+static Column column_of(const Register *source) {
+  return source->varies ? (Column){source->each, UINT32_MAX} : (Column){&source->common, 0};
+}
+
+typedef struct {
+  Scalar type, operand_type;
+  Column operands[3];
+  Datum *results;
+  Crew crew;
+} Sweep;
+
+// Inlined where `op` is a constant, so that the choice of operation is made once for all threads.
+__attribute__((always_inline)) static inline void sweep_with(Sweep sweep, Op op, bool on_integers) {
+  const Column *from = sweep.operands;
+  for (const uint32_t *slot = sweep.crew.slots; slot < sweep.crew.slots + sweep.crew.count; slot++) {
+    Datum a = from[0].each[*slot & from[0].mask], b = from[1].each[*slot & from[1].mask],
+          c = from[2].each[*slot & from[2].mask];
+    int64_t value = op == OP_SELECT ? (a.value ? b.value : c.value)
+                    : on_integers   ? scalar_wrap(sweep.type, op_on_integers(op, sweep.operand_type, a.value, b.value))
+                                    : op_evaluate(op, sweep.type, sweep.operand_type, a.value, b.value, c.value);
+    sweep.results[*slot] = (Datum){value, taint_of(op, sweep.type, sweep.operand_type, a, b, c)};
+  }
+}
+
+static void sweep_arithmetic(Sweep sweep, Op op) {
+  bool has_floats = op != OP_SELECT && (scalar_is_float(sweep.type) || scalar_is_float(sweep.operand_type));
+  switch (has_floats ? OP_BITCAST : op) {
+  case OP_ADD: sweep_with(sweep, OP_ADD, true); break;
+  case OP_SUBTRACT: sweep_with(sweep, OP_SUBTRACT, true); break;
+  case OP_MULTIPLY: sweep_with(sweep, OP_MULTIPLY, true); break;
+  case OP_DIVIDE: sweep_with(sweep, OP_DIVIDE, true); break;
+  case OP_REMAINDER: sweep_with(sweep, OP_REMAINDER, true); break;
+  case OP_AND: sweep_with(sweep, OP_AND, true); break;
+  case OP_OR: sweep_with(sweep, OP_OR, true); break;
+  case OP_EQUAL: sweep_with(sweep, OP_EQUAL, true); break;
+  case OP_LESS: sweep_with(sweep, OP_LESS, true); break;
+  case OP_NOT: sweep_with(sweep, OP_NOT, true); break;
+  case OP_CAST: sweep_with(sweep, OP_CAST, true); break;
+  case OP_SELECT: sweep_with(sweep, OP_SELECT, true); break;
+  default: sweep_with(sweep, op, false); break;
+  }
+}
+
 void run_pure(Machine *machine, ValueId id, Crew crew) {
   const Instruction *instruction = kernel_at(machine->kernel, id);
   const Register *a = &machine->registers[instruction->operands[0]], *b = &machine->registers[instruction->operands[1]],
@@ -72,16 +120,21 @@ void run_pure(Machine *machine, ValueId id, Crew crew) {
   Register *target = &machine->registers[id];
   bool varies = instruction->op == OP_THREAD_ID || instruction->op == OP_LANE_ID || a->varies || b->varies ||
                 c->varies || machine->registers[instruction->operands[3]].varies;
-  Scalar operand_type = kernel_at(machine->kernel, instruction->operands[0])->type;
   Datum *results = varies ? register_spread(machine, target) : &target->common;
+  uint32_t only_slot = 0;
   target->varies = varies;
-  *machine->steps -= varies ? crew.count : 1;
-  for (uint32_t i = 0; i < (varies ? crew.count : 1); i++) {
-    uint32_t slot = varies ? crew.slots[i] : 0;
-    results[slot] = op_is_arithmetic(instruction->op) ? arithmetic(instruction, operand_type, register_at(a, slot),
-                                                                   register_at(b, slot), register_at(c, slot))
-                                                      : compute(machine, id, slot);
+  if (!varies) crew = (Crew){1, &only_slot};
+  *machine->steps -= crew.count;
+  if (op_is_arithmetic(instruction->op)) {
+    sweep_arithmetic((Sweep){instruction->type,
+                             kernel_at(machine->kernel, instruction->operands[0])->type,
+                             {column_of(a), column_of(b), column_of(c)},
+                             results,
+                             crew},
+                     instruction->op);
+    return;
   }
+  for (uint32_t i = 0; i < crew.count; i++) results[crew.slots[i]] = compute(machine, id, crew.slots[i]);
 }
 
 static bool launch_value(const Kernel *kernel, const int64_t *unknowns, ValueId id, int64_t *value, int *steps) {
