@@ -14,6 +14,12 @@ void analysis_cache_destroy(AnalysisCache *cache);
 // NULL for NULL.
 ParseCache *analysis_cache_trees(AnalysisCache *cache);
 
+// Facts for runs that have no cache, since many files instantiate the same kernels of a header. Any number of threads
+// may use it at once. It forgets nothing, and stops growing at a fixed size.
+typedef struct SharedFacts SharedFacts;
+SharedFacts *shared_facts_create(void);
+void shared_facts_destroy(SharedFacts *shared);
+
 // What the user says about a launch, in place of the source.
 typedef struct {
   uint32_t block[3], grid[3]; // zeros if not given
@@ -35,6 +41,7 @@ typedef struct {
 
   AnalysisCache *cache;         // may be NULL
   SharedTrees *shared_trees;    // for runs without a cache; may be NULL
+  SharedFacts *shared_facts;    // likewise
   const atomic_bool *cancelled; // may be NULL; once set, the run soon returns a report that must be discarded
 } AnalysisOptions;
 

@@ -1,7 +1,10 @@
 #include "analysis/cache.h"
 
+#include <pthread.h>
+
 // An edit is analysed twice, without proofs and then with them, and an undo should find both results.
 enum { RUNS_KEPT = 4 };
+enum { MOST_SHARED_BYTES = 32 << 20, LEAST_ENTRY_BYTES = 4096 };
 
 typedef struct {
   uint64_t key;
@@ -23,6 +26,27 @@ struct AnalysisCache {
   uint32_t run;
 };
 
+struct SharedFacts {
+  pthread_mutex_t lock; // guards what follows; facts never change once they are added
+  CacheIndex index;
+  size_t bytes;
+};
+
+static CacheEntry *index_find(const CacheIndex *index, uint64_t key) {
+  uint32_t position = map_get_number(&index->by_key, key);
+  return position ? &index->entries.items[position - 1] : NULL;
+}
+
+static void index_add(CacheIndex *index, CacheEntry entry) {
+  VEC_PUSH(index->arena, index->entries, entry);
+  map_put_number(index->arena, &index->by_key, entry.key, index->entries.count);
+}
+
+static void index_destroy(CacheIndex index) {
+  VEC_EACH (entry, index.entries) arena_destroy(entry->arena);
+  arena_destroy(index.arena);
+}
+
 AnalysisCache *analysis_cache_create(void) {
   Arena *arena = arena_create();
   AnalysisCache *cache = ARENA_NEW(arena, AnalysisCache);
@@ -32,29 +56,70 @@ AnalysisCache *analysis_cache_create(void) {
 
 void analysis_cache_destroy(AnalysisCache *cache) {
   if (!cache) return;
-  VEC_EACH (entry, cache->index.entries) arena_destroy(entry->arena);
-  arena_destroy(cache->index.arena);
+  index_destroy(cache->index);
   parse_cache_destroy(cache->trees);
   arena_destroy(cache->arena);
 }
 
 ParseCache *analysis_cache_trees(AnalysisCache *cache) { return cache ? cache->trees : NULL; }
 
-const Facts *cache_find(AnalysisCache *cache, uint64_t key) {
-  uint32_t position = cache ? map_get_number(&cache->index.by_key, key) : 0;
-  if (!position) return NULL;
-  CacheEntry *entry = &cache->index.entries.items[position - 1];
+SharedFacts *shared_facts_create(void) {
+  Arena *arena = arena_create();
+  SharedFacts *shared = ARENA_NEW(arena, SharedFacts);
+  shared->index.arena = arena;
+  pthread_mutex_init(&shared->lock, NULL);
+  return shared;
+}
+
+void shared_facts_destroy(SharedFacts *shared) {
+  pthread_mutex_destroy(&shared->lock);
+  index_destroy(shared->index);
+}
+
+// What a cancelled run computed is kept until it can be freed, under a key that nothing asks for.
+static CacheEntry entry_create(uint64_t key, const Kernel *kernel, FactsDepth depth, const atomic_bool *cancelled) {
+  Arena *arena = arena_create();
+  const Facts *facts = facts_compute(arena, kernel, depth, cancelled);
+  return (CacheEntry){.key = cancelled && *cancelled ? 0 : key, .arena = arena, .facts = facts};
+}
+
+static const Facts *facts_from_last_runs(AnalysisCache *cache, const Kernel *kernel, FactsDepth depth,
+                                         const atomic_bool *cancelled) {
+  uint64_t hash = kernel_hash(kernel), key = hash_mix(hash, depth);
+  // Proofs that are already there are better than none, and keep an editor's findings from flickering.
+  CacheEntry *entry = depth == DEPTH_FAST ? index_find(&cache->index, hash_mix(hash, DEPTH_ALL)) : NULL;
+  if (!entry) entry = index_find(&cache->index, key);
+  if (!entry) {
+    index_add(&cache->index, entry_create(key, kernel, depth, cancelled));
+    entry = &VEC_LAST(cache->index.entries);
+  }
   entry->last_run = cache->run;
   return entry->facts;
 }
 
-static void index_add(CacheIndex *index, CacheEntry entry) {
-  VEC_PUSH(index->arena, index->entries, entry);
-  map_put_number(index->arena, &index->by_key, entry.key, index->entries.count);
+// NULL if they are new and there is no room for them.
+static const Facts *facts_from_other_runs(SharedFacts *shared, const Kernel *kernel, FactsDepth depth,
+                                          const atomic_bool *cancelled) {
+  uint64_t key = hash_mix(kernel_hash(kernel), depth);
+  pthread_mutex_lock(&shared->lock);
+  const CacheEntry *known = index_find(&shared->index, key);
+  const Facts *facts = known ? known->facts : NULL;
+  bool is_full = shared->bytes > MOST_SHARED_BYTES;
+  pthread_mutex_unlock(&shared->lock);
+  if (facts || is_full) return facts;
+  CacheEntry entry = entry_create(key, kernel, depth, cancelled);
+  pthread_mutex_lock(&shared->lock);
+  index_add(&shared->index, entry);
+  shared->bytes += arena_size(entry.arena) + LEAST_ENTRY_BYTES;
+  pthread_mutex_unlock(&shared->lock);
+  return entry.facts;
 }
 
-void cache_add(AnalysisCache *cache, uint64_t key, Arena *arena, const Facts *facts) {
-  index_add(&cache->index, (CacheEntry){key, arena, facts, cache->run});
+const Facts *cache_facts(Arena *arena, const Kernel *kernel, FactsDepth depth, const AnalysisOptions *options) {
+  if (options->cache) return facts_from_last_runs(options->cache, kernel, depth, options->cancelled);
+  const Facts *facts =
+      options->shared_facts ? facts_from_other_runs(options->shared_facts, kernel, depth, options->cancelled) : NULL;
+  return facts ? facts : facts_compute(arena, kernel, depth, options->cancelled);
 }
 
 void cache_sweep(AnalysisCache *cache) {

@@ -23,18 +23,7 @@ const char *place_text(Arena *arena, Span span) {
 }
 
 static const Facts *facts_of(const Instance *instance, const Kernel *kernel, FactsDepth depth) {
-  const AnalysisOptions *options = instance->options;
-  if (!options->cache) return facts_compute(instance->scratch, kernel, depth, options->cancelled);
-  uint64_t hash = kernel_hash(kernel);
-  // Proofs that are already there are better than none, and keep an editor's findings from flickering.
-  const Facts *facts = cache_find(options->cache, hash_mix(hash, DEPTH_ALL));
-  if (!facts) facts = cache_find(options->cache, hash_mix(hash, depth));
-  if (facts) return facts;
-  Arena *arena = arena_create();
-  facts = facts_compute(arena, kernel, depth, options->cancelled);
-  bool cancelled = options->cancelled && *options->cancelled;
-  cache_add(options->cache, cancelled ? 0 : hash_mix(hash, depth), arena, facts);
-  return facts;
+  return cache_facts(instance->scratch, kernel, depth, instance->options);
 }
 
 static bool has_fault(const Kernel *kernel, const Facts *facts, FaultKind kind, Span span) {

@@ -84,13 +84,16 @@ static Sighting sighting_of(const Search *search, const Event *event, uint32_t b
   return sighting;
 }
 
-// Keeps the least doubtful evidence. Judging is dear, so each run only gets a few tries, thinning out as it goes.
-static void offer(Search *search, Evidence *best, FaultKind kind, Evidence seen, uint8_t taint) {
-  uint32_t attempt = best->attempts;
+// Judging is dear, so each run only gets a few tries to improve on `best`, thinning out as it goes.
+static bool takes_a_try(Evidence *best, uint8_t taint) {
   if (best->doubt == DOUBT_NONE || (taint & TAINT_INVENTED) || ((taint & TAINT_CHOICE) && best->doubt <= DOUBT_DATA))
-    return;
-  best->attempts++;
-  if (attempt >= MAX_ATTEMPTS && (attempt & (attempt - 1))) return;
+    return false;
+  uint32_t attempt = best->attempts++;
+  return attempt < MAX_ATTEMPTS || !(attempt & (attempt - 1));
+}
+
+// Keeps the least doubtful evidence.
+static void offer(Search *search, Evidence *best, FaultKind kind, Evidence seen, uint8_t taint) {
   seen.values = search->plan->values;
   seen.doubt = judge_evidence(&search->witnesses->judge, kind, &seen, taint);
   if (seen.doubt >= best->doubt) return;
@@ -121,15 +124,16 @@ static void note_collision(Search *search, const Record *earlier, const Event *e
                    (other->instruction != event->instruction || other->trip != event->trip));
   // Two stores of one value may be the idiom, even where that is not proved.
   if (first->kind == ACCESS_STORE && second->kind == ACCESS_STORE && other->value == event->value) is_race = false;
-  if (collision->overlap.doubt == DOUBT_NONE && (!is_race || collision->race.doubt == DOUBT_NONE)) return;
+  uint8_t taint = event->address_taint | event->control_taint | other->address_taint | other->control_taint;
+  // Which of two floats is larger decides too many arguments of a maximum for an address that rests on it to be sure.
+  uint8_t race_taint = taint | ((event->address_taint | other->address_taint) & TAINT_ORDER ? TAINT_CHOICE : 0);
+  bool tries_overlap = takes_a_try(&collision->overlap, taint),
+       tries_race = is_race && takes_a_try(&collision->race, race_taint);
+  if (!tries_overlap && !tries_race) return;
   Evidence seen = {
       .count = 2, .sightings = {sighting_of(search, event, search->block), sighting_of(search, other, earlier->block)}};
-  uint8_t taint = event->address_taint | event->control_taint | other->address_taint | other->control_taint;
-  offer(search, &collision->overlap, FAULT_RACE, seen, taint);
-  // Which of two floats is larger decides too many arguments of a maximum for an address that rests on it to be sure.
-  if (is_race)
-    offer(search, &collision->race, FAULT_RACE, seen,
-          taint | ((event->address_taint | other->address_taint) & TAINT_ORDER ? TAINT_CHOICE : 0));
+  if (tries_overlap) offer(search, &collision->overlap, FAULT_RACE, seen, taint);
+  if (tries_race) offer(search, &collision->race, FAULT_RACE, seen, race_taint);
 }
 
 static bool are_unordered(const Search *search, const Record *earlier, const Event *event) {
@@ -175,11 +179,13 @@ static Evidence *lapse_evidence(Search *search, FaultKind kind, ValueId instruct
 }
 
 static void note_lapse(Search *search, FaultKind kind, const Event *event, int64_t detail) {
+  Evidence *best = lapse_evidence(search, kind, event->instruction);
+  uint8_t taint = event->address_taint | event->control_taint;
+  if (!takes_a_try(best, taint)) return;
   Evidence seen = {.count = event->kind == EVENT_ACCESS || event->other == event->thread ? 1 : 2, .detail = detail};
   seen.sightings[0] = seen.sightings[1] = sighting_of(search, event, search->block);
   kernel_thread_ids(search->kernel, event->other, seen.sightings[1].moment.thread);
-  offer(search, lapse_evidence(search, kind, event->instruction), kind, seen,
-        event->address_taint | event->control_taint);
+  offer(search, best, kind, seen, taint);
 }
 
 static void note_grid_barrier(Search *search, const Event *event) {
@@ -201,8 +207,9 @@ static void check_grid_barriers(Search *search) {
     Evidence seen = {.count = 2,
                      .sightings = {sighting_of(search, &passed->event, passed->block),
                                    sighting_of(search, &passed->event, search->block)}};
-    offer(search, lapse_evidence(search, FAULT_DIVERGENT_BARRIER, barrier), FAULT_DIVERGENT_BARRIER, seen,
-          passed->event.control_taint);
+    Evidence *best = lapse_evidence(search, FAULT_DIVERGENT_BARRIER, barrier);
+    if (takes_a_try(best, passed->event.control_taint))
+      offer(search, best, FAULT_DIVERGENT_BARRIER, seen, passed->event.control_taint);
   }
 }
 

@@ -15,7 +15,7 @@ static isl_mat *matrix_of(isl_ctx *context, LinearSystem *system, bool equalitie
   isl_mat *matrix = isl_mat_alloc(context, count, system->columns);
   for (uint32_t index = 0, filled = 0; index < system->rows; filled += system->is_equality[index++] == equalities) {
     for (uint32_t column = 0; system->is_equality[index] == equalities && column < system->columns; column++) {
-      int64_t cell = linear_row(system, index)[column];
+      int64_t cell = (system->variables[index] | 1) & only(column) ? linear_row(system, index)[column] : 0;
       matrix = cell == (int)cell
                    ? isl_mat_set_element_si(matrix, (int)filled, (int)column, (int)cell)
                    : isl_mat_set_element_val(matrix, (int)filled, (int)column, isl_val_int_from_si(context, cell));

@@ -9,8 +9,6 @@
 
 enum { DIRECTION_BITS = 11 };
 
-typedef unsigned __int128 ColumnSet;
-
 typedef struct {
   int64_t *cells;
   uint64_t hash;          // linear, so that opposite rows have opposite hashes
@@ -30,7 +28,6 @@ typedef struct {
   uint64_t steps;
 } Elimination;
 
-static ColumnSet only(uint32_t column) { return (ColumnSet)1 << column; }
 static uint32_t first_of(ColumnSet set) {
   return (uint64_t)set ? (uint32_t)__builtin_ctzll((uint64_t)set)
                        : 64 + (uint32_t)__builtin_ctzll((uint64_t)(set >> 64));
@@ -53,8 +50,8 @@ static Constraint take_row(Elimination *elimination, uint32_t index) {
   return row;
 }
 
-static void release(Elimination *elimination, Constraint row) {
-  elimination->spare[elimination->spare_count++] = row.cells;
+static void release(Elimination *elimination, int64_t *cells) {
+  elimination->spare[elimination->spare_count++] = cells;
 }
 
 static uint64_t weight_of(uint32_t column) { return 0x9e3779b97f4a7c15U * (column * column + 1) >> 7 | 1; }
@@ -77,8 +74,9 @@ static bool reduce(Elimination *elimination, Constraint *row, ColumnSet candidat
     elimination->is_empty |= row->is_equality ? cells[0] != 0 : cells[0] < 0;
     return false;
   }
-  *row = (Constraint){cells, .above = above, .below = below, .hash = divisor == 1 ? hash : 0,
-                      .is_equality = row->is_equality};
+  row->above = above;
+  row->below = below;
+  row->hash = divisor == 1 ? hash : 0;
   if (divisor == 1) return true;
   cells[0] = floor_divide(cells[0], divisor);
   for (ColumnSet rest = above | below; rest; rest &= rest - 1)
@@ -95,16 +93,19 @@ static bool is_multiple(const Constraint *a, const Constraint *b, int sign) {
 }
 
 // Of two parallel inequalities the tighter stays; two opposite ones may contradict each other, or make an equality.
-static void add(Elimination *elimination, Constraint row, ColumnSet candidates) {
-  bool is_new = reduce(elimination, &row, candidates);
-  bool is_compared = is_new && !row.is_equality && elimination->directions[direction_of(&row)];
-  for (Constraint *other = elimination->rows; is_compared && other < elimination->rows + elimination->count; other++) {
-    if (other->hash != row.hash && other->hash != -row.hash) continue;
-    if (is_multiple(&row, other, 1)) {
-      other->cells[0] = lesser(other->cells[0], row.cells[0]);
+static void add(Elimination *elimination, int64_t *cells, bool is_equality, ColumnSet candidates) {
+  Constraint *row = &elimination->rows[elimination->count];
+  row->cells = cells;
+  row->is_equality = is_equality;
+  bool is_new = reduce(elimination, row, candidates);
+  bool is_compared = is_new && !is_equality && elimination->directions[direction_of(row)];
+  for (Constraint *other = elimination->rows; is_compared && other < row; other++) {
+    if (other->hash != row->hash && other->hash != -row->hash) continue;
+    if (is_multiple(row, other, 1)) {
+      other->cells[0] = lesser(other->cells[0], cells[0]);
       is_new = false;
-    } else if (is_multiple(&row, other, -1) && row.cells[0] + other->cells[0] <= 0) {
-      elimination->is_empty |= row.cells[0] + other->cells[0] < 0;
+    } else if (is_multiple(row, other, -1) && cells[0] + other->cells[0] <= 0) {
+      elimination->is_empty |= cells[0] + other->cells[0] < 0;
       other->is_equality = true;
       elimination->equalities++;
       is_new = false;
@@ -112,12 +113,12 @@ static void add(Elimination *elimination, Constraint row, ColumnSet candidates) 
   }
   elimination->steps += elimination->count / 4;
   if (!is_new) {
-    release(elimination, row);
+    release(elimination, cells);
     return;
   }
-  elimination->rows[elimination->count++] = row;
-  elimination->directions[direction_of(&row)]++;
-  elimination->equalities += row.is_equality;
+  elimination->count++;
+  elimination->directions[direction_of(row)]++;
+  elimination->equalities += is_equality;
 }
 
 static bool fits(Elimination *elimination, __int128 value) {
@@ -133,21 +134,20 @@ static void add_combination(Elimination *elimination, int64_t a, const Constrain
     elimination->is_exact = false;
     return;
   }
-  Constraint row = {.cells = elimination->spare_count ? elimination->spare[--elimination->spare_count]
-                                                      : linear_row(elimination->system, elimination->fresh_row++),
-                    .is_equality = first->is_equality};
+  int64_t *cells = elimination->spare_count ? elimination->spare[--elimination->spare_count]
+                                            : linear_row(elimination->system, elimination->fresh_row++);
   ColumnSet candidates = variables(first) | variables(second);
   for (ColumnSet rest = candidates | 1; rest; rest &= rest - 1) {
     uint32_t column = first_of(rest);
     __int128 value = (__int128)a * (column ? cell(first, column) : first->cells[0]) +
                      (__int128)b * (column ? cell(second, column) : second->cells[0]);
     if (!fits(elimination, value)) {
-      release(elimination, row);
+      release(elimination, cells);
       return;
     }
-    row.cells[column] = (int64_t)value;
+    cells[column] = (int64_t)value;
   }
-  add(elimination, row, candidates);
+  add(elimination, cells, first->is_equality, candidates);
 }
 
 // Takes out the rows that hold one of the variables, and returns how many.
@@ -176,9 +176,9 @@ static void shear(Elimination *elimination, const Constraint *equality, uint32_t
       row.cells[first_of(rest)] = (int64_t)value;
     }
     if (is_small)
-      add(elimination, row, variables(&row) | others);
+      add(elimination, row.cells, row.is_equality, variables(&row) | others);
     else
-      release(elimination, row);
+      release(elimination, row.cells);
   }
 }
 
@@ -195,9 +195,9 @@ static void eliminate_equality(Elimination *elimination, uint32_t index, Constra
   take_row(elimination, index);
   for (uint32_t count = take_rows_with(elimination, only(pivot), taken); count-- > 0;) {
     add_combination(elimination, 1, &taken[count], -taken[count].cells[pivot] * equality.cells[pivot], &equality);
-    release(elimination, taken[count]);
+    release(elimination, taken[count].cells);
   }
-  release(elimination, equality);
+  release(elimination, equality.cells);
 }
 
 // The variable whose elimination loses nothing, if there is one, and makes the fewest rows.
@@ -239,7 +239,7 @@ static void eliminate_inequalities(Elimination *elimination, Constraint *taken) 
         add_combination(elimination, -upper->cells[column], lower, lower->cells[column], upper);
     }
   }
-  while (count) release(elimination, taken[--count]);
+  while (count) release(elimination, taken[--count].cells);
 }
 
 LinearAnswer linear_eliminate(LinearSystem *system, uint64_t *steps) {
@@ -253,15 +253,11 @@ LinearAnswer linear_eliminate(LinearSystem *system, uint64_t *steps) {
   elimination.is_exact = true;
   elimination.is_empty = false;
   for (uint32_t index = 0; index < system->rows; index++) {
-    Constraint row = {.cells = linear_row(system, index), .is_equality = system->is_equality[index]};
-    ColumnSet used = 0;
-    bool is_small = fits(&elimination, row.cells[0]);
-    for (uint32_t column = 1; column < system->columns; column++) {
-      if (!row.cells[column]) continue;
-      used |= only(column);
-      is_small &= fits(&elimination, row.cells[column]);
-    }
-    if (is_small) add(&elimination, row, used);
+    int64_t *cells = linear_row(system, index);
+    bool is_small = true;
+    for (ColumnSet rest = system->variables[index] | 1; rest; rest &= rest - 1)
+      is_small &= fits(&elimination, cells[first_of(rest)]);
+    if (is_small) add(&elimination, cells, system->is_equality[index], system->variables[index]);
   }
   while (elimination.count && !elimination.is_empty) {
     uint32_t equality = 0;

@@ -5,10 +5,14 @@
 
 enum { MAX_COLUMNS = 128, MAX_ROWS = 512 };
 
+typedef unsigned __int128 ColumnSet;
+static inline ColumnSet only(uint32_t column) { return (ColumnSet)1 << column; }
+
 // Each row says that the sum of its coefficients times the variables, plus its constant, is 0 or is at least 0.
 typedef struct {
   uint32_t columns, rows; // column 0 holds the constants
   bool is_equality[MAX_ROWS];
+  ColumnSet variables[MAX_ROWS];         // the other cells of a row, its constant aside, stand for 0 and are never read
   int64_t cells[MAX_ROWS * MAX_COLUMNS]; // row by row, `columns` wide
 } LinearSystem;
 

@@ -2,8 +2,6 @@
 // relate to their factors, so lemmas put the most useful part back: a bound on one factor, times the others.
 #include "analysis/solver/search.h"
 
-#include <string.h>
-
 enum { MAX_LEMMAS = 96, MAX_LEMMA_SUMMANDS = 5, MAX_HARD_QUESTIONS = 24, HARD_QUESTION_STEPS = 200000 };
 
 typedef struct {
@@ -28,26 +26,34 @@ static void add_columns(Prover *prover, Columns *columns, RowList rows) {
   }
 }
 
-// NULL if the system is full; a quarter of it is kept free for elimination.
-static int64_t *new_row(LinearSystem *system, bool is_equality, int64_t constant) {
-  if (system->rows >= MAX_ROWS * 3 / 4) return NULL;
-  int64_t *row = memset(linear_row(system, system->rows), 0, system->columns * sizeof *row);
+// A quarter of the system is kept free for elimination.
+static bool is_full(const LinearSystem *system) { return system->rows >= MAX_ROWS * 3 / 4; }
+
+static void end_row(LinearSystem *system, bool is_equality, int64_t constant, ColumnSet variables) {
+  linear_row(system, system->rows)[0] = constant;
+  system->variables[system->rows] = variables;
   system->is_equality[system->rows++] = is_equality;
-  row[0] = constant;
-  return row;
 }
 
 static void add_rows(Prover *prover, const Columns *columns, RowList rows) {
+  LinearSystem *system = prover->system;
   VEC_EACH (source, rows) {
-    int64_t *row = new_row(prover->system, source->is_equality, source->term->constant);
-    bool fits = true;
+    if (is_full(system)) return;
+    ColumnSet variables = 0;
     TERM_EACH (summand, source->term) {
       uint32_t column = column_of(prover, columns, summand->product);
-      fits &= column != 0;
-      if (row) row[column] = summand->coefficient;
+      linear_row(system, system->rows)[column] = summand->coefficient;
+      variables |= only(column);
     }
-    prover->system->rows -= row && !fits;
+    // A product that got no column stands in the constant's.
+    if (!(variables & 1)) end_row(system, source->is_equality, source->term->constant, variables);
   }
+}
+
+static void add_bound(LinearSystem *system, uint32_t column, int64_t sign, int64_t constant) {
+  if (is_full(system)) return;
+  linear_row(system, system->rows)[column] = sign;
+  end_row(system, false, constant, only(column));
 }
 
 static void fill_system(Prover *prover, const Columns *columns) {
@@ -57,9 +63,8 @@ static void fill_system(Prover *prover, const Columns *columns) {
   add_rows(prover, columns, prover->rows);
   for (uint32_t column = 1; column < columns->count; column++) {
     Range range = columns->products[column]->range;
-    int64_t *row = NULL;
-    if (range.low != INT64_MIN && (row = new_row(system, false, -range.low))) row[column] = 1;
-    if (range.high != INT64_MAX && (row = new_row(system, false, range.high))) row[column] = -1;
+    if (range.low != INT64_MIN) add_bound(system, column, 1, -range.low);
+    if (range.high != INT64_MAX) add_bound(system, column, -1, range.high);
   }
   add_rows(prover, columns, prover->lemmas);
 }

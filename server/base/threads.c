@@ -10,7 +10,7 @@ bool thread_start(uv_thread_t *thread, void (*run)(void *context), void *context
 }
 
 typedef struct {
-  atomic_uint next, workers;
+  atomic_uint next;
   uint32_t count;
   Work *work;
   void *context;
@@ -18,9 +18,8 @@ typedef struct {
 
 static void take_turns(void *context) {
   Loop *loop = context;
-  uint32_t worker = loop->workers++;
-  for (uint32_t index = loop->next++; index < loop->count; index = loop->next++)
-    loop->work(loop->context, index, worker);
+
+  for (uint32_t index = loop->next++; index < loop->count; index = loop->next++) loop->work(loop->context, index);
 }
 
 void parallel_for(uint32_t count, uint32_t jobs, Work *work, void *context) {

@@ -8,8 +8,7 @@
 // False if the system has no thread to give.
 bool thread_start(uv_thread_t *thread, void (*run)(void *context), void *context);
 enum { MAX_WORKERS = 256 };
-// `worker` is below MAX_WORKERS, and no two calls that overlap have the same one.
-typedef void Work(void *context, uint32_t index, uint32_t worker);
+typedef void Work(void *context, uint32_t index);
 // Calls `work` for each index below `count`, on at most `jobs` threads, and returns when all calls have.
 // The caller is one of the threads.
 void parallel_for(uint32_t count, uint32_t jobs, Work *work, void *context);

@@ -20,9 +20,8 @@ typedef struct {
   VEC(Task) tasks;
   uint32_t finished; // the tasks of earlier rounds
   atomic_uint done;
-  Map read; // paths
-  // Neighbouring files share their headers, so each thread keeps the trees and facts of its last one.
-  AnalysisCache *worker_caches[MAX_WORKERS];
+  Map read;           // paths
+  SharedFacts *facts; // NULL while there is one file
 } Check;
 
 static bool wants(void *context, Span definition, bool launched) {
@@ -99,7 +98,7 @@ static AnalysisOptions options_for(Task *task) {
   };
 }
 
-static void perform_task(void *context, uint32_t index, uint32_t worker) {
+static void perform_task(void *context, uint32_t index) {
   Check *check = context;
   const CheckRequest *request = check->plan.request;
   Task *task = &check->tasks.items[check->finished + index];
@@ -107,13 +106,11 @@ static void perform_task(void *context, uint32_t index, uint32_t worker) {
   if (!root || root->state != SNAPSHOT_READ || (request->cancelled && *request->cancelled)) return;
   RunRequest run = {request->workspace, task->root, options_for(task), request->keep_accesses};
   run.options.shared_trees = request->caches->trees;
+  run.options.shared_facts = check->facts;
   uint64_t variant = task->leftovers.count > 0;
   if (request->document) {
     run.options.cache = document_cache_get(request->document, hash_string(variant, task->root));
     variant = hash_string(variant, request->named.items[0]);
-  } else if (check->tasks.count > 1) {
-    if (!check->worker_caches[worker]) check->worker_caches[worker] = analysis_cache_create();
-    run.options.cache = check->worker_caches[worker];
   }
   task->run = caches_run(request->caches, &run, variant);
   if (request->progress) request->progress(request->context, ++check->done, check->tasks.count);
@@ -122,6 +119,7 @@ static void perform_task(void *context, uint32_t index, uint32_t worker) {
 static void perform_round(Check *check) {
   Plan *plan = &check->plan;
   uint32_t jobs = plan->request->document ? 1 : plan->request->jobs;
+  if (!check->facts && check->tasks.count > 1) check->facts = shared_facts_create();
   parallel_for(check->tasks.count - check->finished, jobs, perform_task, check);
   for (; check->finished < check->tasks.count; check->finished++) {
     Run *run = check->tasks.items[check->finished].run;
@@ -160,9 +158,7 @@ static void perform_rounds(Check *check) {
   }
   add_leftover_tasks(check);
   perform_round(check);
-  for (size_t i = 0; i < MAX_WORKERS; i++) {
-    if (check->worker_caches[i]) analysis_cache_destroy(check->worker_caches[i]);
-  }
+  if (check->facts) shared_facts_destroy(check->facts);
 }
 
 Results *check_run(const CheckRequest *request) {

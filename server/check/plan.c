@@ -138,8 +138,7 @@ static void keep_shard(Plan *plan, StringList *paths) {
   paths->count = kept;
 }
 
-static void read_outline(void *context, uint32_t index, uint32_t worker) {
-  (void)worker;
+static void read_outline(void *context, uint32_t index) {
   const Plan *plan = context;
   traits_of(plan, plan->selected.items[index]);
 }

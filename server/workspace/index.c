@@ -93,8 +93,7 @@ typedef struct {
   Dialect dialect;
 } Reading;
 
-static void read_entry(void *context, uint32_t position, uint32_t worker) {
-  (void)worker;
+static void read_entry(void *context, uint32_t position) {
   const Reading *reading = context;
   Entry *entry = &reading->index->entries[position];
   if (entry->dialect == reading->dialect) entry_outline(reading->index, entry);

@@ -31,10 +31,9 @@ static inline uint8_t taint_of(Op op, Scalar type, Scalar operand_type, Datum a,
   return (taint & ~TAINT_DATA) | (scalar_is_float(operand_type) && op != OP_EQUAL ? TAINT_ORDER : TAINT_CHOICE);
 }
 
-static Datum uninterpreted(const Machine *machine, const Instruction *instruction, uint32_t slot) {
-  uint64_t key = (uint64_t)instruction->value;
+static Datum uninterpreted(const Machine *machine, const Instruction *instruction, uint64_t key, uint32_t slot) {
   uint8_t taint = instruction->op == OP_EXTRACT ? 0 : TAINT_INVENTED;
-  if (instruction->text) key = hash_bytes(key, instruction->text, strlen(instruction->text));
+
   for (int i = 0; i < MAX_OPERANDS; i++) {
     Datum operand = operand_at(machine, instruction, i, slot);
     key = hash_mix(key, (uint64_t)operand.value);
@@ -43,7 +42,8 @@ static Datum uninterpreted(const Machine *machine, const Instruction *instructio
   return made_up(machine, instruction->type, key, taint ? taint : TAINT_INVENTED);
 }
 
-static Datum compute(const Machine *machine, ValueId id, uint32_t slot) {
+// `name` tells one uninterpreted function from another.
+static Datum compute(const Machine *machine, ValueId id, uint64_t name, uint32_t slot) {
   const Kernel *kernel = machine->kernel;
   const Instruction *instruction = kernel_at(kernel, id);
   uint32_t ids[3];
@@ -60,7 +60,7 @@ static Datum compute(const Machine *machine, ValueId id, uint32_t slot) {
     return (Datum){(((int64_t)kernel_object(kernel, id)->storage + 1) << 40) + kernel_object(kernel, id)->start, 0};
   // The same in every thread, so that threads only ever differ for a reason that the kernel gives.
   case OP_UNKNOWN: return made_up(machine, instruction->type, id, TAINT_INVENTED);
-  default: return uninterpreted(machine, instruction, slot);
+  default: return uninterpreted(machine, instruction, name, slot);
   }
 }
 
@@ -134,7 +134,9 @@ void run_pure(Machine *machine, ValueId id, Crew crew) {
                      instruction->op);
     return;
   }
-  for (uint32_t i = 0; i < crew.count; i++) results[crew.slots[i]] = compute(machine, id, crew.slots[i]);
+  uint64_t name = (uint64_t)instruction->value;
+  if (instruction->text) name = hash_bytes(name, instruction->text, strlen(instruction->text));
+  for (uint32_t i = 0; i < crew.count; i++) results[crew.slots[i]] = compute(machine, id, name, crew.slots[i]);
 }
 
 static bool launch_value(const Kernel *kernel, const int64_t *unknowns, ValueId id, int64_t *value, int *steps) {

@@ -136,6 +136,7 @@ static void lower_body(Function *function) {
   Instance *instance = function->lower_context;
   Lowerer *lowerer = instance->env->lowerer;
   uint32_t errors = lowerer->errors;
+  if (function->is_kernel) describe_kernel_limits(instance, function);
   function->body = instance->callable->body ? lower_source(instance) : intrinsic_body(lowerer->arena, function);
   lowerer->errors = errors;
 }

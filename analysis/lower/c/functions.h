@@ -114,6 +114,8 @@ void bind_empty_packs(Env *env, const Callable *callable);
 
 // kernels.c
 void describe_kernel(Instance *instance, Function *function);
+// What its attributes ask of a launch. This waits for the body, since most instances in a dispatch table never get one.
+void describe_kernel_limits(const Instance *instance, Function *function);
 // What the user asks to assume about the kernel's parameters, which `env` binds.
 const Code *lower_assumptions(Env *env, const Function *function);
 void find_kernels(Lowerer *lowerer);

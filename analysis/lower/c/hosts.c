@@ -45,12 +45,40 @@ static bool is_listed(CallableList list, const Callable *callable) {
   return false;
 }
 
-// Adds the functions that name what is known to launch. A class template counts as one, under its own name.
-static bool add_callers(Lowerer *lowerer, Map *done, CallableList *found) {
-  StringList names = {0};
+// A function, as opposed to a class, that only the device runs.
+static bool is_device_function(const Declaration *declaration) {
+  uint32_t body = 0;
+  while (body < declaration->token_count && declaration->tokens[body].text[0] != '{') body++;
+  bool is_device = false;
+  VEC_EACH (attribute, declaration->attributes) {
+    if (attribute->before >= body) break;
+    if (attribute->kind == ATTRIBUTE_HOST) return false;
+    is_device |= attribute->kind == ATTRIBUTE_KERNEL || attribute->kind == ATTRIBUTE_DEVICE;
+  }
+  return is_device;
+}
+
+// The declarations that may lead to a launch. Device code is most of a unit, and counts only if some of it launches.
+static DeclarationList possible_callers(Lowerer *lowerer) {
+  DeclarationList all = {0}, on_host = {0};
+  bool device_launches = false;
   VEC_EACH (item, lowerer->unit->declarations) {
+    if (!(*item)->has_body || (*item)->built_in) continue;
+    VEC_PUSH(lowerer->arena, all, *item);
+    if (is_device_function(*item))
+      device_launches |= (*item)->has_launch;
+    else
+      VEC_PUSH(lowerer->arena, on_host, *item);
+  }
+  return device_launches ? all : on_host;
+}
+
+// Adds the functions that name what is known to launch. A class template counts as one, under its own name.
+static bool add_callers(Lowerer *lowerer, DeclarationList candidates, Map *done, CallableList *found) {
+  StringList names = {0};
+  VEC_EACH (item, candidates) {
     const Declaration *declaration = *item;
-    if (!declaration->has_body || declaration->built_in || map_get(done, map_key(declaration))) continue;
+    if (map_get(done, map_key(declaration))) continue;
     if (!leads_to_launch(lowerer, declaration, 0, declaration->token_count)) continue;
     CallableList defined = defined_callables(lowerer, declaration, NULL);
     if (defined.count <= 1) map_put(lowerer->arena, done, map_key(declaration), declaration);
@@ -140,7 +168,8 @@ void find_hosts(Lowerer *lowerer, StringList through) {
   VEC_EACH (name, through) add_name(lowerer, *name);
   CallableList found = {0};
   Map done = {0};
-  for (int level = 0; level < MAX_CALLER_LEVELS && add_callers(lowerer, &done, &found); level++) continue;
+  DeclarationList candidates = possible_callers(lowerer);
+  for (int level = 0; level < MAX_CALLER_LEVELS && add_callers(lowerer, candidates, &done, &found); level++) continue;
   Ordering ordering = order_by_calls(lowerer, found);
   for (uint32_t i = ordering.callees_first.count; i-- > 0;)
     add_host(lowerer, &ordering, ordering.callees_first.items[i]);

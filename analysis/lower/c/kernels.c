@@ -66,15 +66,18 @@ void describe_kernel(Instance *instance, Function *function) {
       parameter->name = arena_printf(env->arena, "%s#%u", formal->name ? parameter->name : "parameter", i + 1);
     add_fields(env, parameter, parameter->name, formal->type, 0);
   }
+  list_macro_types(env->lowerer->last_kernel = instance);
+  VEC_EACH (macro, env->source->undefined_macros)
+    string_list_add(env->arena, &function->undefined_macros, arena_printf(env->arena, "%s is not defined", *macro));
+}
+
+void describe_kernel_limits(const Instance *instance, Function *function) {
   function->max_threads = kernel_attribute(instance, ATTRIBUTE_LAUNCH_BOUNDS, 0);
   function->required_lanes = kernel_attribute(instance, ATTRIBUTE_SUBGROUP_SIZE, 0);
   uint32_t block[3];
   for (uint32_t axis = 0; axis < 3; axis++) block[axis] = kernel_attribute(instance, ATTRIBUTE_REQUIRED_BLOCK, axis);
   for (uint32_t axis = 0; axis < 3 && block[0] && block[1] && block[2]; axis++)
     function->required_block[axis] = block[axis];
-  list_macro_types(env->lowerer->last_kernel = instance);
-  VEC_EACH (macro, env->source->undefined_macros)
-    string_list_add(env->arena, &function->undefined_macros, arena_printf(env->arena, "%s is not defined", *macro));
 }
 
 static bool names_only_known(Env *env) {

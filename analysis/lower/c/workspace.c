@@ -80,14 +80,13 @@ static bool is_static(const Declaration *declaration) {
   return false;
 }
 
-// The names that the unit's function bodies use, apart from each function's own.
-static Map used_names(const Lowerer *home) {
+// Those of `names` that the unit's function bodies use, apart from each function's own.
+static Map used_names(const Lowerer *home, StringList names) {
   Map used = {0}, wanted = {0};
-  VEC_EACH (kernel, home->program->kernels) map_put(home->arena, &wanted, map_key((*kernel)->name), *kernel);
-  VEC_EACH (host, home->program->hosts) map_put(home->arena, &wanted, map_key((*host)->name), *host);
+  VEC_EACH (name, names) map_put(home->arena, &wanted, map_key(*name), *name);
   VEC_EACH (item, home->unit->declarations) {
     const Declaration *declaration = *item;
-    if (!declaration->has_body || declaration->built_in || declaration->is_kernel) continue;
+    if (!wanted.count || !declaration->has_body || declaration->built_in || declaration->is_kernel) continue;
     for (uint32_t i = 0; i < declaration->token_count; i++) {
       const char *text = declaration->tokens[i].text;
       if (map_get(&wanted, map_key(text)) && (!declaration->names.count || text != declaration->names.items[0]))
@@ -107,12 +106,12 @@ static bool takes_numbers(const Function *function) {
 
 // The kernels and launching functions that the root file defines for others, and does not use itself.
 static StringList exported_names(const Lowerer *home) {
-  Map used = used_names(home), hosts = {0};
+  Map hosts = {0};
   VEC_EACH (host, home->program->hosts) {
     if (takes_numbers(*host) && strcmp((*host)->name, "main") != 0)
       map_put(home->arena, &hosts, map_key((*host)->name), *host);
   }
-  StringList names = {0};
+  StringList defined = {0}, names = {0};
   VEC_EACH (item, home->unit->declarations) {
     const Declaration *declaration = *item;
     if (!declaration->has_body || !declaration->names.count ||
@@ -120,8 +119,11 @@ static StringList exported_names(const Lowerer *home) {
       continue;
     const char *name = declaration->names.items[0];
     bool is_exported = (declaration->is_kernel || map_get(&hosts, map_key(name))) && !is_static(declaration);
-    if (is_exported && !map_get(&used, map_key(name)) && names.count < MAX_SOUGHT_NAMES)
-      string_list_add(home->arena, &names, name);
+    if (is_exported) VEC_PUSH(home->arena, defined, name);
+  }
+  Map used = used_names(home, defined);
+  VEC_EACH (name, defined) {
+    if (!map_get(&used, map_key(*name)) && names.count < MAX_SOUGHT_NAMES) string_list_add(home->arena, &names, *name);
   }
   return names;
 }
