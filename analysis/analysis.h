@@ -2,6 +2,7 @@
 // Threads:   any number of runs at once, each with its own arena and cache. A run needs ANALYSIS_STACK_BYTES of stack.
 // Bad input: never fails; what could not be analysed is a `not-analysed` finding.
 #pragma once
+#include "analysis/probe.h"
 #include "analysis/report.h"
 #include "grammar/unit.h"
 
@@ -32,6 +33,10 @@ typedef struct {
   StringList defines, include_folders;
   const FileProvider *files;
   bool skip_proofs; // only the fast facts: stride, alignment and cost
+
+  bool explains; // each access's index too
+  // If set, the report has only the instances that reach its place, with their answers and no proofs or findings.
+  const Probe *probe;
 
   void *context;
   // Whether to analyse the kernel whose name is at `definition`. NULL wants every kernel.

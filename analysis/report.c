@@ -3,3 +3,11 @@
 const char *verdict_name(Verdict verdict) { return (const char *[]){"unknown", "yes", "conditional", "no"}[verdict]; }
 const char *severity_name(Severity severity) { return (const char *[]){"note", "warning", "error"}[severity]; }
 const char *launch_origin_name(LaunchOrigin origin) { return (const char *[]){"source", "option", "assumed"}[origin]; }
+
+const RequestView *request_view_copy(Arena *arena, const RequestView *view) {
+  if (!view) return NULL;
+  RequestView *copy = arena_copy(arena, view, 1, sizeof *view);
+  VEC_DETACH(arena, copy->dials);
+  VEC_EACH (dial, copy->dials) dial->name = arena_strdup(arena, dial->name);
+  return copy;
+}

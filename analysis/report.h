@@ -1,6 +1,7 @@
 // report.h: what the analysis says about one file and all that it includes.
 // Memory: a report lives in the arena given to analysis_run and borrows only its SourceFiles. It is read-only.
 #pragma once
+#include "analysis/explanation.h"
 #include "analysis/ir/op.h"
 #include "analysis/targets/target.h"
 
@@ -22,6 +23,8 @@ typedef struct {
   bool known;
   double mean, ideal;
   uint32_t requests;
+  double used_bytes; // the distinct bytes that a request to global memory wants
+  double per_block;  // an estimate of the requests that one block makes, over all its warps and trips
 } Cost;
 
 // One warp's request, for drawing.
@@ -30,6 +33,22 @@ typedef struct {
   uint32_t width;             // bytes for each lane, after any fusion
   int64_t offsets[MAX_LANES]; // bytes from the object's start
 } WarpPicture;
+
+// Which of `count` warps or trips, from 0.
+typedef struct {
+  const char *name;
+  uint32_t chosen, count;
+} Dial;
+
+// The request that a probe picked.
+typedef struct {
+  VEC(Dial) dials; // the warp, and then each loop, outermost first
+  WarpPicture picture;
+  uint32_t cost, ideal; // 0 if no lane runs it
+} RequestView;
+
+// Deep. NULL for NULL.
+const RequestView *request_view_copy(Arena *arena, const RequestView *view);
 
 typedef struct {
   Span span;
@@ -43,12 +62,21 @@ typedef struct {
   uint32_t alignment; // 0 if unknown
   Verdict unique;
   Cost cost;
-  bool gather;         // the address depends on data that each lane loaded
-  const char *formula; // the element's index in the user's names, or NULL
+  bool gather;                // the address depends on data that each lane loaded
+  const char *formula;        // the element's index over ids, arguments and trips, or NULL
+  const Explanation *index;   // NULL unless it was asked for
+  const RequestView *request; // NULL unless a probe hits it
   WarpPicture picture;
   StringList assumes;
   const char *unknown; // why a fact is missing, or NULL
 } AccessReport;
+
+// The integer expression that a probe hits, for one caller.
+typedef struct {
+  Span span;
+  SpanList via;
+  const Explanation *explanation;
+} ValueReport;
 
 typedef struct {
   const char *base;
@@ -111,6 +139,7 @@ typedef struct {
   const char *unknown; // why it is incomplete or has no verdict, or NULL
   VEC(BufferReport) buffers;
   VEC(AccessReport) accesses;
+  VEC(ValueReport) values;
   FindingList findings; // another instance may repeat them
 } KernelReport;
 

@@ -1,99 +1,21 @@
 #include "analysis/facts/lane_facts.h"
 
-#include "analysis/facts/neighbours.h"
 #include "analysis/facts/pattern.h"
-#include "analysis/facts/sampler.h"
-#include "analysis/targets/cost.h"
+#include "analysis/facts/tally.h"
 #include "grammar/base/text.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-// An unrolled site is costed from this many of its instructions, and a large struct from this many of its pieces.
-enum { MAX_COSTED_INSTRUCTIONS = 16, MAX_COSTED_PIECES = 8, MAX_NAMED_UNKNOWNS = 4 };
+// An unrolled site is costed from this many of its instructions.
+enum { MAX_COSTED_INSTRUCTIONS = 16, MAX_NAMED_UNKNOWNS = 4 };
 
 typedef struct {
   Arena *arena;
   Model *model;
-  Sampler *sampler;
-  Neighbours *neighbours;
-  Map tallies, strides; // by what decides them, since unrolled and repeated accesses mostly agree in that
+  Tallier *tallier;
+  Map strides; // by what decides them
 } Context;
-
-// What the samples of one access add up to.
-typedef struct {
-  const Model *model;
-  const Access *access;
-  uint32_t width, pieces, used; // each piece is a request; `used` of its bytes are wanted
-  AccessKind kind;              // as the hardware serves it
-  Sampling sampling;
-  double weight, actual, ideal;
-  uint64_t address_bits; // set in any active address
-  bool has_step, steps_differ;
-  int64_t step;
-  WarpPicture picture;
-} Tally;
-
-static void tally_steps(Tally *tally, const Sample *sample) {
-  for (uint64_t pairs = sample->active & sample->active >> 1 & pattern_stepping_lanes(tally->model, sample->warp);
-       pairs && !tally->steps_differ; pairs &= pairs - 1) {
-    int lane = __builtin_ctzll(pairs);
-    int64_t step = (int64_t)((uint64_t)sample->addresses[lane + 1] - (uint64_t)sample->addresses[lane]);
-    tally->steps_differ = tally->has_step && step != tally->step;
-    tally->has_step = true;
-    tally->step = step;
-  }
-}
-
-static void tally_sample(void *context, const Sample *sample) {
-  Tally *tally = context;
-  const Target *target = tally->model->kernel->target;
-  int64_t addresses[MAX_LANES];
-  uint32_t pieces = (uint32_t)lesser(tally->pieces, MAX_COSTED_PIECES);
-  for (uint32_t piece = 0; piece < pieces; piece++) {
-    for (uint32_t lane = 0; lane < target->lanes; lane++)
-      addresses[lane] = (int64_t)((uint64_t)sample->addresses[lane] + (uint64_t)piece * tally->width);
-    RequestCost cost = request_cost(
-        target, &(Request){tally->access->object->space, tally->kind, tally->width, sample->active, addresses});
-    uint32_t wanted = ((uint32_t)__builtin_popcountll(sample->active) * tally->used + target->sector_bytes - 1) /
-                      target->sector_bytes;
-    tally->actual += sample->weight * cost.actual / pieces;
-    tally->ideal += sample->weight * (tally->used < tally->width && wanted < cost.ideal ? wanted : cost.ideal) / pieces;
-  }
-  tally->weight += sample->weight;
-  for (uint64_t lanes = sample->active; lanes; lanes &= lanes - 1)
-    tally->address_bits |= (uint64_t)sample->addresses[__builtin_ctzll(lanes)];
-  tally_steps(tally, sample);
-  if (tally->picture.active) return;
-  tally->picture.active = sample->active;
-  tally->picture.width = tally->width;
-  memcpy(tally->picture.offsets, sample->addresses, target->lanes * sizeof *sample->addresses);
-}
-
-static const Tally *tally_of(Context *context, const Access *access, Tally shape, GuessStyle style, bool thorough) {
-  uint64_t key = hash_mix(
-      hash_mix((uint64_t)access->offset->id << 32 | access->guard->id, (uint64_t)shape.width << 32 | shape.used),
-      (uint64_t)shape.pieces << 32 | access->loop);
-  key = hash_mix(key, access->object->space | (access->object->space == SPACE_SHARED ? shape.kind : 0) << 2 |
-                          style << 5 | thorough << 6);
-  Tally *tally = map_get(&context->tallies, key);
-  if (tally) return tally;
-  tally = arena_copy(context->model->arena, &shape, 1, sizeof shape);
-  tally->model = context->model;
-  tally->access = access;
-  tally->sampling = sampler_run(context->sampler, access, style, thorough, tally_sample, tally);
-  map_put(context->model->arena, &context->tallies, key, tally);
-  return tally;
-}
-
-static Tally plain_shape(const Access *access) {
-  uint32_t width = request_width(access->site->size, access->site->alignment);
-  // A matrix load is served in fixed phases, as a store is.
-  return (Tally){.width = width,
-                 .pieces = access->site->size / width,
-                 .used = width,
-                 .kind = access->site->by_rows ? ACCESS_STORE : access->site->kind};
-}
 
 static LaneStride proved_stride(Context *context, const Access *access) {
   Model *model = context->model;
@@ -113,12 +35,14 @@ static LaneStride proved_stride(Context *context, const Access *access) {
 static LaneStride stride_of(Context *context, const Access *access) {
   LaneStride stride = proved_stride(context, access);
   if (stride.kind == STRIDE_CONSTANT || stride.kind == STRIDE_SYMBOLIC) return stride;
-  const Tally *tally = tally_of(context, access, plain_shape(access), GUESS_LARGE, stride.kind == STRIDE_UNKNOWN);
+  const Tally *tally =
+      tally_of(context->tallier, service_as_written(access), GUESS_LARGE, stride.kind == STRIDE_UNKNOWN);
   if (tally->steps_differ || tally->sampling.lane_data)
     return (LaneStride){.kind = tally->sampling.lane_data ? STRIDE_UNKNOWN : STRIDE_VARIES};
   if (tally->sampling.exhaustive && tally->has_step)
     return (LaneStride){STRIDE_CONSTANT, term_constant(&context->model->terms, tally->step), 0};
-  return tally->sampling.guessed && tally_of(context, access, plain_shape(access), GUESS_FRIENDLY, false)->steps_differ
+  return tally->sampling.guessed &&
+                 tally_of(context->tallier, service_as_written(access), GUESS_FRIENDLY, false)->steps_differ
              ? (LaneStride){.kind = STRIDE_VARIES}
              : stride;
 }
@@ -213,10 +137,12 @@ static const char *opaque_reason(Arena *arena, const Atom *atom) {
 }
 
 typedef struct {
-  double actual, ideal;
+  double weight, actual, ideal, used_bytes;
 } Total;
 
 static void add_to_total(Total *total, const Tally *tally) {
+  total->weight += tally->weight;
+  total->used_bytes += tally->used_bytes;
   total->actual += tally->actual;
   total->ideal += tally->ideal;
 }
@@ -262,16 +188,15 @@ static double judged_waste(Context *context, AccessGroup group, uint32_t step) {
     const Access *access = group.items[i];
     Widened wide = {*access, access->site->size, access->site->size};
     bool is_global = access->object->space == SPACE_GLOBAL,
-         widened = is_global ? neighbours_group(context->neighbours, access, &wide)
-                             : neighbours_fuse(context->neighbours, access, &wide);
-    Tally shape = is_global || widened
-                      ? (Tally){.width = wide.span, .pieces = 1, .used = wide.used, .kind = access->site->kind}
-                      : plain_shape(access);
+         widened = (is_global ? neighbours_group : neighbours_fuse)(context->tallier->neighbours, access, &wide);
+    Service service = is_global || widened
+                          ? (Service){.width = wide.span, .pieces = 1, .used = wide.used, .kind = access->site->kind}
+                          : service_as_written(access);
     // Atomics that queue for one word are the algorithm, not its layout.
-    if (shape.kind == ACCESS_ATOMIC) shape.kind = ACCESS_STORE;
-    const Access *judged = arena_copy(context->model->arena, widened ? &wide.access : access, 1, sizeof *access);
+    if (service.kind == ACCESS_ATOMIC) service.kind = ACCESS_STORE;
+    service.access = widened ? arena_copy(context->model->arena, &wide.access, 1, sizeof *access) : access;
     for (int style = GUESS_LARGE; style <= GUESS_FRIENDLY; style++) {
-      const Tally *tally = tally_of(context, judged, shape,
+      const Tally *tally = tally_of(context->tallier, service,
                                     access->offset->depends & ON_PARAMETER ? (GuessStyle)style : GUESS_LARGE, false);
       const Sampling *sampling = &tally->sampling;
       if (sampling->guard_ignored || sampling->lanes_chosen || is_guesswork(context, access)) return 0;
@@ -283,16 +208,16 @@ static double judged_waste(Context *context, AccessGroup group, uint32_t step) {
   return large < friendly ? large : friendly;
 }
 
-static const Tally *costed_tally(Context *context, const Access *access, AccessReport *report) {
-  Widened fused;
-  if (!neighbours_fuse(context->neighbours, access, &fused))
-    return tally_of(context, access, plain_shape(access), GUESS_LARGE, false);
-  string_list_add(
-      context->arena, &report->assumes,
-      arena_printf(context->arena, "the compiler fuses it into one %u-byte access with its neighbours", fused.span));
-  return tally_of(context, arena_copy(context->model->arena, &fused.access, 1, sizeof fused.access),
-                  (Tally){.width = fused.span, .pieces = 1, .used = fused.span, .kind = access->site->kind},
-                  GUESS_LARGE, false);
+static void describe_service(Arena *arena, const Access *access, Service service, AccessReport *report) {
+  if (service.access != access)
+    string_list_add(
+        arena, &report->assumes,
+        arena_printf(arena, "the compiler fuses it into one %u-byte access with its neighbours", service.width));
+  if (access->partner && !service.with_partner)
+    string_list_add(arena, &report->assumes, "the other side of the copy, which goes by data, adds nothing");
+  else if (access->partner && access->site->route == ROUTE_BYPASS)
+    string_list_add(arena, &report->assumes,
+                    "cp.async.cg moves one 128 B line to one line at a time, and the shared array starts a line");
 }
 
 // False if no thread runs any of the group.
@@ -300,15 +225,22 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
   AccessReport *report = &facts->report;
   uint32_t step = (group.count + MAX_COSTED_INSTRUCTIONS - 1) / MAX_COSTED_INSTRUCTIONS | 1;
   Total total = {0};
-  double weight = 0;
+  double requests = 0;
   bool is_dead = step == 1;
   const Atom *lane_data = NULL;
   report->alignment = ALLOCATION_ALIGNMENT;
   for (uint32_t i = 0; i < group.count; i++) {
     const Access *access = group.items[i];
-    const Tally *tally = i % step ? NULL : costed_tally(context, access, report);
+    const Tally *tally = NULL;
+    if (i % step == 0) {
+      Service service = service_as_compiled(context->tallier, access);
+      describe_service(context->arena, access, service, report);
+      tally = tally_of(context->tallier, service, GUESS_LARGE, false);
+      // The members of a fused access share its requests.
+      requests += tally->weight * tally->sampling.per_block * access->site->size / service.width;
+    }
     if (tally && !tally->sampling.samples && tally->sampling.exhaustive) continue;
-    bool is_own = tally && tally->access->offset == access->offset;
+    bool is_own = tally && tally->service.access->offset == access->offset;
     report->alignment = (uint32_t)lesser(report->alignment, alignment_of(context, access, is_own ? tally : NULL));
     if (!tally) continue;
     is_dead = false;
@@ -317,21 +249,25 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
     else if (!report->picture.active)
       describe_guesses(context, access, &tally->sampling, report);
     if (!report->picture.active && !lane_data) report->picture = tally->picture;
-    report->cost.requests = tally->pieces;
+    report->cost.requests = tally->service.pieces;
     add_to_total(&total, tally);
-    weight += tally->weight;
   }
   report->gather = lane_data && lane_data->kind != ATOM_UNKNOWN;
   if (lane_data)
     report->unknown = opaque_reason(context->arena, lane_data);
   else if (group.items[0]->site->bulk)
     report->unknown = "the library decides how it is cut into requests";
-  else if (sampler_is_exhausted(context->sampler))
+  else if (sampler_is_exhausted(context->tallier->sampler))
     report->unknown = "the kernel is too large for every access to be costed";
-  else if (weight <= 0)
+  else if (total.weight <= 0)
     report->unknown = "no request was found in which a lane runs it";
   else
-    report->cost = (Cost){true, total.actual / weight, total.ideal / weight, report->cost.requests};
+    report->cost = (Cost){.known = true,
+                          .mean = total.actual / total.weight,
+                          .ideal = total.ideal / total.weight,
+                          .requests = report->cost.requests,
+                          .used_bytes = total.used_bytes / total.weight,
+                          .per_block = requests * group.count / ((group.count + step - 1) / step)};
   if (report->cost.known && report->cost.mean > 1.9 * report->cost.ideal &&
       group.items[0]->object->space <= SPACE_SHARED) {
     double judged = judged_waste(context, group, step), own = report->cost.mean / report->cost.ideal;
@@ -373,7 +309,7 @@ static bool *find_spilled(Model *model) {
   return spilled;
 }
 
-static AccessGroupList group_accesses(Model *model) {
+AccessGroupList group_accesses(Model *model) {
   AccessGroupList groups = {0};
   Map by_site = {0};
   const bool *spilled = find_spilled(model);
@@ -393,8 +329,8 @@ static AccessGroupList group_accesses(Model *model) {
 
 const uint32_t *lane_facts_compute(Arena *arena, Model *model, Facts *facts, FactsDepth depth,
                                    const atomic_bool *cancelled) {
-  Context context = {
-      .arena = arena, .model = model, .sampler = sampler_create(model), .neighbours = neighbours_create(model)};
+  Tallier tallier = tallier_create(model);
+  Context context = {.arena = arena, .model = model, .tallier = &tallier};
   AccessGroupList all = group_accesses(model);
   uint32_t *group_of = ARENA_ARRAY(model->arena, uint32_t, model->kernel->graph.instructions.count);
   VEC_EACH (group, all) {
@@ -404,7 +340,7 @@ const uint32_t *lane_facts_compute(Arena *arena, Model *model, Facts *facts, Fac
       describe_stride(&context, *group, &access.report);
       if (!describe_cost(&context, *group, &access)) continue;
       describe_place(&context, group->items[0], &access.report);
-      access.vector_bytes = neighbours_vector(context.neighbours, group->items[0], &access.vector_is_aligned);
+      access.vector_bytes = neighbours_vector(tallier.neighbours, group->items[0], &access.vector_is_aligned);
     }
     VEC_PUSH(arena, facts->accesses, access);
     VEC_EACH (member, *group) group_of[(*member)->id] = facts->accesses.count;

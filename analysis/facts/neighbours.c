@@ -152,7 +152,7 @@ static bool statements_cover(Neighbours *neighbours, const Access *access, const
   VEC_EACH (member, family) {
     const Access *other = member->access;
     if (member->interval != own->interval || other->guard != access->guard || other->loop != access->loop ||
-        other->site->is_volatile)
+        other->site->is_volatile || other->site->route)
       continue;
     const Term *gap = term_subtract(&neighbours->model->terms, other->offset, start);
     if (range_within(gap->range, 0, width - other->site->size) && term_is_constant(gap))
@@ -179,7 +179,7 @@ static bool may_be_aligned(const Term *offset, int64_t width) {
 
 uint32_t neighbours_vector(Neighbours *neighbours, const Access *access, bool *is_aligned) {
   const Site *site = access->site;
-  if (access->object->space != SPACE_GLOBAL || site->is_volatile || site->kind == ACCESS_ATOMIC || site->bulk ||
+  if (access->object->space != SPACE_GLOBAL || site->is_volatile || site->route || site->kind == ACCESS_ATOMIC || site->bulk ||
       !is_power_of_two(site->size) || !(access->offset->depends & ON_THREAD))
     return 0;
   for (int64_t width = lesser(4 * (int64_t)site->size, WIDEST_FUSION); width > site->size; width /= 2) {
@@ -197,7 +197,7 @@ uint32_t neighbours_vector(Neighbours *neighbours, const Access *access, bool *i
 
 bool neighbours_fuse(Neighbours *neighbours, const Access *access, Widened *fused) {
   const Site *site = access->site;
-  if (access->object->space != SPACE_SHARED || site->is_volatile || site->kind == ACCESS_ATOMIC || site->bulk ||
+  if (access->object->space != SPACE_SHARED || site->is_volatile || site->route || site->kind == ACCESS_ATOMIC || site->bulk ||
       !is_power_of_two(site->size))
     return false;
   for (int64_t width = WIDEST_FUSION; width >= site->size && width > request_width(site->size, site->alignment);

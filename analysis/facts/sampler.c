@@ -26,6 +26,7 @@ typedef struct {
   const Atom *variable;
   const Term *extent; // NULL if it is not known
   int64_t most;       // values that need visiting
+  double repeats;     // how often those come round
 } Dimension;
 
 typedef struct {
@@ -161,20 +162,45 @@ static int64_t period_of(Run *run, const Term *variable) {
   for (uint32_t i = 0; i < run->dimension_count; i++) {
     if (run->dimensions[i].extent && term_mentions(terms, run->dimensions[i].extent, variable)) return 0;
   }
-  const Term *step = NULL, *rest = NULL;
-  term_split(terms, run->access->offset, variable, &step, &rest);
-  if ((step->depends & ON_POSITION) || term_mentions(terms, rest, variable)) return 0;
-  return PERIOD_BYTES / congruence_alignment(step->congruence, PERIOD_BYTES);
+  int64_t period = 1;
+  const Term *const offsets[] = {run->access->offset, run->access->partner};
+  for (size_t i = 0; i < COUNT_OF(offsets) && offsets[i]; i++) {
+    const Term *step = NULL, *rest = NULL;
+    term_split(terms, offsets[i], variable, &step, &rest);
+    if ((step->depends & ON_POSITION) || term_mentions(terms, rest, variable)) return 0;
+    period = greater(period, PERIOD_BYTES / congruence_alignment(step->congruence, PERIOD_BYTES));
+  }
+  return period;
+}
+
+// The most that any lane needs, where the outer variables now are.
+static int64_t current_extent(Sampler *sampler, const Dimension *dimension) {
+  if (!dimension->extent) return lesser(dimension->most, GUESSED_TRIPS);
+  Batch extents;
+  evaluate_term(&sampler->evaluator, dimension->extent, &extents);
+  int64_t extent = extents.values[0];
+  for (uint32_t lane = 1; extents.varies && lane < sampler->evaluator.points; lane++)
+    extent = greater(extent, extents.values[lane]);
+  return lesser(extent, lesser(dimension->most, INT32_MAX));
+}
+
+static Dimension dimension_of(const Term *variable, const Term *extent) {
+  return (Dimension){term_as_atom(variable), extent && !(extent->depends & ON_OPAQUE) ? extent : NULL,
+                     range_count(variable->range), 1};
+}
+
+static const Term *trips_of(Model *model, const LoopModel *loop) {
+  return loop->passes ? term_offset(&model->terms, loop->passes, !loop->tests_first) : NULL;
 }
 
 static void add_dimension(Run *run, const Term *variable, const Term *extent) {
   if (term_is_constant(variable)) return;
-  if (extent && (extent->depends & ON_OPAQUE)) extent = NULL;
-  Dimension dimension = {term_as_atom(variable), extent, range_count(variable->range)};
+  Dimension dimension = dimension_of(variable, extent);
   int64_t period = period_of(run, variable);
   if (period == 1 || (period && dimension.most % period == 0))
-    dimension = (Dimension){dimension.variable, term_constant(&run->sampler->model->terms, period), period};
-  else if (!extent || (extent->depends & ON_PARAMETER))
+    dimension = (Dimension){dimension.variable, term_constant(&run->sampler->model->terms, period), period,
+                            (double)greater(current_extent(run->sampler, &dimension), 1) / (double)period};
+  else if (!dimension.extent || (dimension.extent->depends & ON_PARAMETER))
     run->result.exhaustive = false;
   if (run->dimension_count < MAX_DIMENSIONS)
     run->dimensions[run->dimension_count++] = dimension;
@@ -187,17 +213,16 @@ static void choose_dimensions(Run *run) {
   Model *model = run->sampler->model;
   for (uint32_t index = run->access->loop; index; index = kernel_loop(model->kernel, index)->parent) {
     const LoopModel *loop = model_loop(model, index);
-    run->sampler->counters[index] = 0;
-    add_dimension(run, loop->counter,
-                  loop->passes ? term_offset(&model->terms, loop->passes, !loop->tests_first) : NULL);
+    add_dimension(run, loop->counter, trips_of(model, loop));
     run->result.exhaustive &= loop->passes_exact;
     run->result.trips_assumed |= !loop->passes_exact;
   }
-  for (int axis = 0; axis < 3; axis++) {
-    run->sampler->blocks[axis] = 0;
-    add_dimension(run, model->block[axis], model->grid[axis]);
-  }
-  evaluator_invalidate(&run->sampler->evaluator, ON_POSITION);
+  for (int axis = 0; axis < 3; axis++) add_dimension(run, model->block[axis], model->grid[axis]);
+  run->result.per_block = 1;
+  for (const Dimension *each = run->dimensions; each < run->dimensions + run->dimension_count; each++)
+    run->result.per_block *= each->variable->kind == ATOM_COUNTER
+                                 ? each->repeats
+                                 : 1 / (double)greater(current_extent(run->sampler, each), 1);
 }
 
 static void set_warp(Sampler *sampler, uint32_t warp) {
@@ -210,17 +235,6 @@ static void set_variable(Sampler *sampler, const Atom *variable, int64_t value) 
       variable->kind == ATOM_BLOCK ? &sampler->blocks[variable->value] : &sampler->counters[variable->value];
   if (*current != value) evaluator_invalidate(&sampler->evaluator, variable->depends);
   *current = value;
-}
-
-// The most that any lane needs, where the outer variables now are.
-static int64_t current_extent(Sampler *sampler, const Dimension *dimension) {
-  if (!dimension->extent) return lesser(dimension->most, GUESSED_TRIPS);
-  Batch extents;
-  evaluate_term(&sampler->evaluator, dimension->extent, &extents);
-  int64_t extent = extents.values[0];
-  for (uint32_t lane = 1; extents.varies && lane < sampler->evaluator.points; lane++)
-    extent = greater(extent, extents.values[lane]);
-  return lesser(extent, lesser(dimension->most, INT32_MAX));
 }
 
 // Lanes that share opaque data in groups of eight or more, such as a row's number, still make a pattern.
@@ -238,6 +252,12 @@ static bool has_lane_data(Run *run, uint64_t active) {
   return run->result.lane_data != NULL;
 }
 
+static void evaluate_lanes(Sampler *sampler, const Term *term, Batch *batch) {
+  evaluate_term(&sampler->evaluator, term, batch);
+  for (uint32_t lane = 1; !batch->varies && lane < sampler->evaluator.points; lane++)
+    batch->values[lane] = batch->values[0];
+}
+
 static void take_sample(Run *run, double weight) {
   Sampler *sampler = run->sampler;
   uint64_t active = model_warp_lanes(sampler->model, sampler->warp);
@@ -246,12 +266,11 @@ static void take_sample(Run *run, double weight) {
       active &= evaluate_truth(&sampler->evaluator, *condition);
   }
   if (!active || has_lane_data(run, active)) return;
-  Batch addresses;
-  evaluate_term(&sampler->evaluator, run->access->offset, &addresses);
-  for (uint32_t lane = 1; !addresses.varies && lane < sampler->evaluator.points; lane++)
-    addresses.values[lane] = addresses.values[0];
+  Batch addresses, partners;
+  evaluate_lanes(sampler, run->access->offset, &addresses);
+  if (run->access->partner) evaluate_lanes(sampler, run->access->partner, &partners);
   run->result.samples++;
-  run->visit(run->context, &(Sample){sampler->warp, active, addresses.values, weight});
+  run->visit(run->context, &(Sample){sampler->warp, active, addresses.values, partners.values, weight});
 }
 
 static void visit_all(Run *run, uint32_t unset) {
@@ -311,11 +330,20 @@ static double count_requests(Run *run) {
   return requests;
 }
 
+// Goes to the first request.
+static void rewind_to(Sampler *sampler, const Access *access, GuessStyle style) {
+  evaluator_invalidate(&sampler->evaluator, ON_POSITION | (sampler->style != style ? ON_PARAMETER : 0));
+  sampler->style = style;
+  sampler->warp = 0;
+  for (int axis = 0; axis < 3; axis++) sampler->blocks[axis] = 0;
+  for (uint32_t loop = access->loop; loop; loop = kernel_loop(sampler->model->kernel, loop)->parent)
+    sampler->counters[loop] = 0;
+}
+
 Sampling sampler_run(Sampler *sampler, const Access *access, GuessStyle style, bool thorough,
                      void (*visit)(void *context, const Sample *sample), void *context) {
   if (sampler_is_exhausted(sampler)) return (Sampling){0};
-  if (sampler->style != style) evaluator_invalidate(&sampler->evaluator, ON_PARAMETER);
-  sampler->style = style;
+  rewind_to(sampler, access, style);
   Run run = {.sampler = sampler,
              .access = access,
              .visit = visit,
@@ -341,4 +369,31 @@ Sampling sampler_run(Sampler *sampler, const Access *access, GuessStyle style, b
   }
   run.result.exhaustive = is_certain && (!run.result.shared_data || !run.result.samples) && !run.result.lane_data;
   return run.result;
+}
+
+static uint32_t settle_dial(Dial *dial, int64_t count) {
+  dial->count = (uint32_t)greater(count, 1);
+  return dial->chosen = (uint32_t)lesser(dial->chosen, dial->count - 1);
+}
+
+static void pick_trips(Sampler *sampler, uint32_t index, Dial *dials, uint32_t dial_count) {
+  if (!index) return;
+  const Loop *loop = kernel_loop(sampler->model->kernel, index);
+  pick_trips(sampler, loop->parent, dials, dial_count);
+  if (loop->depth >= dial_count) return;
+  const LoopModel *solved = model_loop(sampler->model, index);
+  Dimension trips = dimension_of(solved->counter, trips_of(sampler->model, solved));
+  uint32_t trip = settle_dial(&dials[loop->depth], current_extent(sampler, &trips));
+  if (trips.variable) set_variable(sampler, trips.variable, trip);
+}
+
+void sampler_pick(Sampler *sampler, const Access *access, Dial *dials, uint32_t dial_count,
+                  void (*visit)(void *context, const Sample *sample), void *context) {
+  Run run = {.sampler = sampler, .access = access, .visit = visit, .context = context};
+  rewind_to(sampler, access, GUESS_LARGE);
+  choose_conditions(&run);
+  find_opaque(&run, access->offset, &(Map){0});
+  set_warp(sampler, settle_dial(dials, kernel_warps(sampler->model->kernel)));
+  pick_trips(sampler, access->loop, dials, dial_count);
+  take_sample(&run, 1);
 }

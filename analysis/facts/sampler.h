@@ -2,6 +2,7 @@
 // of warps, blocks and trips that covers their residues evenly. Unknowns get guessed values.
 #pragma once
 #include "analysis/model/model.h"
+#include "analysis/report.h"
 
 typedef enum {
   GUESS_LARGE,    // sizes and multipliers are large multiples of 32, and other unknowns are 0
@@ -18,11 +19,13 @@ typedef struct {
   uint32_t warp;
   uint64_t active;
   const int64_t *addresses; // by lane
+  const int64_t *partners;  // the same for the other side of a copy, if it has one
   double weight;            // how many requests it stands for
 } Sample;
 
 typedef struct {
   uint32_t samples;
+  double per_block;        // the requests of one block that a weight of 1 stands for
   bool exhaustive;         // they stand for every request of the launch exactly, with nothing guessed
   bool guard_ignored;      // no guessed value made any lane active, so only the thread ids decided that
   bool lanes_assumed;      // lanes may differ in a condition that cannot be evaluated, and were taken to pass it
@@ -36,3 +39,7 @@ typedef struct {
 // `thorough` visits up to 1,024 requests, where otherwise up to 256.
 Sampling sampler_run(Sampler *sampler, const Access *access, GuessStyle style, bool thorough,
                      void (*visit)(void *context, const Sample *sample), void *context);
+// Visits one request of the first block, if a lane runs it. `dials` choose the warp and then a trip of each loop around
+// the access, outermost first; each gets its count, and is brought below it.
+void sampler_pick(Sampler *sampler, const Access *access, Dial *dials, uint32_t dial_count,
+                  void (*visit)(void *context, const Sample *sample), void *context);

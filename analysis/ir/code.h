@@ -86,6 +86,7 @@ struct Code {
   bool bulk;
   // Of an access: it is volatile, so the compiler neither fuses nor removes it.
   bool is_volatile;
+  CopyRoute route; // of a CODE_COPY
   int64_t value;
   const char *text;
   union {

@@ -4,6 +4,7 @@
 #pragma once
 #include "analysis/ir/code.h"
 #include "analysis/ir/kernel.h"
+#include "analysis/probe.h"
 
 // What a launch passes for one Field of the kernel's parameters.
 typedef struct {
@@ -52,6 +53,8 @@ typedef struct {
   bool replaces_block;   // so the dynamic shared size of the launch no longer holds
   uint32_t grid[3];      // a zero leaves that axis to the launch
   VEC(Binding) bindings; // values of unknowns
+  bool is_explained;
+  const Probe *probe; // each integer expression that it hits gets an OP_MARK; may be NULL
 } Shape;
 
 // The kernel lives in `arena`, and borrows the names and spans of the code.

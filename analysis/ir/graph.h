@@ -23,6 +23,7 @@ enum { MAX_OPERANDS = 4 };
 //   OP_ACCESS        [object, byte offset, stored value, compared value] at site number `value`: what it loaded
 //   OP_BARRIER       [mask of lanes] at site number `value`
 //   OP_ASSUME        [bool] at site number `value`
+//   OP_MARK          [integer] at site number `value`: the expression that a probe asks about
 //   OP_FENCE, OP_EXIT, OP_OPAQUE   at site number `value`; warp operations have a site too
 // An id or a size has its axis in `value`. There is no OP_LESS_EQUAL of integers, and no cast to bool.
 typedef struct {

@@ -52,11 +52,12 @@ static uint64_t hash_string(uint64_t hash, const char *text) {
 uint64_t kernel_hash(const Kernel *kernel) {
   uint64_t hash = HASH_WORDS(hash_string(0, kernel->target->name), kernel->block[0], kernel->block[1], kernel->block[2],
                              kernel->grid[0], kernel->grid[1], kernel->grid[2], kernel->stores_pointers,
-                             kernel->exited_threads_excused, kernel->target->lanes);
+                             kernel->exited_threads_excused, kernel->is_explained, kernel->target->lanes);
   VEC_EACH (instruction, kernel->graph.instructions)
     hash = HASH_WORDS(hash, (int64_t)instruction_hash(instruction), instruction->guard, instruction->loop);
   VEC_EACH (loop, kernel->graph.loops) hash = HASH_WORDS(hash, loop->parent, loop->again, loop->unroll);
   VEC_EACH (unknown, kernel->unknowns) hash = HASH_WORDS(hash_string(hash, unknown->name), unknown->kind);
+  VEC_EACH (name, kernel->names) hash = HASH_WORDS(hash_string(hash, name->name), name->value);
   VEC_EACH (object, kernel->objects) {
     hash = hash_words(hash_string(hash, object->name), object->extents.items, object->extents.count);
     hash = HASH_WORDS(hash, object->kind, object->space, object->storage, object->start, object->size,
@@ -64,7 +65,7 @@ uint64_t kernel_hash(const Kernel *kernel) {
   }
   VEC_EACH (site, kernel->sites) {
     hash = HASH_WORDS(hash_string(hash, site->reason), site->kind, site->size, site->alignment, site->bulk,
-                      site->by_rows, site->is_volatile, site->atomic, site->scope, site->fences);
+                      site->by_rows, site->route, site->is_volatile, site->atomic, site->scope, site->fences);
   }
   return hash;
 }

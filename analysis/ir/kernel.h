@@ -45,7 +45,8 @@ typedef struct {
   AccessKind kind;
   uint32_t size, alignment;
   bool bulk, is_volatile;
-  bool by_rows; // each lane only names a row that the warp loads, as in ldmatrix
+  bool by_rows;    // each lane only names a row that the warp loads, as in ldmatrix
+  CopyRoute route; // of both sides of a copy
   AtomicOp atomic;
   Scope scope;     // of an atomic or a barrier
   uint32_t fences; // of a barrier
@@ -70,8 +71,15 @@ typedef VEC(Unknown) UnknownList;
 // "gridDim.x"
 const char *extent_name(UnknownKind kind, int axis);
 
+// A variable that is set once, and so can stand for its value.
+typedef struct {
+  ValueId value;
+  const char *name;
+} ValueName;
+
 typedef struct {
   Graph graph;
+  VEC(ValueName) names; // only if it is explained
   VEC(Object) objects;
   VEC(Site) sites;
   UnknownList unknowns;
@@ -83,6 +91,7 @@ typedef struct {
   bool stores_pointers;                 // so a loaded pointer may point anywhere
   bool breaks_host_check;               // the host would not launch it with this shape
   bool follows_null;                    // it uses a pointer that is null
+  bool is_explained;                    // its facts include each index, taken apart
   uint32_t steps;                       // that flattening it took
   const Target *target;
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned

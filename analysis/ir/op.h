@@ -22,6 +22,8 @@ typedef enum {
 
 typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_CONSTANT, SPACE_LOCAL } Space;
 typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
+// How a copy from global to shared memory travels: through registers, or as cp.async does, with or without L1.
+typedef enum { ROUTE_REGISTERS, ROUTE_CACHED, ROUTE_BYPASS } CopyRoute;
 // The threads that a barrier or an atomic concerns, or that agree on a value.
 typedef enum { SCOPE_THREAD, SCOPE_WARP, SCOPE_BLOCK, SCOPE_GRID } Scope;
 // The spaces that a barrier orders; the values are those of OpenCL's flags.
@@ -109,6 +111,7 @@ typedef enum {
   OP_FENCE,
   OP_ASSUME,
   OP_EXIT,
+  OP_MARK,
   OP_OPAQUE,
 } Op;
 

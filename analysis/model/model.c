@@ -71,6 +71,16 @@ const Term *model_assumed(Model *model, ValueId effect) {
   return known;
 }
 
+// The store of a copy follows its load.
+static void pair_copy(Model *model) {
+  Access *store = &VEC_LAST(model->accesses), *load = store - (model->accesses.count > 1);
+  if (kernel_at(model->kernel, store->id)->operands[2] != load->id || store->object->space != SPACE_SHARED ||
+      load->object->space != SPACE_GLOBAL || model->kernel->target->phases != PHASES_NVIDIA)
+    return;
+  store->partner = load->offset;
+  if (load->site->route == ROUTE_BYPASS) load->partner = store->offset;
+}
+
 static void collect_effect(Model *model, ValueId id) {
   const Kernel *kernel = model->kernel;
   const Instruction *instruction = kernel_at(kernel, id);
@@ -87,8 +97,9 @@ static void collect_effect(Model *model, ValueId id) {
   const Term *offset = term_given(&model->terms, model_value(model, instruction->operands[1]), guard);
   VEC_PUSH(model->arena, model->accesses,
            (Access){id, kernel_site(kernel, id), object, instruction->loop,
-                    term_offset(&model->terms, offset, object->start), guard, false});
+                    term_offset(&model->terms, offset, object->start), guard, NULL, false});
   const Access *added = &VEC_LAST(model->accesses);
+  if (added->site->route != ROUTE_REGISTERS) pair_copy(model);
   if (added->site->kind != ACCESS_ATOMIC || added->site->atomic != ATOMIC_COMPARE_EXCHANGE) return;
   VEC_EACH (load, model->accesses)
     load->seeds_exchange |=

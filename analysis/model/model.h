@@ -29,6 +29,7 @@ typedef struct {
   uint32_t loop;
   const Term *offset; // from the start of the object's allocation
   const Term *guard;
+  const Term *partner; // the offset of the other side of an asynchronous copy, or NULL
   bool seeds_exchange; // a load of what a compare-and-swap then checks, which is as good as atomic
 } Access;
 

@@ -173,9 +173,11 @@ static void list_groups(Inquiry *inquiry, const uint32_t *group_of) {
   // What the launch's formulas show to be dead keeps a member, which no thread runs.
   for (uint32_t group = 0; group < inquiry->facts->accesses.count; group++) {
     ValueId id = inquiry->facts->accesses.items[group].instruction;
-    Access dead = {
-        id,   kernel_site(model->kernel, id), kernel_object(model->kernel, id), 0, model->terms.zero, model->terms.zero,
-        false};
+    Access dead = {.id = id,
+                   .site = kernel_site(model->kernel, id),
+                   .object = kernel_object(model->kernel, id),
+                   .offset = model->terms.zero,
+                   .guard = model->terms.zero};
     if (!inquiry->groups[group].count)
       VEC_PUSH(model->arena, inquiry->groups[group], arena_copy(model->arena, &dead, 1, sizeof dead));
   }

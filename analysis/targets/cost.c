@@ -21,15 +21,16 @@ static uint32_t sorted_addresses(const Request *request, uint64_t lanes, uint64_
 
 static RequestCost global_cost(const Target *target, const Request *request) {
   uint64_t sorted[MAX_LANES], next_sector = 0;
-  uint32_t count = sorted_addresses(request, request->active, sorted), sectors = 0;
+  uint32_t count = sorted_addresses(request, request->active, sorted), sectors = 0, bytes = 0;
   int shift = __builtin_ctz(target->sector_bytes);
   for (uint32_t i = 0; i < count; i++) {
     uint64_t first = sorted[i] >> shift, end = ((sorted[i] + request->size - 1) >> shift) + 1;
     sectors += (uint32_t)(end - (first > next_sector ? first : next_sector));
     next_sector = end;
+    bytes += i && sorted[i] - sorted[i - 1] < request->size ? (uint32_t)(sorted[i] - sorted[i - 1]) : request->size;
   }
   uint64_t ideal = ((uint64_t)count * request->size + target->sector_bytes - 1) >> shift;
-  return (RequestCost){sectors, ideal < sectors ? (uint32_t)ideal : sectors};
+  return (RequestCost){sectors, ideal < sectors ? (uint32_t)ideal : sectors, bytes};
 }
 
 // The largest number of distinct words that these lanes want from one bank. Atomics share no word.
@@ -88,7 +89,7 @@ static RequestCost constant_cost(const Request *request) {
   uint64_t sorted[MAX_LANES];
   uint32_t count = sorted_addresses(request, request->active, sorted), distinct = 1;
   for (uint32_t i = 1; i < count; i++) distinct += sorted[i] != sorted[i - 1];
-  return (RequestCost){distinct, 1};
+  return (RequestCost){distinct, 1, 0};
 }
 
 // The lanes' private arrays are interleaved word by word, so equal indices are neighbours.
@@ -107,4 +108,73 @@ RequestCost request_cost(const Target *target, const Request *request) {
   case SPACE_LOCAL: return local_cost(target, request);
   default: return global_cost(target, request);
   }
+}
+
+// The halves of one sector of the source that go to one sector of the destination in the same way.
+typedef struct {
+  uint64_t from, to; // sectors
+  bool crossed;      // the low half goes to the high half
+  uint32_t halves;
+} SectorMove;
+
+static uint32_t sector_moves(uint64_t lanes, const int64_t *sources, const int64_t *destinations, SectorMove *moves) {
+  uint32_t count = 0;
+  for (; lanes; lanes &= lanes - 1) {
+    uint64_t from = (uint64_t)sources[__builtin_ctzll(lanes)] / WIDEST_REQUEST,
+             to = (uint64_t)destinations[__builtin_ctzll(lanes)] / WIDEST_REQUEST;
+    SectorMove move = {from / 2, to / 2, (from ^ to) & 1, 0}, *same = moves;
+    while (same < moves + count && (same->from != move.from || same->to != move.to || same->crossed != move.crossed))
+      same++;
+    if (same == moves + count) moves[count++] = move;
+    same->halves |= 1U << (from & 1);
+  }
+  return count;
+}
+
+static bool can_share_wavefront(const SectorMove *a, const SectorMove *b) {
+  enum { SECTORS_PER_LINE = 4 };
+  return a->from / SECTORS_PER_LINE == b->from / SECTORS_PER_LINE &&
+         a->to / SECTORS_PER_LINE == b->to / SECTORS_PER_LINE && a->crossed == b->crossed && a->halves == b->halves &&
+         (a->from ^ a->to ^ b->from ^ b->to) % 2 == 0;
+}
+
+// Moves that can share a wavefront still take turns at a sector that they have in common.
+static uint32_t bypass_wavefronts(const SectorMove *moves, uint32_t count) {
+  uint32_t turns[MAX_LANES] = {0}, wavefronts = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t first = i, readers = 0, writers = 0;
+    for (uint32_t j = count; j-- > 0;) {
+      if (!can_share_wavefront(&moves[i], &moves[j])) continue;
+      first = j;
+      readers += moves[j].from == moves[i].from;
+      writers += moves[j].to == moves[i].to;
+    }
+    if (readers > turns[first]) turns[first] = readers;
+    if (writers > turns[first]) turns[first] = writers;
+  }
+  for (uint32_t i = 0; i < count; i++) wavefronts += turns[i];
+  return wavefronts;
+}
+
+// Through L1, whose banks are those of shared memory. No two lanes share a word on either side.
+static uint32_t cached_wavefronts(const Target *target, const Request *request, const int64_t *sources) {
+  Request stores = *request, loads;
+  stores.kind = ACCESS_ATOMIC;
+  loads = stores;
+  loads.addresses = sources;
+  uint64_t phases[MAX_LANES];
+  uint32_t wavefronts = 0;
+  for (uint32_t i = 0, count = request_phases(target, &stores, phases); i < count; i++) {
+    uint32_t storing = phase_cost(target, &stores, phases[i] & request->active),
+             loading = phase_cost(target, &loads, phases[i] & request->active);
+    wavefronts += storing > loading ? storing : loading;
+  }
+  return wavefronts;
+}
+
+uint32_t copy_cost(const Target *target, const Request *request, CopyRoute route, const int64_t *partners) {
+  if (route == ROUTE_CACHED) return cached_wavefronts(target, request, partners);
+  SectorMove moves[MAX_LANES];
+  if (request->space == SPACE_GLOBAL) return sector_moves(request->active, request->addresses, partners, moves);
+  return bypass_wavefronts(moves, sector_moves(request->active, partners, request->addresses, moves));
 }

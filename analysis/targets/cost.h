@@ -14,9 +14,12 @@ typedef struct {
 // Sectors for global and local memory, wavefronts for shared memory, and distinct addresses for constant memory.
 typedef struct {
   uint32_t actual, ideal;
+  uint32_t used_bytes; // the distinct ones, of global or local memory
 } RequestCost;
 
 RequestCost request_cost(const Target *target, const Request *request);
+// The actual cost of either side of an asynchronous copy, given the addresses of its other side.
+uint32_t copy_cost(const Target *target, const Request *request, CopyRoute route, const int64_t *partners);
 // Fills in the lanes of each phase of a shared request, and returns how many there are: at most MAX_LANES.
 uint32_t request_phases(const Target *target, const Request *request, uint64_t *phases);
 // The width of the pieces in which the compiler moves `size` bytes whose type has this alignment.

@@ -30,6 +30,10 @@ __attribute__((returns_nonnull)) void *vec_grow(Arena *arena, const void *items,
 // NOLINTEND(bugprone-macro-parentheses)
 #define VEC_LAST(vec) ((vec).items[(vec).count - 1])
 
+// Gives a copied vector items of its own.
+#define VEC_DETACH(arena, vec)                                                                                         \
+  ((vec).items = arena_copy((arena), (vec).items, (vec).count, sizeof *(vec).items), (vec).capacity = (vec).count)
+
 typedef VEC(const char *) StringList;
 
 // Adds `text`, which is not copied, unless an equal string is there.

@@ -72,7 +72,7 @@ static void remember(RunCache *cache, uint64_t key, Run *run) {
 }
 
 Run *caches_run(Caches *caches, const RunRequest *request, uint64_t variant) {
-  if (!caches->runs) return run_perform(request);
+  if (!caches->runs || request->options.probe) return run_perform(request);
   uint64_t key = hash_mix(run_key(request), variant);
   Run *run = recall(caches->runs, key);
   if (run && run_still_holds(run, request)) return run;

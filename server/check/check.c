@@ -91,6 +91,8 @@ static AnalysisOptions options_for(Task *task) {
       .defines = settings->defines,
       .include_folders = settings->include_folders,
       .skip_proofs = request->skip_proofs,
+      .explains = request->explains,
+      .probe = request->probe,
       .context = task,
       .wants = wants,
       .override = fill_override,

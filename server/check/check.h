@@ -20,11 +20,13 @@ typedef struct {
   StringList named, found; // files that the user named, and files found in the folders that they named
   Shard shard;
   uint32_t jobs;
-  bool keep_accesses, skip_proofs;
+  bool keep_accesses, skip_proofs, explains;
 
   // Set for an editor's document, the one named file. Only kernels that show in it are analysed, through few files.
   DocumentCache *document;
   KernelConfigList tried_launches; // by exact name; these win over the settings
+
+  const Probe *probe; // may be NULL
 
   const atomic_bool *cancelled;                                   // may be NULL
   void (*progress)(void *context, uint32_t done, uint32_t total); // may be NULL; called on any thread

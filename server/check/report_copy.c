@@ -9,11 +9,6 @@ typedef struct {
   Map strings; // instances repeat each other's words
 } Copier;
 
-// Gives the vector items of its own, which the caller then makes deep.
-#define DETACH(copier, vec)                                                                                            \
-  ((vec).items = arena_copy((copier)->arena, (vec).items, (vec).count, sizeof *(vec).items),                           \
-   (vec).capacity = (vec).count)
-
 static void copy_string(Copier *copier, const char **text) {
   if (!*text) return;
   const char *copy = map_find(&copier->strings, *text);
@@ -25,7 +20,7 @@ static void copy_string(Copier *copier, const char **text) {
 }
 
 static void copy_strings(Copier *copier, StringList *list) {
-  DETACH(copier, *list);
+  VEC_DETACH(copier->arena, *list);
   VEC_EACH (item, *list) copy_string(copier, item);
 }
 
@@ -42,20 +37,20 @@ static SpanList copy_spans(Copier *copier, SpanList spans) {
 
 static const Witness *copy_witness(Copier *copier, const Witness *original) {
   Witness *witness = arena_copy(copier->arena, original, 1, sizeof *original);
-  DETACH(copier, witness->threads);
-  DETACH(copier, witness->values);
+  VEC_DETACH(copier->arena, witness->threads);
+  VEC_DETACH(copier->arena, witness->values);
   copy_string(copier, &witness->element);
   VEC_EACH (value, witness->values) copy_string(copier, &value->name);
   return witness;
 }
 
 static void copy_findings(Copier *copier, FindingList *findings) {
-  DETACH(copier, *findings);
+  VEC_DETACH(copier->arena, *findings);
   VEC_EACH (finding, *findings) {
     finding->span = copy_span(copier, finding->span);
     copy_string(copier, &finding->message);
     if (finding->witness) finding->witness = copy_witness(copier, finding->witness);
-    DETACH(copier, finding->related);
+    VEC_DETACH(copier->arena, finding->related);
     uint32_t kept = 0;
     VEC_EACH (related, finding->related) {
       copy_string(copier, &related->message);
@@ -86,6 +81,8 @@ static void copy_accesses(Copier *copier, KernelReport *kernel) {
     const char **strings[] = {&copy->text, &copy->base, &copy->stride.text, &copy->formula, &copy->unknown};
     for (size_t i = 0; i < COUNT_OF(strings); i++) copy_string(copier, strings[i]);
     copy_strings(copier, &copy->assumes);
+    copy->index = explanation_copy(copier->arena, access->index);
+    copy->request = request_view_copy(copier->arena, access->request);
     copy++;
   }
   kernel->accesses.items = copies;
@@ -99,8 +96,12 @@ static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
   copy_string(copier, &kernel.instance);
   copy_string(copier, &kernel.unknown);
   copy_strings(copier, &kernel.assumes);
-  DETACH(copier, kernel.buffers);
+  VEC_DETACH(copier->arena, kernel.buffers);
   VEC_EACH (buffer, kernel.buffers) copy_string(copier, &buffer->base);
+  VEC_DETACH(copier->arena, kernel.values);
+  VEC_EACH (value, kernel.values)
+    *value = (ValueReport){copy_span(copier, value->span), copy_spans(copier, value->via),
+                           explanation_copy(copier->arena, value->explanation)};
   copy_accesses(copier, &kernel);
   copy_findings(copier, &kernel.findings);
   return kernel;

@@ -109,6 +109,13 @@ static const Contents *store_at_run_time_index(Flattener *flattener, const Conte
   return result;
 }
 
+static void note_assignment(Flattener *flattener, Place *place, const Transfer *transfer) {
+  bool is_whole = place->variable->size == transfer->site.size && !place->variable->extents.count;
+  place->is_reassigned |=
+      place->first_value || !is_whole || transfer->value.object || flattener->frame.library_call.file;
+  place->first_value = transfer->value.bits;
+}
+
 static Loaded access_private(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer) {
   const Contents *contents = place_contents(flattener, place);
   const Object *object = &flattener->places.items[place].object;
@@ -123,6 +130,7 @@ static Loaded access_private(Flattener *flattener, uint32_t place, ValueId offse
     if (transfer->type == SCALAR_VOID) return (Loaded){.cells = contents_slice(flattener, contents, at, size)};
     return (Loaded){.value = contents_read(flattener, contents, at, transfer->type)};
   }
+  note_assignment(flattener, &flattener->places.items[place], transfer);
   if (!fixed)
     contents = store_at_run_time_index(flattener, contents, offset, transfer);
   else if (transfer->cells)
@@ -202,7 +210,8 @@ static Transfer transfer_of(const Code *code, AccessKind kind, Scalar type, int6
                .alignment = alignment,
                .bulk = code->bulk,
                .by_rows = code->kind == CODE_READ,
-               .is_volatile = code->is_volatile};
+               .is_volatile = code->is_volatile,
+               .route = code->route};
   return (Transfer){.site = site, .type = type};
 }
 

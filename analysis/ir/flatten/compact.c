@@ -131,10 +131,28 @@ static void copy_live(Compactor *compactor) {
   VEC_EACH (object, kernel->objects) object->size = compactor->values[object->size];
 }
 
+// A cast that the graph folded away leaves its name to its operand.
+static void copy_names(Compactor *compactor) {
+  const Flattener *flattener = compactor->flattener;
+  const Graph *graph = &flattener->graph;
+  VEC_EACH (place, flattener->places) {
+    if (!place->first_value || place->is_reassigned || !place->variable->name) continue;
+    const Instruction *value = graph_at(graph, place->first_value),
+                      *origin = graph_without_casts(graph, place->first_value);
+    ValueId id = compactor->values[place->first_value];
+    if (!id) id = compactor->values[origin - graph->instructions.items];
+    bool is_integer = value->type > SCALAR_BOOL && !scalar_is_float(value->type) && !scalar_is_float(origin->type);
+    if (id && is_integer && origin->op != OP_CONSTANT && origin->op != OP_PARAMETER && origin->op != OP_CARRIED)
+      VEC_PUSH(compactor->arena, compactor->kernel->names,
+               (ValueName){id, copy_text(compactor, place->variable->name)});
+  }
+}
+
 const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   Kernel *kernel = ARENA_NEW(arena, Kernel);
   *kernel = (Kernel){.follows_null = flattener->follows_null,
                      .breaks_host_check = flattener->breaks_host_check,
+                     .is_explained = flattener->shape->is_explained,
                      .steps = flattener->steps,
                      .target = flattener->shape->target,
                      .exited_threads_excused = flattener->shape->exited_threads_excused,
@@ -162,6 +180,7 @@ const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   }
   keep_dependencies(&compactor);
   copy_live(&compactor);
+  if (flattener->shape->is_explained) copy_names(&compactor);
   for (int axis = 0; axis < 3; axis++) {
     kernel->block[axis] = flattener->shape->block[axis];
     kernel->grid[axis] = compactor.values[flattener->grid[axis]];

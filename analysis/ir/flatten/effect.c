@@ -8,7 +8,7 @@ static uint64_t hash_span(uint64_t hash, Span span) {
 static uint32_t site_index(Flattener *flattener, Site site) {
   uint64_t key = hash_span(hash_mix(map_key(site.reason), (uint64_t)site.size << 32 | site.alignment), site.span);
   key = hash_mix(key, site.kind | site.atomic << 4 | site.scope << 8 | site.fences << 12 | site.bulk << 20 |
-                          site.is_volatile << 21);
+                          site.is_volatile << 21 | site.route << 22);
   for (const CallChain *call = site.via; call; call = call->caller) key = hash_span(key, call->span);
   uint32_t known = map_get_number(&flattener->site_indices, key);
   if (known) return known - 1;
@@ -47,4 +47,11 @@ void emit_opaque(Flattener *flattener, Span span, const char *reason) {
   if (flattener->mode == MODE_KERNEL)
     emit_effect(flattener, (Instruction){.op = OP_OPAQUE}, (Site){.span = span, .reason = reason});
   if (flattener->mode == MODE_CONSTANT) flattener->refusal = reason;
+}
+
+void emit_mark(Flattener *flattener, const Code *code, Value value) {
+  Scalar type = graph_type(&flattener->graph, value.bits);
+  if (value.object || type <= SCALAR_BOOL || scalar_is_float(type) || flattener->frame.library_call.file) return;
+  emit_effect(flattener, (Instruction){.op = OP_MARK, .operands = {value.bits}},
+              (Site){.span = code->span, .kind = code->kind == CODE_STORE ? ACCESS_STORE : ACCESS_LOAD});
 }

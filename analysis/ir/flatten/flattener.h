@@ -46,6 +46,8 @@ typedef struct {
   uint32_t slot;          // of a private one
   const Contents *folded; // of a folded one
   Function *function;
+  ValueId first_value; // that was stored to a private one
+  bool is_reassigned;
 } Place;
 
 // A state on its way to the end of a block or a call.
@@ -115,6 +117,8 @@ typedef struct {
   Map carried_places;      // PlaceList by OP_CARRIED
   VEC(Function *) entered; // the host functions that reach a launch and were run to their end
 
+  Span marked; // of the expression that is running for a probe
+
   uint32_t steps, step_limit, depth;
   const char *refusal; // the limit that was passed
 } Flattener;
@@ -135,6 +139,9 @@ ValueId emit_effect(Flattener *flattener, Instruction instruction, Site site);
 ValueId emit_unknown(Flattener *flattener, Scalar type, Scope agreeing, const char *reason);
 Value unknown_value(Flattener *flattener, Scalar type, const char *reason, const Code *origin);
 void emit_opaque(Flattener *flattener, Span span, const char *reason);
+
+// Marks the value of `code` for the probe, if it is an integer.
+void emit_mark(Flattener *flattener, const Code *code, Value value);
 
 // state.c
 const Path *path_extend(Flattener *flattener, const Path *path, ValueId condition);

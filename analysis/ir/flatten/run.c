@@ -343,6 +343,18 @@ static Value run(Flattener *flattener, const Code *code) {
   return value;
 }
 
+// All of a macro's body has the place of its use, and only the outermost expression is what the user wrote there.
+static Value run_probed(Flattener *flattener, const Code *code) {
+  Span outer = flattener->marked;
+  if (!probe_hits(flattener->shape->probe, PROBE_VALUE, code->span) || span_equals(code->span, outer))
+    return run(flattener, code);
+  if (code->type != SCALAR_VOID) flattener->marked = code->span;
+  Value value = run(flattener, code);
+  flattener->marked = outer;
+  emit_mark(flattener, code, value);
+  return value;
+}
+
 Value flatten_code(Flattener *flattener, const Code *code) {
   if (!flattener->state.path || !code) return (Value){0};
   if (++flattener->steps > flattener->step_limit)
@@ -356,7 +368,7 @@ Value flatten_code(Flattener *flattener, const Code *code) {
     return (Value){0};
   }
   flattener->depth++;
-  Value value = run(flattener, code);
+  Value value = flattener->shape && flattener->shape->probe ? run_probed(flattener, code) : run(flattener, code);
   flattener->depth--;
   return value;
 }

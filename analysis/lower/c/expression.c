@@ -291,6 +291,17 @@ static Value lower_by_kind(Env *env, const Node *node) {
   }
 }
 
+// Operations have no place of their own unless a probe needs one. A constant must stay one.
+static Value placed_for_probe(Env *env, Value value, Span span) {
+  if (value.kind != VALUE_SCALAR || !probe_hits(env->lowerer->options->probe, PROBE_VALUE, span) ||
+      code_is_symbolic(value.code))
+    return value;
+  Code *placed = CODE_NEW(env->arena, CODE_SEQUENCE, value.code->type, value.code);
+  placed->span = span;
+  value.code = placed;
+  return value;
+}
+
 Value lower_expression(Env *env, const Node *node) {
   if (!node || node->first == node->end)
     return value_opaque(env, span_of(env, NULL), (ValueList){0}, "an expression is missing");
@@ -298,7 +309,7 @@ Value lower_expression(Env *env, const Node *node) {
     return value_opaque(env, span_of(env, node), (ValueList){0}, "%s", lowering_limit(env->lowerer));
   Value value = lower_by_kind(env, repair_casts(env, node));
   lowering_leave(env->lowerer);
-  return value;
+  return env->lowerer->options->probe ? placed_for_probe(env, value, span_of(env, node)) : value;
 }
 
 ValueList lower_arguments(Env *env, const Node *list) {

@@ -102,6 +102,16 @@ static const Code *build_bulk(const Call *call) {
   return code;
 }
 
+// The library picks cp.async.cg for 16 bytes, and cp.async.ca for less.
+static const Code *build_async_copy(const Call *call) {
+  int bytes = call->intrinsic->detail;
+  Code *code = CODE_NEW(call->arena, CODE_COPY, SCALAR_VOID, argument(call, 0), argument(call, 1),
+                        code_integer(call->arena, SCALAR_I64, bytes));
+  code->alignment = (uint32_t)bytes;
+  code->route = bytes == 16 ? ROUTE_BYPASS : ROUTE_CACHED;
+  return code;
+}
+
 static const Code *build_write(const Call *call) {
   const Code *data = code_unknown(call->arena, SCALAR_U8, SCOPE_THREAD, call->intrinsic->reason);
   Code *code = CODE_NEW(call->arena, CODE_FILL, SCALAR_VOID, argument(call, 0), data, argument(call, 1));
@@ -175,6 +185,9 @@ static const Intrinsic intrinsics[] = {
     {"allocate", build_plain, 1, true, CODE_ALLOCATE, NULL},
 
     {"copy", build_bulk, 3, false, CODE_COPY, NULL},
+    {"async_copy_4", build_async_copy, 2, false, 4, NULL},
+    {"async_copy_8", build_async_copy, 2, false, 8, NULL},
+    {"async_copy_16", build_async_copy, 2, false, 16, NULL},
     {"fill", build_bulk, 3, false, CODE_FILL, NULL},
     {"read", build_bulk, 2, false, CODE_READ, NULL},
     {"write", build_write, 2, false, 0, "a library call writes it"},

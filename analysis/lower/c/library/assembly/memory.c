@@ -124,6 +124,7 @@ static bool lower_async_copy(Machine *machine) {
     return false;
   const Code *to = machine_address(machine, 0);
   Code *whole = copy(machine, to, machine_address(machine, 1), (uint32_t)size);
+  whole->route = statement_has(statement, "cg") ? ROUTE_BYPASS : ROUTE_CACHED;
   if (statement->operands.count == 3U + statement_has(statement, "L2::cache_hint")) {
     machine_do(machine, whole);
     return true;

@@ -2,14 +2,14 @@
 // Asynchronous copies. A copy is taken to happen where it is issued, so a read that forgets to wait is not found.
 
 #pragma lanewise when __pipeline_*
-template <int Size> void __lanewise_move(void *to, const void *from) {
-  *(__lanewise_bytes<Size, Size> *)to = *(const __lanewise_bytes<Size, Size> *)from;
-}
+void __lanewise_async_copy_4(void *to, const void *from);
+void __lanewise_async_copy_8(void *to, const void *from);
+void __lanewise_async_copy_16(void *to, const void *from);
 void __pipeline_memcpy_async(void *to, const void *from, size_t bytes, size_t zeros = 0) {
   if (zeros == bytes) __lanewise_fill(to, 0, bytes);
-  else if (bytes == 16) __lanewise_move<16>(to, from);
-  else if (bytes == 8) __lanewise_move<8>(to, from);
-  else __lanewise_move<4>(to, from);
+  else if (bytes == 16) __lanewise_async_copy_16(to, from);
+  else if (bytes == 8) __lanewise_async_copy_8(to, from);
+  else __lanewise_async_copy_4(to, from);
 }
 void __pipeline_commit() {}
 void __pipeline_wait_prior(size_t pending) {}
