@@ -1,12 +1,18 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC lanewise_server)
-target_compile_definitions(test_support PRIVATE SOURCE_ROOT="${PROJECT_SOURCE_DIR}"
-                                                LANEWISE_PROGRAM="$<TARGET_FILE:lanewise>")
+target_compile_definitions(test_support PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}"
+                                        PRIVATE LANEWISE_PROGRAM="$<TARGET_FILE:lanewise>")
 
-# Each folder of C files is one program.
+# It measures, so it is no test.
+file(GLOB sources CONFIGURE_DEPENDS benchmark/*.c)
+add_executable(benchmark ${sources})
+target_link_libraries(benchmark PRIVATE test_support tree_sitter)
+add_dependencies(benchmark lanewise)
+
+# Each other folder of C files is one program.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-list(FILTER sources EXCLUDE REGEX "^support/")
+list(FILTER sources EXCLUDE REGEX "^(support|benchmark)/")
 foreach(source ${sources})
   get_filename_component(suite ${source} DIRECTORY)
   if(NOT TARGET test_${suite})

@@ -5,9 +5,7 @@
 
 #include <signal.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -15,21 +13,9 @@ enum { ATTEMPTS = 3000, PAUSE_MILLISECONDS = 10 };
 
 #define THROUGH_DAEMON "--use-daemon", "--socket=d.sock", "--idle-timeout=1"
 
-// -1 if nothing listens.
-static int connect_to(const char *folder) {
-  struct sockaddr_un address = {.sun_family = AF_UNIX};
-  snprintf(address.sun_path, sizeof address.sun_path, "%s/d.sock", folder);
-  int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (connect(connection, (struct sockaddr *)&address, sizeof address) == 0) return connection;
-  close(connection);
-  return -1;
-}
-
 static pid_t start_daemon(const char *folder) {
   pid_t daemon = program_start(folder, ARGUMENTS(lanewise_program, "--daemon", "--socket=d.sock"), 0, 1, 2);
-  int connection = -1;
-  for (int i = 0; i < ATTEMPTS && (connection = connect_to(folder)) < 0; i++) uv_sleep(PAUSE_MILLISECONDS);
-  CHECK(connection >= 0 && close(connection) == 0);
+  CHECK(socket_await(folder, "d.sock"));
   return daemon;
 }
 
@@ -82,7 +68,7 @@ TEST(the_daemon_does_the_work) {
   program_run(arena, folder, NULL,
               ARGUMENTS("env", arena_printf(arena, "HOME=%s", folder), lanewise_program, "--check", "--use-daemon",
                         "--socket=d.sock", "--idle-timeout=5"));
-  int keeps_it_alive = connect_to(folder);
+  int keeps_it_alive = socket_connect(folder, "d.sock");
   CHECK_CONTAINS(LANEWISE(folder, "--facts", "k.cuh", THROUGH_DAEMON).output, "(assumed)");
   CHECK_CONTAINS(LANEWISE(folder, "--facts", "k.cuh").output, "from a.cu:2");
   struct stat status;
@@ -110,7 +96,7 @@ TEST(another_build_is_turned_away_and_carries_on) {
   pid_t daemon = start_daemon(folder);
   CHECK_CONTAINS(program_run(arena, folder, NULL, ARGUMENTS("./other", "--check", THROUGH_DAEMON)).output, "1 warning");
   static const char greeting[] = "Content-Length: 28\r\n\r\n{\"build\":\"0.0\",\"folder\":\"/\"}";
-  int connection = connect_to(folder);
+  int connection = socket_connect(folder, "d.sock");
   char answer[100] = "";
   CHECK(write(connection, greeting, strlen(greeting)) > 0 && read(connection, answer, sizeof answer - 1) > 0);
   CHECK_CONTAINS(answer, "{\"accepted\":false}");

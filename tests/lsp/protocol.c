@@ -81,7 +81,7 @@ TEST(the_server_ends_with_the_editors_process) {
   kill(parent, SIGKILL);
   program_wait(parent);
   char byte = 0;
-  CHECK_INT(read(editor->output, &byte, 1), 0);
+  CHECK_INT(read(editor->server.output, &byte, 1), 0);
   CHECK_INT(editor_vanish(editor), 1);
 }
 

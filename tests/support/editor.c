@@ -4,25 +4,14 @@
 #include "server/base/path.h"
 #include "server/base/strings.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 // Only a failing test waits this long.
 enum { PATIENCE_MILLISECONDS = 30000 };
 
 Editor *editor_spawn(Arena *arena, const char *folder, const char *const *arguments) {
-  signal(SIGPIPE, SIG_IGN);
-  int input[2], output[2];
-  if (pipe2(input, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0) abort();
   Editor *editor = ARENA_NEW(arena, Editor);
-  *editor = (Editor){
-      .arena = arena, .folder = folder, .input = input[1], .output = output[0], .framer = {.limit = UINT32_MAX}};
-  editor->process = program_start(folder, arguments, input[0], output[1], STDERR_FILENO);
-  close(input[0]);
-  close(output[1]);
+  *editor = (Editor){.arena = arena, .folder = folder, .server = peer_start(folder, arguments, STDERR_FILENO)};
   return editor;
 }
 
@@ -40,12 +29,7 @@ Editor *editor_start(Arena *arena, const char *extra) {
   return editor;
 }
 
-int editor_vanish(Editor *editor) {
-  close(editor->input);
-  close(editor->output);
-  framer_release(&editor->framer);
-  return program_wait(editor->process);
-}
+int editor_vanish(Editor *editor) { return peer_close(&editor->server); }
 
 void editor_stop(Editor *editor) {
   Arena *arena = editor->arena;
@@ -55,7 +39,7 @@ void editor_stop(Editor *editor) {
 }
 
 void editor_write(Editor *editor, const char *bytes, size_t size) {
-  CHECK_INT(write(editor->input, bytes, size), size);
+  CHECK_INT(write(editor->server.input, bytes, size), size);
 }
 
 void editor_send(Editor *editor, const char *format, ...) {
@@ -65,9 +49,7 @@ void editor_send(Editor *editor, const char *format, ...) {
   text_vprintf(&body, format, arguments);
   va_end(arguments);
   for (char *quote = body.bytes; (quote = strchr(quote, '\''));) *quote = '"';
-  char header[FRAME_HEADER_BYTES];
-  editor_write(editor, header, frame_header(header, body.length));
-  editor_write(editor, body.bytes, body.length);
+  CHECK(peer_send(&editor->server, body.bytes, body.length));
 }
 
 int editor_ask(Editor *editor, const char *method, const char *parameters) {
@@ -77,15 +59,8 @@ int editor_ask(Editor *editor, const char *method, const char *parameters) {
 }
 
 static const cJSON *receive(Editor *editor) {
-  Frame frame = framer_next(&editor->framer);
-  for (; frame.kind == FRAME_INCOMPLETE; frame = framer_next(&editor->framer)) {
-    char buffer[4096];
-    if (poll(&(struct pollfd){.fd = editor->output, .events = POLLIN}, 1, PATIENCE_MILLISECONDS) != 1) return NULL;
-    ssize_t got = read(editor->output, buffer, sizeof buffer);
-    if (got <= 0) return NULL;
-    framer_feed(&editor->framer, buffer, (size_t)got);
-  }
-  return frame.body ? test_parse_json(frame.body) : NULL;
+  char *body = peer_receive(&editor->server, PATIENCE_MILLISECONDS);
+  return body ? test_parse_json(body) : NULL;
 }
 
 static bool matches(Arena *arena, const cJSON *message, const char *path, const char *value) {

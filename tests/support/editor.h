@@ -1,15 +1,12 @@
 // editor.h: plays the editor's side of LSP against the real program.
 // In the JSON given to these functions, a single quote stands for a double one.
 #pragma once
-#include "server/loop/frames.h"
 #include "tests/support/program.h"
 
 typedef struct {
   Arena *arena;
   const char *folder;
-  pid_t process;
-  int input, output; // the server's
-  Framer framer;
+  Peer server;
   int last_id;
   VEC(const cJSON *) unclaimed; // what arrived while something else was awaited
 } Editor;

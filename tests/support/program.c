@@ -1,73 +1,18 @@
 #include "tests/support/program.h"
 
 #include "grammar/base/text.h"
-#include "server/base/path.h"
 
 #include <fcntl.h>
-#include <ftw.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum { TIME_LIMIT_SECONDS = 120, SIGNALLED = 128 };
-
-const char lanewise_program[] = LANEWISE_PROGRAM;
-static char scratch_root[] = P_tmpdir "/lanewise-test-XXXXXX";
-static unsigned folders_made;
 static cJSON *parsed_trees;
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-  (void)status, (void)type, (void)place;
-  return remove(path);
-}
-
-static void remove_scratch(void) { nftw(scratch_root, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
-
-const char *test_folder(Arena *arena) {
-  if (!folders_made++ && (!mkdtemp(scratch_root) || atexit(remove_scratch))) abort();
-  const char *folder = arena_printf(arena, "%s/%u", scratch_root, folders_made);
-  if (mkdir(folder, 0700) != 0) abort();
-  return folder;
-}
-
-const char *test_write_bytes(Arena *arena, const char *folder, const char *name, const void *bytes, size_t size) {
-  for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/'))
-    mkdir(arena_printf(arena, "%s/%.*s", folder, (int)(slash - name), name), 0700);
-  const char *path = path_resolve(arena, folder, name);
-  FILE *file = fopen(path, "wb");
-  if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0) abort();
-  return path;
-}
-
-const char *test_write(Arena *arena, const char *folder, const char *name, const char *text) {
-  return test_write_bytes(arena, folder, name, text, strlen(text));
-}
 
 const char *test_replace(Arena *arena, const char *text, const char *old, const char *replacement) {
   const char *found = strstr(text, old);
   CHECK_CONTAINS(text, old);
   return found ? arena_printf(arena, "%.*s%s%s", (int)(found - text), text, replacement, found + strlen(old)) : text;
-}
-
-pid_t program_start(const char *folder, const char *const *arguments, int input, int output, int errors) {
-  pid_t process = fork();
-  if (process < 0) abort();
-  if (process) return process;
-  alarm(TIME_LIMIT_SECONDS);
-  signal(SIGPIPE, SIG_DFL);
-  if (chdir(folder) == 0 && dup2(input, 0) >= 0 && dup2(output, 1) >= 0 && dup2(errors, 2) >= 0)
-    execvp(arguments[0], (char *const *)arguments);
-  perror(arguments[0]);
-  _exit(SIGNALLED - 1);
-}
-
-int program_wait(pid_t process) {
-  int status = 0;
-  if (waitpid(process, &status, 0) < 0) abort();
-  return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
 }
 
 Outcome program_run(Arena *arena, const char *folder, const char *input, const char *const *arguments) {

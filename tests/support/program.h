@@ -1,25 +1,11 @@
-// program.h: running programs as a user would, in folders that are removed when the tests end.
+// program.h: running programs as a user would, and reading what they print.
 #pragma once
 #include "server/base/json.h"
+#include "tests/support/process.h"
 #include "tests/support/test.h"
 
-#include <sys/types.h>
-
-// A new, empty folder outside any repository.
-const char *test_folder(Arena *arena);
-// Makes the folders on the way, and returns the file's path.
-const char *test_write_bytes(Arena *arena, const char *folder, const char *name, const void *bytes, size_t size);
-const char *test_write(Arena *arena, const char *folder, const char *name, const char *text);
 // `text` with the first `old` replaced; the test fails if there is none.
 const char *test_replace(Arena *arena, const char *text, const char *old, const char *replacement);
-
-// A list of arguments, which NULL ends.
-#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-// Starts a program with these descriptors as its standard streams. One that hangs is killed after two minutes.
-pid_t program_start(const char *folder, const char *const *arguments, int input, int output, int errors);
-// The exit status, or 128 plus the signal.
-int program_wait(pid_t process);
 
 typedef struct {
   int status;
@@ -28,7 +14,7 @@ typedef struct {
 
 // `input` may be NULL. A crash or a sanitizer's report fails the test.
 Outcome program_run(Arena *arena, const char *folder, const char *input, const char *const *arguments);
-extern const char lanewise_program[];
+
 #define LANEWISE(folder, ...) program_run(arena, (folder), NULL, ARGUMENTS(lanewise_program, __VA_ARGS__))
 
 // The tree lasts until the tests end. It is NULL, and the test fails, if the text is not JSON.
