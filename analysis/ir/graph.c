@@ -53,24 +53,25 @@ static uint64_t sharing_key(const Instruction *instruction) {
   return instruction->text ? hash_bytes(key, instruction->text, strlen(instruction->text)) : key;
 }
 
-static ValueId share(Graph *graph, Instruction instruction) {
-  uint64_t key = sharing_key(&instruction);
+static ValueId share(Graph *graph, Instruction *instruction) {
+  uint64_t key = sharing_key(instruction);
   for (ValueId known = 0; (known = map_get_number(&graph->shared, key)); key++) {
-    if (same_instruction(graph_at(graph, known), &instruction)) return known;
+    if (same_instruction(graph_at(graph, known), instruction)) return known;
   }
-  instruction.loop = 0;
+  instruction->loop = 0;
   for (int i = 0; i < MAX_OPERANDS; i++) {
-    uint32_t loop = graph_at(graph, instruction.operands[i])->loop;
-    if (loop > instruction.loop) instruction.loop = loop;
+    uint32_t loop = graph_at(graph, instruction->operands[i])->loop;
+    if (loop > instruction->loop) instruction->loop = loop;
   }
-  if (instruction.op == OP_LOOP_RESULT) instruction.loop = graph->loops.items[instruction.value].parent;
-  ValueId id = graph_append(graph, instruction);
+  if (instruction->op == OP_LOOP_RESULT) instruction->loop = graph->loops.items[instruction->value].parent;
+  ValueId id = graph_append(graph, *instruction);
   map_put_number(graph->arena, &graph->shared, key, id);
   return id;
 }
 
 ValueId graph_rare_constant(Graph *graph, Scalar type, int64_t value) {
-  return share(graph, (Instruction){.op = OP_CONSTANT, .type = type, .value = value});
+  Instruction constant = {.op = OP_CONSTANT, .type = type, .value = value};
+  return share(graph, &constant);
 }
 
 static bool negates(const Graph *graph, ValueId a, ValueId b) {
@@ -218,7 +219,7 @@ ValueId graph_pure(Graph *graph, Instruction instruction) {
     instruction.operands[1] = left;
   }
   ValueId simpler = simplify(graph, &instruction);
-  return simpler ? simpler : share(graph, instruction);
+  return simpler ? simpler : share(graph, &instruction);
 }
 
 ValueId graph_unary(Graph *graph, Op op, Scalar type, ValueId operand) {

@@ -54,7 +54,8 @@ uint64_t kernel_hash(const Kernel *kernel) {
                              kernel->grid[0], kernel->grid[1], kernel->grid[2], kernel->stores_pointers,
                              kernel->exited_threads_excused, kernel->is_explained, kernel->target->lanes);
   VEC_EACH (instruction, kernel->graph.instructions)
-    hash = HASH_WORDS(hash, (int64_t)instruction_hash(instruction), instruction->guard, instruction->loop);
+    hash =
+        hash_mix(hash, hash_mix(instruction_hash(instruction), (uint64_t)instruction->guard << 32 | instruction->loop));
   VEC_EACH (loop, kernel->graph.loops) hash = HASH_WORDS(hash, loop->parent, loop->again, loop->unroll);
   VEC_EACH (unknown, kernel->unknowns) hash = HASH_WORDS(hash_string(hash, unknown->name), unknown->kind);
   VEC_EACH (name, kernel->names) hash = HASH_WORDS(hash_string(hash, name->name), name->value);

@@ -9,6 +9,7 @@ enum { BARRIERS_PER_STEP = 16 };
 typedef struct {
   Proofs *proofs;
   Relation relation;
+  ValueList barriers; // that are wide enough for the relation
   uint32_t fence;
   Meeting meeting; // its first access is the earlier one
   bool is_separated;
@@ -20,12 +21,11 @@ static bool encloses(const Order *order, uint32_t loop, uint32_t inner) {
 }
 
 static bool can_order(const Order *order, ValueId barrier) {
-  const Site *site = kernel_site(kernel_of(order), barrier);
-  return (site->fences & order->fence) && (order->relation == RELATION_SAME_BLOCK || site->scope == SCOPE_GRID);
+  return kernel_site(kernel_of(order), barrier)->fences & order->fence;
 }
 
 static bool holds_barrier(const Order *order, uint32_t loop) {
-  VEC_EACH (barrier, order->proofs->barriers) {
+  VEC_EACH (barrier, order->barriers) {
     if (can_order(order, *barrier) && encloses(order, loop, kernel_at(kernel_of(order), *barrier)->loop)) return true;
   }
   return false;
@@ -98,7 +98,7 @@ static void exclude_in_other_trip(Order *order, ValueId barrier, int side, uint3
 // another.
 static void exclude_between(Order *order, uint32_t scope, bool wraps) {
   const Access *const *accesses = order->meeting.accesses;
-  ValueList barriers = order->proofs->barriers;
+  ValueList barriers = order->barriers;
   // The nearest barrier after the earlier access is the likeliest to settle it.
   uint32_t first = 0;
   for (uint32_t end = barriers.count; first < end;) {
@@ -143,7 +143,7 @@ static void meet_across_trips(Order *order, const Access *earlier, const Access 
   if (term_is_constant(counter)) return;
   // A barrier that every full trip runs separates the accesses if it follows the earlier one, or else all but
   // neighbouring trips.
-  VEC_EACH (barrier, order->proofs->barriers) {
+  VEC_EACH (barrier, order->barriers) {
     if (!can_order(order, *barrier) || kernel_at(model->kernel, *barrier)->loop != index ||
         kernel_site(model->kernel, *barrier)->scope == SCOPE_WARP)
       continue;
@@ -166,10 +166,11 @@ MeetingList possible_meetings(Proofs *proofs, const Access *first, const Access 
   if (first->id > second->id) return possible_meetings(proofs, second, first, relation);
   Order order = {.proofs = proofs,
                  .relation = relation,
+                 .barriers = relation == RELATION_SAME_BLOCK ? proofs->barriers : proofs->grid_barriers,
                  .fence = first->object->space == SPACE_SHARED ? FENCE_SHARED : FENCE_GLOBAL};
   MeetingList meetings = {0};
   uint32_t common = shared_loop(&order, first->loop, second->loop);
-  if (common) proofs->steps += proofs->barriers.count / BARRIERS_PER_STEP;
+  if (common) proofs->steps += order.barriers.count / BARRIERS_PER_STEP;
   while (common && !holds_barrier(&order, common)) common = kernel_loop(kernel_of(&order), common)->parent;
   begin(&order, first, second, common, 0);
   exclude_between(&order, common, false);

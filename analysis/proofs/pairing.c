@@ -8,7 +8,9 @@ void proofs_init(Proofs *proofs, Model *model) {
                      .enumeration_budget = ENUMERATION_BUDGET};
   model->terms.steps = 0;
   VEC_EACH (id, model->kernel->effects) {
-    if (kernel_at(model->kernel, *id)->op == OP_BARRIER) VEC_PUSH(model->arena, proofs->barriers, *id);
+    if (kernel_at(model->kernel, *id)->op != OP_BARRIER) continue;
+    VEC_PUSH(model->arena, proofs->barriers, *id);
+    if (kernel_site(model->kernel, *id)->scope == SCOPE_GRID) VEC_PUSH(model->arena, proofs->grid_barriers, *id);
   }
 }
 
@@ -46,6 +48,7 @@ View *proofs_view(Proofs *proofs, uint32_t side, Relation relation, uint32_t com
                          relation,
                          common_loop,
                          later_loop,
+                         NULL,
                          {.terms = &model->terms, .mask = ON_POSITION, .replace = replace_variable, .context = known}},
                         model->kernel};
   map_put(model->arena, &proofs->views, key, known);
@@ -55,13 +58,14 @@ View *proofs_view(Proofs *proofs, uint32_t side, Relation relation, uint32_t com
 const Term *threads_differ(Proofs *proofs, View *const views[2]) {
   Model *model = proofs->model;
   Terms *terms = &model->terms;
+  if (views[1]->differs) return views[1]->differs;
   const Term *differ = terms->zero;
   for (int axis = 0; axis < 3; axis++) {
     const Term *id = views[0]->relation == RELATION_SAME_BLOCK ? model->thread[axis] : model->block[axis];
     const Term *first = view_term(views[0], id), *second = view_term(views[1], id);
     differ = term_or(terms, differ, term_or(terms, term_less(terms, first, second), term_less(terms, second, first)));
   }
-  return differ;
+  return views[1]->differs = differ;
 }
 
 // A bit for each unknown in the term, shared where there are more than 64.

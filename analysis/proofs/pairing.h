@@ -8,9 +8,9 @@ typedef struct {
   Model *model;
   Prover *prover;
   int64_t enumeration_budget;
-  uint64_t steps;     // spent outside the prover
-  ValueList barriers; // in program order
-  Map refuted;        // conjectures that have been, by their hash
+  uint64_t steps;                    // spent outside the prover
+  ValueList barriers, grid_barriers; // in program order; only the latter order threads of different blocks
+  Map refuted;                       // conjectures that have been, by their hash
   Map views, unknown_sets;
 } Proofs;
 
@@ -25,6 +25,7 @@ typedef struct {
   Relation relation;
   uint32_t common_loop; // both threads are in the same trip of this loop and of those around it
   uint32_t later_loop;  // this thread is one trip further in this loop than the first thread is; or 0
+  const Term *differs;  // threads_differ for this view as the second, once it is known
   Rewrite rewrite;
 } View;
 

@@ -1,7 +1,5 @@
 #include "tests/benchmark/benchmark.h"
 
-#include "server/base/path.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -39,9 +37,9 @@ bool measure_program(const Bench *bench, const char *folder, const char *const *
   return true;
 }
 
-Usage measure_check(const Bench *bench, const char *path) {
+Usage measure_check(const Bench *bench, const char *folder) {
   Usage usage;
-  if (!measure_program(bench, path_parent(bench->arena, path), ARGUMENTS(lanewise_program, "--check", path), 1, &usage))
+  if (!measure_program(bench, folder, ARGUMENTS(lanewise_program, "--check"), 1, &usage))
     give_up("cannot run %s", lanewise_program);
   return usage;
 }

@@ -2,6 +2,10 @@
 #include "tests/benchmark/benchmark.h"
 
 #include "grammar/base/text.h"
+#include "server/base/strings.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 enum { FACTOR = 10 };
 
@@ -52,6 +56,22 @@ static void write_long_kernel(Arena *arena, const char *folder, uint32_t accesse
   test_write(arena, folder, "stages.cu", text.bytes);
 }
 
+// A proof that ran out of budget would flatter the ratio.
+static void require_proofs(const Bench *bench, const char *folder) {
+  const char *path = test_write(bench->arena, folder, "report.json", ""), *error = NULL;
+  int output = open(path, O_WRONLY | O_CLOEXEC);
+  program_wait(program_start(folder, ARGUMENTS(lanewise_program, "--facts", "--format=json"), bench->nowhere, output,
+                             bench->nowhere));
+  close(output);
+  cJSON *report = json_load(bench->arena, path, &error), *kernel = NULL;
+  if (!report) give_up("%s", error);
+  cJSON_ArrayForEach(kernel, json_at(report, "kernels")) {
+    if (!string_equal(json_string_at(kernel, "race_free"), "yes"))
+      give_up("the generated kernel %s was not proved", json_string_at(kernel, "name"));
+  }
+  cJSON_Delete(report);
+}
+
 void measure_scaling(const Bench *bench) {
   static const struct {
     const char *what;
@@ -59,18 +79,20 @@ void measure_scaling(const Bench *bench) {
     void (*write)(Arena *arena, const char *folder, uint32_t size);
   } projects[] = {{"kernels in one file", 200, write_one_file},
                   {"kernels in a file each", 200, write_many_files},
-                  {"accesses in one kernel", 200, write_long_kernel}};
+                  {"accesses in one kernel", 100, write_long_kernel}};
   Arena *arena = bench->arena;
+  StringList folders = {0};
   for (size_t i = 0; i < COUNT_OF(projects); i++) {
     Usage usages[2];
     for (int large = 0; large < 2; large++) {
-      const char *folder = test_folder(arena);
-      projects[i].write(arena, folder, projects[i].size * (large ? FACTOR : 1));
-      usages[large] = measure_check(bench, folder);
+      VEC_PUSH(arena, folders, test_folder(arena));
+      projects[i].write(arena, VEC_LAST(folders), projects[i].size * (large ? FACTOR : 1));
+      usages[large] = measure_check(bench, VEC_LAST(folders));
     }
     const char *work = arena_printf(arena, "%u %s", projects[i].size * FACTOR, projects[i].what);
     const char *peer = arena_printf(arena, "for %u", projects[i].size);
     print_row(work, "ms", usages[1].seconds * 1000, peer, usages[0].seconds * 1000);
     print_row(arena_printf(arena, "%s, peak memory", work), "MB", usages[1].megabytes, peer, usages[0].megabytes);
   }
+  VEC_EACH (folder, folders) require_proofs(bench, *folder);
 }

@@ -109,11 +109,10 @@ static const Contents *store_at_run_time_index(Flattener *flattener, const Conte
   return result;
 }
 
-static void note_assignment(Flattener *flattener, Place *place, const Transfer *transfer) {
-  bool is_whole = place->variable->size == transfer->site.size && !place->variable->extents.count;
-  place->is_reassigned |=
-      place->first_value || !is_whole || transfer->value.object || flattener->frame.library_call.file;
-  place->first_value = transfer->value.bits;
+static void note_assignment(Flattener *flattener, Place *place, Value value, int64_t size) {
+  bool is_whole = place->variable->size == size && !place->variable->extents.count;
+  place->is_reassigned |= place->first_value || !is_whole || value.object || flattener->frame.library_call.file;
+  place->first_value = value.bits;
 }
 
 static Loaded access_private(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer) {
@@ -130,7 +129,7 @@ static Loaded access_private(Flattener *flattener, uint32_t place, ValueId offse
     if (transfer->type == SCALAR_VOID) return (Loaded){.cells = contents_slice(flattener, contents, at, size)};
     return (Loaded){.value = contents_read(flattener, contents, at, transfer->type)};
   }
-  note_assignment(flattener, &flattener->places.items[place], transfer);
+  note_assignment(flattener, &flattener->places.items[place], transfer->value, size);
   if (!fixed)
     contents = store_at_run_time_index(flattener, contents, offset, transfer);
   else if (transfer->cells)
@@ -269,7 +268,31 @@ static Value atomic(Flattener *flattener, const Code *code, Value pointer) {
   return access_through(flattener, pointer, &transfer).value;
 }
 
-Value flatten_access(Flattener *flattener, const Code *code) {
+static bool is_of_plain_variable(const Code *code) {
+  const Code *address = code->operands[0];
+  if (!address || address->kind != CODE_ADDRESS || address->variable->storage != STORAGE_PRIVATE ||
+      address->variable->extents.count)
+    return false;
+  return code->kind == CODE_LOAD ? code->type != SCALAR_VOID
+                                 : code->kind == CODE_STORE && code->operands[1]->type != SCALAR_VOID;
+}
+
+// Most accesses read or set a local variable by its name, and need neither a pointer nor a site.
+static Value access_variable(Flattener *flattener, const Code *code) {
+  flattener->steps++;
+  uint32_t place = place_of_variable(flattener, code->operands[0]->variable);
+  if (code->kind == CODE_LOAD) return contents_read(flattener, place_contents(flattener, place), 0, code->type);
+  const Code *source = code->operands[1];
+  Cell cell = {0, scalar_size(source->type),
+               value_convert(flattener, flatten_code(flattener, source), source->type, source)};
+  if (!flattener->state.path) return cell.value;
+  const Contents *contents = place_contents(flattener, place);
+  note_assignment(flattener, &flattener->places.items[place], cell.value, cell.size);
+  place_update(flattener, place, contents_write(flattener, contents, cell));
+  return cell.value;
+}
+
+static Value access_by_pointer(Flattener *flattener, const Code *code) {
   Value pointer = pointer_operand(flattener, code, 0), result = {0};
   if (code->kind == CODE_COPY) {
     copy(flattener, code, pointer);
@@ -288,5 +311,10 @@ Value flatten_access(Flattener *flattener, const Code *code) {
     Transfer load = transfer_of(code, ACCESS_LOAD, code->kind == CODE_READ ? SCALAR_VOID : code->type, size);
     if (size > 0) result = access_through(flattener, pointer, &load).value;
   }
+  return result;
+}
+
+Value flatten_access(Flattener *flattener, const Code *code) {
+  Value result = is_of_plain_variable(code) ? access_variable(flattener, code) : access_by_pointer(flattener, code);
   return code->type == SCALAR_VOID ? (Value){0} : value_convert(flattener, result, code->type, code);
 }

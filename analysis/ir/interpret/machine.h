@@ -10,6 +10,7 @@ typedef struct {
 // An instruction's value in each running thread. Most are the same in all, and are then computed once.
 typedef struct {
   bool varies;
+  bool is_settled; // it is the same in every block, and has been computed
   Datum common;
   Datum *each; // by slot; made when it first varies
 } Register;

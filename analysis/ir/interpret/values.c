@@ -118,6 +118,13 @@ void run_pure(Machine *machine, ValueId id, Crew crew) {
   const Register *a = &machine->registers[instruction->operands[0]], *b = &machine->registers[instruction->operands[1]],
                  *c = &machine->registers[instruction->operands[2]];
   Register *target = &machine->registers[id];
+  if (target->is_settled) {
+    *machine->steps -= target->varies ? crew.count : 1;
+    return;
+  }
+  target->is_settled = !instruction->loop && instruction->op != OP_BLOCK_ID;
+  for (int i = 0; i < MAX_OPERANDS; i++)
+    target->is_settled &= !instruction->operands[i] || machine->registers[instruction->operands[i]].is_settled;
   bool varies = instruction->op == OP_THREAD_ID || instruction->op == OP_LANE_ID || a->varies || b->varies ||
                 c->varies || machine->registers[instruction->operands[3]].varies;
   Datum *results = varies ? register_spread(machine, target) : &target->common;

@@ -7,7 +7,10 @@ extern const char cuda_prelude[], opencl_prelude[];
 
 const SourceFile *prelude_source(Arena *arena, Language language) {
   const char *text = language == LANGUAGE_OPENCL ? opencl_prelude : cuda_prelude;
-  SourceFile *file = source_create(arena, "<built-in>", text, (uint32_t)strlen(text));
+  // No report points into it, so its lines are not counted.
+  SourceFile *file = source_create(arena, "<built-in>", "", 0);
+  file->text = text;
+  file->size = (uint32_t)strlen(text);
   file->built_in = true;
   return file;
 }
