@@ -132,6 +132,7 @@ static void describe_launch(const Instance *instance, KernelReport *report) {
   if (instance->shaped.shape.lanes_guessed)
     VEC_PUSH(arena, report->assumes, arena_printf(arena, "a sub-group has %u lanes", kernel->target->lanes));
   VEC_EACH (macro, function->undefined_macros) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *macro));
+  VEC_EACH (guess, function->cost_guesses) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *guess));
   VEC_EACH (guess, function->guesses) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *guess));
 }
 

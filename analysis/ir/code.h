@@ -62,6 +62,7 @@ typedef enum {
   CODE_LEAVE,    // goes to the end of the enclosing CODE_BLOCK `target`: break, continue, a forward goto
   CODE_CALL,     // [callee, arguments...]
   CODE_RETURN,   // [] or [value]
+  CODE_EXIT,     // the thread ends as if its kernel returned, however deep in calls it is
   CODE_TRAP,     // the thread or the program ends here: __trap, exit, throw
   CODE_BARRIER,  // [Scope, fence flags, mask of lanes: u64, for SCOPE_WARP]
   CODE_FENCE,    // orders this thread's accesses, and waits for nobody
@@ -130,6 +131,7 @@ struct Function {
   uint32_t required_block[3];  // or zeros
   uint32_t required_lanes;     // or 0
   StringList guesses;          // what the front end had to guess, in the user's terms: "T is float (no launch says)"
+  StringList cost_guesses;     // likewise, but no verdict rests on them: the size of an element that is only indexed
   StringList undefined_macros; // that would select other code, in the same terms; the facts are about this code
   // Bodies are lowered on first use, by function_body. `lower` may also set the bounds and the guesses above.
   const Code *body;

@@ -334,6 +334,7 @@ static Value run(Flattener *flattener, const Code *code) {
   case CODE_LOOP: flatten_loop(flattener, code); break;
   case CODE_LEAVE: leave(flattener, code); break;
   case CODE_RETURN: run_return(flattener, code); break;
+  case CODE_EXIT: end_thread(flattener, code->span, NULL); break;
   case CODE_TRAP: end_thread(flattener, code->span, "it traps"); break;
   case CODE_BARRIER: run_barrier(flattener, code); break;
   case CODE_FENCE: emit_effect(flattener, (Instruction){.op = OP_FENCE}, (Site){.span = code->span}); break;

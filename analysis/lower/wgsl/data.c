@@ -9,10 +9,7 @@ Datum datum_fail(Shader *shader, Span span, const char *format, ...) {
   va_start(arguments, format);
   text_vprintf(&reason, format, arguments);
   va_end(arguments);
-  Code *opaque = code_leaf(shader->arena, CODE_OPAQUE, SCALAR_VOID);
-  opaque->text = reason.bytes;
-  opaque->span = span;
-  shader_add(shader, opaque);
+  shader_add(shader, step_opaque(shader->arena, span, reason.bytes));
   return (Datum){.layout = &layout_unknown, .span = span};
 }
 
@@ -28,19 +25,10 @@ Datum datum_scalar(Shader *shader, Number number, const Code *code) {
 
 const Code *datum_part(Datum datum, uint32_t index) { return datum.parts[index % layout_parts(datum.layout)]; }
 
-const Code *shader_hold(Shader *shader, const Code *code) {
-  if (code->kind == CODE_CONSTANT || code->kind == CODE_SYMBOL || code->kind == CODE_HELD || code->kind == CODE_ADDRESS)
-    return code;
-  Code *held = code_leaf(shader->arena, CODE_HELD, code->type);
-  held->target = CODE_NEW(shader->arena, CODE_HOLD, code->type, code);
-  shader_add(shader, held->target);
-  return held;
-}
+const Code *shader_hold(Shader *shader, const Code *code) { return steps_hold(shader->arena, &shader->steps, code); }
 
 const Code *shader_operate(Shader *shader, Op op, Scalar type, uint32_t count, const Code *const *operands) {
-  Code *code = code_new(shader->arena, CODE_OPERATE, type, count, operands);
-  code->op = op;
-  return shader_hold(shader, code);
+  return shader_hold(shader, step_operate(shader->arena, op, type, count, operands));
 }
 
 const Code *shader_integer(Shader *shader, int64_t value) { return code_integer(shader->arena, SCALAR_I64, value); }
@@ -57,10 +45,9 @@ Variable *shader_variable(Shader *shader, const char *name, const Layout *layout
 }
 
 Datum datum_declare(Shader *shader, const char *name, const Layout *layout) {
-  Code *declare = code_leaf(shader->arena, CODE_DECLARE, SCALAR_VOID);
-  declare->variable = shader_variable(shader, name, layout, STORAGE_PRIVATE);
-  shader_add(shader, declare);
-  return (Datum){.layout = layout, .address = code_address(shader->arena, declare->variable), .is_reference = true};
+  const Variable *variable = shader_variable(shader, name, layout, STORAGE_PRIVATE);
+  return (Datum){
+      .layout = layout, .address = steps_declare(shader->arena, &shader->steps, variable), .is_reference = true};
 }
 
 Datum datum_at(Shader *shader, Datum whole, const Layout *layout, const Code *offset) {
@@ -91,10 +78,7 @@ static Datum part_place(Shader *shader, Datum place, uint32_t index) {
 }
 
 static const Code *apply(Shader *shader, const char *name, Scalar type, CodeList operands) {
-  Code *code = code_new(shader->arena, CODE_OPERATE, type, operands.count, operands.items);
-  code->op = OP_APPLY;
-  code->text = name;
-  return shader_hold(shader, code);
+  return shader_hold(shader, step_apply(shader->arena, name, type, operands));
 }
 
 // An f16 is computed with as an f32, and a bool takes four bytes.
@@ -112,14 +96,12 @@ static Datum load_uniform(Shader *shader, Datum place) {
   Datum datum = datum_new(shader, place.layout);
   for (uint32_t i = 0; i < layout_parts(place.layout); i++) {
     const Layout *layout = place.layout;
-    Code *symbol = code_leaf(shader->arena, CODE_SYMBOL, number_scalar(layout->number));
-    symbol->value = 1;
-    symbol->text = layout->form == FORM_SCALAR ? place.path
-                   : layout->form == FORM_VECTOR
-                       ? arena_printf(shader->arena, "%s.%c", place.path, "xyzw"[i])
-                       : arena_printf(shader->arena, "%s[%u].%c", place.path, i / layout->element->count,
-                                      "xyzw"[i % layout->element->count]);
-    datum.parts[i] = symbol;
+    const char *name = layout->form == FORM_SCALAR ? place.path
+                       : layout->form == FORM_VECTOR
+                           ? arena_printf(shader->arena, "%s.%c", place.path, "xyzw"[i])
+                           : arena_printf(shader->arena, "%s[%u].%c", place.path, i / layout->element->count,
+                                          "xyzw"[i % layout->element->count]);
+    datum.parts[i] = step_argument_named(shader->arena, number_scalar(layout->number), name);
   }
   return datum;
 }

@@ -9,10 +9,7 @@ enum { TEXEL_BYTES = 16, TEXTURE_EXTENT = 1 << 16, TEXTURE_AXES = 3 };
 static Datum nothing(void) { return (Datum){.layout = &layout_void}; }
 
 static void add_barrier(Shader *shader, uint32_t fences, Span span) {
-  Code *barrier = CODE_NEW(shader->arena, CODE_BARRIER, SCALAR_VOID, shader_integer(shader, SCOPE_BLOCK),
-                           shader_integer(shader, fences), shader_integer(shader, -1));
-  barrier->span = span;
-  shader_add(shader, barrier);
+  shader_add(shader, step_barrier(shader->arena, SCOPE_BLOCK, fences, span));
 }
 
 static Datum uniform_load(Shader *shader, Datum pointer, Span span) {

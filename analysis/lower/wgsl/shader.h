@@ -4,6 +4,7 @@
 // not understood appends a CODE_OPAQUE and gives a Datum of the unknown type, which every later step passes on quietly.
 #pragma once
 #include "analysis/lower/lower.h"
+#include "analysis/lower/steps.h"
 #include "grammar/base/map.h"
 
 // In the order in which one converts to another without being asked.

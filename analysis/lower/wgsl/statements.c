@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-static const Code *nothing(Shader *shader) { return code_sequence(shader->arena, (CodeList){0}); }
-
 // Steps are gathered apart between these two calls.
 static CodeList open_steps(Shader *shader) {
   CodeList outer = shader->steps;
@@ -12,7 +10,7 @@ static CodeList open_steps(Shader *shader) {
 }
 
 static const Code *close_steps(Shader *shader, CodeList outer) {
-  shader_add(shader, nothing(shader));
+  shader_add(shader, step_nothing(shader->arena));
   const Code *code = code_sequence(shader->arena, shader->steps);
   shader->steps = outer;
   return code;
@@ -29,14 +27,6 @@ static const Code *condition_of(Shader *shader, Datum datum) {
   return datum_is_unknown(datum) ? code_unknown(shader->arena, SCALAR_BOOL, SCOPE_THREAD, "it is not understood")
                                  : datum.parts[0];
 }
-
-static const Code *leave(Shader *shader, const Code *target) {
-  Code *code = code_leaf(shader->arena, CODE_LEAVE, SCALAR_VOID);
-  code->target = target;
-  return code;
-}
-
-static Code *new_region(Shader *shader) { return CODE_NEW(shader->arena, CODE_BLOCK, SCALAR_VOID, nothing(shader)); }
 
 static void add_if(Shader *shader, const Code *condition, const Code *then, const Code *otherwise) {
   shader_add(shader, CODE_NEW(shader->arena, CODE_IF, SCALAR_VOID, condition, then, otherwise));
@@ -107,9 +97,10 @@ static void lower_jump(Shader *shader, const Node *node) {
     datum_fail(shader, node_span(shader->declaration, node), "`%s` stands outside a loop's body",
                shader_text(shader, node));
   else if (condition)
-    add_if(shader, condition_of(shader, shader_value(shader, condition)), leave(shader, target), nothing(shader));
+    add_if(shader, condition_of(shader, shader_value(shader, condition)), step_leave(shader->arena, target),
+           step_nothing(shader->arena));
   else
-    shader_add(shader, leave(shader, target));
+    shader_add(shader, step_leave(shader->arena, target));
 }
 
 static void lower_if(Shader *shader, const Node *node) {
@@ -122,7 +113,7 @@ static void lower_if(Shader *shader, const Node *node) {
 static void lower_switch(Shader *shader, const Node *node) {
   Datum selector = shader_value(shader, node_field(node, "selector"));
   const Code *outer_target = shader->break_target;
-  Code *region = new_region(shader);
+  Code *region = step_region(shader->arena);
   shader->break_target = region;
   CodeList outer = open_steps(shader);
   const Node *fallback = NULL;
@@ -137,8 +128,8 @@ static void lower_switch(Shader *shader, const Node *node) {
     }
     if (fallback == clause) continue;
     const Code *body = CODE_NEW(shader->arena, CODE_SEQUENCE, SCALAR_VOID,
-                                lower_apart(shader, node_field(clause, "body")), leave(shader, region));
-    add_if(shader, condition_of(shader, matches), body, nothing(shader));
+                                lower_apart(shader, node_field(clause, "body")), step_leave(shader->arena, region));
+    add_if(shader, condition_of(shader, matches), body, step_nothing(shader->arena));
   }
   shader_statement(shader, node_field(fallback, "body"));
   region->operands[0] = close_steps(shader, outer);
@@ -150,9 +141,9 @@ static void lower_switch(Shader *shader, const Node *node) {
 static void lower_trip(Shader *shader, const Node *loop) {
   const Node *condition = node_field(loop, "condition"), *continuing = NULL;
   if (condition)
-    add_if(shader, condition_of(shader, shader_value(shader, condition)), nothing(shader),
-           leave(shader, shader->break_target));
-  Code *region = new_region(shader);
+    add_if(shader, condition_of(shader, shader_value(shader, condition)), step_nothing(shader->arena),
+           step_leave(shader->arena, shader->break_target));
+  Code *region = step_region(shader->arena);
   shader->continue_target = region;
   uint32_t local_count = shader->locals.count;
   CodeList outer = open_steps(shader);
@@ -173,7 +164,7 @@ static void lower_trip(Shader *shader, const Node *loop) {
 static void lower_loop(Shader *shader, const Node *node) {
   Shader before = *shader;
   shader_statement(shader, node_field(node, "start"));
-  Code *region = new_region(shader);
+  Code *region = step_region(shader->arena);
   shader->break_target = region;
   CodeList outer = open_steps(shader);
   lower_trip(shader, node);

@@ -19,10 +19,7 @@ static Datum shuffle(Shader *shader, Op op, Datum value, const Code *selector, b
   return value;
 }
 
-static const Code *first_lane(Shader *shader) {
-  const Code *reversed = code_unary(shader->arena, OP_REVERSE_BITS, SCALAR_U64, active_lanes(shader));
-  return code_cast(shader->arena, SCALAR_U32, code_unary(shader->arena, OP_LEADING_ZEROS, SCALAR_U64, reversed));
-}
+static const Code *first_lane(Shader *shader) { return step_first_lane(shader->arena, active_lanes(shader)); }
 
 static Datum vote(Shader *shader, const char *name, Datum choice) {
   Arena *arena = shader->arena;
