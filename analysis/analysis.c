@@ -13,6 +13,7 @@
 enum { MAX_INSTANCES = 24, MAX_LAUNCHES_OF_INSTANCE = 8, MAX_STEPS_OF_KERNEL = 300000 };
 
 typedef struct {
+  const char *name;
   Span span;
   KernelDefinition *definition; // NULL if it is in another file's unit
   LaunchList launches;
@@ -35,7 +36,7 @@ static Subject *subject_at(Run *run, Span span, const char *name) {
   Subject *subject = map_get(&run->subjects_by_span, key);
   if (subject) return subject;
   subject = ARENA_NEW(run->scratch, Subject);
-  subject->span = span;
+  *subject = (Subject){.name = name, .span = span};
   map_put(run->scratch, &run->subjects_by_span, key, subject);
   VEC_PUSH(run->scratch, run->subjects, subject);
   return subject;
@@ -132,6 +133,7 @@ static void analyse_unlaunched(Run *run, KernelDefinition *definition, Tally *ta
 
 static void analyse_subject(Run *run, const Subject *subject) {
   const AnalysisOptions *options = run->options;
+  if (options->probe && options->probe->kernel && strcmp(options->probe->kernel, subject->name) != 0) return;
   Tally tally = {.first = run->report->kernels.count};
   if (options->wants && !options->wants(options->context, subject->span, subject->launches.count > 0)) {
     if (!subject->launches.count) VEC_PUSH(run->arena, run->report->declined, subject->span);

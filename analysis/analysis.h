@@ -35,7 +35,7 @@ typedef struct {
   bool skip_proofs; // only the fast facts: stride, alignment and cost
 
   bool explains; // each access's index too
-  // If set, the report has only the instances that reach its place, with their answers and no proofs or findings.
+  // If set, each instance has its answer in place of proofs and findings.
   const Probe *probe;
 
   void *context;

@@ -9,6 +9,7 @@ typedef struct {
   const char *amount; // NULL if it varies
   const char *jump;   // if `period` is not 0, the amount of every period-th step instead
   uint32_t period;
+  bool is_clamped; // the amount holds only where nothing clamps the value
   bool is_loop;
 } AxisStep;
 

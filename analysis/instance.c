@@ -1,5 +1,6 @@
 #include "analysis/instance.h"
 
+#include "analysis/answer.h"
 #include "analysis/cache.h"
 #include "analysis/rules/rule.h"
 #include "analysis/shape.h"
@@ -92,10 +93,7 @@ static AccessReport describe_access(Arena *arena, const Kernel *kernel, const Ac
   AccessReport access = facts->report;
   access.span = site->span;
   access.declaration = object->span;
-  for (const CallChain *call = site->via; call; call = call->caller) access.via.capacity++;
-  access.via.items = ARENA_ARRAY(arena, Span, access.via.capacity);
-  for (const CallChain *call = site->via; call; call = call->caller)
-    access.via.items[access.via.capacity - ++access.via.count] = call->span;
+  access.via = calls_outermost_first(arena, site->via);
   access.text = span_text(arena, site->span);
   access.base = copy_text(arena, object->name);
   access.space = object->space;
@@ -103,6 +101,8 @@ static AccessReport describe_access(Arena *arena, const Kernel *kernel, const Ac
   access.size = site->size;
   access.stride.text = copy_text(arena, access.stride.text);
   access.formula = copy_text(arena, access.formula);
+  access.index = explanation_copy(arena, access.index);
+  access.suggestion = copy_text(arena, access.suggestion);
   access.unknown = copy_text(arena, access.unknown);
   access.assumes = copy_texts(arena, access.assumes);
   return access;
@@ -156,6 +156,47 @@ static void describe_verdict(const Instance *instance, const Facts *facts, Kerne
                                    place_text(arena, kernel_site(kernel, gap)->span));
 }
 
+// The proofs may have led to another guess at the block than the first, and a probe runs none.
+static void take_probed_guess(Instance *instance) {
+  const uint32_t *wanted = instance->options->probe->block;
+  ShapedKernel other = instance->shaped;
+  for (uint32_t index = 0; instance->shaped.is_guessed && wanted[0]; index++) {
+    if (other.kernel && memcmp(other.kernel->block, wanted, sizeof other.kernel->block) == 0) {
+      instance->shaped = other;
+      return;
+    }
+    if (!shape_alternative(instance->scratch, instance->launch, &instance->shaped, index, &other)) return;
+  }
+}
+
+static void answer_probe(const Instance *instance, KernelReport *report) {
+  const Probe *probe = instance->options->probe;
+  const Kernel *kernel = instance->shaped.kernel;
+  if (!kernel_is_probed(kernel, probe)) return;
+  if (probe->kind == PROBE_VALUE) {
+    answer_values(instance->arena, kernel, report);
+    return;
+  }
+  const Facts *facts = facts_of(instance, kernel, DEPTH_FAST);
+  VEC_EACH (access, facts->accesses)
+    VEC_PUSH(instance->arena, report->accesses, describe_access(instance->arena, kernel, access));
+  answer_requests(instance->arena, kernel, facts, probe, report);
+}
+
+static void describe_facts(const Instance *instance, const Facts *facts, KernelReport *report) {
+  Arena *arena = instance->arena;
+  const Kernel *kernel = instance->shaped.kernel;
+  VEC_EACH (access, facts->accesses) VEC_PUSH(arena, report->accesses, describe_access(arena, kernel, access));
+  VEC_EACH (buffer, facts->buffers) {
+    // Code that is not followed may make more accesses, so only a collision stands.
+    Verdict unique = report->complete || buffer->unique == VERDICT_NO ? buffer->unique : VERDICT_UNKNOWN;
+    VEC_PUSH(arena, report->buffers,
+             (BufferReport){copy_text(arena, kernel->objects.items[buffer->object].name), unique});
+  }
+  rules_run(&(RuleContext){arena, kernel, facts, report, instance->launch->kernel->guesses.count > 0,
+                           instance->shaped.is_guessed && instance->shaped.shape.lanes_guessed});
+}
+
 KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, const AnalysisOptions *options,
                               uint64_t *steps) {
   Function *function = launch->kernel;
@@ -169,7 +210,8 @@ KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, co
     base.lanes_guessed = false;
   }
   instance.shaped = shape_kernel(instance.scratch, launch, &override, base);
-  const Facts *facts = facts_under_best_guess(&instance);
+  if (options->probe) take_probed_guess(&instance);
+  const Facts *facts = options->probe ? ARENA_NEW(instance.scratch, Facts) : facts_under_best_guess(&instance);
   const Kernel *kernel = instance.shaped.kernel;
   *steps += kernel->steps + (uint64_t)kernel->effects.count * STEPS_PER_EFFECT;
   *steps += facts->steps / PROOF_STEPS_PER_NODE;
@@ -182,15 +224,10 @@ KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, co
                          .target = target_with_lanes(arena, base.target, kernel->target->lanes)};
   describe_launch(&instance, &report);
   describe_verdict(&instance, facts, &report);
-  VEC_EACH (access, facts->accesses) VEC_PUSH(arena, report.accesses, describe_access(arena, kernel, access));
-  VEC_EACH (buffer, facts->buffers) {
-    // Code that is not followed may make more accesses, so only a collision stands.
-    Verdict unique = report.complete || buffer->unique == VERDICT_NO ? buffer->unique : VERDICT_UNKNOWN;
-    VEC_PUSH(arena, report.buffers,
-             (BufferReport){copy_text(arena, kernel->objects.items[buffer->object].name), unique});
-  }
-  rules_run(&(RuleContext){arena, kernel, facts, &report, function->guesses.count > 0,
-                           instance.shaped.is_guessed && instance.shaped.shape.lanes_guessed});
+  if (options->probe)
+    answer_probe(&instance, &report);
+  else
+    describe_facts(&instance, facts, &report);
   arena_destroy(instance.scratch);
   return report;
 }

@@ -15,6 +15,8 @@ typedef struct {
   ProbeKind kind;
   const char *path;
   uint32_t offset;
+  const char *kernel; // the only one that can reach the place, or NULL
+  uint32_t block[3];  // where the block is guessed, the guess to take; or zeros
   // Of a request: its warp in the first block, and its trip of each loop, outermost first. Too large is the last.
   uint32_t warp, trips[MAX_PROBED_LOOPS];
 } Probe;

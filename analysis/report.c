@@ -11,3 +11,8 @@ const RequestView *request_view_copy(Arena *arena, const RequestView *view) {
   VEC_EACH (dial, copy->dials) dial->name = arena_strdup(arena, dial->name);
   return copy;
 }
+
+void picture_rebase(WarpPicture *picture, int64_t start) {
+  for (uint32_t lane = 0; lane < MAX_LANES; lane++)
+    picture->offsets[lane] = (int64_t)((uint64_t)picture->offsets[lane] - (uint64_t)start);
+}

@@ -5,8 +5,6 @@
 #include "analysis/ir/op.h"
 #include "analysis/targets/target.h"
 
-typedef VEC(Span) SpanList;
-
 typedef enum { VERDICT_UNKNOWN, VERDICT_YES, VERDICT_CONDITIONAL, VERDICT_NO } Verdict;
 typedef enum { STRIDE_UNKNOWN, STRIDE_CONSTANT, STRIDE_SYMBOLIC, STRIDE_VARIES } StrideKind;
 typedef enum { LAUNCH_FROM_SOURCE, LAUNCH_FROM_OPTION, LAUNCH_ASSUMED } LaunchOrigin;
@@ -34,6 +32,8 @@ typedef struct {
   int64_t offsets[MAX_LANES]; // bytes from the object's start
 } WarpPicture;
 
+void picture_rebase(WarpPicture *picture, int64_t start);
+
 // Which of `count` warps or trips, from 0.
 typedef struct {
   const char *name;
@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
   VEC(Dial) dials; // the warp, and then each loop, outermost first
   WarpPicture picture;
-  uint32_t cost, ideal; // 0 if no lane runs it
+  double cost, ideal; // 0 if no lane runs it
 } RequestView;
 
 // Deep. NULL for NULL.
@@ -68,7 +68,8 @@ typedef struct {
   const RequestView *request; // NULL unless a probe hits it
   WarpPicture picture;
   StringList assumes;
-  const char *unknown; // why a fact is missing, or NULL
+  const char *unknown;    // why a fact is missing, or NULL
+  const char *suggestion; // a change that is not verified, with its predicted cost; or NULL
 } AccessReport;
 
 // The integer expression that a probe hits, for one caller.

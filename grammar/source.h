@@ -26,6 +26,8 @@ typedef struct {
   uint32_t begin, end;
 } Span;
 
+typedef VEC(Span) SpanList;
+
 // Both count from 1; the column counts bytes.
 typedef struct {
   uint32_t line, column;

@@ -1,4 +1,5 @@
-#include "analysis/facts/lane_facts.h"
+#include "analysis/explain/explain.h"
+#include "analysis/facts/swap.h"
 #include "analysis/proofs/verdicts.h"
 
 static bool has_derived_unknowns(const Kernel *kernel) {
@@ -8,15 +9,31 @@ static bool has_derived_unknowns(const Kernel *kernel) {
   return false;
 }
 
+static void explain_accesses(Explainer *explainer, Model *model, const uint32_t *group_of, Facts *facts,
+                             const atomic_bool *cancelled) {
+  AccessGroupList groups = group_accesses(model);
+  VEC_EACH (group, groups) {
+    uint32_t position = group_of[group->items[0]->id];
+    if (position && !(cancelled && *cancelled))
+      facts->accesses.items[position - 1].report.index = explain_access(explainer, *group);
+  }
+}
+
 Facts *facts_compute(Arena *arena, const Kernel *kernel, FactsDepth depth, const atomic_bool *cancelled) {
   Facts *facts = ARENA_NEW(arena, Facts);
   Arena *scratch = arena_create();
   // A stride reads best in the kernel's own names, but a proof needs to know that the launch passed one size twice.
   Model *model = model_create(scratch, kernel, KEEP_NAMES);
   const uint32_t *group_of = lane_facts_compute(arena, model, facts, depth, cancelled);
-  if (depth != DEPTH_FAST && !(cancelled && *cancelled))
-    verdicts_compute(arena, has_derived_unknowns(kernel) ? model_create(scratch, kernel, USE_FORMULAS) : model,
-                     group_of, facts, depth, cancelled);
+  Model *exact = NULL;
+  if (depth != DEPTH_FAST && !(cancelled && *cancelled)) {
+    exact = has_derived_unknowns(kernel) ? model_create(scratch, kernel, USE_FORMULAS) : model;
+    verdicts_compute(arena, exact, group_of, facts, depth, cancelled);
+  }
+  if (depth != DEPTH_FAULTS) swap_suggest(arena, kernel, facts, cancelled);
+  // Last, so that the terms that it makes cannot change the order of a proof.
+  if (depth != DEPTH_FAULTS && kernel->is_explained)
+    explain_accesses(explainer_create(arena, model, exact), model, group_of, facts, cancelled);
   arena_destroy(scratch);
   return facts;
 }

@@ -8,6 +8,9 @@
 
 #include <stdatomic.h>
 
+// An access is wasteful from twice its ideal cost on, less a margin for the rounding of a mean.
+#define WASTEFUL 1.995
+
 // The instructions of one site that reach one object.
 typedef struct {
   ValueId instruction; // the first
@@ -18,7 +21,7 @@ typedef struct {
   double waste;
   // The thread id or the loop along which its addresses are neighbours, if that is not the lanes' own axis.
   const char *unit_step;
-  bool unit_step_is_axis;
+  int unit_axis;         // of the block, if that is what `unit_step` names; else 0
   uint32_t vector_bytes; // of the one access that it and its neighbours could be, if it is their first; or 0
   bool vector_is_aligned;
   bool needless_atomic;

@@ -171,13 +171,11 @@ static void describe_unit_step(Context *context, const Access *access, AccessFac
   TERM_EACH (summand, access->offset) {
     const Atom *atom = summand->product->atoms[0];
     if (summand->product->degree != 1 || magnitude(summand->coefficient) != access->site->size) continue;
-    const char *variable = atom->kind == ATOM_COUNTER
-                               ? kernel_at(kernel, kernel_loop_variable(kernel, (uint32_t)atom->value))->text
-                               : NULL;
+    const char *variable = atom->kind == ATOM_COUNTER ? kernel_loop_name(kernel, (uint32_t)atom->value) : NULL;
     if (variable && !facts->unit_step) facts->unit_step = arena_printf(context->arena, "the loop over `%s`", variable);
     if (atom->kind != ATOM_THREAD || atom->value == pattern_lane_axis(kernel)) continue;
     facts->unit_step = arena_printf(context->arena, "the block's %c axis", "xyz"[atom->value]);
-    facts->unit_step_is_axis = true;
+    facts->unit_axis = (int)atom->value;
   }
 }
 
@@ -284,8 +282,7 @@ static void describe_place(Context *context, const Access *access, AccessReport 
   term_split(terms, term_offset(terms, access->offset, -object->start),
              term_constant(terms, object->element_size ? object->element_size : access->site->size), &index, &rest);
   if (term_is_constant(rest)) report->formula = term_text(context->arena, index);
-  for (uint32_t lane = 0; lane < MAX_LANES; lane++)
-    report->picture.offsets[lane] = (int64_t)((uint64_t)report->picture.offsets[lane] - (uint64_t)object->start);
+  picture_rebase(&report->picture, object->start);
   if (object->alignment_assumed)
     string_list_add(context->arena, &report->assumes,
                     arena_printf(context->arena, "`%s` is aligned to %u B", object->name, object->alignment));

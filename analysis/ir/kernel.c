@@ -33,6 +33,17 @@ ValueId kernel_loop_variable(const Kernel *kernel, uint32_t loop) {
   return first_carried(kernel, loop, kernel_loop(kernel, loop)->again, 0);
 }
 
+const char *kernel_loop_name(const Kernel *kernel, uint32_t loop) {
+  return kernel_at(kernel, kernel_loop_variable(kernel, loop))->text;
+}
+
+SpanList calls_outermost_first(Arena *arena, const CallChain *innermost) {
+  if (!innermost) return (SpanList){0};
+  SpanList calls = calls_outermost_first(arena, innermost->caller);
+  VEC_PUSH(arena, calls, innermost->span);
+  return calls;
+}
+
 ValueId kernel_first_opaque(const Kernel *kernel) {
   VEC_EACH (effect, kernel->effects) {
     if (kernel_at(kernel, *effect)->op == OP_OPAQUE) return *effect;

@@ -37,6 +37,8 @@ typedef struct CallChain {
   const struct CallChain *caller;
 } CallChain;
 
+SpanList calls_outermost_first(Arena *arena, const CallChain *innermost);
+
 // The source of an effect. Unrolling, or a pointer with several objects, gives a site several instructions.
 typedef struct {
   Span span;
@@ -116,6 +118,8 @@ static inline uint32_t kernel_warps(const Kernel *kernel) {
 void kernel_thread_ids(const Kernel *kernel, uint32_t thread, uint32_t ids[3]);
 // The OP_CARRIED that a loop counts with: the first that its condition reads. 0 if there is none.
 ValueId kernel_loop_variable(const Kernel *kernel, uint32_t loop);
+// The name of that variable; NULL if it has none.
+const char *kernel_loop_name(const Kernel *kernel, uint32_t loop);
 // The first OP_OPAQUE, or 0 if the kernel is understood in full.
 ValueId kernel_first_opaque(const Kernel *kernel);
 // Of all that facts depend on, which leaves out where things are written.

@@ -243,7 +243,7 @@ const LoopModel *model_loop(Model *model, uint32_t index) {
   if (loop->counter) return loop;
   int64_t most = loop->passes ? loop->passes->range.high : scaling_trips(model, index);
 
-  const char *name = kernel_at(model->kernel, kernel_loop_variable(model->kernel, index))->text;
+  const char *name = kernel_loop_name(model->kernel, index);
   Atom counter = {.kind = ATOM_COUNTER,
                   .value = index,
                   .name = name ? arena_printf(model->arena, "trip(%s)", name) : "trip",

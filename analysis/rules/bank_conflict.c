@@ -14,8 +14,9 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
   if (!cause)
     cause = arena_printf(context->arena, "the %s takes %.3g wavefronts, ideal %.3g", access_kind_name(access->kind),
                          access->cost.mean, access->cost.ideal);
-  rule_report(context, &rule_bank_conflict, facts->instruction, "%.3g-way bank conflict: %s",
-              access->cost.mean / access->cost.ideal, cause);
+  Finding *finding = rule_report(context, &rule_bank_conflict, facts->instruction, "%.3g-way bank conflict: %s",
+                                 access->cost.mean / access->cost.ideal, cause);
+  rule_suggest(context, finding, access);
 }
 
 const Rule rule_bank_conflict = {

@@ -71,6 +71,11 @@ Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *
   return finding;
 }
 
+void rule_suggest(RuleContext *context, Finding *finding, const AccessReport *access) {
+  if (access->suggestion)
+    VEC_PUSH(context->arena, finding->related, (Related){context->report->span, access->suggestion});
+}
+
 bool fault_is_certain(const RuleContext *context, const Fault *fault, FaultKind kind) {
   return fault->kind == kind && !fault->condition && !context->guessed_instance;
 }

@@ -38,5 +38,5 @@ const char *fault_text(RuleContext *context, const Fault *fault);
 // "lanes are 128 B apart", or NULL if the stride does not say.
 const char *stride_text(Arena *arena, Stride stride);
 
-// An access is wasteful from twice its ideal cost on, less a margin for the rounding of a mean.
-#define WASTEFUL 1.995
+// Relates the access's suggestion, if it has one, to the kernel's name.
+void rule_suggest(RuleContext *context, Finding *finding, const AccessReport *access);

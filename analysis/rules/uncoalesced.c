@@ -34,12 +34,14 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
       is_part_of_records(context, facts))
     return;
   // The host may well run the lanes along the axis that suits the access.
-  if (facts->unit_step_is_axis && context->shape_is_open) return;
+  if (facts->unit_axis && context->shape_is_open) return;
   const char *cause = stride_text(context->arena, access->stride);
-  rule_report(context, &rule_uncoalesced, facts->instruction,
-              "%s of `%s` takes %.3g sectors per request, ideal %.3g%s%s%s%s", access_kind_name(access->kind),
-              access->base, access->cost.mean, access->cost.ideal, cause ? ": " : "", cause ? cause : "",
-              facts->unit_step ? "; its neighbours lie along " : "", facts->unit_step ? facts->unit_step : "");
+  Finding *finding =
+      rule_report(context, &rule_uncoalesced, facts->instruction,
+                  "%s of `%s` takes %.3g sectors per request, ideal %.3g%s%s%s%s", access_kind_name(access->kind),
+                  access->base, access->cost.mean, access->cost.ideal, cause ? ": " : "", cause ? cause : "",
+                  facts->unit_step ? "; its neighbours lie along " : "", facts->unit_step ? facts->unit_step : "");
+  rule_suggest(context, finding, access);
 }
 
 const Rule rule_uncoalesced = {

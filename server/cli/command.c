@@ -74,6 +74,7 @@ static CheckRequest request_for(const Command *command, Caches *caches, Workspac
       .shard = options->shard,
       .jobs = options->jobs,
       .keep_accesses = options->mode == FLAG_FACTS || options->format->needs_facts,
+      .explains = options->mode == FLAG_FACTS,
       .cancelled = console->cancelled,
       .progress = console->progress,
       .context = console->context,

@@ -3,6 +3,7 @@
 #include "server/base/strings.h"
 #include "server/base/utf8.h"
 #include "server/lsp/document.h"
+#include "server/lsp/pass.h"
 #include "server/report/describe.h"
 #include "server/workspace/scan.h"
 
@@ -83,11 +84,33 @@ SiteList lookup_sites_here(const Call *call) {
   return here;
 }
 
-Span lookup_identifier(const Call *call) {
+Piece lookup_piece(const Call *call) {
   const SourceFile *file = &document_snapshot(call->document)->source;
   Piece piece = scan_piece(file, line_span(file, source_position(file, call->offset).line).begin);
   while (piece.kind && piece.end <= call->offset) piece = scan_piece(file, piece.end);
-  return piece.kind == PIECE_NAME && piece.begin <= call->offset ? (Span){file, piece.begin, piece.end} : (Span){0};
+  return piece.begin <= call->offset ? piece : (Piece){0};
+}
+
+Span lookup_identifier(const Call *call) {
+  Piece piece = lookup_piece(call);
+  return piece.kind == PIECE_NAME ? (Span){&document_snapshot(call->document)->source, piece.begin, piece.end}
+                                  : (Span){0};
+}
+
+const Results *lookup_probe(Call *call, Probe probe, const KernelReport *shown) {
+  Instances enclosing = lookup_enclosing_kernel(call);
+  probe.offset = call->offset;
+  probe.kernel = enclosing.count ? enclosing.items[0]->name : NULL;
+  if (shown) memcpy(probe.block, shown->block, sizeof probe.block);
+  const Results *answer = pass_probe(call->document, &probe);
+  call->waits = !answer;
+  return answer;
+}
+
+bool is_same_instance(const KernelReport *a, const KernelReport *b) {
+  return string_equal(a->instance, b->instance) && span_compare(a->span, b->span) == 0 &&
+         span_compare(a->launch_span, b->launch_span) == 0 && memcmp(a->block, b->block, sizeof a->block) == 0 &&
+         memcmp(a->grid, b->grid, sizeof a->grid) == 0;
 }
 
 SiteList lookup_buffer(const Call *call, const KernelReport *kernel, const char *base) {

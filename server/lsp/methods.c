@@ -88,15 +88,18 @@ static cJSON *call_handler(const Method *method, Call *call) {
   return !call->error && (call->document || method->need == NEEDS_DIAGNOSTICS) ? method->handle(call) : NULL;
 }
 
-static void answer(Session *session, const Method *method, const cJSON *message, Document *document) {
+// False if it must wait.
+static bool answer(Session *session, const Method *method, const cJSON *message, Document *document) {
+  if (!is_ready(method, document)) return false;
   Call call = {
       .session = session, .arena = arena_create(), .parameters = json_at(message, "params"), .document = document};
   cJSON *result = call_handler(method, &call);
   if (method->is_request && call.error)
     rpc_fail(session, json_at(message, "id"), RPC_INVALID_PARAMS, call.error);
-  else if (method->is_request)
+  else if (method->is_request && !call.waits)
     rpc_reply(session, json_at(message, "id"), result);
   arena_destroy(call.arena);
+  return !call.waits;
 }
 
 // True if the request may not be made now, or at all; it has then been answered.
@@ -136,7 +139,7 @@ static const Method *route(Session *session, const cJSON *message) {
 void methods_dispatch(Session *session, cJSON *message) {
   const Method *method = route(session, message);
   Document *document = method ? document_find(session, json_string_at(message, "params.textDocument.uri")) : NULL;
-  if (method && !is_ready(method, document)) {
+  if (method && !answer(session, method, message, document)) {
     Parked **last = &session->parked;
     while (*last) last = &(*last)->next;
     *last = checked_calloc(sizeof(Parked));
@@ -144,19 +147,16 @@ void methods_dispatch(Session *session, cJSON *message) {
     if (method->need == NEEDS_OFFERS) pass_find_offers(document);
     return;
   }
-  if (method) answer(session, method, message, document);
   cJSON_Delete(message);
 }
 
 void methods_resume(Session *session) {
   for (Parked **link = &session->parked; *link;) {
     Parked *parked = *link;
-    if (is_ready(parked->method, parked->document)) {
-      answer(session, parked->method, parked->message, parked->document);
+    if (answer(session, parked->method, parked->message, parked->document))
       release_parked(link);
-    } else {
+    else
       link = &parked->next;
-    }
   }
 }
 

@@ -8,6 +8,7 @@ typedef struct {
   const cJSON *parameters;
   Document *document; // for a method that has one; its findings are then those of its present text
   uint32_t offset;    // for a method that has a position
+  bool waits;         // a handler sets it to be called again once its probe has an answer
   const char *error;  // a handler sets it to refuse the parameters
 } Call;
 

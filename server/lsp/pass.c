@@ -16,6 +16,7 @@ typedef struct Pass {
   Settings settings;
   CheckRequest request;
   Findings findings;
+  Probe probe;  // if the request points to it
   bool indexes; // it is the first to need its project's index
 } Pass;
 
@@ -107,7 +108,7 @@ static void run_pass(Job *job) {
 
 static void on_pass_done(Job *job);
 
-static void start_pass(Document *document, bool proves) {
+static Pass *pass_create(Document *document, bool proves, DocumentCache *cache) {
   Session *session = document->session;
   Arena *arena = arena_create();
   Pass *pass = ARENA_NEW(arena, Pass);
@@ -120,20 +121,55 @@ static void start_pass(Document *document, bool proves) {
   for (Document *open = session->documents; open; open = open->next)
     workspace_add_unsaved(workspace, document_snapshot(open));
   pass->findings = (Findings){.workspace = workspace, .revision = document->revision, .proved = proves};
-  pass->findings.has_offers = proves && document->findings.proved && !document->outdated;
+
   pass->request = (CheckRequest){.caches = &session->host->caches,
                                  .workspace = workspace,
                                  .jobs = 1,
                                  .keep_accesses = true,
                                  .skip_proofs = !proves,
-                                 .document = document->cache,
+                                 .explains = true,
+                                 .document = cache,
                                  .cancelled = &pass->job.cancelled};
   VEC_PUSH(arena, pass->request.named, document_snapshot(document)->source.path);
   copy_settings(pass, document);
+  return pass;
+}
+
+static void start_pass(Document *document, bool proves) {
+  Pass *pass = pass_create(document, proves, document->cache);
+  pass->findings.has_offers = proves && document->findings.proved && !document->outdated;
   document->cache = NULL;
   document->outdated = false;
   document->pass = pass;
-  host_start_job(session->host, &pass->job);
+  host_start_job(document->session->host, &pass->job);
+}
+
+static uint64_t probe_key(const Probe *probe) {
+  uint64_t key = hash_mix((uint64_t)probe->offset << 32 | probe->warp, probe->kind);
+  return hash_bytes(hash_bytes(key, probe->block, sizeof probe->block), probe->trips, sizeof probe->trips) | 1;
+}
+
+const Results *pass_probe(Document *document, const Probe *probe) {
+  Inquiry *inquiry = &document->inquiry;
+  if (inquiry->key == probe_key(probe)) return inquiry->findings.results;
+  if (inquiry->pass) return NULL;
+  Pass *pass = pass_create(document, false, inquiry->cache ? inquiry->cache : document_cache_create());
+  pass->probe = *probe;
+  pass->probe.path = pass->request.named.items[0];
+  if (probe->kernel) pass->probe.kernel = arena_strdup(pass->arena, probe->kernel);
+  pass->request.probe = &pass->probe;
+  inquiry->cache = NULL;
+  inquiry->pass = pass;
+  host_start_job(document->session->host, &pass->job);
+  return NULL;
+}
+
+static void accept_answer(Pass *pass) {
+  Inquiry *inquiry = &pass->document->inquiry;
+  findings_release(&inquiry->findings);
+  *inquiry = (Inquiry){pass->job.cancelled ? 0 : probe_key(&pass->probe), pass->findings, NULL, pass->request.document};
+  pass->findings = (Findings){0};
+  methods_resume(pass->document->session);
 }
 
 bool document_has_offers(const Document *document) {
@@ -174,10 +210,12 @@ static void accept_findings(Pass *pass) {
 static void on_pass_done(Job *job) {
   Pass *pass = (Pass *)job;
   Document *document = pass->document;
-  if (document) {
+  if (document && pass->indexes) end_indexing(document->session);
+  if (document && pass->request.probe) {
+    accept_answer(pass);
+  } else if (document) {
     document->pass = NULL;
     document->cache = pass->request.document;
-    if (pass->indexes) end_indexing(document->session);
     if (!job->cancelled) accept_findings(pass);
     start_what_is_due(document);
   } else {
@@ -190,6 +228,8 @@ static void on_pass_done(Job *job) {
 void pass_redo(Document *document) {
   document->outdated = document->findings.superseded = true;
   if (document->pass) document->pass->job.cancelled = true;
+  if (document->inquiry.pass) document->inquiry.pass->job.cancelled = true;
+  document->inquiry.key = 0;
   start_what_is_due(document);
 }
 
@@ -198,12 +238,16 @@ void pass_find_offers(Document *document) {
   start_what_is_due(document);
 }
 
-void pass_abandon(Document *document) {
-  Pass *pass = document->pass;
+static void abandon(Pass *pass) {
   if (!pass) return;
-  if (pass->indexes) end_indexing(document->session);
+  if (pass->indexes) end_indexing(pass->document->session);
   pass->job.cancelled = true;
   pass->document = NULL;
+}
+
+void pass_abandon(Document *document) {
+  abandon(document->pass);
+  abandon(document->inquiry.pass);
 }
 
 void passes_redo_all(Session *session) {

@@ -9,6 +9,9 @@ void pass_redo(Document *document);
 bool document_has_offers(const Document *document);
 // Adds a pass that looks for them, after the proofs.
 void pass_find_offers(Document *document);
+// The results that hold the probe's answer. NULL if they are yet to come: parked requests are then resumed once they
+// have.
+const Results *pass_probe(Document *document, const Probe *probe);
 // The document is going away.
 void pass_abandon(Document *document);
 

@@ -34,6 +34,14 @@ typedef struct {
   OfferList offers;
 } Findings;
 
+// The answer to the latest probe of a document. One at a time is put, beside its pass.
+typedef struct {
+  uint64_t key; // of the probe; 0 if there is no answer
+  Findings findings;
+  struct Pass *pass;
+  DocumentCache *cache; // NULL while a pass has it, and before the first
+} Inquiry;
+
 // What the user picked in a kernel's code lens.
 typedef struct {
   const char *kernel;
@@ -55,7 +63,8 @@ typedef struct Document {
   Findings findings;
   bool outdated; // the text, or something that it depends on, changed since the last pass began
   bool neighbour_changed;
-  bool wants_offers;    // a request is waiting for them
+  bool wants_offers; // a request is waiting for them
+  Inquiry inquiry;
   struct Pass *pass;    // the one that is running
   DocumentCache *cache; // NULL while a pass has it
   uint64_t published;   // a hash of the diagnostics that the editor has

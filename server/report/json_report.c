@@ -2,8 +2,10 @@
 #include "server/base/json.h"
 #include "server/base/utf8.h"
 #include "server/report/format.h"
+#include "server/report/summary.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { REPORT_VERSION = 1 };
 
@@ -33,12 +35,79 @@ static cJSON *stride_json(const Stride *stride) {
   return cJSON_CreateNull();
 }
 
+static cJSON *rounded(double number) { return cJSON_CreateNumber(round(number * 1e4) / 1e4); }
+
 static cJSON *cost_json(const Cost *cost) {
   if (!cost->known) return cJSON_CreateNull();
   cJSON *object = cJSON_CreateObject();
-  json_set(object, "mean", cJSON_CreateNumber(round(cost->mean * 1e4) / 1e4));
-  json_set(object, "ideal", cJSON_CreateNumber(round(cost->ideal * 1e4) / 1e4));
+  json_set(object, "mean", rounded(cost->mean));
+  json_set(object, "ideal", rounded(cost->ideal));
   json_set_integer(object, "requests", cost->requests);
+  return object;
+}
+
+// A number where the formula is one.
+static cJSON *formula_json(const char *formula) {
+  char *end = NULL;
+  int64_t number = formula ? strtoll(formula, &end, 10) : 0;
+  return end && !*end ? json_integer(number) : json_string(formula);
+}
+
+static void fill_profile(cJSON *object, const Profile *profile) {
+  json_set_string(object, "formula", profile->formula);
+  json_set(object, "low", formula_json(profile->low));
+  json_set(object, "high", formula_json(profile->high));
+  json_set_integer(object, "modulus", profile->modulus);
+  json_set_integer(object, "residue", profile->residue);
+  json_set_string(object, "uniform", scope_name(profile->uniform));
+}
+
+static cJSON *explanation_json(const Explanation *explanation) {
+  if (!explanation) return cJSON_CreateNull();
+  cJSON *object = cJSON_CreateObject();
+  json_set_integer(object, "unit", explanation->unit);
+  fill_profile(object, &explanation->profile);
+  cJSON *names = json_set_array(object, "names"), *steps = json_set_array(object, "steps"),
+        *idioms = json_set_array(object, "idioms"), *guards = json_set_array(object, "guards");
+  VEC_EACH (definition, explanation->definitions) {
+    cJSON *each = json_push_object(names);
+    json_set_string(each, "name", definition->name);
+    fill_profile(each, &definition->profile);
+  }
+  VEC_EACH (step, explanation->steps) {
+    cJSON *each = json_push_object(steps);
+    json_set_string(each, "along", step->along);
+    json_set(each, "amount", formula_json(step->amount ? step->amount : "varies"));
+    json_set(each, "clamped", cJSON_CreateBool(step->is_clamped));
+    json_set_integer(each, "period", step->period);
+    json_set(each, "jump", formula_json(step->jump));
+  }
+  VEC_EACH (idiom, explanation->idioms) {
+    cJSON *each = json_push_object(idioms);
+    json_set_string(each, "kind", idiom_kind_name(idiom->kind));
+    json_set_string(each, "text", idiom->text);
+  }
+  VEC_EACH (guard, explanation->guards) {
+    cJSON *each = json_push_object(guards);
+    json_set_string(each, "condition", guard->condition);
+    json_set_string(each, "need", guard_need_name(guard->need));
+  }
+  return object;
+}
+
+static cJSON *summary_json(const Printer *printer, const KernelReport *kernel) {
+  Summary summary = summary_of(printer->arena, kernel);
+  cJSON *object = cJSON_CreateObject();
+  json_set(object, "used_bytes", rounded(summary.used_bytes));
+  json_set(object, "moved_bytes", rounded(summary.moved_bytes));
+  json_set_integer(object, "uncosted", summary.uncosted);
+  cJSON *ranking = json_set_array(object, "ranking");
+  VEC_EACH (site, summary.ranked) {
+    cJSON *each = json_push_object(ranking);
+    json_set_integer(each, "access", site->access - kernel->accesses.items);
+    json_set(each, "requests", rounded(site->access->cost.per_block));
+    json_set(each, "excess", rounded(access_excess(site->access)));
+  }
   return object;
 }
 
@@ -57,6 +126,8 @@ static void fill_access(const Printer *printer, cJSON *object, const AccessRepor
   json_set(object, "cost", cost_json(&access->cost));
   json_set(object, "gather", cJSON_CreateBool(access->gather));
   json_set_string(object, "formula", access->formula);
+  json_set(object, "index", explanation_json(access->index));
+  json_set_string(object, "suggestion", access->suggestion);
   json_set(object, "assumes", json_strings(access->assumes));
   json_set_string(object, "unknown", access->unknown);
 }
@@ -77,6 +148,7 @@ static cJSON *kernel_json(const Printer *printer, const KernelReport *kernel) {
   json_set(object, "complete", cJSON_CreateBool(kernel->complete));
   json_set_string(object, "race_free", verdict_name(kernel->race_free));
   json_set_integer(object, "shared_bytes", kernel->shared_bytes);
+  json_set(object, "summary", summary_json(printer, kernel));
   json_set(object, "assumes", json_strings(kernel->assumes));
   json_set_string(object, "unknown", kernel->unknown);
   cJSON *buffers = json_set_array(object, "buffers"), *accesses = json_set_array(object, "accesses");

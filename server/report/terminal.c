@@ -4,8 +4,9 @@
 #include "server/base/utf8.h"
 #include "server/config/rules.h"
 #include "server/report/describe.h"
+#include "server/report/explanation_text.h"
 #include "server/report/format.h"
-#include "server/report/sites.h"
+#include "server/report/summary.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -100,6 +101,29 @@ static void print_finding(const Printer *printer, const Finding *finding) {
   end_line(printer);
 }
 
+static void print_calls(const Printer *printer, int gutter, SpanList via) {
+  StringList calls = {0};
+  VEC_EACH (call, via) VEC_PUSH(printer->arena, calls, describe_place(printer->arena, *call, printer->folder));
+  if (calls.count) print_remark(printer, gutter, "via", string_list_join(printer->arena, calls, ", "));
+}
+
+static void print_explanation(const Printer *printer, int gutter, const Explanation *explanation) {
+  RemarkList remarks = explanation ? describe_explanation(printer->arena, explanation) : (RemarkList){0};
+  VEC_EACH (remark, remarks) print_remark(printer, gutter, remark->label, remark->text);
+}
+
+static void print_summary(const Printer *printer, int gutter, const KernelReport *kernel) {
+  Arena *arena = printer->arena;
+  Summary summary = summary_of(arena, kernel);
+  print_remark(printer, gutter, "summary", describe_summary(arena, kernel, &summary));
+  for (uint32_t i = 0; i < summary.ranked.count && i < MAX_RANKED; i++) {
+    const AccessReport *access = summary.ranked.items[i].access;
+    print_remark(printer, gutter, describe_place(arena, access->span, printer->folder),
+                 arena_printf(arena, "%s of `%s`, %s", access_kind_name(access->kind), access->text,
+                              describe_share(arena, &summary, access)));
+  }
+}
+
 static void print_access(const Printer *printer, const KernelReport *kernel, const AccessReport *access, int gutter) {
   Arena *arena = printer->arena;
   const char *style = access_is_wasteful(access) ? severity_styles[SEVERITY_WARNING] : plain;
@@ -110,9 +134,9 @@ static void print_access(const Printer *printer, const KernelReport *kernel, con
   say(printer, plain, "%s · ", describe_pattern(arena, access, true));
   say(printer, style, "%s", describe_cost(arena, access, kernel->target));
   end_line(printer);
-  StringList calls = {0};
-  VEC_EACH (call, access->via) VEC_PUSH(arena, calls, describe_place(arena, *call, printer->folder));
-  if (calls.count) print_remark(printer, gutter, "via", string_list_join(arena, calls, ", "));
+  print_calls(printer, gutter, access->via);
+  print_explanation(printer, gutter, access->index);
+  if (access->suggestion) print_remark(printer, gutter, "suggestion", access->suggestion);
   if (access->assumes.count) print_remark(printer, gutter, "assumes", string_list_join(arena, access->assumes, "; "));
   if (access->unknown) print_remark(printer, gutter, "unknown", access->unknown);
 }
@@ -125,6 +149,7 @@ static void print_kernel(const Printer *printer, const KernelReport *kernel) {
   end_line(printer);
   print_remark(printer, gutter, kernel->target->name, describe_launch(arena, kernel, printer->folder));
   print_remark(printer, gutter, "verdict", describe_verdict(kernel));
+  print_summary(printer, gutter, kernel);
   if (kernel->assumes.count) print_remark(printer, gutter, "assumes", string_list_join(arena, kernel->assumes, "; "));
   if (kernel->unknown) print_remark(printer, gutter, "unknown", kernel->unknown);
   Span shown = {kernel->span.file, UINT32_MAX, 0};

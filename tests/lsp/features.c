@@ -84,7 +84,7 @@ TEST(a_hover_leads_with_the_four_facts_and_draws_the_warp) {
                                   "stride 8 B · aligned to 8 B · unique per thread  \n"
                                   "**8 sectors per request, ideal 4**\n"
                                   "```text\nsectors ▄▄▄▄▄▄▄▄\none warp uses 128 of the 256 B that it moves\n```\n"
-                                  "`strided` on sm_90, block 64, grid 4, from k.cu:5  \nindex `"));
+                                  "`strided` on sm_90, block 64, grid 4, from k.cu:5  \nindex: `2*i`"));
   CHECK_CONTAINS(editor_hover(editor, "k.cu", 0, 18), "`strided` **race-free**");
   CHECK_CONTAINS(editor_hover(editor, "k.cu", 0, 50), "`in` in global memory");
   CHECK_STRING(editor_hover(editor, "k.cu", 4, 6), NULL);

@@ -33,11 +33,6 @@ static uint32_t line_of(const Trial *trial, ValueId id) {
   return span_start(kernel_site(trial->kernel, id)->span).line;
 }
 
-static bool same_request(const Step *a, const Step *b) {
-  return a->block == b->block && a->event.instruction == b->event.instruction && a->event.trip == b->event.trip &&
-         a->event.thread / 32 == b->event.thread / 32;
-}
-
 static bool has_assumption(const AccessReport *report, const char *part) {
   VEC_EACH (assumption, report->assumes) {
     if (strstr(*assumption, part)) return true;

@@ -33,7 +33,7 @@ const Kernel *specimen_flatten(Arena *arena, const Specimen *specimen) {
   memcpy(shape.block, specimen->block, sizeof shape.block);
   memcpy(shape.grid, specimen->grid, sizeof shape.grid);
   return shape_kernel(arena, launch_unknown(arena, function), &shape,
-                      (Shape){.target = target, .exited_threads_excused = true})
+                      (Shape){.target = target, .exited_threads_excused = true, .is_explained = true})
       .kernel;
 }
 
@@ -61,6 +61,11 @@ Trace kernel_trace(Arena *arena, const Kernel *kernel, const Specimen *specimen,
   for (; tracer.block < specimen->grid[0]; tracer.block++)
     machine_run(machine, (uint32_t[]){tracer.block, 0, 0}, &(int64_t){INT64_MAX});
   return tracer.trace;
+}
+
+bool same_request(const Step *a, const Step *b) {
+  return a->block == b->block && a->event.instruction == b->event.instruction && a->event.trip == b->event.trip &&
+         a->event.thread / 32 == b->event.thread / 32;
 }
 
 uint64_t seed_count(uint64_t usual) {

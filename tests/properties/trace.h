@@ -16,6 +16,7 @@ typedef struct {
 
 typedef VEC(Step) Trace;
 
+bool same_request(const Step *a, const Step *b);
 // In the order in which they ran, so the lanes of one request are neighbours.
 Trace kernel_trace(Arena *arena, const Kernel *kernel, const Specimen *specimen, int64_t n);
 // How many seeds to try: `usual`, unless LANEWISE_SEEDS says otherwise.

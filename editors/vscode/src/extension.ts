@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { LanesPanel } from './panel';
+import { LanesPanel, turnDialCommand } from './panel';
 import { Server } from './server';
 
 let running: Server | undefined;
@@ -25,6 +25,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       server.log.show();
     }),
     vscode.commands.registerCommand('lanewise.showLanes', () => panel.show()),
+    vscode.commands.registerCommand(turnDialCommand, (dials: number[]) => panel.turn(dials)),
     vscode.commands.registerCommand('lanewise.askBlock', askBlock),
     vscode.window.onDidChangeTextEditorSelection(() => panel.follow()),
     vscode.languages.onDidChangeDiagnostics(() => panel.follow()),

@@ -9,11 +9,20 @@ const languages = [...gpuLanguages, 'c', 'cpp'];
 const serverSettings = ['target', 'defines', 'includes', 'inlayHints', 'codeLens'];
 const restartsAfterCrashes = 2;
 
+/** Which of `count` warps or trips is drawn, from 0. */
+export interface Dial {
+  name: string;
+  chosen: number;
+  count: number;
+}
+
 /** One access at the cursor, for one kernel instance and caller. */
 export interface LaneView {
   facts: string;
   svg: string | null;
   context: string;
+  dials: Dial[];
+  request: string | null;
 }
 
 function currentSettings(): Record<string, unknown> {
@@ -55,10 +64,10 @@ export class Server {
   }
 
   /** Undefined if the server cannot say just now. */
-  async lanesAt(document: vscode.TextDocument, position: vscode.Position): Promise<LaneView[] | undefined> {
+  async lanesAt(document: vscode.TextDocument, position: vscode.Position, dials: number[]): Promise<LaneView[] | undefined> {
     if (!this.client?.isRunning() || !languages.includes(document.languageId)) return undefined;
     const parameters = this.client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
-    return this.client.sendRequest<LaneView[] | undefined>('lanewise/lanes', parameters).catch(() => undefined);
+    return this.client.sendRequest<LaneView[] | undefined>('lanewise/lanes', { ...parameters, dials }).catch(() => undefined);
   }
 
   updateVisibility(): void {

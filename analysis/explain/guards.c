@@ -1,0 +1,74 @@
+// The conditions under which code runs, as the user wrote them.
+#include "analysis/explain/study.h"
+
+enum { MAX_CONDITIONS = 32, MAX_SHOWN = 6, MAX_NESTING = 64, MAX_SPELLED_DEPTH = 4 };
+
+typedef struct {
+  Condition items[MAX_CONDITIONS];
+  uint32_t count;
+} Conditions;
+
+// Those that all hold if `condition` does, outermost first.
+static void gather(const Kernel *kernel, Condition condition, int depth, Conditions *conditions) {
+  const Instruction *test = kernel_at(kernel, condition.id);
+  if (test->op == OP_CONSTANT || depth > MAX_NESTING) return;
+  if (test->op == OP_NOT) {
+    gather(kernel, (Condition){test->operands[0], !condition.negated}, depth + 1, conditions);
+  } else if (test->op == (condition.negated ? OP_OR : OP_AND)) {
+    for (int i = 0; i < 2; i++)
+      gather(kernel, (Condition){test->operands[i], condition.negated}, depth + 1, conditions);
+  } else if (conditions->count < MAX_CONDITIONS) {
+    conditions->items[conditions->count++] = condition;
+  }
+}
+
+// The first condition of a loop's own that it needs to go round again.
+static bool is_loop_test(const Kernel *kernel, ValueId id) {
+  uint32_t loop = kernel_at(kernel, id)->loop;
+  Conditions again = {0};
+  if (loop) gather(kernel, (Condition){kernel_loop(kernel, loop)->again, false}, 0, &again);
+  for (uint32_t i = 0; i < again.count; i++) {
+    if (kernel_at(kernel, again.items[i].id)->loop == loop) return again.items[i].id == id;
+  }
+  return false;
+}
+
+// From the instructions, since the term of a condition that always holds is just 1. NULL if the user wrote no such
+// test.
+static const char *condition_text(Study *study, Condition condition, int depth) {
+  const Kernel *kernel = study->model->kernel;
+  const Instruction *test = kernel_at(kernel, condition.id);
+  const ValueId *operands = test->operands;
+  Scalar type = kernel_at(kernel, operands[0])->type;
+  if (test->op == OP_NOT) return condition_text(study, (Condition){operands[0], !condition.negated}, depth);
+  if ((test->op == OP_AND || test->op == OP_OR) && depth < MAX_SPELLED_DEPTH) {
+    const char *left = condition_text(study, (Condition){operands[0], condition.negated}, depth + 1),
+               *right = condition_text(study, (Condition){operands[1], condition.negated}, depth + 1);
+    bool is_either = (test->op == OP_OR) != condition.negated;
+    return left && right ? arena_printf(study->arena, is_either && depth ? "(%s %s %s)" : "%s %s %s", left,
+                                        is_either ? "||" : "&&", right)
+                         : NULL;
+  }
+  if ((test->op != OP_LESS && test->op != OP_EQUAL) || type == SCALAR_POINTER || scalar_is_float(type)) return NULL;
+  static const char *const relations[2][2][2] = {{{"==", "=="}, {"!=", "!="}}, {{"<", ">"}, {">=", "<="}}};
+  // What moves goes on the left.
+  int flip = is_fixed(model_value(study->model, operands[0])) && !is_fixed(model_value(study->model, operands[1]));
+  const char *left = term_text(study->arena, spell(study, operands[flip])),
+             *right = term_text(study->arena, spell(study, operands[!flip]));
+  return left && right ? arena_printf(study->arena, "%s %s %s", left,
+                                      relations[test->op == OP_LESS][condition.negated][flip], right)
+                       : NULL;
+}
+
+void explain_guards(Study *study) {
+  const Kernel *kernel = study->model->kernel;
+  Conditions conditions = {0};
+  gather(kernel, (Condition){study->condition, false}, 0, &conditions);
+  for (uint32_t i = 0; i < conditions.count && study->result->guards.count < MAX_SHOWN; i++) {
+    const char *text =
+        is_loop_test(kernel, conditions.items[i].id) ? NULL : condition_text(study, conditions.items[i], 0);
+    if (text)
+      VEC_PUSH(study->arena, study->result->guards,
+               (GuardUse){text, judge_need(study->explainer->judge, conditions.items, i + 1)});
+  }
+}

@@ -1,0 +1,160 @@
+// Stencils: loads of one buffer that reach the elements of neighbouring threads.
+#include "analysis/explain/study.h"
+#include "grammar/base/text.h"
+
+enum { MAX_REACH = 31, MAX_AXES = 3, MAX_TAPS = 128 };
+
+typedef struct {
+  const Term *step; // in bytes
+  int thread_axis;  // or -1 for the rows that the kernel splits a flat index into
+  uint64_t taps;    // bit MAX_REACH is the access's own element
+} Axis;
+
+typedef struct {
+  Study *study;
+  Axis axes[MAX_AXES]; // by falling step
+  uint32_t count;
+} Stencil;
+
+static const Term *unclamped(Study *study, const Access *access) {
+  const Term **known = &study->explainer->unclamped[access - study->model->accesses.items];
+  if (!*known) *known = without_clamps(study->terms, access->offset);
+  return *known;
+}
+
+static bool is_larger(const Term *a, const Term *b) {
+  uint32_t a_degree = a->count ? a->summands[a->count - 1].product->degree : 0,
+           b_degree = b->count ? b->summands[b->count - 1].product->degree : 0;
+  return a_degree != b_degree ? a_degree > b_degree : magnitude(a->constant) > magnitude(b->constant);
+}
+
+static void add_axis(Stencil *stencil, const Term *step, int thread_axis) {
+  if (step == stencil->study->terms->zero || !is_fixed(step) || stencil->count == MAX_AXES) return;
+  for (uint32_t i = 0; i < stencil->count; i++) {
+    if (stencil->axes[i].step == step) return;
+  }
+  uint32_t at = stencil->count++;
+  for (; at > 0 && is_larger(step, stencil->axes[at - 1].step); at--) stencil->axes[at] = stencil->axes[at - 1];
+  stencil->axes[at] = (Axis){step, thread_axis, (uint64_t)1 << MAX_REACH};
+}
+
+static void find_axes(Stencil *stencil, const Access *access) {
+  Study *study = stencil->study;
+  Model *model = study->model;
+  for (int axis = 0; axis < 3; axis++)
+    add_axis(stencil, step_of(study->terms, unclamped(study, access), model->thread[axis]), axis);
+  if (stencil->count != 1) return;
+  const Term *step = stencil->axes[0].step;
+  AtomList atoms = {0};
+  Map seen = {0};
+  term_atoms(model->arena, access->guard, ON_THREAD, &seen, &atoms);
+  term_atoms(model->arena, access->offset, ON_THREAD, &seen, &atoms);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind == ATOM_MODULO && (*atom)->arguments[1]->range.high > MAX_REACH / 4)
+      add_axis(stencil, term_multiply(study->terms, step, (*atom)->arguments[1]), -1);
+  }
+}
+
+// How many steps along each axis make up `gap`. False if no few do.
+static bool locate(const Stencil *stencil, const Term *gap, int64_t *steps) {
+  for (uint32_t i = 0; i < stencil->count; i++) {
+    const Term *step = stencil->axes[i].step;
+    const Summand *leading = step->count ? &step->summands[step->count - 1] : NULL;
+    int64_t size = leading ? leading->coefficient : step->constant,
+            amount = leading ? term_coefficient(gap, leading->product) : gap->constant;
+    if (magnitude(size) > INT32_MAX || magnitude(amount) / magnitude(size) > MAX_REACH) return false;
+    steps[i] = floor_divide(2 * amount + magnitude(size), 2 * magnitude(size)) * (size < 0 ? -1 : 1);
+    gap = term_add_scaled(stencil->study->terms, gap, -steps[i], step);
+  }
+  return gap == stencil->study->terms->zero;
+}
+
+// The elements that one load reaches: from `first` on, and further along the axes that its short loops step along.
+typedef struct {
+  const Term *first;
+  Range reach[MAX_AXES];
+} Taps;
+
+static Taps taps_of(const Stencil *stencil, const Access *access) {
+  Study *study = stencil->study;
+  Taps taps = {.first = unclamped(study, access)};
+  for (uint32_t loop = access->loop; loop; loop = kernel_loop(study->model->kernel, loop)->parent) {
+    const Term *counter = model_loop(study->model, loop)->counter;
+    const Term *step = counter->range.high <= MAX_REACH ? step_of(study->terms, taps.first, counter) : NULL;
+    for (uint32_t i = 0; step && i < stencil->count; i++) {
+      int sign = (step == stencil->axes[i].step) - (step == term_scale(study->terms, stencil->axes[i].step, -1));
+      if (!sign) continue;
+      taps.reach[i] = range_add(taps.reach[i], range_multiply(counter->range, (Range){sign, sign}));
+      taps.first = term_substitute(study->terms, taps.first, counter, study->terms->zero);
+    }
+  }
+  return taps;
+}
+
+static void add_taps(Stencil *stencil, const Term *origin, const Access *access) {
+  Taps taps = taps_of(stencil, access);
+  const Term *gap = term_subtract(stencil->study->terms, taps.first, origin);
+  int64_t steps[MAX_AXES];
+  if (!is_fixed(gap) || !locate(stencil, gap, steps)) return;
+  for (uint32_t i = 0; i < stencil->count; i++) {
+    for (int64_t at = greater(steps[i] + taps.reach[i].low, -MAX_REACH);
+         at <= lesser(steps[i] + taps.reach[i].high, MAX_REACH); at++)
+      stencil->axes[i].taps |= (uint64_t)1 << (at + MAX_REACH);
+  }
+}
+
+// The step of a reduction reaches a neighbour's element too, but in few threads.
+static bool most_threads_run(Model *model, const Access *access) {
+  uint32_t threads = 0;
+  for (uint32_t warp = 0; warp < kernel_warps(model->kernel); warp++)
+    threads += (uint32_t)__builtin_popcountll(model_possible_lanes(model, access->guard, warp));
+  return 2 * threads > kernel_threads(model->kernel);
+}
+
+// The loads before or after the access, as far as the next store to its buffer.
+static void add_neighbours(Stencil *stencil, const Term *origin, const Access *access, int direction) {
+  Model *model = stencil->study->model;
+  const Term *lanes = term_part(&model->terms, origin, ON_THREAD);
+  int64_t index = access - model->accesses.items + (direction > 0);
+  for (int seen = 0; index >= 0 && index < model->accesses.count && seen < MAX_TAPS; index += direction, seen++) {
+    const Access *other = &model->accesses.items[index];
+    if (other->object->storage != access->object->storage) continue;
+    if (other->site->kind != ACCESS_LOAD) return;
+    if (term_part(&model->terms, unclamped(stencil->study, other), ON_THREAD) == lanes &&
+        most_threads_run(model, other))
+      add_taps(stencil, origin, other);
+  }
+}
+
+// Of the unbroken run of taps around the access's own.
+static int width_of(const Axis *axis) {
+  return __builtin_ctzll(~(axis->taps >> MAX_REACH)) + __builtin_clzll(~(axis->taps << (63 - MAX_REACH))) - 1;
+}
+
+void explain_halo(Study *study, const Access *access) {
+  if (access->site->kind != ACCESS_LOAD || !(access->offset->depends & ON_THREAD) ||
+      !most_threads_run(study->model, access))
+    return;
+  Stencil stencil = {.study = study};
+  find_axes(&stencil, access);
+  if (!stencil.count) return;
+  const Term *origin = taps_of(&stencil, access).first;
+  for (int direction = -1; direction <= 1; direction += 2) add_neighbours(&stencil, origin, access, direction);
+  Text widths = {.arena = study->model->arena}, halos = widths;
+  uint32_t axes = 0;
+  for (uint32_t i = stencil.count; i-- > 0;) {
+    const Axis *axis = &stencil.axes[i];
+    int width = width_of(axis);
+    if (width < 2) continue;
+    text_printf(&widths, "%s%d", axes ? "×" : "", width);
+    text_printf(&halos, "%s%d%s ", axes++ ? ", " : "", width % 2 ? width / 2 : width - 1,
+                width % 2 ? " on each side" : "");
+    if (axis->thread_axis < 0)
+      text_add(&halos, "across rows");
+    else
+      text_printf(&halos, "along %c", "xyz"[axis->thread_axis]);
+  }
+  if (axes)
+    study_add_idiom(study, IDIOM_HALO, "a stencil %s%s: its halo is %s", axes > 1 ? "of " : "of width ", widths.bytes,
+                    halos.bytes);
+}

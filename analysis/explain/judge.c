@@ -1,0 +1,195 @@
+// Whether a guard is needed. That it always holds, or fails only at the ends, is proved; that it fails is seen.
+#include "analysis/explain/study.h"
+#include "analysis/proofs/valuation.h"
+#include "analysis/solver/prover.h"
+
+enum { PROOF_STEPS = 400000, MAX_LOOP_DEPTH = 16, THREAD_CORNERS = 8, ENDS = 4 };
+
+struct Judge {
+  Model *model;
+  Prover *prover;
+  Valuations *valuations;
+  Map needs; // + 1, by the conditions
+};
+
+typedef struct {
+  Judge *judge;
+  TermList given;
+  const Term *truth;
+  uint32_t loop;
+  bool seen[2]; // to fail, and to hold
+} Case;
+
+Judge *judge_create(Model *exact) {
+  Judge *judge = ARENA_NEW(exact->arena, Judge);
+  *judge = (Judge){.model = exact,
+                   .prover = prover_create(&exact->terms, exact->grid, PROOF_STEPS),
+                   .valuations = valuations_create(exact)};
+  return judge;
+}
+
+// The last below `count`, or 0.
+static uint32_t last_of(const Case *tried, ValuesKind kind, const Moment *moment, const Term *count) {
+  int64_t value = 0;
+  return count && term_value_at(tried->judge->valuations, kind, moment, count, &value) && value > 0
+             ? (uint32_t)lesser(value - 1, INT32_MAX)
+             : 0;
+}
+
+static void enter_last_trips(const Case *tried, ValuesKind kind, uint32_t loop, Trip *trips, Moment *moment) {
+  Model *model = tried->judge->model;
+  const Loop *entered = kernel_loop(model->kernel, loop);
+  if (!loop) return;
+  enter_last_trips(tried, kind, entered->parent, trips, moment);
+  if (entered->depth >= MAX_LOOP_DEPTH) return;
+  trips[entered->depth] = (Trip){loop, last_of(tried, kind, moment, model_loop(model, loop)->passes), moment->trip};
+  moment->trip = &trips[entered->depth];
+}
+
+// A corner is a bit for each axis of the block, one for the grid and one for the loops: set for the last, else the
+// first.
+static void look_at_corner(Case *tried, ValuesKind kind, uint32_t corner) {
+  Model *model = tried->judge->model;
+  Moment moment = {0};
+  Trip trips[MAX_LOOP_DEPTH];
+  for (int axis = 0; axis < 3; axis++) {
+    if (corner >> axis & 1 && model->kernel->block[axis] == 1) return;
+    moment.thread[axis] = corner >> axis & 1 ? model->kernel->block[axis] - 1 : 0;
+    moment.block[axis] = corner / THREAD_CORNERS & 1 ? last_of(tried, kind, NULL, model->grid[axis]) : 0;
+  }
+  if (corner / THREAD_CORNERS & 2) enter_last_trips(tried, kind, tried->loop, trips, &moment);
+  int64_t holds = 0;
+  VEC_EACH (truth, tried->given) {
+    if (term_value_at(tried->judge->valuations, kind, &moment, *truth, &holds) && !holds) return;
+  }
+  if (term_value_at(tried->judge->valuations, kind, &moment, tried->truth, &holds)) tried->seen[holds != 0] = true;
+}
+
+// Conditions on the thread's id alone are tried for every thread.
+static void look_at_threads(Case *tried) {
+  Model *model = tried->judge->model;
+  const Term *given = term_all(&model->terms, tried->given.items, tried->given.count);
+  if ((tried->truth->depends | given->depends) & ~(uint32_t)ON_THREAD) return;
+  for (uint32_t warp = 0; warp < kernel_warps(model->kernel); warp++) {
+    uint64_t reaching = model_possible_lanes(model, given, warp),
+             passing = model_possible_lanes(model, tried->truth, warp);
+    tried->seen[false] |= (reaching & ~passing) != 0;
+    tried->seen[true] |= (reaching & passing) != 0;
+  }
+}
+
+static void look(Case *tried) {
+  static const ValuesKind kinds[] = {VALUES_ODD, VALUES_ROUND, VALUES_SPARSE, VALUES_FALLING};
+  look_at_threads(tried);
+  for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+    for (uint32_t corner = 0; corner < THREAD_CORNERS * ENDS && !(tried->seen[false] && tried->seen[true]); corner++)
+      look_at_corner(tried, kinds[i], corner);
+  }
+}
+
+static bool is_impossible(const Case *tried, const Term *truth, const Term *where) {
+  Model *model = tried->judge->model;
+  Conjecture conjecture = {0};
+  VEC_PUSH(model->arena, conjecture.truths, truth);
+  VEC_PUSH(model->arena, conjecture.truths, where);
+  VEC_EACH (given, tried->given) VEC_PUSH(model->arena, conjecture.truths, *given);
+  VEC_EACH (premise, model->premises) VEC_PUSH(model->arena, conjecture.truths, *premise);
+  return prover_refute(tried->judge->prover, &conjecture);
+}
+
+// Of the blocks and the trips that the condition depends on.
+typedef struct {
+  const Term *before_last, *after_first;
+  const Term *last_block_works; // where the launch leaves the grid open: its first thread passes
+} Ends;
+
+static void add_end(Terms *terms, Ends *ends, const Term *variable, const Term *count) {
+  ends->before_last = term_and(terms, ends->before_last, term_less(terms, variable, term_offset(terms, count, -1)));
+  ends->after_first = term_and(terms, ends->after_first, term_less(terms, terms->zero, variable));
+}
+
+static Ends ends_of(const Case *tried) {
+  Model *model = tried->judge->model;
+  Terms *terms = &model->terms;
+  Ends ends = {terms->one, terms->one, tried->truth};
+  for (int axis = 0; axis < 3; axis++) {
+    if (!term_mentions(terms, tried->truth, model->block[axis])) continue;
+    add_end(terms, &ends, model->block[axis], model->grid[axis]);
+    const Atom *size = term_as_atom(model->grid[axis]);
+    if (size && size->kind == ATOM_PARAMETER && model->kernel->unknowns.items[size->value].kind == UNKNOWN_GRID)
+      ends.last_block_works =
+          term_substitute(terms, ends.last_block_works, model->block[axis], term_offset(terms, size->term, -1));
+  }
+  for (int axis = 0; axis < 3; axis++) {
+    if (!term_is_constant(model->thread[axis]))
+      ends.last_block_works = term_substitute(terms, ends.last_block_works, model->thread[axis], terms->zero);
+  }
+  for (uint32_t index = tried->loop; index; index = kernel_loop(model->kernel, index)->parent) {
+    const LoopModel *loop = model_loop(model, index);
+    if (!term_mentions(terms, tried->truth, loop->counter)) continue;
+    // A short loop is walked whole in the last block.
+    if (loop->passes_exact && !term_is_constant(loop->passes)) add_end(terms, &ends, loop->counter, loop->passes);
+    ends.last_block_works = term_substitute(terms, ends.last_block_works, loop->counter, terms->zero);
+  }
+  if (!is_fixed(ends.last_block_works) || !(tried->truth->depends & ON_BLOCK)) ends.last_block_works = terms->zero;
+  return ends;
+}
+
+// Of a condition that is seen to fail.
+static GuardNeed where_it_fails(const Case *tried) {
+  Terms *terms = &tried->judge->model->terms;
+  Ends ends = ends_of(tried);
+  const Term *fails = term_not(terms, tried->truth);
+  if (ends.before_last == terms->one) return GUARD_NEEDED;
+  if (is_impossible(tried, fails, ends.before_last)) return GUARD_TAIL;
+  if (is_impossible(tried, tried->truth, ends.before_last)) return GUARD_TAIL_ONLY;
+  if (is_impossible(tried, fails, term_and(terms, ends.before_last, ends.after_first))) return GUARD_EDGES;
+  bool is_tight = !term_is_constant(ends.last_block_works) &&
+                  is_impossible(tried, fails, term_and(terms, ends.before_last, ends.last_block_works));
+  return is_tight ? GUARD_TIGHT_TAIL : GUARD_NEEDED;
+}
+
+// By the instructions: the model takes a size to be positive, so that `n > 0` has a term of 1.
+static bool is_about_arguments(const Kernel *kernel, ValueId id, int *budget) {
+  const Instruction *instruction = kernel_at(kernel, id);
+  if (instruction->op == OP_CONSTANT || instruction->op == OP_PARAMETER || instruction->op == OP_BASE_ADDRESS)
+    return true;
+  if (!op_is_arithmetic(instruction->op) || --*budget < 0) return false;
+  for (int i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++) {
+    if (!is_about_arguments(kernel, instruction->operands[i], budget)) return false;
+  }
+  return true;
+}
+
+static const Term *truth_of(Model *model, Condition condition) {
+  const Term *truth = model_value(model, condition.id);
+  return condition.negated ? term_not(&model->terms, truth) : truth;
+}
+
+static GuardNeed decide(Judge *judge, const Condition *conditions, uint32_t count) {
+  enum { ARGUMENT_STEPS = 64 };
+  Model *model = judge->model;
+  Condition own = conditions[count - 1];
+  Case tried = {.judge = judge, .truth = truth_of(model, own)};
+  if (is_about_arguments(model->kernel, own.id, &(int){ARGUMENT_STEPS})) return GUARD_UNIFORM;
+  if (tried.truth == model->terms.one) return GUARD_ALWAYS_TRUE;
+  if (tried.truth->depends & ON_OPAQUE) return tried.truth->depends & ON_DATA ? GUARD_DATA : GUARD_UNKNOWN;
+  for (uint32_t i = 0; i < count; i++) {
+    tried.loop = (uint32_t)greater(tried.loop, kernel_at(model->kernel, conditions[i].id)->loop);
+    if (i + 1 < count) VEC_PUSH(model->arena, tried.given, truth_of(model, conditions[i]));
+  }
+  look(&tried);
+  if (tried.seen[false]) return where_it_fails(&tried);
+  // Contradictory assumptions prove anything, so some thread must be seen to get here.
+  return tried.seen[true] && is_impossible(&tried, term_not(&model->terms, tried.truth), model->terms.one)
+             ? GUARD_ALWAYS_TRUE
+             : GUARD_UNKNOWN;
+}
+
+GuardNeed judge_need(Judge *judge, const Condition *conditions, uint32_t count) {
+  uint64_t key = 0;
+  for (uint32_t i = 0; i < count; i++) key = hash_mix(key, (uint64_t)conditions[i].id << 1 | conditions[i].negated);
+  if (!map_get_number(&judge->needs, key))
+    map_put_number(judge->model->arena, &judge->needs, key, decide(judge, conditions, count) + 1);
+  return (GuardNeed)(map_get_number(&judge->needs, key) - 1);
+}

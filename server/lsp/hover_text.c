@@ -1,0 +1,72 @@
+#include "server/lsp/hover_text.h"
+
+#include "server/base/path.h"
+#include "server/base/strings.h"
+#include "server/report/describe.h"
+#include "server/report/explanation_text.h"
+#include "server/report/picture.h"
+
+Hover hover_start(const Call *call, bool markdown) {
+  const Document *document = call->document;
+  return (Hover){call,
+                 call->arena,
+                 path_parent(call->arena, document->path),
+                 document->findings.proved,
+                 {.text = {.arena = call->arena}, .markdown = markdown}};
+}
+
+const char *place_of(const Hover *hover, Span span) {
+  if (span_is_in(span, hover->call->document->path))
+    return arena_printf(hover->arena, "line %u", span_start(span).line);
+  return describe_place(hover->arena, span, hover->folder);
+}
+
+void add_labelled(Hover *hover, const char *label, const char *text) {
+  markup_line(&hover->markup);
+  markup_prose(&hover->markup, arena_printf(hover->arena, "%s%s", label, text));
+}
+
+void add_caveats(Hover *hover, StringList assumes, const char *unknown) {
+  if (assumes.count) add_labelled(hover, "assumes: ", string_list_join(hover->arena, assumes, "; "));
+  if (unknown && hover->proved) add_labelled(hover, "unknown: ", unknown);
+}
+
+void add_facts(Hover *hover, const Site *site) {
+  Arena *arena = hover->arena;
+  const AccessReport *access = site->access;
+  markup_code(&hover->markup, access->text);
+  markup_text(&hover->markup, arena_printf(arena, " %s", describe_operation(arena, access)));
+  add_labelled(hover, "", describe_pattern(arena, access, hover->proved));
+  markup_line(&hover->markup);
+  markup_bold(&hover->markup, describe_cost(arena, access, site->kernel->target));
+}
+
+void add_picture(Hover *hover, const Site *site) {
+  const Picture *picture = picture_create(hover->arena, site->access, site->kernel->target);
+  if (!picture)
+    markup_paragraph(&hover->markup);
+  else if (hover->markup.markdown && hover->call->session->client.draws_svg)
+    markup_image(&hover->markup, picture->caption, picture_svg(hover->arena, picture));
+  else
+    markup_block(&hover->markup,
+                 arena_printf(hover->arena, "%s\n%s", picture_blocks(hover->arena, picture), picture->caption));
+}
+
+void add_origin(Hover *hover, const KernelReport *kernel, SpanList via) {
+  markup_code(&hover->markup, kernel->instance);
+  markup_text(&hover->markup, arena_printf(hover->arena, " on %s, %s", kernel->target->name,
+                                           describe_launch(hover->arena, kernel, hover->folder)));
+  if (via.count) add_labelled(hover, "called at ", place_of(hover, via.items[0]));
+}
+
+void add_explanation(Hover *hover, const Explanation *explanation) {
+  RemarkList remarks = describe_explanation(hover->arena, explanation);
+  VEC_EACH (remark, remarks) add_labelled(hover, arena_printf(hover->arena, "%s: ", remark->label), remark->text);
+}
+
+void add_context(Hover *hover, const Site *site) {
+  add_origin(hover, site->kernel, site->access->via);
+  if (site->access->index) add_explanation(hover, site->access->index);
+  if (site->access->suggestion) add_labelled(hover, "suggestion: ", site->access->suggestion);
+  add_caveats(hover, site->access->assumes, site->access->unknown);
+}

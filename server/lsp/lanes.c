@@ -1,0 +1,80 @@
+// The side panel's view of an access: a typical request, or the one that its dials choose.
+#include "server/base/strings.h"
+#include "server/lsp/hover_text.h"
+#include "server/lsp/lookup.h"
+#include "server/report/describe.h"
+#include "server/report/picture.h"
+
+// False if they are no array of counts.
+static bool read_dials(const cJSON *dials, Probe *probe) {
+  const cJSON *dial = NULL;
+  uint32_t count = 0;
+  cJSON_ArrayForEach(dial, dials) {
+    if (!cJSON_IsNumber(dial) || dial->valueint < 0 || count > MAX_PROBED_LOOPS) return false;
+    *(count ? &probe->trips[count - 1] : &probe->warp) = (uint32_t)dial->valueint;
+    count++;
+  }
+  return cJSON_IsArray(dials);
+}
+
+static bool is_same_access(const AccessReport *a, const AccessReport *b) {
+  bool same = span_compare(a->span, b->span) == 0 && a->span.end == b->span.end && a->kind == b->kind &&
+              string_equal(a->base, b->base) && a->via.count == b->via.count;
+  for (uint32_t i = 0; same && i < a->via.count; i++) same = span_compare(a->via.items[i], b->via.items[i]) == 0;
+  return same;
+}
+
+static const RequestView *find_request(const Results *answer, const Site *site) {
+  for (uint32_t i = 0; answer && i < answer->kernels.count; i++) {
+    if (!is_same_instance(answer->kernels.items[i], site->kernel)) continue;
+    VEC_EACH (access, answer->kernels.items[i]->accesses) {
+      if (access->request && is_same_access(access, site->access)) return access->request;
+    }
+  }
+  return NULL;
+}
+
+static void fill_request(Arena *arena, cJSON *view, const Site *site, const RequestView *request) {
+  AccessReport drawn = *site->access;
+  cJSON *dials = json_set_array(view, "dials");
+  const char *cost = NULL;
+  if (request) {
+    drawn.picture = request->picture;
+    drawn.cost.mean = request->cost;
+    drawn.cost.ideal = request->ideal;
+    cost = request->picture.active ? describe_cost(arena, &drawn, site->kernel->target) : "no lane runs it";
+    VEC_EACH (dial, request->dials) {
+      cJSON *each = json_push_object(dials);
+      json_set_string(each, "name", dial->name);
+      json_set_integer(each, "chosen", dial->chosen);
+      json_set_integer(each, "count", dial->count);
+    }
+  }
+  const Picture *picture = picture_create(arena, &drawn, site->kernel->target);
+  json_set_string(view, "svg", picture ? picture_svg(arena, picture) : NULL);
+  json_set_string(view, "request", cost);
+}
+
+cJSON *on_lanes(Call *call) {
+  const cJSON *dials = json_at(call->parameters, "dials");
+  Probe probe = {.kind = PROBE_REQUEST};
+  if (dials && !read_dials(dials, &probe)) {
+    call->error = "dials must be an array of at most 9 counts";
+    return NULL;
+  }
+  SiteList sites = lookup_sites_here(call);
+  const Results *answer = dials && sites.count ? lookup_probe(call, probe, sites.items->kernel) : NULL;
+  if (call->waits) return NULL;
+  cJSON *views = cJSON_CreateArray();
+  for (uint32_t i = 0; i < sites.count && i < MAX_LISTED; i++) {
+    const Site *site = &sites.items[i];
+    Hover facts = hover_start(call, false), context = hover_start(call, false);
+    add_facts(&facts, site);
+    add_context(&context, site);
+    cJSON *view = json_push_object(views);
+    json_set_string(view, "facts", text_string(&facts.markup.text));
+    json_set_string(view, "context", text_string(&context.markup.text));
+    fill_request(call->arena, view, site, find_request(answer, site));
+  }
+  return views;
+}
