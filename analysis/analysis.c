@@ -161,6 +161,9 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   VEC_EACH (kernel, run.report->kernels) {
     if (program->semantics.lane_order) VEC_PUSH(arena, kernel->assumes, program->semantics.lane_order);
   }
+  if (program->unit) {
+    VEC_EACH (problem, program->unit->problems) report_problem(&run, *problem);
+  }
   VEC_EACH (problem, program->problems) report_problem(&run, *problem);
   VEC_EACH (read, program->files) VEC_PUSH(arena, run.report->files, *read);
   arena_destroy(run.scratch);

@@ -12,6 +12,8 @@ enum { ANALYSIS_STACK_BYTES = 8 << 20 };
 typedef struct AnalysisCache AnalysisCache;
 AnalysisCache *analysis_cache_create(void);
 void analysis_cache_destroy(AnalysisCache *cache);
+// How often it has had to compute a kernel's facts.
+uint32_t analysis_cache_misses(const AnalysisCache *cache);
 // NULL for NULL.
 ParseCache *analysis_cache_trees(AnalysisCache *cache);
 

@@ -23,7 +23,7 @@ struct AnalysisCache {
   Arena *arena;
   ParseCache *trees;
   CacheIndex index;
-  uint32_t run;
+  uint32_t run, misses;
 };
 
 struct SharedFacts {
@@ -61,6 +61,8 @@ void analysis_cache_destroy(AnalysisCache *cache) {
   arena_destroy(cache->arena);
 }
 
+uint32_t analysis_cache_misses(const AnalysisCache *cache) { return cache->misses; }
+
 ParseCache *analysis_cache_trees(AnalysisCache *cache) { return cache ? cache->trees : NULL; }
 
 SharedFacts *shared_facts_create(void) {
@@ -92,6 +94,7 @@ static const Facts *facts_from_last_runs(AnalysisCache *cache, const Kernel *ker
   if (!entry) {
     index_add(&cache->index, entry_create(key, kernel, depth, cancelled));
     entry = &VEC_LAST(cache->index.entries);
+    cache->misses++;
   }
   entry->last_run = cache->run;
   return entry->facts;

@@ -11,7 +11,7 @@ Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, 
   program->semantics.exited_threads_excused = options->language != LANGUAGE_OPENCL;
   program->semantics.has_any_warp_size = options->language == LANGUAGE_OPENCL;
   VEC_EACH (read, lowerer->unit->files) VEC_PUSH(arena, program->files, *read);
-  VEC_EACH (problem, lowerer->unit->problems) VEC_PUSH(arena, program->problems, *problem);
+  program->unit = lowerer->unit;
   find_kernels(lowerer);
   if (options->language != LANGUAGE_OPENCL && program->kernels.count) {
     find_hosts(lowerer, (StringList){0});

@@ -27,6 +27,7 @@ typedef struct {
   VEC(KernelDefinition *) kernels; // in source order
   VEC(Function *) hosts;           // the host functions that reach a launch, callers before their callees
   VEC(Problem) problems;           // what kept a part of the file from being read
+  const Unit *unit;                // may be NULL; its problems count too, and grow as bodies are parsed
   VEC(const SourceFile *) files;   // every file that was read
 } Program;
 

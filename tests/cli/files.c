@@ -128,7 +128,9 @@ TEST(the_way_a_file_is_saved_changes_nothing) {
                             "\xEF\xBB\xBF" STRIDED,
                             arena_string(arena, STRIDED, strlen(STRIDED) - 1),
                             test_replace(arena, STRIDED, "  out", "\t\tout"),
-                            test_replace(arena, STRIDED, "{\n", "{ // caf\xE9\n")};
+                            test_replace(arena, STRIDED, "{\n", "{ // caf\xE9\n"),
+                            test_replace(arena, STRIDED, "{\n", "{ /* 行列の転置 */\n"),
+                            test_replace(arena, STRIDED, "{\n", "{ // \x8D\x73\x97\xF1\n")};
   const char *folder = test_folder(arena), *name = "é dir/my kernel.cu";
   test_write(arena, folder, name, STRIDED);
   const char *clean = LANEWISE(folder, "--facts", "--format=json").output;

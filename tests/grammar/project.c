@@ -91,9 +91,3 @@ const char *node_shape(Arena *arena, const Declaration *declaration, const Node 
   if (node) add_shape(&text, declaration, node);
   return text_string(&text);
 }
-
-const char *repeated(Arena *arena, const char *text, uint32_t times) {
-  Text result = {.arena = arena};
-  for (uint32_t i = 0; i < times; i++) text_add(&result, text);
-  return text_string(&result);
-}

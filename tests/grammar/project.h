@@ -20,4 +20,3 @@ const char *unit_outline(Arena *arena, Unit *unit);
 const char *unit_problems(Arena *arena, const Unit *unit);
 // "kind(children)", with the text of each leaf, and without the "_expression" of a kind.
 const char *node_shape(Arena *arena, const Declaration *declaration, const Node *node);
-const char *repeated(Arena *arena, const char *text, uint32_t times);

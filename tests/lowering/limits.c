@@ -20,12 +20,6 @@ static void check_refused(Arena *arena, const char *declarations, const char *bo
   CHECK_CONTAINS(test_show_json(arena, test_json_at(kernels, "1.unknown")), reason);
 }
 
-static const char *repeated(Arena *arena, const char *part, int count) {
-  Text text = {.arena = arena};
-  for (int i = 0; i < count; i++) text_add(&text, part);
-  return text_string(&text);
-}
-
 TEST(a_long_sum_is_followed_up_to_the_nesting_limit) {
   const char *body = arena_printf(arena, "int a = 1; out[threadIdx.x * (a%s)] = 0;", repeated(arena, " + a", 499));
   CHECK_JSON(kernels_of(arena, "", body), "1.accesses.0.stride", "2000");

@@ -61,6 +61,12 @@ char *test_read_file(Arena *arena, const char *path) {
   return text.bytes;
 }
 
+const char *repeated(Arena *arena, const char *text, uint32_t times) {
+  Text result = {.arena = arena};
+  for (uint32_t i = 0; i < times; i++) text_add(&result, text);
+  return text_string(&result);
+}
+
 int main(int argc, char **argv) {
   setvbuf(stdout, NULL, _IOLBF, 0);
   unsigned ran = 0, failed = 0;

@@ -51,3 +51,4 @@ void test_check_contains(const char *file, int line, const char *what, const cha
 const char *test_path(Arena *arena, const char *relative);
 // A file's terminated contents, or NULL.
 char *test_read_file(Arena *arena, const char *path);
+const char *repeated(Arena *arena, const char *text, uint32_t times);

@@ -119,9 +119,8 @@ static Function *instantiate(KernelDefinition *definition, Problem *problem) {
   const Kernel *kernel = definition->context;
   Lowerer *lowerer = kernel->lowerer;
   const Node *node = unit_parse(lowerer->unit, kernel->declaration);
-  *problem = (Problem){definition->span, "the kernel is past the limits on nesting and size"};
-  if (!node) return NULL;
-  problem->message = "the kernel's declaration is not understood";
+  if (!node) return NULL; // the unit has the problem
+  *problem = (Problem){definition->span, "the kernel's declaration is not understood"};
   if (node->broken)
     *problem = (Problem){broken_span(declaration_env(lowerer, kernel->declaration), node), "the syntax is broken here"};
   StringList guesses = {0};

@@ -73,12 +73,10 @@ static Routine *lower_all(const Shader *opened, const Node *node) {
 static Function *instantiate(KernelDefinition *definition, Problem *problem) {
   const Shader *opened = definition->context;
   const Node *node = unit_parse(opened->module->units.items[0], opened->declaration);
+  if (!node) return NULL; // the unit has the problem
   if (!node_is(node, "function") || node->broken) {
-    *problem =
-        (Problem){node ? first_error(opened->declaration, node) : definition->span,
-                  arena_printf(opened->arena,
-                               node ? "the syntax of `%s` is broken here" : "`%s` is too large or too deeply nested",
-                               definition->name)};
+    *problem = (Problem){first_error(opened->declaration, node),
+                         arena_printf(opened->arena, "the syntax of `%s` is broken here", definition->name)};
     return NULL;
   }
   Routine *routine = lower_all(opened, node);
@@ -93,7 +91,7 @@ Program *wgsl_lower_file(Arena *arena, const SourceFile *file, const AnalysisOpt
   *module = (Module){.arena = arena, .options = options, .program = program};
   Unit *unit = module_load(module, file);
   VEC_PUSH(arena, module->units, unit);
-  VEC_EACH (problem, unit->problems) VEC_PUSH(arena, program->problems, *problem);
+  program->unit = unit;
   VEC_EACH (declaration, unit->declarations) {
     if (!(*declaration)->is_kernel || !(*declaration)->names.count) continue;
     Shader *opened = ARENA_NEW(arena, Shader);

@@ -1,8 +1,7 @@
 // Lowers every kernel and host of any bytes, with all that they call. The text tells its language.
 #include "analysis/lower/lower.h"
 #include "grammar/base/map.h"
-
-#include <string.h>
+#include "tests/fuzz/targets/input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -26,11 +25,8 @@ static void visit(Arena *arena, Function *function) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   Arena *arena = arena_create();
-  const char *text = arena_string(arena, (const char *)bytes, size);
-  AnalysisOptions options = {.language = strstr(text, "fn ")          ? LANGUAGE_WGSL
-                                         : strstr(text, "__global__") ? LANGUAGE_CUDA
-                                                                      : LANGUAGE_OPENCL};
-  const SourceFile *file = source_create(arena, "/input", text, (uint32_t)size);
+  AnalysisOptions options = {0};
+  const SourceFile *file = input_file(arena, bytes, size, &options.language);
   Program *program = lower_file(arena, file, target_default(options.language), &options);
   VEC_EACH (kernel, program->kernels) {
     Problem problem = {0};

@@ -1,0 +1,102 @@
+// Input past each stated limit, given to the real program under a cap on its memory and processor time.
+#include "grammar/base/text.h"
+#include "tests/support/program.h"
+#include "tests/support/samples.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+// A sanitizer reserves terabytes of addresses, so it has to keep the cap itself.
+#if SANITIZED
+#define CAPPED "env", "ASAN_OPTIONS=hard_rss_limit_mb=1000", "prlimit", "--cpu=60"
+#else
+#define CAPPED "prlimit", "--cpu=20", "--data=500000000"
+#endif
+
+// `source` follows a kernel with a finding, and both are checked beside a sound file.
+static void check_refused(Arena *arena, const char *folder, const char *source, const char *cause) {
+  test_write(arena, folder, "hard.cu", arena_printf(arena, "%s%s\n", RACY, source));
+  test_write(arena, folder, "sound.cu", STRIDED);
+  const char *output =
+      program_run(arena, folder, NULL, ARGUMENTS(CAPPED, lanewise_program, "--check", "--format=concise", "--jobs=2"))
+          .output;
+  CHECK_CONTAINS(output, "note[not-analysed]");
+  CHECK_CONTAINS(output, cause);
+  CHECK_CONTAINS(output, "error[race]");
+  CHECK_CONTAINS(output, "sound.cu:3:12: warning[uncoalesced]");
+}
+
+static const char *kernel_with(Arena *arena, const char *value) {
+  return arena_printf(arena, "__global__ void hard(int *out) { out[threadIdx.x] = %s; }", value);
+}
+
+TEST(a_hundred_thousand_parentheses_cost_one_kernel) {
+  const char *value = arena_printf(arena, "%s1%s", repeated(arena, "(", 100000), repeated(arena, ")", 100000));
+  check_refused(arena, test_folder(arena), kernel_with(arena, value), "nesting limit of 256");
+}
+
+TEST(a_helper_past_the_limit_names_it_too) {
+  const char *helper = arena_printf(arena, "__device__ int deep() { return %s1%s; }\n", repeated(arena, "(", 300),
+                                    repeated(arena, ")", 300));
+  check_refused(arena, test_folder(arena), arena_printf(arena, "%s%s", helper, kernel_with(arena, "deep()")),
+                "deep passes the nesting limit of 256");
+}
+
+TEST(a_doubling_macro_costs_one_kernel) {
+  Text source = {.arena = arena};
+  for (int i = 0; i < 60; i++) text_printf(&source, "#define M%d M%d + M%d\n", i, i + 1, i + 1);
+  text_add(&source, kernel_with(arena, "M0"));
+  check_refused(arena, test_folder(arena), source.bytes, "limit of 1000000 expanded tokens");
+}
+
+TEST(calls_that_double_cost_one_kernel) {
+  Text source = {.arena = arena};
+  text_add(&source, "__device__ int f0(int x) { return x + 1; }\n");
+  for (int i = 1; i < 40; i++)
+    text_printf(&source, "__device__ int f%d(int x) { return f%d(x) * f%d(x + 1); }\n", i, i - 1, i - 1);
+  text_add(&source, kernel_with(arena, "f39(out[0])"));
+  check_refused(arena, test_folder(arena), source.bytes, "once its calls are inlined (the limit is");
+}
+
+TEST(a_long_chain_of_calls_costs_one_kernel) {
+  Text source = {.arena = arena};
+  text_add(&source, "__device__ int f0(int x) { return x; }\n");
+  for (int i = 1; i < 100; i++) text_printf(&source, "__device__ int f%d(int x) { return f%d(x); }\n", i, i - 1);
+  text_add(&source, kernel_with(arena, "f99(1)"));
+  check_refused(arena, test_folder(arena), source.bytes, "more than 64 deep");
+}
+
+TEST(an_include_cycle_costs_one_inclusion) {
+  const char *folder = test_folder(arena);
+  test_write(arena, folder, "a.h", "#include \"b.h\"\n");
+  test_write(arena, folder, "b.h", "#include \"a.h\"\n");
+  check_refused(arena, folder, "#include \"a.h\"", "include depth limit of 64");
+}
+
+TEST(a_pipe_or_a_device_is_never_read) {
+  const char *folder = test_folder(arena);
+  REQUIRE(mkfifo(arena_printf(arena, "%s/pipe.h", folder), 0600) == 0);
+  check_refused(arena, folder, "#include \"pipe.h\"", "not a regular file");
+  check_refused(arena, test_folder(arena), "#include \"/dev/zero\"", "not a regular file");
+}
+
+TEST(an_include_through_a_loop_of_links_ends) {
+  const char *folder = test_folder(arena);
+  REQUIRE(symlink(".", arena_printf(arena, "%s/again", folder)) == 0);
+  REQUIRE(symlink("knot.h", arena_printf(arena, "%s/knot.h", folder)) == 0);
+  test_write(arena, folder, "a.h", "#include \"knot.h\"\n#include \"again/a.h\"\n#include \"again/again/a.h\"\n");
+  check_refused(arena, folder, "#include \"a.h\"", "limit of");
+}
+
+TEST(a_table_of_ten_megabytes_costs_its_header) {
+  const char *folder = test_folder(arena);
+  test_write(arena, folder, "table.h",
+             arena_printf(arena, "__device__ int table[] = {%s};", repeated(arena, "12345678, ", 1 << 20)));
+  check_refused(arena, folder, "#include \"table.h\"", "file size limit of 8 MiB");
+}
+
+TEST(a_binary_header_costs_only_itself) {
+  const char *folder = test_folder(arena);
+  test_write_bytes(arena, folder, "blob.h", "\177ELF\2\1\0\0{(", 10);
+  check_refused(arena, folder, "#include \"blob.h\"", "NUL bytes");
+}
