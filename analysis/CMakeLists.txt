@@ -6,20 +6,21 @@ target_include_directories(lanewise_analysis SYSTEM PRIVATE ${ISL_INCLUDE_DIR})
 target_link_libraries(lanewise_analysis PUBLIC lanewise_grammar PRIVATE ${ISL_LIBRARY} m)
 
 # A language's prelude is its files joined in this order, since each may build on those before it.
-function(embed_prelude name)
+function(embed_prelude name folder)
   set(library ${CMAKE_CURRENT_SOURCE_DIR}/lower/c/library)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
-  list(TRANSFORM ARGN PREPEND ${library}/prelude/ OUTPUT_VARIABLE inputs)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/lower/${folder}/prelude/ OUTPUT_VARIABLE inputs)
   add_custom_command(OUTPUT ${output} DEPENDS ${inputs} ${library}/embed.cmake VERBATIM
                      COMMAND ${CMAKE_COMMAND} -DNAME=${name} "-DINPUTS=${inputs}" -DOUTPUT=${output}
                              -P ${library}/embed.cmake)
   target_sources(lanewise_analysis PRIVATE ${output})
 endfunction()
 
-embed_prelude(cuda_prelude common/intrinsics.cuh common/c.cuh
+embed_prelude(cuda_prelude c/library common/intrinsics.cuh common/c.cuh
               cuda/core.cuh cuda/vectors.cuh cuda/maths.cuh cuda/random.cuh
               cuda/halves.cuh cuda/memory.cuh cuda/warp.cuh cuda/std.cuh
               cuda/runtime.cuh cuda/textures.cuh cuda/groups.cuh cuda/async.cuh cuda/matrices.cuh cuda/cub.cuh
               cuda/torch.cuh cuda/nvfuser.cuh cuda/amd.cuh)
-embed_prelude(opencl_prelude common/intrinsics.cuh common/c.cuh
+embed_prelude(opencl_prelude c/library common/intrinsics.cuh common/c.cuh
               opencl/core.cl opencl/maths.cl opencl/memory.cl opencl/groups.cl opencl/images.cl)
+embed_prelude(cubecl_prelude cubecl core.rs memory.rs matrices.rs host.rs)

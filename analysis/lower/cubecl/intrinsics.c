@@ -1,0 +1,281 @@
+// The functions that the prelude is built on. It calls them with two underscores before these names.
+#include "analysis/lower/cubecl/expander.h"
+
+enum { MOST_RANK = 8 };
+
+typedef const Value *const *Arguments;
+
+static int64_t constant_of(const Value *value) {
+  int64_t number = 0;
+  return cube_constant(value, &number) ? number : -1;
+}
+
+static const Type *type_argument(const Call *call) {
+  return call->types.count ? call->types.items[0]->type : &cube_unknown_type;
+}
+
+static const Code *active_lanes(Expander *expander) {
+  return cube_hold(expander, step_operate(expander->arena, OP_ACTIVE_MASK, SCALAR_U64, 0, NULL));
+}
+
+static const Value *position(Expander *expander, const Call *call, Arguments given, int op) {
+  const Code *axis = call->arguments.count ? cube_code(expander, given[0], &cube_u32) : NULL;
+  return cube_number(expander, &cube_u32,
+                     step_operate(expander->arena, (Op)op, SCALAR_U32, call->arguments.count, &axis));
+}
+
+static const Value *synchronise(Expander *expander, const Call *call, Arguments given, int scope) {
+  (void)call;
+  cube_add(expander, step_barrier(expander->arena, (Scope)scope,
+                                  constant_of(given[0]) ? FENCE_SHARED | FENCE_GLOBAL : FENCE_GLOBAL, (Span){0}));
+  return &cube_nothing;
+}
+
+// (value): another of its type, on which the threads of the scope agree.
+static const Value *combined(Expander *expander, const Call *call, Arguments given, int scope) {
+  (void)call;
+  const Type *type = cube_is_number(given[0]->type) ? given[0]->type : &cube_u32;
+  return cube_number(expander, type,
+                     code_unknown(expander->arena, cube_code_type(type), (Scope)scope,
+                                  "it is computed from the values of other units"));
+}
+
+static const Value *shuffle(Expander *expander, const Call *call, Arguments given, int op) {
+  (void)call;
+  Arena *arena = expander->arena;
+  const Type *type = given[0]->kind == VALUE_NUMBER && !given[0]->type->is_literal ? given[0]->type : &cube_u32;
+  const Code *width = code_cast(arena, SCALAR_I32, step_operate(arena, OP_WARP_SIZE, SCALAR_U32, 0, NULL));
+  return cube_number(expander, type,
+                     STEP_OPERATE(arena, (Op)op, cube_code_type(type), active_lanes(expander),
+                                  cube_code(expander, given[0], type), cube_code(expander, given[1], &cube_i32),
+                                  width));
+}
+
+static const Value *ballot(Expander *expander, const Call *call, Arguments given, int finds_first) {
+  (void)call;
+  const Code *votes = STEP_OPERATE(expander->arena, OP_BALLOT, SCALAR_U64, active_lanes(expander),
+                                   cube_code(expander, given[0], &cube_bool));
+  return finds_first ? cube_number(expander, &cube_u32, step_first_lane(expander->arena, votes))
+                     : cube_number(expander, &cube_u64, votes);
+}
+
+// ::<T>(length, alignment)
+static const Value *allocate(Expander *expander, const Call *call, Arguments given, int storage) {
+  const Value *memory = cube_allocate(expander, (Storage)storage, type_argument(call), given[0], call->phrase->span);
+  int64_t alignment = constant_of(given[1]);
+  if (memory->buffer && alignment > memory->buffer->variable->alignment && alignment <= 1024 &&
+      !(alignment & (alignment - 1)))
+    memory->buffer->variable->alignment = (uint32_t)alignment;
+  return memory;
+}
+
+static const Value *table(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)unused;
+  return cube_table(expander, given[0], type_argument(call));
+}
+
+// ::<T>(lanes): the type of a vector of T.
+static const Value *lined(Expander *expander, const Call *call, Arguments given, int storage) {
+  int64_t lanes = 0;
+  const Type *count = cube_want_constant(expander, given[1], &lanes) ? cube_count(expander, lanes) : &cube_unknown_type;
+  return cube_allocate(expander, (Storage)storage, cube_vector(expander, type_argument(call), count), given[0],
+                       call->phrase->span);
+}
+
+static const Value *length(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)call, (void)unused;
+  if (given[0]->kind == VALUE_MEMORY) return cube_number(expander, &cube_u32, given[0]->length);
+  return cube_integer(expander, &cube_u32, given[0]->kind == VALUE_RECORD ? given[0]->parts.count : 1);
+}
+
+// ::<T>(memory, lanes): the same bytes with another element. An unknown scalar or a count of 0 stays as it is.
+static const Value *reinterpret(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)unused;
+  const Type *from = cube_argument_type(given[0]->type, 0),
+             *to = cube_scalar_of(type_argument(call))->kind == TYPE_SCALAR ? type_argument(call) : from;
+  int64_t lanes = constant_of(given[1]);
+  if (lanes) to = cube_vector(expander, to, cube_count(expander, lanes));
+  if (!cube_size(to) || !cube_size(from))
+    return cube_fail(expander, call->phrase->span, "the size of the new element is not known");
+  if (cube_size(to) == cube_size(from) && cube_lanes(to) == cube_lanes(from) && to == from) return given[0];
+  cube_note_guesses(expander, from, true);
+  cube_note_guesses(expander, to, true);
+  Value memory = *given[0];
+  memory.type = cube_library_type(expander, "Array", to);
+  memory.buffer = arena_copy(expander->arena, &(Buffer){.name = memory.buffer->name}, 1, sizeof(Buffer));
+  const Value *size = cube_binary(expander, "*", cube_number(expander, &cube_u32, memory.length),
+                                  cube_integer(expander, &cube_u32, cube_size(from)));
+  memory.length = cube_code(
+      expander, cube_binary(expander, "/", size, cube_integer(expander, &cube_u32, cube_size(to))), &cube_u32);
+  return cube_value(expander, memory);
+}
+
+// (memory, offset, count), both in scalars: an access that the library cuts into requests as it likes.
+static const Value *bulk(Expander *expander, const Call *call, Arguments given, int is_store) {
+  (void)call;
+  Arena *arena = expander->arena;
+  const Type *element = cube_argument_type(given[0]->type, 0);
+  const Code *size = code_integer(arena, SCALAR_I64, cube_scalar_of(element)->size);
+  const Code *offset = code_binary(arena, OP_MULTIPLY, SCALAR_I64,
+                                   code_cast(arena, SCALAR_I64, cube_code(expander, given[1], &cube_u32)), size);
+  const Code *count = code_binary(arena, OP_MULTIPLY, SCALAR_I64,
+                                  code_cast(arena, SCALAR_I64, cube_code(expander, given[2], &cube_u32)), size);
+  const Code *address = code_offset(arena, given[0]->code, offset);
+  Code *access = is_store ? CODE_NEW(arena, CODE_FILL, SCALAR_VOID, address,
+                                     code_unknown(arena, SCALAR_U8, SCOPE_THREAD, "it is part of a matrix"), count)
+                          : CODE_NEW(arena, CODE_READ, SCALAR_VOID, address, count);
+  access->bulk = true;
+  cube_note_guesses(expander, element, false);
+  cube_add(expander, access);
+  return &cube_nothing;
+}
+
+// Unless the launch gives it, a tensor has as many axes as the kernel names, and two at least.
+static int64_t rank_of(Expander *expander, const Buffer *buffer, int64_t at_least) {
+  if (buffer->strides.count) return buffer->strides.count;
+  uint64_t lesson = crate_key(buffer, "rank");
+  int64_t rank = map_get_number(&expander->lessons, lesson);
+  if (at_least <= rank || at_least > MOST_RANK) return rank;
+  map_put_number(expander->arena, &expander->lessons, lesson, (uint32_t)at_least);
+  expander->has_learned = true;
+  return at_least;
+}
+
+static void guess_rank(Expander *expander, const Buffer *buffer, int64_t rank) {
+  if (!buffer->strides.count)
+    string_list_add(expander->arena, &expander->function->guesses,
+                    arena_printf(expander->arena, "%s has %d axes, and stride 1 along the last (no launch says)",
+                                 buffer->name, (int)rank));
+}
+
+static const Value *rank(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)unused;
+  if (!given[0]->buffer->name) return cube_fail(expander, call->phrase->span, "the tensor is one of several");
+  int64_t count = rank_of(expander, given[0]->buffer, 3);
+  guess_rank(expander, given[0]->buffer, count);
+  return cube_integer(expander, &cube_u32, count);
+}
+
+// (tensor, axis)
+static const Value *extent(Expander *expander, const Call *call, Arguments given, int is_stride) {
+  const Buffer *buffer = given[0]->buffer;
+  ValueList known = is_stride ? buffer->strides : buffer->shape;
+  if (!buffer->name) return cube_fail(expander, call->phrase->span, "the tensor is one of several");
+  if (known.count) return cube_element(expander, cube_list(expander, known), given[1]);
+  const char *name = arena_printf(expander->arena, "%s.%s", buffer->name, is_stride ? "stride" : "shape");
+  int64_t axis = 0;
+  if (!cube_want_constant(expander, given[1], &axis))
+    return cube_pure(expander, name, &cube_u32, VALUES(expander, given[1]));
+  int64_t count = rank_of(expander, buffer, axis < 1 ? 2 : axis + 1);
+  if (!is_stride || axis != count - 1)
+    return cube_convert(expander, cube_unknown(expander, arena_printf(expander->arena, "%s(%u)", name, (unsigned)axis)),
+                        &cube_u32);
+  guess_rank(expander, buffer, count);
+  return cube_integer(expander, &cube_u32, 1);
+}
+
+// (memory)
+static const Value *guess_contiguous(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)call, (void)unused;
+  const char *name = given[0]->buffer->name;
+  string_list_add(expander->arena, &expander->function->guesses,
+                  arena_printf(expander->arena, "the view %s is contiguous (its layout is chosen at the launch)",
+                               name ? name : "here"));
+  return &cube_nothing;
+}
+
+// (memory, memory): the two hold one type.
+static const Value *share_element(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)call, (void)unused;
+  for (int i = 0; i < 2 && given[1]->buffer; i++) {
+    if (!given[i]->buffer->lesson) cube_learn_element(expander, given[!i], cube_argument_type(given[i]->type, 0));
+  }
+  return &cube_nothing;
+}
+
+static const Value *new_cell(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)call, (void)unused;
+  return cube_reference(expander, cube_mutable(expander, given[0], NULL));
+}
+
+// (bytes): memory that the host allocates.
+static const Value *new_handle(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)call, (void)unused;
+  const Code *size = given[0]->kind == VALUE_MEMORY ? given[0]->length : cube_code(expander, given[0], &cube_u32);
+  return cube_value(
+      expander, (Value){.kind = VALUE_MEMORY,
+                        .type = cube_library_type(expander, "Handle", NULL),
+                        .length = size,
+                        .buffer = ARENA_NEW(expander->arena, Buffer),
+                        .code = cube_hold(expander, CODE_NEW(expander->arena, CODE_ALLOCATE, SCALAR_POINTER, size))});
+}
+
+static const Value *anything(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)call, (void)given, (void)unused;
+  return cube_unknown(expander, NULL);
+}
+
+static const Value *is_constant(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)call, (void)unused;
+  return cube_integer(expander, &cube_bool, constant_of(given[0]) >= 0);
+}
+
+// ("reason")
+static const Value *refuse(Expander *expander, const Call *call, Arguments given, int unused) {
+  (void)unused;
+  const char *quoted = given[0]->name;
+  return cube_fail(expander, call->phrase->span, "%.*s", (int)strlen(quoted) - 2, quoted + 1);
+}
+
+const Value *cube_intrinsic(Expander *expander, const Call *call) {
+  static const struct {
+    const char *name;
+    const Value *(*run)(Expander *expander, const Call *call, Arguments given, int variant);
+    int variant;
+    bool takes_memory;
+  } intrinsics[] = {{"unit_pos", position, OP_THREAD_ID, false},
+                    {"cube_pos", position, OP_BLOCK_ID, false},
+                    {"cube_dim", position, OP_BLOCK_SIZE, false},
+                    {"cube_count", position, OP_GRID_SIZE, false},
+                    {"plane_dim", position, OP_WARP_SIZE, false},
+                    {"lane", position, OP_LANE_ID, false},
+                    {"sync_cube", synchronise, SCOPE_BLOCK, false},
+                    {"sync_plane", synchronise, SCOPE_WARP, false},
+                    {"of_unit", combined, SCOPE_THREAD, false},
+                    {"of_plane", combined, SCOPE_WARP, false},
+                    {"of_cube", combined, SCOPE_BLOCK, false},
+                    {"shuffle", shuffle, OP_SHUFFLE_INDEX, false},
+                    {"shuffle_up", shuffle, OP_SHUFFLE_UP, false},
+                    {"shuffle_down", shuffle, OP_SHUFFLE_DOWN, false},
+                    {"shuffle_xor", shuffle, OP_SHUFFLE_XOR, false},
+                    {"ballot", ballot, false, false},
+                    {"first_lane", ballot, true, false},
+                    {"shared", allocate, STORAGE_SHARED, false},
+                    {"local", allocate, STORAGE_PRIVATE, false},
+                    {"shared_lines", lined, STORAGE_SHARED, false},
+                    {"local_lines", lined, STORAGE_PRIVATE, false},
+                    {"table", table, 0, false},
+                    {"length", length, 0, false},
+                    {"reinterpret", reinterpret, 0, true},
+                    {"read", bulk, false, true},
+                    {"write", bulk, true, true},
+                    {"rank", rank, 0, true},
+                    {"shape", extent, false, true},
+                    {"stride", extent, true, true},
+                    {"guess_contiguous", guess_contiguous, 0, true},
+                    {"share_element", share_element, 0, true},
+                    {"cell", new_cell, 0, false},
+                    {"handle", new_handle, 0, false},
+                    {"anything", anything, 0, false},
+                    {"is_constant", is_constant, 0, false},
+                    {"refuse", refuse, 0, false}};
+  ValueList given = {0};
+  VEC_EACH (argument, call->arguments) VEC_PUSH(expander->arena, given, cube_get(expander, *argument));
+  for (size_t i = 0; i < COUNT_OF(intrinsics); i++) {
+    if (!name_is(call->name + 2, intrinsics[i].name)) continue;
+    if (intrinsics[i].takes_memory && (expander->hosts || !given.count || given.items[0]->kind != VALUE_MEMORY))
+      return cube_fail_on(expander, call->phrase, given);
+    return intrinsics[i].run(expander, call, given.items, intrinsics[i].variant);
+  }
+  return NULL;
+}

@@ -1,0 +1,61 @@
+// Uses of macros: CubeCL's, the standard library's and the user's.
+#include "analysis/lower/cubecl/expander.h"
+
+static const Value *run_comptime(Expander *expander, const Phrase *phrase, const Phrase *statements) {
+  bool was_comptime = expander->is_comptime;
+  expander->is_comptime = true;
+  const Value *value = statements && !statements->broken ? cube_block(expander, statements)
+                                                         : cube_fail_on(expander, phrase, (ValueList){0});
+  expander->is_comptime = was_comptime;
+  return value;
+}
+
+static const Value *assertion(Expander *expander, const Phrase *phrase, const char *name) {
+  const Phrase *list = macro_wrap(expander->crate, phrase, "[", ",", "]");
+  const Phrase *first = list && !list->broken ? phrase_first(phrase_first(list)) : NULL;
+  if (!first) return &cube_nothing;
+  bool was_comptime = expander->is_comptime;
+  expander->is_comptime = true;
+  const Value *holds = cube_operand(expander, first);
+  if (strstr(name, "_eq") || strstr(name, "_ne"))
+    holds = cube_binary(expander, strstr(name, "_eq") ? "==" : "!=", holds, cube_operand(expander, phrase_next(first)));
+  expander->is_comptime = was_comptime;
+  if (holds->kind != VALUE_NUMBER) return &cube_nothing;
+  Code *assume = CODE_NEW(expander->arena, CODE_ASSUME, SCALAR_VOID, cube_code(expander, holds, &cube_bool));
+  assume->span = crate_span(expander->crate, first->span);
+  cube_add(expander, assume);
+  return &cube_nothing;
+}
+
+const Value *cube_macro(Expander *expander, const Phrase *phrase) {
+  Crate *crate = expander->crate;
+  const char *name = rust_name(phrase);
+  if (name_is(name, "comptime")) return run_comptime(expander, phrase, crate_arguments(crate, phrase));
+  if (name_is(name, "terminate")) return cube_end(expander, CODE_EXIT, phrase->span);
+  if (NAME_IN(name, "panic", "unreachable", "unimplemented", "todo"))
+    return cube_end(expander, CODE_TRAP, phrase->span);
+  if (NAME_IN(name, "assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "debug_assert_ne"))
+    return assertion(expander, phrase, name);
+  if (NAME_IN(name, "comment", "println", "eprintln", "format")) return cube_unknown(expander, NULL);
+  if (name_is(name, "matches"))
+    return run_comptime(expander, phrase, macro_wrap(crate, phrase, "match ", " {", " => true, _ => false }"));
+  const Phrase *statements = NULL;
+  if (NAME_IN(name, "vec", "seq", "debug_print")) {
+    statements = macro_wrap(crate, phrase, "[", ",", "]");
+  } else if (!NAME_IN(name, "intrinsic", "unexpanded")) {
+    const Phrase *definition =
+        phrase_field(phrase, "macro") &&
+                (!expander->hosts || crate_list(crate, crate_span(crate, phrase->span).file, name).count)
+            ? crate_find(crate, phrase_field(phrase, "macro"), SORT_MACRO, NULL)
+            : NULL;
+    if (definition) statements = macro_expand(crate, phrase, definition);
+  }
+  if (statements && !statements->broken) return cube_block(expander, statements);
+  bool was_comptime = expander->is_comptime;
+  expander->is_comptime = false;
+  const Value *failed = was_comptime && !name_is(name, "intrinsic")
+                            ? cube_unknown(expander, NULL)
+                            : cube_fail(expander, phrase->span, "the macro `%s!` is not understood", name);
+  expander->is_comptime = was_comptime;
+  return failed;
+}
