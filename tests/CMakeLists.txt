@@ -1,7 +1,8 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
+string(COMPARE NOTEQUAL "${LANEWISE_SANITIZE}" "" sanitized)
 target_link_libraries(test_support PUBLIC lanewise_server)
-target_compile_definitions(test_support PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}" SANITIZED=$<BOOL:${LANEWISE_SANITIZE}>
+target_compile_definitions(test_support PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}" SANITIZED=${sanitized}
                                         PRIVATE LANEWISE_PROGRAM="$<TARGET_FILE:lanewise>")
 
 # It measures, so it is no test.

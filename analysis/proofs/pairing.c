@@ -2,13 +2,24 @@
 
 enum { PROVER_BUDGET = 6000000, ENUMERATION_BUDGET = 1500000, MAX_PAIRING_STEPS = 400000, MAX_TERM_STEPS = 1500000 };
 
+static bool starts_phase(const Kernel *kernel, ValueId id) {
+  const Instruction *barrier = kernel_at(kernel, id);
+  const Site *site = kernel_site(kernel, id);
+  return !barrier->loop && graph_equals(&kernel->graph, barrier->guard, true) && site->scope >= SCOPE_BLOCK &&
+         (site->fences & FENCE_SHARED);
+}
+
 void proofs_init(Proofs *proofs, Model *model) {
   *proofs = (Proofs){.model = model,
                      .prover = prover_create(&model->terms, model->grid, PROVER_BUDGET),
                      .enumeration_budget = ENUMERATION_BUDGET};
   model->terms.steps = 0;
+  proofs->phases = ARENA_ARRAY(model->arena, uint32_t, model->kernel->graph.instructions.count);
+  uint32_t phase = 0;
   VEC_EACH (id, model->kernel->effects) {
+    proofs->phases[*id] = phase;
     if (kernel_at(model->kernel, *id)->op != OP_BARRIER) continue;
+    phase += starts_phase(model->kernel, *id);
     VEC_PUSH(model->arena, proofs->barriers, *id);
     if (kernel_site(model->kernel, *id)->scope == SCOPE_GRID) VEC_PUSH(model->arena, proofs->grid_barriers, *id);
   }

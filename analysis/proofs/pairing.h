@@ -10,7 +10,9 @@ typedef struct {
   int64_t enumeration_budget;
   uint64_t steps;                    // spent outside the prover
   ValueList barriers, grid_barriers; // in program order; only the latter order threads of different blocks
-  Map refuted;                       // conjectures that have been, by their hash
+  uint32_t
+      *phases; // by effect: how many barriers come before it that every thread runs once, and that order shared memory
+  Map refuted; // conjectures that have been, by their hash
   Map views, unknown_sets;
 } Proofs;
 

@@ -16,6 +16,13 @@ bool surely_overlap(const Inquiry *inquiry, uint32_t first, uint32_t second) {
   return collision && collision->overlap.doubt <= DOUBT_DATA;
 }
 
+// Most pairs of a long, unrolled kernel are like this, and need neither a proof nor a record of one.
+static bool are_in_different_phases(const Inquiry *inquiry, uint32_t first, uint32_t second) {
+  const uint32_t *phases = inquiry->proofs.phases;
+  return leader(inquiry, first)->object->space == SPACE_SHARED &&
+         phases[VEC_LAST(inquiry->groups[first])->id] < phases[leader(inquiry, second)->id];
+}
+
 static Apartness prove_groups(Inquiry *inquiry, uint32_t first, uint32_t second, ApartQuery query) {
   AccessGroup left = inquiry->groups[first], right = inquiry->groups[second];
   Apartness result = APART_PROVED;
@@ -32,6 +39,8 @@ static Apartness prove_groups(Inquiry *inquiry, uint32_t first, uint32_t second,
 
 // Whether two groups ever overlap, under conditions of their own.
 const PairProof *pair_proof(Inquiry *inquiry, uint32_t first, uint32_t second) {
+  static const PairProof by_barrier = {.apartness = APART_PROVED};
+  if (are_in_different_phases(inquiry, first, second)) return &by_barrier;
   uint64_t key = (uint64_t)first << 32 | second;
   PairProof *proof = map_get(&inquiry->pair_proofs, key);
   if (proof) return proof;
@@ -86,7 +95,8 @@ static void prove_storage(Inquiry *inquiry, uint32_t storage) {
   for (uint32_t distance = 0; distance < groups.count; distance++) {
     for (uint32_t i = 0; i + distance < groups.count && !inquiry->is_open[storage]; i++) {
       uint32_t first = groups.items[i], second = groups.items[i + distance];
-      if (accesses_conflict(leader(inquiry, first), leader(inquiry, second),
+      if (!are_in_different_phases(inquiry, first, second) &&
+          accesses_conflict(leader(inquiry, first), leader(inquiry, second),
                             leader(inquiry, first)->object->space != SPACE_SHARED))
         prove_no_race(inquiry, first, second);
     }
