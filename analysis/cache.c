@@ -4,7 +4,7 @@
 
 // An edit is analysed twice, without proofs and then with them, and an undo should find both results.
 enum { RUNS_KEPT = 4 };
-enum { MOST_SHARED_BYTES = 32 << 20, LEAST_ENTRY_BYTES = 4096 };
+enum { MOST_SHARED_BYTES = 64 << 20, LEAST_ENTRY_BYTES = 4096 };
 
 typedef struct {
   uint64_t key;

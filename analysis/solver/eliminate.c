@@ -59,17 +59,20 @@ static uint64_t weight_of(uint32_t column) { return 0x9e3779b97f4a7c15U * (colum
 // Brings a row to lowest terms. False if it has no variable, or no integer solution.
 static bool reduce(Elimination *elimination, Constraint *row, ColumnSet candidates) {
   int64_t divisor = 0, *cells = row->cells;
-  ColumnSet above = 0, below = 0;
-  uint64_t hash = 0;
-  for (ColumnSet rest = candidates; rest; rest &= rest - 1) {
-    uint32_t column = first_of(rest);
-    int64_t value = cells[column];
-    above |= rest & -rest & -(ColumnSet)(value > 0);
-    below |= rest & -rest & -(ColumnSet)(value < 0);
-    hash += (uint64_t)value * weight_of(column);
-    elimination->steps += value ? 4 : 0;
-    if (divisor != 1) divisor = !divisor || magnitude(value) == 1 ? magnitude(value) : greatest_divisor(value, divisor);
+  uint64_t hash = 0, signs[2][2] = {0};
+  for (uint32_t half = 0; half < 2; half++) {
+    for (uint64_t rest = (uint64_t)(candidates >> 64 * half); rest; rest &= rest - 1) {
+      uint32_t column = 64 * half + (uint32_t)__builtin_ctzll(rest);
+      int64_t value = cells[column];
+      signs[0][half] |= value > 0 ? rest & -rest : 0;
+      signs[1][half] |= value < 0 ? rest & -rest : 0;
+      hash += (uint64_t)value * weight_of(column);
+      elimination->steps += value ? 4 : 0;
+      if (divisor != 1)
+        divisor = !divisor || magnitude(value) == 1 ? magnitude(value) : greatest_divisor(value, divisor);
+    }
   }
+  ColumnSet above = (ColumnSet)signs[0][1] << 64 | signs[0][0], below = (ColumnSet)signs[1][1] << 64 | signs[1][0];
   if (!divisor || (row->is_equality && divisor > 1 && cells[0] % divisor)) {
     elimination->is_empty |= row->is_equality ? cells[0] != 0 : cells[0] < 0;
     return false;

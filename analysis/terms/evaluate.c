@@ -53,8 +53,8 @@ void evaluate_term(Evaluator *evaluator, const Term *term, Batch *batch) {
 
 static int64_t apply(const Atom *atom, int64_t a, int64_t b, int64_t c) {
   switch (atom->kind) {
-  case ATOM_DIVIDE: return b < 1 ? 0 : is_power_of_two(b) ? a >> __builtin_ctzll((uint64_t)b) : floor_divide(a, b);
-  case ATOM_MODULO: return b < 1 ? a : is_power_of_two(b) ? a & (b - 1) : floor_modulo(a, b);
+  case ATOM_DIVIDE: return b < 1 ? 0 : floor_divide(a, b);
+  case ATOM_MODULO: return b < 1 ? a : floor_modulo(a, b);
   case ATOM_AND: return a & b;
   case ATOM_OR: return a | b;
   case ATOM_XOR: return a ^ b;

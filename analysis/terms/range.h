@@ -22,8 +22,12 @@ static inline int64_t greater(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t magnitude(int64_t a) { return a == INT64_MIN ? INT64_MAX : a < 0 ? -a : a; }
 static inline bool is_power_of_two(int64_t a) { return a > 0 && (a & (a - 1)) == 0; }
 // For a positive divisor.
-static inline int64_t floor_divide(int64_t a, int64_t divisor) { return a / divisor - (a % divisor < 0); }
-static inline int64_t floor_modulo(int64_t a, int64_t divisor) { return a % divisor + (a % divisor < 0 ? divisor : 0); }
+static inline int64_t floor_divide(int64_t a, int64_t divisor) {
+  return is_power_of_two(divisor) ? a >> __builtin_ctzll((uint64_t)divisor) : a / divisor - (a % divisor < 0);
+}
+static inline int64_t floor_modulo(int64_t a, int64_t divisor) {
+  return is_power_of_two(divisor) ? a & (divisor - 1) : a % divisor + (a % divisor < 0 ? divisor : 0);
+}
 int64_t greatest_divisor(int64_t a, int64_t b);
 
 static inline bool range_is_bounded(Range range) { return range.low != INT64_MIN && range.high != INT64_MAX; }

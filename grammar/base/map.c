@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { LARGE_CAPACITY = 8192 };
+
 // What a map of strings holds under a string's hash, or under the next free number.
 typedef struct {
   const char *text;
@@ -23,7 +25,8 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length) {
 
 static void grow(Arena *arena, Map *map) {
   Map old = *map;
-  map->capacity = old.capacity ? old.capacity * 2 : 8;
+  // Moving the entries is most of what a small map costs, and memory most of what a large one does.
+  map->capacity = !old.capacity ? 8 : old.capacity * (old.capacity < LARGE_CAPACITY ? 4 : 2);
   map->entries = ARENA_ARRAY(arena, MapEntry, map->capacity);
   for (uint32_t i = 0; i < old.capacity; i++) {
     if (old.entries[i].complement) *map_entry(map, old.entries[i].key) = old.entries[i];

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static void reserve(Text *text, size_t more) {
+void text_reserve(Text *text, size_t more) {
   size_t needed = text->length + more + 1;
   if (text->bytes && needed <= text->capacity) return;
   text->capacity = needed > text->capacity * 2 ? needed : text->capacity * 2;
@@ -12,15 +12,6 @@ static void reserve(Text *text, size_t more) {
   text->bytes = grown;
 }
 
-void text_append(Text *text, const char *bytes, size_t length) {
-  reserve(text, length);
-  if (length) memcpy(text->bytes + text->length, bytes, length);
-  text->length += length;
-  text->bytes[text->length] = '\0';
-}
-
-void text_add(Text *text, const char *string) { text_append(text, string, strlen(string)); }
-
 void text_vprintf(Text *text, const char *format, va_list arguments) {
   va_list measured;
   va_copy(measured, arguments);
@@ -28,7 +19,7 @@ void text_vprintf(Text *text, const char *format, va_list arguments) {
   int length = vsnprintf(NULL, 0, format, measured);
   va_end(measured);
   if (length < 0) length = 0;
-  reserve(text, (size_t)length);
+  text_reserve(text, (size_t)length);
   vsnprintf(text->bytes + text->length, (size_t)length + 1, format, arguments);
   text->length += (size_t)length;
 }

@@ -10,8 +10,17 @@ typedef struct {
   size_t length, capacity;
 } Text;
 
-void text_append(Text *text, const char *bytes, size_t length);
-void text_add(Text *text, const char *string);
+// Makes room for this many more bytes, and the terminator.
+void text_reserve(Text *text, size_t more);
+
+static inline void text_append(Text *text, const char *bytes, size_t length) {
+  if (!text->bytes || text->length + length >= text->capacity) text_reserve(text, length);
+  if (length) memcpy(text->bytes + text->length, bytes, length);
+  text->length += length;
+  text->bytes[text->length] = '\0';
+}
+
+static inline void text_add(Text *text, const char *string) { text_append(text, string, strlen(string)); }
 __attribute__((format(printf, 2, 3))) void text_printf(Text *text, const char *format, ...);
 __attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *format, va_list arguments);
 // Never NULL.

@@ -10,8 +10,9 @@ static bool is_newline(char byte) { return byte == '\n' || byte == '\r'; }
 static bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\f' || byte == '\v'; }
 
 static bool is_name_byte(char byte) {
-  unsigned char code = (unsigned char)byte;
-  return (unsigned)((code | 32) - 'a') < 26 || is_digit(byte) || byte == '_' || byte == '$' || code >= 0x80;
+  // A bit for each of `$` and the digits, of the letters and `_`, and of all that is not ASCII.
+  static const uint64_t bits[] = {0x03ff001000000000U, 0x07fffffe87fffffeU, UINT64_MAX, UINT64_MAX};
+  return bits[(unsigned char)byte / 64] >> (unsigned char)byte % 64 & 1;
 }
 
 // Moves past a backslash that ends its line, if one is at `at`. Compilers allow blanks after it.
@@ -65,6 +66,8 @@ static const char *skip_space(Lexer *lexer) {
   while (at < end) {
     if (is_blank(*at) || *at == '\x1A') {
       at++;
+    } else if (*at > ' ' && *at != '/' && *at != '\\' && (unsigned char)*at < 0x80) {
+      break;
     } else if (is_newline(*at) && !lexer->in_directive) {
       lexer->at_line_start = true;
       at++;

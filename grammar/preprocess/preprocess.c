@@ -26,7 +26,7 @@ Lexer preprocessor_text(Preprocessor *self, const char *text) {
   return lexer;
 }
 
-Token preprocessor_next(Preprocessor *self) {
+__attribute__((always_inline)) static inline Token next_token(Preprocessor *self) {
   for (;;) {
     if (self->pending.count) {
       Token token = self->pending.items[--self->pending.count];
@@ -45,6 +45,8 @@ Token preprocessor_next(Preprocessor *self) {
       return token;
   }
 }
+
+Token preprocessor_next(Preprocessor *self) { return next_token(self); }
 
 static inline void emit(Preprocessor *self, Token token) {
   if (token.kind == TOKEN_NAME && !symbol_of(token.text)->used) sections_note_name(self, symbol_of(token.text));
@@ -111,7 +113,7 @@ void preprocessor_run(Preprocessor *self, Lexer lexer, TokenBuffer *output) {
   self->output = output;
   self->stopped = false;
   uint32_t steps = 0;
-  for (Token token = preprocessor_next(self); token.word != WORD_END; token = preprocessor_next(self)) {
+  for (Token token = next_token(self); token.word != WORD_END; token = next_token(self)) {
     bool expands = token.kind == TOKEN_NAME && macro_is_defined(self, &token);
     if (expands)
       expand_use(self, token);
