@@ -74,6 +74,23 @@ static bool is_followed(const Expander *expander, const Phrase *function) {
          function->span.end - function->span.begin <= LONGEST_HOST_HELPER;
 }
 
+static bool holds_memory(const Value *value, int depth) {
+  value = cube_open(value);
+  for (uint32_t i = 0; i < value->parts.count && i < 16; i++) {
+    if (value->parts.items[i] && (!depth || holds_memory(value->parts.items[i], depth - 1))) return true;
+  }
+  return value->buffer || value->kind == VALUE_FUNCTION || value->kind == VALUE_FAILED;
+}
+
+// A function without #[cube] can only run while the kernel is compiled. One that is handed memory got its mark in a way
+// that is not seen.
+static bool runs_at_comptime(const Expander *expander, const Phrase *function, ValueList arguments) {
+  VEC_EACH (argument, arguments) {
+    if (cube_open(*argument)->buffer) return false;
+  }
+  return phrase_is(function, "function_item") && !cube_is_device_code(expander, function);
+}
+
 static const Value *inline_call(Expander *expander, const Value *callee, ValueList arguments, const Phrase *call) {
   const Phrase *function = callee->phrase;
   if (function->broken)
@@ -86,7 +103,7 @@ static const Value *inline_call(Expander *expander, const Value *callee, ValueLi
   bool was_comptime = expander->is_comptime;
   if (!expander->hosts) expander->steps = (CodeList){0};
   expander->chain = hash_mix(chain, map_key(call));
-  expander->is_comptime |= phrase_is(function, "function_item") && !cube_is_device_code(expander, function);
+  expander->is_comptime |= runs_at_comptime(expander, function, arguments);
   expander->calls++;
   const Value *value = run_body(expander, callee, arguments);
   expander->calls--;
@@ -116,6 +133,8 @@ static const Value *not_followed(Expander *expander, const Call *call) {
     if (value->kind == VALUE_FAILED) return value;
     cube_forget(expander, *argument);
   }
+  if (strncmp(call->name, "tma_", 4) == 0)
+    return cube_fail(expander, call->phrase->span, "a copy through a tensor map is not modelled");
   if (call->owner && call->owner->kind == TYPE_UNKNOWN && call->owner != &cube_unknown_type)
     return cube_fail(expander, call->phrase->span, "the type `%s` is not known, so `%s` is not followed",
                      call->owner->name, call->name);
@@ -137,19 +156,15 @@ static const Value *pass_through(Expander *expander, const Call *call) {
       call->arguments.count == 1)
     return cube_get(expander, receiver);
   if (NAME_IN(call->name, "as_ref", "as_mut", "borrow", "borrow_mut", "deref", "deref_mut", "iter", "iter_mut",
-              "into_iter", "iter_cloned", "as_slice", "as_mut_slice"))
+              "into_iter", "iter_cloned", "as_slice", "as_mut_slice")) {
+    if (receiver->kind == VALUE_CELL && receiver->cell->content->kind == VALUE_REFERENCE)
+      return receiver->cell->content;
     return receiver->kind == VALUE_REFERENCE ? receiver : cube_reference(expander, receiver);
-  bool unwraps = cube_open(receiver)->kind > VALUE_UNKNOWN && cube_open(receiver)->kind != VALUE_CHOICE &&
-                 NAME_IN(call->name, "unwrap", "expect");
-  return unwraps ? cube_get(expander, receiver) : NULL;
-}
-
-static bool holds_memory(const Value *value, int depth) {
-  value = cube_open(value);
-  for (uint32_t i = 0; i < value->parts.count && i < 16; i++) {
-    if (value->parts.items[i] && (!depth || holds_memory(value->parts.items[i], depth - 1))) return true;
   }
-  return value->buffer || value->kind == VALUE_FUNCTION || value->kind == VALUE_FAILED;
+  // Only the success of a `Result` is followed, and is the value itself.
+  if (cube_open(receiver)->kind == VALUE_UNKNOWN || cube_open(receiver)->kind == VALUE_CHOICE) return NULL;
+  if (NAME_IN(call->name, "is_ok", "is_err")) return cube_integer(expander, &cube_bool, name_is(call->name, "is_ok"));
+  return NAME_IN(call->name, "unwrap", "expect", "map_err") ? cube_get(expander, receiver) : NULL;
 }
 
 // A method of a comptime value gives another, which is the same whenever its arguments are.
@@ -179,7 +194,7 @@ const Value *cube_method(Expander *expander, const Call *call) {
   if (!result && receiver->kind == VALUE_TYPE && cube_is_number(receiver->type))
     result =
         cube_number_function(expander, &(Call){.name = call->name, .owner = receiver->type, .phrase = call->phrase});
-  if (!result && receiver->kind == VALUE_RECORD && (!receiver->type->item || name_is(receiver->type->name, "Sequence")))
+  if (!result && (cube_is_list(receiver) || (receiver->kind == VALUE_RECORD && name_is(receiver->type->name, "()"))))
     result = cube_list_method(expander, call);
   if (!result) result = pass_through(expander, call);
   if (!result && receiver->kind == VALUE_UNKNOWN) return unknown_method(expander, call);
@@ -215,16 +230,16 @@ static const Value *call_by_name(Expander *expander, const Call *call) {
   if (!result && !phrase_is(owner->item, "trait_item")) result = call_member(expander, owner, call);
   if (result) return result;
   // `Trait::method(receiver)`, and the functions on numbers that stand alone.
-  bool is_vague = owner->kind == TYPE_UNKNOWN || phrase_is(owner->item, "trait_item");
-  const Value *first = call->arguments.count ? cube_open(call->arguments.items[0]) : &cube_nothing;
+  if (!call->arguments.count) return NULL;
+  const Value *first = cube_open(call->arguments.items[0]);
   Call method = {.name = call->name, .types = call->types, .arguments = call->arguments, .phrase = call->phrase};
-  if (is_vague && cube_is_number_function(call->name) && first->kind != VALUE_FAILED)
-    result = cube_number_function(expander, &method);
-  if (!result && call->arguments.count && owner != &cube_unknown_type &&
-      (is_vague ? first->kind != VALUE_UNKNOWN && owner->item
-                : first->type->item == owner->item || (owner->item && owner->item->span.file->built_in)))
-    result = cube_method(expander, &method);
-  return result;
+  bool is_numeric =
+      owner == &cube_unknown_type ? cube_is_number_function(call->name) : !owner->guess && cube_is_number(first->type);
+  if (is_numeric && first->kind != VALUE_FAILED) result = cube_number_function(expander, &method);
+  bool is_receiver =
+      owner->item && first->kind != VALUE_UNKNOWN &&
+      (phrase_is(owner->item, "trait_item") || owner->item->span.file->built_in || owner->item == first->type->item);
+  return !result && is_receiver ? cube_method(expander, &method) : result;
 }
 
 const Value *cube_invoke(Expander *expander, const Value *callee, ValueList arguments, const Phrase *phrase) {

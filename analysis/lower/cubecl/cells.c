@@ -2,10 +2,6 @@
 // a loop that is not unrolled moves it into memory of the IR.
 #include "analysis/lower/cubecl/expander.h"
 
-static bool is_list(const Value *value) {
-  return value->kind == VALUE_RECORD && name_is(value->type->name, "Sequence");
-}
-
 // A record or a choice with `change` applied to each part; the same one if no part changes.
 static const Value *map_parts(Expander *expander, const Value *whole,
                               const Value *(*change)(Expander *, const Value *, const char *), const char *name) {
@@ -28,7 +24,7 @@ static const Value *map_parts(Expander *expander, const Value *whole,
 // A struct keeps its fields, so only a list needs a cell of its own too.
 const Value *cube_mutable(Expander *expander, const Value *value, const char *name) {
   if (value->kind == VALUE_RECORD) value = map_parts(expander, value, cube_mutable, name);
-  if (value->kind == VALUE_RECORD && !is_list(value)) return value;
+  if (value->kind == VALUE_RECORD && !cube_is_list(value)) return value;
   Cell cell = {.content = value, .name = name, .birth = expander->cells++};
   return cube_value(expander, (Value){.kind = VALUE_CELL, .cell = arena_copy(expander->arena, &cell, 1, sizeof cell)});
 }
@@ -208,6 +204,8 @@ static const Value *merge_compounds(Expander *expander, const Code *condition, c
 const Value *cube_merge(Expander *expander, const Code *condition, const Value *then, const Value *otherwise) {
   if (condition->kind == CODE_CONSTANT) return condition->value ? then : otherwise;
   if (then == otherwise) return then;
+  // A call such as an atomic store gives nothing in Rust, whatever it gives here.
+  if (then == &cube_nothing || otherwise == &cube_nothing) return &cube_nothing;
   if (then->kind == VALUE_FAILED || otherwise->kind == VALUE_FAILED || !cube_descend(expander)) return &cube_failed;
   const Value *merged = NULL;
   if (then->kind == VALUE_CELL && otherwise->kind == VALUE_CELL && then->cell == otherwise->cell)

@@ -24,7 +24,7 @@ typedef struct {
   Map imports, searches;
   Map attributes;  // the first of those before a phrase
   Map expansions;  // by the file that holds one
-  Map invocations; // the parsed arguments or the expansion of a macro's use, and the use by that
+  Map invocations; // a macro's expansion by its brackets, its arguments by the opening one, and its use by either
   uint32_t expanded_bytes;
   char by_type, by_trait, by_callee; // tags
 } Crate;

@@ -31,6 +31,7 @@ struct Type {
   int64_t size;       // of a scalar in bytes; a count's value
   bool is_atomic;
   bool is_literal;   // of a number without a suffix, which takes the type that it meets
+  bool is_numeric;   // an open type whose bound makes it a number, of size 0 if nothing says which
   bool is_open;      // a generic parameter that unification may still fill in
   const char *guess; // in the user's terms, if the source does not give this type
 };
@@ -161,11 +162,12 @@ typedef struct {
   const Local *locals;
   const Condition *condition;
   Region *region;
-  WriteList trail;      // what each write to a cell replaced
-  Map lessons;          // what an earlier pass found out: element types and ranks
-  uint32_t usual_lanes; // of the kernel's first argument, and so of a vector whose size nothing gives
-  Span here;            // the expression at hand, for a failure that has no better place
-  uint64_t chain;       // a hash of the calls that lead here
+  WriteList trail;        // what each write to a cell replaced
+  Map lessons;            // what an earlier pass found out: element types and ranks
+  uint32_t wanted_length; // that a sequence which proved too short or too long should have had
+  uint32_t usual_lanes;   // of the kernel's first argument, and so of a vector whose size nothing gives
+  Span here;              // the expression at hand, for a failure that has no better place
+  uint64_t chain;         // a hash of the calls that lead here
   uint32_t cells, visits, unknowns, work, depth, calls, loops;
   bool is_comptime;
   bool is_gone;  // control has left, so nothing is evaluated
@@ -199,6 +201,10 @@ static inline const Code *cube_hold(Expander *expander, const Code *code) {
   return steps_hold(expander->arena, &expander->steps, code);
 }
 static inline bool cube_is_number(const Type *type) { return type->kind == TYPE_SCALAR || type->kind == TYPE_VECTOR; }
+
+static inline bool cube_is_list(const Value *value) { return value->kind == VALUE_RECORD && name_is(value->type->name, "Sequence"); }
+// Its parts are its start, its end and its step.
+static inline bool cube_is_range(const Value *value) { return value->kind == VALUE_RECORD && value->parts.count == 3 && name_is(value->type->name, "Range"); }
 
 // types.c
 extern const Type cube_unknown_type, cube_bool, cube_u32, cube_i32, cube_u64, cube_f32, cube_integer_literal,

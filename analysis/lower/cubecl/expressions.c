@@ -53,13 +53,23 @@ static const Value *short_circuit(Expander *expander, const Phrase *phrase, bool
   return cube_join(expander, &fork, cube_integer(expander, &cube_bool, is_or));
 }
 
+// The grammar reads `0..*n + 1` as `((0..) * n) + 1`, so what is done to a range is done to its end.
+static const Value *extend_range(Expander *expander, const char *spelling, const Value *range, const Value *operand) {
+  const Value *end = range->parts.items[1];
+  if (end != &cube_nothing) end = cube_binary(expander, spelling, end, operand);
+  else end = *spelling == '-' ? cube_unary(expander, '-', operand) : cube_get(expander, operand);
+  Value extended = *range;
+  extended.parts = VALUES(expander, range->parts.items[0], end, range->parts.items[2]);
+  return cube_value(expander, extended);
+}
+
 static const Value *binary(Expander *expander, const Phrase *phrase) {
   const char *spelling = rust_name(phrase_field(phrase, "operator"));
   if (NAME_IN(spelling, "&&", "||")) return short_circuit(expander, phrase, *spelling == '|');
   const Value *left = cube_operand(expander, phrase_field(phrase, "left")),
               *right = cube_operand(expander, phrase_field(phrase, "right"));
   expander->here = phrase->span;
-  return cube_binary(expander, spelling, left, right);
+  return cube_is_range(left) ? extend_range(expander, spelling, left, right) : cube_binary(expander, spelling, left, right);
 }
 
 // A place that the library made is reported where the user names it.
@@ -106,8 +116,8 @@ const Value *cube_field(Expander *expander, const Value *whole, const char *name
   const Value *opened = cube_open(whole), *part = cube_part(opened, name);
   if (part) return part;
   if (opened->kind != VALUE_UNKNOWN) return cube_fail_on(expander, phrase, VALUES(expander, opened));
-  if (NAME_IN(name, "plane_size_min", "plane_size_max"))
-    return cube_number(expander, &cube_u32, step_operate(expander->arena, OP_WARP_SIZE, SCALAR_U32, 0, NULL));
+  Member known = cube_member(expander, cube_library_type(expander, "Hardware", NULL), name, -1);
+  if (known.item) return cube_operand(expander, phrase_field(known.item, "value"));
   return cube_derived(expander, opened, arena_printf(expander->arena, ".%s", name), NULL);
 }
 
@@ -120,10 +130,10 @@ static const Value *subscript(Expander *expander, const Phrase *phrase) {
   const Value *whole = cube_evaluate(expander, phrase_first(phrase));
   const Value *index = cube_get(expander, cube_evaluate(expander, phrase_next(phrase_first(phrase)))),
               *opened = cube_open(whole);
-  bool is_range = name_is(index->type->name, "Range") && index->parts.count == 3;
+  
   expander->here = phrase->span;
   if (opened->kind == VALUE_MEMORY)
-    return is_range ? cube_slice(expander, opened, index->parts.items[0], index->parts.items[1])
+    return cube_is_range(index) ? cube_slice(expander, opened, index->parts.items[0], index->parts.items[1])
                     : cube_index(expander, opened, index, phrase->span);
   if (cube_is_number(opened->type) && opened->kind != VALUE_TYPE) return cube_lane(expander, whole, index);
   const Value *element =
@@ -142,7 +152,7 @@ static ValueList operands(Expander *expander, const Phrase *phrase) {
 }
 
 static const Value *tuple(Expander *expander, const Phrase *phrase) {
-  return cube_tuple(expander, operands(expander, phrase));
+  return phrase_first(phrase) ? cube_tuple(expander, operands(expander, phrase)) : &cube_nothing;
 }
 
 static const Value *array(Expander *expander, const Phrase *phrase) {

@@ -88,7 +88,8 @@ static const Value *take_first(ValueList *values) {
 static const Type *given_type(Expander *expander, const Value *given) {
   int64_t count = 0;
   if (cube_constant(given, &count)) return cube_count(expander, count);
-  return cube_open(given)->kind == VALUE_TYPE ? cube_open(given)->type : &cube_unknown_type;
+  const Type *type = cube_open(given)->kind == VALUE_TYPE ? cube_open(given)->type : &cube_unknown_type;
+  return type->kind == TYPE_SCALAR && !type->size ? &cube_unknown_type : type;
 }
 
 ValueList cube_bind_generics(Expander *expander, const Phrase *kernel, Request *request) {

@@ -64,12 +64,12 @@ const Phrase *crate_attribute(const Crate *crate, const Phrase *owner, const cha
 
 const Phrase *crate_arguments(Crate *crate, const Phrase *invocation) {
   const Phrase *brackets = phrase_child(invocation, "token_tree");
-  if (!brackets || brackets->span.end < brackets->span.begin + 2) return NULL;
-  const Phrase *parsed = map_get(&crate->invocations, map_key(brackets));
+  if (!brackets || !brackets->child || brackets->span.end < brackets->span.begin + 2) return NULL;
+  const Phrase *parsed = map_get(&crate->invocations, map_key(brackets->child));
   if (parsed) return parsed;
   parsed = phrase_read_statements(&crate->reader,
                                   (Span){brackets->span.file, brackets->span.begin + 1, brackets->span.end - 1});
-  map_put(crate->arena, &crate->invocations, map_key(brackets), parsed);
+  map_put(crate->arena, &crate->invocations, map_key(brackets->child), parsed);
   map_put(crate->arena, &crate->invocations, map_key(parsed), invocation);
   return parsed;
 }

@@ -11,7 +11,8 @@ typedef struct {
   Request *request;
   CodeList buffers;          // the host's pointers, which an alias counts
   const Code *guessed_lanes; // the host's unknown vector size
-  bool clamps, is_comptime;
+  uint32_t usual_length;     // of a sequence that the launch does not give
+  bool clamps, is_comptime, has_guessed_length;
   int depth;
 } Instance;
 
@@ -60,7 +61,7 @@ static const Value *given_part(const Value *given, const char *name) {
 
 static ValueList bind_extents(Instance *instance, const Value *given, const char *name, const char *function) {
   ValueList extents = {0};
-  for (uint32_t i = 0; given->kind == VALUE_RECORD && name_is(given->type->name, "Sequence") && i < given->parts.count;
+  for (uint32_t i = 0; cube_is_list(given) && i < given->parts.count;
        i++)
     VEC_PUSH(instance->expander.arena, extents,
              bind_number(instance, &cube_u32, cube_open(given->parts.items[i]),
@@ -201,9 +202,10 @@ static const Value *bind_parts(Instance *instance, const Type *type, const Value
                                                : -1;
   if (count < 0 && instance->is_comptime) return cube_unknown(expander, name);
   if (count < 0) {
-    count = USUAL_LENGTH;
+    count = instance->usual_length;
+    instance->has_guessed_length = true;
     string_list_add(expander->arena, &instance->function.guesses,
-                    arena_printf(expander->arena, "%s has %d elements (no launch says)", name, USUAL_LENGTH));
+                    arena_printf(expander->arena, "%s has %u elements (no launch says)", name, instance->usual_length));
   }
   Value record = {.kind = VALUE_RECORD, .type = type, .names = is_given ? given->names : (StringList){0}};
   for (uint32_t i = 0; i < count && !expander->refusal; i++) {
@@ -333,9 +335,11 @@ static bool takes_slices(const Phrase *kernel) {
   return false;
 }
 
-Function *cube_instance(Crate *crate, const Phrase *kernel, Request *request) {
+static Instance *bind_instance(Crate *crate, const Phrase *kernel, Request *request, uint32_t usual_length) {
+  request->passed = (CodeList){0};
   Instance *instance = ARENA_NEW(crate->arena, Instance);
-  *instance = (Instance){.kernel = kernel, .request = request, .clamps = takes_slices(kernel)};
+  *instance =
+      (Instance){.kernel = kernel, .request = request, .usual_length = usual_length, .clamps = takes_slices(kernel)};
   instance->function = (Function){.name = rust_name(kernel),
                                   .span = cube_kernel_span(crate, kernel),
                                   .is_kernel = true,
@@ -354,5 +358,17 @@ Function *cube_instance(Crate *crate, const Phrase *kernel, Request *request) {
   bind_parameters(instance, arguments);
   instance->request = NULL;
   expander->declarations = NULL;
+  return instance;
+}
+
+// A guessed length is tried on the body at once, which may show a better one.
+Function *cube_instance(Crate *crate, const Phrase *kernel, Request *request) {
+  Instance *instance = bind_instance(crate, kernel, request, USUAL_LENGTH);
+  for (int tries = 0; tries < 2 && instance->has_guessed_length; tries++) {
+    function_body(&instance->function);
+    uint32_t wanted = instance->expander.wanted_length;
+    if (!wanted || wanted == instance->usual_length || instance->expander.refusal) break;
+    instance = bind_instance(crate, kernel, request, wanted);
+  }
   return &instance->function;
 }

@@ -92,7 +92,7 @@ static const Value *length(Expander *expander, const Call *call, Arguments given
 static const Value *reinterpret(Expander *expander, const Call *call, Arguments given, int unused) {
   (void)unused;
   const Type *from = cube_argument_type(given[0]->type, 0),
-             *to = cube_scalar_of(type_argument(call))->kind == TYPE_SCALAR ? type_argument(call) : from;
+             *to = cube_size(cube_scalar_of(type_argument(call))) > 0 ? type_argument(call) : from;
   int64_t lanes = constant_of(given[1]);
   if (lanes) to = cube_vector(expander, to, cube_count(expander, lanes));
   if (!cube_size(to) || !cube_size(from))
@@ -174,14 +174,13 @@ static const Value *extent(Expander *expander, const Call *call, Arguments given
   return cube_integer(expander, &cube_u32, 1);
 }
 
-// (memory)
+// (memory, or anything else for a layout alone)
 static const Value *guess_contiguous(Expander *expander, const Call *call, Arguments given, int unused) {
   (void)call, (void)unused;
-  const char *name = given[0]->buffer->name;
+  const char *name = given[0]->buffer ? given[0]->buffer->name : NULL;
   string_list_add(expander->arena, &expander->function->guesses,
-                  arena_printf(expander->arena, "the view %s is contiguous (its layout is chosen at the launch)",
-                               name ? name : "here"));
-  return &cube_nothing;
+                  arena_printf(expander->arena, "%s is contiguous (the launch chooses)", name ? name : "a linear layout"));
+return &cube_nothing;
 }
 
 // (memory, memory): the two hold one type.
@@ -262,7 +261,7 @@ const Value *cube_intrinsic(Expander *expander, const Call *call) {
                     {"rank", rank, 0, true},
                     {"shape", extent, false, true},
                     {"stride", extent, true, true},
-                    {"guess_contiguous", guess_contiguous, 0, true},
+                    {"guess_contiguous", guess_contiguous, 0, false},
                     {"share_element", share_element, 0, true},
                     {"cell", new_cell, 0, false},
                     {"handle", new_handle, 0, false},

@@ -43,11 +43,8 @@ const Value *cube_macro(Expander *expander, const Phrase *phrase) {
   if (NAME_IN(name, "vec", "seq", "debug_print")) {
     statements = macro_wrap(crate, phrase, "[", ",", "]");
   } else if (!NAME_IN(name, "intrinsic", "unexpanded")) {
-    const Phrase *definition =
-        phrase_field(phrase, "macro") &&
-                (!expander->hosts || crate_list(crate, crate_span(crate, phrase->span).file, name).count)
-            ? crate_find(crate, phrase_field(phrase, "macro"), SORT_MACRO, NULL)
-            : NULL;
+    const Phrase *path = phrase_field(phrase, "macro"),
+                 *definition = path ? crate_find(crate, path, SORT_MACRO, NULL) : NULL;
     if (definition) statements = macro_expand(crate, phrase, definition);
   }
   if (statements && !statements->broken) return cube_block(expander, statements);

@@ -9,10 +9,11 @@ const Value *cube_element(Expander *expander, const Value *list, const Value *in
   if (list->kind == VALUE_FAILED) return list;
   if (list->kind != VALUE_RECORD) return cube_derived(expander, list, ".index", &VALUES(expander, index));
   uint32_t count = list->parts.count;
-  if (cube_want_constant(expander, index, &at))
-    return at >= 0 && at < count
-               ? list->parts.items[at]
-               : cube_fail(expander, expander->here, "the index is past the end of a sequence of %u", count);
+  if (cube_want_constant(expander, index, &at)) {
+    if (at >= 0 && at < count) return list->parts.items[at];
+    if (at > 0 && at < MOST_CHOSEN && at >= expander->wanted_length) expander->wanted_length = (uint32_t)at + 1;
+    return cube_fail(expander, expander->here, "the index is past the end of a sequence of %u", count);
+  }
   if (expander->hosts || !count) return cube_fail(expander, expander->here, "the sequence is empty");
   const Value *chosen = cube_read(expander, VEC_LAST(list->parts));
   if (count > MOST_CHOSEN && chosen->kind == VALUE_NUMBER)
@@ -80,6 +81,6 @@ const Value *cube_list_method(Expander *expander, const Call *call) {
     return replace(expander, arguments[0], spliced(expander, list, (uint32_t)at, (uint32_t)at, arguments[2]));
   if (!NAME_IN(name, "index", "index_mut")) return NULL;
   const Value *index = cube_open(arguments[1]);
-  if (name_is(index->type->name, "Range") && index->parts.count == 3) return part_of_list(expander, list, index);
+  if (cube_is_range(index)) return part_of_list(expander, list, index);
   return cube_reference(expander, cube_element(expander, list, index));
 }

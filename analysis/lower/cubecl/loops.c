@@ -204,14 +204,14 @@ static void read_source(Looping *loop, const Value *source) {
     source = cube_open(source->parts.items[0]);
   if ((loop->is_reversed = name_is(source->type->name, "Rev") && source->parts.count == 1))
     source = cube_open(source->parts.items[0]);
-  if (name_is(source->type->name, "Range") && source->parts.count == 3) {
+  if (cube_is_range(source)) {
     loop->end = cube_get(expander, source->parts.items[1]);
     loop->start = cube_coerce(expander, cube_get(expander, source->parts.items[0]),
                               loop->end->kind == VALUE_NUMBER ? loop->end->type : &cube_u32);
     loop->step = cube_get(expander, source->parts.items[2]);
     return;
   }
-  bool is_list = source->kind == VALUE_RECORD && name_is(source->type->name, "Sequence");
+  bool is_list = cube_is_list(source);
   if (!is_list && source->kind != VALUE_MEMORY && source->kind != VALUE_UNKNOWN)
     source = cube_fail_on(expander, phrase_field(loop->phrase, "value"), VALUES(expander, source));
   loop->source = source;

@@ -109,7 +109,7 @@ static const Type *guessed(Expander *expander, Type type, const char *guess) {
 const Type *cube_complete(Expander *expander, const Type *element, const char *owner) {
   const Type *scalar = cube_scalar_of(element);
   if (cube_size(element)) return element;
-  if (scalar->kind != TYPE_SCALAR) {
+  if (!cube_size(scalar)) {
     Type single = cube_f32;
     single.is_atomic = element->is_atomic;
     scalar = guessed(expander, single, arena_printf(expander->arena, "%s holds f32 (the source does not say)", owner));
@@ -127,9 +127,9 @@ const Type *cube_complete(Expander *expander, const Type *element, const char *o
 
 static int knowledge(const Type *type) {
   if (!type || !cube_is_number(type)) return 0;
-  return type->is_literal ? 1
-                          : 2 + (cube_scalar_of(type)->kind == TYPE_SCALAR) + (cube_lanes(type) > 0) +
-                                (type->kind == TYPE_VECTOR) * 2;
+  return type->is_literal
+             ? 1
+             : 2 + (cube_size(cube_scalar_of(type)) > 0) + (cube_lanes(type) > 0) + (type->kind == TYPE_VECTOR) * 2;
 }
 
 void cube_learn_element(Expander *expander, const Value *memory, const Type *element) {
@@ -143,7 +143,7 @@ void cube_learn_element(Expander *expander, const Value *memory, const Type *ele
 static const Type *element_type(Expander *expander, const Type *declared, const Type *learned) {
   if (learned && learned->is_literal) learned = cube_scalar_named(learned->name);
   if (learned && declared->kind == TYPE_VECTOR) {
-    const Type *scalar = cube_scalar_of(declared)->kind == TYPE_SCALAR ? declared : learned;
+    const Type *scalar = cube_size(cube_scalar_of(declared)) > 0 ? declared : learned;
     learned = cube_vector(expander, scalar, cube_argument_type(cube_lanes(declared) ? declared : learned, 1));
   }
   return cube_complete(expander, learned ? learned : declared, "a shared or local array");

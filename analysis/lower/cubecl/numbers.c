@@ -26,6 +26,9 @@ static const struct {
                {"ceil", OP_CEILING},
                {"sqrt", OP_SQUARE_ROOT}};
 
+static const char *const comparisons[][2] = {{"lt", "<"},  {"le", "<="}, {"gt", ">"},
+                                             {"ge", ">="}, {"eq", "=="}, {"ne", "!="}};
+
 static bool is_pure_function(const char *name) {
   return NAME_IN(name, "abs", "exp", "exp2", "exp_m1", "ln", "log", "log2", "log10", "log1p", "ln_1p", "sin", "cos",
                  "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh", "atan2",
@@ -46,6 +49,15 @@ bool cube_is_exact_function(const char *name) {
 bool cube_is_number_function(const char *name) {
   return is_pure_function(name) || cube_is_exact_function(name) ||
          NAME_IN(name, "clamp_min", "clamp_max", "mul_hi", "floor", "ceil", "sqrt", "cast_from");
+}
+
+static bool takes_operands(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(binaries); i++) {
+    if (name_is(name, binaries[i].name) || (i < COUNT_OF(unaries) && name_is(name, unaries[i].name)) ||
+        (i < COUNT_OF(comparisons) && name_is(name, comparisons[i][0])))
+      return true;
+  }
+  return cube_is_number_function(name);
 }
 
 const Value *cube_lane(Expander *expander, const Value *vector, const Value *index) {
@@ -161,6 +173,9 @@ static const Value *of_one(Expander *expander, const char *name, const Value *va
 }
 
 static const Value *of_two(Expander *expander, const char *name, const Value *left, const Value *right) {
+  for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
+    if (name_is(name, comparisons[i][0])) return cube_binary(expander, comparisons[i][1], left, right);
+  }
   for (size_t i = 0; i < COUNT_OF(binaries); i++) {
     if (name_is(name, binaries[i].name)) return cube_combine(expander, binaries[i].op, left, right);
   }
@@ -189,13 +204,6 @@ static const Value *of_lanes(Expander *expander, const Call *call) {
   if (!NAME_IN(call->name, "insert", "insert_dynamic") || call->arguments.count != 3) return NULL;
   cube_assign(expander, cube_lane(expander, arguments[0], arguments[1]), arguments[2], call->phrase->span);
   return &cube_nothing;
-}
-
-static bool takes_operands(const char *name) {
-  for (size_t i = 0; i < COUNT_OF(binaries); i++) {
-    if (name_is(name, binaries[i].name) || (i < COUNT_OF(unaries) && name_is(name, unaries[i].name))) return true;
-  }
-  return cube_is_number_function(name);
 }
 
 static const Type *result_type(const char *name, const Value *first) {

@@ -80,14 +80,15 @@ static Member loaded_member(Expander *expander, const Type *type, const char *na
 Member cube_member(Expander *expander, const Type *type, const char *name, int count) {
   if (type->kind == TYPE_UNKNOWN || !cube_descend(expander)) return (Member){0};
   Member member = loaded_member(expander, type, name, count);
-  if (!member.item && !expander->hosts) {
+  bool is_closed = expander->hosts || NAME_IN(type->name, "Hardware", "Unknown");
+  if (!member.item && !is_closed) {
     if (type->item && !type->item->span.file->built_in)
       crate_load_implementations(expander->crate, type->name);
     else
       crate_load_functions(expander->crate, name);
     member = loaded_member(expander, type, name, count);
   }
-  if (!member.item && !expander->hosts) member = member_under(expander, "", type, name, count);
+  if (!member.item && !is_closed) member = member_under(expander, "", type, name, count);
   expander->depth--;
   return member;
 }

@@ -43,6 +43,12 @@ static const Code *bind_fields(Expander *expander, const Phrase *pattern, const 
   uint32_t index = 0, left = 0;
   for (const Phrase *part = pattern->child; part; part = part->next)
     left += !part->field && (part->named || phrase_is(part, "_"));
+  if (phrase_is(pattern, "slice_pattern") && opened->kind == VALUE_RECORD && left != opened->parts.count &&
+      !phrase_child(pattern, "remaining_field_pattern")) {
+    expander->wanted_length = left;
+    matches = truth(expander, false);
+    whole = &cube_failed;
+  }
   for (const Phrase *part = pattern->child; part; part = part->next) {
     if (part->field || !(part->named || phrase_is(part, "_"))) continue;
     left--;

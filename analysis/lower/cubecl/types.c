@@ -84,7 +84,12 @@ void cube_open_generics(Expander *expander, const Phrase *item, ValueList argume
     if (!given && arguments.count && phrase_field(parameter, "default_type"))
       given = cube_type_value(expander, cube_type(expander, phrase_field(parameter, "default_type")));
     if (!given || given->type == &cube_unknown_type)
-      given = cube_type_value(expander, copy_type(expander, (Type){.name = name, .is_open = true}));
+      given = cube_type_value(
+          expander,
+          copy_type(expander, (Type){.name = name,
+                                     .is_open = true,
+                                     .is_numeric = NAME_IN(rust_name(phrase_first(phrase_field(parameter, "bounds"))),
+                                                           "Float", "Numeric", "Int", "Scalar")}));
     cube_declare(expander, name, given);
     index++;
   }
@@ -93,7 +98,10 @@ void cube_open_generics(Expander *expander, const Phrase *item, ValueList argume
 // An open type is always a copy that cube_open_generics made, so it may be changed.
 void cube_close_generics(const Local *newest, const Local *oldest) {
   for (; newest && newest != oldest; newest = newest->next) {
-    if (newest->value->type->is_open) ((Type *)newest->value->type)->is_open = false;
+    Type *type = (Type *)newest->value->type;
+    if (!type->is_open) continue;
+    type->is_open = false;
+    if (type->is_numeric) type->kind = TYPE_SCALAR;
   }
 }
 
@@ -114,7 +122,9 @@ static bool unify(const Type *pattern, const Type *actual, int depth) {
   bool fits = true;
   for (uint32_t i = 0; pattern != actual && pattern->kind == actual->kind && i < pattern->arguments.count; i++)
     fits &= unify(pattern->arguments.items[i], cube_argument_type(actual, i), depth + 1);
-  if (pattern->kind != TYPE_NAMED) return fits && (pattern->kind != actual->kind || pattern->scalar == actual->scalar);
+  if (pattern->kind != TYPE_NAMED)
+    return fits &&
+           (pattern->kind != actual->kind || pattern->scalar == actual->scalar || !actual->size || !pattern->size);
   if (!pattern->item) return fits && pattern->arguments.count == actual->arguments.count;
   return fits && (pattern->item == actual->item || pattern->item->span.file->built_in);
 }

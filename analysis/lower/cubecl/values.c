@@ -173,7 +173,7 @@ const Value *cube_convert(Expander *expander, const Value *value, const Type *ty
   if (value->type->is_literal && value->cell && !type->is_literal && cube_is_exact(type)) value->cell->met = type;
   if (value->type == type) return value;
   const Type *from = cube_scalar_of(value->type), *to = cube_scalar_of(type);
-  bool keeps_bits = !cube_is_exact(value->type) && !cube_is_exact(type) && name_is(from->name, to->name);
+  bool keeps_bits = from->size && !cube_is_exact(value->type) && !cube_is_exact(type) && name_is(from->name, to->name);
   if (!keeps_bits && (!cube_is_exact(value->type) || !cube_is_exact(type)))
     return cube_pure(expander, to->name, type, VALUES(expander, value));
   Value result = *cube_number(expander, type, value->code);

@@ -128,6 +128,9 @@ impl<T> Option<T> {
     fn unwrap_or_default(self) { self.unwrap_or(0) }
     fn map(self, change: _) { match self { Some(value) => Some(change(value)), None => None } }
     fn map_or(self, other: _, change: _) { match self { Some(value) => change(value), None => other } }
+    fn and_then(self, change: _) { match self { Some(value) => change(value), None => None } }
+    fn zip(self, other: _) { self.and_then(|first| other.map(|second| (first, second))) }
+    fn or(self, other: _) { if self.is_some() { self } else { other } }
     fn is_some_and(self, test: _) { self.map_or(false, test) }
 }
 impl bool {

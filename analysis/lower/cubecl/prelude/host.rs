@@ -28,6 +28,15 @@ impl CubeCount {
 // Enough cubes, spread over two axes in a way that differs between versions and chips.
 fn calculate_cube_count_elemwise(client: _, units: _, cube: _) { CubeCount::Static(__anything(), __anything(), 1) }
 
+// The fields of `client.properties().hardware` that are the same on all targets but for the plane's size.
+struct Hardware;
+impl Hardware {
+    const plane_size_min: u32 = PLANE_DIM;
+    const plane_size_max: u32 = PLANE_DIM;
+    const max_units_per_cube: u32 = 1024u32;
+    const max_cube_dim: (u32, u32, u32) = (1024u32, 1024u32, 64u32);
+}
+
 struct Handle;
 // The methods of a client, and of a tensor of the host's, whose types are not followed.
 struct Unknown;

@@ -29,9 +29,10 @@ mod cmma {
         fn transfer(&self, memory: _, pitch: u32, layout: MatrixLayout, is_store: bool) {
             let (unit, units) = if self.is_cube_wide { (UNIT_POS, CUBE_DIM) } else { (UNIT_POS_PLANE, PLANE_DIM) };
             let line = if layout == MatrixLayout::ColMajor { self.rows } else { self.columns };
-            let run = min(max(self.rows * self.columns / units, 1), line);
+            let size = self.rows * self.columns;
+            let run = if __is_constant(size) { min(max(size / units, 1), line) } else { 1 };
             self.meet();
-            for first in range_stepped(unit * run, self.rows * self.columns, units * run) {
+            for first in range_stepped(unit * run, size, units * run) {
                 let offset = first / line * pitch + first % line;
                 if is_store { __write(memory, offset, run) } else { __read(memory, offset, run) }
             }

@@ -55,6 +55,7 @@ impl<T> Array<T> {
     fn into_vectorized(&self) { *self }
     fn with_line_size(&self, lanes: usize) { __reinterpret(self, lanes) }
     fn with_vector_size<N>(&self) { __reinterpret(self, N::value()) }
+    fn with_vector_size_mut<N>(&self) { __reinterpret(self, N::value()) }
     fn try_cast_unchecked<U>(&self) { __reinterpret::<U>(self, 0) }
     fn downcast_unchecked<U>(&self) { __reinterpret::<U>(self, 0) }
     fn enumerate(self) { Enumerate(self) }
@@ -134,14 +135,38 @@ impl<T> Viewed for LinearView<T> {
     }
 }
 
-struct LaidOut { source: _, layout: _ }
-impl Viewed for LaidOut {
+struct LaidOut<T, L> { source: Array<T>, layout: L }
+type TypedView<T, L> = LaidOut<T, L>;
+impl<T, L> Viewed for LaidOut<T, L> {
     fn shape(&self) { self.layout.shape() }
     fn is_in_bounds(&self, position: _) -> bool {
         let (inner, is_inside) = self.layout.to_source_pos_checked(position);
         is_inside && self.source.is_in_bounds(inner)
     }
     fn index(&self, position: _) { self.source.index(self.layout.to_source_pos(position)) }
+}
+
+trait Flat {
+    fn shape(&self) { self.len }
+    fn is_in_bounds(&self, position: usize) -> bool { position < self.len }
+    fn to_source_pos_checked(&self, position: usize) { (self.to_source_pos(position), self.is_in_bounds(position)) }
+}
+struct PlainLayout { len: usize }
+impl Flat for PlainLayout {
+    fn new(len: usize) { PlainLayout { len } }
+    fn to_source_pos(&self, position: usize) { position }
+}
+struct SimpleLayout { len: usize, lanes: usize }
+impl Flat for SimpleLayout {
+    fn new(len: usize, lanes: usize) { SimpleLayout { len, lanes } }
+    fn to_source_pos(&self, position: usize) { position / self.lanes }
+}
+struct LinearLayout { len: usize }
+impl Flat for LinearLayout {
+    fn to_source_pos(&self, position: usize) {
+        __guess_contiguous(self);
+        position
+    }
 }
 
 struct Window { origin: _, size: _, is_checked: bool }
@@ -184,6 +209,7 @@ enum BarrierLevel { Unit, Cube }
 impl BarrierLevel {
     fn unit() { BarrierLevel::Unit }
     fn cube_manual(elected: _) { BarrierLevel::Cube }
+    fn cube_coop(elected: _) { BarrierLevel::Cube }
     fn cube_full(elected: _) { BarrierLevel::Cube }
 }
 impl Barrier {
