@@ -41,6 +41,7 @@ const char *idiom_kind_name(IdiomKind kind) {
 const char *scope_name(Scope scope) { return (const char *[]){"thread", "warp", "block", "grid"}[scope]; }
 
 const char *guard_need_name(GuardNeed need) {
-  return (const char *[]){"unknown", "always-true", "needed",  "tail", "tail-if-grid-fits",
-                          "edges",   "tail-only",   "uniform", "data"}[need];
+  return (const char *[]){"unknown",           "always-true", "needed",    "tail",
+                          "tail-if-grid-fits", "edges",       "tail-only", "tail-only-if-grid-fits",
+                          "uniform",           "data"}[need];
 }

@@ -36,15 +36,16 @@ typedef struct {
 } Idiom;
 
 typedef enum {
-  GUARD_UNKNOWN,     // neither proved to hold nor seen to fail
-  GUARD_ALWAYS_TRUE, // under this launch
-  GUARD_NEEDED,      // some thread is seen to fail it
-  GUARD_TAIL,        // needed, but only in the last block or trip
-  GUARD_TIGHT_TAIL,  // the same, if the grid has no idle block
-  GUARD_EDGES,       // needed, but only in the first and the last
-  GUARD_TAIL_ONLY,   // it holds only in the last block or trip
-  GUARD_UNIFORM,     // it is about the arguments alone
-  GUARD_DATA,        // it depends on what was loaded
+  GUARD_UNKNOWN,         // neither proved to hold nor seen to fail
+  GUARD_ALWAYS_TRUE,     // under this launch
+  GUARD_NEEDED,          // some thread is seen to fail it
+  GUARD_TAIL,            // needed, but only in the last block or trip
+  GUARD_TIGHT_TAIL,      // the same, if the grid has no idle block
+  GUARD_EDGES,           // needed, but only in the first and the last
+  GUARD_TAIL_ONLY,       // it holds only in the last block or trip
+  GUARD_TIGHT_TAIL_ONLY, // the same, if the grid has no idle block
+  GUARD_UNIFORM,         // it is about the arguments alone
+  GUARD_DATA,            // it depends on what was loaded
 } GuardNeed;
 
 // One of the conditions under which the code runs.

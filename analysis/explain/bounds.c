@@ -1,7 +1,7 @@
 // Bounds over the launch's unknowns. Each name gets the tightest of what the guard, its formula and its range say.
 #include "analysis/explain/study.h"
 
-enum { BOUNDING_STEPS = 64, MOVING = ON_POSITION | ON_OPAQUE };
+enum { BOUNDING_STEPS = 64, SMALL_NUMBER = 1 << 16, MOVING = ON_POSITION | ON_OPAQUE };
 
 static const Term *bound(Study *study, const Term *spelled, int sign);
 
@@ -114,5 +114,10 @@ static const Term *bound(Study *study, const Term *spelled, int sign) {
 
 const Term *study_bound(Study *study, const Term *spelled, int sign) {
   study->bounding_budget = BOUNDING_STEPS;
-  return bound(study, spelled, sign);
+  const Term *found = bound(study, spelled, sign);
+  // Of a bound over the unknowns and a small number, either may be the one that matters.
+  Range range = expand(study, spelled)->range;
+  int64_t limit = sign > 0 ? range.high : range.low;
+  if (!found || magnitude(limit) > SMALL_NUMBER) return found;
+  return term_extreme(study->terms, sign > 0 ? ATOM_MIN : ATOM_MAX, found, term_constant(study->terms, limit));
 }

@@ -97,10 +97,9 @@ static bool is_impossible(const Case *tried, const Term *truth, const Term *wher
   return prover_refute(tried->judge->prover, &conjecture);
 }
 
-// Of the blocks and the trips that the condition depends on.
+// Of the blocks and the trips that a condition depends on.
 typedef struct {
   const Term *before_last, *after_first;
-  const Term *last_block_works; // where the launch leaves the grid open: its first thread passes
 } Ends;
 
 static void add_end(Terms *terms, Ends *ends, const Term *variable, const Term *count) {
@@ -111,28 +110,46 @@ static void add_end(Terms *terms, Ends *ends, const Term *variable, const Term *
 static Ends ends_of(const Case *tried) {
   Model *model = tried->judge->model;
   Terms *terms = &model->terms;
-  Ends ends = {terms->one, terms->one, tried->truth};
+  Ends ends = {terms->one, terms->one};
   for (int axis = 0; axis < 3; axis++) {
-    if (!term_mentions(terms, tried->truth, model->block[axis])) continue;
-    add_end(terms, &ends, model->block[axis], model->grid[axis]);
-    const Atom *size = term_as_atom(model->grid[axis]);
-    if (size && size->kind == ATOM_PARAMETER && model->kernel->unknowns.items[size->value].kind == UNKNOWN_GRID)
-      ends.last_block_works =
-          term_substitute(terms, ends.last_block_works, model->block[axis], term_offset(terms, size->term, -1));
+    if (term_mentions(terms, tried->truth, model->block[axis]))
+      add_end(terms, &ends, model->block[axis], model->grid[axis]);
   }
-  for (int axis = 0; axis < 3; axis++) {
-    if (!term_is_constant(model->thread[axis]))
-      ends.last_block_works = term_substitute(terms, ends.last_block_works, model->thread[axis], terms->zero);
-  }
+  // A loop of a fixed length belongs to the block, as the elements of a tile do.
+  bool is_by_block = ends.before_last != terms->one;
   for (uint32_t index = tried->loop; index; index = kernel_loop(model->kernel, index)->parent) {
     const LoopModel *loop = model_loop(model, index);
-    if (!term_mentions(terms, tried->truth, loop->counter)) continue;
-    // A short loop is walked whole in the last block.
-    if (loop->passes_exact && !term_is_constant(loop->passes)) add_end(terms, &ends, loop->counter, loop->passes);
-    ends.last_block_works = term_substitute(terms, ends.last_block_works, loop->counter, terms->zero);
+    if (loop->passes_exact && !(is_by_block && term_is_constant(loop->passes)) &&
+        term_mentions(terms, tried->truth, loop->counter))
+      add_end(terms, &ends, loop->counter, loop->passes);
   }
-  if (!is_fixed(ends.last_block_works) || !(tried->truth->depends & ON_BLOCK)) ends.last_block_works = terms->zero;
   return ends;
+}
+
+// Where the launch leaves the grid open, it is taken to end with the data: the last block starts below the limit of a
+// condition such as `i + 3 < n`. NULL if the grid is known, or the condition is no such limit.
+static const Term *grid_fits(Model *model, const Term *truth) {
+  Terms *terms = &model->terms;
+  const Atom *test = term_as_atom(truth);
+  if (!test || test->kind != ATOM_NONNEGATIVE) return NULL;
+  const Term *room = test->arguments[0], *start = term_part(terms, room, ON_BLOCK);
+  const Term *limit =
+      term_offset(terms, term_subtract(terms, room, term_part(terms, room, ON_POSITION)), -room->constant);
+  for (int axis = 0; axis < 3 && start->range.high <= 0 && limit != terms->zero; axis++) {
+    const Atom *size = term_as_atom(model->grid[axis]);
+    if ((start->depends & ON_POSITION) != (uint32_t)ON_BLOCK_X << axis || !size || size->kind != ATOM_PARAMETER ||
+        model->kernel->unknowns.items[size->value].kind != UNKNOWN_GRID)
+      continue;
+    start = term_substitute(terms, start, model->block[axis], term_offset(terms, size->term, -1));
+    return term_less(terms, terms->zero, term_add(terms, limit, start));
+  }
+  return NULL;
+}
+
+static bool fails_only_in_tight_tail(const Case *tried, const Term *truth, const Ends *ends) {
+  Terms *terms = &tried->judge->model->terms;
+  const Term *fits = grid_fits(tried->judge->model, truth);
+  return fits && is_impossible(tried, term_not(terms, truth), term_and(terms, ends->before_last, fits));
 }
 
 // Of a condition that is seen to fail.
@@ -144,9 +161,8 @@ static GuardNeed where_it_fails(const Case *tried) {
   if (is_impossible(tried, fails, ends.before_last)) return GUARD_TAIL;
   if (is_impossible(tried, tried->truth, ends.before_last)) return GUARD_TAIL_ONLY;
   if (is_impossible(tried, fails, term_and(terms, ends.before_last, ends.after_first))) return GUARD_EDGES;
-  bool is_tight = !term_is_constant(ends.last_block_works) &&
-                  is_impossible(tried, fails, term_and(terms, ends.before_last, ends.last_block_works));
-  return is_tight ? GUARD_TIGHT_TAIL : GUARD_NEEDED;
+  if (fails_only_in_tight_tail(tried, tried->truth, &ends)) return GUARD_TIGHT_TAIL;
+  return fails_only_in_tight_tail(tried, fails, &ends) ? GUARD_TIGHT_TAIL_ONLY : GUARD_NEEDED;
 }
 
 // By the instructions: the model takes a size to be positive, so that `n > 0` has a term of 1.

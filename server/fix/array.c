@@ -1,6 +1,19 @@
 #include "server/fix/array.h"
 
 #include "server/base/strings.h"
+#include "server/fix/helpers.h"
+
+#include <stdlib.h>
+
+// The search for the uses, which goes on into each helper that a flat array is passed to.
+typedef struct {
+  const Bench *bench;
+  SharedArray *array;
+  Span declaration;
+  TokenList tokens;
+  HelperList helpers;
+  VEC(Passing) passings;
+} Search;
 
 static Mention read_mention(Arena *arena, const Token *name) {
   Mention mention = {.name = name};
@@ -61,16 +74,77 @@ static const char *use_refusal(const Bench *bench, const SharedArray *array, con
   return is_argument || follows_type || is_bound ? "uses it in a way that was not analysed" : NULL;
 }
 
-static const char *find_uses(const Bench *bench, SharedArray *array, const Token *end) {
-  const Token *name = array->declarator.name;
-  for (const Token *token = name + 1; token < end; token++) {
+static const char *find_uses(Search *search, const Token *name, TokenRange scope);
+
+static bool reaches_array(const Search *search, const Token *name) {
+  VEC_EACH (kernel, search->bench->fast->kernels) {
+    VEC_EACH (access, (*kernel)->accesses) {
+      if (span_compare(access->span, name->span) == 0 && span_compare(access->declaration, search->declaration) == 0)
+        return true;
+    }
+  }
+  return false;
+}
+
+static const char *follow(Search *search, Passing passing) {
+  const Bench *bench = search->bench;
+  bool is_new = true;
+  VEC_EACH (earlier, search->passings) {
+    if (earlier->helper != passing.helper) continue;
+    if (earlier->parameter != passing.parameter)
+      return on_line(bench, passing.callee->span, "passes it as another parameter");
+    is_new = false;
+  }
+  VEC_PUSH(bench->arena, search->passings, passing);
+  if (!is_new) return NULL;
+  uint32_t first = search->array->uses.count;
+  const char *refusal = find_uses(search, passing.parameter, passing.helper->body);
+  // The text alone may have counted the arguments wrongly.
+  for (uint32_t i = first; !refusal && i < search->array->uses.count; i++) {
+    if (reaches_array(search, search->array->uses.items[i].name)) return NULL;
+  }
+  return refusal ? refusal : on_line(bench, passing.callee->span, "passes it to a function that is not seen to use it");
+}
+
+static const char *find_uses(Search *search, const Token *name, TokenRange scope) {
+  const Bench *bench = search->bench;
+  for (const Token *token = scope.first; token < scope.end; token++) {
     if (token->word == '#' && token_is(token + 1, "include"))
       return on_line(bench, token->span, "includes a file in its scope");
     if (token->text != name->text || token[-1].word == '.' || token[-1].word == WORD_ARROW) continue;
+    Passing passing;
+    if (search->array->declarator.subscripts.count == 1 && passing_of(search->helpers, token, &passing)) {
+      const char *refusal = follow(search, passing);
+      if (refusal) return refusal;
+      continue;
+    }
     Mention use = read_mention(bench->arena, token);
-    const char *refusal = use_refusal(bench, array, &use);
+    const char *refusal = use_refusal(bench, search->array, &use);
     if (refusal) return on_line(bench, token->span, refusal);
-    VEC_PUSH(bench->arena, array->uses, use);
+    VEC_PUSH(bench->arena, search->array->uses, use);
+  }
+  return NULL;
+}
+
+static bool passes_array(const Search *search, const Token *callee) {
+  VEC_EACH (passing, search->passings) {
+    if (passing->callee == callee) return true;
+  }
+  return false;
+}
+
+// A helper's subscripts change for all its callers.
+static const char *find_other_caller(const Search *search, const Helper *helper) {
+  const Bench *bench = search->bench;
+  const char *complaint = arena_printf(bench->arena, "uses %s, which it is passed to, without it", helper->name->text);
+  VEC_EACH (token, search->tokens) {
+    if (token->text == helper->name->text && token != helper->name && !passes_array(search, token))
+      return on_line(bench, token->span, complaint);
+  }
+  StringList paths = {0};
+  workspace_find_mentions(bench->request.workspace, helper->name->text, bench->file->dialect, bench->arena, &paths);
+  VEC_EACH (path, paths) {
+    if (!string_equal(*path, bench->file->path)) return on_line(bench, (Span){0}, complaint);
   }
   return NULL;
 }
@@ -104,17 +178,33 @@ static bool lists(TokenList tokens, const char *name) {
   return false;
 }
 
-static const char *find_macros(const Bench *bench, SharedArray *array) {
-  VEC_EACH (path, bench->fast->files) {
-    const Snapshot *snapshot = workspace_read(bench->request.workspace, *path);
-    if (snapshot && snapshot->state == SNAPSHOT_READ) macros_read(bench->arena, &snapshot->source, &array->macros);
-  }
-  const char *name = array->declarator.name->text;
-  VEC_EACH (macro, array->macros) {
+static const char *find_macro_naming(const Bench *bench, MacroList macros, const char *name) {
+  VEC_EACH (macro, macros) {
     if (lists(macro->body, name) && !lists(macro->parameters, name))
       return arena_printf(bench->arena, "the macro %s names it", macro->name);
   }
   return NULL;
+}
+
+static const char *find_outside_use(const Search *search) {
+  const Bench *bench = search->bench;
+  MacroList *macros = &search->array->macros;
+  VEC_EACH (path, bench->fast->files) {
+    const Snapshot *snapshot = workspace_read(bench->request.workspace, *path);
+    if (snapshot && snapshot->state == SNAPSHOT_READ) macros_read(bench->arena, &snapshot->source, macros);
+  }
+  const char *refusal = find_macro_naming(bench, *macros, search->array->declarator.name->text);
+  VEC_EACH (passing, search->passings) {
+    if (!refusal) refusal = find_macro_naming(bench, *macros, passing->parameter->text);
+    if (!refusal) refusal = find_other_caller(search, passing->helper);
+  }
+  helpers_add_as_macros(bench->arena, search->helpers, macros);
+  return refusal;
+}
+
+static int compare_mentions(const void *left, const void *right) {
+  const Mention *a = left, *b = right;
+  return (a->name > b->name) - (a->name < b->name);
 }
 
 const char *array_find(const Bench *bench, const AccessReport *access, SharedArray *array) {
@@ -128,7 +218,9 @@ const char *array_find(const Bench *bench, const AccessReport *access, SharedArr
   if (!is_in_function(name)) return "it is declared outside a function, so other code may rely on its layout";
   const Token *end = token_closer(token_enclosing_brace(name));
   if (!end || !braces_balance(tokens)) return "the file's brackets do not pair up, so its scope is not clear";
-  const char *refusal = find_uses(bench, array, end);
-  if (!refusal) refusal = find_macros(bench, array);
+  Search search = {bench, array, access->declaration, tokens, helpers_read(bench->arena, tokens), {0}};
+  const char *refusal = find_uses(&search, name, (TokenRange){name + 1, end});
+  if (array->uses.count) qsort(array->uses.items, array->uses.count, sizeof *array->uses.items, compare_mentions);
+  if (!refusal) refusal = find_outside_use(&search);
   return refusal ? refusal : find_hidden_access(bench, array, access->declaration);
 }

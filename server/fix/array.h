@@ -1,4 +1,5 @@
-// array.h: a shared array whose layout is free to change, since nothing but full subscripts can reach it.
+// array.h: a shared array whose layout is free to change, since nothing but full subscripts can reach it,
+// in its own function or in helpers that serve it alone.
 // Private to fix/.
 #pragma once
 #include "server/fix/tokens.h"
@@ -12,8 +13,8 @@ typedef struct {
 
 typedef struct {
   Mention declarator;
-  VEC(Mention) uses;
-  MacroList macros; // of every file that was read with it
+  VEC(Mention) uses; // in the order of the text
+  MacroList macros;  // of every file that was read with it, and the functions of its own
 } SharedArray;
 
 // The array of this access. Returns why its layout must stay as it is, or NULL.

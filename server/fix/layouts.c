@@ -74,14 +74,19 @@ static void assert_multiple(Arena *arena, EditList *edits, const SharedArray *ar
 
 EditList layout_swizzled(Arena *arena, const SharedArray *array, Swizzle swizzle) {
   EditList edits = {0};
-  if (!layout_has_plain_extent(array)) assert_multiple(arena, &edits, array, swizzle.modulus);
+  bool needs_assertion = !layout_has_plain_extent(array);
   const char *division = swizzle.divisor > 1 ? arena_printf(arena, " / %u", swizzle.divisor) : "";
   VEC_EACH (use, array->uses) {
+    if (needs_assertion && use->name > array->declarator.name) {
+      assert_multiple(arena, &edits, array, swizzle.modulus);
+      needs_assertion = false;
+    }
     TokenRange last = VEC_LAST(use->subscripts);
     TokenRange key = use->subscripts.count > 1 ? use->subscripts.items[use->subscripts.count - 2] : last;
     append(arena, &edits, last, needs_parentheses(array, last, "."),
            arena_printf(arena, " ^ (%s%s %% %u)", operand_text(arena, array, key), division, swizzle.modulus));
   }
+  if (needs_assertion) assert_multiple(arena, &edits, array, swizzle.modulus);
   return edits;
 }
 

@@ -56,11 +56,12 @@ static const char *describe_need(GuardNeed need) {
   static const char *const words[] = {
       [GUARD_UNKNOWN] = "is neither proved to hold nor seen to fail",
       [GUARD_ALWAYS_TRUE] = "is always true under this launch",
-      [GUARD_NEEDED] = "is needed: some threads fail it",
+      [GUARD_NEEDED] = "is needed: a thread can fail it",
       [GUARD_TAIL] = "is needed only for the tail, in the last block or trip",
-      [GUARD_TIGHT_TAIL] = "is needed only for the tail, if the grid has no idle block",
+      [GUARD_TIGHT_TAIL] = "can fail only in the tail, if the grid has no idle block",
       [GUARD_EDGES] = "is needed only at the edges, in the first and last blocks or trips",
       [GUARD_TAIL_ONLY] = "holds only in the tail, in the last block or trip",
+      [GUARD_TIGHT_TAIL_ONLY] = "holds only in the tail, if the grid has no idle block",
       [GUARD_UNIFORM] = "depends on the arguments alone",
       [GUARD_DATA] = "depends on loaded data",
   };

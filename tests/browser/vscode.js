@@ -117,6 +117,9 @@ test('the extension shows the lanes, and follows a fix', async (context) => {
   await panel.getByText('32 wavefronts per request').waitFor();
   await palette(page, ':7:25');
   await panel.getByText('32 sectors per request').waitFor();
+  await panel.getByRole('link', { name: 'Next warp' }).click();
+  await panel.getByText('warp 1 of 0 to').waitFor();
+  await palette(page, '>Focus First Editor Group');
   await palette(page, '>Toggle between Light/Dark Themes');
   await page.locator('.monaco-workbench.vs').waitFor();
   await screenshot(page, 'panel.png');

@@ -72,6 +72,49 @@ TEST(fix_swizzles_a_flat_array_only_within_its_size) {
   CHECK_CONTAINS(odd.outcome.errors, "its last extent is odd");
 }
 
+#define PASSED                                                                                                         \
+  "__device__ int cell(int x, int y) { return x * 32 + y; }\n"                                                         \
+  "template <class T> __device__ T turn(T value, T *room) {\n"                                                         \
+  "  room[cell(threadIdx.y, threadIdx.x)] = value;\n"                                                                  \
+  "  __syncthreads();\n"                                                                                               \
+  "  return room[cell(threadIdx.x, threadIdx.y)];\n"                                                                   \
+  "}\n"                                                                                                                \
+  "__global__ void flip(float *out) {\n"                                                                               \
+  "  __shared__ float tile[32 * 32];\n"                                                                                \
+  "  out[threadIdx.y * 32 + threadIdx.x] = turn<float>(1, tile);\n"                                                    \
+  "}\n"                                                                                                                \
+  "void run(float *a) { flip<<<1, dim3(32, 32)>>>(a); }\n"
+
+TEST(fix_swizzles_a_flat_array_in_the_helper_that_it_is_passed_to) {
+  Fixed fixed = fix(arena, PASSED);
+  CHECK_CONTAINS(fixed.outcome.errors, "Swizzle tile: from 33 to 2 wavefronts");
+  CHECK_CONTAINS(fixed.text,
+                 "room[(cell(threadIdx.y, threadIdx.x)) ^ ((cell(threadIdx.y, threadIdx.x)) / 32 % 32)] = value;");
+  CHECK_CONTAINS(fixed.text, "tile[32 * 32]; static_assert(");
+}
+
+TEST(fix_leaves_alone_a_helper_that_it_would_break) {
+  static const struct {
+    const char *old, *replacement, *why;
+  } cases[] = {
+      {"void run", "__global__ void other(float *p) { turn(1.f, p); }\nvoid run",
+       "line 11 uses turn, which it is passed to, without it"},
+      {"  __syncthreads();", "  __syncthreads(); room += 0;", "line 4 uses it without all its subscripts"},
+      {"(1, tile)", "(1, tile + 0)", "line 9 uses it without all its subscripts"},
+      {"{ return x * 32", "{ atomicAdd((int *)64, 1); return x * 32", "may load or have a side effect"},
+  };
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    const char *text = test_replace(arena, PASSED, cases[i].old, cases[i].replacement);
+    Fixed fixed = fix(arena, text);
+    CHECK_STRING(fixed.text, text);
+    CHECK_CONTAINS(fixed.outcome.errors, cases[i].why);
+  }
+  const char *folder = test_folder(arena), *path = test_write(arena, folder, "k.cuh", PASSED);
+  test_write(arena, folder, "other.cu", "#include \"k.cuh\"\n__device__ void other(float *p) { turn(1.f, p); }\n");
+  CHECK_CONTAINS(LANEWISE(folder, "--fix").errors, "another file uses turn");
+  CHECK_STRING(test_read_file(arena, path), PASSED);
+}
+
 TEST(fix_does_not_repeat_a_side_effect) {
   const char *text = test_replace(arena, varied(arena, "[32][32]", "[384][32]"), "tile[x][y]", "tile[x++][y]");
   Fixed fixed = fix(arena, text);

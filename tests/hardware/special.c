@@ -1,10 +1,10 @@
 // special.tsv holds what each kernel of special.cu cost on an H200. A constant load's cost is the constant cache's
-// requests, less the two that a kernel makes for its arguments. Rows that the model is known to miss are marked.
+// requests, less the two that a kernel makes for its arguments.
 #include "server/base/strings.h"
 #include "tests/support/program.h"
 
-enum { KERNEL, ARRAY, COST, MODELLED, COLUMN_COUNT };
-enum { MODELLED_ROWS = 44 };
+enum { KERNEL, ARRAY, COST, COLUMN_COUNT };
+enum { MEASURED_ROWS = 52 };
 
 static const char *cost_of(Arena *arena, const cJSON *kernels, const char *name, const char *array) {
   const cJSON *kernel = NULL, *access = NULL;
@@ -28,11 +28,11 @@ TEST(atomics_copies_matrix_loads_and_constants_cost_what_was_measured) {
       row[column] = strsep(&table, "\t\n");
       REQUIRE(row[column]);
     }
-    if (!string_equal(row[MODELLED], "yes")) continue;
+
     const char *cost = cost_of(arena, kernels, row[KERNEL], row[ARRAY]);
     if (!string_equal(cost, row[COST]))
       FAIL("%s: `%s` costs %s, measured %s", row[KERNEL], row[ARRAY], cost, row[COST]);
     rows++;
   }
-  CHECK_INT(rows, MODELLED_ROWS);
+  CHECK_INT(rows, MEASURED_ROWS);
 }

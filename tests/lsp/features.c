@@ -86,8 +86,86 @@ TEST(a_hover_leads_with_the_four_facts_and_draws_the_warp) {
                                   "```text\nsectors ▄▄▄▄▄▄▄▄\none warp uses 128 of the 256 B that it moves\n```\n"
                                   "`strided` on sm_90, block 64, grid 4, from k.cu:5  \nindex: `2*i`"));
   CHECK_CONTAINS(editor_hover(editor, "k.cu", 0, 18), "`strided` **race-free**");
+  CHECK_CONTAINS(editor_hover(editor, "k.cu", 0, 18), "uses 66% of the global bytes that it moves");
   CHECK_CONTAINS(editor_hover(editor, "k.cu", 0, 50), "`in` in global memory");
   CHECK_STRING(editor_hover(editor, "k.cu", 4, 6), NULL);
+  editor_stop(editor);
+}
+
+static const char integers[] = "#define TWICE(x) ((x) + (x))\n"
+                               "__device__ int wrap(int at) { return at % 16; }\n"
+                               "__global__ void k(float *out, int n) {\n"
+                               "  int lane = threadIdx.x % 32, warp = threadIdx.x / 32;\n"
+                               "  int i = blockIdx.x * 128 + threadIdx.x;\n"
+                               "  int unused = TWICE(warp) + wrap(lane) + wrap(blockIdx.x * 4);\n"
+                               "  for (int row = 0; row < n; row += 2)\n"
+                               "    if (lane <= row) out[row * 512 + i] = 1.5f; // i\n"
+                               "}\n"
+                               "void run(float *a, int n) { k<<<4, 128>>>(a, n); }\n";
+
+TEST(a_hover_on_an_integer_gives_its_stride_range_and_uniformity) {
+  static const struct {
+    int line, character;
+    const char *text;
+  } cases[] = {
+      {4, 6,
+       "i\nvalue: `threadIdx.x + 128*blockIdx.x`\nstride: +1 along threadIdx.x · +128 along blockIdx.x\n"
+       "range: within `0` to `511` · may differ between lanes\n\nk on sm_90, block 128, grid 4"},
+      {3, 32, "range: within `0` to `3` · uniform in a warp"},
+      {3, 25, "threadIdx.x % 32\nvalue:"},
+      {4, 21, "stride: +128 along blockIdx.x\nrange: within `0` to `384` · a multiple of 128 · uniform in a block"},
+      {5, 16, "value: `2*warp`, where `warp = threadIdx.x / 32`"},
+      {6, 12, "stride: +2 per trip of row\nrange: within `0` to `n - 1` · a multiple of 2 · uniform in the grid"},
+      {1, 37, "also in k, called at line 6: stride +4 along blockIdx.x · within `0` to `12`"},
+      {7, 37, "`i`: stride +1 along threadIdx.x · within `0` to `511`"},
+  };
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu", integers);
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    CHECK_CONTAINS(editor_hover(editor, "k.cu", cases[i].line, cases[i].character), cases[i].text);
+  CHECK_STRING(editor_hover(editor, "k.cu", 7, 43), NULL);
+  CHECK_STRING(editor_hover(editor, "k.cu", 7, 51), NULL);
+  CHECK_STRING(editor_hover(editor, "k.cu", 9, 45), NULL);
+  editor_edit(editor, "k.cu", 2, 4, 23, 26, "256");
+  CHECK_CONTAINS(editor_hover(editor, "k.cu", 4, 21), "+256 along blockIdx.x");
+  editor_stop(editor);
+}
+
+TEST(hovers_that_wait_for_their_answers_each_get_their_own) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu", integers);
+  static const char format[] = "{'textDocument': {'uri': '%s'}, 'position': {'line': 3, 'character': %d}}";
+  int lane = editor_ask(editor, "textDocument/hover", arena_printf(arena, format, editor_uri(editor, "k.cu"), 7)),
+      warp = editor_ask(editor, "textDocument/hover", arena_printf(arena, format, editor_uri(editor, "k.cu"), 32));
+  CHECK_CONTAINS(json_string_at(editor_reply(editor, warp), "result.contents.value"), "`0` to `3`");
+  CHECK_CONTAINS(json_string_at(editor_reply(editor, lane), "result.contents.value"), "`0` to `31`");
+  editor_stop(editor);
+}
+
+static const cJSON *lanes_with(Editor *editor, const char *dials) {
+  const char *extra = arena_printf(editor->arena, "'position': {'line': 7, 'character': 21}, 'dials': %s", dials);
+  return test_json_at(editor_query(editor, "lanewise/lanes", "k.cu", extra), "0");
+}
+
+TEST(the_lanes_of_any_warp_and_trip_can_be_asked_for) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu", test_replace(arena, integers, "(a, n); }", "(a, 40); }"));
+  const cJSON *view = lanes_with(editor, "[]");
+  CHECK_EACH(json_at(view, "dials"), "name", "warp,trip of row");
+  CHECK_EACH(json_at(view, "dials"), "count", "4,20");
+  CHECK_CONTAINS(json_string_at(view, "svg"), "uses 4 of the 32 B");
+  view = lanes_with(editor, "[9, 5]");
+  CHECK_EACH(json_at(view, "dials"), "chosen", "3,5");
+  CHECK_JSON(view, "request", "2 sectors per request, ideal 2");
+  CHECK_CONTAINS(json_string_at(view, "svg"), "uses 44 of the 64 B");
+  editor_edit(editor, "k.cu", 2, 7, 8, 12, "warp");
+  view = lanes_with(editor, "[3, 1]");
+  CHECK_JSON(view, "request", "no lane runs it");
+  CHECK_JSON(view, "svg", "null");
+  const char *bad =
+      arena_printf(arena, "{'textDocument': {'uri': '%s'}, 'position': {'line': 7, 'character': 21}, 'dials': [-1]}",
+                   editor_uri(editor, "k.cu"));
+  CHECK_JSON(editor_request(editor, "lanewise/lanes", bad), "error.code", "-32602");
   editor_stop(editor);
 }
 

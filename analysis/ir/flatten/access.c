@@ -306,6 +306,8 @@ static Value access_by_pointer(Flattener *flattener, const Code *code) {
     result = store.value =
         value_convert(flattener, flatten_code(flattener, code->operands[1]), type, code->operands[1]);
     access_through(flattener, pointer, &store);
+    if (flattener->shape && probe_hits(flattener->shape->probe, PROBE_VALUE, code->span))
+      emit_mark(flattener, code, result);
   } else {
     int64_t size = code->kind == CODE_READ ? byte_count(flattener, code, pointer) : scalar_size(code->type);
     Transfer load = transfer_of(code, ACCESS_LOAD, code->kind == CODE_READ ? SCALAR_VOID : code->type, size);

@@ -51,7 +51,9 @@ void emit_opaque(Flattener *flattener, Span span, const char *reason) {
 
 void emit_mark(Flattener *flattener, const Code *code, Value value) {
   Scalar type = graph_type(&flattener->graph, value.bits);
-  if (value.object || type <= SCALAR_BOOL || scalar_is_float(type) || flattener->frame.library_call.file) return;
+  if (flattener->mode != MODE_KERNEL || value.object || type <= SCALAR_BOOL || scalar_is_float(type) ||
+      flattener->frame.library_call.file)
+    return;
   emit_effect(flattener, (Instruction){.op = OP_MARK, .operands = {value.bits}},
               (Site){.span = code->span, .kind = code->kind == CODE_STORE ? ACCESS_STORE : ACCESS_LOAD});
 }

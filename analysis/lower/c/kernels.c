@@ -22,7 +22,9 @@ static void add_member_fields(Env *env, Parameter *parameter, const char *name, 
     // Of the members that share bytes, in a union or as bit-fields, the first stands for all.
     if (member->offset <= covered && !member->is_base) continue;
     if (!member->is_base) covered = member->offset;
-    const char *path = member->name ? arena_printf(env->arena, "%s.%s", name, member->name) : name;
+    // A library's wrapper of an array is subscripted itself.
+    bool is_wrapped = record->members.count == 1 && member->type->kind == TYPE_ARRAY && record->env->source->built_in;
+    const char *path = member->name && !is_wrapped ? arena_printf(env->arena, "%s.%s", name, member->name) : name;
     add_fields(env, parameter, path, member->type, offset + member->offset);
   }
 }
