@@ -143,13 +143,37 @@ static const char *block_unknown(const Launch *launch, int axis) {
   return size->op == OP_PARAMETER && !scalar_is_float(size->type) ? launch->unknowns.items[size->value].name : NULL;
 }
 
-static const Kernel *flatten_guess(Arena *arena, const Launch *launch, Shape shape) {
+// Whether `kernel`, which was flattened when less was known, would come out the same under `shape`.
+static bool is_indifferent(const Kernel *kernel, const Shape *shape) {
+  if (kernel->target != shape->target || kernel->follows_null || kernel_first_opaque(kernel)) return false;
+  VEC_EACH (instruction, kernel->graph.instructions) {
+    if (instruction->op == OP_BLOCK_SIZE || (instruction->op == OP_THREAD_ID && shape->block[instruction->value] == 1))
+      return false;
+  }
+  VEC_EACH (unknown, kernel->unknowns) {
+    VEC_EACH (binding, shape->bindings) {
+      if (strcmp(binding->name, unknown->name) == 0) return false;
+    }
+  }
+  return true;
+}
+
+// The largest kernels take their shape from template arguments, so the launch's changes nothing in them.
+static const Kernel *flatten_again(Arena *arena, const Launch *launch, const Kernel *earlier, const Shape *shape) {
+  if (!earlier || !is_indifferent(earlier, shape)) return flatten_kernel(arena, launch, shape);
+  Kernel *same = arena_copy(arena, earlier, 1, sizeof *same);
+  memcpy(same->block, shape->block, sizeof same->block);
+  return same;
+}
+
+// `earlier` may be NULL.
+static const Kernel *flatten_guess(Arena *arena, const Launch *launch, const Kernel *earlier, Shape shape) {
   shape.bindings.capacity = shape.bindings.count;
   for (int axis = 0; axis < 3; axis++) {
     if (block_unknown(launch, axis))
       VEC_PUSH(arena, shape.bindings, (Binding){block_unknown(launch, axis), shape.block[axis]});
   }
-  return flatten_kernel(arena, launch, &shape);
+  return flatten_again(arena, launch, earlier, &shape);
 }
 
 static bool is_allowed(const Kernel *kernel) { return !kernel->breaks_host_check && !kernel_certain_trap(kernel); }
@@ -162,7 +186,7 @@ static void settle_by_guess(Arena *arena, const Launch *launch, ShapedKernel *sh
   for (size_t i = 0; i < COUNT_OF(totals); i++) {
     shaped->shape = stated;
     guess_block(arena, launch, symbolic, shaped, bound && i == 0 ? bound : totals[i]);
-    shaped->kernel = flatten_guess(arena, launch, shaped->shape);
+    shaped->kernel = flatten_guess(arena, launch, symbolic, shaped->shape);
     if (is_allowed(shaped->kernel)) break;
   }
   shaped->origin = LAUNCH_ASSUMED;
@@ -195,7 +219,7 @@ ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverri
   }
   if (thread_count(shape->block) > MAX_BLOCK_THREADS) memset(shape->block, 0, sizeof shape->block);
   if (learned || memcmp(shape->block, shaped.kernel->block, sizeof shape->block) != 0)
-    shaped.kernel = flatten_kernel(arena, launch, shape);
+    shaped.kernel = flatten_again(arena, launch, shaped.kernel, shape);
   if (!shape->block[0] || !shape->block[1] || !shape->block[2]) settle_by_guess(arena, launch, &shaped);
   return shaped;
 }
@@ -220,8 +244,8 @@ bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *s
   bool is_same =
       memcmp(shape->block, shaped->shape.block, sizeof shape->block) == 0 && shape->target == shaped->shape.target;
   if (is_same || (bound && thread_count(shape->block) > bound)) return true;
-  other->kernel =
-      shaped->origin == LAUNCH_ASSUMED ? flatten_guess(arena, launch, *shape) : flatten_kernel(arena, launch, shape);
+  other->kernel = shaped->origin == LAUNCH_ASSUMED ? flatten_guess(arena, launch, NULL, *shape)
+                                                   : flatten_kernel(arena, launch, shape);
   if (!is_allowed(other->kernel)) other->kernel = NULL;
   return true;
 }
