@@ -306,8 +306,7 @@ static Value access_by_pointer(Flattener *flattener, const Code *code) {
     result = store.value =
         value_convert(flattener, flatten_code(flattener, code->operands[1]), type, code->operands[1]);
     access_through(flattener, pointer, &store);
-    if (flattener->shape && probe_hits(flattener->shape->probe, PROBE_VALUE, code->span))
-      emit_mark(flattener, code, result);
+
   } else {
     int64_t size = code->kind == CODE_READ ? byte_count(flattener, code, pointer) : scalar_size(code->type);
     Transfer load = transfer_of(code, ACCESS_LOAD, code->kind == CODE_READ ? SCALAR_VOID : code->type, size);
@@ -318,5 +317,8 @@ static Value access_by_pointer(Flattener *flattener, const Code *code) {
 
 Value flatten_access(Flattener *flattener, const Code *code) {
   Value result = is_of_plain_variable(code) ? access_variable(flattener, code) : access_by_pointer(flattener, code);
+  // A store has no value of its own, but a probe at a declaration asks for the one that it sets.
+  if (code->kind == CODE_STORE && flattener->shape && probe_hits(flattener->shape->probe, PROBE_VALUE, code->span))
+    emit_mark(flattener, code, result);
   return code->type == SCALAR_VOID ? (Value){0} : value_convert(flattener, result, code->type, code);
 }
