@@ -33,6 +33,16 @@ static bool is_loop_test(const Kernel *kernel, ValueId id) {
   return false;
 }
 
+// NULL if it is too long, or holds a value that has no formula.
+static const char *side_text(Study *study, ValueId id) {
+  const Term *side = spell(study, id);
+  const Atom *atom = term_as_atom(side);
+  const char *text = side->depends & ON_UNKNOWN ? NULL : term_text(study->arena, side);
+  bool binds_loosely = atom && (atom->kind == ATOM_SELECT || (atom->kind >= ATOM_AND && atom->kind <= ATOM_XOR) ||
+                                (atom->kind >= ATOM_NONNEGATIVE && atom->kind <= ATOM_ALL));
+  return text && binds_loosely ? arena_printf(study->arena, "(%s)", text) : text;
+}
+
 // From the instructions, since the term of a condition that always holds is just 1. NULL if the user wrote no such
 // test.
 static const char *condition_text(Study *study, Condition condition, int depth) {
@@ -53,8 +63,8 @@ static const char *condition_text(Study *study, Condition condition, int depth) 
   static const char *const relations[2][2][2] = {{{"==", "=="}, {"!=", "!="}}, {{"<", ">"}, {">=", "<="}}};
   // What moves goes on the left.
   int flip = is_fixed(model_value(study->model, operands[0])) && !is_fixed(model_value(study->model, operands[1]));
-  const char *left = term_text(study->arena, spell(study, operands[flip])),
-             *right = term_text(study->arena, spell(study, operands[!flip]));
+  if (term_is_constant(spell(study, operands[0])) && term_is_constant(spell(study, operands[1]))) return NULL;
+  const char *left = side_text(study, operands[flip]), *right = side_text(study, operands[!flip]);
   return left && right ? arena_printf(study->arena, "%s %s %s", left,
                                       relations[test->op == OP_LESS][condition.negated][flip], right)
                        : NULL;

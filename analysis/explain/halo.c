@@ -7,11 +7,17 @@ enum { MAX_REACH = 31, MAX_AXES = 3, MAX_TAPS = 128 };
 typedef struct {
   const Term *step; // in bytes
   int thread_axis;  // or -1 for the rows that the kernel splits a flat index into
-  uint64_t taps;    // bit MAX_REACH is the access's own element
+
 } Axis;
+
+// Steps along each axis from the first element of the access.
+typedef struct {
+  Range along[MAX_AXES];
+} Box;
 
 typedef struct {
   Study *study;
+  VEC(Box) taps;
   Axis axes[MAX_AXES]; // by falling step
   uint32_t count;
 } Stencil;
@@ -35,7 +41,7 @@ static void add_axis(Stencil *stencil, const Term *step, int thread_axis) {
   }
   uint32_t at = stencil->count++;
   for (; at > 0 && is_larger(step, stencil->axes[at - 1].step); at--) stencil->axes[at] = stencil->axes[at - 1];
-  stencil->axes[at] = (Axis){step, thread_axis, (uint64_t)1 << MAX_REACH};
+  stencil->axes[at] = (Axis){step, thread_axis};
 }
 
 static void find_axes(Stencil *stencil, const Access *access) {
@@ -72,7 +78,7 @@ static bool locate(const Stencil *stencil, const Term *gap, int64_t *steps) {
 // The elements that one load reaches: from `first` on, and further along the axes that its short loops step along.
 typedef struct {
   const Term *first;
-  Range reach[MAX_AXES];
+  Box reach;
 } Taps;
 
 static Taps taps_of(const Stencil *stencil, const Access *access) {
@@ -84,7 +90,7 @@ static Taps taps_of(const Stencil *stencil, const Access *access) {
     for (uint32_t i = 0; step && i < stencil->count; i++) {
       int sign = (step == stencil->axes[i].step) - (step == term_scale(study->terms, stencil->axes[i].step, -1));
       if (!sign) continue;
-      taps.reach[i] = range_add(taps.reach[i], range_multiply(counter->range, (Range){sign, sign}));
+      taps.reach.along[i] = range_add(taps.reach.along[i], range_multiply(counter->range, (Range){sign, sign}));
       taps.first = term_substitute(study->terms, taps.first, counter, study->terms->zero);
     }
   }
@@ -96,11 +102,9 @@ static void add_taps(Stencil *stencil, const Term *origin, const Access *access)
   const Term *gap = term_subtract(stencil->study->terms, taps.first, origin);
   int64_t steps[MAX_AXES];
   if (!is_fixed(gap) || !locate(stencil, gap, steps)) return;
-  for (uint32_t i = 0; i < stencil->count; i++) {
-    for (int64_t at = greater(steps[i] + taps.reach[i].low, -MAX_REACH);
-         at <= lesser(steps[i] + taps.reach[i].high, MAX_REACH); at++)
-      stencil->axes[i].taps |= (uint64_t)1 << (at + MAX_REACH);
-  }
+  for (uint32_t i = 0; i < stencil->count; i++)
+    taps.reach.along[i] = range_add(taps.reach.along[i], (Range){steps[i], steps[i]});
+  VEC_PUSH(stencil->study->model->arena, stencil->taps, taps.reach);
 }
 
 // The step of a reduction reaches a neighbour's element too, but in few threads.
@@ -126,9 +130,22 @@ static void add_neighbours(Stencil *stencil, const Term *origin, const Access *a
   }
 }
 
-// Of the unbroken run of taps around the access's own.
-static int width_of(const Axis *axis) {
-  return __builtin_ctzll(~(axis->taps >> MAX_REACH)) + __builtin_clzll(~(axis->taps << (63 - MAX_REACH))) - 1;
+// Grows from the access's own element over the taps that touch it. The others are a thread's further elements.
+static Box connected_taps(const Stencil *stencil) {
+  Box box = {0};
+  for (bool grew = true; grew;) {
+    grew = false;
+    VEC_EACH (tap, stencil->taps) {
+      bool touches = true;
+      for (uint32_t i = 0; i < stencil->count; i++)
+        touches &= tap->along[i].low <= box.along[i].high + 1 && tap->along[i].high >= box.along[i].low - 1;
+      for (uint32_t i = 0; touches && i < stencil->count; i++) {
+        grew |= !range_within(tap->along[i], box.along[i].low, box.along[i].high);
+        box.along[i] = range_union(box.along[i], tap->along[i]);
+      }
+    }
+  }
+  return box;
 }
 
 void explain_halo(Study *study, const Access *access) {
@@ -141,10 +158,11 @@ void explain_halo(Study *study, const Access *access) {
   const Term *origin = taps_of(&stencil, access).first;
   for (int direction = -1; direction <= 1; direction += 2) add_neighbours(&stencil, origin, access, direction);
   Text widths = {.arena = study->model->arena}, halos = widths;
+  Box box = connected_taps(&stencil);
   uint32_t axes = 0;
   for (uint32_t i = stencil.count; i-- > 0;) {
     const Axis *axis = &stencil.axes[i];
-    int width = width_of(axis);
+    int width = (int)range_count(box.along[i]);
     if (width < 2) continue;
     text_printf(&widths, "%s%d", axes ? "×" : "", width);
     text_printf(&halos, "%s%d%s ", axes++ ? ", " : "", width % 2 ? width / 2 : width - 1,

@@ -3,7 +3,7 @@
 #include "analysis/proofs/valuation.h"
 #include "analysis/solver/prover.h"
 
-enum { PROOF_STEPS = 400000, MAX_LOOP_DEPTH = 16, THREAD_CORNERS = 8, ENDS = 4 };
+enum { PROOF_STEPS = 400000, MAX_LOOP_DEPTH = 16, GRID_BIT = 3, LOOP_BIT = 4, CORNERS = 32, ATTEMPTS = 64 };
 
 struct Judge {
   Model *model;
@@ -28,36 +28,41 @@ Judge *judge_create(Model *exact) {
   return judge;
 }
 
-// The last below `count`, or 0.
-static uint32_t last_of(const Case *tried, ValuesKind kind, const Moment *moment, const Term *count) {
-  int64_t value = 0;
-  return count && term_value_at(tried->judge->valuations, kind, moment, count, &value) && value > 0
-             ? (uint32_t)lesser(value - 1, INT32_MAX)
-             : 0;
+// The first attempts go through the corners: a bit for each axis of the block, one for the grid and one for the loops.
+// The rest are scattered.
+static uint32_t pick(const Case *tried, ValuesKind kind, const Moment *moment, const Term *extent, uint32_t attempt,
+                     int bit, int salt) {
+  int64_t count = 0;
+  if (!extent || !term_value_at(tried->judge->valuations, kind, moment, extent, &count) || count < 1) return 0;
+  count = lesser(count, INT32_MAX);
+  if (attempt < CORNERS) return attempt >> bit & 1 ? (uint32_t)count - 1 : 0;
+  uint64_t random = hash_mix(attempt, (uint64_t)bit << 8 | (uint64_t)salt);
+  return random % 4 == 0 ? 0 : (uint32_t)((random >> 8) % (uint64_t)count);
 }
 
-static void enter_last_trips(const Case *tried, ValuesKind kind, uint32_t loop, Trip *trips, Moment *moment) {
+static void enter_loops(const Case *tried, ValuesKind kind, uint32_t attempt, uint32_t loop, Trip *trips,
+                        Moment *moment) {
   Model *model = tried->judge->model;
   const Loop *entered = kernel_loop(model->kernel, loop);
   if (!loop) return;
-  enter_last_trips(tried, kind, entered->parent, trips, moment);
+  enter_loops(tried, kind, attempt, entered->parent, trips, moment);
   if (entered->depth >= MAX_LOOP_DEPTH) return;
-  trips[entered->depth] = (Trip){loop, last_of(tried, kind, moment, model_loop(model, loop)->passes), moment->trip};
+  uint32_t trip = pick(tried, kind, moment, model_loop(model, loop)->passes, attempt, LOOP_BIT, (int)entered->depth);
+  trips[entered->depth] = (Trip){loop, trip, moment->trip};
   moment->trip = &trips[entered->depth];
 }
 
-// A corner is a bit for each axis of the block, one for the grid and one for the loops: set for the last, else the
-// first.
-static void look_at_corner(Case *tried, ValuesKind kind, uint32_t corner) {
+static void look_once(Case *tried, ValuesKind kind, uint32_t attempt) {
   Model *model = tried->judge->model;
   Moment moment = {0};
   Trip trips[MAX_LOOP_DEPTH];
   for (int axis = 0; axis < 3; axis++) {
-    if (corner >> axis & 1 && model->kernel->block[axis] == 1) return;
-    moment.thread[axis] = corner >> axis & 1 ? model->kernel->block[axis] - 1 : 0;
-    moment.block[axis] = corner / THREAD_CORNERS & 1 ? last_of(tried, kind, NULL, model->grid[axis]) : 0;
+    if (attempt < CORNERS && attempt >> axis & 1 && model->kernel->block[axis] == 1) return;
+    moment.thread[axis] =
+        pick(tried, kind, NULL, term_constant(&model->terms, model->kernel->block[axis]), attempt, axis, 0);
+    moment.block[axis] = pick(tried, kind, NULL, model->grid[axis], attempt, GRID_BIT, axis);
   }
-  if (corner / THREAD_CORNERS & 2) enter_last_trips(tried, kind, tried->loop, trips, &moment);
+  enter_loops(tried, kind, attempt, tried->loop, trips, &moment);
   int64_t holds = 0;
   VEC_EACH (truth, tried->given) {
     if (term_value_at(tried->judge->valuations, kind, &moment, *truth, &holds) && !holds) return;
@@ -82,8 +87,8 @@ static void look(Case *tried) {
   static const ValuesKind kinds[] = {VALUES_ODD, VALUES_ROUND, VALUES_SPARSE, VALUES_FALLING};
   look_at_threads(tried);
   for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-    for (uint32_t corner = 0; corner < THREAD_CORNERS * ENDS && !(tried->seen[false] && tried->seen[true]); corner++)
-      look_at_corner(tried, kinds[i], corner);
+    for (uint32_t attempt = 0; attempt < ATTEMPTS && !tried->seen[false]; attempt++)
+      look_once(tried, kinds[i], attempt);
   }
 }
 

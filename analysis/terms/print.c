@@ -34,12 +34,25 @@ static void print_arguments(Text *text, const Atom *atom, const char *separator,
   }
 }
 
+// A signed division is a choice between that of the number and that of its negation, which C writes as just the first.
+static bool is_signed_division(const Atom *select) {
+  const Atom *test = term_as_atom(select->arguments[0]), *plain = term_as_atom(select->arguments[1]);
+  const Term *negated = select->arguments[2];
+  if (!test || !plain || (plain->kind != ATOM_DIVIDE && plain->kind != ATOM_MODULO) || test->kind != ATOM_NONNEGATIVE ||
+      test->arguments[0] != plain->arguments[0] || negated->count != 1 || negated->summands[0].coefficient != -1)
+    return false;
+  const Atom *mirror = negated->summands[0].product->atoms[0];
+  return mirror->kind == plain->kind && mirror->arguments[1] == plain->arguments[1];
+}
+
 static void print_atom(Text *text, const Atom *atom) {
   static const char *const operators[] = {
       [ATOM_DIVIDE] = " / ", [ATOM_MODULO] = " % ", [ATOM_AND] = " & ", [ATOM_OR] = " | ",
       [ATOM_XOR] = " ^ ",    [ATOM_SELECT] = " : ", [ATOM_ALL] = " && "};
   if (text->length > MAX_LENGTH) return;
-  if (atom->kind == ATOM_NONNEGATIVE && atom->arguments[0]->range.high == 0 && !atom->arguments[0]->constant) {
+  if (atom->kind == ATOM_SELECT && is_signed_division(atom)) {
+    print_term(text, atom->arguments[1]);
+  } else if (atom->kind == ATOM_NONNEGATIVE && atom->arguments[0]->range.high == 0 && !atom->arguments[0]->constant) {
     print_sum(text, atom->arguments[0], -1);
     text_add(text, " == 0");
   } else if (atom->kind == ATOM_NONNEGATIVE || atom->kind == ATOM_ZERO) {

@@ -41,3 +41,11 @@ void run(float *out, int *flags, int n, int mode) {
   too_many<<<(n + 127) / 128, 256>>>(out, n);
   by_tiles<<<1, 128>>>(out, n);
 }
+
+// Only an inner block fails it, and the remainder of a signed number is written as the user wrote it.
+__global__ void triangle(float *out, int shift) {
+  int at = blockIdx.x - shift;
+  if (blockIdx.x >= blockIdx.y && at % 3 == 1) out[(blockIdx.y * 8 + blockIdx.x) * 32 + threadIdx.x] = 1;
+  // store: index.guards.0.need=needed index.guards.1.condition~"at % 3"
+}
+void run_triangle(float *out, int shift) { triangle<<<dim3(8, 8), 32>>>(out, shift); }

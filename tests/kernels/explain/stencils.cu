@@ -35,3 +35,11 @@ void run(float *a, float *b, int w, int h) {
   flat<<<(w * h + 255) / 256, 256>>>(a, b, w, w * h);
   two_each<<<1, 256>>>(a, b);
 }
+
+// A column of a tile is 4 steps along y and 1 along x from the next, which makes them no neighbours.
+__global__ void columns(float *out) {
+  __shared__ float tile[8 * 33];
+  const float *column = tile + threadIdx.y * 8 + threadIdx.x;
+  out[threadIdx.y * 8 + threadIdx.x] = column[0] + column[33] + column[66]; // load: index.idioms=
+}
+void run_columns(float *a) { columns<<<1, dim3(8, 4)>>>(a); }
