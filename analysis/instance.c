@@ -144,7 +144,9 @@ static void describe_verdict(const Instance *instance, const Facts *facts, Kerne
   report->only_traps = gap && !kernel_first_opaque(kernel);
   report->race_free = gap && facts->race_free != VERDICT_NO ? VERDICT_UNKNOWN : facts->race_free;
 
-  if (report->race_free == VERDICT_YES && (instance->launch->kernel->guesses.count || instance->shaped.is_guessed))
+  const Function *function = instance->launch->kernel;
+  if (report->race_free == VERDICT_YES &&
+      (function->guesses.count || function->rests_on_defaults || instance->shaped.is_guessed))
     report->race_free = VERDICT_CONDITIONAL;
   VEC_EACH (assumption, facts->assumes) string_list_add(arena, &report->assumes, arena_strdup(arena, *assumption));
   report->unknown = copy_text(arena, facts->unknown);
@@ -194,7 +196,8 @@ static void describe_facts(const Instance *instance, const Facts *facts, KernelR
              (BufferReport){copy_text(arena, kernel->objects.items[buffer->object].name), unique});
   }
   rules_run(&(RuleContext){arena, kernel, facts, report, instance->launch->kernel->guesses.count > 0,
-                           instance->shaped.is_guessed && instance->shaped.shape.lanes_guessed});
+                           instance->shaped.is_guessed && instance->shaped.shape.lanes_guessed,
+                           instance->launch->kernel->is_parallel_loop});
 }
 
 KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, const AnalysisOptions *options,

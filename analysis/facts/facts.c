@@ -2,9 +2,9 @@
 #include "analysis/facts/swap.h"
 #include "analysis/proofs/verdicts.h"
 
-static bool has_derived_unknowns(const Kernel *kernel) {
+static bool has_formulas(const Kernel *kernel) {
   VEC_EACH (instruction, kernel->graph.instructions) {
-    if (instruction->op == OP_PARAMETER && instruction->operands[0]) return true;
+    if (instruction->op == OP_STAND_IN || (instruction->op == OP_PARAMETER && instruction->operands[0])) return true;
   }
   return false;
 }
@@ -27,7 +27,7 @@ Facts *facts_compute(Arena *arena, const Kernel *kernel, FactsDepth depth, const
   const uint32_t *group_of = lane_facts_compute(arena, model, facts, depth, cancelled);
   Model *exact = NULL;
   if (depth != DEPTH_FAST && !(cancelled && *cancelled)) {
-    exact = has_derived_unknowns(kernel) ? model_create(scratch, kernel, USE_FORMULAS) : model;
+    exact = has_formulas(kernel) ? model_create(scratch, kernel, USE_FORMULAS) : model;
     verdicts_compute(arena, exact, group_of, facts, depth, cancelled);
   }
   if (depth != DEPTH_FAULTS) swap_suggest(arena, kernel, facts, cancelled);

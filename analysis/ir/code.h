@@ -28,6 +28,8 @@ typedef struct {
   uint32_t alignment;
   VEC(int64_t) extents;    // of an array, outermost first
   uint32_t element_size;   // of an array's innermost element, else the variable's size
+  const void *allocation;  // if not NULL, the global variables with this key are views of the same bytes
+  bool is_layout_guessed;  // so its costs are no reason to warn
   const Code *initializer; // of a STORAGE_FOLDED variable: stores to it
 } Variable;
 
@@ -124,6 +126,8 @@ struct Function {
   VEC(Parameter) parameters;
   Scalar result;
   bool is_kernel;
+  bool is_parallel_loop;       // each thread is an iteration of a loop, and the compiler chooses the instructions
+  bool rests_on_defaults;      // some of `cost_guesses` are defaults that its verdict does rest on; its errors are real
   bool is_library;             // from the prelude: its accesses are reported at the user's call
   bool reaches_launch;         // host code that is always worth following
   uint32_t token_count;        // host code that reaches no launch is followed only if it is short

@@ -8,6 +8,11 @@ static inline int64_t multiply_high(Scalar type, int64_t a, int64_t b) {
   return (int64_t)((unsigned __int128)(uint64_t)a * (uint64_t)b >> bits);
 }
 
+static inline int64_t floor_quotient(bool is_signed, int64_t a, int64_t b) {
+  if (b == 0 || !is_signed) return b == 0 ? 0 : (int64_t)((uint64_t)a / (uint64_t)b);
+  return b == -1 ? (int64_t) - (uint64_t)a : a / b - (a % b != 0 && (a < 0) != (b < 0));
+}
+
 static inline uint64_t reverse_bits(uint64_t value, uint32_t bits) {
   uint64_t reversed = 0;
   for (uint32_t i = 0; i < bits; i++) reversed = reversed << 1 | (value >> i & 1);
@@ -34,6 +39,9 @@ __attribute__((always_inline)) static inline int64_t op_on_integers(Op op, Scala
   case OP_MIN: return less ? a : b;
   case OP_MAX: return less ? b : a;
   case OP_MULTIPLY_HIGH: return multiply_high(type, a, b);
+  case OP_FLOOR_DIVIDE: return floor_quotient(is_signed, a, b);
+  case OP_MODULO: return (int64_t)(x - (uint64_t)floor_quotient(is_signed, a, b) * y);
+  case OP_STAND_IN: return b;
   case OP_EQUAL: return a == b;
   case OP_LESS: return less;
   case OP_LESS_EQUAL: return less || a == b;

@@ -26,6 +26,7 @@ typedef struct {
   ValueId size;           // of the allocation in bytes, if known
   uint32_t alignment;     // of the allocation
   bool alignment_assumed; // the language promises less
+  bool is_layout_guessed;
   bool may_be_null;
   bool is_dynamic;       // shared memory that the launch sizes
   uint32_t element_size; // 0 if unknown

@@ -59,6 +59,11 @@ typedef enum {
   OP_MIN,
   OP_MAX,
   OP_MULTIPLY_HIGH,
+  OP_FLOOR_DIVIDE, // these two round down, as Python does
+  OP_MODULO,
+  // (value, stand-in): strides and costs are those of the value. Proofs and witnesses see the stand-in, because the
+  // language promises that two threads' values differ wherever their stand-ins do.
+  OP_STAND_IN,
   // Two operands of one type, pointers too; the result is a bool.
   OP_EQUAL,
   OP_LESS,

@@ -2,12 +2,13 @@
 
 #include "analysis/lower/c/functions.h"
 #include "analysis/lower/cubecl/cubecl.h"
+#include "analysis/lower/taichi/taichi.h"
 #include "analysis/lower/wgsl/wgsl.h"
 
 Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options) {
   if (options->language == LANGUAGE_WGSL) return wgsl_lower_file(arena, file, options);
   if (options->language == LANGUAGE_CUBECL) return cubecl_lower_file(arena, file, options);
-  if (options->language > LANGUAGE_WGSL) return ARENA_NEW(arena, Program);
+  if (options->language == LANGUAGE_TAICHI) return taichi_lower_file(arena, file, options);
   Lowerer *lowerer = lowerer_load(arena, file, target, options);
   Program *program = lowerer->program;
   program->semantics.exited_threads_excused = options->language != LANGUAGE_OPENCL;

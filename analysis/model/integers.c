@@ -73,9 +73,9 @@ static const Term *divide(Model *model, const Instruction *instruction, const Te
     return term_operate(terms, instruction->op, type, type, dividend, divisor);
   if (fixed_by_launch && divisor->range.low < 1) VEC_PUSH(model->arena, model->divisors, divisor);
   const Term *(*operation)(Terms *, const Term *, const Term *) =
-      instruction->op == OP_DIVIDE ? term_divide : term_modulo;
+      instruction->op == OP_DIVIDE || instruction->op == OP_FLOOR_DIVIDE ? term_divide : term_modulo;
   const Term *result = operation(terms, dividend, divisor);
-  if (dividend->range.low >= 0 || !scalar_is_signed(type)) return result;
+  if (dividend->range.low >= 0 || !scalar_is_signed(type) || instruction->op >= OP_FLOOR_DIVIDE) return result;
   const Term *mirrored = term_scale(terms, operation(terms, term_scale(terms, dividend, -1), divisor), -1);
   return term_select(terms, term_nonnegative(terms, dividend), result, mirrored);
 }
@@ -127,6 +127,9 @@ const Term *translate_arithmetic(Model *model, const Instruction *instruction, c
   case OP_ADD: return term_recombine(terms, term_add(terms, left, right));
   case OP_SUBTRACT: return term_recombine(terms, term_subtract(terms, left, right));
   case OP_MULTIPLY: return term_multiply(terms, left, right);
+  case OP_STAND_IN: return model->naming == KEEP_NAMES ? left : right;
+  case OP_FLOOR_DIVIDE:
+  case OP_MODULO:
   case OP_DIVIDE:
   case OP_REMAINDER: return divide(model, instruction, left, right);
   case OP_AND: return term_bitwise(terms, ATOM_AND, left, right);

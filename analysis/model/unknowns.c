@@ -10,7 +10,7 @@ static void mark_size(Model *model, ValueId id, int depth) {
   const Instruction *size = graph_without_casts(&model->kernel->graph, id);
   if (depth > MAX_FORMULA_DEPTH || scalar_is_float(size->type) || size->type == SCALAR_BOOL) return;
   if (size->op == OP_PARAMETER) model->unknowns[size->value].is_size = true;
-  bool both = size->op == OP_MULTIPLY || size->op == OP_DIVIDE || size->op == OP_MIN;
+  bool both = size->op == OP_MULTIPLY || size->op == OP_DIVIDE || size->op == OP_FLOOR_DIVIDE || size->op == OP_MIN;
   bool first = (size->op == OP_PARAMETER && size->operands[0]) || size->op == OP_SUBTRACT ||
                size->op == OP_SHIFT_LEFT || size->op == OP_SHIFT_RIGHT ||
                (size->op == OP_ADD && is_constant(model->kernel, size->operands[1]));
@@ -53,7 +53,8 @@ static void find_sizes(Model *model) {
     for (int i = op == OP_SELECT; op_is_arithmetic(op) && i < 3; i++)
       is_position[id] |= is_position[instruction->operands[i]];
     if (op == OP_LESS) mark_limits(model, instruction, is_position);
-    if (op == OP_DIVIDE || op == OP_REMAINDER) mark_size(model, instruction->operands[1], 0);
+    if (op == OP_DIVIDE || op == OP_REMAINDER || op == OP_FLOOR_DIVIDE || op == OP_MODULO)
+      mark_size(model, instruction->operands[1], 0);
   }
   for (uint32_t loop = 1; loop < kernel->graph.loops.count; loop++) {
     ValueId variable = kernel_loop_variable(kernel, loop);
@@ -75,7 +76,7 @@ static UnknownModel *unknown_of(Model *model, ValueId id) {
 
 static void learn_multiple(Model *model, const Instruction *rest) {
   int64_t operand = 0;
-  if ((rest->op != OP_REMAINDER && rest->op != OP_AND) ||
+  if ((rest->op != OP_REMAINDER && rest->op != OP_MODULO && rest->op != OP_AND) ||
       !graph_is_constant(&model->kernel->graph, rest->operands[1], &operand) || operand < 1 || operand > INT32_MAX)
     return;
   const Instruction *subject = graph_without_casts(&model->kernel->graph, rest->operands[0]);

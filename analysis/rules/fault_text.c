@@ -13,6 +13,11 @@ static const char *ids_text(Arena *arena, const uint32_t ids[3], int axes) {
 static const char *thread_text(RuleContext *context, const Fault *fault, uint32_t index) {
   const uint32_t *block = context->kernel->block;
   const WitnessThread *thread = &fault->witness.threads.items[index];
+  if (context->is_parallel_loop) {
+    uint32_t inside = thread->thread[0] + block[0] * (thread->thread[1] + block[1] * thread->thread[2]);
+    return arena_printf(context->arena, "iteration %" PRIu64,
+                        (uint64_t)thread->block[0] * kernel_threads(context->kernel) + inside);
+  }
   const char *text = arena_printf(context->arena, "thread %s",
                                   ids_text(context->arena, thread->thread,
                                            block[2] > 1   ? 3

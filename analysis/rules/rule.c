@@ -61,7 +61,9 @@ Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *
   if (fault->other) {
     const Site *other = kernel_site(context->kernel, fault->other);
     VEC_PUSH(arena, finding->related,
-             (Related){other->span, arena_printf(arena, "the other thread's %s", access_kind_name(other->kind))});
+             (Related){other->span,
+                       arena_printf(arena, "the other %s's %s", context->is_parallel_loop ? "iteration" : "thread",
+                                    access_kind_name(other->kind))});
     for (uint32_t i = finding->related.count - 1; i > 0; i--) {
       Related later = finding->related.items[i];
       finding->related.items[i] = finding->related.items[i - 1];

@@ -9,6 +9,7 @@ typedef struct {
   KernelReport *report;  // its accesses are those of `facts`, in the same order
   bool guessed_instance; // its template arguments are a guess
   bool shape_is_open;    // the block is guessed, in a language whose hosts give it any shape
+  bool is_parallel_loop; // see Function
 } RuleContext;
 
 // A rule has the checks that it needs.

@@ -1,11 +1,12 @@
 // vectorizable: two or four of a thread's global accesses are neighbours, and could be one wide access.
 // Harm:   each is a request of its own, which fetches the same sectors again.
 // Remedy: move them through a vector type, such as float4, once the address is aligned for it.
-// Silent: where the address is known not to be aligned, and about all but the first of the accesses.
+// Silent: where the address is known not to be aligned, and about all but the first of the accesses. Also in a
+//         parallel loop, whose language has no wide accesses.
 #include "analysis/rules/rule.h"
 
 static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
-  if (!facts->vector_bytes) return;
+  if (!facts->vector_bytes || context->is_parallel_loop) return;
   const char *alignment = facts->vector_is_aligned ? "which is proved to be aligned"
                                                    : "if its address is aligned to that, which is not proved";
   rule_report(context, &rule_vectorizable, facts->instruction, "%u neighbouring %ss of `%s` could be one of %u B, %s",

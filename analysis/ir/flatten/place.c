@@ -85,7 +85,12 @@ static uint32_t add_memory(Flattener *flattener, const Variable *variable) {
     place.object.size = flattener->shared_bytes;
     place.object.is_dynamic = true;
   }
+  place.object.is_layout_guessed = variable->is_layout_guessed;
+  if (variable->allocation)
+    place.object.storage = map_get_number(&flattener->lasting_places, map_key(variable->allocation));
   uint32_t index = place_add(flattener, place);
+  if (variable->allocation && !place.object.storage)
+    map_put_number(flattener->arena, &flattener->lasting_places, map_key(variable->allocation), index);
   if (dynamic && !flattener->dynamic_shared) flattener->dynamic_shared = index;
   map_put_number(flattener->arena, &flattener->lasting_places, map_key(variable), index);
   return index;

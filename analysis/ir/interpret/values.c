@@ -19,6 +19,7 @@ Datum made_up(const Machine *machine, Scalar type, uint64_t key, uint8_t taint) 
 }
 
 static inline uint8_t taint_of(Op op, Scalar type, Scalar operand_type, Datum a, Datum b, Datum c) {
+  if (op == OP_STAND_IN) return b.taint;
   if (op == OP_SELECT) return a.taint | (a.value ? b.taint : c.taint);
   uint8_t taint = a.taint | b.taint;
   if (!taint) return 0;

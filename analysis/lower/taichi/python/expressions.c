@@ -1,0 +1,215 @@
+// Literals, displays and comprehensions, and the dispatch to every other expression.
+#include "analysis/lower/taichi/evaluator.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_COMPREHENSION_TRIPS = 256 };
+
+static Value name(Evaluator *self, const Phrase *phrase) { return py_look_up(self, phrase->text); }
+
+static Value number(Evaluator *self, const Phrase *phrase) {
+  char *digits = arena_strdup(self->arena, phrase->text), *end = digits;
+  for (const char *at = phrase->text; *at; at++) {
+    if (*at != '_') *end++ = (char)(*at | 0x20);
+  }
+  *end = '\0';
+  if (strchr(digits, 'j')) return py_gap(self, "a complex number is not understood");
+  if (phrase_is(phrase, "float")) return py_float(self, strtod(digits, NULL));
+  int base = !*digits ? 10 : digits[1] == 'x' ? 16 : digits[1] == 'o' ? 8 : digits[1] == 'b' ? 2 : 10;
+  return py_integer(self, (int64_t)strtoull(digits + (base == 10 ? 0 : 2), NULL, base));
+}
+
+static Value keyword(Evaluator *self, const Phrase *phrase) {
+  return phrase_is(phrase, "none") || phrase_is(phrase, "ellipsis") ? PY_NONE
+                                                                    : py_boolean(self, phrase_is(phrase, "true"));
+}
+
+static Value string(Evaluator *self, const Phrase *phrase) {
+  const Phrase *content = phrase_child(phrase, "string_content");
+  bool is_plain = phrase_is(phrase, "string");
+  PHRASE_EACH (part, phrase) {
+    if (phrase_is(part, "string")) py_evaluate(self, part);
+    if (!phrase_is(part, "interpolation")) continue;
+    py_value(self, phrase_field(part, "expression"));
+    is_plain = false;
+  }
+  return is_plain ? py_string(content ? content->text : "") : py_unknown(self);
+}
+
+static Value inner(Evaluator *self, const Phrase *phrase) { return py_evaluate(self, phrase_first(phrase)); }
+
+void py_unpack(Evaluator *self, Value packed, ValueVector *values, bool *is_open) {
+  if (values->count > MAX_ITEMS || !py_enumerate(self, packed, MAX_ITEMS, values)) *is_open = true;
+}
+
+// A list in a kernel holds values, which later stores do not change.
+static Value list(Evaluator *self, const Phrase *phrase) {
+  ValueVector values = {0};
+  bool is_open = false;
+  PHRASE_EACH (item, phrase) {
+    if (phrase_is(item, "list_splat"))
+      py_unpack(self, py_value(self, phrase_first(item)), &values, &is_open);
+    else if (values.count < MAX_ITEMS)
+      VEC_PUSH(self->arena, values, py_value(self, item));
+    else
+      is_open = true;
+  }
+  return is_open ? py_gap(self, "the length of the list is not known") : py_items(self, VALUE_LIST, values);
+}
+
+static Value dictionary(Evaluator *self, const Phrase *phrase) {
+  Value made = py_items(self, VALUE_DICTIONARY, (ValueVector){0});
+  PHRASE_EACH (pair, phrase) {
+    Value key = phrase_is(pair, "pair") ? py_value(self, phrase_field(pair, "key")) : PY_ABSENT;
+    if (key.kind <= VALUE_UNKNOWN || made.items->keys.count == MAX_ITEMS)
+      return py_gap(self, "the keys of the dictionary are not known");
+    VEC_PUSH(self->arena, made.items->keys, key);
+    VEC_PUSH(self->arena, made.items->values, py_value(self, phrase_field(pair, "value")));
+  }
+  return made;
+}
+
+// False if the clauses from this one on are not static.
+static bool run_clauses(Evaluator *self, const Phrase *clause, const Phrase *body, Items *made) {
+  if (!clause) {
+    bool is_pair = phrase_is(body, "pair");
+    if (is_pair) VEC_PUSH(self->arena, made->keys, py_value(self, phrase_field(body, "key")));
+    VEC_PUSH(self->arena, made->values, py_value(self, is_pair ? phrase_field(body, "value") : body));
+    return made->values.count <= MAX_ITEMS;
+  }
+  if (!py_has_steps(self) || !py_enter(self)) return false;
+  ValueVector values = {0};
+  bool is_static = true;
+  if (phrase_is(clause, "if_clause")) {
+    int truth = py_truth(py_value(self, phrase_first(clause)));
+    is_static = truth == 0 || (truth == 1 && run_clauses(self, phrase_next(clause), body, made));
+  } else {
+    is_static = py_enumerate(self, py_value(self, phrase_field(clause, "right")), MAX_COMPREHENSION_TRIPS, &values);
+  }
+  for (uint32_t i = 0; is_static && i < values.count; i++) {
+    py_bind_targets(self, phrase_field(clause, "left"), values.items[i]);
+    is_static = run_clauses(self, phrase_next(clause), body, made);
+  }
+  py_leave(self);
+  return is_static;
+}
+
+static Value comprehension(Evaluator *self, const Phrase *phrase) {
+  const Phrase *body = phrase_field(phrase, "body");
+  Value made = py_items(self, phrase_is(body, "pair") ? VALUE_DICTIONARY : VALUE_LIST, (ValueVector){0});
+  Names *outer = self->frame->names;
+  self->frame->names = py_names(self, outer);
+  bool is_static = run_clauses(self, phrase_next(body), body, made.items);
+  self->frame->names = outer;
+  return is_static ? made : py_gap(self, "the range of the comprehension is not known");
+}
+
+static Value slice(Evaluator *self, const Phrase *phrase) {
+  Value made = PY_ITEMS(self, VALUE_SLICE, PY_ABSENT, PY_ABSENT, PY_ABSENT);
+  uint32_t position = 0;
+  for (const Phrase *part = phrase->child; part && position < 3; part = part->next) {
+    if (part->named)
+      made.items->values.items[position] = py_value(self, part);
+    else
+      position++;
+  }
+  return made;
+}
+
+static Value binary(Evaluator *self, const Phrase *phrase) {
+  Value left = py_value(self, phrase_field(phrase, "left"));
+  Value right = py_value(self, phrase_field(phrase, "right"));
+  const Phrase *spelling = phrase_field(phrase, "operator");
+  return py_operator(self, spelling ? spelling->kind : "", left, right);
+}
+
+static Value named(Evaluator *self, const Phrase *phrase) {
+  Value value = py_value(self, phrase_field(phrase, "value"));
+  py_assign(self, phrase_field(phrase, "name"), value);
+  return value;
+}
+
+static const struct {
+  const char *kind;
+  Value (*evaluate)(Evaluator *self, const Phrase *phrase);
+} expressions[] = {
+    {"identifier", name},
+    {"attribute", py_evaluate_attribute},
+    {"subscript", py_evaluate_subscript},
+    {"binary_operator", binary},
+    {"integer", number},
+    {"float", number},
+    {"call", py_evaluate_call},
+    {"assignment", py_evaluate_assignment},
+    {"augmented_assignment", py_evaluate_update},
+    {"parenthesized_expression", inner},
+    {"type", inner},
+    {"comparison_operator", py_evaluate_comparison},
+    {"unary_operator", py_evaluate_unary},
+    {"not_operator", py_evaluate_unary},
+    {"boolean_operator", py_evaluate_logic},
+    {"conditional_expression", py_evaluate_conditional},
+    {"list", list},
+    {"tuple", list},
+    {"set", list},
+    {"expression_list", list},
+    {"true", keyword},
+    {"false", keyword},
+    {"none", keyword},
+    {"ellipsis", keyword},
+    {"string", string},
+    {"concatenated_string", string},
+    {"dictionary", dictionary},
+    {"list_comprehension", comprehension},
+    {"generator_expression", comprehension},
+    {"dictionary_comprehension", comprehension},
+    {"slice", slice},
+    {"lambda", py_closure},
+    {"named_expression", named},
+};
+
+static Value dispatch(Evaluator *self, const Phrase *phrase) {
+  for (size_t i = 0; i < COUNT_OF(expressions) && !phrase->broken; i++) {
+    if (phrase_is(phrase, expressions[i].kind)) return expressions[i].evaluate(self, phrase);
+  }
+  if (phrase->broken) self->here = phrase_error(phrase);
+  return py_gap(self, phrase->broken ? "the syntax is broken here" : "this kind of expression is not understood");
+}
+
+// A value carries the guess that any of its operands rested on. An object does not: its members carry their own.
+Value py_evaluate(Evaluator *self, const Phrase *phrase) {
+  if (!phrase || !py_enter(self)) return py_unknown_named(self, "value");
+  Span outer = self->here;
+  const Guess *outer_guess = self->guess;
+  self->here = phrase->span;
+  self->guess = NULL;
+  Value value = dispatch(self, phrase);
+  if (value.kind == VALUE_UNKNOWN && value.mystery->settled.kind) value = value.mystery->settled;
+  py_rely(self, value.guess);
+  if (value.kind >= VALUE_NONE && value.kind <= VALUE_LEVEL && !self->kernel) value.guess = self->guess;
+  self->guess = outer_guess;
+  py_rely(self, value.guess);
+  self->here = outer;
+  py_leave(self);
+  return value;
+}
+
+Value py_value(Evaluator *self, const Phrase *phrase) { return py_load(self, py_evaluate(self, phrase)); }
+
+Value py_evaluate_outside(Evaluator *self, Names *names, const Phrase *phrase) {
+  Frame *frame = self->frame;
+  Compilation *kernel = self->kernel;
+  self->frame = &(Frame){.names = names, .own_names = names, .depth = frame->depth + 1};
+  self->kernel = NULL;
+  Value value = py_evaluate(self, phrase);
+  self->frame = frame;
+  self->kernel = kernel;
+  return value;
+}
+
+bool py_is_static(const Phrase *phrase) {
+  while (phrase_is(phrase, "parenthesized_expression")) phrase = phrase_first(phrase);
+  const Phrase *callee = phrase_is(phrase, "call") ? phrase_field(phrase, "function") : NULL;
+  return phrase_says(phrase_is(callee, "attribute") ? phrase_field(callee, "attribute") : callee, "static");
+}

@@ -1,0 +1,186 @@
+// Modules. One is read only when a name from it is used, so a kernel's constants cost just the files that define them.
+#include "analysis/lower/taichi/evaluator.h"
+
+#include <string.h>
+
+enum { MAX_MODULES = 64, MAX_SEARCHED_FOLDERS = 8, MAX_DOTTED_BYTES = 200 };
+
+typedef struct {
+  const Phrase *tree;
+  Names *names; // NULL until it has begun to run
+} Module;
+
+static Module *module_of(Evaluator *self, const SourceFile *file) {
+  Module *module = map_get(&self->modules, map_key(file));
+  if (module) return module;
+  module = ARENA_NEW(self->arena, Module);
+  module->tree = phrase_read_file(&self->reader, file);
+  map_put(self->arena, &self->modules, map_key(file), module);
+  VEC_PUSH(self->arena, self->program->files, file);
+  return module;
+}
+
+const Phrase *py_module_tree(Evaluator *self, const SourceFile *file) { return module_of(self, file)->tree; }
+
+Value py_run_module(Evaluator *self, const SourceFile *file, bool is_main) {
+  if (self->modules.count >= MAX_MODULES && !map_get(&self->modules, map_key(file))) return PY_ABSENT;
+  Module *module = module_of(self, file);
+  if (module->names) return (Value){.kind = VALUE_MODULE, .module = module->names};
+  module->names = py_names(self, NULL);
+  module->names->file = file;
+  py_name(self, module->names, "__name__")->value = py_string(is_main ? "__main__" : file->path);
+  Evaluator outer = *self;
+  self->frame = &(Frame){.names = module->names, .own_names = module->names};
+  self->kernel = NULL;
+  self->guess = self->setting = NULL;
+  self->undecided = self->repeating = 0;
+  self->is_exploring &= is_main;
+  PHRASE_EACH (statement, module->tree) py_run(self, statement);
+  self->frame = outer.frame;
+  self->kernel = outer.kernel;
+  self->guess = outer.guess;
+  self->setting = outer.setting;
+  self->undecided = outer.undecided;
+  self->repeating = outer.repeating;
+  self->is_exploring = outer.is_exploring;
+  return (Value){.kind = VALUE_MODULE, .module = module->names};
+}
+
+// The length of the path of the folder that holds the first `length` bytes of `path`.
+static size_t parent_length(const char *path, size_t length) {
+  while (length && path[--length] != '/') continue;
+  return length;
+}
+
+static const SourceFile *read_module(Evaluator *self, const char *folder, size_t length, const char *relative) {
+  const FileProvider *files = self->options->files;
+  const char *stem = arena_printf(self->arena, "%.*s%s%s", (int)length, folder, *relative ? "/" : "", relative);
+  const SourceFile *package = files->read(files->context, arena_printf(self->arena, "%s/__init__.py", stem));
+  return package || !*relative ? package : files->read(files->context, arena_printf(self->arena, "%s.py", stem));
+}
+
+// An absolute name is looked for beside the importer, in the folders above it, and then anywhere in the workspace.
+static const SourceFile *find_module(Evaluator *self, const char *dotted, const SourceFile *importer) {
+  const FileProvider *files = self->options->files;
+  if (!files || !files->read || strlen(dotted) > MAX_DOTTED_BYTES) return NULL;
+  size_t dots = strspn(dotted, "."), length = parent_length(importer->path, strlen(importer->path));
+  char *relative = arena_strdup(self->arena, dotted + dots);
+  for (char *at = relative; (at = strchr(at, '.'));) *at = '/';
+  for (size_t i = 1; i < dots; i++) length = parent_length(importer->path, length);
+  if (dots) return read_module(self, importer->path, length, relative);
+  for (int i = 0; i < MAX_SEARCHED_FOLDERS && (length || !i); i++, length = parent_length(importer->path, length)) {
+    const SourceFile *file = read_module(self, importer->path, length, relative);
+    if (file && file != importer) return file;
+  }
+  if (!files->find_by_suffix) return NULL;
+  return files->find_by_suffix(files->context, arena_printf(self->arena, "%s.py", relative), importer->path);
+}
+
+// Taichi's examples are ordinary modules inside its package.
+static bool is_library(Evaluator *self, const char *dotted) {
+  const char *top = arena_string(self->arena, dotted, strcspn(dotted, "."));
+  return py_is_one_of(top, "taichi gstaichi quadrants math numpy torch argparse dataclasses") &&
+         !strstr(dotted, ".examples");
+}
+
+static Value library_module(Evaluator *self, const char *dotted) {
+  Value value = {.kind = VALUE_LIBRARY, .text = ""};
+  for (const char *at = dotted; *at && value.kind == VALUE_LIBRARY; at += strspn(at, ".")) {
+    size_t length = strcspn(at, ".");
+    value = py_library_member(self, value.text, arena_string(self->arena, at, length));
+    at += length;
+  }
+  return value;
+}
+
+// A module that is not found is a mystery, whose members may yet be modules: a package needs no file.
+static Value open_module(Evaluator *self, const char *dotted, const SourceFile *importer) {
+  if (is_library(self, dotted)) return library_module(self, dotted);
+  const char *key = arena_printf(self->arena, "%s %s", dotted, importer->path);
+  Value *known = map_get_string(&self->imports, key, strlen(key));
+  if (known) return *known;
+  const SourceFile *file = find_module(self, dotted, importer);
+  Value value = file ? py_run_module(self, file, false) : PY_ABSENT;
+  if (!value.kind) {
+    const char *last = strrchr(dotted, '.');
+    value = py_unknown_named(self, last ? last + 1 : dotted);
+    value.mystery->module = dotted;
+    value.mystery->importer = importer;
+  }
+  map_put_string(self->arena, &self->imports, key, strlen(key), arena_copy(self->arena, &value, 1, sizeof value));
+  return value;
+}
+
+static Value submodule(Evaluator *self, const char *package, const SourceFile *importer, const char *name) {
+  const char *dotted = arena_printf(self->arena, "%s%s%s", package, package[strspn(package, ".")] ? "." : "", name);
+  return open_module(self, dotted, importer);
+}
+
+static Value wildcard_member(Evaluator *self, const Names *names, const char *name) {
+  Value member = PY_ABSENT;
+  for (uint32_t i = names->wildcards.count; i-- > 0 && !member.kind && py_enter(self); py_leave(self)) {
+    Value module = py_resolve_import(self, names->wildcards.items[i]);
+    if (module.kind == VALUE_MODULE) member = py_module_member(self, module, name);
+    if (module.kind == VALUE_LIBRARY && py_library_has(self, name)) member = py_library_member(self, module.text, name);
+  }
+  return member;
+}
+
+Value py_module_member(Evaluator *self, Value module, const char *name) {
+  if (module.kind == VALUE_UNKNOWN) {
+    const Mystery *mystery = module.mystery;
+    return mystery->module && !py_find(&mystery->members, name)
+               ? submodule(self, mystery->module, mystery->importer, name)
+               : PY_ABSENT;
+  }
+  Names *names = module.module;
+  const Name *own = py_find(names, name);
+  if (own && own->value.kind && !(own->value.kind == VALUE_IMPORT && own->value.mystery->is_named))
+    return py_resolve_import(self, own->value);
+  // Modules may import all of each other.
+  ValueVector wildcards = names->wildcards;
+  names->wildcards.count = 0;
+  Value member = wildcard_member(self, &(Names){.wildcards = wildcards}, name);
+  names->wildcards = wildcards;
+  if (member.kind || !strstr(names->file->path, "/__init__.py")) return member;
+  member = submodule(self, ".", names->file, name);
+  return member.kind == VALUE_MODULE ? member : PY_ABSENT;
+}
+
+// While an import is being resolved, its mystery counts as named, so that a package can import its own modules.
+Value py_resolve_import(Evaluator *self, Value value) {
+  if (value.kind != VALUE_IMPORT) return value;
+  Mystery *import = value.mystery;
+  if (import->settled.kind) return import->settled;
+  if (import->is_named || !py_enter(self)) return py_unknown(self);
+  import->is_named = true;
+  Value module = open_module(self, import->module, import->importer);
+  import->settled = import->name ? py_member(self, module, import->name, false) : module;
+  import->is_named = false;
+  py_leave(self);
+  return import->settled;
+}
+
+static Value import_of(Evaluator *self, const char *module, const char *member) {
+  Mystery import = {.name = member, .module = module, .importer = self->here.file};
+  return (Value){.kind = VALUE_IMPORT, .mystery = arena_copy(self->arena, &import, 1, sizeof import)};
+}
+
+void py_import(Evaluator *self, const Phrase *statement) {
+  const Phrase *from = phrase_field(statement, "module_name");
+  const char *package = from ? span_text(self->arena, from->span) : NULL;
+  Names *names = self->frame->names;
+  PHRASE_EACH (item, statement) {
+    if (item == from) continue;
+    if (phrase_is(item, "wildcard_import") && package) {
+      VEC_PUSH(self->arena, names->wildcards, import_of(self, package, NULL));
+      continue;
+    }
+    const Phrase *alias = phrase_field(item, "alias"), *name = alias ? phrase_field(item, "name") : item;
+    if (!phrase_first(name)) continue;
+    // `import a.b` binds a.
+    const char *imported = alias ? span_text(self->arena, name->span) : phrase_first(name)->text;
+    py_bind(self, py_name(self, names, alias ? alias->text : imported),
+            package ? import_of(self, package, imported) : import_of(self, imported, NULL));
+  }
+}

@@ -1,0 +1,120 @@
+// Names and their values, and what becomes of them in code that may or may not run.
+#include "analysis/lower/taichi/evaluator.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char builtins[] = "abs all any bool classmethod dict enumerate float getattr hasattr int isinstance len "
+                               "list max min pow print property range reversed round setattr staticmethod sum super "
+                               "tuple zip";
+
+Names *py_names(Evaluator *self, Names *parent) {
+  Names *names = ARENA_NEW(self->arena, Names);
+  names->parent = parent;
+  return names;
+}
+
+Name *py_find(const Names *names, const char *text) { return map_get_string(&names->by_text, text, strlen(text)); }
+
+Name *py_name(Evaluator *self, Names *names, const char *text) {
+  Name *name = py_find(names, text);
+  if (name) return name;
+  name = ARENA_NEW(self->arena, Name);
+  name->name = text;
+  map_put_string(self->arena, &names->by_text, text, strlen(text), name);
+  VEC_PUSH(self->arena, names->names, name);
+  return name;
+}
+
+void py_bind(Evaluator *self, Name *name, Value value) {
+  if (self->undecided && !self->kernel) VEC_PUSH(self->arena, self->changes, (Change){name, name->value});
+  name->value = value;
+}
+
+Value py_look_up(Evaluator *self, const char *text) {
+  Names *names = self->frame->names;
+  for (;; names = names->parent) {
+    const Name *name = py_find(names, text);
+    if (name && name->value.kind) return py_resolve_import(self, name->value);
+    if (!names->parent) break;
+  }
+  Value value = py_module_member(self, (Value){.kind = VALUE_MODULE, .module = names}, text);
+  if (value.kind) return value;
+  if (py_is_one_of(text, builtins)) return py_library_member(self, "", text);
+  // It may come with all the names of a module that was not found.
+  if (strcmp(text, "ti") == 0) return py_library_member(self, "", "taichi");
+  return py_name(self, names, text)->value = py_unknown_named(self, text);
+}
+
+static bool is_vague(Value value) { return value.kind <= VALUE_NONE; }
+
+Value py_merge(Evaluator *self, const char *name, Value first, Value second) {
+  if (!first.kind || !second.kind) return first.kind ? first : second;
+  if (py_same(self, first, second)) return first.guess ? first : second;
+  Value kept = is_vague(first) && !is_vague(second) ? second : first;
+  // An object that is there or is None is there wherever it is used.
+  bool is_object = kept.kind >= VALUE_ARRAY;
+  if (is_object && (first.kind == VALUE_NONE || second.kind == VALUE_NONE)) return kept;
+  if (!is_object && (first.kind == VALUE_UNKNOWN || second.kind == VALUE_UNKNOWN)) return py_unknown_named(self, name);
+  int64_t integer = 0;
+  if (py_is_integer(kept, &integer) && kept.code->type != SCALAR_BOOL)
+    kept.guess = py_guess(self, true, "%s is %" PRId64 ", one of the values that it is given", name, integer);
+  else if (py_is_constant(kept) && scalar_is_float(kept.code->type))
+    return py_unknown_named(self, name);
+  else
+    kept.guess = py_guess(self, !is_object, "%s has one of the values that it is given", name);
+  return kept;
+}
+
+typedef struct {
+  Name *name;
+  Value after[2];
+} Outcome;
+
+typedef struct {
+  VEC(Outcome *) list;
+  Map by_name;
+} Outcomes;
+
+// Records what an arm did to each name, and takes it back.
+static void undo_arm(Evaluator *self, uint32_t start, int arm, Outcomes *outcomes) {
+  for (uint32_t i = start; i < self->changes.count; i++) {
+    const Change *change = &self->changes.items[i];
+    Outcome *outcome = map_get(&outcomes->by_name, map_key(change->name));
+    if (!outcome) {
+      outcome = arena_copy(self->arena, &(Outcome){change->name, {change->before, change->before}}, 1, sizeof *outcome);
+      map_put(self->arena, &outcomes->by_name, map_key(change->name), outcome);
+      VEC_PUSH(self->arena, outcomes->list, outcome);
+    }
+    outcome->after[arm] = change->name->value;
+  }
+  self->steps_left -= (self->changes.count - start) / 4;
+  for (; self->changes.count > start; self->changes.count--)
+    VEC_LAST(self->changes).name->value = VEC_LAST(self->changes).before;
+}
+
+Flow py_run_undecided(Evaluator *self, Arm arm, const void *context) {
+  Frame *frame = self->frame;
+  Outcomes outcomes = {0};
+  uint32_t start = self->changes.count;
+  Flow flows[2];
+  self->undecided++;
+  for (int i = 0; i < 2; i++) {
+    flows[i] = arm(self, context, i == 0);
+    undo_arm(self, start, i, &outcomes);
+    if (flows[i] == FLOW_RETURN) frame->early_result = py_merge(self, "a result", frame->early_result, frame->result);
+    frame->result = PY_ABSENT;
+  }
+  self->undecided--;
+  // The code after the branch sees what the arms that reach it did.
+  int only = -1;
+  if (flows[0] != flows[1] && (flows[0] >= FLOW_RETURN || flows[1] >= FLOW_RETURN)) only = flows[0] > flows[1];
+  VEC_EACH (each, outcomes.list) {
+    const Outcome *outcome = *each;
+    bool keeps_one = only >= 0 && (outcome->after[only].kind || flows[!only] == FLOW_RAISE);
+    py_bind(self, outcome->name,
+            keeps_one ? outcome->after[only]
+                      : py_merge(self, outcome->name->name, outcome->after[0], outcome->after[1]));
+  }
+  return only >= 0 ? flows[only] : flows[0] == flows[1] ? flows[0] : FLOW_NEXT;
+}

@@ -1,0 +1,201 @@
+// Runs the file as a program. For the kernels that this does not call, it then tries ever less likely code: the files
+// that use this one, the functions and classes that nothing called, and the branches that were not taken.
+#include "analysis/lower/taichi/taichi.h"
+
+#include "analysis/lower/taichi/evaluator.h"
+
+#include <string.h>
+
+enum {
+  MODULE_STEPS = 400000,
+  EXPLORING_STEPS = 400000,
+  ALL_KERNEL_STEPS = 3000000,
+  MAX_USERS = 3,
+  DEFAULT_BLOCK = 128
+};
+
+typedef VEC(const Phrase *) PhraseList;
+
+typedef struct {
+  Evaluator evaluator;
+  PhraseList definitions; // of the kernels
+} Explorer;
+
+static bool is_marked_as_kernel(const Phrase *decorated) {
+  PHRASE_EACH (decorator, decorated) {
+    const Phrase *named = phrase_is(decorator, "decorator") ? phrase_first(decorator) : NULL;
+    if (phrase_is(named, "call")) named = phrase_field(named, "function");
+    if (phrase_says(phrase_is(named, "attribute") ? phrase_field(named, "attribute") : named, "kernel")) return true;
+  }
+  return false;
+}
+
+static void find_kernels(Explorer *explorer, const Phrase *phrase) {
+  Evaluator *self = &explorer->evaluator;
+  if (is_marked_as_kernel(phrase) && phrase_is(phrase_field(phrase, "definition"), "function_definition")) {
+    VEC_PUSH(self->arena, explorer->definitions, phrase_field(phrase, "definition"));
+  } else if (is_marked_as_kernel(phrase)) {
+    Problem problem = {phrase_error(phrase), "a kernel is not analysed: the syntax is broken here"};
+    VEC_PUSH(self->arena, self->program->problems, problem);
+  }
+  PHRASE_EACH (part, phrase) {
+    if (!phrase_is(part, "expression_statement")) find_kernels(explorer, part);
+  }
+}
+
+static bool is_compiled(const Evaluator *self, const Phrase *definition) {
+  return map_get(&self->instance_counts, map_key(definition));
+}
+
+// The first kernel that has no instance yet, or NULL.
+static const Phrase *first_missing(const Explorer *explorer) {
+  VEC_EACH (definition, explorer->definitions) {
+    if (!is_compiled(&explorer->evaluator, *definition)) return *definition;
+  }
+  return NULL;
+}
+
+// The class or function at the top of the file that holds the definition.
+static const char *outermost_name(const Phrase *definition) {
+  const Phrase *outermost = definition;
+  for (const Phrase *outer = definition; outer; outer = outer->parent) {
+    if (phrase_is(outer, "class_definition") || phrase_is(outer, "function_definition")) outermost = outer;
+  }
+  return py_definition_name(outermost);
+}
+
+static StringList files_mentioning(Evaluator *self, const char *name) {
+  const FileProvider *files = self->options->files;
+  StringList paths = {0};
+  if (files && files->find_mentions) files->find_mentions(files->context, name, self->arena, &paths);
+  return paths;
+}
+
+// A user names both this module, or its package, and what the module defines.
+static void run_users(Explorer *explorer) {
+  Evaluator *self = &explorer->evaluator;
+  const char *path = self->root->path, *stem = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+  StringList importers = files_mentioning(self, arena_string(self->arena, stem, strcspn(stem, ".")));
+  Map tried = {0};
+  VEC_EACH (definition, explorer->definitions) {
+    if (is_compiled(self, *definition) || !importers.count) continue;
+    StringList users = files_mentioning(self, outermost_name(*definition));
+    for (uint32_t i = 0, j = 0; i < users.count && j < importers.count && tried.count < MAX_USERS;) {
+      const char *user = users.items[i];
+      int order = strcmp(user, importers.items[j]);
+      i += order <= 0;
+      j += order >= 0;
+      if (order || strcmp(user, path) == 0 || map_get_string(&tried, user, strlen(user)) ||
+          is_compiled(self, *definition))
+        continue;
+      map_put_string(self->arena, &tried, user, strlen(user), user);
+      const SourceFile *file = self->options->files->read(self->options->files->context, user);
+      self->steps_left = MODULE_STEPS;
+      if (file) py_run_module(self, file, true);
+    }
+  }
+}
+
+static void call_blindly(Evaluator *self, Value callee) { py_call(self, callee, &(Call){.is_open = true}); }
+
+// An object of the class: the last that was made, or else one made with unknown arguments.
+static Value object_of(Evaluator *self, Instance *class) {
+  uint64_t key = map_key(class->definition);
+  if (!map_get(&self->objects, key)) call_blindly(self, (Value){.kind = VALUE_CLASS, .instance = class});
+  Instance *object = map_get(&self->objects, key);
+  return object ? (Value){.kind = VALUE_INSTANCE, .instance = object} : py_unknown_named(self, "self");
+}
+
+static void call_uncalled(Evaluator *self, Value function) {
+  Closure closure = *function.closure;
+  if (closure.owner && closure.binds != BINDS_NOTHING) closure.self = object_of(self, closure.owner);
+  if (closure.role ? is_compiled(self, closure.definition)
+                   : map_get(&self->visited, map_key(closure.definition)) != NULL)
+    return;
+  function.closure = arena_copy(self->arena, &closure, 1, sizeof closure);
+  self->here = closure.definition->span;
+  if (closure.role)
+    py_call_kernel(self, function.closure, &(Call){.is_open = true});
+  else
+    call_blindly(self, function);
+}
+
+static void run_skipped_arm(Evaluator *self, Unvisited unvisited) {
+  Frame *outer = self->frame;
+  unvisited.frame.caller = NULL;
+  unvisited.frame.jumps = NULL;
+  map_put(self->arena, &self->visited, map_key(unvisited.block), unvisited.block);
+  self->frame = &unvisited.frame;
+  self->setting = py_guess(self, true, "the branch at line %u is taken", span_start(unvisited.block->span).line);
+  py_run(self, unvisited.block);
+  self->setting = NULL;
+  self->frame = outer;
+}
+
+// Functions whose names nothing else in the file mentions go first, since they lead to the others.
+static bool is_entry(const Evaluator *self, const Phrase *definition) {
+  const char *name = py_definition_name(definition), *first = strstr(self->root->text, name);
+  return !first || !strstr(first + strlen(name), name);
+}
+
+static void explore(Explorer *explorer) {
+  Evaluator *self = &explorer->evaluator;
+  enum { ENTRIES, FUNCTIONS, ARMS };
+  for (int round = ENTRIES; round <= ARMS; round++) {
+    for (uint32_t i = 0; i < self->unvisited.count && py_has_steps(self) && first_missing(explorer); i++) {
+      Unvisited unvisited = self->unvisited.items[i];
+      if (!unvisited.block && (round > ENTRIES || is_entry(self, unvisited.callee.closure->definition)))
+        call_uncalled(self, unvisited.callee);
+      else if (unvisited.block && round == ARMS && !map_get(&self->visited, map_key(unvisited.block)))
+        run_skipped_arm(self, unvisited);
+      self->steps_left -= 1 + self->root->size / 16384;
+    }
+  }
+}
+
+// What is left is defined where no code led, so only the module's names are known to it.
+static void compile_the_rest(Explorer *explorer) {
+  Evaluator *self = &explorer->evaluator;
+  for (uint32_t done = 0, next = 0; next < explorer->definitions.count || done < self->kernels.count;) {
+    self->steps_left = EXPLORING_STEPS / 4;
+    if (done < self->kernels.count) {
+      Value kernel = self->kernels.items[done++];
+      if (!is_compiled(self, kernel.closure->definition)) call_uncalled(self, kernel);
+    } else if (!is_compiled(self, explorer->definitions.items[next++])) {
+      py_define(self, explorer->definitions.items[next - 1]->parent);
+    }
+  }
+}
+
+Program *taichi_lower_file(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
+  Program *program = ARENA_NEW(arena, Program);
+  program->semantics.exited_threads_excused = true;
+  Explorer explorer = {
+      .evaluator = {.arena = arena,
+                    .options = options,
+                    .program = program,
+                    .root = file,
+                    .reader = {arena, DIALECT_PYTHON, analysis_cache_trees(options->cache), options->cancelled, {0}},
+                    .here = {file, 0, 0},
+                    .steps_left = MODULE_STEPS,
+                    .kernel_steps_left = ALL_KERNEL_STEPS,
+                    .fields = ARENA_NEW(arena, Level),
+                    .default_float = SCALAR_F32,
+                    .default_integer = SCALAR_I32,
+                    .default_block = DEFAULT_BLOCK}};
+  Evaluator *self = &explorer.evaluator;
+  find_kernels(&explorer, py_module_tree(self, file));
+  if (explorer.definitions.count) {
+    Names *names = py_names(self, py_run_module(self, file, true).module);
+    self->frame = arena_copy(arena, &(Frame){.names = names, .own_names = names}, 1, sizeof(Frame));
+    if (first_missing(&explorer)) run_users(&explorer);
+    self->is_exploring = true;
+    self->steps_left = EXPLORING_STEPS;
+    explore(&explorer);
+    compile_the_rest(&explorer);
+  }
+  VEC_EACH (problem, self->reader.problems) {
+    if (problem->span.file == file) VEC_PUSH(arena, program->problems, *problem);
+  }
+  return program;
+}
