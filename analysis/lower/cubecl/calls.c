@@ -170,9 +170,10 @@ static const Value *pass_through(Expander *expander, const Call *call) {
 // A method of a comptime value gives another, which is the same whenever its arguments are.
 static const Value *unknown_method(Expander *expander, const Call *call) {
   const Value *receiver = cube_open(call->arguments.items[0]);
-  const Value *result = call_member(expander, cube_library_type(expander, "Unknown", NULL), call);
-  if (!result && !expander->hosts && receiver->type->item && !receiver->type->item->span.file->built_in)
-    result = call_member(expander, receiver->type, call);
+  const Value *result = receiver->type->item && !receiver->type->item->span.file->built_in
+                            ? call_member(expander, receiver->type, call)
+                            : NULL;
+  if (!result && expander->hosts) result = call_member(expander, cube_library_type(expander, "Unknown", NULL), call);
   if (!result && cube_is_exact_function(call->name)) result = cube_number_function(expander, call);
   if (result) return result;
   ValueList rest = {call->arguments.items + 1, call->arguments.count - 1, call->arguments.count - 1};

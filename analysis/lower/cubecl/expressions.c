@@ -56,8 +56,10 @@ static const Value *short_circuit(Expander *expander, const Phrase *phrase, bool
 // The grammar reads `0..*n + 1` as `((0..) * n) + 1`, so what is done to a range is done to its end.
 static const Value *extend_range(Expander *expander, const char *spelling, const Value *range, const Value *operand) {
   const Value *end = range->parts.items[1];
-  if (end != &cube_nothing) end = cube_binary(expander, spelling, end, operand);
-  else end = *spelling == '-' ? cube_unary(expander, '-', operand) : cube_get(expander, operand);
+  if (end != &cube_nothing)
+    end = cube_binary(expander, spelling, end, operand);
+  else
+    end = *spelling == '-' ? cube_unary(expander, '-', operand) : cube_get(expander, operand);
   Value extended = *range;
   extended.parts = VALUES(expander, range->parts.items[0], end, range->parts.items[2]);
   return cube_value(expander, extended);
@@ -69,7 +71,8 @@ static const Value *binary(Expander *expander, const Phrase *phrase) {
   const Value *left = cube_operand(expander, phrase_field(phrase, "left")),
               *right = cube_operand(expander, phrase_field(phrase, "right"));
   expander->here = phrase->span;
-  return cube_is_range(left) ? extend_range(expander, spelling, left, right) : cube_binary(expander, spelling, left, right);
+  return cube_is_range(left) ? extend_range(expander, spelling, left, right)
+                             : cube_binary(expander, spelling, left, right);
 }
 
 // A place that the library made is reported where the user names it.
@@ -117,7 +120,7 @@ const Value *cube_field(Expander *expander, const Value *whole, const char *name
   if (part) return part;
   if (opened->kind != VALUE_UNKNOWN) return cube_fail_on(expander, phrase, VALUES(expander, opened));
   Member known = cube_member(expander, cube_library_type(expander, "Hardware", NULL), name, -1);
-  if (known.item) return cube_operand(expander, phrase_field(known.item, "value"));
+  if (known.item && !opened->type->item) return cube_operand(expander, phrase_field(known.item, "value"));
   return cube_derived(expander, opened, arena_printf(expander->arena, ".%s", name), NULL);
 }
 
@@ -130,11 +133,11 @@ static const Value *subscript(Expander *expander, const Phrase *phrase) {
   const Value *whole = cube_evaluate(expander, phrase_first(phrase));
   const Value *index = cube_get(expander, cube_evaluate(expander, phrase_next(phrase_first(phrase)))),
               *opened = cube_open(whole);
-  
+
   expander->here = phrase->span;
   if (opened->kind == VALUE_MEMORY)
     return cube_is_range(index) ? cube_slice(expander, opened, index->parts.items[0], index->parts.items[1])
-                    : cube_index(expander, opened, index, phrase->span);
+                                : cube_index(expander, opened, index, phrase->span);
   if (cube_is_number(opened->type) && opened->kind != VALUE_TYPE) return cube_lane(expander, whole, index);
   const Value *element =
       cube_method(expander, &(Call){.name = "index", .arguments = VALUES(expander, whole, index), .phrase = phrase});

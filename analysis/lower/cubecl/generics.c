@@ -35,12 +35,23 @@ static const Type *first_implementer(Expander *expander, const char *trait, int 
   return type;
 }
 
-static const Type *guess(Expander *expander, PhraseList bounds, int depth) {
-  if (is_size(bounds)) return cube_count(expander, USUAL_LANES);
+// NULL unless a bound, or a trait that one builds on, is for numbers.
+static const Type *guess_number(Expander *expander, PhraseList bounds, int depth) {
   VEC_EACH (bound, bounds) {
     if (name_is(rust_name(*bound), "Int")) return &cube_i32;
     if (NAME_IN(rust_name(*bound), "Float", "Numeric", "Scalar", "CubePrimitive", "CubeElement")) return &cube_f32;
   }
+  for (uint32_t i = 0; i < bounds.count && i < MOST_GUESS_DEPTH && depth < MOST_GUESS_DEPTH; i++) {
+    const Phrase *trait = crate_find(expander->crate, bounds.items[i], SORT_TYPE, NULL);
+    const Type *type = trait ? guess_number(expander, bounds_of(expander, NULL, trait), depth + 1) : NULL;
+    if (type) return type;
+  }
+  return NULL;
+}
+
+static const Type *guess(Expander *expander, PhraseList bounds, int depth) {
+  const Type *number = is_size(bounds) ? cube_count(expander, USUAL_LANES) : guess_number(expander, bounds, 0);
+  if (number) return number;
   VEC_EACH (bound, bounds) {
     if (NAME_IN(rust_name(*bound), "Runtime", "CubeType", "LaunchArg", "Send", "Sync", "Clone", "Copy", "Debug",
                 "Default", "Hash", "Eq", ""))
@@ -51,8 +62,19 @@ static const Type *guess(Expander *expander, PhraseList bounds, int depth) {
   return &cube_unknown_type;
 }
 
-static const Type *guessed_type(Expander *expander, const char *name, PhraseList bounds) {
+// A bound from a crate that is not here leaves only the use to go by.
+static bool is_element_of_argument(const Phrase *kernel, const char *name) {
+  PHRASE_EACH (parameter, phrase_field(kernel, "parameters")) {
+    const Phrase *type = phrase_field(parameter, "type");
+    bool is_buffer = phrase_is(type, "reference_type") && NAME_IN(rust_name(type), "Array", "Tensor", "[]");
+    if (is_buffer && rust_mentions(type, name)) return true;
+  }
+  return false;
+}
+
+static const Type *guessed_type(Expander *expander, const Phrase *kernel, const char *name, PhraseList bounds) {
   Type type = *guess(expander, bounds, 0);
+  if (type.kind == TYPE_UNKNOWN && is_element_of_argument(kernel, name)) type = cube_f32;
   if (type.kind == TYPE_UNKNOWN)
     type.name = name;
   else
@@ -108,7 +130,7 @@ ValueList cube_bind_generics(Expander *expander, const Phrase *kernel, Request *
     const Type *type = given_type(expander, given);
     if (type->kind == TYPE_UNKNOWN && is_size(bounds) && !request->unknown_size)
       request->unknown_size = cube_open(given);
-    if (type->kind == TYPE_UNKNOWN) type = guessed_type(expander, rust_name(parameter), bounds);
+    if (type->kind == TYPE_UNKNOWN) type = guessed_type(expander, kernel, rust_name(parameter), bounds);
     cube_declare(expander, rust_name(parameter), cube_type_value(expander, type));
     text_printf(&name, "%s%s", name.length ? ", " : "", cube_type_text(expander, type));
   }

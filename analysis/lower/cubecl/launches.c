@@ -70,14 +70,28 @@ static void add_host(Crate *crate, Hosts *hosts, const Phrase *item) {
                        .declarations = &declarations,
                        .here = item->span};
   hosts->launches = 0;
+  const Phrase *block = item->parent ? item->parent->parent : NULL;
+  ValueList arguments = {0};
+  if (phrase_is(block, "impl_item")) {
+    cube_open_generics(&expander, block, (ValueList){0});
+    cube_close_generics(expander.locals, NULL);
+    const Type *type = cube_type(&expander, phrase_field(block, "type"));
+    cube_declare(&expander, "Self", cube_type_value(&expander, type));
+    if (phrase_child(phrase_field(item, "parameters"), "self_parameter"))
+      arguments = VALUES(&expander, cube_coerce(&expander, cube_unknown(&expander, NULL), type));
+  }
   cube_invoke(&expander,
-              &(Value){.kind = VALUE_FUNCTION, .type = &cube_unknown_type, .name = function->name, .phrase = item},
-              (ValueList){0}, item);
+              &(Value){.kind = VALUE_FUNCTION,
+                       .type = &cube_unknown_type,
+                       .name = function->name,
+                       .phrase = item,
+                       .locals = expander.locals},
+              arguments, item);
   function->body = code_sequence(crate->arena, expander.steps);
   if (hosts->launches) VEC_PUSH(crate->arena, crate->program->hosts, function);
 }
 
-// The functions that hold a launch, and those that call them by name, in that order. `called` gets all but the last.
+// The functions that hold a launch, and those that call them by name, in that order. `called` gets those with a caller.
 static PhraseList find_reaching(Crate *crate, Hosts *hosts, PhraseList launches, Map *called) {
   PhraseList reaching = {0};
   VEC_EACH (launch, launches) {
@@ -90,9 +104,7 @@ static PhraseList find_reaching(Crate *crate, Hosts *hosts, PhraseList launches,
     const Phrase *callee = reaching.items[next];
     PhraseList callers = crate_list(crate, &crate->by_callee, rust_name(callee));
     VEC_EACH (caller, callers) {
-      if (*caller == callee || crate_span(crate, (*caller)->span).file->built_in ||
-          crate_enclosing(crate, callee, "impl_item"))
-        continue;
+      if (*caller == callee || crate_span(crate, (*caller)->span).file->built_in) continue;
       map_put(crate->arena, called, map_key(callee), callee);
       if (!map_get(&hosts->reaching, map_key(*caller))) VEC_PUSH(crate->arena, reaching, *caller);
       map_put(crate->arena, &hosts->reaching, map_key(*caller), *caller);

@@ -159,10 +159,15 @@ static const Phrase *find_in_workspace(const Query *query) {
   return best;
 }
 
-static bool is_from_library(const char *hint) {
-  return !strncmp(hint, "cubecl", 6) || !strncmp(hint, "std::", 5) || !strncmp(hint, "core::", 6) ||
-         !strncmp(hint, "alloc::", 7);
+static bool is_standard(const char *hint) {
+  static const char *const roots[] = {"std::", "core::", "alloc::", "f32::", "f64::"};
+  for (size_t i = 0; i < COUNT_OF(roots); i++) {
+    if (strncmp(hint, roots[i], strlen(roots[i])) == 0) return true;
+  }
+  return false;
 }
+
+static bool is_from_library(const char *hint) { return strncmp(hint, "cubecl", 6) == 0 || is_standard(hint); }
 
 static const Phrase *find(const Query *query) {
   Crate *crate = query->crate;
@@ -171,7 +176,7 @@ static const Phrase *find(const Query *query) {
   if (item || query->file->built_in) return item;
   const Phrase *modelled = find_in_file(query, crate->prelude, true);
   bool is_own = *query->hint && !is_from_library(query->hint) && !crate->is_library;
-  if (modelled && (!is_own || *module_of(query, modelled))) return modelled;
+  if (is_standard(query->hint) || (modelled && (!is_own || *module_of(query, modelled)))) return modelled;
   item = find_in_workspace(query);
   if (!item && query->file != crate->root) item = find_in_file(query, crate->root, false);
   return item ? item : modelled;

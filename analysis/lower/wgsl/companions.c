@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_UNITS = 32, MOST_CANDIDATES = 256 };
+enum { MOST_UNITS = 32, MOST_CANDIDATES = 256, IMPORT_NEARNESS = 1000 };
 
 Unit *module_load(Module *module, const SourceFile *file) {
   const AnalysisOptions *options = module->options;
@@ -26,6 +26,14 @@ static uint32_t nearness(const char *a, const char *b) {
   return folders;
 }
 
+// Whether the shader has a line such as `#import transform` for this file.
+static bool is_imported(Module *module, const char *path) {
+  const char *text = module->units.items[0]->files.items[0]->text, *stem = strrchr(path, '/');
+  const char *line = stem ? arena_printf(module->arena, "#import %.*s", (int)strcspn(stem + 1, "."), stem + 1) : NULL;
+  const char *found = line ? strstr(text, line) : NULL;
+  return found && strchr(" \r\n", found[strlen(line)]);
+}
+
 // The nearest shader that declares the name; NULL if there is none, or two are as near.
 static Unit *find_companion(Module *module, const char *name) {
   const FileProvider *files = module->options->files;
@@ -35,7 +43,8 @@ static Unit *find_companion(Module *module, const char *name) {
   uint32_t best_nearness = 0;
   for (uint32_t i = 0; i < paths.count && paths.count <= MOST_CANDIDATES; i++) {
     const char *path = paths.items[i], *suffix = strrchr(path, '.');
-    uint32_t near = nearness(path, module->units.items[0]->files.items[0]->path);
+    uint32_t near =
+        nearness(path, module->units.items[0]->files.items[0]->path) + IMPORT_NEARNESS * is_imported(module, path);
     const SourceFile *file =
         suffix && !strcmp(suffix, ".wgsl") && near >= best_nearness ? files->read(files->context, path) : NULL;
     Unit *unit = file ? module_load(module, file) : NULL;

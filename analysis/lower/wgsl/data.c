@@ -52,8 +52,12 @@ Datum datum_declare(Shader *shader, const char *name, const Layout *layout) {
 
 Datum datum_at(Shader *shader, Datum whole, const Layout *layout, const Code *offset) {
   const Code *address = shader_hold(shader, code_offset(shader->arena, whole.address, offset));
-  return (Datum){
-      .layout = layout, .address = address, .is_reference = true, .is_shared = whole.is_shared, .span = whole.span};
+  return (Datum){.layout = layout,
+                 .address = address,
+                 .is_reference = true,
+                 .is_shared = whole.is_shared,
+                 .is_storage = whole.is_storage,
+                 .span = whole.span};
 }
 
 static Code *placed(Code *access, Datum place) {
@@ -122,6 +126,7 @@ Datum datum_load(Shader *shader, Datum datum) {
   uint32_t parts = layout_parts(datum.layout);
   Datum value = datum;
   if (datum.path && parts) {
+    if (datum.is_storage) copy(shader, datum_declare(shader, NULL, datum.layout), datum);
     value = load_uniform(shader, datum);
   } else if (!datum.path && datum.layout->form != FORM_HANDLE) {
     // Shared memory is read in one access, however many parts there are.

@@ -8,11 +8,13 @@ static Datum lower_number(Shader *shader, const char *text) {
   bool is_float = strpbrk(text, is_hex ? ".pP" : ".eEfh") != NULL;
   if (!is_float) {
     Number number = strchr(text, 'u') ? NUMBER_U32 : strchr(text, 'i') ? NUMBER_I32 : NUMBER_ABSTRACT_INT;
+    if (number != NUMBER_ABSTRACT_INT && strchr(text, 'l')) number = number == NUMBER_U32 ? NUMBER_U64 : NUMBER_I64;
     return datum_scalar(shader, number, shader_integer(shader, (int64_t)strtoull(text, NULL, is_hex ? 16 : 10)));
   }
   Code *value = code_leaf(shader->arena, CODE_CONSTANT, SCALAR_F64);
   char *rest = NULL;
   value->value = scalar_from_double(SCALAR_F64, strtod(text, &rest));
+  if (*rest == 'l') return datum_scalar(shader, NUMBER_F64, value);
   return datum_scalar(shader, *rest == 'f' ? NUMBER_F32 : *rest == 'h' ? NUMBER_F16 : NUMBER_ABSTRACT_FLOAT, value);
 }
 

@@ -1,6 +1,7 @@
 // Types, and where their parts lie in memory.
 #include "analysis/lower/wgsl/shader.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define SCALAR_LAYOUT(kind, bytes)                                                                                     \
@@ -13,12 +14,14 @@ const Layout *layout_scalar(Number number) {
   static const Layout scalars[] = {SCALAR_LAYOUT(NUMBER_ABSTRACT_INT, 8), SCALAR_LAYOUT(NUMBER_ABSTRACT_FLOAT, 8),
                                    SCALAR_LAYOUT(NUMBER_BOOL, 4),         SCALAR_LAYOUT(NUMBER_I32, 4),
                                    SCALAR_LAYOUT(NUMBER_U32, 4),          SCALAR_LAYOUT(NUMBER_F16, 2),
-                                   SCALAR_LAYOUT(NUMBER_F32, 4)};
+                                   SCALAR_LAYOUT(NUMBER_F32, 4),          SCALAR_LAYOUT(NUMBER_I64, 8),
+                                   SCALAR_LAYOUT(NUMBER_U64, 8),          SCALAR_LAYOUT(NUMBER_F64, 8)};
   return &scalars[number];
 }
 
 Scalar number_scalar(Number number) {
-  static const Scalar scalars[] = {SCALAR_I64, SCALAR_F64, SCALAR_BOOL, SCALAR_I32, SCALAR_U32, SCALAR_F32, SCALAR_F32};
+  static const Scalar scalars[] = {SCALAR_I64, SCALAR_F64, SCALAR_BOOL, SCALAR_I32, SCALAR_U32,
+                                   SCALAR_I64, SCALAR_U64, SCALAR_F32,  SCALAR_F32, SCALAR_F64};
   return scalars[number];
 }
 
@@ -108,7 +111,8 @@ static const Layout *struct_layout(Shader *shader, const Node *node) {
     const Node *aligned = shader_attribute(shader, child, "align"), *sized = shader_attribute(shader, child, "size");
     const Node *builtin = shader_attribute(shader, child, "builtin");
     int64_t alignment = layout->alignment, size = layout->size;
-    if (layout->form == FORM_UNKNOWN || (aligned && !shader_constant(shader, aligned, &alignment)) ||
+    // What follows an array of unknown length lies at an unknown offset.
+    if (is_open || layout->form == FORM_UNKNOWN || (aligned && !shader_constant(shader, aligned, &alignment)) ||
         (sized && !shader_constant(shader, sized, &size)))
       return &layout_unknown;
     if (alignment <= 0 || alignment > INT32_MAX || size < 0 || size > largest_size) return &layout_unknown;
@@ -137,15 +141,16 @@ static const Layout *declared_layout(Shader *opened, const Node *node) {
 // The number of `vec3f` or `vec3<f32>`, from what follows the size.
 static const Layout *element_of(Shader *shader, const char *suffix, const Node *argument) {
   static const char letters[] = "iuhf";
+  static const Number numbers[] = {NUMBER_I32, NUMBER_U32, NUMBER_F16, NUMBER_F32};
   if (!*suffix) return argument ? layout_of(shader, argument) : layout_scalar(NUMBER_ABSTRACT_INT);
   const char *letter = suffix[1] ? NULL : strchr(letters, *suffix);
-  return letter ? layout_scalar(NUMBER_I32 + (letter - letters)) : NULL;
+  return letter ? layout_scalar(numbers[letter - letters]) : NULL;
 }
 
 static bool is_extent(char digit) { return digit >= '2' && digit <= '4'; }
 
 static const Layout *numeric_layout(Shader *shader, const char *name, const Node *argument) {
-  static const char *const scalars[] = {"bool", "i32", "u32", "f16", "f32"};
+  static const char *const scalars[] = {"bool", "i32", "u32", "i64", "u64", "f16", "f32", "f64"};
   for (size_t i = 0; i < COUNT_OF(scalars); i++) {
     if (strcmp(name, scalars[i]) == 0) return layout_scalar(NUMBER_BOOL + i);
   }
@@ -168,10 +173,21 @@ static const Layout *array_layout(Shader *shader, const Node *element) {
   return layout->size ? layout_array(shader->arena, layout, (uint32_t)count) : &layout_unknown;
 }
 
+// "rgba16float" has four channels of 16 bits, and "rgb10a2unorm" names them in two runs.
+static int64_t texel_bytes(const char *format) {
+  int64_t bits = 0;
+  for (size_t channels; (channels = strspn(format, "rgba")) > 0 && format[channels] > '0' && format[channels] <= '9';) {
+    char *rest = NULL;
+    bits += (int64_t)channels * (strtol(format + channels, &rest, 10) & 127);
+    format = rest;
+  }
+  return bits >= 8 && bits <= 128 ? bits / 8 : 16;
+}
+
 static const Layout *handle_layout(Shader *shader, const char *name, const Node *argument) {
   Layout *handle = ARENA_NEW(shader->arena, Layout);
   const char *texel = shader_text(shader, argument);
-  *handle = (Layout){.form = FORM_HANDLE, .alignment = 8, .size = 8};
+  *handle = (Layout){.form = FORM_HANDLE, .alignment = 8, .size = 8, .stride = texel_bytes(texel)};
   handle->number = strstr(texel, "uint") || !strcmp(texel, "u32")   ? NUMBER_U32
                    : strstr(texel, "sint") || !strcmp(texel, "i32") ? NUMBER_I32
                                                                     : NUMBER_F32;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 // A texture that can be written is memory. Its real layout is the driver's; this one only keeps texels apart.
-enum { TEXEL_BYTES = 16, TEXTURE_EXTENT = 1 << 16, TEXTURE_AXES = 3 };
+enum { TEXTURE_EXTENT = 1 << 16, TEXTURE_AXES = 3 };
 
 static Datum nothing(void) { return (Datum){.layout = &layout_void}; }
 
@@ -80,7 +80,7 @@ static Datum measure(Shader *shader, const char *function, const char *subject, 
 static void access_texel(Shader *shader, DatumList arguments, bool is_store, Span span) {
   Arena *arena = shader->arena;
   const Code *offset = shader_integer(shader, 0), *is_inside = code_integer(arena, SCALAR_BOOL, true);
-  int64_t step = TEXEL_BYTES;
+  int64_t texel = arguments.items[0].layout->stride, step = texel;
   for (uint32_t i = 1, axis = 0; i + is_store < arguments.count; i++) {
     for (uint32_t part = 0; part < layout_parts(arguments.items[i].layout) && axis < TEXTURE_AXES; part++, axis++) {
       const Code *coordinate = code_cast(arena, SCALAR_U32, arguments.items[i].parts[part]);
@@ -93,8 +93,7 @@ static void access_texel(Shader *shader, DatumList arguments, bool is_store, Spa
       step *= TEXTURE_EXTENT;
     }
   }
-  const Code *address = code_offset(arena, arguments.items[0].address, offset),
-             *bytes = shader_integer(shader, TEXEL_BYTES);
+  const Code *address = code_offset(arena, arguments.items[0].address, offset), *bytes = shader_integer(shader, texel);
   Code *access = is_store ? CODE_NEW(arena, CODE_FILL, SCALAR_VOID, address,
                                      code_unknown(arena, SCALAR_U8, SCOPE_THREAD, "it is a texel"), bytes)
                           : CODE_NEW(arena, CODE_READ, SCALAR_VOID, address, bytes);
@@ -128,6 +127,10 @@ static Datum texture(Shader *shader, const char *name, DatumList arguments, Span
 Datum builtin_memory(Shader *shader, const char *name, DatumList arguments, Span span) {
   if (!strcmp(name, "workgroupBarrier") || !strcmp(name, "storageBarrier") || !strcmp(name, "textureBarrier")) {
     add_barrier(shader, *name == 'w' ? FENCE_SHARED : FENCE_GLOBAL, span);
+    return nothing();
+  }
+  if (strcmp(name, "subgroupBarrier") == 0) {
+    shader_add(shader, step_barrier(shader->arena, SCOPE_WARP, FENCE_SHARED | FENCE_GLOBAL, span));
     return nothing();
   }
   if (!arguments.count) return (Datum){0};

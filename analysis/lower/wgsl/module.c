@@ -51,7 +51,8 @@ static Datum variable_datum(Shader *shader, const Node *node, const char *name) 
   if (is_handle) variable->size = 0;
   Datum datum = reference_to(shader, variable, layout);
   datum.is_shared = storage != STORAGE_PRIVATE;
-  // A small buffer that is only read serves as a uniform one.
+  datum.is_storage = storage == STORAGE_GLOBAL;
+  // What a small buffer holds that is only read is the same for the whole dispatch, as in a uniform one.
   bool is_fixed = storage == STORAGE_GLOBAL && layout->size && layout->form != FORM_ARRAY &&
                   !strstr(shader_text(shader, node_next_named(node_first_named(node_field(node, "space")))), "write");
   datum.path = storage == STORAGE_CONSTANT || is_fixed || is_handle ? name : NULL;

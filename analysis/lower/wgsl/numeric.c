@@ -61,8 +61,9 @@ static Datum followed_of_one(Shader *shader, const char *name, Datum value) {
   if (!strcmp(name, "countTrailingZeros"))
     return each_part(shader, OP_LEADING_ZEROS, each_part(shader, OP_REVERSE_BITS, value));
   if (!strcmp(name, "abs"))
-    return value.layout->number == NUMBER_U32 ? value
-                                              : datum_combine(shader, OP_MAX, value, datum_unary(shader, '-', value));
+    return value.layout->number == NUMBER_U32 || value.layout->number == NUMBER_U64
+               ? value
+               : datum_combine(shader, OP_MAX, value, datum_unary(shader, '-', value));
   if (!strcmp(name, "all") || !strcmp(name, "any")) return fold_parts(shader, name[1] == 'l' ? OP_AND : OP_OR, value);
   return (Datum){0};
 }
@@ -83,7 +84,7 @@ static Datum followed(Shader *shader, const char *name, DatumList arguments) {
 static const Layout *pure_layout(Shader *shader, const char *name, DatumList arguments) {
   Arena *arena = shader->arena;
   const Layout *first = layout_concrete(arena, arguments.items[0].layout), *common = data_common(shader, arguments);
-  const Layout *floats = layout_with(arena, common, common->number == NUMBER_F16 ? NUMBER_F16 : NUMBER_F32);
+  const Layout *floats = layout_with(arena, common, common->number >= NUMBER_F16 ? common->number : NUMBER_F32);
   if (is_among(name,
                " acos acosh asin asinh atan atanh atan2 cos cosh cross degrees exp exp2 faceForward fma fract"
                " inverseSqrt ldexp log log2 mix normalize pow quantizeToF16 radians reflect refract round saturate"

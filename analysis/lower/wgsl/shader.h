@@ -14,8 +14,11 @@ typedef enum {
   NUMBER_BOOL,
   NUMBER_I32,
   NUMBER_U32,
+  NUMBER_I64, // the three of 64 bits are an extension of wgpu
+  NUMBER_U64,
   NUMBER_F16,
-  NUMBER_F32
+  NUMBER_F32,
+  NUMBER_F64
 } Number;
 
 typedef enum {
@@ -44,7 +47,7 @@ typedef struct Layout {
   const struct Layout *element; // a vector's scalar, a matrix's column, an array's element, a pointer's target
   uint32_t count;               // of those, or of a texture's axes; 0 for an array sized at run time
   uint32_t alignment;
-  int64_t size, stride;
+  int64_t size, stride; // a texture's stride is the size of a texel
   VEC(Slot) members;
   bool is_shared; // a pointer into memory that other invocations see; a texture that can be written
   bool is_depth;  // a texture whose texels are scalars
@@ -55,6 +58,7 @@ typedef struct {
   const Code **parts;  // the scalars of a scalar, a vector or a matrix that has been loaded
   const Code *address; // of a reference, or of any other value
   bool is_reference, is_shared;
+  bool is_storage;      // so that reading it is an access even where `path` gives the value
   const char *path;     // a place in a uniform buffer, or a handle, as the user would write it; NULL if not constant
   const Layout *vector; // around a reference to one component of a shared vector, which starts at `vector_address`
   const Code *vector_address;

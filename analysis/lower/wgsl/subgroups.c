@@ -82,6 +82,8 @@ Datum builtin_subgroup(Shader *shader, const char *name, DatumList arguments) {
   }
   if (arguments.count)
     return arguments.count == 1 ? of_one(shader, name, arguments.items[0]) : of_two(shader, name, arguments, in_quad);
+  if (strcmp(name, "Ballot") == 0)
+    return vote(shader, name, datum_scalar(shader, NUMBER_BOOL, shader_integer(shader, true)));
   if (strcmp(name, "Elect") != 0) return (Datum){0};
   const Code *lane = shader_operate(shader, OP_LANE_ID, SCALAR_U32, 0, NULL);
   return datum_scalar(shader, NUMBER_BOOL, code_binary(shader->arena, OP_EQUAL, SCALAR_BOOL, lane, first_lane(shader)));

@@ -49,6 +49,12 @@ impl<T> Array<T> {
     fn to_slice_mut(&self) { *self }
     fn as_slice_mut(&self) { *self }
     fn downcast(&self) { *self }
+    fn as_aligned(&self) { *self }
+    fn to_vectorized(&self, lanes: usize) {
+        let mut line = Line::<T>::empty(lanes);
+        for i in 0..lanes { line[i] = self[i]; }
+        line
+    }
     fn into_lined(&self) { *self }
     fn as_vectorized(&self) { *self }
     fn as_vectorized_mut(&self) { *self }
