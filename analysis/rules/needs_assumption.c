@@ -6,6 +6,10 @@
 
 static void check(RuleContext *context, const Fault *fault) {
   if (!fault->condition || fault->kind == FAULT_SAME_VALUE_WRITE || context->guessed_instance) return;
+  // Every array of a parallel loop has a size, and nearly every argument is an index into one.
+  if (context->is_parallel_loop && fault->kind == FAULT_OUT_OF_BOUNDS &&
+      kernel_object(context->kernel, fault->instruction)->space == SPACE_GLOBAL)
+    return;
   rule_report_fault(context, &rule_needs_assumption, fault,
                     arena_printf(context->arena, "unless %s, %s", fault->condition, fault_text(context, fault)));
 }

@@ -126,6 +126,7 @@ typedef struct {
   VEC(Value) kernels;
   Map visited, objects, instance_counts; // by definition; `objects` holds the latest of each class
   Map signatures;
+  Names unset;   // mysteries for what is still None, by their text
   Map namesakes; // how many symbols of each name were renamed
 
   Level *fields; // ti.root
@@ -201,6 +202,8 @@ Value py_module_member(Evaluator *self, Value module, const char *name);
 // A variable or an element of a field comes as slots; py_value loads them.
 Value py_evaluate(Evaluator *self, const Phrase *phrase);
 Value py_value(Evaluator *self, const Phrase *phrase);
+// For what a kernel subscripts, loops over or takes a member of. If that is None, then code that was not run sets it.
+Value py_evaluate_object(Evaluator *self, const Phrase *phrase);
 // Evaluates it as module code would, whatever is being compiled.
 Value py_evaluate_outside(Evaluator *self, Names *names, const Phrase *phrase);
 bool py_is_static(const Phrase *phrase);
@@ -346,6 +349,8 @@ Value py_loose_slot_part(Evaluator *self, const Slot *whole, const char *name);
 // kernel/accesses.c
 Value py_load(Evaluator *self, Value value);
 void py_store(Evaluator *self, Value target, Value value);
+// For py_atomic: the operand replaces the old value.
+#define OP_EXCHANGE OP_STAND_IN
 // The old value. It is a plain load and store where no other thread can reach the target.
 Value py_atomic(Evaluator *self, Op op, Value target, Value operand);
 // What may be stored to; a constant subscript of a mystery shows it to be an array.
@@ -400,11 +405,13 @@ Value py_thread_in_block(Evaluator *self);
 
 // kernel/loops.c
 Flow py_run_loop(Evaluator *self, const Phrase *statement);
+// Stores the value to every element, in a parallel loop. False if the code is already inside a loop or a branch.
+bool py_fill(Evaluator *self, Value array, Value value);
 Flow py_jump(Evaluator *self, Flow flow);
 
 // kernel/tasks.c
 // What is emitted between these two runs once for each `iteration`.
-void py_begin_task(Evaluator *self, const Phrase *loop, Value iterations, uint32_t block);
+void py_begin_task(Evaluator *self, Span loop, Value iterations, uint32_t block);
 void py_end_task(Evaluator *self);
 void py_end_serial_code(Evaluator *self);
 // Adds the launches of the compiled kernel to the program.
@@ -419,6 +426,8 @@ Value py_library_member(Evaluator *self, const char *parent, const char *name);
 bool py_library_has(Evaluator *self, const char *name);
 // Absent if the library has no method "kind.name".
 Value py_method(Evaluator *self, const char *kind, const char *name, Value receiver);
+// Whether it only advises the compiler, so that its arguments do not matter.
+bool py_is_hint(Value callee);
 Value py_call_library(Evaluator *self, Value callee, Call *call);
 // library/fields.c
 Value py_array_member(Evaluator *self, Array *array, const char *name, bool is_called);

@@ -41,6 +41,7 @@ typedef enum {
   VALUE_SLICE,      // items: start, stop and step, each perhaps absent
   VALUE_ELEMENT,    // items: a mesh's set of elements, and an index into it
   VALUE_NEIGHBOURS, // items: a mesh's set of elements, and the index of the element that they surround
+  VALUE_SUBLIST,    // items: a field of lists, and the indices that pick one list
   VALUE_TYPE,
   VALUE_ARRAY, // a field, an ndarray, a texture or a shared array
   VALUE_LEVEL, // an SNode

@@ -212,6 +212,10 @@ static bool stays_atomic(const Evaluator *self, Value target) {
 
 Value py_atomic(Evaluator *self, Op op, Value target, Value operand) {
   if (!self->kernel || !py_has_slots(target)) return py_gap(self, "what is updated is not known");
+  if (!stays_atomic(self, target) && op == OP_EXCHANGE) {
+    py_store(self, target, operand);
+    return operand;
+  }
   if (!stays_atomic(self, target)) {
     Value old = py_load(self, target);
     if (target.kind != VALUE_SLOT || target.slot->type->kind == TYPE_SCALAR) {

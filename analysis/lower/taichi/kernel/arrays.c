@@ -265,6 +265,8 @@ Value py_element(Evaluator *self, Value value, ValueVector indices, const char *
   while (whole->whole) whole = whole->whole;
   Level *level = py_level_of(array);
   Value along[MAX_AXES] = {0};
+  if (level && level->is_dynamic && given.count + 1 == py_level_shape(self, level).count)
+    return PY_ITEMS(self, VALUE_SUBLIST, value, py_items(self, VALUE_LIST, given));
   if (!level || !spread_indices(self, whole, level, given, along))
     return py_gap(self, "the subscript does not have the dimensions of `%s`", array->identity.name);
   py_rely(self, whole->guess);

@@ -161,11 +161,23 @@ static uint32_t block_size(Evaluator *self, const Domain *domain, Value configur
 }
 
 static void run_parallel(Evaluator *self, const Phrase *loop, const Domain *domain, Value block) {
-  py_begin_task(self, loop, count_trips(self, domain), block_size(self, domain, block));
+  py_begin_task(self, loop->child->span, count_trips(self, domain), block_size(self, domain, block));
   Mark start = py_mark(self);
   run_trip(self, loop, indices_at(self, domain, self->kernel->iteration));
   py_close_region(self, self->frame->jumps->loop_region, start);
   py_end_task(self);
+}
+
+bool py_fill(Evaluator *self, Value array, Value value) {
+  Domain domain = {0};
+  array.is_grouped = true;
+  if (self->kernel->nesting || !find_domain(self, array, NULL, &domain)) return false;
+  Value variable = py_declare(self, "the value", value);
+  py_begin_task(self, self->here, count_trips(self, &domain), block_size(self, &domain, PY_ABSENT));
+  Value indices = indices_at(self, &domain, self->kernel->iteration);
+  py_store(self, py_element(self, array, (ValueVector){&indices, 1, 1}, NULL), py_load(self, variable));
+  py_end_task(self);
+  return true;
 }
 
 static void close_loop(Evaluator *self, const Phrase *loop, Mark start) {
@@ -235,7 +247,7 @@ static Flow run_kernel_for(Evaluator *self, const Phrase *loop, Value over, bool
 
 static Flow run_for(Evaluator *self, const Phrase *loop) {
   const Phrase *source = phrase_field(loop, "right");
-  Value over = py_value(self, source);
+  Value over = py_load(self, py_evaluate_object(self, source));
   ValueVector values = {0};
   bool is_static = !self->frame->is_taichi || py_is_static(source) || py_is_sequence(over);
   uint32_t limit = self->kernel || over.kind != VALUE_RANGE ? MAX_STATIC_TRIPS : MAX_PYTHON_TRIPS;

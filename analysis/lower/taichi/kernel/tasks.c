@@ -43,8 +43,7 @@ static const Code *close_serial_stage(Evaluator *self) {
 }
 
 // A loop in a helper is shown at the kernel's call.
-static Span loop_span(const Evaluator *self, const Phrase *loop) {
-  Span span = loop->child->span;
+static Span loop_span(const Evaluator *self, Span span) {
   for (const Frame *frame = self->frame; frame && frame->closure != self->kernel->kernel; frame = frame->caller)
     span = frame->call;
   return span;
@@ -93,7 +92,7 @@ static Notes copy_notes(Notes notes) {
   return notes;
 }
 
-void py_begin_task(Evaluator *self, const Phrase *loop, Value iterations, uint32_t block) {
+void py_begin_task(Evaluator *self, Span loop, Value iterations, uint32_t block) {
   Compilation *kernel = self->kernel;
   add_assumptions(self, name_span(kernel->kernel));
   Task task = {.span = loop_span(self, loop), .iterations = iterations, .block = block, .premises = kernel->premises};

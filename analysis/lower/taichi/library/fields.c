@@ -293,6 +293,14 @@ static Value component(Evaluator *self, Call *call) {
       py_array_part(self, array, type->element, (uint32_t)(row * (type->columns ? type->columns : 1) + column)));
 }
 
+static Value element_shape(Evaluator *self, Call *call) {
+  const Type *type = call->arguments.items[0].array->element;
+  ValueVector shape = {0};
+  if (type && type->rows) VEC_PUSH(self->arena, shape, py_integer(self, type->rows));
+  if (type && type->columns) VEC_PUSH(self->arena, shape, py_integer(self, type->columns));
+  return type ? py_items(self, VALUE_LIST, shape) : py_unknown(self);
+}
+
 static Value struct_member(Evaluator *self, Array *array, const char *name) {
   uint32_t first = 0;
   VEC_EACH (member, array->element->members) {
@@ -318,7 +326,7 @@ Value py_array_member(Evaluator *self, Array *array, const char *name, bool is_c
   if (!member.kind && type && type->kind == TYPE_STRUCT) member = struct_member(self, array, name);
   if (member.kind) return member;
   if (strcmp(name, "shape") == 0) return shape_of(self, array);
-  if (strcmp(name, "snode") == 0) return py_array_value(array);
+  if (py_is_one_of(name, "snode loop_range")) return py_array_value(array);
   if (py_is_one_of(name, "grad dual")) return py_array_value(companion(self, array, *name == 'd'));
   if (type && strcmp(name, "dtype") == 0) return py_type_value(type->kind == TYPE_TENSOR ? type->element : type);
   if (type && type->kind == TYPE_TENSOR && py_is_one_of(name, "n m"))
@@ -342,5 +350,6 @@ const LibraryEntry py_field_functions[] = {
     {"SNode.lazy_grad SNode.lazy_dual", lazy_companions, false},
     {"SNode.parent field.parent", ancestor, false},
     {"field.get_scalar_field", component, false},
+    {"field.element_shape", element_shape, false},
     {0},
 };

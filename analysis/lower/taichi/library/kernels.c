@@ -125,13 +125,18 @@ static Value length(Evaluator *self, Call *call) {
 // Each call gets a cell that no other gets, so it cannot collide with another append.
 static Value append(Evaluator *self, Call *call) {
   Value list = py_argument(call, 0, "node"), position = sparse_state(self, call);
+  Value outer = call->arguments.count == 3 ? call->arguments.items[1] : PY_NONE;
+  if (list.kind == VALUE_SUBLIST) {
+    outer = list.items->values.items[1];
+    list = list.items->values.items[0];
+  }
   const Level *level = level_argument(list);
   if (list.kind == VALUE_LEVEL && level->parts.count && level->parts.items[0].array)
     list = py_array_value(level->parts.items[0].array);
-  if (!self->kernel || (list.kind != VALUE_ARRAY && list.kind != VALUE_UNKNOWN) || call->arguments.count != 3)
+  if (!self->kernel || (list.kind != VALUE_ARRAY && list.kind != VALUE_UNKNOWN) || call->arguments.count < 2)
     return PY_ABSENT;
-  Value indices = PY_ITEMS(self, VALUE_LIST, call->arguments.items[1], position);
-  py_atomic(self, OP_SELECT, py_element(self, list, indices.items->values, NULL), call->arguments.items[2]);
+  Value indices = PY_ITEMS(self, VALUE_LIST, outer, position);
+  py_atomic(self, OP_EXCHANGE, py_element(self, list, indices.items->values, NULL), VEC_LAST(call->arguments));
   return position;
 }
 
@@ -222,17 +227,16 @@ static Value vote(Evaluator *self, Call *call) {
 const LibraryEntry py_kernel_functions[] = {
     {"init", initialize, false},
     {"static assume_in_range", unchanged, true},
-    {"static_print static_assert block_local mesh_local cache_read_only no_activate stop_grad", nothing, true},
-    {"print activate deactivate", nothing, false},
+    {"print activate deactivate field.deactivate", nothing, false},
     {"ndrange", ranges, false},
     {"grouped", grouped, false},
     {"loop_config block_dim serialize parallelize", configure_loop, false},
     {"atomic_add atomic_sub atomic_mul atomic_min atomic_max atomic_and atomic_or atomic_xor", atomic, true},
     {"loop_unique", promise_unique, false},
     {"rescale_index", rescale, false},
-    {"is_active get_addr", sparse_state, false},
+    {"is_active get_addr field.length", sparse_state, false},
     {"length", length, false},
-    {"append", append, false},
+    {"append field.append", append, false},
     {"field.load field.store field.fetch field.sample_lod", texel, false},
     {"global_thread_idx mesh_patch_idx simt.block.thread_idx simt.block.global_thread_idx simt.subgroup.invocation_id "
      "simt.subgroup.group_size",

@@ -43,6 +43,7 @@ Value py_library_member(Evaluator *self, const char *parent, const char *name) {
   const char *path = *parent ? arena_printf(self->arena, "%s.%s", parent, name) : name;
   Value constant = library_constant(self, is_foreign || strcmp(parent, "types") == 0 ? name : path);
   if (constant.kind) return constant;
+  if (strcmp(parent, "Vector") == 0 && !find_entry(self, path)) return py_library_member(self, "Matrix", name);
   if (strlen(path) > LONGEST_PATH) return py_unknown(self);
   bool is_shared = is_foreign && py_is_one_of(name, "sqrt sin cos tan exp log log2 floor ceil abs");
   return (Value){.kind = VALUE_LIBRARY, .text = is_shared ? name : path};
@@ -53,6 +54,12 @@ Value py_method(Evaluator *self, const char *kind, const char *name, Value recei
   if (!find_entry(self, path)) return PY_ABSENT;
   return (Value){
       .kind = VALUE_LIBRARY, .text = path, .receiver = arena_copy(self->arena, &receiver, 1, sizeof receiver)};
+}
+
+bool py_is_hint(Value callee) {
+  return callee.kind == VALUE_LIBRARY &&
+         py_is_one_of(callee.text,
+                      "static_print static_assert block_local mesh_local cache_read_only no_activate stop_grad");
 }
 
 Value py_call_library(Evaluator *self, Value callee, Call *given) {

@@ -141,8 +141,11 @@ static Value filled_alike(Evaluator *self, Call *call) {
 }
 
 static Value fill(Evaluator *self, Call *call) {
-  py_store(self, call->arguments.count ? call->arguments.items[0] : PY_NONE,
-           py_load(self, py_argument(call, 1, "val")));
+  Value target = py_argument(call, 0, NULL), value = py_load(self, py_argument(call, 1, "val"));
+  if (!self->kernel) return PY_NONE;
+  if (target.kind == VALUE_ARRAY || target.kind == VALUE_UNKNOWN)
+    return py_fill(self, target, value) ? PY_NONE : PY_ABSENT;
+  py_store(self, target, value);
   return PY_NONE;
 }
 
@@ -170,7 +173,7 @@ const LibraryEntry py_tensor_functions[] = {
     {"Matrix.identity Matrix.diag eye", diagonal, false},
     {"Matrix.unit Vector.unit", unit, false},
     {"zero one", filled_alike, false},
-    {"Matrix.fill", fill, true},
+    {"Matrix.fill field.fill", fill, true},
     {"Matrix.get_shape", shape, true},
     {0},
 };

@@ -206,6 +206,8 @@ static Value dispatch(Evaluator *self, Value callee, Call *call) {
   case VALUE_TYPE: return py_construct(self, callee.type, call);
   case VALUE_CLASS: return instantiate(self, callee, call);
   case VALUE_INSTANCE: return py_call(self, py_member(self, callee, "__call__", true), call);
+  case VALUE_ARRAY:
+  case VALUE_LEVEL: return callee; // `snode` was a method in older releases
   case VALUE_FUNCTION:
     if (callee.closure->role != ROLE_KERNEL) return call_function(self, callee.closure, call);
     if (self->kernel) return py_gap(self, "it calls another kernel");
@@ -250,6 +252,7 @@ Value py_evaluate_call(Evaluator *self, const Phrase *phrase) {
   Value callee = py_evaluate(self, phrase_field(phrase, "function"));
   const Phrase *arguments = phrase_field(phrase, "arguments");
   Call call = {.span = phrase->span};
+  if (py_is_hint(callee)) return PY_NONE;
   if (phrase_is(arguments, "generator_expression")) {
     VEC_PUSH(self->arena, call.arguments, py_evaluate(self, arguments));
     return py_call(self, callee, &call);

@@ -197,6 +197,14 @@ Value py_evaluate(Evaluator *self, const Phrase *phrase) {
 
 Value py_value(Evaluator *self, const Phrase *phrase) { return py_load(self, py_evaluate(self, phrase)); }
 
+Value py_evaluate_object(Evaluator *self, const Phrase *phrase) {
+  Value object = py_evaluate(self, phrase);
+  if (object.kind != VALUE_NONE || !self->kernel) return object;
+  Name *name = py_name(self, &self->unset, span_text(self->arena, phrase->span));
+  if (!name->value.kind) name->value = py_unknown_named(self, name->name);
+  return name->value;
+}
+
 Value py_evaluate_outside(Evaluator *self, Names *names, const Phrase *phrase) {
   Frame *frame = self->frame;
   Compilation *kernel = self->kernel;

@@ -38,6 +38,7 @@ static Value object_member(Evaluator *self, Value object, const char *name) {
 static Value tensor_member(Evaluator *self, Value tensor, const char *name) {
   ValueVector all = tensor.items->values, picked = {0};
   uint32_t positions[4], count = py_swizzle(name, positions), columns = tensor.items->columns;
+  if (strcmp(name, "shape") == 0) return py_call(self, py_method(self, "Matrix", "get_shape", tensor), &(Call){0});
   if (strcmp(name, "n") == 0) return py_integer(self, py_rows(tensor));
   if (strcmp(name, "m") == 0) return py_integer(self, columns ? columns : 1);
   for (uint32_t i = 0; i < count && positions[i] < all.count; i++)
@@ -92,8 +93,10 @@ static Value find_member(Evaluator *self, Value object, const char *name, bool i
   case VALUE_TYPE: return py_method(self, "type", name, object);
   case VALUE_ARRAY: return py_array_member(self, object.array, name, is_called);
   case VALUE_LEVEL:
+    if (strcmp(name, "snode") == 0) return object;
     return strcmp(name, "shape") == 0 ? py_items(self, VALUE_LIST, py_level_shape(self, object.level))
                                       : py_method(self, "SNode", name, object);
+  case VALUE_SUBLIST: return py_method(self, "field", name, object);
   case VALUE_ELEMENT:
   case VALUE_NEIGHBOURS: return py_mesh_member(self, object, name);
   default: return PY_ABSENT;
@@ -109,7 +112,7 @@ Value py_member(Evaluator *self, Value object, const char *name, bool is_called)
 
 Value py_evaluate_attribute(Evaluator *self, const Phrase *phrase) {
   const Phrase *name = phrase_field(phrase, "attribute");
-  Value object = py_evaluate(self, phrase_field(phrase, "object"));
+  Value object = py_evaluate_object(self, phrase_field(phrase, "object"));
   return py_member(self, object, name ? name->text : "", phrase_is(phrase->parent, "call"));
 }
 
@@ -248,7 +251,7 @@ ValueVector py_evaluate_indices(Evaluator *self, const Phrase *subscript) {
 
 Value py_evaluate_subscript(Evaluator *self, const Phrase *phrase) {
   const Phrase *whole = phrase_field(phrase, "value");
-  Value object = py_evaluate(self, whole);
+  Value object = py_evaluate_object(self, whole);
   ValueVector indices = py_evaluate_indices(self, phrase);
   // Only the kernel's own text names an array; a helper's parameter would not.
   bool is_named_here =
