@@ -114,9 +114,9 @@ test('the extension shows the lanes, and follows a fix', async (context) => {
 
   await palette(page, '>Show Lanes Beside the Editor');
   const panel = page.frameLocator('iframe.webview').frameLocator('#active-frame');
-  await panel.getByText('32 wavefronts per request').waitFor();
+  await panel.getByText('first block: 32 wavefronts per request').waitFor();
   await palette(page, ':7:25');
-  await panel.getByText('32 sectors per request').waitFor();
+  await panel.getByText('first block: 32 sectors per request').waitFor();
   await panel.getByRole('link', { name: 'Next warp' }).click();
   await panel.getByText('warp 1 of 0 to').waitFor();
   await palette(page, '>Focus First Editor Group');

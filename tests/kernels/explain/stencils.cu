@@ -40,6 +40,6 @@ void run(float *a, float *b, int w, int h) {
 __global__ void columns(float *out) {
   __shared__ float tile[8 * 33];
   const float *column = tile + threadIdx.y * 8 + threadIdx.x;
-  out[threadIdx.y * 8 + threadIdx.x] = column[0] + column[33] + column[66]; // load: index.idioms=
+  out[threadIdx.y * 8 + threadIdx.x] = column[0] + column[33] + column[66]; // load column[33]: index.idioms=
 }
 void run_columns(float *a) { columns<<<1, dim3(8, 4)>>>(a); }
