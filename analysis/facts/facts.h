@@ -22,6 +22,7 @@ typedef struct {
   // The thread id or the loop along which its addresses are neighbours, if that is not the lanes' own axis.
   const char *unit_step;
   int unit_axis;         // of the block, if that is what `unit_step` names; else 0
+  bool swap_helps;       // the whole kernel
   uint32_t vector_bytes; // of the one access that it and its neighbours could be, if it is their first; or 0
   bool vector_is_aligned;
   bool needless_atomic;

@@ -58,6 +58,11 @@ static double share_left(const Facts *facts, const Facts *swapped, const uint32_
   return before > 0 ? after / before : 0;
 }
 
+// A warning of such an access points to the other axis, so the reader should hear that a swap is no cure.
+static bool names_the_axis(const Kernel *kernel, const AccessFacts *access) {
+  return access->unit_axis && kernel_object(kernel, access->instruction)->space == SPACE_GLOBAL;
+}
+
 void swap_suggest(Arena *arena, const Kernel *kernel, Facts *facts, const atomic_bool *cancelled) {
   int lanes = pattern_lane_axis(kernel), other = other_axis(kernel, facts);
   if (other <= lanes || kernel_first_opaque(kernel) || works_by_warps(kernel)) return;
@@ -73,8 +78,9 @@ void swap_suggest(Arena *arena, const Kernel *kernel, Facts *facts, const atomic
   VEC_EACH (access, facts->accesses) {
     const Cost *cost = share > 0 ? cost_in(&predicted, group_of, access->instruction) : NULL;
     if (!cost || access->waste < WASTEFUL || 2 * cost->mean > access->report.cost.mean ||
-        (share > worthwhile_share && !access->unit_axis))
+        (share > worthwhile_share && !names_the_axis(kernel, access)))
       continue;
+    access->swap_helps = share <= worthwhile_share;
     access->report.suggestion = arena_printf(
         arena, "swapping the thread's %c and %c, with a block of %u×%u%s, would make this cost %.3g, %s", "xyz"[lanes],
         "xyz"[other], swapped -> block[0], swapped -> block[1],

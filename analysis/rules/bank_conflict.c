@@ -16,7 +16,7 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
                          access->cost.mean, access->cost.ideal);
   Finding *finding = rule_report(context, &rule_bank_conflict, facts->instruction, "%.3g-way bank conflict: %s",
                                  access->cost.mean / access->cost.ideal, cause);
-  rule_suggest(context, finding, access);
+  rule_suggest(context, finding, facts, access);
 }
 
 const Rule rule_bank_conflict = {

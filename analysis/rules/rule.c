@@ -73,8 +73,8 @@ Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *
   return finding;
 }
 
-void rule_suggest(RuleContext *context, Finding *finding, const AccessReport *access) {
-  if (access->suggestion)
+void rule_suggest(RuleContext *context, Finding *finding, const AccessFacts *facts, const AccessReport *access) {
+  if (facts->swap_helps)
     VEC_PUSH(context->arena, finding->related, (Related){context->report->span, access->suggestion});
 }
 

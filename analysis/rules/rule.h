@@ -39,5 +39,5 @@ const char *fault_text(RuleContext *context, const Fault *fault);
 // "lanes are 128 B apart", or NULL if the stride does not say.
 const char *stride_text(Arena *arena, Stride stride);
 
-// Relates the access's suggestion, if it has one, to the kernel's name.
-void rule_suggest(RuleContext *context, Finding *finding, const AccessReport *access);
+// Relates the access's suggestion, if it is worth taking, to the kernel's name.
+void rule_suggest(RuleContext *context, Finding *finding, const AccessFacts *facts, const AccessReport *access);

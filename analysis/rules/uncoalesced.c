@@ -42,7 +42,7 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
                   "%s of `%s` takes %.3g sectors per request, ideal %.3g%s%s%s%s", access_kind_name(access->kind),
                   access->base, access->cost.mean, access->cost.ideal, cause ? ": " : "", cause ? cause : "",
                   facts->unit_step ? "; its neighbours lie along " : "", facts->unit_step ? facts->unit_step : "");
-  rule_suggest(context, finding, access);
+  rule_suggest(context, finding, facts, access);
 }
 
 const Rule rule_uncoalesced = {

@@ -86,14 +86,28 @@ static void print_summand(Text *text, const Summand *summand, bool first, bool n
   }
 }
 
+// As people write an index: what is added before what is taken away, and the largest stride first.
+static bool goes_before(const Summand *a, const Summand *b) {
+  if ((a->coefficient < 0) != (b->coefficient < 0)) return b->coefficient < 0;
+  if (a->product->degree != b->product->degree) return a->product->degree > b->product->degree;
+  return a->coefficient != b->coefficient ? magnitude(a->coefficient) > magnitude(b->coefficient) : a < b;
+}
+
+static const Summand *next_summand(const Term *term, const Summand *last) {
+  const Summand *next = NULL;
+  TERM_EACH (summand, term) {
+    if ((!last || goes_before(last, summand)) && (!next || goes_before(summand, next))) next = summand;
+  }
+  return next;
+}
+
 static void print_sum(Text *text, const Term *term, int sign) {
   bool first = true;
-  for (int negative = 0; negative < 2; negative++) {
-    TERM_EACH (summand, term) {
-      if ((summand->coefficient < 0) != negative || sign == (negative ? 1 : -1)) continue;
-      print_summand(text, summand, first, negative && !sign);
-      first = false;
-    }
+  for (const Summand *summand = NULL; text->length <= MAX_LENGTH && (summand = next_summand(term, summand));) {
+    bool negative = summand->coefficient < 0;
+    if (sign == (negative ? 1 : -1)) continue;
+    print_summand(text, summand, first, negative && !sign);
+    first = false;
   }
   int64_t constant = !sign ? term->constant : (term->constant < 0) == (sign < 0) ? magnitude(term->constant) : 0;
   if (first)

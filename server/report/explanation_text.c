@@ -54,16 +54,16 @@ const char *describe_definition(Arena *arena, const Definition *definition) {
 
 static const char *describe_need(GuardNeed need) {
   static const char *const words[] = {
-      [GUARD_UNKNOWN] = "is neither proved to hold nor seen to fail",
-      [GUARD_ALWAYS_TRUE] = "is always true under this launch",
-      [GUARD_NEEDED] = "is needed: a thread can fail it",
-      [GUARD_TAIL] = "is needed only for the tail, in the last block or trip",
+      [GUARD_UNKNOWN] = "neither proved to hold nor seen to fail",
+      [GUARD_ALWAYS_TRUE] = "always true under this launch",
+      [GUARD_NEEDED] = "needed, as a thread can fail it",
+      [GUARD_TAIL] = "needed only for the tail, in the last block or trip",
       [GUARD_TIGHT_TAIL] = "can fail only in the tail, if the grid has no idle block",
-      [GUARD_EDGES] = "is needed only at the edges, in the first and last blocks or trips",
-      [GUARD_TAIL_ONLY] = "holds only in the tail, in the last block or trip",
-      [GUARD_TIGHT_TAIL_ONLY] = "holds only in the tail, if the grid has no idle block",
-      [GUARD_UNIFORM] = "depends on the arguments alone",
-      [GUARD_DATA] = "depends on loaded data",
+      [GUARD_EDGES] = "needed only at the edges, in the first and last blocks or trips",
+      [GUARD_TAIL_ONLY] = "true only in the tail, in the last block or trip",
+      [GUARD_TIGHT_TAIL_ONLY] = "true only in the tail, if the grid has no idle block",
+      [GUARD_UNIFORM] = "decided by the arguments alone",
+      [GUARD_DATA] = "decided by loaded data",
   };
   return words[need];
 }
@@ -104,8 +104,13 @@ RemarkList describe_explanation(Arena *arena, const Explanation *explanation) {
     VEC_PUSH(arena, remarks, (Remark){explanation->unit ? "steps" : "stride", describe_steps(arena, explanation)});
   VEC_PUSH(arena, remarks, (Remark){"range", describe_values(arena, &explanation->profile)});
   VEC_EACH (idiom, explanation->idioms) VEC_PUSH(arena, remarks, (Remark){idiom_kind_name(idiom->kind), idiom->text});
-  VEC_EACH (guard, explanation->guards)
+  Text conditions = {.arena = arena};
+  VEC_EACH (guard, explanation->guards) {
+    text_printf(&conditions, "%s`%s`", conditions.length ? ", " : "", guard->condition);
+    if (guard < &VEC_LAST(explanation->guards) && guard[1].need == guard->need) continue;
     VEC_PUSH(arena, remarks,
-             (Remark){"guard", arena_printf(arena, "`%s` %s", guard->condition, describe_need(guard->need))});
+             (Remark){"guard", arena_printf(arena, "%s: %s", conditions.bytes, describe_need(guard->need))});
+    conditions = (Text){.arena = arena};
+  }
   return remarks;
 }

@@ -118,7 +118,7 @@ test('the extension shows the lanes, and follows a fix', async (context) => {
   await palette(page, ':7:25');
   await panel.getByText('first block: 32 sectors per request').waitFor();
   await panel.getByRole('link', { name: 'Next warp' }).click();
-  await panel.getByText('warp 1 of 0 to').waitFor();
+  await panel.getByText('warp 1 (0 to 31)').waitFor();
   await palette(page, '>Focus First Editor Group');
   await palette(page, '>Toggle between Light/Dark Themes');
   await page.locator('.monaco-workbench.vs').waitFor();

@@ -109,7 +109,7 @@ TEST(a_hover_on_an_integer_gives_its_stride_range_and_uniformity) {
     const char *text;
   } cases[] = {
       {4, 6,
-       "i\nvalue: `threadIdx.x + 128*blockIdx.x`\nstride: +1 along threadIdx.x · +128 along blockIdx.x\n"
+       "i\nvalue: `128*blockIdx.x + threadIdx.x`\nstride: +1 along threadIdx.x · +128 along blockIdx.x\n"
        "range: within `0` to `511` · may differ between lanes\n\nk on sm_90, block 128, grid 4"},
       {3, 32, "range: within `0` to `3` · uniform in a warp"},
       {3, 25, "threadIdx.x % 32\nvalue:"},

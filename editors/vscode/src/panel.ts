@@ -25,14 +25,24 @@ function dialRow(dial: Dial, index: number, dials: Dial[]): string {
   };
   const back = link('«', 'First', 0) + link('‹', 'Previous', dial.chosen - 1);
   const forth = link('›', 'Next', dial.chosen + 1) + link('»', 'Last', last);
-  return `<div>${back}${forth} ${escape(dial.name)} <b>${String(dial.chosen)}</b> of 0 to ${String(last)}</div>`;
+  return `<div>${back}${forth} ${escape(dial.name)} <b>${String(dial.chosen)}</b> (0 to ${String(last)})</div>`;
+}
+
+/** The launch, and then lines that mostly start with a label. */
+function contextList(context: string): string {
+  const [launch = '', ...lines] = context.split('\n');
+  const rows = lines.map((line) => {
+    const [, label = '', text = line] = /^(\w+): (.*)$/.exec(line) ?? [];
+    return `<dt>${escape(label)}</dt><dd>${prose(text)}</dd>`;
+  });
+  return `<p class="faint">${escape(launch)}</p><dl>${rows.join('')}</dl>`;
 }
 
 function section({ facts, svg, context, dials, request }: LaneView): string {
   const [title = '', ...lines] = facts.split('\n');
   const picture = svg ? `<img alt="One warp's lanes" src="data:image/svg+xml,${escape(encodeURIComponent(svg))}">` : '';
-  const chosen = request ? `${dials.map(dialRow).join('')}<p>This request of the first block: ${escape(request)}</p>` : '';
-  return `<h3>${escape(title)}</h3><p>${escape(lines.join('\n'))}</p>${chosen}${picture}<p class="context">${prose(context)}</p>`;
+  const chosen = request ? `${dials.map(dialRow).join('')}<p>In the first block: ${escape(request)}</p>` : '';
+  return `<h3>${escape(title)}</h3><p>${escape(lines.join('\n'))}</p>${chosen}${picture}${contextList(context)}`;
 }
 
 function page(views: LaneView[]): string {
@@ -42,7 +52,10 @@ function page(views: LaneView[]): string {
       h3 { font-family: var(--vscode-editor-font-family) }
       p { white-space: pre-line; line-height: 1.5 }
       img { width: 100% }
-      .context { color: var(--vscode-descriptionForeground) }
+      .faint, dt { color: var(--vscode-descriptionForeground) }
+      dl { display: grid; grid-template-columns: auto 1fr; gap: .4em .8em; line-height: 1.5 }
+      dd { margin: 0 }
+      code { color: inherit; background: none; padding: 0; font-family: var(--vscode-editor-font-family) }
       .step { display: inline-block; width: 1.7em; margin: 1px; border-radius: 3px; text-align: center; line-height: 1.6;
         text-decoration: none; color: var(--vscode-button-foreground); background: var(--vscode-button-background) }
       a.step:hover { color: var(--vscode-button-foreground); background: var(--vscode-button-hoverBackground) }

@@ -9,7 +9,7 @@ __global__ void nvfuser_unswitched_tile(Tensor<float, 1, 1> T0, Tensor<float, 1,
 #pragma unroll
     for (nvfuser_index_t i1 = 0LL; i1 < 4LL; ++i1) {
       T1[(i0 + (128LL * (i1 + nvfuser_zero)))] = T0[(i0 + (128LL * (i1 + nvfuser_zero)))];
-      // load: index.formula="i0 + 128*i1" index.steps.2.amount=128 index.guards.0.condition="i0 + 384 < T0.logical_size[0]"
+      // load: index.formula="128*i1 + i0" index.steps.2.amount=128 index.guards.0.condition="i0 + 384 < T0.logical_size[0]"
       // load: index.guards.0.need=tail-if-grid-fits cost=4/4
     }
   } else {

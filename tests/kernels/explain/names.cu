@@ -8,7 +8,7 @@ __global__ void product(int m, int n, int k, const float *a, const float *b, flo
     sum += a[row * k + i];
     // load: index.formula="k*row + i" index.low=0 index.high="m*k - 1" index.uniform=warp
     // load: index.steps.0.along=threadIdx.y index.steps.0.amount=k index.steps.2.along=i index.steps.2.amount=1
-    // load: index.names.0.name=row index.names.0.formula="threadIdx.y + 16*blockIdx.y" index.names.0.high="m - 1"
+    // load: index.names.0.name=row index.names.0.formula="16*blockIdx.y + threadIdx.y" index.names.0.high="m - 1"
     // load: index.idioms.0.kind=merge index.idioms.0.text~"`row` and `i` (below k)"
     sum *= b[i * n + col]; // load: index.uniform=thread index.steps.0.amount=1 index.steps.1.amount=32
   }
