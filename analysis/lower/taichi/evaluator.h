@@ -204,6 +204,8 @@ Value py_evaluate(Evaluator *self, const Phrase *phrase);
 Value py_value(Evaluator *self, const Phrase *phrase);
 // For what a kernel subscripts, loops over or takes a member of. If that is None, then code that was not run sets it.
 Value py_evaluate_object(Evaluator *self, const Phrase *phrase);
+// Calls it as module code would, with unknown arguments.
+void py_call_outside(Evaluator *self, Value callee);
 // Evaluates it as module code would, whatever is being compiled.
 Value py_evaluate_outside(Evaluator *self, Names *names, const Phrase *phrase);
 bool py_is_static(const Phrase *phrase);
@@ -379,7 +381,7 @@ void py_measure(Evaluator *self, Level *level);
 
 // kernel/arrays.c
 // A placed array for a field or a mystery, as the kernel's uses show it. `dimensions` is -1 if this use does not tell.
-Array *py_resolve_array(Evaluator *self, Value value, int dimensions);
+Array *py_resolve_array(Evaluator *self, Value value, int dimensions, bool may_have_more);
 bool py_is_known_as_array(const Evaluator *self, const Mystery *mystery);
 // The slots of an element. `text` is what the source calls the array.
 Value py_element(Evaluator *self, Value value, ValueVector indices, const char *text);

@@ -96,12 +96,10 @@ static void run_users(Explorer *explorer) {
   }
 }
 
-static void call_blindly(Evaluator *self, Value callee) { py_call(self, callee, &(Call){.is_open = true}); }
-
 // An object of the class: the last that was made, or else one made with unknown arguments.
 static Value object_of(Evaluator *self, Instance *class) {
   uint64_t key = map_key(class->definition);
-  if (!map_get(&self->objects, key)) call_blindly(self, (Value){.kind = VALUE_CLASS, .instance = class});
+  if (!map_get(&self->objects, key)) py_call_outside(self, (Value){.kind = VALUE_CLASS, .instance = class});
   Instance *object = map_get(&self->objects, key);
   return object ? (Value){.kind = VALUE_INSTANCE, .instance = object} : py_unknown_named(self, "self");
 }
@@ -117,7 +115,7 @@ static void call_uncalled(Evaluator *self, Value function) {
   if (closure.role)
     py_call_kernel(self, function.closure, &(Call){.is_open = true});
   else
-    call_blindly(self, function);
+    py_call_outside(self, function);
 }
 
 static void run_skipped_arm(Evaluator *self, Unvisited unvisited) {

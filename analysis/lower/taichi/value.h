@@ -94,8 +94,8 @@ struct Names {
   Names *parent;
   Map by_text;
   VEC(Name *) names;
-  ValueVector wildcards;  // the modules of `from m import *`
-  const SourceFile *file; // of a module
+  ValueVector wildcards; // the modules of `from m import *`
+  const Phrase *tree;    // of a module
 };
 
 typedef enum { ROLE_PLAIN, ROLE_KERNEL, ROLE_DEVICE, ROLE_SERIAL_DEVICE } Role;
@@ -155,6 +155,7 @@ struct Type {
   uint32_t scalars;    // how many a tensor or a struct holds
   uint32_t depth;      // of its members within members
   ArrayKind array_kind;
+  bool clamps;    // an array's subscripts to its extents
   int dimensions; // of an array; -1 if not given
 };
 
@@ -203,7 +204,7 @@ struct Array {
   Array *gradient, *dual, *lengths;
   const Guess *guess;
   const char *assumption; // about its layout, which only costs depend on
-  bool is_layout_guessed;
+  bool is_layout_guessed, clamps;
   bool needs_gradient, is_companion; // the second is itself a gradient or a dual
   bool is_foreign;                   // NumPy's or PyTorch's, whose last axes a kernel may take for an element's
 };

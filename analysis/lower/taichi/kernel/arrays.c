@@ -8,9 +8,9 @@
 // What the kernel's uses have shown of an array whose type or layout is not known.
 typedef struct {
   Type *element;
-  int dimensions;
+  int dimensions;  // the most that a use has had
   bool is_guessed; // the dimensions are
-  Array *array;
+  Array *arrays[MAX_AXES + 1];
   const Compilation *made_for;
 } Inferred;
 
@@ -36,18 +36,19 @@ static ValueVector unknown_shape(Evaluator *self, Value value, int dimensions) {
   return extents;
 }
 
-static Array *build_inferred(Evaluator *self, Value value, const Inferred *inferred) {
+static Array *build_inferred(Evaluator *self, Value value, Type *element, int dimensions) {
   const Array *known = value.kind == VALUE_ARRAY ? value.array : NULL;
-  Array *array = py_array(self, known ? known->kind : ARRAY_FIELD, inferred->element);
+  Array *array = py_array(self, known ? known->kind : ARRAY_FIELD, element);
   const char *name = array->identity.name = identity_of(value)->name;
   array->origin = identity_of(value);
-  py_place_dense(self, array, unknown_shape(self, value, inferred->dimensions));
+  py_place_dense(self, array, unknown_shape(self, value, dimensions));
+  array->clamps = known && known->clamps;
   array->guess = known ? known->guess : NULL;
   bool has_order = known && (known->kind != ARRAY_FIELD || known->shape.kind), has_element = known && known->element;
-  array->is_layout_guessed = !has_order || (!has_element && inferred->element->members.count);
+  array->is_layout_guessed = !has_order || (!has_element && element->members.count);
   if (!has_element)
     array->assumption = arena_printf(self->arena, "%s, whose type was not found, is row-major with elements of %u B",
-                                     name, py_scalar_bytes(inferred->element));
+                                     name, py_scalar_bytes(element));
   else if (!has_order)
     array->assumption = arena_printf(self->arena, "%s, whose placement was not found, is dense and row-major", name);
   return array;
@@ -70,25 +71,32 @@ static Inferred *inferred_for(Evaluator *self, Value value) {
   return inferred;
 }
 
-Array *py_resolve_array(Evaluator *self, Value value, int dimensions) {
+// The arms of a static branch that is not decided may disagree on the dimensions, and each then has its own array.
+Array *py_resolve_array(Evaluator *self, Value value, int dimensions, bool may_have_more) {
   if (value.kind == VALUE_ARRAY && py_level_of(value.array)) return value.array;
   Compilation *kernel = self->kernel;
   Inferred *inferred = inferred_for(self, value);
-  if (value.kind == VALUE_ARRAY && value.array->dimensions >= 0) dimensions = value.array->dimensions;
+  if (value.kind == VALUE_ARRAY && value.array->dimensions >= 0) {
+    dimensions = value.array->dimensions;
+    may_have_more = false;
+  }
   if (dimensions < 0 && inferred->dimensions < 0) {
     inferred->dimensions = kernel->guessed_dimensions;
     inferred->is_guessed = kernel->used_guessed_dimensions = true;
   }
   if (inferred->is_guessed)
     py_rely(self, py_guess(self, true, "%s has %d dimensions", identity_of(value)->name, inferred->dimensions));
-  if (dimensions > inferred->dimensions && dimensions <= MAX_AXES && !inferred->is_guessed) {
+  if (dimensions > MAX_AXES) dimensions = MAX_AXES;
+  if (dimensions > inferred->dimensions && !inferred->is_guessed) {
     kernel->has_learned |= inferred->dimensions >= 0;
     inferred->dimensions = dimensions;
-    inferred->made_for = NULL;
   }
-  if (inferred->made_for != kernel) inferred->array = build_inferred(self, value, inferred);
+  if (dimensions < 0 || may_have_more || inferred->is_guessed) dimensions = inferred->dimensions;
+  if (inferred->made_for != kernel) memset(inferred->arrays, 0, sizeof inferred->arrays);
   inferred->made_for = kernel;
-  return inferred->array;
+  if (!inferred->arrays[dimensions])
+    inferred->arrays[dimensions] = build_inferred(self, value, inferred->element, dimensions);
+  return inferred->arrays[dimensions];
 }
 
 static Level *top_of(Level *level) {
@@ -257,11 +265,13 @@ Value py_element(Evaluator *self, Value value, ValueVector indices, const char *
     return entry;
   }
   ValueVector scalars = {0}, given = {0};
+  bool is_loose = false;
   VEC_EACH (index, indices) py_scalars(self, *index, &scalars);
   VEC_EACH (index, scalars) {
     if (index->kind != VALUE_NONE) VEC_PUSH(self->arena, given, *index);
+    is_loose |= index->kind == VALUE_UNKNOWN || index->looseness;
   }
-  Array *array = py_resolve_array(self, value, (int)given.count), *whole = array;
+  Array *array = py_resolve_array(self, value, (int)given.count, is_loose), *whole = array;
   while (whole->whole) whole = whole->whole;
   Level *level = py_level_of(array);
   Value along[MAX_AXES] = {0};
@@ -269,6 +279,10 @@ Value py_element(Evaluator *self, Value value, ValueVector indices, const char *
     return PY_ITEMS(self, VALUE_SUBLIST, value, py_items(self, VALUE_LIST, given));
   if (!level || !spread_indices(self, whole, level, given, along))
     return py_gap(self, "the subscript does not have the dimensions of `%s`", array->identity.name);
+  for (int axis = 0; axis < MAX_AXES && array->clamps && along[axis].kind; axis++) {
+    Value last = py_math(self, OP_SUBTRACT, py_level_extent(self, level, axis), py_integer(self, 1));
+    along[axis] = py_math(self, OP_MIN, py_math(self, OP_MAX, along[axis], py_integer(self, 0)), last);
+  }
   py_rely(self, whole->guess);
   if (level->has_unknown_parts)
     py_assume(self, arena_printf(self->arena, "what else is placed with %s, which was not found, takes no room",

@@ -13,11 +13,16 @@ static Value receive_array(Evaluator *self, const Passed *passed) {
   const Type *type = passed->type;
   Array *given = passed->value.kind == VALUE_ARRAY ? passed->value.array : NULL;
   bool is_retyped = given && given->is_foreign && type->element && type->element->kind == TYPE_TENSOR;
-  if (given && given->kind == type->array_kind && !is_retyped && given->element && py_level_of(given))
-    return passed->value;
+  if (given && given->kind == type->array_kind && !is_retyped && given->element && py_level_of(given)) {
+    if (!type->clamps) return passed->value;
+    Array *view = py_array_part(self, given, given->element, 0);
+    view->clamps = true;
+    return py_array_value(view);
+  }
   Array *array = py_array(self, type->array_kind, type->element || !given ? type->element : given->element);
   array->identity.name = passed->name;
   array->identity.is_named = true;
+  array->clamps = type->clamps;
   array->dimensions = type->dimensions >= 0 || !given || is_retyped ? type->dimensions : given->dimensions;
   ValueVector extents = is_retyped && py_level_of(given) ? py_level_shape(self, py_level_of(given)) : (ValueVector){0};
   uint32_t inner = is_retyped ? 1 + (type->element->columns > 0) : 0;

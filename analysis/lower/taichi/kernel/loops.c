@@ -116,7 +116,7 @@ static bool find_domain(Evaluator *self, Value over, const Phrase *target, Domai
   }
   if (over.kind != VALUE_ARRAY && over.kind != VALUE_UNKNOWN) return false;
   int dimensions = over.is_grouped ? -1 : phrase_count(target) ? (int)phrase_count(target) : 1;
-  const Array *array = py_resolve_array(self, over, dimensions);
+  const Array *array = py_resolve_array(self, over, dimensions, false);
   return level_domain(self, py_level_of(array), array, domain);
 }
 

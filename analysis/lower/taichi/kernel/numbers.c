@@ -76,6 +76,7 @@ Value py_number(Evaluator *self, Value value) {
   if (value.kind == VALUE_SLOT) return py_load(self, value);
   if (value.kind == VALUE_ELEMENT) return value.items->values.items[1];
   if (py_is_aggregate(value)) return digest(self, value);
+  if (value.kind == VALUE_NONE) value = py_unknown(self); // code that was not run sets it
   if (value.kind != VALUE_UNKNOWN) return py_number(self, py_gap(self, "a number is needed here"));
   Mystery *mystery = value.mystery;
   py_rely(self, mystery->settled.guess);

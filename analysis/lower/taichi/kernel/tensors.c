@@ -82,6 +82,13 @@ Value py_cast_each(Evaluator *self, Scalar type, Value value) {
 
 static Value select_one(Evaluator *self, const void *context, const Value *operands) {
   (void)context;
+  if (operands[1].kind == VALUE_RANGE && operands[2].kind == VALUE_RANGE) {
+    Value bounds = py_select_each(self, operands[0], py_items(self, VALUE_LIST, operands[1].items->values),
+                                  py_items(self, VALUE_LIST, operands[2].items->values));
+    if (bounds.kind == VALUE_TENSOR) bounds.kind = VALUE_RANGE;
+    bounds.is_grouped = operands[1].is_grouped;
+    return bounds;
+  }
   if (operands[1].kind >= VALUE_TYPE || operands[1].kind == VALUE_STRING || operands[1].kind == VALUE_NONE) {
     Value chosen = py_merge(self, py_unknown(self).mystery->name, operands[1], operands[2]);
     if (chosen.guess) py_gap(self, "it chooses between objects at run time");

@@ -172,7 +172,13 @@ static Value parse_options(Evaluator *self, Call *call) {
   return py_is_called(call, "parse_args") ? options : PY_ITEMS(self, VALUE_LIST, options, py_unknown(self));
 }
 
+static Value formatted(Evaluator *self, Call *call) {
+  (void)call;
+  return py_unknown(self);
+}
+
 const LibraryEntry py_builtins[] = {
+    {"string.format", formatted, false},
     {"len", length, true},
     {"range", range, false},
     {"list tuple reversed list.copy Matrix.to_list", listed, false},

@@ -31,7 +31,7 @@ static Value nothing(Evaluator *self, Call *call) {
 
 static Value ranges(Evaluator *self, Call *call) {
   ValueVector bounds = {0};
-  if (call->is_open || !call->arguments.count || call->arguments.count > MAX_AXES) return PY_ABSENT;
+  if (call->is_open || call->arguments.count > MAX_AXES) return PY_ABSENT;
   VEC_EACH (axis, call->arguments) {
     bool is_pair = py_is_sequence(*axis) && axis->items->values.count == 2;
     VEC_PUSH(self->arena, bounds, is_pair ? axis->items->values.items[0] : py_integer(self, 0));

@@ -76,6 +76,7 @@ static Value array_type(Evaluator *self, Call *call) {
   } else if (py_is_given(element) && !py_argument(call, UINT32_MAX, "element_dim").kind) {
     type.element = py_type_argument(self, element, SCALAR_F32);
   }
+  type.clamps = py_same(self, py_argument(call, UINT32_MAX, "boundary"), py_string("clamp"));
   if (!dimensions.kind) dimensions = py_argument(call, UINT32_MAX, "field_dim");
   if (py_is_integer(dimensions, &count) && count >= 0 && count <= MAX_AXES) type.dimensions = (int)count;
   return py_type_value(new_type(self, type));

@@ -206,6 +206,7 @@ static Value dispatch(Evaluator *self, Value callee, Call *call) {
   case VALUE_TYPE: return py_construct(self, callee.type, call);
   case VALUE_CLASS: return instantiate(self, callee, call);
   case VALUE_INSTANCE: return py_call(self, py_member(self, callee, "__call__", true), call);
+  case VALUE_TENSOR: return py_subscript(self, callee, call->arguments); // as in older releases
   case VALUE_ARRAY:
   case VALUE_LEVEL: return callee; // `snode` was a method in older releases
   case VALUE_FUNCTION:

@@ -216,6 +216,18 @@ Value py_evaluate_outside(Evaluator *self, Names *names, const Phrase *phrase) {
   return value;
 }
 
+void py_call_outside(Evaluator *self, Value callee) {
+  Compilation *kernel = self->kernel;
+  const Guess *guess = self->guess;
+  uint32_t undecided = self->undecided;
+  self->kernel = NULL;
+  self->undecided = 0;
+  py_call(self, callee, &(Call){.is_open = true});
+  self->kernel = kernel;
+  self->guess = guess;
+  self->undecided = undecided;
+}
+
 bool py_is_static(const Phrase *phrase) {
   while (phrase_is(phrase, "parenthesized_expression")) phrase = phrase_first(phrase);
   const Phrase *callee = phrase_is(phrase, "call") ? phrase_field(phrase, "function") : NULL;

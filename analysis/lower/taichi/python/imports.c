@@ -27,7 +27,7 @@ Value py_run_module(Evaluator *self, const SourceFile *file, bool is_main) {
   Module *module = module_of(self, file);
   if (module->names) return (Value){.kind = VALUE_MODULE, .module = module->names};
   module->names = py_names(self, NULL);
-  module->names->file = file;
+  module->names->tree = module->tree;
   py_name(self, module->names, "__name__")->value = py_string(is_main ? "__main__" : file->path);
   Evaluator outer = *self;
   self->frame = &(Frame){.names = module->names, .own_names = module->names};
@@ -126,6 +126,26 @@ static Value wildcard_member(Evaluator *self, const Names *names, const char *na
   return member;
 }
 
+static bool declares_global(const Phrase *definition, const char *name) {
+  PHRASE_EACH (statement, phrase_field(definition, "body")) {
+    PHRASE_EACH (declared, phrase_is(statement, "global_statement") ? statement : NULL) {
+      if (phrase_says(declared, name)) return true;
+    }
+  }
+  return false;
+}
+
+// A name that only a function of the module sets is taken to be set by now.
+static void run_setter(Evaluator *self, const Names *names, const char *name) {
+  PHRASE_EACH (definition, names->tree) {
+    if (!declares_global(definition, name)) continue;
+    const Name *function = py_find(names, py_definition_name(definition));
+    if (function && function->value.kind == VALUE_FUNCTION && !map_get(&self->visited, map_key(definition)))
+      py_call_outside(self, function->value);
+    return;
+  }
+}
+
 Value py_module_member(Evaluator *self, Value module, const char *name) {
   if (module.kind == VALUE_UNKNOWN) {
     const Mystery *mystery = module.mystery;
@@ -135,6 +155,8 @@ Value py_module_member(Evaluator *self, Value module, const char *name) {
   }
   Names *names = module.module;
   const Name *own = py_find(names, name);
+  if (!own || !own->value.kind) run_setter(self, names, name);
+  own = py_find(names, name);
   if (own && own->value.kind && !(own->value.kind == VALUE_IMPORT && own->value.mystery->is_named))
     return py_resolve_import(self, own->value);
   // Modules may import all of each other.
@@ -142,8 +164,8 @@ Value py_module_member(Evaluator *self, Value module, const char *name) {
   names->wildcards.count = 0;
   Value member = wildcard_member(self, &(Names){.wildcards = wildcards}, name);
   names->wildcards = wildcards;
-  if (member.kind || !strstr(names->file->path, "/__init__.py")) return member;
-  member = submodule(self, ".", names->file, name);
+  if (member.kind || !strstr(names->tree->span.file->path, "/__init__.py")) return member;
+  member = submodule(self, ".", names->tree->span.file, name);
   return member.kind == VALUE_MODULE ? member : PY_ABSENT;
 }
 

@@ -90,6 +90,7 @@ static Value find_member(Evaluator *self, Value object, const char *name, bool i
   case VALUE_STRUCT: return struct_member(self, object, name);
   case VALUE_LIST:
   case VALUE_DICTIONARY: return py_method(self, "list", name, object);
+  case VALUE_STRING: return py_method(self, "string", name, object);
   case VALUE_TYPE: return py_method(self, "type", name, object);
   case VALUE_ARRAY: return py_array_member(self, object.array, name, is_called);
   case VALUE_LEVEL:
@@ -166,6 +167,7 @@ static Value matrix_item(Evaluator *self, Value matrix, Value row, Value column)
 }
 
 static Value sequence_subscript(Evaluator *self, Value sequence, ValueVector indices) {
+  if (indices.count == 1 && py_is_sequence(indices.items[0])) indices = indices.items[0].items->values;
   if (indices.count == 1) return item_of(self, sequence, indices.items[0]);
   Value matrix = py_as_tensor(self, sequence);
   return indices.count == 2 && matrix.kind == VALUE_TENSOR
