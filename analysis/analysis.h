@@ -36,7 +36,8 @@ typedef struct {
   const FileProvider *files;
   bool skip_proofs; // only the fast facts: stride, alignment and cost
 
-  bool explains; // each access's index too
+  bool skip_uniqueness; // the findings and the verdicts on races are the same without it
+  bool explains;        // each access's index too
   // If set, each instance has its answer in place of proofs and findings.
   const Probe *probe;
 

@@ -61,7 +61,9 @@ static void sift_faults(const Kernel *kernel, Facts *facts, const Kernel *other,
 // An error must not rest on a guess. A shape under which the kernel has no fault is a better guess; failing that, a
 // fault counts only if every ordinary shape has it.
 static const Facts *facts_under_best_guess(Instance *instance) {
-  FactsDepth depth = instance->options->skip_proofs ? DEPTH_FAST : DEPTH_ALL;
+  FactsDepth depth = instance->options->skip_proofs       ? DEPTH_FAST
+                     : instance->options->skip_uniqueness ? DEPTH_FINDINGS
+                                                          : DEPTH_ALL;
   const Facts *facts = facts_of(instance, instance->shaped.kernel, depth);
   if (!(instance->shaped.is_guessed || instance->shaped.shape.lanes_guessed) || !has_alarm(facts)) return facts;
   Facts *sifted = arena_copy(instance->scratch, facts, 1, sizeof *facts);

@@ -65,8 +65,9 @@ typedef struct {
 } Facts;
 
 typedef enum {
-  DEPTH_FAST,   // stride, alignment and cost
-  DEPTH_FAULTS, // only the faults
+  DEPTH_FAST,     // stride, alignment and cost
+  DEPTH_FAULTS,   // only the faults
+  DEPTH_FINDINGS, // all that a finding rests on, which leaves out uniqueness
   DEPTH_ALL,
 } FactsDepth;
 

@@ -37,13 +37,18 @@ static Verdict buffer_verdict(Inquiry *inquiry, const Object *object) {
 static bool is_needless_atomic(Inquiry *inquiry, uint32_t group) {
   const Access *atomic = leader(inquiry, group);
   if (atomic->site->kind != ACCESS_ATOMIC || atomic->object->kind == OBJECT_LOADED ||
-      !(atomic->offset->depends & ON_THREAD))
+      atomic->object->space == SPACE_LOCAL || !(atomic->offset->depends & ON_THREAD))
     return false;
   VEC_EACH (other, inquiry->by_storage[atomic->object->storage]) {
     if (pair_verdict(inquiry, (uint32_t)lesser(group, *other), (uint32_t)greater(group, *other)) != VERDICT_YES)
       return false;
   }
   return true;
+}
+
+void conclude_needless_atomics(Inquiry *inquiry) {
+  for (uint32_t group = 0; group < inquiry->facts->accesses.count; group++)
+    inquiry->facts->accesses.items[group].needless_atomic = is_needless_atomic(inquiry, group);
 }
 
 void conclude_uniqueness(Inquiry *inquiry) {
@@ -61,7 +66,7 @@ void conclude_uniqueness(Inquiry *inquiry) {
     }
     if (report->unique == VERDICT_UNKNOWN && !report->unknown)
       report->unknown = "it is not proved unique, and no two threads were seen to meet in it whatever the arguments";
-    facts->needless_atomic = report->unique == VERDICT_YES && is_needless_atomic(inquiry, group);
+
     uint32_t index = (uint32_t)(object - kernel->objects.items);
     if (!is_listed[index])
       VEC_PUSH(inquiry->arena, inquiry->facts->buffers, (BufferFacts){index, buffer_verdict(inquiry, object)});

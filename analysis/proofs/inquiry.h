@@ -40,4 +40,5 @@ bool has_sure_race(const Inquiry *inquiry, uint32_t storage);
 void conclude_faults(Inquiry *inquiry);
 // Needs the faults.
 void conclude_race_freedom(Inquiry *inquiry);
+void conclude_needless_atomics(Inquiry *inquiry);
 void conclude_uniqueness(Inquiry *inquiry);

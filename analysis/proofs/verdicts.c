@@ -137,6 +137,10 @@ static void watch_group(Inquiry *inquiry, uint32_t group) {
   VEC_EACH (access, inquiry->groups[group]) inquiry->witnesses.may_collide[(*access)->id] = true;
 }
 
+static void watch_storage(Inquiry *inquiry, uint32_t storage) {
+  VEC_EACH (group, inquiry->by_storage[storage]) watch_group(inquiry, *group);
+}
+
 static void watch_nothing(Inquiry *inquiry) {
   memset(inquiry->witnesses.may_collide, 0, inquiry->model->kernel->graph.instructions.count * sizeof(bool));
 }
@@ -156,13 +160,7 @@ static void choose_watched(Inquiry *inquiry, SearchKind kind) {
   for (uint32_t storage = 0; storage < kernel->objects.count; storage++) {
     bool may_race = (inquiry->is_open[storage] && (kind == SEARCH_WIDE || !has_sure_race(inquiry, storage))) ||
                     (inquiry->is_conditional[storage] && kind == SEARCH_ODD);
-    VEC_EACH (group, inquiry->by_storage[storage]) {
-      const PairProof *own = map_get(&inquiry->pair_proofs, (uint64_t)*group << 32 | *group);
-      bool is_undecided = kind == SEARCH_WIDE && own && own->apartness != APART_PROVED &&
-                          !surely_overlap(inquiry, *group, *group) &&
-                          !(leader(inquiry, *group)->offset->depends & ON_OPAQUE);
-      if (may_race || is_undecided) watch_group(inquiry, *group);
-    }
+    if (may_race) watch_storage(inquiry, storage);
   }
   VEC_EACH (lapse, inquiry->witnesses.lapses) {
     if ((*lapse)->evidence.doubt == DOUBT_NONE || ((*lapse)->evidence.doubt == DOUBT_ARGUMENTS && kind > SEARCH_ODD))
@@ -202,10 +200,37 @@ static void prove_all(Inquiry *inquiry) {
     if (kernel_at(kernel, *id)->op != OP_BARRIER && !is_cancelled(inquiry))
       inquiry->witnesses.may_lapse[*id] = needs_check(inquiry, *id);
   }
-  if (!inquiry->open_pair[0]) prover_limit(inquiry->proofs.prover, UNIQUENESS_STEPS);
-  for (uint32_t group = 0; inquiry->depth == DEPTH_ALL && group < inquiry->facts->accesses.count; group++) {
-    if (leader(inquiry, group)->object->space != SPACE_LOCAL) pair_proof(inquiry, group, group);
+}
+
+static bool is_written(const Inquiry *inquiry, uint32_t storage) {
+  VEC_EACH (group, inquiry->by_storage[storage]) {
+    if (leader(inquiry, *group)->site->kind != ACCESS_LOAD) return true;
   }
+  return false;
+}
+
+// A glance is cheaper than a proof that fails, and most loads are not unique.
+static void glance(Inquiry *inquiry, bool at_written) {
+  watch_nothing(inquiry);
+  for (uint32_t storage = 0; storage < inquiry->model->kernel->objects.count; storage++) {
+    if (is_written(inquiry, storage) == at_written) watch_storage(inquiry, storage);
+  }
+  witnesses_search(&inquiry->witnesses, SEARCH_GLANCE);
+}
+
+// No finding rests on this, so it goes last: a check that leaves it out then finds the same.
+static void inquire_into_uniqueness(Inquiry *inquiry) {
+  memset(inquiry->witnesses.may_lapse, 0, inquiry->model->kernel->graph.instructions.count * sizeof(bool));
+  glance(inquiry, false);
+  watch_nothing(inquiry);
+  for (uint32_t group = 0; group < inquiry->facts->accesses.count && !is_cancelled(inquiry); group++) {
+    const Access *access = leader(inquiry, group);
+    if (access->object->space != SPACE_LOCAL && pair_proof(inquiry, group, group)->apartness != APART_PROVED &&
+        !surely_overlap(inquiry, group, group) && !(access->offset->depends & ON_OPAQUE))
+      watch_group(inquiry, group);
+  }
+  witnesses_search(&inquiry->witnesses, SEARCH_WIDE);
+  conclude_uniqueness(inquiry);
 }
 
 // A collision that needs particular arguments shows which branch or distance a condition has to rule out.
@@ -246,12 +271,10 @@ void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Fact
     facts->unknown = "its assumptions contradict each other";
     return;
   }
-  // A glance is cheaper than a proof that fails, and most loads are not unique.
-  for (uint32_t storage = 0; storage < objects; storage++) {
-    VEC_EACH (group, inquiry.by_storage[storage]) watch_group(&inquiry, *group);
-  }
-  witnesses_search(&inquiry.witnesses, SEARCH_GLANCE);
+  glance(&inquiry, true);
   prove_all(&inquiry);
+  uint64_t for_uniqueness = prover_steps_left(inquiry.proofs.prover);
+  if (!inquiry.open_pair[0] && for_uniqueness > UNIQUENESS_STEPS) for_uniqueness = UNIQUENESS_STEPS;
   for (SearchKind kind = SEARCH_WIDE; kind < SEARCH_COUNT && !is_cancelled(&inquiry); kind++) {
     choose_watched(&inquiry, kind);
     witnesses_search(&inquiry.witnesses, kind);
@@ -259,6 +282,8 @@ void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Fact
   retry_with_witnesses(&inquiry);
   conclude_faults(&inquiry);
   conclude_race_freedom(&inquiry);
-  if (depth == DEPTH_ALL) conclude_uniqueness(&inquiry);
   facts->steps = prover_steps(inquiry.proofs.prover) + inquiry.witnesses.steps;
+  prover_allow(inquiry.proofs.prover, for_uniqueness);
+  if (depth != DEPTH_FAULTS) conclude_needless_atomics(&inquiry);
+  if (depth == DEPTH_ALL) inquire_into_uniqueness(&inquiry);
 }

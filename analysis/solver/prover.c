@@ -14,9 +14,11 @@ bool prover_is_exhausted(const Prover *prover) { return prover->steps >= prover-
 
 uint64_t prover_steps(const Prover *prover) { return prover->steps; }
 
-void prover_limit(Prover *prover, uint64_t steps) {
-  if (prover->steps + steps < prover->budget) prover->budget = prover->steps + steps;
+uint64_t prover_steps_left(const Prover *prover) {
+  return prover_is_exhausted(prover) ? 0 : prover->budget - prover->steps;
 }
+
+void prover_allow(Prover *prover, uint64_t steps) { prover->budget = prover->steps + steps; }
 
 Mark search_mark(const Prover *prover) {
   return (Mark){prover->rows.count, prover->choices.count, prover->defined.count, prover->settled.count};

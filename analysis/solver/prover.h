@@ -10,8 +10,9 @@ typedef struct Prover Prover;
 Prover *prover_create(Terms *terms, const Term *const grid[3], uint64_t budget);
 bool prover_is_exhausted(const Prover *prover);
 uint64_t prover_steps(const Prover *prover);
-// Cuts what is left of the budget down to `steps`.
-void prover_limit(Prover *prover, uint64_t steps);
+uint64_t prover_steps_left(const Prover *prover);
+// Makes this what is left of the budget.
+void prover_allow(Prover *prover, uint64_t steps);
 
 typedef struct {
   TermList truths;

@@ -91,6 +91,7 @@ static AnalysisOptions options_for(Task *task) {
       .defines = settings->defines,
       .include_folders = settings->include_folders,
       .skip_proofs = request->skip_proofs,
+      .skip_uniqueness = !request->keep_accesses,
       .explains = request->explains,
       .probe = request->probe,
       .context = task,

@@ -101,6 +101,15 @@ static void add_each(Arena *arena, StringList *list, const cJSON *array) {
     VEC_PUSH(arena, *list, test_show_json(arena, item));
 }
 
+// A check leaves out the proofs of uniqueness.
+TEST(a_check_finds_what_a_run_for_the_facts_finds) {
+  const char *folder = test_path(arena, "tests/kernels/faults");
+  const cJSON *with_facts =
+      json_at(test_parse_json(LANEWISE(folder, "--facts", "--format=json", ".", "../races").output), "findings");
+  CHECK(cJSON_GetArraySize(with_facts) > 0);
+  CHECK(cJSON_Compare(FINDINGS(folder, ".", "../races"), with_facts, true));
+}
+
 TEST(the_shards_together_are_the_whole) {
   const char *folder = make_tree(arena);
   StringList whole = {0}, parts = {0};
