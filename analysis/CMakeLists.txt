@@ -23,4 +23,4 @@ embed_prelude(cuda_prelude c/library common/intrinsics.cuh common/c.cuh
               cuda/torch.cuh cuda/nvfuser.cuh cuda/amd.cuh)
 embed_prelude(opencl_prelude c/library common/intrinsics.cuh common/c.cuh
               opencl/core.cl opencl/maths.cl opencl/memory.cl opencl/groups.cl opencl/images.cl)
-embed_prelude(cubecl_prelude cubecl core.rs memory.rs matrices.rs host.rs)
+embed_prelude(cubecl_prelude cubecl core.rs memory.rs views.rs matrices.rs host.rs)

@@ -36,7 +36,7 @@ typedef struct {
 // In the comments, brackets hold the operands. They run in order. A node with type SCALAR_VOID has no value.
 typedef enum {
   CODE_CONSTANT, // `value`, in the form of op.h; a pointer can only be 0
-  CODE_SYMBOL,   // the constant called `text` that the source does not give: a macro, or with `value` 1 an argument
+  CODE_SYMBOL,   // the constant called `text` that the source does not give; `value` is its SymbolKind
   CODE_UNKNOWN,  // a value that is not modelled, for the reason `text`; the threads of scope `value` agree on it
   CODE_ARGUMENT, // the function's argument number `value`
   CODE_ADDRESS,  // a pointer to `variable`
@@ -75,6 +75,7 @@ typedef enum {
   CODE_LAUNCH, // [kernel, grid x, y, z, block x, y, z, dynamic shared bytes, arguments...]
 } CodeKind;
 
+typedef enum { SYMBOL_MACRO, SYMBOL_ARGUMENT, SYMBOL_SIZE } SymbolKind;
 enum { LAUNCH_GRID = 1, LAUNCH_BLOCK = 4, LAUNCH_SHARED = 7, LAUNCH_ARGUMENTS = 8 };
 
 struct Code {

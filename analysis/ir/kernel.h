@@ -57,6 +57,7 @@ typedef struct {
 
 typedef enum {
   UNKNOWN_ARGUMENT,
+  UNKNOWN_SIZE,    // an argument that is known to be a size or a pitch
   UNKNOWN_GRID,    // a size of the grid
   UNKNOWN_BLOCK,   // a size of the block, as the host has it
   UNKNOWN_SYMBOL,  // a macro or a template argument

@@ -42,7 +42,7 @@ Code *step_barrier(Arena *arena, Scope scope, uint32_t fences, Span span) {
 
 Code *step_argument_named(Arena *arena, Scalar type, const char *name) {
   Code *code = code_leaf(arena, CODE_SYMBOL, type);
-  code->value = 1;
+  code->value = SYMBOL_ARGUMENT;
   code->text = name;
   return code;
 }

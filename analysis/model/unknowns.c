@@ -52,6 +52,7 @@ static void find_sizes(Model *model) {
     is_position[id] = op == OP_THREAD_ID || op == OP_BLOCK_ID || op == OP_LANE_ID || op == OP_CARRIED;
     for (int i = op == OP_SELECT; op_is_arithmetic(op) && i < 3; i++)
       is_position[id] |= is_position[instruction->operands[i]];
+    if (op == OP_PARAMETER && kernel->unknowns.items[instruction->value].kind == UNKNOWN_SIZE) mark_size(model, id, 0);
     if (op == OP_LESS) mark_limits(model, instruction, is_position);
     if (op == OP_DIVIDE || op == OP_REMAINDER || op == OP_FLOOR_DIVIDE || op == OP_MODULO)
       mark_size(model, instruction->operands[1], 0);

@@ -287,13 +287,14 @@ static Value run_allocate(Flattener *flattener, const Code *code) {
 }
 
 static Value run_leaf(Flattener *flattener, const Code *code) {
+  static const UnknownKind symbol_kinds[] = {
+      [SYMBOL_MACRO] = UNKNOWN_SYMBOL, [SYMBOL_ARGUMENT] = UNKNOWN_ARGUMENT, [SYMBOL_SIZE] = UNKNOWN_SIZE};
   const Frame *frame = &flattener->frame;
   Value value = {0};
   if (code->kind == CODE_CONSTANT)
     value.bits = graph_constant(&flattener->graph, bits_type(code->type), code->value);
   else if (code->kind == CODE_SYMBOL)
-    value.bits = unknown_named(
-        flattener, (Unknown){code->value ? UNKNOWN_ARGUMENT : UNKNOWN_SYMBOL, code->text, bits_type(code->type)}, 0);
+    value.bits = unknown_named(flattener, (Unknown){symbol_kinds[code->value], code->text, bits_type(code->type)}, 0);
   else if (code->kind == CODE_UNKNOWN)
     value.bits = emit_unknown(flattener, code->type, (Scope)code->value, code->text);
   else if (code->value < frame->argument_count)

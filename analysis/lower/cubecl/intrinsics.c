@@ -167,9 +167,12 @@ static const Value *extent(Expander *expander, const Call *call, Arguments given
   if (!cube_want_constant(expander, given[1], &axis))
     return cube_pure(expander, name, &cube_u32, VALUES(expander, given[1]));
   int64_t count = rank_of(expander, buffer, axis < 1 ? 2 : axis + 1);
-  if (!is_stride || axis != count - 1)
-    return cube_convert(expander, cube_unknown(expander, arena_printf(expander->arena, "%s(%u)", name, (unsigned)axis)),
-                        &cube_u32);
+  if (!is_stride || axis != count - 1) {
+    Code *size =
+        step_argument_named(expander->arena, SCALAR_U32, arena_printf(expander->arena, "%s(%u)", name, (unsigned)axis));
+    size->value = SYMBOL_SIZE;
+    return cube_number(expander, &cube_u32, size);
+  }
   guess_rank(expander, buffer, count);
   return cube_integer(expander, &cube_u32, 1);
 }
@@ -178,9 +181,10 @@ static const Value *extent(Expander *expander, const Call *call, Arguments given
 static const Value *guess_contiguous(Expander *expander, const Call *call, Arguments given, int unused) {
   (void)call, (void)unused;
   const char *name = given[0]->buffer ? given[0]->buffer->name : NULL;
-  string_list_add(expander->arena, &expander->function->guesses,
-                  arena_printf(expander->arena, "%s is contiguous (the launch chooses)", name ? name : "a linear layout"));
-return &cube_nothing;
+  string_list_add(
+      expander->arena, &expander->function->guesses,
+      arena_printf(expander->arena, "%s is contiguous (the launch chooses)", name ? name : "a linear layout"));
+  return &cube_nothing;
 }
 
 // (memory, memory): the two hold one type.

@@ -114,7 +114,7 @@ fn by_unknown_comptime(output: &mut [f32], #[comptime] walk: Walk) { // kernel: 
     if comptime![matches!(walk, Walk::Along)] {
         output[UNIT_POS as usize] = 0.0; // store: stride=4
     } else if let Walk::Across { pitch } = walk {
-        output[UNIT_POS as usize * pitch] = 0.0; // store: stride=4*walk.Across.pitch; warning: uncoalesced
+        output[UNIT_POS as usize * pitch] = 0.0; // store: stride=4*walk.Across.pitch
     }
 }
 

@@ -48,7 +48,7 @@ fn missing_sync<F: Float>(output: &mut [F]) { // kernel: race_free=no assumes~"F
 fn column(output: &mut [f32]) {
     let mut tile = Shared::<[f32]>::new_slice(32usize * 32);
     tile[UNIT_POS as usize * 32] = 1.0; // warning: bank-conflict; store: cost=32/1
-    output[UNIT_POS as usize] = tile[UNIT_POS as usize + 1000]; // error: out-of-bounds; expect: race
+    output[UNIT_POS as usize] = tile[UNIT_POS as usize + 1000]; // error: out-of-bounds
 }
 
 #[cube(launch)]

@@ -12,7 +12,7 @@ fn rows(by_grid: &mut [f32], by_cube: &mut [f32], by_axis: &mut [f32]) { // kern
 fn planes(sums: &mut [u32], lanes: &mut [u32], input: &[u32]) { // kernel: race_free=yes
     let total = plane_sum(input[UNIT_POS as usize]);
     if plane_elect() {
-        sums[PLANE_POS as usize] = total; // store: unique=yes
+        sums[PLANE_POS as usize] = total; // store: stride=0
     }
     let partner = plane_shuffle_xor(UNIT_POS, 1);
     lanes[partner as usize] = input[plane_broadcast(UNIT_POS, 3) as usize]; // store: stride=varies unique=yes cost=4; load: stride=0 cost=1
