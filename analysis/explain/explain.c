@@ -31,7 +31,7 @@ void study_add_idiom(Study *study, IdiomKind kind, const char *format, ...) {
   VEC_PUSH(study->arena, study->result->idioms, (Idiom){kind, text.bytes});
 }
 
-static void study_open(Study *study, Explainer *explainer, ValueId effect) {
+void study_open(Study *study, Explainer *explainer, ValueId effect) {
   Model *model = explainer->model;
   *study = (Study){.explainer = explainer,
                    .arena = explainer->arena,
@@ -154,17 +154,23 @@ static UseList indices_of(Study *study, AccessGroup group, uint32_t unit) {
   return indices;
 }
 
+// A buffer of bytes is seldom used as one.
+uint32_t usual_unit(const Access *access) {
+  return access->object->element_size > 1 ? access->object->element_size : access->site->size;
+}
+
+const Term *spell_index(Study *study, const Access *access, uint32_t unit) {
+  return in_units(study->terms, spell(study, kernel_at(study->model->kernel, access->id)->operands[1]), unit);
+}
+
 const Explanation *explain_access(Explainer *explainer, AccessGroup group) {
   const Access *access = group.items[0];
   Study study;
   study_open(&study, explainer, access->id);
-  // A buffer of bytes is seldom used as one.
-  const uint32_t units[] = {access->object->element_size > 1 ? access->object->element_size : access->site->size,
-                            access->site->size, 1};
+  const uint32_t units[] = {usual_unit(access), access->site->size, 1};
   UseList indices = {0};
   for (size_t i = 0; !indices.items; i++) indices = indices_of(&study, group, study.result->unit = units[i]);
-  const Term *spelled =
-      in_units(study.terms, spell(&study, kernel_at(study.model->kernel, access->id)->operands[1]), study.result->unit);
+  const Term *spelled = spell_index(&study, access, study.result->unit);
   study_uses(&study, indices, spelled ? spelled : indices.items[0].value);
   explain_halo(&study, access);
   explain_stage(&study, access);

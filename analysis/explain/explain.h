@@ -9,5 +9,7 @@ typedef struct Explainer Explainer;
 // `model` keeps the kernel's names. Guards are judged with `exact`, which uses formulas; without it they are left out.
 Explainer *explainer_create(Arena *arena, Model *model, Model *exact);
 const Explanation *explain_access(Explainer *explainer, AccessGroup group);
+// The terms of the index that spread the lanes, in few words; or NULL.
+const char *explain_cause(Explainer *explainer, const Access *access);
 // `marks` are the OP_MARKs of one site.
 const Explanation *explain_marks(Explainer *explainer, ValueList marks, const char *text);

@@ -36,6 +36,12 @@ typedef struct {
 } Study;
 
 static inline bool is_fixed(const Term *real) { return !(real->depends & (ON_POSITION | ON_OPAQUE)); }
+// explain.c
+void study_open(Study *study, Explainer *explainer, ValueId effect);
+// The bytes of an element, as the user counts them.
+uint32_t usual_unit(const Access *access);
+// NULL unless the access's offset is so many units and a constant.
+const Term *spell_index(Study *study, const Access *access, uint32_t unit);
 // Never NULL.
 const char *study_text(const Study *study, const Term *term);
 __attribute__((format(printf, 3, 4))) void study_add_idiom(Study *study, IdiomKind kind, const char *format, ...);

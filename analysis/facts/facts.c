@@ -9,13 +9,22 @@ static bool has_formulas(const Kernel *kernel) {
   return false;
 }
 
+static bool has_waste(const Facts *facts) {
+  VEC_EACH (access, facts->accesses) {
+    if (access->waste >= WASTEFUL) return true;
+  }
+  return false;
+}
+
 static void explain_accesses(Explainer *explainer, Model *model, const uint32_t *group_of, Facts *facts,
                              const atomic_bool *cancelled) {
   AccessGroupList groups = group_accesses(model);
   VEC_EACH (group, groups) {
     uint32_t position = group_of[group->items[0]->id];
-    if (position && !(cancelled && *cancelled))
-      facts->accesses.items[position - 1].report.index = explain_access(explainer, *group);
+    if (!position || (cancelled && *cancelled)) continue;
+    AccessFacts *access = &facts->accesses.items[position - 1];
+    if (access->waste >= WASTEFUL) access->cause = explain_cause(explainer, group->items[0]);
+    if (model->kernel->is_explained) access->report.index = explain_access(explainer, *group);
   }
 }
 
@@ -32,8 +41,9 @@ Facts *facts_compute(Arena *arena, const Kernel *kernel, FactsDepth depth, const
   }
   if (depth != DEPTH_FAULTS) swap_suggest(arena, kernel, facts, cancelled);
   // Last, so that the terms that it makes cannot change the order of a proof.
-  if (depth != DEPTH_FAULTS && kernel->is_explained)
-    explain_accesses(explainer_create(arena, model, exact), model, group_of, facts, cancelled);
+  if (depth != DEPTH_FAULTS && (kernel->is_explained || has_waste(facts)))
+    explain_accesses(explainer_create(arena, model, kernel->is_explained ? exact : NULL), model, group_of, facts,
+                     cancelled);
   arena_destroy(scratch);
   return facts;
 }

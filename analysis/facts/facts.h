@@ -19,6 +19,7 @@ typedef struct {
   // Cost over ideal as far as the code itself shows it: with the thread's neighbouring accesses, and whatever the
   // unknowns that are not sizes turn out to be. 0 if that is not known.
   double waste;
+  const char *cause; // the terms of a wasteful index that spread the lanes, or NULL
   // The thread id or the loop along which its addresses are neighbours, if that is not the lanes' own axis.
   const char *unit_step;
   int unit_axis;         // of the block, if that is what `unit_step` names; else 0

@@ -83,7 +83,7 @@ typedef struct {
 
 typedef struct {
   Graph graph;
-  VEC(ValueName) names; // only if it is explained
+  VEC(ValueName) names;
   VEC(Object) objects;
   VEC(Site) sites;
   UnknownList unknowns;

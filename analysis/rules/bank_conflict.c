@@ -5,16 +5,19 @@
 #include "analysis/rules/rule.h"
 #include "analysis/terms/range.h"
 
+enum { BANK_BYTES = 4 };
+
 static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
   if (access->space != SPACE_SHARED || facts->waste < WASTEFUL) return;
   // With lanes side by side, it is the rows of the warp that meet in a bank.
-  bool are_adjacent = access->stride.kind == STRIDE_CONSTANT && magnitude(access->stride.bytes) <= access->size;
-  const char *cause = are_adjacent ? "the rows that one warp covers fall into the same banks"
-                                   : stride_text(context->arena, access->stride);
-  if (!cause)
-    cause = arena_printf(context->arena, "the %s takes %.3g wavefronts, ideal %.3g", access_kind_name(access->kind),
+  bool are_adjacent =
+      access->stride.kind == STRIDE_CONSTANT && magnitude(access->stride.bytes) <= greater(access->size, BANK_BYTES);
+  const char *cause =
+      are_adjacent ? ": the rows that one warp covers fall into the same banks" : waste_text(context->arena, facts);
+  if (!*cause)
+    cause = arena_printf(context->arena, ": the %s takes %.3g wavefronts, ideal %.3g", access_kind_name(access->kind),
                          access->cost.mean, access->cost.ideal);
-  Finding *finding = rule_report(context, &rule_bank_conflict, facts->instruction, "%.3g-way bank conflict: %s",
+  Finding *finding = rule_report(context, &rule_bank_conflict, facts->instruction, "%.3g-way bank conflict%s",
                                  access->cost.mean / access->cost.ideal, cause);
   rule_suggest(context, finding, facts, access);
 }

@@ -1,5 +1,6 @@
 #include "analysis/rules/rule.h"
 
+#include "analysis/terms/range.h"
 #include "grammar/base/text.h"
 
 #include <inttypes.h>
@@ -82,9 +83,13 @@ bool fault_is_certain(const RuleContext *context, const Fault *fault, FaultKind 
   return fault->kind == kind && !fault->condition && !context->guessed_instance;
 }
 
-const char *stride_text(Arena *arena, Stride stride) {
-  if (stride.kind == STRIDE_SYMBOLIC) return arena_printf(arena, "lanes are %s B apart", stride.text);
-  return stride.kind == STRIDE_CONSTANT && stride.bytes
-             ? arena_printf(arena, "lanes are %" PRId64 " B apart", stride.bytes < 0 ? -stride.bytes : stride.bytes)
-             : NULL;
+const char *waste_text(Arena *arena, const AccessFacts *facts) {
+  Text text = {.arena = arena};
+  Stride stride = facts->report.stride;
+  if (stride.kind == STRIDE_SYMBOLIC) text_printf(&text, ": lanes are %s B apart", stride.text);
+  if (stride.kind == STRIDE_CONSTANT && stride.bytes)
+    text_printf(&text, ": lanes are %" PRId64 " B apart", magnitude(stride.bytes));
+  if (facts->cause) text_printf(&text, text.length ? ", because of `%s`" : ": `%s` spreads the lanes", facts->cause);
+  if (facts->unit_step) text_printf(&text, "; its neighbours lie along %s", facts->unit_step);
+  return text_string(&text);
 }

@@ -10,9 +10,14 @@ enum { MAX_LENGTH = 200 };
 static void print_sum(Text *text, const Term *term, int sign);
 static void print_term(Text *text, const Term *term);
 
+static bool is_wrapped(const Atom *atom) {
+  return atom->kind == ATOM_MODULO && term_is_constant(atom->arguments[1]) &&
+         atom->arguments[1]->constant == (int64_t)1 << 32;
+}
+
 static void print_operand(Text *text, const Term *term) {
   const Atom *atom = term_as_atom(term);
-  bool bare = term_is_constant(term) ||
+  bool bare = term_is_constant(term) || (atom && is_wrapped(atom)) ||
               (atom && atom->kind != ATOM_NONNEGATIVE && atom->kind != ATOM_ZERO && atom->kind != ATOM_ALL &&
                atom->kind != ATOM_SELECT && (atom->kind < ATOM_DIVIDE || atom->kind > ATOM_XOR) &&
                atom->kind != ATOM_POWER_OF_TWO);
@@ -45,6 +50,17 @@ static bool is_signed_division(const Atom *select) {
   return mirror->kind == plain->kind && mirror->arguments[1] == plain->arguments[1];
 }
 
+// Under a remainder by 2^32, a number near that is a small negative one.
+static void print_wrapped(Text *text, const Term *term) {
+  Term *copy = arena_copy(text->arena, term, 1, sizeof *term + term->count * sizeof *term->summands);
+  copy->constant = scalar_wrap(SCALAR_I32, copy->constant);
+  for (uint32_t i = 0; i < copy->count; i++)
+    copy->summands[i].coefficient = scalar_wrap(SCALAR_I32, copy->summands[i].coefficient);
+  text_add(text, "unsigned(");
+  print_sum(text, copy, 0);
+  text_add(text, ")");
+}
+
 static void print_atom(Text *text, const Atom *atom) {
   static const char *const operators[] = {
       [ATOM_DIVIDE] = " / ", [ATOM_MODULO] = " % ", [ATOM_AND] = " & ", [ATOM_OR] = " | ",
@@ -52,6 +68,8 @@ static void print_atom(Text *text, const Atom *atom) {
   if (text->length > MAX_LENGTH) return;
   if (atom->kind == ATOM_SELECT && is_signed_division(atom)) {
     print_term(text, atom->arguments[1]);
+  } else if (is_wrapped(atom)) {
+    print_wrapped(text, atom->arguments[0]);
   } else if (atom->kind == ATOM_NONNEGATIVE && atom->arguments[0]->range.high == 0 && !atom->arguments[0]->constant) {
     print_sum(text, atom->arguments[0], -1);
     text_add(text, " == 0");

@@ -180,7 +180,7 @@ const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   }
   keep_dependencies(&compactor);
   copy_live(&compactor);
-  if (flattener->shape->is_explained) copy_names(&compactor);
+  copy_names(&compactor);
   for (int axis = 0; axis < 3; axis++) {
     kernel->block[axis] = flattener->shape->block[axis];
     kernel->grid[axis] = compactor.values[flattener->grid[axis]];

@@ -54,3 +54,8 @@ void run(float *a, float *b, float *c, int m, int n, int k) {
   unguarded<<<1, dim3(32, 4)>>>(a, b, n);
   reduce<<<1, 256>>>(a);
 }
+
+__global__ void wrapped(const float *in, float *out, unsigned shift) {
+  unsigned at = threadIdx.x;
+  if (at > 0) out[at] = in[(at - 1) / 2]; // load: index.formula="unsigned(at - 1) / 2"
+}
