@@ -175,10 +175,12 @@ static const Value *unknown_method(Expander *expander, const Call *call) {
                             : NULL;
   if (!result && expander->hosts) result = call_member(expander, cube_library_type(expander, "Unknown", NULL), call);
   if (!result && cube_is_exact_function(call->name)) result = cube_number_function(expander, call);
+  if (!result && name_is(call->name, "index") && call->arguments.count == 2)
+    result = cube_element(expander, receiver, call->arguments.items[1]);
   if (result) return result;
   ValueList rest = {call->arguments.items + 1, call->arguments.count - 1, call->arguments.count - 1};
   VEC_EACH (argument, rest) {
-    if (holds_memory(*argument, 2) && (expander->hosts || cube_open(*argument)->kind != VALUE_FUNCTION)) return NULL;
+    if (holds_memory(*argument, 2) || !cube_is_comptime(expander, *argument)) return NULL;
   }
   result = cube_derived(expander, receiver, arena_printf(expander->arena, ".%s", call->name), &rest);
   if (expander->hosts && !NAME_IN(call->name, "len", "size", "num_elements"))

@@ -206,7 +206,10 @@ const Value *cube_merge(Expander *expander, const Code *condition, const Value *
   if (then == otherwise) return then;
   // A call such as an atomic store gives nothing in Rust, whatever it gives here.
   if (then == &cube_nothing || otherwise == &cube_nothing) return &cube_nothing;
-  if (then->kind == VALUE_FAILED || otherwise->kind == VALUE_FAILED || !cube_descend(expander)) return &cube_failed;
+  // The branch that failed may turn out never to run, and then nothing else would say that its value is missing.
+  if (then->kind == VALUE_FAILED || otherwise->kind == VALUE_FAILED)
+    return cube_fail(expander, expander->here, "a branch here gives a value that is not understood");
+  if (!cube_descend(expander)) return &cube_failed;
   const Value *merged = NULL;
   if (then->kind == VALUE_CELL && otherwise->kind == VALUE_CELL && then->cell == otherwise->cell)
     merged = then;

@@ -24,10 +24,10 @@ typedef enum { TYPE_UNKNOWN, TYPE_SCALAR, TYPE_VECTOR, TYPE_COUNT, TYPE_NAMED } 
 // References are left out. A tuple is named "()", all memory is an "Array", and every list a "Sequence".
 struct Type {
   TypeKind kind;
+  Scalar scalar; // SCALAR_VOID for a narrow float, which is not tracked
   const char *name;
   const Phrase *item; // the struct, enum or trait
   TypeList arguments; // of a vector: its scalar and its count
-  Scalar scalar;      // SCALAR_VOID for a narrow float, which is not tracked
   int64_t size;       // of a scalar in bytes; a count's value
   bool is_atomic;
   bool is_literal;   // of a number without a suffix, which takes the type that it meets
@@ -202,9 +202,13 @@ static inline const Code *cube_hold(Expander *expander, const Code *code) {
 }
 static inline bool cube_is_number(const Type *type) { return type->kind == TYPE_SCALAR || type->kind == TYPE_VECTOR; }
 
-static inline bool cube_is_list(const Value *value) { return value->kind == VALUE_RECORD && name_is(value->type->name, "Sequence"); }
+static inline bool cube_is_list(const Value *value) {
+  return value->kind == VALUE_RECORD && name_is(value->type->name, "Sequence");
+}
 // Its parts are its start, its end and its step.
-static inline bool cube_is_range(const Value *value) { return value->kind == VALUE_RECORD && value->parts.count == 3 && name_is(value->type->name, "Range"); }
+static inline bool cube_is_range(const Value *value) {
+  return value->kind == VALUE_RECORD && value->parts.count == 3 && name_is(value->type->name, "Range");
+}
 
 // types.c
 extern const Type cube_unknown_type, cube_bool, cube_u32, cube_i32, cube_u64, cube_f32, cube_integer_literal,
@@ -260,6 +264,8 @@ const Value *cube_part(const Value *record, const char *name);
 bool cube_constant(const Value *value, int64_t *number);
 // The same, but a loop whose counter keeps it from being one is asked to unroll.
 bool cube_want_constant(Expander *expander, const Value *value, int64_t *number);
+// Whether all units are known to agree on it.
+bool cube_is_comptime(Expander *expander, const Value *value);
 // As a number of this type, like `as`.
 const Value *cube_convert(Expander *expander, const Value *value, const Type *type);
 const Code *cube_code(Expander *expander, const Value *value, const Type *type);

@@ -61,8 +61,7 @@ static const Value *given_part(const Value *given, const char *name) {
 
 static ValueList bind_extents(Instance *instance, const Value *given, const char *name, const char *function) {
   ValueList extents = {0};
-  for (uint32_t i = 0; cube_is_list(given) && i < given->parts.count;
-       i++)
+  for (uint32_t i = 0; cube_is_list(given) && i < given->parts.count; i++)
     VEC_PUSH(instance->expander.arena, extents,
              bind_number(instance, &cube_u32, cube_open(given->parts.items[i]),
                          arena_printf(instance->expander.arena, "%s.%s(%u)", name, function, i)));
@@ -109,8 +108,10 @@ static const Code *host_pointer(Instance *instance, const Value *given, const Ty
   const Value *handle = given_part(given, "handle");
   const Code *pointer = host_code(instance, handle, SCALAR_POINTER);
   Arena *arena = instance->expander.arena;
-  if (handle->kind == VALUE_MEMORY && (instance->request->is_checked || is_guess(element)))
-    pointer = step_argument_named(arena, SCALAR_POINTER, arena_printf(arena, "?%p", (const void *)handle->buffer));
+  // Two calls of one function may well give two buffers.
+  bool is_from_call = handle->kind == VALUE_UNKNOWN && handle->name && strchr(handle->name, '(');
+  if (is_from_call || (handle->kind == VALUE_MEMORY && (instance->request->is_checked || is_guess(element))))
+    pointer = step_argument_named(arena, SCALAR_POINTER, arena_printf(arena, "?%p", (const void *)handle));
   return pointer
              ? pointer
              : step_argument_named(arena, SCALAR_POINTER, arena_printf(arena, "?buffer %u", instance->buffers.count));

@@ -19,9 +19,9 @@ static const Code *active_lanes(Expander *expander) {
 }
 
 static const Value *position(Expander *expander, const Call *call, Arguments given, int op) {
-  const Code *axis = call->arguments.count ? cube_code(expander, given[0], &cube_u32) : NULL;
-  return cube_number(expander, &cube_u32,
-                     step_operate(expander->arena, (Op)op, SCALAR_U32, call->arguments.count, &axis));
+  (void)call;
+  const Code *axis = given ? cube_code(expander, given[0], &cube_u32) : NULL;
+  return cube_number(expander, &cube_u32, step_operate(expander->arena, (Op)op, SCALAR_U32, axis != NULL, &axis));
 }
 
 static const Value *synchronise(Expander *expander, const Call *call, Arguments given, int scope) {
@@ -201,7 +201,7 @@ static const Value *new_cell(Expander *expander, const Call *call, Arguments giv
   return cube_reference(expander, cube_mutable(expander, given[0], NULL));
 }
 
-// (bytes): memory that the host allocates.
+// (a count of bytes, or the bytes): memory that the host allocates.
 static const Value *new_handle(Expander *expander, const Call *call, Arguments given, int unused) {
   (void)call, (void)unused;
   const Code *size = given[0]->kind == VALUE_MEMORY ? given[0]->length : cube_code(expander, given[0], &cube_u32);

@@ -7,6 +7,10 @@ enum { MOST_ELEMENTS = 4096, MOST_CHOSEN = 64 };
 const Value *cube_element(Expander *expander, const Value *list, const Value *index) {
   int64_t at = 0;
   if (list->kind == VALUE_FAILED) return list;
+  if (list->kind != VALUE_RECORD && !cube_is_comptime(expander, index))
+    return cube_number(
+        expander, &cube_u32,
+        code_unknown(expander->arena, SCALAR_U32, SCOPE_THREAD, "it comes from a table that the source does not give"));
   if (list->kind != VALUE_RECORD) return cube_derived(expander, list, ".index", &VALUES(expander, index));
   uint32_t count = list->parts.count;
   if (cube_want_constant(expander, index, &at)) {

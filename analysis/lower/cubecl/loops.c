@@ -62,13 +62,15 @@ static bool run_trip(const Looping *loop, Region *whole) {
 typedef struct {
   Mark mark;
   uint32_t steps, declarations;
-  VEC(uint32_t) departures; // of each enclosing region
+  Map departures; // how many each enclosing region has
 } Checkpoint;
 
 static Checkpoint checkpoint(Expander *expander) {
   Checkpoint point = {cube_mark(expander), expander->steps.count, expander->declarations->count, {0}};
-  for (const Region *region = expander->region; region; region = region->outer)
-    VEC_PUSH(expander->arena, point.departures, region->departures.count);
+  for (const Region *region = expander->region; region; region = region->outer) {
+    if (region->departures.count)
+      map_put_number(expander->arena, &point.departures, map_key(region), region->departures.count);
+  }
   return point;
 }
 
@@ -77,8 +79,9 @@ static void go_back(Expander *expander, const Checkpoint *point) {
   expander->steps.count = point->steps;
   expander->declarations->count = point->declarations;
   expander->is_gone = false;
-  const uint32_t *count = point->departures.items;
-  for (Region *region = expander->region; region; region = region->outer) region->departures.count = *count++;
+
+  for (Region *region = expander->region; region; region = region->outer)
+    region->departures.count = map_get_number(&point->departures, map_key(region));
 }
 
 // NULL, with nothing done, unless constants end it within `limit` trips.

@@ -213,7 +213,7 @@ static const Value *atomic_access(Expander *expander, const Value *place, Atomic
   Type plain = *place->type;
   plain.is_atomic = false;
   const Type *type = guessed(expander, plain, plain.guess);
-  return cube_is_exact(type) ? cube_convert(expander, olds.items[0], type) : cube_pure(expander, "bits", type, olds);
+  return olds.count == 1 ? cube_convert(expander, olds.items[0], type) : cube_pure(expander, "bits", type, olds);
 }
 
 const Value *cube_atomic(Expander *expander, const Call *call) {

@@ -221,6 +221,7 @@ static const Value *of_operands(Expander *expander, const Call *call) {
     if (operand->kind > VALUE_NUMBER) return NULL;
     VEC_PUSH(expander->arena, operands, call->owner ? cube_coerce(expander, operand, call->owner) : operand);
   }
+  if (!operands.count) return NULL;
   const Value *first = operands.items[0], *second = operands.count > 1 ? operands.items[1] : NULL;
   const Value *result = of_constants(expander, call->name, first, second);
   if (!result) result = second ? of_two(expander, call->name, first, second) : of_one(expander, call->name, first);

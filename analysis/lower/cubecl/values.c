@@ -34,7 +34,7 @@ const Value *cube_fail_on(Expander *expander, const Phrase *phrase, ValueList va
   VEC_EACH (value, values) {
     if (cube_open(*value)->kind == VALUE_FAILED) return &cube_failed;
   }
-  if (expander->hosts || phrase->span.file->built_in)
+  if (expander->hosts || expander->is_comptime || phrase->span.file->built_in)
     return cube_fail(expander, phrase->span, "the arguments of this call are not understood");
   return cube_fail(expander, phrase->span, "`%.80s` is not understood", span_text(expander->arena, phrase->span));
 }
@@ -146,6 +146,14 @@ bool cube_want_constant(Expander *expander, const Value *value, int64_t *number)
   value = cube_get(expander, value);
   if (value->loop) value->loop->wants_unrolling = true;
   return cube_constant(value, number);
+}
+
+bool cube_is_comptime(Expander *expander, const Value *value) {
+  int64_t number = 0;
+  value = cube_open(value);
+  if (expander->hosts || expander->is_comptime || value->kind == VALUE_UNKNOWN || value->kind == VALUE_TYPE)
+    return true;
+  return cube_want_constant(expander, value, &number) || name_of(expander, value);
 }
 
 const Value *cube_pure(Expander *expander, const char *name, const Type *type, ValueList operands) {

@@ -42,3 +42,21 @@ fn half_typed(output: &mut [f32]) {
 fn sound(output: &mut [f32]) { // kernel: complete=true race_free=yes
     output[ABSOLUTE_POS] = 0.0;
 }
+
+// The branch that is not understood never runs, but its value stands for both.
+#[cube(launch)]
+fn loses_a_slice(output: &mut [f32]) { // kernel: complete=false
+    let chosen = if PLANE_DIM == 7 { elsewhere::slice() } else { output }; // note: not-analysed
+    chosen[0] = 0.0;
+}
+
+#[cube(launch)]
+fn asks_a_stranger(output: &mut [f32], #[comptime] plan: elsewhere::Plan) { // kernel: complete=false
+    output[UNIT_POS as usize + plan.offset(3)] = 0.0; // store: stride=4
+    let mine = plan.offset(UNIT_POS); // note: not-analysed
+}
+
+#[cube(launch)]
+fn reads_a_foreign_table(output: &mut [f32]) { // kernel: complete=true
+    output[elsewhere::ORDER[UNIT_POS as usize]] = 0.0; // store: stride=null cost=null
+}

@@ -34,6 +34,16 @@ fn pitched(output: &mut Tensor<f32>) { // kernel: block=32,8,1 launch=source rac
     output[UNIT_POS_X as usize * output.stride(1) + UNIT_POS_Y as usize * output.stride(0)] = 0.0; // store: stride=32; warning: uncoalesced
 }
 
+#[cube(launch_unchecked)]
+fn between_new_buffers(input: &[f32], output: &mut [f32]) { // kernel: race_free=yes
+    output[ABSOLUTE_POS] = input[ABSOLUTE_POS + 1];
+}
+
+fn allocate_twice<R: Runtime>(client: &ComputeClient<R>, pool: &Pool, n: usize) {
+    let (a, b) = (BufferArg::from_raw_parts(pool.take(n), n), BufferArg::from_raw_parts(pool.take(n), n));
+    between_new_buffers::launch_unchecked(client, CubeCount::new_single(), CubeDim::new_1d(64), a, b);
+}
+
 // What unknown code or an unknown branch does to a variable makes it unknown.
 #[cube(launch_unchecked)]
 fn changed(output: &mut [f32]) { // kernel: launch=assumed

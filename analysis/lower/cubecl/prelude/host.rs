@@ -90,7 +90,7 @@ impl Unknown {
         self.create_from_slice(bytes)
     }
     fn create_from_slice(&self, bytes: _) {
-        __handle(bytes.len())
+        __handle(bytes)
     }
     fn as_tensor_arg(&self, lanes: _) {
         BufferArg {
