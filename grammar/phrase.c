@@ -73,7 +73,7 @@ static const Node *parse(Part *part, const char *before, const char *after) {
     tree.limit = arena_printf(text.arena, "the limit of %d tokens", LIMIT_DECLARATION_TOKENS);
   else if (reader->cache)
     tree = parse_cache_parse(reader->cache, grammar, &text, reader->cancelled);
-  else
+  else if (!reader->shared_trees || !shared_trees_parse(reader->shared_trees, grammar, &text, reader->cancelled, &tree))
     tree = tree_parse(reader->arena, grammar, &text, reader->cancelled);
   if (tree.limit) {
     Piece first = scan_piece(&part->scanned, part->span.begin);

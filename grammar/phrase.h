@@ -24,6 +24,7 @@ typedef struct {
   ParseCache *cache;            // may be NULL
   const atomic_bool *cancelled; // may be NULL
   VEC(Problem) problems;        // the limits that were passed
+  SharedTrees *shared_trees;    // without a cache, for files that other runs read too; may be NULL
 } PhraseReader;
 
 // Its children are the file's top-level statements or items.

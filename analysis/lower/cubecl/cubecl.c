@@ -41,7 +41,7 @@ Program *cubecl_lower_file(Arena *arena, const SourceFile *file, const AnalysisO
   *crate = (Crate){arena,
                    options,
                    program,
-                   {arena, DIALECT_RUST, analysis_cache_trees(options->cache), options->cancelled, {0}},
+                   {arena, DIALECT_RUST, analysis_cache_trees(options->cache), options->cancelled, {0}, NULL},
                    file,
                    prelude,
                    .is_library = strstr(file->text, " as cubecl") != NULL};
@@ -50,6 +50,7 @@ Program *cubecl_lower_file(Arena *arena, const SourceFile *file, const AnalysisO
   VEC_EACH (problem, crate->reader.problems)
     VEC_PUSH(arena, program->problems, ((Problem){crate_span(crate, problem->span), problem->message}));
   if (!crate->kernels.count) return program;
+  crate->reader.shared_trees = options->shared_trees;
   crate_load(crate, prelude);
   VEC_EACH (item, crate->kernels) {
     Entry *entry = ARENA_NEW(arena, Entry);

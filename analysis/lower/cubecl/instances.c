@@ -2,7 +2,7 @@
 // what it does not give is a symbol named as the kernel would write it.
 #include "analysis/lower/cubecl/expander.h"
 
-enum { USUAL_LENGTH = 4, MOST_PASSES = 6, MOST_ARGUMENT_DEPTH = 12, MOST_PARAMETERS = 512 };
+enum { USUAL_LENGTH = 4, MOST_PASSES = 6, MOST_OPEN_DEPTH = 4, MOST_ARGUMENT_DEPTH = 12, MOST_PARAMETERS = 512 };
 
 typedef struct {
   Function function;
@@ -241,6 +241,9 @@ static const Value *bind(Instance *instance, const Type *type, const Value *give
   if (type->kind == TYPE_UNKNOWN && given->kind > VALUE_UNKNOWN &&
       (instance->is_comptime || given->kind == VALUE_NUMBER))
     type = given->type;
+  // Enums that nest have too many leaves to name them all ahead of their use.
+  if (instance->is_comptime && given->kind <= VALUE_UNKNOWN && instance->depth >= MOST_OPEN_DEPTH)
+    return cube_coerce(expander, cube_unknown(expander, name), type);
   if (instance->depth == MOST_ARGUMENT_DEPTH) type = &cube_unknown_type;
   if (!cube_descend(expander)) return &cube_failed;
   instance->depth++;
