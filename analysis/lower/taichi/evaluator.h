@@ -126,8 +126,10 @@ typedef struct {
   VEC(Value) kernels;
   Map visited, objects, instance_counts; // by definition; `objects` holds the latest of each class
   Map signatures;
-  Names unset;   // mysteries for what is still None, by their text
-  Map namesakes; // how many symbols of each name were renamed
+  Names unset;           // mysteries for what is still None, by their text
+  Names guessed_methods; // None for a name that no class has
+  Map loose_parts;       // the symbols for the parts of loose formulas
+  Map namesakes;         // how many symbols of each name were renamed
 
   Level *fields; // ti.root
   Type *scalar_types[SCALAR_POINTER];
@@ -226,6 +228,11 @@ Value py_subscript(Evaluator *self, Value object, ValueVector indices);
 Value py_evaluate_attribute(Evaluator *self, const Phrase *phrase);
 Value py_evaluate_subscript(Evaluator *self, const Phrase *phrase);
 ValueVector py_evaluate_indices(Evaluator *self, const Phrase *subscript);
+
+// python/methods.c
+StringList py_files_mentioning(Evaluator *self, const char *name);
+// Absent if none is found, or no kernel is being compiled.
+Value py_guess_method(Evaluator *self, Value object, const char *name);
 
 // python/assignments.c
 void py_assign(Evaluator *self, const Phrase *target, Value value);
@@ -367,6 +374,7 @@ void py_place(Evaluator *self, Level *level, Array *array);
 // Places the whole array in a dense level of its own.
 void py_place_dense(Evaluator *self, Array *array, ValueVector extents);
 Array *py_array_part(Evaluator *self, Array *whole, Type *element, uint32_t first);
+Array *py_whole(const Array *array);
 Placement py_placement(const Array *array, uint32_t scalar);
 // The level that holds the array's first scalar, or NULL if some scalar is not placed.
 Level *py_level_of(const Array *array);
@@ -386,6 +394,10 @@ bool py_is_known_as_array(const Evaluator *self, const Mystery *mystery);
 // The slots of an element. `text` is what the source calls the array.
 Value py_element(Evaluator *self, Value value, ValueVector indices, const char *text);
 void py_assume(Evaluator *self, const char *text);
+
+// kernel/addresses.c
+// `indices` has one for each axis of the placed array.
+Value py_slots(Evaluator *self, const Array *array, const Value indices[MAX_AXES], const char *text);
 
 // kernel/steps.c
 void py_emit(Evaluator *self, const Code *code);

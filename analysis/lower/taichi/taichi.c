@@ -11,6 +11,7 @@ enum {
   EXPLORING_STEPS = 400000,
   ALL_KERNEL_STEPS = 3000000,
   MAX_USERS = 3,
+  BYTES_PER_STEP = 16384,
   DEFAULT_BLOCK = 128
 };
 
@@ -47,6 +48,14 @@ static bool is_compiled(const Evaluator *self, const Phrase *definition) {
   return map_get(&self->instance_counts, map_key(definition));
 }
 
+// Whether the code that has run shows how the kernel is used: it was called, or its class has an object.
+static bool is_shown(const Evaluator *self, const Phrase *definition) {
+  const Phrase *outer = definition->parent;
+  while (outer && !phrase_is(outer, "class_definition") && !phrase_is(outer, "function_definition"))
+    outer = outer->parent;
+  return is_compiled(self, definition) || (outer && map_get(&self->objects, map_key(outer)));
+}
+
 // The first kernel that has no instance yet, or NULL.
 static const Phrase *first_missing(const Explorer *explorer) {
   VEC_EACH (definition, explorer->definitions) {
@@ -62,38 +71,6 @@ static const char *outermost_name(const Phrase *definition) {
     if (phrase_is(outer, "class_definition") || phrase_is(outer, "function_definition")) outermost = outer;
   }
   return py_definition_name(outermost);
-}
-
-static StringList files_mentioning(Evaluator *self, const char *name) {
-  const FileProvider *files = self->options->files;
-  StringList paths = {0};
-  if (files && files->find_mentions) files->find_mentions(files->context, name, self->arena, &paths);
-  return paths;
-}
-
-// A user names both this module, or its package, and what the module defines.
-static void run_users(Explorer *explorer) {
-  Evaluator *self = &explorer->evaluator;
-  const char *path = self->root->path, *stem = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-  StringList importers = files_mentioning(self, arena_string(self->arena, stem, strcspn(stem, ".")));
-  Map tried = {0};
-  VEC_EACH (definition, explorer->definitions) {
-    if (is_compiled(self, *definition) || !importers.count) continue;
-    StringList users = files_mentioning(self, outermost_name(*definition));
-    for (uint32_t i = 0, j = 0; i < users.count && j < importers.count && tried.count < MAX_USERS;) {
-      const char *user = users.items[i];
-      int order = strcmp(user, importers.items[j]);
-      i += order <= 0;
-      j += order >= 0;
-      if (order || strcmp(user, path) == 0 || map_get_string(&tried, user, strlen(user)) ||
-          is_compiled(self, *definition))
-        continue;
-      map_put_string(self->arena, &tried, user, strlen(user), user);
-      const SourceFile *file = self->options->files->read(self->options->files->context, user);
-      self->steps_left = MODULE_STEPS;
-      if (file) py_run_module(self, file, true);
-    }
-  }
 }
 
 // An object of the class: the last that was made, or else one made with unknown arguments.
@@ -116,6 +93,50 @@ static void call_uncalled(Evaluator *self, Value function) {
     py_call_kernel(self, function.closure, &(Call){.is_open = true});
   else
     py_call_outside(self, function);
+}
+
+static bool mentions(Span span, const char *name) {
+  const char *found = strstr(span.file->text + span.begin, name);
+  return found && found < span.file->text + span.end;
+}
+
+// If the user's own code does not get there, its functions and classes that name the kernel's owner are tried.
+static void run_user(Evaluator *self, const SourceFile *file, const Phrase *kernel) {
+  const char *owner = outermost_name(kernel);
+  self->steps_left = MODULE_STEPS;
+  py_run_module(self, file, true);
+  for (uint32_t i = 0; i < self->unvisited.count && !is_shown(self, kernel) && py_has_steps(self); i++) {
+    Value function = self->unvisited.items[i].callee;
+    if (!function.kind || function.closure->definition->span.file != file) continue;
+    const Instance *class = function.closure->owner;
+    bool inherits = class && phrase_field(class->definition, "superclasses") &&
+                    mentions(phrase_field(class->definition, "superclasses")->span, owner);
+    if (inherits || mentions(function.closure->definition->span, owner)) call_uncalled(self, function);
+    self->steps_left -= 1 + file->size / BYTES_PER_STEP;
+  }
+}
+
+// A user names what this module defines. Those that also name the module itself go first.
+static void run_users(Explorer *explorer) {
+  Evaluator *self = &explorer->evaluator;
+  const char *path = self->root->path, *stem = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+  StringList importers = py_files_mentioning(self, arena_string(self->arena, stem, strcspn(stem, ".")));
+  Map tried = {0}, imports = {0};
+  VEC_EACH (importer, importers) map_put_string(self->arena, &imports, *importer, strlen(*importer), *importer);
+  VEC_EACH (definition, explorer->definitions) {
+    if (is_shown(self, *definition) || !importers.count || tried.count == MAX_USERS) continue;
+    StringList users = py_files_mentioning(self, outermost_name(*definition));
+    for (uint32_t i = 0; i < 2 * users.count && tried.count < MAX_USERS && !is_shown(self, *definition); i++) {
+      const char *user = users.items[i % users.count];
+      size_t length = strlen(user);
+      if ((i < users.count && !map_get_string(&imports, user, length)) || strcmp(user, path) == 0 ||
+          map_get_string(&tried, user, length))
+        continue;
+      map_put_string(self->arena, &tried, user, length, user);
+      const SourceFile *file = self->options->files->read(self->options->files->context, user);
+      if (file) run_user(self, file, *definition);
+    }
+  }
 }
 
 static void run_skipped_arm(Evaluator *self, Unvisited unvisited) {
@@ -142,11 +163,12 @@ static void explore(Explorer *explorer) {
   for (int round = ENTRIES; round <= ARMS; round++) {
     for (uint32_t i = 0; i < self->unvisited.count && py_has_steps(self) && first_missing(explorer); i++) {
       Unvisited unvisited = self->unvisited.items[i];
+      if (!unvisited.block && unvisited.callee.closure->definition->span.file != self->root) continue;
       if (!unvisited.block && (round > ENTRIES || is_entry(self, unvisited.callee.closure->definition)))
         call_uncalled(self, unvisited.callee);
       else if (unvisited.block && round == ARMS && !map_get(&self->visited, map_key(unvisited.block)))
         run_skipped_arm(self, unvisited);
-      self->steps_left -= 1 + self->root->size / 16384;
+      self->steps_left -= 1 + self->root->size / BYTES_PER_STEP;
     }
   }
 }

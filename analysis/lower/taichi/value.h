@@ -159,7 +159,7 @@ struct Type {
   int dimensions; // of an array; -1 if not given
 };
 
-enum { MAX_AXES = 8, MAX_ITEMS = 4096, MAX_SCALARS = 1024, MAX_TYPE_DEPTH = 8 };
+enum { MAX_AXES = 8, MAX_ITEMS = 4096, MAX_SCALARS = 1024, MAX_TYPE_DEPTH = 8, USUAL_DIMENSIONS = 3 };
 
 typedef enum { LEVEL_ROOT, LEVEL_DENSE, LEVEL_MASKED, LEVEL_POINTER, LEVEL_WORD, LEVEL_PACKED_ARRAY } LevelKind;
 

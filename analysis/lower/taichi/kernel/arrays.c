@@ -1,7 +1,5 @@
-// From a subscript to the addresses of an element's scalars, and what is taken for an array that is not known.
+// From a subscript to an element, and what is taken for an array that is not known.
 #include "analysis/lower/taichi/evaluator.h"
-
-#include "analysis/ir/kernel.h"
 
 #include <string.h>
 
@@ -99,111 +97,6 @@ Array *py_resolve_array(Evaluator *self, Value value, int dimensions, bool may_h
   return inferred->arrays[dimensions];
 }
 
-static Level *top_of(Level *level) {
-  while (level->depth > 1) level = level->parent;
-  return level;
-}
-
-static bool is_plain(const Level *level) {
-  while (level->kind == LEVEL_DENSE || level->kind == LEVEL_WORD) level = level->parent;
-  return level->kind == LEVEL_ROOT;
-}
-
-static Value wide(Evaluator *self, Value value) { return py_cast(self, SCALAR_I64, value); }
-
-// The trees of one array, as those of a struct of arrays, lie one after another.
-static Value tree_start(Evaluator *self, const Array *array, const Level *top) {
-  Value start = py_integer(self, 0);
-  Map seen = {0};
-  VEC_EACH (placement, array->placements) {
-    Level *tree = placement->level ? top_of(placement->level) : NULL;
-    int64_t size = 0;
-    if (tree == top) break;
-    if (!tree || map_get(&seen, map_key(tree))) continue;
-    map_put(self->arena, &seen, map_key(tree), tree);
-    Value bytes = py_level_bytes(self, tree);
-    if (!py_is_integer(bytes, &size))
-      bytes = wide(self, bytes);
-    else if (size < INT64_MAX / 2)
-      bytes = py_integer(self, (size + ALLOCATION_ALIGNMENT - 1) / ALLOCATION_ALIGNMENT * ALLOCATION_ALIGNMENT);
-    start = py_math(self, OP_ADD, start, bytes);
-  }
-  return start;
-}
-
-// A subscript outside a sparse field's extents is mostly in a cell that is never active, so only a dense one has a
-// size.
-static void describe_extents(Evaluator *self, const Array *array, Level *level, Variable *variable) {
-  bool is_one_tree = true;
-  VEC_EACH (placement, array->placements) is_one_tree &= placement->level && top_of(placement->level) == top_of(level);
-  int64_t bytes = 0;
-  py_measure(self, level);
-  if (py_is_integer(level->cell_bytes, &bytes) && bytes <= UINT16_MAX) variable->element_size = (uint32_t)bytes;
-  if (is_one_tree && is_plain(level)) py_is_integer(py_level_bytes(self, top_of(level)), &variable->size);
-  ValueVector shape = py_level_shape(self, level);
-  for (uint32_t axis = 0; axis < shape.count && (axis == 0 || level->depth == 1); axis++) {
-    int64_t extent = 0;
-    py_is_integer(shape.items[axis], &extent);
-    VEC_PUSH(self->arena, variable->extents, level->depth == 1 ? extent : 0);
-  }
-  // Fields that share cells share an allocation, so that a thread's accesses to one cell are judged together.
-  if (is_one_tree && !level->word_bytes) variable->allocation = top_of(level);
-}
-
-static Memory *memory_of(Evaluator *self, const Array *array, const char *text) {
-  Compilation *kernel = self->kernel;
-  Memory *memory = map_get(&kernel->memories, map_key(array));
-  if (memory) return memory;
-  const char *name = map_get(&kernel->parameter_names, map_key(array->origin ? array->origin : &array->identity));
-  if (!name) name = array->identity.is_named || array->origin || !text ? array->identity.name : text;
-  Variable *variable = ARENA_NEW(self->arena, Variable);
-  *variable = (Variable){.name = name,
-                         .span = array->span,
-                         .storage = array->kind == ARRAY_SHARED ? STORAGE_SHARED : STORAGE_GLOBAL,
-                         .alignment = 8,
-                         .is_layout_guessed = array->is_layout_guessed};
-  const Placement *placed = array->placements.items;
-  while (!placed->level) placed++;
-  describe_extents(self, array, placed->level, variable);
-  memory = arena_copy(self->arena, &(Memory){.variable = variable, .array = array}, 1, sizeof *memory);
-  map_put(self->arena, &kernel->memories, map_key(array), memory);
-  return memory;
-}
-
-// The number of the cell of `level` that holds the element. Within a level, the later axis is the faster.
-static Value cell_number(Evaluator *self, const Level *level, const Level *leaf, const Value *indices) {
-  Value number = py_integer(self, 0);
-  for (int axis = 0; axis < MAX_AXES; axis++) {
-    Value extent = level->extents[axis], digit = indices[axis];
-    if (!extent.kind) continue;
-    if (!digit.kind) digit = py_integer(self, 0);
-    Value below = py_integer(self, 1);
-    for (const Level *inner = leaf; inner != level; inner = inner->parent) {
-      if (inner->extents[axis].kind) below = py_math(self, OP_MULTIPLY, below, inner->extents[axis]);
-    }
-    digit = py_math(self, OP_FLOOR_DIVIDE, digit, below);
-    if (py_level_extent(self, level->parent, axis).kind) digit = py_math(self, OP_MODULO, digit, extent);
-    number = py_math(self, OP_ADD, py_math(self, OP_MULTIPLY, number, wide(self, extent)), wide(self, digit));
-  }
-  return number;
-}
-
-// Where the cell of `level` starts. A pointer's cell is anywhere, but each has a place of its own.
-static Value cell_offset(Evaluator *self, Level *level, const Level *leaf, const Value *indices) {
-  py_measure(self, level);
-  Value start = py_integer(self, 0), size = wide(self, level->cell_bytes);
-  if (level->depth > 1) {
-    start = cell_offset(self, level->parent, leaf, indices);
-    start = py_math(self, OP_ADD, start, wide(self, level->parent->parts.items[level->position].offset));
-  }
-  if (level->word_bytes) return start;
-  Value offset =
-      py_math(self, OP_ADD, start, py_math(self, OP_MULTIPLY, cell_number(self, level, leaf, indices), size));
-  if (level->kind != LEVEL_POINTER) return offset;
-  Value scattered = py_apply(self, "a pointer of the sparse field", SCALAR_I32, offset, PY_ABSENT);
-  return py_stand_in(self, py_math(self, OP_MULTIPLY, wide(self, scattered), size), offset);
-}
-
 // Vectors among the indices are spread out. A loose one stands for as many as are missing.
 static bool spread_indices(Evaluator *self, const Array *array, const Level *level, ValueVector given, Value *along) {
   uint32_t dimensions = py_level_shape(self, level).count, next = 0;
@@ -221,39 +114,11 @@ static bool spread_indices(Evaluator *self, const Array *array, const Level *lev
   for (int axis = 0; axis < MAX_AXES; axis++) {
     if (!py_level_extent(self, level, axis).kind) continue;
     Value index = flat.items[next];
-    along[axis] =
-        index.is_python || scalar_size(index.code->type) == 8 ? wide(self, index) : py_cast(self, SCALAR_I32, index);
+    along[axis] = py_cast(self, index.is_python || scalar_size(index.code->type) == 8 ? SCALAR_I64 : SCALAR_I32, index);
     if (next < array->offsets.count) along[axis] = py_math(self, OP_SUBTRACT, along[axis], array->offsets.items[next]);
     next++;
   }
   return true;
-}
-
-static Value slots_of(Evaluator *self, Array *array, Memory *memory, const Value *indices) {
-  TypeVector types = {0};
-  ValueVector slots = {0};
-  py_scalar_types(self, array->element, &types);
-  const Level *previous = NULL;
-  Value cell = PY_ABSENT;
-  for (uint32_t i = 0; i < types.count; i++) {
-    Placement placement = py_placement(array, i);
-    Level *level = placement.level;
-    if (level != previous) {
-      cell = cell_offset(self, level, level, indices);
-      cell = wide(self, py_math(self, OP_ADD, cell, tree_start(self, memory->array, top_of(level))));
-    }
-    previous = level;
-    Slot slot = {memory,
-                 .type = types.items[i],
-                 .span = self->here,
-                 .word_bytes = level->word_bytes,
-                 .bit = placement.position,
-                 .shares_word = level->kind == LEVEL_PACKED_ARRAY};
-    Value inner = level->parts.items[placement.position].offset;
-    slot.moving = wide(self, py_is_integer(inner, &slot.offset) ? cell : py_math(self, OP_ADD, cell, inner)).code;
-    VEC_PUSH(self->arena, slots, py_slot(self, slot));
-  }
-  return py_assemble(self, array->element, &(const Value *){slots.items});
 }
 
 Value py_element(Evaluator *self, Value value, ValueVector indices, const char *text) {
@@ -271,12 +136,17 @@ Value py_element(Evaluator *self, Value value, ValueVector indices, const char *
     if (index->kind != VALUE_NONE) VEC_PUSH(self->arena, given, *index);
     is_loose |= index->kind == VALUE_UNKNOWN || index->looseness;
   }
-  Array *array = py_resolve_array(self, value, (int)given.count, is_loose), *whole = array;
-  while (whole->whole) whole = whole->whole;
+  Array *array = py_resolve_array(self, value, (int)given.count, is_loose), *whole = py_whole(array);
   Level *level = py_level_of(array);
   Value along[MAX_AXES] = {0};
   if (level && level->is_dynamic && given.count + 1 == py_level_shape(self, level).count)
     return PY_ITEMS(self, VALUE_SUBLIST, value, py_items(self, VALUE_LIST, given));
+  // Older releases let the indices of a component follow those of the element.
+  uint32_t axes = level && array->element->kind == TYPE_TENSOR ? py_level_shape(self, level).count : given.count;
+  if (given.count > axes) {
+    Value element = py_element(self, value, (ValueVector){given.items, axes, axes}, text);
+    return py_subscript(self, element, (ValueVector){given.items + axes, given.count - axes, 0});
+  }
   if (!level || !spread_indices(self, whole, level, given, along))
     return py_gap(self, "the subscript does not have the dimensions of `%s`", array->identity.name);
   for (int axis = 0; axis < MAX_AXES && array->clamps && along[axis].kind; axis++) {
@@ -291,5 +161,5 @@ Value py_element(Evaluator *self, Value value, ValueVector indices, const char *
   if (level->kind == LEVEL_PACKED_ARRAY)
     py_rely(self, py_guess(self, false, "no two iterations use one element of %s, whose words are updated atomically",
                            array->identity.name));
-  return slots_of(self, array, memory_of(self, whole, text), along);
+  return py_slots(self, array, along, text);
 }

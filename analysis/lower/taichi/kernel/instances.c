@@ -84,6 +84,7 @@ static uint64_t describe(Evaluator *self, Value value, Text *name, uint64_t key)
                    : value.kind == VALUE_STRING ? value.text
                                                 : "?");
     if (value.kind == VALUE_FUNCTION) return hash_mix(key, map_key(value.closure->definition));
+    if (value.kind == VALUE_ARRAY) return hash_mix(hash_mix(key, map_key(py_whole(value.array))), value.array->first);
     if (value.kind >= VALUE_TYPE) return hash_mix(key, map_key(value.array));
   }
   return key;

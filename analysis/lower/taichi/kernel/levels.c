@@ -34,6 +34,11 @@ Level *py_add_level(Evaluator *self, Level *parent, LevelKind kind, const Value 
   return level;
 }
 
+Array *py_whole(const Array *array) {
+  while (array->whole) array = array->whole;
+  return (Array *)array;
+}
+
 Placement py_placement(const Array *array, uint32_t scalar) {
   for (; array->whole; array = array->whole) scalar += array->first;
   return scalar < array->placements.count ? array->placements.items[scalar] : (Placement){0};
@@ -69,7 +74,7 @@ Array *py_array_part(Evaluator *self, Array *whole, Type *element, uint32_t firs
   Array *part = py_array(self, whole->kind, element);
   part->whole = whole;
   part->first = first;
-  part->identity.name = whole->identity.name;
+  part->identity.name = arena_printf(self->arena, "part %u of %s", first, whole->identity.name);
   part->identity.is_named = true;
   return part;
 }

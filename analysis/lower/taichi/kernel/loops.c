@@ -88,7 +88,7 @@ static void add_levels(Evaluator *self, const Level *level, const Level *leaf, D
 // A loop over a field goes through it in the order of its memory, and a block stays within its last level.
 static bool level_domain(Evaluator *self, const Level *level, const Array *array, Domain *domain) {
   if (!level) return false;
-  while (array && array->whole) array = array->whole;
+  if (array) array = py_whole(array);
   add_levels(self, level, level, domain);
   for (uint32_t axis = 0, axes = py_level_shape(self, level).count; axis < axes; axis++)
     VEC_PUSH(self->arena, domain->begins,

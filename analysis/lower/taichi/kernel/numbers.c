@@ -4,6 +4,7 @@
 #include "analysis/lower/steps.h"
 
 #include <math.h>
+#include <string.h>
 
 // A larger formula is computed once and held, or outside the loops becomes a symbol.
 enum { MAX_WEIGHT = 48 };
@@ -211,7 +212,13 @@ Value py_apply(Evaluator *self, const char *name, Scalar type, Value first, Valu
 
 Value py_loose_part(Evaluator *self, Value whole, const char *name) {
   whole = py_number(self, whole);
-  return py_apply(self, arena_printf(self->arena, "component %s", name), whole.code->type, whole, PY_ABSENT);
+  if (!whole.weight || whole.looseness != LOOSE_SYMBOL)
+    return py_apply(self, arena_printf(self->arena, "component %s", name), whole.code->type, whole, PY_ABSENT);
+  uint64_t key = hash_bytes(map_key(whole.code), name, strlen(name));
+  const Code *part = map_get(&self->loose_parts, key);
+  if (!part) part = py_symbol(self, whole.code->type, py_unknown(self).mystery->name).code;
+  map_put(self->arena, &self->loose_parts, key, part);
+  return (Value){.kind = VALUE_NUMBER, .looseness = LOOSE_SYMBOL, .weight = 1, .code = part};
 }
 
 Value py_stand_in(Evaluator *self, Value actual, Value stand_in) {

@@ -65,7 +65,10 @@ Value py_elementwise(Evaluator *self, Op op, Value left, Value right) {
   if (!self->kernel && has_mystery && (py_is_aggregate(left) || py_is_aggregate(right))) return py_unknown(self);
   Value result = py_map(self, math, &op, left, right, PY_ABSENT);
   bool is_vague = result.kind == VALUE_NUMBER && !py_is_constant(result) && scalar_is_float(result.code->type);
-  return is_vague && !self->kernel ? py_symbol(self, self->default_float, py_unknown(self).mystery->name) : result;
+  if (!is_vague || self->kernel) return result;
+  result = py_symbol(self, self->default_float, py_unknown(self).mystery->name);
+  result.looseness = LOOSE_SYMBOL;
+  return result;
 }
 
 // Rounding loose data changes it, although it has an integer's type here.

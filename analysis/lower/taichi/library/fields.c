@@ -204,10 +204,9 @@ static void place_one(Evaluator *self, Level *level, Value value, Value offset) 
     VEC_PUSH(self->arena, level->parts, (Part){.array = value.array});
   } else if (value.kind == VALUE_ARRAY) {
     Level *holder = level->parent ? level : py_add_level(self, level, LEVEL_DENSE, (Value[MAX_AXES]){0});
-    Array *whole = value.array;
-    while (whole->whole) whole = whole->whole;
+
     py_place(self, holder, value.array);
-    set_offsets(self, whole, offset);
+    set_offsets(self, py_whole(value.array), offset);
   } else if (value.kind == VALUE_LEVEL && value.level->kind == LEVEL_WORD && !value.level->parent &&
              level->kind != LEVEL_WORD) {
     Level *word = py_add_level(self, level, LEVEL_WORD, (Value[MAX_AXES]){0});
@@ -342,7 +341,7 @@ const LibraryEntry py_field_functions[] = {
     {"numpy.zeros numpy.ones numpy.empty numpy.ndarray torch.zeros torch.ones torch.empty", foreign_array, false},
     {"graph.Arg", graph_argument, false},
     {"unknown.dispatch", dispatch, false},
-    {"axes", axes, false},
+    {"axes indices", axes, false},
     {"FieldsBuilder", builder, false},
     {"SNode.dense SNode.pointer SNode.hash SNode.bitmasked SNode.dynamic SNode.quant_array", add_level, false},
     {"BitpackedFields", packed_word, false},

@@ -231,7 +231,9 @@ const LibraryEntry py_kernel_functions[] = {
     {"ndrange", ranges, false},
     {"grouped", grouped, false},
     {"loop_config block_dim serialize parallelize", configure_loop, false},
-    {"atomic_add atomic_sub atomic_mul atomic_min atomic_max atomic_and atomic_or atomic_xor", atomic, true},
+    {"atomic_add atomic_sub atomic_mul atomic_min atomic_max atomic_and atomic_or atomic_xor "
+     "Matrix.atomic_add Matrix.atomic_sub Matrix.atomic_min Matrix.atomic_max",
+     atomic, true},
     {"loop_unique", promise_unique, false},
     {"rescale_index", rescale, false},
     {"is_active get_addr field.length", sparse_state, false},

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { USUAL_DIMENSIONS = 3 };
-
 // Absent if the argument is loose, so that nothing is known of its shape.
 static Value tensor_argument(Evaluator *self, const Call *call, uint32_t position) {
   Value value = py_as_tensor(self, py_argument(call, position, NULL));

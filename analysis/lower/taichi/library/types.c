@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_DIMENSIONS = 3, WORD_BITS = 32 };
+enum { WORD_BITS = 32 };
 
 static Type *new_type(Evaluator *self, Type type) { return arena_copy(self->arena, &type, 1, sizeof type); }
 

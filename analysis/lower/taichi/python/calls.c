@@ -189,10 +189,18 @@ static void fill_record(Evaluator *self, Value object, const Instance *class, co
   }
 }
 
+// An object of a subclass also shows how the kernels of its first bases are used.
+static void record_object(Evaluator *self, Value class, const Instance *object) {
+  for (int depth = 0; class.kind == VALUE_CLASS && depth < MAX_RECURSION; depth++) {
+    map_put(self->arena, &self->objects, map_key(class.instance->definition), object);
+    class = class.instance->bases.count ? class.instance->bases.items[0] : PY_ABSENT;
+  }
+}
+
 static Value instantiate(Evaluator *self, Value class, Call *call) {
   Value object = {.kind = VALUE_INSTANCE, .instance = ARENA_NEW(self->arena, Instance)};
   VEC_PUSH(self->arena, object.instance->bases, class);
-  map_put(self->arena, &self->objects, map_key(class.instance->definition), object.instance);
+  record_object(self, class, object.instance);
   if (class.instance->is_record) fill_record(self, object, class.instance, call);
   Value initializer =
       py_instance_member(self, object, object.instance, class.instance->is_record ? "__post_init__" : "__init__");
@@ -207,8 +215,9 @@ static Value dispatch(Evaluator *self, Value callee, Call *call) {
   case VALUE_CLASS: return instantiate(self, callee, call);
   case VALUE_INSTANCE: return py_call(self, py_member(self, callee, "__call__", true), call);
   case VALUE_TENSOR: return py_subscript(self, callee, call->arguments); // as in older releases
-  case VALUE_ARRAY:
-  case VALUE_LEVEL: return callee; // `snode` was a method in older releases
+  case VALUE_ARRAY: // likewise a component, and `snode` as a method
+    return call->arguments.count ? py_call(self, py_member(self, callee, "get_scalar_field", true), call) : callee;
+  case VALUE_LEVEL: return callee;
   case VALUE_FUNCTION:
     if (callee.closure->role != ROLE_KERNEL) return call_function(self, callee.closure, call);
     if (self->kernel) return py_gap(self, "it calls another kernel");

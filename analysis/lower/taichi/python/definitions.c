@@ -88,8 +88,8 @@ void py_define(Evaluator *self, const Phrase *statement) {
       (phrase_is(definition, "class_definition") ? define_class : define_function)(self, definition, decorators);
   if (!value.kind) return;
   py_bind(self, py_name(self, self->frame->names, py_definition_name(definition)), value);
-  if (definition->span.file != self->root || value.kind != VALUE_FUNCTION || self->kernel) return;
-  if (value.closure->role == ROLE_KERNEL)
+  if (value.kind != VALUE_FUNCTION || self->kernel) return;
+  if (value.closure->role == ROLE_KERNEL && definition->span.file == self->root)
     VEC_PUSH(self->arena, self->kernels, value);
   else if (!value.closure->role)
     VEC_PUSH(self->arena, self->unvisited, (Unvisited){.callee = value});

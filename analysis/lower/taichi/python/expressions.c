@@ -85,7 +85,12 @@ static bool run_clauses(Evaluator *self, const Phrase *clause, const Phrase *bod
     int truth = py_truth(py_value(self, phrase_first(clause)));
     is_static = truth == 0 || (truth == 1 && run_clauses(self, phrase_next(clause), body, made));
   } else {
-    is_static = py_enumerate(self, py_value(self, phrase_field(clause, "right")), MAX_COMPREHENSION_TRIPS, &values);
+    Value over = py_value(self, phrase_field(clause, "right"));
+    // In a kernel it nearly always makes a vector of the problem's dimensions.
+    Value *end =
+        self->kernel && over.kind == VALUE_RANGE && over.items->values.count == 2 ? &over.items->values.items[1] : NULL;
+    if (end && end->kind == VALUE_UNKNOWN) *end = py_integer(self, py_settle(self, *end, USUAL_DIMENSIONS));
+    is_static = py_enumerate(self, over, MAX_COMPREHENSION_TRIPS, &values);
   }
   for (uint32_t i = 0; is_static && i < values.count; i++) {
     py_bind_targets(self, phrase_field(clause, "left"), values.items[i]);

@@ -39,6 +39,7 @@ static Value tensor_member(Evaluator *self, Value tensor, const char *name) {
   ValueVector all = tensor.items->values, picked = {0};
   uint32_t positions[4], count = py_swizzle(name, positions), columns = tensor.items->columns;
   if (strcmp(name, "shape") == 0) return py_call(self, py_method(self, "Matrix", "get_shape", tensor), &(Call){0});
+  if (strcmp(name, "entries") == 0) return py_items(self, VALUE_LIST, all);
   if (strcmp(name, "n") == 0) return py_integer(self, py_rows(tensor));
   if (strcmp(name, "m") == 0) return py_integer(self, columns ? columns : 1);
   for (uint32_t i = 0; i < count && positions[i] < all.count; i++)
@@ -67,10 +68,18 @@ static Value scalar_member(Evaluator *self, Value whole, const char *name) {
   return loose_part(self, whole, is_component ? arena_printf(self->arena, "%u", positions[0]) : name);
 }
 
+static Value scalar_method(Evaluator *self, Value object, const char *name) {
+  Value method = py_method(self, "Matrix", name, object);
+  bool is_loose = object.kind == VALUE_SLOT ? object.slot->type->looseness : object.looseness;
+  return method.kind || !is_loose ? method : py_guess_method(self, object, name);
+}
+
 static Value mystery_member(Evaluator *self, Value object, const char *name, bool is_called) {
   Value member = is_called && self->kernel ? py_method(self, "Matrix", name, object) : PY_ABSENT;
   if (!member.kind && is_called) member = py_method(self, "unknown", name, object);
   if (!member.kind) member = py_module_member(self, object, name);
+  if (member.kind <= VALUE_UNKNOWN && is_called && !object.mystery->module)
+    member = py_guess_method(self, object, name);
   return member.kind ? member : py_unknown_member(self, object.mystery, arena_printf(self->arena, ".%s", name));
 }
 
@@ -86,7 +95,7 @@ static Value find_member(Evaluator *self, Value object, const char *name, bool i
   case VALUE_LIBRARY: return py_library_member(self, object.text, name);
   case VALUE_TENSOR: return is_called ? py_method(self, "Matrix", name, object) : tensor_member(self, object, name);
   case VALUE_NUMBER:
-  case VALUE_SLOT: return is_called ? py_method(self, "Matrix", name, object) : scalar_member(self, object, name);
+  case VALUE_SLOT: return (is_called ? scalar_method : scalar_member)(self, object, name);
   case VALUE_STRUCT: return struct_member(self, object, name);
   case VALUE_LIST:
   case VALUE_DICTIONARY: return py_method(self, "list", name, object);

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { USUAL_DIMENSIONS = 3 };
-
 static const struct {
   const char *spelling, *method;
   Op op;
