@@ -57,3 +57,21 @@ TEST(a_cubecl_kernel_that_broken_syntax_hides_is_reported) {
              arena_printf(arena, "%s#[cube(launch)]\nfn hidden(out: &mut [u32] {\n  if {\n", sound_kernel));
   CHECK_EACH(FINDINGS(folder, "k.rs"), "rule", "not-analysed");
 }
+
+TEST(a_cubecl_name_means_its_latest_declaration_among_thousands) {
+  const char *others = repeated(arena, "let other = step; ", 1000);
+  const char *body =
+      arena_printf(arena, "let step = 2; %s let step = 3; %s out[ABSOLUTE_POS * step] = 0;", others, others);
+  CHECK_JSON(kernels_of(arena, "", body), "1.accesses.0.stride", "12");
+}
+
+TEST(equal_cubecl_launches_share_an_instance_and_leave_room_for_others) {
+  const char *launch = "sound::launch(client, CubeCount::new_single(), CubeDim::new_1d(32), buffer());",
+             *folder = test_folder(arena);
+  test_write(arena, folder, "k.rs",
+             arena_printf(arena, "%sfn run() { %s %s }", sound_kernel, repeated(arena, launch, 40),
+                          test_replace(arena, launch, "32", "64")));
+  const cJSON *kernels = KERNELS(folder, "k.rs");
+  CHECK_EACH(kernels, "block.0", "32,64");
+  CHECK_LACKS(test_show_each(arena, kernels, "assumes"), "past the limit");
+}

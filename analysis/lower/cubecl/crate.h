@@ -22,6 +22,7 @@ typedef struct {
   Map loaded;          // by file
   Map lists;           // of phrases, by a scope, a file or one of the tags below, and a name
   Map imports, searches;
+  Map instances;   // of kernels, by a hash of all that was built into them
   Map attributes;  // the first of those before a phrase
   Map expansions;  // by the file that holds one
   Map invocations; // a macro's expansion by its brackets, its arguments by the opening one, and its use by either

@@ -66,6 +66,10 @@ typedef struct Local {
   const char *name;
   const Value *value;
   const struct Local *next;
+  uint32_t count; // of this one and those after it
+  // Every so many, one indexes the run that ends with it, since generated kernels have thousands.
+  const Map *run;
+  const struct Local *before_run;
 } Local;
 
 typedef enum {

@@ -14,7 +14,29 @@ typedef struct {
   uint32_t usual_length;     // of a sequence that the launch does not give
   bool clamps, is_comptime, has_guessed_length;
   int depth;
+  uint64_t identity; // a hash of all that is built in
 } Instance;
+
+static uint64_t hash_type(uint64_t hash, const Type *type, int depth) {
+  hash =
+      hash_mix(hash_mix(hash_mix(hash, crate_key(type->item, type->name)), (uint64_t)type->size), type->guess != NULL);
+  for (uint32_t i = 0; i < type->arguments.count && depth < MOST_OPEN_DEPTH; i++)
+    hash = hash_type(hash, type->arguments.items[i], depth + 1);
+  return hash;
+}
+
+static uint64_t hash_code(uint64_t hash, const Code *code) {
+  if (!code) return hash_mix(hash, 0);
+  return hash_mix(hash_mix(hash, code->kind),
+                  (uint64_t)(code->target && code->kind == CODE_HELD ? code->target->operands[0]->value : code->value));
+}
+
+static void note_bound(Instance *instance, const Value *value, const char *name) {
+  uint64_t hash = hash_type(hash_mix(instance->identity, crate_key(NULL, name)), value->type, 0);
+  hash = hash_code(hash_code(hash_mix(hash, value->kind), value->code), value->length);
+  if (value->buffer) hash = hash_code(hash, value->buffer->checked_length);
+  instance->identity = hash;
+}
 
 static const Code *add_parameter(Instance *instance, Field field, const Code *passed) {
   Expander *expander = &instance->expander;
@@ -59,12 +81,14 @@ static const Value *given_part(const Value *given, const char *name) {
   return part ? cube_open(part) : &cube_failed;
 }
 
+static const Value *bind(Instance *instance, const Type *type, const Value *given, const char *name);
+
 static ValueList bind_extents(Instance *instance, const Value *given, const char *name, const char *function) {
   ValueList extents = {0};
   for (uint32_t i = 0; cube_is_list(given) && i < given->parts.count; i++)
     VEC_PUSH(instance->expander.arena, extents,
-             bind_number(instance, &cube_u32, cube_open(given->parts.items[i]),
-                         arena_printf(instance->expander.arena, "%s.%s(%u)", name, function, i)));
+             bind(instance, &cube_u32, given->parts.items[i],
+                  arena_printf(instance->expander.arena, "%s.%s(%u)", name, function, i)));
   return extents;
 }
 
@@ -140,8 +164,6 @@ static const Value *bind_buffer(Instance *instance, const Type *element, const V
                                       .length = bind_length(instance, given, element, buffer),
                                       .buffer = buffer});
 }
-
-static const Value *bind(Instance *instance, const Type *type, const Value *given, const char *name);
 
 // The first field of a library's wrapper goes by the wrapper's name, and takes what the host gives for the whole.
 static const Value *bind_fields(Instance *instance, const Type *type, const Phrase *body, const Value *given,
@@ -248,6 +270,7 @@ static const Value *bind(Instance *instance, const Type *type, const Value *give
   if (!cube_descend(expander)) return &cube_failed;
   instance->depth++;
   const Value *value = bind_known(instance, type, given, name);
+  note_bound(instance, value, name);
   instance->depth--;
   expander->depth--;
   return value;
@@ -303,6 +326,16 @@ static void add_assumptions(Expander *expander) {
   }
 }
 
+// A guess that the kernel turned out to observe is listed only as such.
+static void drop_observed_guesses(Function *function) {
+  uint32_t kept = 0;
+  VEC_EACH (guess, function->cost_guesses) {
+    if (!name_in(*guess, function->guesses.count, function->guesses.items))
+      function->cost_guesses.items[kept++] = *guess;
+  }
+  function->cost_guesses.count = kept;
+}
+
 // The body is expanded again for as long as a pass learns something that an earlier line needed.
 static void lower_body(Function *function) {
   Instance *instance = function->lower_context;
@@ -321,6 +354,7 @@ static void lower_body(Function *function) {
     expander->has_learned = expander->is_gone = false;
     cube_evaluate(expander, phrase_field(kernel, "body"));
   }
+  drop_observed_guesses(function);
   if (expander->has_learned && !expander->refusal) expander->refusal = "the types of its arrays did not settle";
   function->body = expander->refusal
                        ? step_opaque(expander->arena, function->span, expander->refusal)
@@ -358,6 +392,8 @@ static Instance *bind_instance(Crate *crate, const Phrase *kernel, Request *requ
                          .usual_lanes = USUAL_LANES,
                          .here = kernel->span};
   ValueList arguments = cube_bind_generics(expander, kernel, request);
+  for (const Local *generic = expander->locals; generic; generic = generic->next)
+    note_bound(instance, generic->value, generic->name);
   if (request->unknown_size) instance->guessed_lanes = host_code(instance, request->unknown_size, SCALAR_U32);
   bind_parameters(instance, arguments);
   instance->request = NULL;
@@ -365,14 +401,21 @@ static Instance *bind_instance(Crate *crate, const Phrase *kernel, Request *requ
   return instance;
 }
 
-// A guessed length is tried on the body at once, which may show a better one.
+// Launches that build in the same things share an instance. A guessed length is tried on the body at once, which may
+// show a better one.
 Function *cube_instance(Crate *crate, const Phrase *kernel, Request *request) {
   Instance *instance = bind_instance(crate, kernel, request, USUAL_LENGTH);
+  uint64_t key = hash_mix(hash_mix(instance->identity, map_key(kernel)),
+                          (uint64_t)instance->function.guesses.count << 32 | request->passed.count);
+  const Instance *known = map_get(&crate->instances, key);
+  if (known && known->usual_length != USUAL_LENGTH) bind_instance(crate, kernel, request, known->usual_length);
+  if (known) return known->expander.function;
   for (int tries = 0; tries < 2 && instance->has_guessed_length; tries++) {
     function_body(&instance->function);
     uint32_t wanted = instance->expander.wanted_length;
     if (!wanted || wanted == instance->usual_length || instance->expander.refusal) break;
     instance = bind_instance(crate, kernel, request, wanted);
   }
+  map_put(crate->arena, &crate->instances, key, instance);
   return &instance->function;
 }

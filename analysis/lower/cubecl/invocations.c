@@ -27,6 +27,21 @@ static const Value *assertion(Expander *expander, const Phrase *phrase, const ch
   return &cube_nothing;
 }
 
+// `intrinsic!(|_| v.constant().unwrap().as_u32())` is how older code makes a comptime value of an unrolled counter.
+static const Value *unwrapped_constant(Expander *expander, const Phrase *phrase) {
+  const Phrase *closure = phrase_first(crate_arguments(expander->crate, phrase)), *call = phrase_field(closure, "body");
+  if (phrase_is(call, "block") && phrase_count(call) == 1) call = phrase_first(call);
+  if (!phrase_child(phrase_field(closure, "parameters"), "_")) return NULL;
+  while (phrase_is(call, "call_expression")) {
+    const Phrase *method = phrase_field(call, "function");
+    call = phrase_field(method, "value");
+    if (NAME_IN(rust_name(method), "constant", "as_const") && phrase_is(call, "identifier"))
+      return cube_operand(expander, call);
+    if (!NAME_IN(rust_name(method), "unwrap", "expect", "as_u32", "as_usize")) break;
+  }
+  return NULL;
+}
+
 const Value *cube_macro(Expander *expander, const Phrase *phrase) {
   Crate *crate = expander->crate;
   const char *name = rust_name(phrase);
@@ -39,6 +54,8 @@ const Value *cube_macro(Expander *expander, const Phrase *phrase) {
   if (NAME_IN(name, "comment", "println", "eprintln", "format")) return cube_unknown(expander, NULL);
   if (name_is(name, "matches"))
     return run_comptime(expander, phrase, macro_wrap(crate, phrase, "match ", " {", " => true, _ => false }"));
+  const Value *constant = name_is(name, "intrinsic") ? unwrapped_constant(expander, phrase) : NULL;
+  if (constant) return constant;
   const Phrase *statements = NULL;
   if (NAME_IN(name, "vec", "seq", "debug_print")) {
     statements = macro_wrap(crate, phrase, "[", ",", "]");

@@ -1,15 +1,36 @@
 // Local names, and the patterns that bind them.
 #include "analysis/lower/cubecl/expander.h"
 
+enum { RUN_LENGTH = 128 };
+
 void cube_declare(Expander *expander, const char *name, const Value *value) {
-  Local local = {name, value, expander->locals};
-  expander->locals = arena_copy(expander->arena, &local, 1, sizeof local);
+  Local *newest = ARENA_NEW(expander->arena, Local);
+  *newest = (Local){.name = name,
+                    .value = value,
+                    .next = expander->locals,
+                    .count = expander->locals ? expander->locals->count + 1 : 1};
+  expander->locals = newest;
+  if (newest->count % RUN_LENGTH) return;
+  Map *run = ARENA_NEW(expander->arena, Map);
+  const Local *local = newest;
+  for (int i = 0; i < RUN_LENGTH && local; i++, local = local->next) {
+    if (!map_get(run, crate_key(NULL, local->name)))
+      map_put(expander->arena, run, crate_key(NULL, local->name), local->value);
+  }
+  newest->run = run;
+  newest->before_run = local;
+  expander->work += RUN_LENGTH / 8;
 }
 
 const Value *cube_local(const Expander *expander, const char *name) {
   const Local *local = expander->locals;
-  while (local && (*local->name != *name || !name_is(local->name, name))) local = local->next;
-  return local ? local->value : NULL;
+  for (; local && !local->run; local = local->next) {
+    if (*local->name == *name && name_is(local->name, name)) return local->value;
+  }
+  const Value *value = NULL;
+  for (uint64_t key = crate_key(NULL, name); local && !value; local = local->before_run)
+    value = map_get(local->run, key);
+  return value;
 }
 
 static const Code *truth(Expander *expander, bool holds) { return code_integer(expander->arena, SCALAR_BOOL, holds); }

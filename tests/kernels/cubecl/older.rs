@@ -34,6 +34,22 @@ fn reduce(input: &Array<Line<f32>>, count: &mut Array<AtomicU32>, #[comptime] si
     AtomicU32::add(&count[0], SUBCUBE_DIM); // atomic count: size=4
 }
 
+#[cube]
+fn as_comptime(value: u32) -> comptime_type!(u32) {
+    intrinsic!(|_| value.constant().expect("a constant").as_u32())
+}
+
+// The vector size is a guess that the index rests on.
+#[cube(launch)]
+fn unwraps_a_counter(output: &mut Array<Line<u32>>, steps: Sequence<u32>) { // kernel: complete=true race_free=conditional assumes~"4 components"
+    let mut sum = output.line_size();
+    #[unroll]
+    for i in 0..steps.len() {
+        sum += *steps.index(as_comptime(i));
+    }
+    output[ABSOLUTE_POS + sum] = Line::new(0); // store: size=16 stride=16
+}
+
 fn run<R: Runtime>(client: &ComputeClient<R::Server, R::Channel>, a: &Handle, b: &Handle, n: usize, across: u32) {
     unsafe {
         lines::launch::<f64, R>(
