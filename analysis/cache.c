@@ -8,15 +8,15 @@ enum { MOST_SHARED_BYTES = 64 << 20, LEAST_ENTRY_BYTES = 4096 };
 
 typedef struct {
   uint64_t key;
-  Arena *arena;
+  Arena *arena; // holds the entry and its facts
   const Facts *facts;
   uint32_t last_run;
 } CacheEntry;
 
 typedef struct {
   Arena *arena;
-  VEC(CacheEntry) entries;
-  Map by_key; // an entry's index + 1
+  VEC(CacheEntry *) entries;
+  Map by_key;
 } CacheIndex;
 
 struct AnalysisCache {
@@ -32,18 +32,13 @@ struct SharedFacts {
   size_t bytes;
 };
 
-static CacheEntry *index_find(const CacheIndex *index, uint64_t key) {
-  uint32_t position = map_get_number(&index->by_key, key);
-  return position ? &index->entries.items[position - 1] : NULL;
-}
-
-static void index_add(CacheIndex *index, CacheEntry entry) {
+static void index_add(CacheIndex *index, CacheEntry *entry) {
   VEC_PUSH(index->arena, index->entries, entry);
-  map_put_number(index->arena, &index->by_key, entry.key, index->entries.count);
+  map_put(index->arena, &index->by_key, entry->key, entry);
 }
 
 static void index_destroy(CacheIndex index) {
-  VEC_EACH (entry, index.entries) arena_destroy(entry->arena);
+  VEC_EACH (entry, index.entries) arena_destroy((*entry)->arena);
   arena_destroy(index.arena);
 }
 
@@ -79,21 +74,21 @@ void shared_facts_destroy(SharedFacts *shared) {
 }
 
 // What a cancelled run computed is kept until it can be freed, under a key that nothing asks for.
-static CacheEntry entry_create(uint64_t key, const Kernel *kernel, FactsDepth depth, const atomic_bool *cancelled) {
+static CacheEntry *entry_create(uint64_t key, const Kernel *kernel, FactsDepth depth, const atomic_bool *cancelled) {
   Arena *arena = arena_create();
   const Facts *facts = facts_compute(arena, kernel, depth, cancelled);
-  return (CacheEntry){.key = cancelled && *cancelled ? 0 : key, .arena = arena, .facts = facts};
+  CacheEntry entry = {.key = cancelled && *cancelled ? 0 : key, .arena = arena, .facts = facts};
+  return arena_copy(arena, &entry, 1, sizeof entry);
 }
 
 static const Facts *facts_from_last_runs(AnalysisCache *cache, const Kernel *kernel, FactsDepth depth,
                                          const atomic_bool *cancelled) {
   uint64_t hash = kernel_hash(kernel), key = hash_mix(hash, depth);
   // Proofs that are already there are better than none, and keep an editor's findings from flickering.
-  CacheEntry *entry = depth == DEPTH_FAST ? index_find(&cache->index, hash_mix(hash, DEPTH_ALL)) : NULL;
-  if (!entry) entry = index_find(&cache->index, key);
+  CacheEntry *entry = depth == DEPTH_FAST ? map_get(&cache->index.by_key, hash_mix(hash, DEPTH_ALL)) : NULL;
+  if (!entry) entry = map_get(&cache->index.by_key, key);
   if (!entry) {
-    index_add(&cache->index, entry_create(key, kernel, depth, cancelled));
-    entry = &VEC_LAST(cache->index.entries);
+    index_add(&cache->index, entry = entry_create(key, kernel, depth, cancelled));
     cache->misses++;
   }
   entry->last_run = cache->run;
@@ -105,17 +100,17 @@ static const Facts *facts_from_other_runs(SharedFacts *shared, const Kernel *ker
                                           const atomic_bool *cancelled) {
   uint64_t key = hash_mix(kernel_hash(kernel), depth);
   pthread_mutex_lock(&shared->lock);
-  const CacheEntry *known = index_find(&shared->index, key);
+  const CacheEntry *known = map_get(&shared->index.by_key, key);
   const Facts *facts = known ? known->facts : NULL;
   bool is_full = shared->bytes > MOST_SHARED_BYTES;
   pthread_mutex_unlock(&shared->lock);
   if (facts || is_full) return facts;
-  CacheEntry entry = entry_create(key, kernel, depth, cancelled);
+  CacheEntry *entry = entry_create(key, kernel, depth, cancelled);
   pthread_mutex_lock(&shared->lock);
   index_add(&shared->index, entry);
-  shared->bytes += arena_size(entry.arena) + LEAST_ENTRY_BYTES;
+  shared->bytes += arena_size(entry->arena) + LEAST_ENTRY_BYTES;
   pthread_mutex_unlock(&shared->lock);
-  return entry.facts;
+  return entry->facts;
 }
 
 const Facts *cache_facts(Arena *arena, const Kernel *kernel, FactsDepth depth, const AnalysisOptions *options) {
@@ -129,10 +124,10 @@ void cache_sweep(AnalysisCache *cache) {
   if (!cache) return;
   CacheIndex kept = {.arena = arena_create()};
   VEC_EACH (entry, cache->index.entries) {
-    if (cache->run - entry->last_run < RUNS_KEPT)
+    if (cache->run - (*entry)->last_run < RUNS_KEPT)
       index_add(&kept, *entry);
     else
-      arena_destroy(entry->arena);
+      arena_destroy((*entry)->arena);
   }
   arena_destroy(cache->index.arena);
   cache->index = kept;
