@@ -240,7 +240,8 @@ void py_assign(Evaluator *self, const Phrase *target, Value value);
 void py_bind_targets(Evaluator *self, const Phrase *target, Value value);
 void py_set_member(Evaluator *self, Value object, const char *name, Value value);
 void py_set_item(Evaluator *self, Value object, Value key, Value value);
-bool py_has_slots(Value value);
+// NULL unless the value is made of slots.
+const Slot *py_first_slot(Value value);
 // Whether the running function assigns to the name after declaring it.
 bool py_is_reassigned(Evaluator *self, const char *name);
 void py_note_change(Evaluator *self, Items *items);
@@ -345,6 +346,8 @@ Value py_construct(Evaluator *self, Type *type, const Call *call);
 // A new variable that holds `value`, as slots. What is no data is returned as it is.
 Value py_declare(Evaluator *self, const char *name, Value value);
 Value py_declare_unset(Evaluator *self, const char *name, Type *type);
+// Lets explanations call a computed number, or the components of a vector of them, by this name.
+void py_label(Evaluator *self, const char *name, Value value);
 Value py_slot(Evaluator *self, Slot slot);
 const Code *py_address(Evaluator *self, const Slot *slot, bool writes);
 // The formula for an outer variable in serial code; absent for any other slot.
@@ -412,6 +415,8 @@ void py_close_region(Evaluator *self, Code *region, Mark mark);
 void py_emit_leave(Evaluator *self, Code **region);
 // Makes the frame's steps a call, so that its accesses show how they were reached.
 void py_close_call(Evaluator *self, const Frame *frame);
+// Gives the number a step with the place of the expression being evaluated, for a probe to find.
+void py_emit_probed(Evaluator *self, Value value);
 void py_emit_assumption(Evaluator *self, Value condition, Span span);
 void py_emit_barrier(Evaluator *self, Scope scope, const Code *mask);
 Value py_position(Evaluator *self, Op op, int axis);
@@ -424,6 +429,8 @@ bool py_fill(Evaluator *self, Value array, Value value);
 Flow py_jump(Evaluator *self, Flow flow);
 
 // kernel/tasks.c
+// What is noted from here to the end of the next task is about that task alone.
+void py_keep_serial_notes(Evaluator *self);
 // What is emitted between these two runs once for each `iteration`.
 void py_begin_task(Evaluator *self, Span loop, Value iterations, uint32_t block);
 void py_end_task(Evaluator *self);

@@ -206,6 +206,7 @@ Program *taichi_lower_file(Arena *arena, const SourceFile *file, const AnalysisO
           .default_block = DEFAULT_BLOCK}};
   Evaluator *self = &explorer.evaluator;
   find_kernels(&explorer, py_module_tree(self, file));
+  self->reader.shared_trees = options->shared_trees;
   if (explorer.definitions.count) {
     Names *names = py_names(self, py_run_module(self, file, true).module);
     self->frame = arena_copy(arena, &(Frame){.names = names, .own_names = names}, 1, sizeof(Frame));

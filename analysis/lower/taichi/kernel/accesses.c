@@ -94,7 +94,7 @@ static Value load_parts(Evaluator *self, Value value, const Code *copy, const Sl
 }
 
 Value py_load(Evaluator *self, Value value) {
-  if (!py_has_slots(value)) return value;
+  if (!py_first_slot(value)) return value;
   if (!self->kernel) return py_unknown(self);
   ValueVector scalars = {0};
   py_scalars(self, value, &scalars);
@@ -211,7 +211,7 @@ static bool stays_atomic(const Evaluator *self, Value target) {
 }
 
 Value py_atomic(Evaluator *self, Op op, Value target, Value operand) {
-  if (!self->kernel || !py_has_slots(target)) return py_gap(self, "what is updated is not known");
+  if (!self->kernel || !py_first_slot(target)) return py_gap(self, "what is updated is not known");
   if (!stays_atomic(self, target) && op == OP_EXCHANGE) {
     py_store(self, target, operand);
     return operand;

@@ -147,6 +147,9 @@ static Value indices_at(Evaluator *self, const Domain *domain, Value counter) {
     Value value = py_cast(self, SCALAR_I32, i ? py_math(self, OP_MODULO, counter, digit->extent) : counter);
     indices.items[digit->axis] =
         py_math(self, OP_ADD, indices.items[digit->axis], py_math(self, OP_MULTIPLY, value, scales[digit->axis]));
+    // The proofs do not find this from a counter below a product.
+    if (!i && domain->digits.count > 1 && self->kernel->nesting && !py_is_constant(count_trips(self, domain)))
+      py_emit_assumption(self, py_math(self, OP_LESS, value, digit->extent), self->here);
     if (!i) break;
     scales[digit->axis] = py_math(self, OP_MULTIPLY, scales[digit->axis], digit->extent);
     counter = py_math(self, OP_FLOOR_DIVIDE, counter, digit->extent);
@@ -163,7 +166,9 @@ static uint32_t block_size(Evaluator *self, const Domain *domain, Value configur
 static void run_parallel(Evaluator *self, const Phrase *loop, const Domain *domain, Value block) {
   py_begin_task(self, loop->child->span, count_trips(self, domain), block_size(self, domain, block));
   Mark start = py_mark(self);
-  run_trip(self, loop, indices_at(self, domain, self->kernel->iteration));
+  Value indices = indices_at(self, domain, self->kernel->iteration);
+  run_trip(self, loop, indices);
+  py_label(self, "iteration", self->kernel->iteration); // last, since the first name of a value is the one shown
   py_close_region(self, self->frame->jumps->loop_region, start);
   py_end_task(self);
 }
@@ -171,7 +176,9 @@ static void run_parallel(Evaluator *self, const Phrase *loop, const Domain *doma
 bool py_fill(Evaluator *self, Value array, Value value) {
   Domain domain = {0};
   array.is_grouped = true;
-  if (self->kernel->nesting || !find_domain(self, array, NULL, &domain)) return false;
+  if (self->kernel->nesting) return false;
+  py_keep_serial_notes(self);
+  if (!find_domain(self, array, NULL, &domain)) return false;
   Value variable = py_declare(self, "the value", value);
   py_begin_task(self, self->here, count_trips(self, &domain), block_size(self, &domain, PY_ABSENT));
   Value indices = indices_at(self, &domain, self->kernel->iteration);
@@ -247,6 +254,7 @@ static Flow run_kernel_for(Evaluator *self, const Phrase *loop, Value over, bool
 
 static Flow run_for(Evaluator *self, const Phrase *loop) {
   const Phrase *source = phrase_field(loop, "right");
+  if (self->kernel && !self->kernel->nesting) py_keep_serial_notes(self);
   Value over = py_load(self, py_evaluate_object(self, source));
   ValueVector values = {0};
   bool is_static = !self->frame->is_taichi || py_is_static(source) || py_is_sequence(over);

@@ -58,6 +58,14 @@ void py_close_call(Evaluator *self, const Frame *frame) {
   py_emit(self, call);
 }
 
+void py_emit_probed(Evaluator *self, Value value) {
+  if (value.kind == VALUE_SLOT && !value.slot->memory->array) value = py_outer_value(self, value.slot);
+  if (value.kind != VALUE_NUMBER) return;
+  Code *placed = CODE_NEW(self->arena, CODE_SEQUENCE, value.code->type, value.code);
+  placed->span = self->here;
+  py_emit(self, placed);
+}
+
 void py_emit_assumption(Evaluator *self, Value condition, Span span) {
   condition = py_cast(self, SCALAR_BOOL, condition);
   if (py_is_constant(condition)) return;

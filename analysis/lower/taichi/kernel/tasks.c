@@ -86,10 +86,11 @@ static void add_assumptions(Evaluator *self, Span span) {
   VEC_EACH (text, override.assumptions) assume_text(self, *text);
 }
 
-static Notes copy_notes(Notes notes) {
+void py_keep_serial_notes(Evaluator *self) {
+  Notes notes = self->kernel->notes;
   notes.guesses.capacity = notes.guesses.count;
   notes.assumptions.capacity = notes.assumptions.count;
-  return notes;
+  self->kernel->serial_notes = notes;
 }
 
 void py_begin_task(Evaluator *self, Span loop, Value iterations, uint32_t block) {
@@ -98,7 +99,7 @@ void py_begin_task(Evaluator *self, Span loop, Value iterations, uint32_t block)
   Task task = {.span = loop_span(self, loop), .iterations = iterations, .block = block, .premises = kernel->premises};
   task.before = close_serial_stage(self);
   VEC_PUSH(self->arena, kernel->tasks, task);
-  kernel->serial_notes = copy_notes(kernel->notes);
+
   next_stage(kernel, true);
   kernel->nesting++;
   Value first = py_cast(self, iterations.code->type, py_position(self, OP_BLOCK_ID, 0));

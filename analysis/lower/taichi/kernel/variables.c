@@ -61,6 +61,12 @@ Value py_declare(Evaluator *self, const char *name, Value value) {
   return variable;
 }
 
+void py_label(Evaluator *self, const char *name, Value value) {
+  if (value.kind == VALUE_NUMBER && !value.weight) py_declare(self, name, value);
+  for (uint32_t i = 0; value.kind == VALUE_TENSOR && i < value.items->values.count && i < MAX_AXES; i++)
+    py_label(self, arena_printf(self->arena, "%s[%u]", name, i), value.items->values.items[i]);
+}
+
 static Value formula_of(Evaluator *self, const Memory *memory, OuterScalar *scalar) {
   if (scalar->value.kind) return scalar->value;
   const char *name = memory->variable->name ? memory->variable->name : "value";
@@ -120,7 +126,7 @@ Value py_at_here(Evaluator *self, Value value) {
     slot.span = self->here;
     return py_slot(self, slot);
   }
-  if ((value.kind != VALUE_TENSOR && value.kind != VALUE_STRUCT) || !py_has_slots(value)) return value;
+  if ((value.kind != VALUE_TENSOR && value.kind != VALUE_STRUCT) || !py_first_slot(value)) return value;
   ValueVector items = {0};
   VEC_EACH (item, value.items->values) VEC_PUSH(self->arena, items, py_at_here(self, *item));
   return py_items_like(self, value, items);

@@ -13,13 +13,13 @@ bool py_is_mesh_set(Value value) {
 
 // Each iteration has an element of its own.
 Value py_mesh_element(Evaluator *self, Value set, Value index) {
-  Value position = py_apply(self, "the mesh's order", SCALAR_I32, index, PY_ABSENT);
+  Value position = py_apply(self, set.mystery->name, SCALAR_I32, index, PY_ABSENT);
   return PY_ITEMS(self, VALUE_ELEMENT, set, py_stand_in(self, position, index));
 }
 
 Value py_mesh_neighbour(Evaluator *self, Value neighbours, Value position) {
   const Value *parts = neighbours.items->values.items;
-  const char *relation = arena_printf(self->arena, "the neighbours in %s", parts[0].mystery->name);
+  const char *relation = arena_printf(self->arena, "%s[]", parts[0].mystery->name);
   return PY_ITEMS(self, VALUE_ELEMENT, parts[0], py_apply(self, relation, SCALAR_I32, parts[1], position));
 }
 
@@ -28,7 +28,7 @@ Value py_mesh_member(Evaluator *self, Value object, const char *name) {
   Value *index = &object.items->values.items[1];
   if (!self->kernel) return PY_ABSENT;
   if (object.kind == VALUE_NEIGHBOURS) {
-    const char *count = arena_printf(self->arena, "the number of neighbours in %s", set->name);
+    const char *count = arena_printf(self->arena, "%s.size", set->name);
     return strcmp(name, "size") == 0 ? py_apply(self, count, SCALAR_I32, *index, PY_ABSENT) : PY_ABSENT;
   }
   if (py_is_one_of(name, "id ptr")) return *index;

@@ -63,6 +63,11 @@ void py_bind_targets(Evaluator *self, const Phrase *target, Value value) {
   }
   christen(self, value, target);
   py_bind(self, py_name(self, self->frame->names, target->text), value);
+  if (!self->frame->is_taichi) return;
+  Span outer = self->here;
+  self->here = target->span;
+  py_label(self, target->text, value);
+  self->here = outer;
 }
 
 static Name *local_named(const Frame *frame, const char *text) {
@@ -72,10 +77,10 @@ static Name *local_named(const Frame *frame, const char *text) {
   }
 }
 
-bool py_has_slots(Value value) {
+const Slot *py_first_slot(Value value) {
   for (int depth = 0; depth < MAX_AXES && py_is_aggregate(value) && value.items->values.count; depth++)
     value = value.items->values.items[0];
-  return value.kind == VALUE_SLOT;
+  return value.kind == VALUE_SLOT ? value.slot : NULL;
 }
 
 static bool is_target(const Phrase *target, const char *name) {
@@ -103,8 +108,8 @@ bool py_is_reassigned(Evaluator *self, const char *name) {
 
 static void assign_local(Evaluator *self, const Phrase *target, Value value) {
   Name *known = local_named(self->frame, target->text);
-  if (known && py_has_slots(known->value))
-    py_store(self, known->value, value);
+  if (known && py_first_slot(known->value))
+    py_store(self, py_first_slot(known->value)->memory->array ? known->value : py_at_here(self, known->value), value);
   else
     (known ? known : py_name(self, self->frame->names, target->text))->value = py_declare(self, target->text, value);
 }
@@ -207,7 +212,7 @@ Value py_evaluate_update(Evaluator *self, const Phrase *phrase) {
   self->here = left->span;
   if (self->frame->is_taichi && !phrase_is(left, "identifier")) target = py_as_target(self, target);
   Value operand = py_value(self, phrase_field(phrase, "right"));
-  if (!py_has_slots(target)) {
+  if (!py_first_slot(target)) {
     py_assign(self, left, py_operator(self, spelling, target, operand));
     return PY_NONE;
   }

@@ -6,7 +6,12 @@
 
 enum { MAX_COMPREHENSION_TRIPS = 256 };
 
-static Value name(Evaluator *self, const Phrase *phrase) { return py_look_up(self, phrase->text); }
+// A template parameter that is an element of a field keeps the place of its subscript.
+static Value name(Evaluator *self, const Phrase *phrase) {
+  Value value = py_look_up(self, phrase->text);
+  const Slot *first = py_first_slot(value);
+  return first && !first->memory->array ? py_at_here(self, value) : value;
+}
 
 static Value number(Evaluator *self, const Phrase *phrase) {
   char *digits = arena_strdup(self->arena, phrase->text), *end = digits;
@@ -195,6 +200,7 @@ Value py_evaluate(Evaluator *self, const Phrase *phrase) {
   if (value.kind >= VALUE_NONE && value.kind <= VALUE_LEVEL && !self->kernel) value.guess = self->guess;
   self->guess = outer_guess;
   py_rely(self, value.guess);
+  if (self->kernel && probe_hits(self->options->probe, PROBE_VALUE, phrase->span)) py_emit_probed(self, value);
   self->here = outer;
   py_leave(self);
   return value;
