@@ -106,6 +106,14 @@ static bool fails(const Options *options, const Results *results) {
   return false;
 }
 
+// A hook passes every Python and Rust file of a commit, and few have kernels.
+static bool are_plain_scripts(const Options *options, const Results *results) {
+  VEC_EACH (path, options->paths) {
+    if (dialect_of(*path) == DIALECT_C) return false;
+  }
+  return options->paths.count && !results->issues.count && !results->excluded_files;
+}
+
 static int report(const Command *command, Results *results) {
   const Options *options = command->options;
   const Console *console = command->console;
@@ -117,7 +125,7 @@ static int report(const Command *command, Results *results) {
                      console->colour};
   (options->given[FLAG_STATISTICS] ? print_statistics : options->format->print)(&printer);
   // When nothing could be read, the complaint says it all.
-  if (!trouble || results->runs.count) {
+  if ((!trouble && !are_plain_scripts(options, results)) || results->runs.count) {
     fflush(console->output);
     fprintf(options->format->for_terminal ? console->output : console->errors, "%s\n",
             describe_results(command->arena, results));

@@ -41,7 +41,7 @@ uint32_t scan_function_end(Span name) {
   return piece.end;
 }
 
-// A logical line, with the decorators before it.
+// A logical line, or a whole function with its decorators, since each of its loops is a kernel.
 static uint32_t logical_line_end(const SourceFile *file, uint32_t offset) {
   Piece last = {.begin = offset}, piece = scan_piece(file, offset);
   bool continues = true;
@@ -49,6 +49,7 @@ static uint32_t logical_line_end(const SourceFile *file, uint32_t offset) {
     if (piece.kind == PIECE_COMMENT) continue;
     if (depth <= 0 && piece_indentation(file, piece) >= 0 && !is_mark(file, last, "\\")) {
       if (!continues) break;
+      if (piece_is(file, piece, "def")) return indented_block_end((Span){file, piece.begin, piece.end}) - 1;
       continues = is_mark(file, piece, "@");
     }
     depth += bracket_step(file, piece);

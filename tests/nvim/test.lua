@@ -40,8 +40,8 @@ local function hover_window()
   return window and text_of(vim.api.nvim_win_get_buf(window)) or ''
 end
 
-local function filetype_of(name, first_line)
-  vim.fn.writefile({ first_line }, name)
+local function filetype_of(name, text)
+  vim.fn.writefile(vim.split(text, '\n'), name)
   vim.cmd.edit(name)
   return vim.bo.filetype
 end
@@ -84,6 +84,10 @@ local shader = '@group(0) @binding(0) var<storage, read_write> p: array<f32>; @c
   .. 'fn k(@builtin(global_invocation_id) id: vec3u) { p[id.x * 9] = 0; }'
 assert(filetype_of('d.wgsl', shader) == 'wgsl')
 await('the diagnostics of WGSL', diagnostics, '^uncoalesced@1$')
+
+local script = 'import taichi as ti\nx = ti.field(float, 4096)\n@ti.kernel\ndef k():\n  for i in range(64): x[i * 9] = 0'
+assert(filetype_of('e.py', script) == 'python')
+await('the diagnostics of Taichi', diagnostics, '^uncoalesced@5$')
 
 vim.cmd.checkhealth('lanewise')
 await('the health report', function()

@@ -1,7 +1,7 @@
 ---@type vim.lsp.Config
 return {
   cmd = { 'lanewise', '--stdio' },
-  filetypes = { 'cuda', 'hip', 'opencl', 'wgsl', 'c', 'cpp' },
+  filetypes = { 'cuda', 'hip', 'opencl', 'wgsl', 'c', 'cpp', 'python', 'rust' },
   root_markers = { '.git', 'lanewise.toml' },
   init_options = { client = { askBlock = true } },
   commands = {

@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from 'vscode-languageclient/node';
 
 const gpuLanguages = ['cuda-cpp', 'hip', 'opencl', 'wgsl'];
-const languages = [...gpuLanguages, 'c', 'cpp'];
+const languages = [...gpuLanguages, 'c', 'cpp', 'python', 'rust'];
 const serverSettings = ['target', 'defines', 'includes', 'inlayHints', 'codeLens'];
 const restartsAfterCrashes = 2;
 

@@ -1,0 +1,39 @@
+#include "tests/support/editor.h"
+
+static const char script[] = "import taichi as ti\n"
+                             "x = ti.field(float, (64, 64))\n"
+                             "total = ti.field(float, ())\n"
+                             "@ti.kernel\n"
+                             "def k():\n"
+                             "  total[None] = 0\n"
+                             "  for i, j in x:\n"
+                             "    row = j\n"
+                             "    x[row, i] += 1\n"
+                             "  for i, j in x:\n"
+                             "    total[None] += x[i, j]\n";
+
+TEST(hovers_cover_each_loop_of_a_taichi_kernel) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.py", script);
+  editor_await_diagnostics(editor, "k.py", "uncoalesced");
+  CHECK_CONTAINS(editor_hover(editor, "k.py", 5, 8), "global store");
+  CHECK_CONTAINS(editor_hover(editor, "k.py", 8, 5), "unique per thread");
+  CHECK_CONTAINS(editor_hover(editor, "k.py", 10, 10), "not unique");
+  CHECK_CONTAINS(editor_hover(editor, "k.py", 7, 5), "within `0` to `63`");
+  CHECK_CONTAINS(editor_hover(editor, "k.py", 7, 10), "within `0` to `63`");
+  editor_edit(editor, "k.py", 2, 8, 6, 12, "i, row");
+  editor_await_diagnostics(editor, "k.py", "");
+  editor_stop(editor);
+}
+
+TEST(python_and_rust_without_kernels_get_nothing) {
+  static const char *const files[][2] = {{"plain.py", "x = [0][7] + (\n"}, {"plain.rs", "fn main( { [0][7] }\n"}};
+  Editor *editor = editor_start(arena, "'capabilities': {'window': {'workDoneProgress': true}}");
+  for (size_t i = 0; i < COUNT_OF(files); i++) {
+    editor_open(editor, files[i][0], files[i][1]);
+    editor_await_diagnostics(editor, files[i][0], "");
+    CHECK_STRING(editor_hover(editor, files[i][0], 0, 8), NULL);
+  }
+  VEC_EACH (message, editor->unclaimed) CHECK(!*message);
+  editor_stop(editor);
+}
