@@ -150,8 +150,12 @@ static void describe_verdict(const Instance *instance, const Facts *facts, Kerne
   if (report->race_free == VERDICT_YES &&
       (function->guesses.count || function->rests_on_defaults || instance->shaped.is_guessed))
     report->race_free = VERDICT_CONDITIONAL;
+  // A loop's guesses may put different elements in one place.
+  bool is_doubted = report->race_free == VERDICT_NO && function->is_parallel_loop && function->guesses.count;
+  if (is_doubted) report->race_free = VERDICT_UNKNOWN;
   VEC_EACH (assumption, facts->assumes) string_list_add(arena, &report->assumes, arena_strdup(arena, *assumption));
-  report->unknown = copy_text(arena, facts->unknown);
+  report->unknown =
+      is_doubted ? "it races under what it assumes, which is partly a guess" : copy_text(arena, facts->unknown);
   for (int i = 0; i < 2 && facts->unknown && facts->undecided[i]; i++)
     report->unknown = arena_printf(arena, "%s%s%s", report->unknown, i ? " and " : ", at ",
                                    place_text(arena, kernel_site(kernel, facts->undecided[i])->span));

@@ -191,7 +191,10 @@ Doubt judge_evidence(const Judge *judge, FaultKind kind, const Evidence *evidenc
     confirmed++;
   }
   if (has_unknowns && confirmed < 2) return DOUBT_ARGUMENTS;
-  return taint & TAINT_CHOICE ? DOUBT_DATA : DOUBT_NONE;
+  // A simulation often keeps its data off the border of a grid, as a level set does.
+  bool spares_border = kind == FAULT_OUT_OF_BOUNDS && (taint & TAINT_ORDER) &&
+                       judge->access_of[evidence->sightings[0].instruction]->object->space == SPACE_GLOBAL;
+  return (taint & TAINT_CHOICE) || spares_border ? DOUBT_DATA : DOUBT_NONE;
 }
 
 const char *element_text(Arena *arena, const Object *object, int64_t offset) {

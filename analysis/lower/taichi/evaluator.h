@@ -135,6 +135,7 @@ typedef struct {
   Type *scalar_types[SCALAR_POINTER];
   Scalar default_float, default_integer;
   uint32_t default_block;
+  bool is_initialized; // by ti.init
 } Evaluator;
 
 typedef struct {

@@ -63,3 +63,23 @@ def loose_data(values: ti.template()):
     for i in a:  # kernel: race_free=unknown
         if 0 < values[i] < 1:
             a[0] = i
+
+
+@ti.kernel
+def copies_are_private(settings: ti.template()):
+    for i in a:  # kernel: complete=true race_free=yes
+        force = settings.gravity
+        force[0] = i
+        a[i] = force[1]
+
+
+@ti.kernel
+def unknown_level(grids: ti.template(), level: ti.template()):
+    for i in grids[level]:  # kernel: race_free=yes
+        grids[level][i] = grids[level + 1][i // 2]  # store: base=grids[level] stride=4
+
+
+@ti.kernel
+def unknown_component(vectors: ti.template()):
+    for i, k in ti.ndrange(64, 3):  # kernel: race_free=unknown unknown~guess
+        vectors[i][k] = k

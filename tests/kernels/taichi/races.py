@@ -104,3 +104,12 @@ def asserted(shift: int):
     assert shift >= 512
     for i in range(512):  # kernel: race_free=yes
         x[i + shift] = x[i]
+
+
+@ti.kernel
+def data_may_keep_off_the_border():
+    for i in x:
+        if x[i] < 0:
+            y[i] = x[i - 1]  # load x[i - 1]: stride=4
+        else:
+            y[i] = x[i - 1]

@@ -127,6 +127,7 @@ static Compilation *attempt(Evaluator *self, const Closure *kernel, PassedVector
     if (identity && !map_get(&compilation->parameter_names, map_key(identity)))
       map_put(self->arena, &compilation->parameter_names, map_key(identity), passed->name);
   }
+  if (!self->is_initialized) py_assume(self, "`float` is f32 and `int` is i32, since no ti.init was seen");
   if (self->is_exploring) py_rely(self, self->setting);
   self->frame = &frame;
   py_run(self, phrase_field(kernel->definition, "body"));

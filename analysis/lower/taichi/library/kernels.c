@@ -11,6 +11,7 @@ static Value initialize(Evaluator *self, Call *call) {
   const Type *real = py_type_argument(self, keyword(call, "default_fp"), SCALAR_F32);
   const Type *integer = py_type_argument(self, keyword(call, "default_ip"), SCALAR_I32);
   int64_t block = 0;
+  self->is_initialized = true;
   if (real && scalar_is_float(real->scalar)) self->default_float = real->scalar;
   if (integer && scalar_is_signed(integer->scalar)) self->default_integer = integer->scalar;
   if (py_is_integer(keyword(call, "default_gpu_block_dim"), &block) && block > 0 && block <= MAX_BLOCK_THREADS)

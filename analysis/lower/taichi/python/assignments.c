@@ -83,19 +83,21 @@ const Slot *py_first_slot(Value value) {
   return value.kind == VALUE_SLOT ? value.slot : NULL;
 }
 
-static bool is_target(const Phrase *target, const char *name) {
+// With `in_part`, a subscript or a member of the name counts too.
+static bool is_target(const Phrase *target, const char *name, bool in_part) {
+  while (in_part && (phrase_is(target, "subscript") || phrase_is(target, "attribute"))) target = phrase_first(target);
   if (!target || !is_pattern(target)) return phrase_says(target, name);
   PHRASE_EACH (part, target) {
-    if (is_target(part, name)) return true;
+    if (is_target(part, name, in_part)) return true;
   }
   return false;
 }
 
 // How often the statements assign to the name.
-static uint32_t count_assignments(const Phrase *statement, const char *name) {
-  if (strstr(statement->kind, "assignment")) return is_target(phrase_first(statement), name);
+static uint32_t count_assignments(const Phrase *statement, const char *name, bool in_part) {
+  if (strstr(statement->kind, "assignment")) return is_target(phrase_first(statement), name, in_part);
   uint32_t count = 0;
-  PHRASE_EACH (part, statement) count += count_assignments(part, name);
+  PHRASE_EACH (part, statement) count += count_assignments(part, name, in_part);
   return count;
 }
 
@@ -103,7 +105,9 @@ bool py_is_reassigned(Evaluator *self, const char *name) {
   const Phrase *definition = self->frame->closure ? self->frame->closure->definition : NULL;
   if (!definition) return true;
   self->steps_left -= (definition->span.end - definition->span.begin) / 256;
-  return count_assignments(definition, name) > !self->frame->is_starting;
+  // Only a parameter can be a field without `ti.static`.
+  bool is_parameter = self->frame->is_starting;
+  return count_assignments(definition, name, !is_parameter) > !is_parameter;
 }
 
 static void assign_local(Evaluator *self, const Phrase *target, Value value) {

@@ -184,6 +184,15 @@ static Value sequence_subscript(Evaluator *self, Value sequence, ValueVector ind
              : PY_ABSENT;
 }
 
+// A sum of constants and symbols, as text; NULL for any other formula.
+static const char *formula_key(Evaluator *self, const Code *code) {
+  if (code->kind == CODE_CONSTANT) return arena_printf(self->arena, "%" PRId64, code->value);
+  if (code->kind == CODE_SYMBOL) return code->text;
+  if (code->kind != CODE_OPERATE || code->op > OP_SUBTRACT || code->operands[1]->kind == CODE_OPERATE) return NULL;
+  const char *left = formula_key(self, code->operands[0]), *right = formula_key(self, code->operands[1]);
+  return left && right ? arena_printf(self->arena, "%s %c %s", left, code->op == OP_ADD ? '+' : '-', right) : NULL;
+}
+
 // Constant indices as "1" or "1, 2"; NULL if one is not constant.
 static const char *constant_key(Evaluator *self, ValueVector indices) {
   const char *key = NULL;
@@ -199,6 +208,10 @@ static const char *constant_key(Evaluator *self, ValueVector indices) {
 // A mystery with a constant subscript may be a tuple of sizes, until the kernel shows it to be an array.
 static Value mystery_subscript(Evaluator *self, Value object, ValueVector indices, const char *text) {
   const char *key = constant_key(self, indices);
+  // A template that is not known picks from a list of fields as a constant would.
+  Value first = indices.count == 1 && self->kernel ? indices.items[0] : PY_ABSENT;
+  if (first.kind == VALUE_UNKNOWN) first = py_number(self, first);
+  if (!key && first.weight && first.looseness == LOOSE_SYMBOL) key = formula_key(self, first.code);
   if (self->kernel && (!key || py_is_known_as_array(self, object.mystery)))
     return py_element(self, object, indices, text);
   if (!key) return py_unknown(self);
