@@ -50,7 +50,8 @@ static Apartness prove_meeting(Proofs *proofs, const Meeting *meeting, ApartQuer
   Encounter encounter = {.proofs = proofs, .model = model, .terms = terms, .meeting = meeting};
   const Access *const *accesses = meeting->accesses;
   View *const *views = meeting->views;
-  for (int side = 0; side < 2; side++) encounter.offsets[side] = view_term(views[side], accesses[side]->offset);
+  for (int side = 0; side < 2; side++)
+    encounter.offsets[side] = view_term(views[side], in_chain_form(proofs, accesses[side]->offset));
   encounter.equation = overlap_equation(terms, term_subtract(terms, encounter.offsets[0], encounter.offsets[1]),
                                         accesses[0]->site->size, accesses[1]->site->size);
   if (!encounter.equation) return APART_PROVED;
@@ -58,7 +59,8 @@ static Apartness prove_meeting(Proofs *proofs, const Meeting *meeting, ApartQuer
   add_truth(&encounter, threads_differ(proofs, views));
   for (int side = 0; side < 2; side++)
     add_truth(&encounter,
-              view_term(views[side], term_and(terms, accesses[side]->guard, model_assumed(model, accesses[side]->id))));
+              view_term(views[side], in_chain_form(proofs, term_and(terms, accesses[side]->guard,
+                                                                    model_assumed(model, accesses[side]->id)))));
   VEC_EACH (truth, meeting->truths) add_truth(&encounter, *truth);
   if (query.in_lockstep && accesses[0] != accesses[1] && views[0]->relation == RELATION_SAME_BLOCK)
     add_truth(&encounter,

@@ -1,7 +1,7 @@
 // Conditions under which a proof that fails goes through, in words that the user can check.
 #include "analysis/proofs/encounter.h"
 
-enum { MAX_CONDITIONS_PER_PROOF = 5, MAX_CONDITIONS = 12, ORDINARY_SIZE = 64 };
+enum { MAX_CONDITIONS_PER_PROOF = 5, MAX_CONDITIONS = 12, MAX_DIVIDED_PITCHES = 2, ORDINARY_SIZE = 64 };
 
 // "Unique if the indices are": threads that load an index from different places are taken not to meet.
 static bool assume_distinct_indices(Encounter *encounter, Conditions *conditions) {
@@ -108,6 +108,12 @@ static bool is_new_condition(const Conditions *conditions, const Term *condition
   return condition && !term_is_constant(condition);
 }
 
+static void add_condition(Encounter *encounter, Conditions *conditions, const Term *condition) {
+  Arena *arena = encounter->model->arena;
+  VEC_PUSH(arena, conditions->truths, condition);
+  string_list_add(arena, &conditions->texts, term_text(arena, condition));
+}
+
 // Wide accesses along rows keep within them if the rows hold a whole number of them.
 static const Term *whole_rows_condition(const Encounter *encounter, const Conditions *conditions) {
   Terms *terms = encounter->terms;
@@ -127,9 +133,71 @@ static const Term *whole_rows_condition(const Encounter *encounter, const Condit
   return NULL;
 }
 
+// A grid of whole tiles over a size that is also the pitch stays within the rows if the tiles fill them exactly.
+static const Term *whole_tiles_condition(const Encounter *encounter) {
+  Model *model = encounter->model;
+  Terms *terms = encounter->terms;
+  const Term *offset = encounter->meeting->accesses[0]->offset;
+  for (int axis = 0; axis < 3; axis++) {
+    const Atom *tiles = term_as_atom(model->grid[axis]);
+    if (!tiles || tiles->kind != ATOM_DIVIDE || !term_is_constant(tiles->arguments[1]) ||
+        term_is_constant(model->block[axis]))
+      continue;
+    int64_t tile = tiles->arguments[1]->constant,
+            step = term_coefficient(offset, model->block[axis]->summands[0].product);
+    const Term *size = term_offset(terms, tiles->arguments[0], 1 - tile), *rows = NULL, *rest = NULL;
+    if (!step || !term_as_atom(size) ||
+        (encounter->meeting->accesses[0]->guard->depends & (uint32_t)ON_BLOCK_X << axis))
+      continue;
+    term_split(terms, offset, size, &rows, &rest);
+    if (rows->depends & ON_POSITION) return term_zero(terms, term_modulo(terms, size, tiles->arguments[1]));
+  }
+  return NULL;
+}
+
+// A size in `(row*n + column) / 4`, which comes apart only if 4 divides it. NULL if there is none.
+static const Atom *divided_pitch(const Encounter *encounter, int64_t *factor) {
+  TERM_EACH (outer, encounter->equation) {
+    const Atom *division = outer->product->atoms[0];
+    if (outer->product->degree > 1 || division->kind != ATOM_DIVIDE || !term_is_constant(division->arguments[1]))
+      continue;
+    TERM_EACH (summand, division->arguments[0]) {
+      const Atom *best = NULL;
+      for (uint32_t i = 0; (summand->product->depends & ON_POSITION) && i < summand->product->degree; i++) {
+        const Atom *size = summand->product->atoms[i];
+        if (size->kind == ATOM_PARAMETER) best = size;
+      }
+      *factor =
+          division->arguments[1]->constant / greatest_divisor(division->arguments[1]->constant, summand->coefficient);
+      if (best && summand->product->degree == 2 && *factor > 1) return best;
+    }
+  }
+  return NULL;
+}
+
+// Takes such a size to be a multiple, and writes it as one.
+static bool assume_exact_division(Encounter *encounter, Conditions *conditions) {
+  Terms *terms = encounter->terms;
+  int64_t factor = 0;
+  const Atom *size = divided_pitch(encounter, &factor);
+  if (!size) return false;
+  const Term *divisor = term_constant(terms, factor),
+             *condition = term_zero(terms, term_modulo(terms, size->term, divisor));
+  if (condition == terms->zero ||
+      (is_new_condition(conditions, condition) && !is_reasonable(encounter, conditions, condition)))
+    return false;
+  const Term *multiple = term_scale(terms, term_divide(terms, size->term, divisor), factor);
+  encounter->equation = term_substitute(terms, encounter->equation, size->term, multiple);
+  VEC_EACH (equation, encounter->equations) *equation = term_substitute(terms, *equation, size->term, multiple);
+  VEC_EACH (truth, encounter->truths) *truth = term_substitute(terms, *truth, size->term, multiple);
+  add_truth(encounter, condition);
+  if (is_new_condition(conditions, condition)) add_condition(encounter, conditions, condition);
+  return true;
+}
+
 static const Term *choose_condition(Encounter *encounter, ApartQuery query, const Term *suggested) {
-  const Term *candidates[] = {whole_rows_condition(encounter, query.conditions), suggested,
-                              query.was_seen ? flag_condition(encounter) : NULL,
+  const Term *candidates[] = {whole_tiles_condition(encounter), whole_rows_condition(encounter, query.conditions),
+                              suggested, query.was_seen ? flag_condition(encounter) : NULL,
                               query.was_seen ? coincidence_condition(encounter) : NULL};
   for (size_t i = 0; i < COUNT_OF(candidates); i++) {
     if (is_new_condition(query.conditions, candidates[i]) && term_text(encounter->model->arena, candidates[i]) &&
@@ -141,13 +209,13 @@ static const Term *choose_condition(Encounter *encounter, ApartQuery query, cons
 
 bool refute_under_conditions(Encounter *encounter, ApartQuery query) {
   Conditions *conditions = query.conditions;
-  Arena *arena = encounter->model->arena;
   conditions->were_used = true;
   VEC_EACH (truth, conditions->truths) add_truth(encounter, *truth);
   if (((encounter->offsets[0]->depends & encounter->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
       proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, NULL))
     return true;
   assume_distinct_indices(encounter, conditions);
+  for (int pitches = 0; pitches < MAX_DIVIDED_PITCHES && assume_exact_division(encounter, conditions);) pitches++;
   // One stride gets a bound that the user can assert; several would get bounds in an order that nothing justifies.
   AtomList strides = free_strides(encounter);
   if (strides.count > 1) assume_layout(encounter, strides, conditions);
@@ -164,7 +232,6 @@ bool refute_under_conditions(Encounter *encounter, ApartQuery query) {
       continue;
     }
     add_truth(encounter, condition);
-    VEC_PUSH(arena, conditions->truths, condition);
-    string_list_add(arena, &conditions->texts, term_text(arena, condition));
+    add_condition(encounter, conditions, condition);
   }
 }

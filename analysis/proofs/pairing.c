@@ -13,6 +13,7 @@ void proofs_init(Proofs *proofs, Model *model) {
   *proofs = (Proofs){.model = model,
                      .prover = prover_create(&model->terms, model->grid, PROVER_BUDGET),
                      .enumeration_budget = ENUMERATION_BUDGET};
+  find_digit_chains(proofs);
   model->terms.steps = 0;
   proofs->phases = ARENA_ARRAY(model->arena, uint32_t, model->kernel->graph.instructions.count);
   uint32_t phase = 0;

@@ -14,10 +14,16 @@ typedef struct {
       *phases; // by effect: how many barriers come before it that every thread runs once, and that order shared memory
   Map refuted; // conjectures that have been, by their hash
   Map views, unknown_sets;
+  struct Digits *digits;
 } Proofs;
 
 void proofs_init(Proofs *proofs, Model *model);
 bool proofs_are_exhausted(const Proofs *proofs);
+
+// digits.c
+void find_digit_chains(Proofs *proofs);
+// The same term, with its divisions in the form that proofs need.
+const Term *in_chain_form(const Proofs *proofs, const Term *term);
 
 typedef enum { RELATION_SAME_BLOCK, RELATION_OTHER_BLOCK } Relation;
 

@@ -20,6 +20,21 @@ static void choose_value(Prover *prover, const Atom *atom, const Term *condition
              2);
 }
 
+// Where x/d is divided again, x is also spelled out in all its digits, so that equal digits make equal numbers.
+static void define_by_digits(Prover *prover, const Term *number, const Term *value) {
+  Terms *terms = prover->terms;
+  bool is_linear = true;
+  for (const Atom *outer = NULL; (outer = term_as_atom(number)) && outer->kind == ATOM_DIVIDE;
+       number = outer->arguments[0]) {
+    const Term *divisor = outer->arguments[1];
+    if (divisor->depends & ~(uint32_t)ON_PARAMETER) return;
+    is_linear &= term_is_constant(divisor);
+    value = term_add(terms, term_multiply(terms, divisor, value), term_modulo(terms, outer->arguments[0], divisor));
+  }
+  if (!is_linear && (number->depends & ON_POSITION))
+    assert_row(prover, (Row){.term = term_subtract(terms, number, value), .is_equality = true});
+}
+
 // x = d*q + r with 0 <= r < d. A divisor that the launch fixes is positive by a premise.
 static void define_division(Prover *prover, const Atom *atom) {
   Terms *terms = prover->terms;
@@ -27,9 +42,9 @@ static void define_division(Prover *prover, const Atom *atom) {
   if (divisor->range.low < 1 && divisor->depends != ON_PARAMETER) return;
   const Term *quotient = atom->kind == ATOM_DIVIDE ? atom->term : term_divide(terms, dividend, divisor);
   const Term *rest = atom->kind == ATOM_MODULO ? atom->term : term_modulo(terms, dividend, divisor);
-  assert_row(prover, (Row){.term = term_subtract(terms, dividend,
-                                                 term_add(terms, term_multiply(terms, divisor, quotient), rest)),
-                           .is_equality = true});
+  const Term *value = term_add(terms, term_multiply(terms, divisor, quotient), rest);
+  assert_row(prover, (Row){.term = term_subtract(terms, dividend, value), .is_equality = true});
+  define_by_digits(prover, dividend, value);
   if (!term_is_constant(divisor)) at_least(prover, divisor, term_offset(terms, rest, 1));
 }
 

@@ -87,7 +87,9 @@ static void add_product_lemma(Prover *prover, const Columns *columns, Row row, c
     add_lemma(prover, lemma, row.is_equality);
 }
 
-static void add_factor_lemmas(Prover *prover, const Columns *columns, const Product *product, uint32_t index) {
+// The first `bounds` lemmas are those on quotients.
+static void add_factor_lemmas(Prover *prover, const Columns *columns, const Product *product, uint32_t index,
+                              uint32_t bounds) {
   Terms *terms = prover->terms;
   const Atom *atom = product->atoms[index];
   const Term *others = product_without(terms, product, index);
@@ -102,19 +104,34 @@ static void add_factor_lemmas(Prover *prover, const Columns *columns, const Prod
         term_coefficient(row->term, atom->term->summands[0].product))
       add_product_lemma(prover, columns, *row, others);
   }
+  // A quotient that must be 0, as in a last digit that is reduced for no need.
+  for (uint32_t i = 0; is_natural && i < bounds; i++) {
+    if (prover->lemmas.items[i].term == term_scale(terms, atom->term, -1))
+      add_lemma(prover, term_scale(terms, term_multiply(terms, atom->term, others), -1), false);
+  }
 }
 
 // From x < d*m follows x/d < m, which is how the digits of a flat index keep their ranges.
-static void add_quotient_lemmas(Prover *prover, const Atom *quotient) {
+static void add_quotient_lemma(Prover *prover, const Atom *quotient, const Term *row) {
   Terms *terms = prover->terms;
-  const Term *dividend = quotient->arguments[0], *divisor = quotient->arguments[1], *times = NULL, *rest = NULL;
-  if (divisor->depends != ON_PARAMETER || term_is_constant(dividend)) return;
-  VEC_EACH (row, prover->rows) {
-    if (term_coefficient(row->term, dividend->summands[0].product) != -dividend->summands[0].coefficient) continue;
-    term_split(terms, term_offset(terms, term_add(terms, row->term, dividend), 1), divisor, &times, &rest);
-    if (rest->range.high <= 0)
-      add_lemma(prover, term_offset(terms, term_subtract(terms, times, quotient->term), -1), false);
-  }
+  const Term *dividend = quotient->arguments[0], *times = NULL, *rest = NULL;
+  if (term_coefficient(row, dividend->summands[0].product) != -dividend->summands[0].coefficient) return;
+  term_split(terms, term_offset(terms, term_add(terms, row, dividend), 1), quotient->arguments[1], &times, &rest);
+  if (rest->range.high <= 0)
+    add_lemma(prover, term_offset(terms, term_subtract(terms, times, quotient->term), -1), false);
+}
+
+// A quotient may be divided again, so the lemmas about it come first.
+static void add_quotient_lemmas(Prover *prover, const Atom *quotient) {
+  const Term *dividend = quotient->arguments[0];
+  if (quotient->arguments[1]->depends & ~(uint32_t)ON_PARAMETER || term_is_constant(dividend)) return;
+  const Atom *inner = term_as_atom(dividend);
+  bool is_chained = inner && inner->kind == ATOM_DIVIDE;
+  if (!quotient->arguments[1]->depends && !is_chained) return;
+  if (is_chained) add_quotient_lemmas(prover, inner);
+  for (uint32_t i = 0, count = is_chained ? prover->lemmas.count : 0; i < count; i++)
+    add_quotient_lemma(prover, quotient, prover->lemmas.items[i].term);
+  VEC_EACH (row, prover->rows) add_quotient_lemma(prover, quotient, row->term);
 }
 
 static bool find_contradiction(Prover *prover, Effort effort) {
@@ -139,7 +156,7 @@ static bool find_contradiction(Prover *prover, Effort effort) {
   for (uint32_t column = 1; column < columns.count; column++) {
     const Product *product = columns.products[column];
     for (uint32_t i = 0; product->degree > 1 && i < product->degree; i++)
-      add_factor_lemmas(prover, &columns, product, i);
+      add_factor_lemmas(prover, &columns, product, i, plain_lemmas);
   }
   if (prover->lemmas.count == plain_lemmas) return false;
   add_columns(prover, &columns, prover->lemmas);

@@ -110,12 +110,24 @@ static const Term *recombine_quotient(Terms *terms, const Term *term, const Summ
   return without_remainder->count < others->count || result->count < term->count ? result : NULL;
 }
 
+// Uses x - x%d = d*(x/d) where the divisor is unknown, so that a later division by it is seen to be exact.
+static const Term *recombine_remainder(Terms *terms, const Term *term, const Summand *summand) {
+  const Atom *remainder = summand->product->atoms[0];
+  if (summand->product->degree > 1 || summand->coefficient != -1 || term_is_constant(remainder->arguments[1]) ||
+      term_add(terms, term, remainder->term) != remainder->arguments[0])
+    return NULL;
+  return term_multiply(terms, remainder->arguments[1],
+                       term_divide(terms, remainder->arguments[0], remainder->arguments[1]));
+}
+
 const Term *term_recombine(Terms *terms, const Term *term) {
   for (uint32_t i = 0, done = 0; term->count > 1 && i < term->count && done < MAX_RECOMBINATIONS; i++) {
     const Summand *summand = &term->summands[i];
     for (uint32_t index = 0; index < summand->product->degree; index++) {
-      const Term *simpler =
-          summand->product->atoms[index]->kind == ATOM_DIVIDE ? recombine_quotient(terms, term, summand, index) : NULL;
+      AtomKind kind = summand->product->atoms[index]->kind;
+      const Term *simpler = kind == ATOM_DIVIDE   ? recombine_quotient(terms, term, summand, index)
+                            : kind == ATOM_MODULO ? recombine_remainder(terms, term, summand)
+                                                  : NULL;
       if (!simpler) continue;
       term = simpler;
       i = UINT32_MAX;

@@ -140,6 +140,8 @@ static void print_term(Text *text, const Term *term) {
     print_atom(text, term_as_atom(term));
   else if (negated && negated->kind == ATOM_ZERO)
     print_comparison(text, negated->arguments[0], " != ");
+  else if (negated && negated->kind == ATOM_MODULO && negated->range.high == 1)
+    print_atom(text, negated), text_add(text, " == 0");
   else if (negated && range_within(negated->range, 0, 1))
     text_add(text, "!"), print_operand(text, negated->term);
   else

@@ -64,7 +64,10 @@ static const char *expression(Generator *generator, int depth) {
   case 11:
     return arena_printf(arena, "(int)(%s)%s", PICK(generator, "unsigned char", "signed char", "unsigned short"), a);
   case 12: return arena_printf(arena, "(int)((unsigned)%s * 2654435761u >> 24)", a);
-  case 13: return arena_printf(arena, "(%s %s n)", a, PICK(generator, "/", "%"));
+  case 13: {
+    const char *divisor = PICK(generator, "n", "n", "(n * 2)", "(n * n)");
+    return arena_printf(arena, "(%s %s %s)", a, PICK(generator, "/", "%"), divisor);
+  }
   case 14: return arena_printf(arena, "(%s * n + %s)", leaf(generator), b);
   case 15:
   case 16: return arena_printf(arena, "(%s * %s)", a, c);
@@ -75,6 +78,14 @@ static const char *expression(Generator *generator, int depth) {
 
 static void statements(Generator *generator, int depth, bool is_uniform);
 
+// The digits of a flat index in another order, some of them spelled wrongly.
+static const char *permutation(Generator *generator) {
+  const char *low = PICK(generator, "gid % n", "gid % (n * 4) % n", "(gid - gid / n * n)", "gid % (n * 2)");
+  const char *middle = PICK(generator, "gid / n % 4", "gid % (n * 4) / n", "(gid - gid % n) / n % 4", "gid / n % 2");
+  const char *high = PICK(generator, "gid / n / 4", "gid / (n * 4)", "gid / (n * 4) % n", "gid / (n * 8)");
+  return arena_printf(generator->arena, "(%s * n + %s) * 4 + %s", high, low, middle);
+}
+
 static void access(Generator *generator) {
   const char *kind = PICK(generator, "STORE", "STORE", "LOAD"), *array = PICK(generator, "a", "b", "s", "s");
   // Random indices nearly always collide, so some are made to be unique, or close to it.
@@ -84,6 +95,7 @@ static void access(Generator *generator) {
                *rest = expression(generator, below(generator, 2));
     index = below(generator, 2) ? own : arena_printf(generator->arena, "%s * %s + (%s & 3)", own, step, rest);
   }
+  if (below(generator, 8) == 0) index = permutation(generator);
   text_printf(&generator->text, "%s(%s, %s);\n", kind, array, index);
 }
 
