@@ -2,20 +2,26 @@
 
 #include "server/base/memory.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 // More than there are processors, so that long proofs cannot keep the facts of a keystroke waiting.
 enum { MAX_RUNNING_JOBS = 8 };
+enum { REST_MILLISECONDS = 1000 };
 
 void host_open(Host *host, bool remember_runs) {
   signal(SIGPIPE, SIG_IGN);
   *host = (Host){.caches = caches_create(remember_runs)};
   if (uv_loop_init(&host->loop) != 0) abort();
+  uv_timer_init(&host->loop, &host->rest);
+  uv_unref((uv_handle_t *)&host->rest);
 }
 
 void host_run_and_close(Host *host) {
+  uv_run(&host->loop, UV_RUN_DEFAULT);
+  uv_close((uv_handle_t *)&host->rest, NULL);
   uv_run(&host->loop, UV_RUN_DEFAULT);
   uv_loop_close(&host->loop);
   caches_destroy(&host->caches);
@@ -29,12 +35,19 @@ static void work(void *context) {
 
 static void start_waiting_jobs(Host *host);
 
+// Results that last are scattered among the freed memory of many threads, which the allocator would keep for good.
+static void on_rest(uv_timer_t *timer) {
+  (void)timer;
+  malloc_trim(0);
+}
+
 static void on_job_closed(uv_handle_t *handle) {
   Job *job = handle->data;
   Host *host = job->host;
   host->running--;
   job->done(job);
   start_waiting_jobs(host);
+  if (!host->running) uv_timer_start(&host->rest, on_rest, REST_MILLISECONDS, 0);
 }
 
 static void on_job_finished(uv_async_t *finished) {
@@ -61,6 +74,7 @@ void host_start_job(Host *host, Job *job) {
   while (*last) last = &(*last)->next;
   job->host = host;
   *last = job;
+  uv_timer_stop(&host->rest);
   start_waiting_jobs(host);
 }
 

@@ -15,6 +15,7 @@ typedef struct Job {
 
 typedef struct Host {
   uv_loop_t loop;
+  uv_timer_t rest; // runs while no job does
   Caches caches;
   uint32_t running;
   Job *waiting;

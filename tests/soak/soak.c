@@ -91,6 +91,8 @@ static void run_stages(const Soak *soak, Typist *typists, uint32_t count, pid_t 
     for (uint32_t i = 0; i < count; i++) {
       if (stage == STAGES || stage % count == i) compared += compare_with_fresh_server(soak, &typists[i]);
     }
+    // A server at rest hands its free memory back, which a short run does not wait for.
+    if (soak->edits > USUAL_EDITS) sleep(2);
     printf(" %.0f", process_megabytes(daemon ? daemon : typists->client.server.process, "VmRSS"));
     fflush(stdout);
   }

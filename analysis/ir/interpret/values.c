@@ -10,11 +10,14 @@ enum { MADE_UP_INTEGERS = 16, MADE_UP_FLOAT_STEPS = 1024 };
 Datum made_up(const Machine *machine, Scalar type, uint64_t key, uint8_t taint) {
   uint64_t hash = hash_mix(key, 0) >> 8;
   if (type == SCALAR_VOID) return (Datum){(int64_t)hash, taint};
-  double number = scalar_is_float(type) ? (double)(hash % MADE_UP_FLOAT_STEPS) * 2 / MADE_UP_FLOAT_STEPS - 1
-                                        : (double)(hash % MADE_UP_INTEGERS);
-  if (machine->settings.fill != FILL_MIXED) number = machine->settings.fill == FILL_ONES;
+  Fill fill = machine->settings.fill;
+  if (!scalar_is_float(type))
+    return (Datum){scalar_wrap(type, fill == FILL_MIXED ? (int64_t)(hash % MADE_UP_INTEGERS) : fill == FILL_ONES),
+                   taint};
+  double number =
+      fill == FILL_MIXED ? (double)(hash % MADE_UP_FLOAT_STEPS) * 2 / MADE_UP_FLOAT_STEPS - 1 : fill == FILL_ONES;
   // A float that is not modelled is as good as any data.
-  if (scalar_is_float(type) && (taint & TAINT_INVENTED)) taint = (taint & ~TAINT_INVENTED) | TAINT_DATA;
+  if (taint & TAINT_INVENTED) taint = (taint & ~TAINT_INVENTED) | TAINT_DATA;
   return (Datum){scalar_from_double(type, number), taint};
 }
 

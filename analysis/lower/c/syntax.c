@@ -12,18 +12,11 @@ void syntax_start(Lowerer *lowerer) {
   lowerer->node_kinds = ARENA_ARRAY(lowerer->arena, uint8_t, node_symbol_count() + NODE_KIND_COUNT);
 }
 
-static NodeKind kind_named(const char *name) {
+NodeKind kind_named(const char *name) {
   for (int kind = NODE_OTHER + 1; kind < NODE_KIND_COUNT; kind++) {
     if (strcmp(kind_names[kind], name) == 0) return (NodeKind)kind;
   }
   return NODE_OTHER;
-}
-
-NodeKind kind_of(const Env *env, const Node *node) {
-  if (!node || !node->named) return NODE_OTHER;
-  uint8_t *kind = &env->lowerer->node_kinds[node->symbol];
-  if (!*kind) *kind = (uint8_t)kind_named(node->kind);
-  return (NodeKind)*kind;
 }
 
 bool in_field(const Node *node, const char *field) {

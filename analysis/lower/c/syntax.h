@@ -42,7 +42,15 @@ typedef enum { NODE_OTHER = 1, NODE_KINDS(NODE_ENUMERATOR) NODE_KIND_COUNT } Nod
 // NOLINTEND(bugprone-macro-parentheses)
 
 void syntax_start(Lowerer *lowerer);
-NodeKind kind_of(const Env *env, const Node *node);
+NodeKind kind_named(const char *name);
+
+static inline NodeKind kind_of(const Env *env, const Node *node) {
+  if (!node || !node->named) return NODE_OTHER;
+  uint8_t *kind = &env->lowerer->node_kinds[node->symbol];
+  if (!*kind) *kind = (uint8_t)kind_named(node->kind);
+  return (NodeKind)*kind;
+}
+
 const Node *field_of(const Node *node, const char *field);
 bool in_field(const Node *node, const char *field);
 const Node *first_named(const Node *node);
