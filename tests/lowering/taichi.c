@@ -30,8 +30,7 @@ TEST(python_without_end_does_not_hide_the_kernels) {
       "a = [1, 1]\nfor i in range(32):\n  for j in range(32):\n    for k in range(32):\n      a = [a, a]\nti.Vector(a)",
       "class A(A):\n  def __init__(self):\n    super().__init__()\n    A()\nA().missing()",
       "from k import *\nimport k\nk.k.k.nothing",
-      "n = ti.root\nfor i in range(32):\n  n = n.dense(ti.ijkl, 2**31)\n  "
-      "n.place(ti.field(float))\nti.root.lazy_grad()",
+      "n = ti.root\nfor i in range(32):\n  n = n.dense(ti.ijkl, 2**31).place(ti.field(float))",
       "t = ti.f32\nfor i in range(32):\n  t = ti.types.struct(a=t, b=t)\nt.field(shape=4)",
   };
   for (size_t i = 0; i < COUNT_OF(programs); i++)

@@ -207,6 +207,8 @@ Value py_evaluate(Evaluator *self, const Phrase *phrase);
 Value py_value(Evaluator *self, const Phrase *phrase);
 // For what a kernel subscripts, loops over or takes a member of. If that is None, then code that was not run sets it.
 Value py_evaluate_object(Evaluator *self, const Phrase *phrase);
+// Goes back to the code that was running when `outer` was copied. What has been found since is kept.
+void py_resume(Evaluator *self, const Evaluator *outer);
 // Calls it as module code would, with unknown arguments.
 void py_call_outside(Evaluator *self, Value callee);
 // Evaluates it as module code would, whatever is being compiled.
@@ -253,8 +255,6 @@ Value py_evaluate_update(Evaluator *self, const Phrase *phrase);
 Flow py_run(Evaluator *self, const Phrase *statement);
 // Whether it holds a loop, or a call that may.
 bool py_holds_loop(const Phrase *phrase);
-// In a block of its own, if this is Taichi's code.
-Flow py_run_scoped(Evaluator *self, const Phrase *block);
 
 // python/definitions.c
 Value py_closure(Evaluator *self, const Phrase *definition);
@@ -274,9 +274,9 @@ typedef struct {
   Value value;
 } Passed;
 typedef VEC(Passed) PassedVector;
-PassedVector py_match_arguments(Evaluator *self, const Closure *closure, const Call *call);
+PassedVector py_match_arguments(Evaluator *self, const Closure *closure, const Call *given);
 Frame py_frame(Evaluator *self, const Closure *closure, Span call);
-Value py_run_function(Evaluator *self, Frame *frame);
+
 Flow py_return(Evaluator *self, Value value);
 
 // kernel/numbers.c
@@ -362,10 +362,11 @@ Value py_loose_slot_part(Evaluator *self, const Slot *whole, const char *name);
 // kernel/accesses.c
 Value py_load(Evaluator *self, Value value);
 void py_store(Evaluator *self, Value target, Value value);
-// For py_atomic: the operand replaces the old value.
-#define OP_EXCHANGE OP_STAND_IN
+
 // The old value. It is a plain load and store where no other thread can reach the target.
 Value py_atomic(Evaluator *self, Op op, Value target, Value operand);
+// A store that cannot collide with another of its kind.
+void py_exchange(Evaluator *self, Value target, Value value);
 // What may be stored to; a constant subscript of a mystery shows it to be an array.
 Value py_as_target(Evaluator *self, Value value);
 
@@ -450,7 +451,7 @@ bool py_library_has(Evaluator *self, const char *name);
 Value py_method(Evaluator *self, const char *kind, const char *name, Value receiver);
 // Whether it only advises the compiler, so that its arguments do not matter.
 bool py_is_hint(Value callee);
-Value py_call_library(Evaluator *self, Value callee, Call *call);
+Value py_call_library(Evaluator *self, Value callee, Call *given);
 // library/fields.c
 Value py_array_member(Evaluator *self, Array *array, const char *name, bool is_called);
 // library/meshes.c

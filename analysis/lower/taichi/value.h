@@ -144,8 +144,7 @@ struct Type {
   TypeKind kind;
   Scalar scalar;
   Scalar stored; // of a half or a quantised number, whose bits in memory are not its value; else SCALAR_VOID
-  uint32_t bits; // of a quantised number
-  bool has_exponent;
+  bool is_quantised_float;
   Looseness looseness;
   bool is_learned; // a loose type in memory, which gains the members that the kernel uses
   uint32_t rows, columns;

@@ -188,11 +188,11 @@ static AtomicOp atomic_of(Op op) {
   case OP_AND: return ATOMIC_AND;
   case OP_OR: return ATOMIC_OR;
   case OP_XOR: return ATOMIC_XOR;
-  default: return ATOMIC_EXCHANGE;
+  default: return ATOMIC_EXCHANGE; // a product is made by compare-and-swap
   }
 }
 
-static Value atomic_scalar(Evaluator *self, Op op, Slot slot, Value operand) {
+static Value atomic_scalar(Evaluator *self, AtomicOp op, Slot slot, Value operand) {
   const Code *bits = encode(self, &slot, py_convert(self, slot.type, operand));
   py_address(self, &slot, true);
   py_note_outer_store(self, &slot, PY_ABSENT);
@@ -200,22 +200,28 @@ static Value atomic_scalar(Evaluator *self, Op op, Slot slot, Value operand) {
   uint32_t bytes = slot.word_bytes ? slot.word_bytes : py_scalar_bytes(slot.type),
            word = scalar_size(moved_type(&slot));
   for (uint32_t at = 0; at < bytes; at += word, slot.offset += word)
-    old = py_computed(self, atomic(self, &slot, atomic_of(op), bits));
+    old = py_computed(self, atomic(self, &slot, op, bits));
   return decode(self, &slot, old);
+}
+
+static Value atomic_each(Evaluator *self, AtomicOp op, Value target, Value operand) {
+  ValueVector slots = {0}, operands = pair_up(self, target, operand, &slots), olds = {0};
+  if (!are_slots(self, slots) || !slots.count) return py_integer(self, 0);
+  for (uint32_t i = 0; i < slots.count; i++)
+    VEC_PUSH(self->arena, olds, atomic_scalar(self, op, *slots.items[i].slot, operands.items[i]));
+  return target.kind == VALUE_TENSOR ? py_items_like(self, target, olds)
+                                     : py_number(self, py_items(self, VALUE_LIST, olds));
 }
 
 // Taichi gives up the atomicity of a quantised float.
 static bool stays_atomic(const Evaluator *self, Value target) {
-  while (py_is_aggregate(target)) target = target.items->values.items[0];
-  return py_is_shared_by_threads(self, target.slot) && !(target.slot->type->bits && target.slot->type->has_exponent);
+  const Slot *slot = py_first_slot(target);
+  return py_is_shared_by_threads(self, slot) && !slot->type->is_quantised_float;
 }
 
 Value py_atomic(Evaluator *self, Op op, Value target, Value operand) {
   if (!self->kernel || !py_first_slot(target)) return py_gap(self, "what is updated is not known");
-  if (!stays_atomic(self, target) && op == OP_EXCHANGE) {
-    py_store(self, target, operand);
-    return operand;
-  }
+
   if (!stays_atomic(self, target)) {
     Value old = py_load(self, target);
     if (target.kind != VALUE_SLOT || target.slot->type->kind == TYPE_SCALAR) {
@@ -225,12 +231,14 @@ Value py_atomic(Evaluator *self, Op op, Value target, Value operand) {
     py_store(self, target, py_elementwise(self, op, old, operand));
     return old;
   }
-  ValueVector slots = {0}, operands = pair_up(self, target, operand, &slots), olds = {0};
-  if (!are_slots(self, slots) || !slots.count) return py_integer(self, 0);
-  for (uint32_t i = 0; i < slots.count; i++)
-    VEC_PUSH(self->arena, olds, atomic_scalar(self, op, *slots.items[i].slot, operands.items[i]));
-  return target.kind == VALUE_TENSOR ? py_items_like(self, target, olds)
-                                     : py_number(self, py_items(self, VALUE_LIST, olds));
+  return atomic_each(self, atomic_of(op), target, operand);
+}
+
+void py_exchange(Evaluator *self, Value target, Value value) {
+  if (py_first_slot(target) && self->kernel->is_parallel)
+    atomic_each(self, ATOMIC_EXCHANGE, target, value);
+  else
+    py_store(self, target, value);
 }
 
 Value py_as_target(Evaluator *self, Value value) {

@@ -159,7 +159,7 @@ Value py_slots(Evaluator *self, const Array *array, const Value indices[MAX_AXES
   for (uint32_t i = 0; i < types.count; i++) {
     Placement placement = py_placement(array, i);
     Level *level = placement.level;
-    if (!py_has_steps(self)) return py_unknown(self);
+    if (!level || !py_has_steps(self)) return py_unknown(self);
     if (level != previous) cell = cell_of(self, memory->array, level, indices);
     previous = level;
     Slot slot = {memory,

@@ -111,7 +111,7 @@ static bool spread_indices(Evaluator *self, const Array *array, const Level *lev
     if (!parts) VEC_PUSH(self->arena, flat, number);
   }
   if (flat.count != dimensions) return false;
-  for (int axis = 0; axis < MAX_AXES; axis++) {
+  for (int axis = 0; axis < MAX_AXES && next < flat.count; axis++) {
     if (!py_level_extent(self, level, axis).kind) continue;
     Value index = flat.items[next];
     along[axis] = py_cast(self, index.is_python || scalar_size(index.code->type) == 8 ? SCALAR_I64 : SCALAR_I32, index);

@@ -168,12 +168,7 @@ static void compile(Evaluator *self, const Closure *kernel, PassedVector argumen
   }
   self->kernel = best;
   py_finish_tasks(self, instance, call);
-  self->kernel = NULL;
-  self->frame = outer.frame;
-  self->here = outer.here;
-  self->depth = outer.depth;
-  self->undecided = outer.undecided;
-  self->guess = outer.guess;
+  py_resume(self, &outer);
   self->steps_left = outer.steps_left;
 }
 

@@ -14,7 +14,8 @@ Array *py_array(Evaluator *self, ArrayKind kind, Type *element) {
 Value py_array_value(Array *array) { return (Value){.kind = VALUE_ARRAY, .array = array}; }
 
 static uint32_t add_part(Evaluator *self, Level *level, Part part) {
-  for (Level *changed = level; changed; changed = changed->parent) changed->cell_bytes = PY_ABSENT;
+  level->cell_bytes = PY_ABSENT;
+  for (Level *outer = level->parent; outer; outer = outer->parent) outer->cell_bytes = PY_ABSENT;
   VEC_PUSH(self->arena, level->parts, part);
   self->steps_left--;
   return level->parts.count - 1;

@@ -129,6 +129,7 @@ static Value count_trips(Evaluator *self, const Domain *domain) {
 
 static Value target_of(Evaluator *self, const Domain *domain, ValueVector indices) {
   Value over = domain->over;
+  if (!indices.count) return py_items(self, VALUE_LIST, indices);
   if (over.kind == VALUE_NEIGHBOURS) return py_mesh_neighbour(self, over, indices.items[0]);
   if (py_is_mesh_set(over)) return py_mesh_element(self, over, indices.items[0]);
   if (over.is_grouped) return py_tensor(self, indices, 0);

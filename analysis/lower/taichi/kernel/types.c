@@ -127,8 +127,9 @@ Value py_convert(Evaluator *self, Type *type, Value value) {
   if (type->kind >= TYPE_ARRAY) return value;
   if (type->kind <= TYPE_LOOSE) return convert_scalar(self, type, value);
   TypeVector types = {0};
-  ValueVector given = {0}, converted = {0};
+  ValueVector given = {0};
   py_scalar_types(self, type, &types);
+  Value *converted = ARENA_ARRAY(self->arena, Value, types.count);
   py_scalars(self, value, &given);
   if (given.count != types.count) {
     if (given.count != 1) value = py_gap(self, "the value does not have the shape of its type");
@@ -139,9 +140,9 @@ Value py_convert(Evaluator *self, Type *type, Value value) {
                  : value.kind == VALUE_UNKNOWN ? py_unknown_element(self, value.mystery, i)
                  : value.looseness             ? py_loose_part(self, value, arena_printf(self->arena, "%u", i))
                                                : value;
-    VEC_PUSH(self->arena, converted, convert_scalar(self, types.items[i], part));
+    converted[i] = convert_scalar(self, types.items[i], part);
   }
-  return py_assemble(self, type, &(const Value *){converted.items});
+  return py_assemble(self, type, &(const Value *){converted});
 }
 
 static Value construct_struct(Evaluator *self, Type *type, const Call *call) {

@@ -137,7 +137,7 @@ static Value append(Evaluator *self, Call *call) {
   if (!self->kernel || (list.kind != VALUE_ARRAY && list.kind != VALUE_UNKNOWN) || call->arguments.count < 2)
     return PY_ABSENT;
   Value indices = PY_ITEMS(self, VALUE_LIST, outer, position);
-  py_atomic(self, OP_EXCHANGE, py_element(self, list, indices.items->values, NULL), VEC_LAST(call->arguments));
+  py_exchange(self, py_element(self, list, indices.items->values, NULL), VEC_LAST(call->arguments));
   return position;
 }
 

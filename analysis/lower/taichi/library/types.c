@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORD_BITS = 32 };
-
 static Type *new_type(Evaluator *self, Type type) { return arena_copy(self->arena, &type, 1, sizeof type); }
 
 static Type *named_scalar(Evaluator *self, const char *name) {
@@ -83,9 +81,8 @@ static Value array_type(Evaluator *self, Call *call) {
 }
 
 static Value quantised_type(Evaluator *self, Call *call) {
-  Type type = {
-      .scalar = py_is_called(call, "int") ? SCALAR_I32 : self->default_float, .stored = SCALAR_U32, .bits = WORD_BITS};
-  type.has_exponent = py_is_called(call, "float");
+  Type type = {.scalar = py_is_called(call, "int") ? SCALAR_I32 : self->default_float, .stored = SCALAR_U32};
+  type.is_quantised_float = py_is_called(call, "float");
   return py_type_value(new_type(self, type));
 }
 

@@ -111,7 +111,7 @@ Flow py_return(Evaluator *self, Value value) {
   return is_static ? FLOW_RETURN : FLOW_NEXT;
 }
 
-Value py_run_function(Evaluator *self, Frame *frame) {
+static Value run_function(Evaluator *self, Frame *frame) {
   const Phrase *definition = frame->closure->definition, *body = phrase_field(definition, "body");
   map_put(self->arena, &self->visited, map_key(definition), definition);
   self->frame = frame;
@@ -151,10 +151,10 @@ static Value give_up(Evaluator *self, const Call *call, const char *reason) {
 
 static Value call_function(Evaluator *self, const Closure *closure, const Call *call) {
   const char *name = py_definition_name(closure->definition);
-  uint32_t recursion = 0;
+  uint32_t recursion = 0, depth = self->frame->depth;
   for (const Frame *frame = self->frame; frame; frame = frame->caller)
     recursion += frame->closure && frame->closure->definition == closure->definition;
-  if (recursion >= (closure->role == ROLE_DEVICE ? MAX_RECURSION : 2) || self->frame->depth >= MAX_CALL_DEPTH)
+  if (recursion >= (closure->role == ROLE_DEVICE ? MAX_RECURSION : 2) || depth >= MAX_CALL_DEPTH)
     return give_up(self, call, arena_printf(self->arena, "`%s` is recursive, or called too deeply", name));
   if (!py_has_steps(self) || (call->is_open && self->kernel) || (closure->role && !self->kernel))
     return give_up(self, call, arena_printf(self->arena, "the call of `%s` is not followed", name));
@@ -167,10 +167,10 @@ static Value call_function(Evaluator *self, const Closure *closure, const Call *
         receive(self, &frame, passed, passed == arguments.items && closure->self.kind);
   }
   frame.is_starting = false;
-  if (!self->kernel) return py_run_function(self, &frame);
+  if (!self->kernel) return run_function(self, &frame);
   frame.start = py_mark(self);
   frame.nesting = self->kernel->nesting += closure->role == ROLE_SERIAL_DEVICE;
-  Value result = py_run_function(self, &frame);
+  Value result = run_function(self, &frame);
   self->kernel->nesting -= closure->role == ROLE_SERIAL_DEVICE;
   const Phrase *annotation = closure->role ? phrase_field(closure->definition, "return_type") : NULL;
   Type *type = annotation ? py_as_type(self, py_evaluate_outside(self, closure->names, annotation)) : NULL;

@@ -227,16 +227,24 @@ Value py_evaluate_outside(Evaluator *self, Names *names, const Phrase *phrase) {
   return value;
 }
 
+void py_resume(Evaluator *self, const Evaluator *outer) {
+  self->frame = outer->frame;
+  self->kernel = outer->kernel;
+  self->here = outer->here;
+  self->depth = outer->depth;
+  self->guess = outer->guess;
+  self->setting = outer->setting;
+  self->undecided = outer->undecided;
+  self->repeating = outer->repeating;
+  self->is_exploring = outer->is_exploring;
+}
+
 void py_call_outside(Evaluator *self, Value callee) {
-  Compilation *kernel = self->kernel;
-  const Guess *guess = self->guess;
-  uint32_t undecided = self->undecided;
+  Evaluator outer = *self;
   self->kernel = NULL;
   self->undecided = 0;
   py_call(self, callee, &(Call){.is_open = true});
-  self->kernel = kernel;
-  self->guess = guess;
-  self->undecided = undecided;
+  py_resume(self, &outer);
 }
 
 bool py_is_static(const Phrase *phrase) {

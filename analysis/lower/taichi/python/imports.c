@@ -36,13 +36,7 @@ Value py_run_module(Evaluator *self, const SourceFile *file, bool is_main) {
   self->undecided = self->repeating = 0;
   self->is_exploring &= is_main;
   PHRASE_EACH (statement, module->tree) py_run(self, statement);
-  self->frame = outer.frame;
-  self->kernel = outer.kernel;
-  self->guess = outer.guess;
-  self->setting = outer.setting;
-  self->undecided = outer.undecided;
-  self->repeating = outer.repeating;
-  self->is_exploring = outer.is_exploring;
+  py_resume(self, &outer);
   return (Value){.kind = VALUE_MODULE, .module = module->names};
 }
 

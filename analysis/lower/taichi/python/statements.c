@@ -11,7 +11,8 @@ static Flow run_block(Evaluator *self, const Phrase *block) {
   return FLOW_NEXT;
 }
 
-Flow py_run_scoped(Evaluator *self, const Phrase *block) {
+// In a block of its own, if this is Taichi's code.
+static Flow run_scoped(Evaluator *self, const Phrase *block) {
   Names *outer = self->frame->names;
   if (self->frame->is_taichi) self->frame->names = py_names(self, outer);
   Flow flow = py_run(self, block);
@@ -55,7 +56,7 @@ static Flow run_kernel_branch(Evaluator *self, const Phrase *branch, Value condi
   for (int i = 0; i < 2; i++) {
     if (truth == i) continue;
     Mark mark = py_open_arm(self);
-    flows[i] = (is_static ? py_run : py_run_scoped)(self, arm_of(branch, i == 0));
+    flows[i] = (is_static ? py_run : run_scoped)(self, arm_of(branch, i == 0));
     arms[i] = py_close_arm(self, mark);
   }
   py_emit_if(self, truth < 0 ? condition : py_boolean(self, truth), arms[0], arms[1]);
