@@ -24,6 +24,8 @@ TEST(cubecl_takes_an_assumption_about_a_parameter) {
   CHECK_JSON(kernels_of(arena, "", "out[ABSOLUTE_POS * n] = 0;"), "1.accesses.0.stride", "8");
 }
 
+TEST(a_cubecl_axis_past_any_rank_is_refused) { check_refused(arena, "", "out[out.stride(4294967295)] = 0;", "at most 8 axes"); }
+
 TEST(cubecl_recursion_is_refused) {
   check_refused(arena, "#[cube] fn again() { again(); }", "again();", "more than 48 deep");
   check_refused(arena, "#[cube] fn twice() { twice(); twice(); }", "twice();", "too large");

@@ -135,7 +135,7 @@ static int64_t rank_of(Expander *expander, const Buffer *buffer, int64_t at_leas
   if (buffer->strides.count) return buffer->strides.count;
   uint64_t lesson = crate_key(buffer, "rank");
   int64_t rank = map_get_number(&expander->lessons, lesson);
-  if (at_least <= rank || at_least > MOST_RANK) return rank;
+  if (at_least <= rank) return rank;
   map_put_number(expander->arena, &expander->lessons, lesson, (uint32_t)at_least);
   expander->has_learned = true;
   return at_least;
@@ -166,7 +166,8 @@ static const Value *extent(Expander *expander, const Call *call, Arguments given
   int64_t axis = 0;
   if (!cube_want_constant(expander, given[1], &axis))
     return cube_pure(expander, name, &cube_u32, VALUES(expander, given[1]));
-  int64_t count = rank_of(expander, buffer, axis < 1 ? 2 : axis + 1);
+  if (axis < 0 || axis >= MOST_RANK) return cube_fail(expander, call->phrase->span, "a tensor has at most %d axes here", MOST_RANK);
+int64_t count = rank_of(expander, buffer, axis < 1 ? 2 : axis + 1);
   if (!is_stride || axis != count - 1) {
     Code *size =
         step_argument_named(expander->arena, SCALAR_U32, arena_printf(expander->arena, "%s(%u)", name, (unsigned)axis));
