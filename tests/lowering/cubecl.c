@@ -24,7 +24,9 @@ TEST(cubecl_takes_an_assumption_about_a_parameter) {
   CHECK_JSON(kernels_of(arena, "", "out[ABSOLUTE_POS * n] = 0;"), "1.accesses.0.stride", "8");
 }
 
-TEST(a_cubecl_axis_past_any_rank_is_refused) { check_refused(arena, "", "out[out.stride(4294967295)] = 0;", "at most 8 axes"); }
+TEST(a_cubecl_axis_past_any_rank_is_refused) {
+  check_refused(arena, "", "out[out.stride(4294967295)] = 0;", "at most 8 axes");
+}
 
 TEST(cubecl_recursion_is_refused) {
   check_refused(arena, "#[cube] fn again() { again(); }", "again();", "more than 48 deep");
@@ -76,4 +78,12 @@ TEST(equal_cubecl_launches_share_an_instance_and_leave_room_for_others) {
   const cJSON *kernels = KERNELS(folder, "k.rs");
   CHECK_EACH(kernels, "block.0", "32,64");
   CHECK_LACKS(test_show_each(arena, kernels, "assumes"), "past the limit");
+}
+
+TEST(a_long_cubecl_table_keeps_its_length_but_not_its_values) {
+  const char *table = arena_printf(arena, "const TABLE: [u32; 20000] = [%s];", repeated(arena, "1, ", 20000));
+  const cJSON *kernels =
+      kernels_of(arena, table, repeated(arena, "out[ABSOLUTE_POS] = TABLE[ABSOLUTE_POS] + TABLE[7];", 20));
+  CHECK_JSON(kernels, "1.race_free", "yes");
+  CHECK_JSON(kernels, "1.accesses.0.space", "constant");
 }

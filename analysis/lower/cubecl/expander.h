@@ -167,7 +167,7 @@ typedef struct {
   const Condition *condition;
   Region *region;
   WriteList trail;        // what each write to a cell replaced
-  Map lessons;            // what an earlier pass found out: element types and ranks
+  Map lessons;            // what is kept from pass to pass: element types, ranks and constants
   uint32_t wanted_length; // that a sequence which proved too short or too long should have had
   uint32_t usual_lanes;   // of the kernel's first argument, and so of a vector whose size nothing gives
   Span here;              // the expression at hand, for a failure that has no better place

@@ -21,7 +21,7 @@ const Value *cube_element(Expander *expander, const Value *list, const Value *in
   if (expander->hosts || !count) return cube_fail(expander, expander->here, "the sequence is empty");
   const Value *chosen = cube_read(expander, VEC_LAST(list->parts));
   if (count > MOST_CHOSEN && chosen->kind == VALUE_NUMBER)
-    return cube_read(expander, cube_index(expander, cube_table(expander, list, NULL), index, (Span){0}));
+    return cube_read(expander, cube_index(expander, cube_table(expander, list, NULL), index, expander->here));
   if (count > MOST_CHOSEN)
     return cube_fail(expander, expander->here, "a run-time index chooses among more than %d elements", MOST_CHOSEN);
   for (uint32_t i = count - 1; i-- > 0;) {

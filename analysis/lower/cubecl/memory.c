@@ -1,7 +1,8 @@
 // Arrays, slices and the places in them.
 #include "analysis/lower/cubecl/expander.h"
 
-enum { MOST_ELEMENTS = 1 << 24 };
+// Of a longer table only the length is kept.
+enum { MOST_ELEMENTS = 1 << 24, MOST_TABLE_ENTRIES = 512 };
 
 static const Code *bytes(Expander *expander, int64_t count) { return code_integer(expander->arena, SCALAR_I64, count); }
 
@@ -177,7 +178,7 @@ const Value *cube_allocate(Expander *expander, Storage storage, const Type *elem
 const Value *cube_table(Expander *expander, const Value *list, const Type *element) {
   if (!element || !cube_size(element)) element = cube_argument_type(list->type, 0);
   if (element->is_literal) element = cube_scalar_named(element->name);
-  bool is_known = list->kind == VALUE_RECORD, is_constant = is_known;
+  bool is_known = list->kind == VALUE_RECORD, is_constant = is_known && list->parts.count <= MOST_TABLE_ENTRIES;
   VEC_EACH (part, list->parts)
     is_constant &= cube_open(*part)->kind == VALUE_NUMBER && cube_open(*part)->code->kind == CODE_CONSTANT;
   const Value *length =

@@ -93,7 +93,11 @@ Member cube_member(Expander *expander, const Type *type, const char *name, int c
   return member;
 }
 
+// One that takes no steps to compute, as a table does, is kept for its next use.
 static const Value *constant_value(Expander *expander, const Phrase *item, const Local *locals) {
+  const Value *known = locals ? NULL : map_get(&expander->lessons, map_key(item));
+  if (known) return known;
+  uint32_t steps = expander->steps.count;
   const Local *outer = expander->locals;
   bool was_comptime = expander->is_comptime;
   expander->locals = locals;
@@ -105,6 +109,8 @@ static const Value *constant_value(Expander *expander, const Phrase *item, const
   value = cube_coerce(expander, value, cube_type(expander, phrase_field(item, "type")));
   expander->is_comptime = was_comptime;
   expander->locals = outer;
+  if (!locals && steps == expander->steps.count && !expander->is_gone)
+    map_put(expander->arena, &expander->lessons, map_key(item), value);
   return value;
 }
 
