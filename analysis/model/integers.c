@@ -119,7 +119,7 @@ const Term *translate_arithmetic(Model *model, const Instruction *instruction, c
   Op op = instruction->op;
   Scalar type = instruction->type, operand_type = kernel_at(model->kernel, instruction->operands[0])->type;
   const Term *left = operands[0], *right = operands[1];
-  if (op == OP_SELECT) return term_select(terms, left, right, operands[2]);
+  if (op == OP_SELECT) return term_recombine(terms, term_select(terms, left, right, operands[2]));
   if (scalar_is_float(type) || scalar_is_float(operand_type))
     return term_operate(terms, op, type, operand_type, left, right);
   if (operand_type == SCALAR_BOOL && op != OP_CAST) return translate_truth(terms, op, left, right);

@@ -5,6 +5,24 @@ enum { MAX_FORMULA_DEPTH = 12 };
 
 static bool is_constant(const Kernel *kernel, ValueId id) { return kernel_at(kernel, id)->op == OP_CONSTANT; }
 
+// A constant, or the 0 or 1 that rounds a quotient up.
+static bool is_adjustment(const Kernel *kernel, ValueId id) {
+  const Instruction *value = graph_without_casts(&kernel->graph, id);
+  return value->op == OP_CONSTANT || value->type == SCALAR_BOOL ||
+         (value->op == OP_SELECT && is_constant(kernel, value->operands[1]) && is_constant(kernel, value->operands[2]));
+}
+
+// The `q` of `inexact ? q + 1 : q`, in either order; 0 for any other value.
+static ValueId rounded_by_choice(const Kernel *kernel, const Instruction *choice) {
+  for (int arm = 1; choice->op == OP_SELECT && arm <= 2; arm++) {
+    const Instruction *raised = kernel_at(kernel, choice->operands[arm]);
+    if (raised->op == OP_ADD && raised->operands[0] == choice->operands[3 - arm] &&
+        graph_equals(&kernel->graph, raised->operands[1], 1))
+      return raised->operands[0];
+  }
+  return 0;
+}
+
 // Marks the unknowns that a size is a product or a rounding of. A sum of two says nothing of either's sign.
 static void mark_size(Model *model, ValueId id, int depth) {
   const Instruction *size = graph_without_casts(&model->kernel->graph, id);
@@ -13,7 +31,9 @@ static void mark_size(Model *model, ValueId id, int depth) {
   bool both = size->op == OP_MULTIPLY || size->op == OP_DIVIDE || size->op == OP_FLOOR_DIVIDE || size->op == OP_MIN;
   bool first = (size->op == OP_PARAMETER && size->operands[0]) || size->op == OP_SUBTRACT ||
                size->op == OP_SHIFT_LEFT || size->op == OP_SHIFT_RIGHT ||
-               (size->op == OP_ADD && is_constant(model->kernel, size->operands[1]));
+               (size->op == OP_ADD && is_adjustment(model->kernel, size->operands[1]));
+  ValueId quotient = rounded_by_choice(model->kernel, size);
+  if (quotient) mark_size(model, quotient, depth + 1);
   if (both || first) mark_size(model, size->operands[0], depth + 1);
   if (both) mark_size(model, size->operands[1], depth + 1);
 }

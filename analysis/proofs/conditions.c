@@ -133,71 +133,21 @@ static const Term *whole_rows_condition(const Encounter *encounter, const Condit
   return NULL;
 }
 
-// A grid of whole tiles over a size that is also the pitch stays within the rows if the tiles fill them exactly.
-static const Term *whole_tiles_condition(const Encounter *encounter) {
-  Model *model = encounter->model;
+// False if there is no size, or it cannot be such a multiple.
+static bool assume_multiple(Encounter *encounter, Conditions *conditions, Multiple wanted) {
   Terms *terms = encounter->terms;
-  const Term *offset = encounter->meeting->accesses[0]->offset;
-  for (int axis = 0; axis < 3; axis++) {
-    const Atom *tiles = term_as_atom(model->grid[axis]);
-    if (!tiles || tiles->kind != ATOM_DIVIDE || !term_is_constant(tiles->arguments[1]) ||
-        term_is_constant(model->block[axis]))
-      continue;
-    int64_t tile = tiles->arguments[1]->constant,
-            step = term_coefficient(offset, model->block[axis]->summands[0].product);
-    const Term *size = term_offset(terms, tiles->arguments[0], 1 - tile), *rows = NULL, *rest = NULL;
-    if (!step || !term_as_atom(size) ||
-        (encounter->meeting->accesses[0]->guard->depends & (uint32_t)ON_BLOCK_X << axis))
-      continue;
-    term_split(terms, offset, size, &rows, &rest);
-    if (rows->depends & ON_POSITION) return term_zero(terms, term_modulo(terms, size, tiles->arguments[1]));
-  }
-  return NULL;
-}
-
-// A size in `(row*n + column) / 4`, which comes apart only if 4 divides it. NULL if there is none.
-static const Atom *divided_pitch(const Encounter *encounter, int64_t *factor) {
-  TERM_EACH (outer, encounter->equation) {
-    const Atom *division = outer->product->atoms[0];
-    if (outer->product->degree > 1 || division->kind != ATOM_DIVIDE || !term_is_constant(division->arguments[1]))
-      continue;
-    TERM_EACH (summand, division->arguments[0]) {
-      const Atom *best = NULL;
-      for (uint32_t i = 0; (summand->product->depends & ON_POSITION) && i < summand->product->degree; i++) {
-        const Atom *size = summand->product->atoms[i];
-        if (size->kind == ATOM_PARAMETER) best = size;
-      }
-      *factor =
-          division->arguments[1]->constant / greatest_divisor(division->arguments[1]->constant, summand->coefficient);
-      if (best && summand->product->degree == 2 && *factor > 1) return best;
-    }
-  }
-  return NULL;
-}
-
-// Takes such a size to be a multiple, and writes it as one.
-static bool assume_exact_division(Encounter *encounter, Conditions *conditions) {
-  Terms *terms = encounter->terms;
-  int64_t factor = 0;
-  const Atom *size = divided_pitch(encounter, &factor);
-  if (!size) return false;
-  const Term *divisor = term_constant(terms, factor),
-             *condition = term_zero(terms, term_modulo(terms, size->term, divisor));
-  if (condition == terms->zero ||
-      (is_new_condition(conditions, condition) && !is_reasonable(encounter, conditions, condition)))
-    return false;
-  const Term *multiple = term_scale(terms, term_divide(terms, size->term, divisor), factor);
-  encounter->equation = term_substitute(terms, encounter->equation, size->term, multiple);
-  VEC_EACH (equation, encounter->equations) *equation = term_substitute(terms, *equation, size->term, multiple);
-  VEC_EACH (truth, encounter->truths) *truth = term_substitute(terms, *truth, size->term, multiple);
-  add_truth(encounter, condition);
-  if (is_new_condition(conditions, condition)) add_condition(encounter, conditions, condition);
+  if (!wanted.size) return false;
+  const Term *condition = multiple_condition(terms, wanted);
+  bool is_new = is_new_condition(conditions, condition);
+  if (condition == terms->zero || (is_new && !is_reasonable(encounter, conditions, condition))) return false;
+  if (is_new) add_condition(encounter, conditions, condition);
+  write_as_multiple(encounter, wanted.size, term_constant(terms, wanted.factor));
   return true;
 }
 
 static const Term *choose_condition(Encounter *encounter, ApartQuery query, const Term *suggested) {
-  const Term *candidates[] = {whole_tiles_condition(encounter), whole_rows_condition(encounter, query.conditions),
-                              suggested, query.was_seen ? flag_condition(encounter) : NULL,
+  const Term *candidates[] = {whole_rows_condition(encounter, query.conditions), suggested,
+                              query.was_seen ? flag_condition(encounter) : NULL,
                               query.was_seen ? coincidence_condition(encounter) : NULL};
   for (size_t i = 0; i < COUNT_OF(candidates); i++) {
     if (is_new_condition(query.conditions, candidates[i]) && term_text(encounter->model->arena, candidates[i]) &&
@@ -207,15 +157,12 @@ static const Term *choose_condition(Encounter *encounter, ApartQuery query, cons
   return NULL;
 }
 
-bool refute_under_conditions(Encounter *encounter, ApartQuery query) {
+// Adds the conditions that the failures of the proof suggest, one by one.
+static bool refute_step_by_step(Encounter *encounter, ApartQuery query) {
   Conditions *conditions = query.conditions;
-  conditions->were_used = true;
-  VEC_EACH (truth, conditions->truths) add_truth(encounter, *truth);
-  if (((encounter->offsets[0]->depends & encounter->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
-      proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, NULL))
-    return true;
-  assume_distinct_indices(encounter, conditions);
-  for (int pitches = 0; pitches < MAX_DIVIDED_PITCHES && assume_exact_division(encounter, conditions);) pitches++;
+  for (int pitches = 0;
+       pitches < MAX_DIVIDED_PITCHES && assume_multiple(encounter, conditions, divided_pitch(encounter));)
+    pitches++;
   // One stride gets a bound that the user can assert; several would get bounds in an order that nothing justifies.
   AtomList strides = free_strides(encounter);
   if (strides.count > 1) assume_layout(encounter, strides, conditions);
@@ -234,4 +181,38 @@ bool refute_under_conditions(Encounter *encounter, ApartQuery query) {
     add_truth(encounter, condition);
     add_condition(encounter, conditions, condition);
   }
+}
+
+// An attempt that fails leaves the encounter and the conditions as they were.
+static bool attempt_refutation(const Encounter *encounter, ApartQuery query, Multiple multiple) {
+  Conditions *conditions = query.conditions, before = *conditions;
+  Encounter own = *encounter;
+  VEC_DETACH(encounter->model->arena, own.equations);
+  VEC_DETACH(encounter->model->arena, own.truths);
+  if ((!multiple.size || assume_multiple(&own, conditions, multiple)) && refute_step_by_step(&own, query)) return true;
+  conditions->truths.count = before.truths.count;
+  conditions->texts.count = before.texts.count;
+  return false;
+}
+
+static bool is_assumed(Encounter *encounter, const Conditions *conditions, Multiple multiple) {
+  return !is_new_condition(conditions, multiple_condition(encounter->terms, multiple));
+}
+
+bool refute_under_conditions(Encounter *encounter, ApartQuery query) {
+  Conditions *conditions = query.conditions;
+  conditions->were_used = true;
+  VEC_EACH (truth, conditions->truths) add_truth(encounter, *truth);
+  if (((encounter->offsets[0]->depends & encounter->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
+      proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, NULL))
+    return true;
+  assume_distinct_indices(encounter, conditions);
+  Multiple multiple = tiled_pitch(encounter);
+  // Under a guard on the block, whole tiles are mostly more than the proof needs.
+  bool goes_first = multiple.size && !(encounter->meeting->accesses[0]->guard->depends & ON_BLOCK);
+  if (!multiple.size) multiple = parted_size(encounter);
+  if (multiple.size && (goes_first || is_assumed(encounter, conditions, multiple)))
+    return attempt_refutation(encounter, query, multiple);
+  return attempt_refutation(encounter, query, (Multiple){0}) ||
+         (multiple.size && !proofs_are_exhausted(encounter->proofs) && attempt_refutation(encounter, query, multiple));
 }

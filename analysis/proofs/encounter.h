@@ -24,6 +24,21 @@ void add_lemmas(Encounter *encounter);
 // Whether both are stores, which store the same wherever they overlap.
 bool store_the_same(Encounter *encounter);
 
+// multiples.c
+typedef struct {
+  const Term *size; // NULL if there is none
+  int64_t factor;
+} Multiple;
+const Term *multiple_condition(Terms *terms, Multiple multiple);
+// A grid of whole tiles over a size that is also the pitch stays within the rows if the tiles fill them exactly.
+Multiple tiled_pitch(const Encounter *encounter);
+// The size in `(row*n + column) / 4`, which comes apart only if 4 divides it.
+Multiple divided_pitch(const Encounter *encounter);
+// The size in `i / (n / 2)`: halves and quarters of a row add up to it only if they divide it.
+Multiple parted_size(const Encounter *encounter);
+// Writes a size that a condition makes a multiple as one, which the prover sees through far more easily.
+void write_as_multiple(Encounter *encounter, const Term *size, const Term *factor);
+
 // conditions.c
 // Refutes the overlap under the query's conditions, adding to them as the failures suggest.
 bool refute_under_conditions(Encounter *encounter, ApartQuery query);

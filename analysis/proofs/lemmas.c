@@ -1,7 +1,7 @@
-// What the prover cannot know of two threads' atoms: that xor is one-to-one, and that tickets differ.
+// What the prover cannot know of two threads' atoms: that xor and rotation are one-to-one, and that tickets differ.
 #include "analysis/proofs/encounter.h"
 
-enum { MAX_LEMMA_ATOMS = 6 };
+enum { MAX_LEMMA_ATOMS = 6, MAX_ROTATIONS = 3 };
 
 // Xor with one value is one-to-one.
 static void add_xor_lemmas(Encounter *encounter) {
@@ -16,6 +16,57 @@ static void add_xor_lemmas(Encounter *encounter) {
       for (int i = 0; i < 2; i++)
         add_truth(encounter, term_or(terms, differ, term_or(terms, term_not(terms, same[i]), same[!i])));
     }
+  }
+}
+
+static const Atom *first_unknown_xor(Encounter *encounter, int side) {
+  const Term *guard = encounter->meeting->accesses[side]->guard;
+  AtomList atoms = {0};
+  if (guard->depth > 2)
+    term_atoms(encounter->model->arena, view_term(encounter->meeting->views[side], guard), ON_EITHER, &(Map){0},
+               &atoms);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind == ATOM_XOR && ((*atom)->depends & ON_PARAMETER)) return *atom;
+  }
+  return NULL;
+}
+
+// My partner's partner is me, which is why `if ((i ^ j) > i)` gives each pair to one thread.
+static void add_partner_lemmas(Encounter *encounter) {
+  Terms *terms = encounter->terms;
+  const Atom *first = first_unknown_xor(encounter, 0), *second = first ? first_unknown_xor(encounter, 1) : NULL;
+  for (int mask = 0; second && mask < 2; mask++) {
+    if (first->arguments[mask] != second->arguments[mask]) continue;
+    const Term *meets[] = {term_equal(terms, first->term, second->arguments[!mask]),
+                           term_equal(terms, second->term, first->arguments[!mask])};
+    for (int i = 0; i < 2; i++) add_truth(encounter, term_or(terms, term_not(terms, meets[i]), meets[!i]));
+  }
+}
+
+static bool has_quotient(Terms *terms, AtomList atoms, const Atom *remainder) {
+  const Atom *quotient = term_as_atom(term_divide(terms, remainder->arguments[0], remainder->arguments[1]));
+  VEC_EACH (atom, atoms) {
+    if (*atom == quotient) return true;
+  }
+  return false;
+}
+
+// Numbers with one remainder are equal or a whole divisor apart, so `(i + shift) % n` only rotates.
+static void add_rotation_lemmas(Encounter *encounter) {
+  Terms *terms = encounter->terms;
+  uint32_t added = 0;
+  for (uint32_t i = 0; i < encounter->atoms[0].count && i < encounter->atoms[1].count && added < MAX_ROTATIONS; i++) {
+    const Atom *first = encounter->atoms[0].items[i], *second = encounter->atoms[1].items[i];
+    if (first->kind != ATOM_MODULO || second->kind != ATOM_MODULO || first->arguments[1] != second->arguments[1] ||
+        first->arguments[1]->depends != ON_PARAMETER || first->arguments[1]->range.low < 1 ||
+        term_part(terms, first->arguments[0], ON_EITHER) == first->arguments[0] ||
+        has_quotient(terms, encounter->atoms[0], first))
+      continue;
+    const Term *gap = term_subtract(terms, first->arguments[0], second->arguments[0]), *divisor = first->arguments[1];
+    const Term *meet_apart[] = {term_equal(terms, first->term, second->term), term_not(terms, term_zero(terms, gap)),
+                                term_less(terms, gap, divisor), term_less(terms, term_scale(terms, gap, -1), divisor)};
+    add_truth(encounter, term_not(terms, term_all(terms, meet_apart, COUNT_OF(meet_apart))));
+    added++;
   }
 }
 
@@ -92,6 +143,8 @@ void add_lemmas(Encounter *encounter) {
       term_atoms(encounter->model->arena, encounter->offsets[side], ON_EITHER, &(Map){0}, &encounter->atoms[side]);
   }
   add_xor_lemmas(encounter);
+  add_partner_lemmas(encounter);
+  add_rotation_lemmas(encounter);
   add_dividend_lemmas(encounter);
   VEC_EACH (first, encounter->atoms[0]) {
     VEC_EACH (second, encounter->atoms[1]) {

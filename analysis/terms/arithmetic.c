@@ -120,14 +120,42 @@ static const Term *recombine_remainder(Terms *terms, const Term *term, const Sum
                        term_divide(terms, remainder->arguments[0], remainder->arguments[1]));
 }
 
+// Writes `x/d + (x%d != 0)` and `x%d ? x/d + 1 : x/d` as (x + d - 1)/d, the one form of a rounded-up quotient.
+static const Term *recombine_rounding(Terms *terms, const Term *term, const Summand *summand) {
+  const Atom *choice = summand->product->atoms[0];
+  bool selects = choice->kind == ATOM_SELECT;
+  const Atom *test = selects ? atom_of_kind(choice->arguments[0], ATOM_NONNEGATIVE) : choice;
+  if (!test || summand->product->degree > 1 || test->arguments[0]->count != 1) return NULL;
+  const Atom *remainder = test->arguments[0]->summands[0].product->atoms[0];
+  if (remainder->kind != ATOM_MODULO) return NULL;
+  const Term *is_inexact = term_less(terms, terms->zero, remainder->term);
+  if (test->term != is_inexact && test->term != term_not(terms, is_inexact)) return NULL;
+  const Term *arms[] = {selects ? choice->arguments[1] : terms->one, selects ? choice->arguments[2] : terms->zero};
+  const Term *exact = arms[test->term == is_inexact], *inexact = arms[test->term != is_inexact];
+  const Term *dividend = remainder->arguments[0], *divisor = remainder->arguments[1];
+  const Term *carry =
+      term_subtract(terms, term_divide(terms, term_offset(terms, term_add(terms, dividend, divisor), -1), divisor),
+                    term_divide(terms, dividend, divisor));
+  const Term *chosen = term_add(terms, exact, term_multiply(terms, term_subtract(terms, inexact, exact), carry));
+  const Term *result = term_add_scaled(terms, term, summand->coefficient, term_subtract(terms, chosen, choice->term));
+  return result->count < term->count ? result : NULL;
+}
+
+static const Term *recombine_factor(Terms *terms, const Term *term, const Summand *summand, uint32_t index) {
+  switch (summand->product->atoms[index]->kind) {
+  case ATOM_DIVIDE: return recombine_quotient(terms, term, summand, index);
+  case ATOM_MODULO: return recombine_remainder(terms, term, summand);
+  case ATOM_NONNEGATIVE:
+  case ATOM_SELECT: return index == 0 ? recombine_rounding(terms, term, summand) : NULL;
+  default: return NULL;
+  }
+}
+
 const Term *term_recombine(Terms *terms, const Term *term) {
   for (uint32_t i = 0, done = 0; term->count > 1 && i < term->count && done < MAX_RECOMBINATIONS; i++) {
     const Summand *summand = &term->summands[i];
     for (uint32_t index = 0; index < summand->product->degree; index++) {
-      AtomKind kind = summand->product->atoms[index]->kind;
-      const Term *simpler = kind == ATOM_DIVIDE   ? recombine_quotient(terms, term, summand, index)
-                            : kind == ATOM_MODULO ? recombine_remainder(terms, term, summand)
-                                                  : NULL;
+      const Term *simpler = recombine_factor(terms, term, summand, index);
       if (!simpler) continue;
       term = simpler;
       i = UINT32_MAX;

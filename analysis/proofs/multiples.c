@@ -1,0 +1,66 @@
+// Sizes that an index only makes sense of when they are multiples of something.
+#include "analysis/proofs/encounter.h"
+
+const Term *multiple_condition(Terms *terms, Multiple multiple) {
+  return term_zero(terms, term_modulo(terms, multiple.size, term_constant(terms, multiple.factor)));
+}
+
+Multiple tiled_pitch(const Encounter *encounter) {
+  Model *model = encounter->model;
+  Terms *terms = encounter->terms;
+  const Term *offset = encounter->meeting->accesses[0]->offset;
+  for (int axis = 0; axis < 3; axis++) {
+    const Atom *tiles = term_as_atom(model->grid[axis]);
+    if (!tiles || tiles->kind != ATOM_DIVIDE || !term_is_constant(tiles->arguments[1]) ||
+        term_is_constant(model->block[axis]))
+      continue;
+    int64_t tile = tiles->arguments[1]->constant,
+            step = term_coefficient(offset, model->block[axis]->summands[0].product);
+    const Term *size = term_offset(terms, tiles->arguments[0], 1 - tile), *rows = NULL, *rest = NULL;
+    if (!step || !term_as_atom(size)) continue;
+    term_split(terms, offset, size, &rows, &rest);
+    if (rows->depends & ON_POSITION) return (Multiple){size, tile};
+  }
+  return (Multiple){0};
+}
+
+Multiple divided_pitch(const Encounter *encounter) {
+  TERM_EACH (outer, encounter->equation) {
+    const Atom *division = outer->product->atoms[0];
+    if (outer->product->degree > 1 || division->kind != ATOM_DIVIDE || !term_is_constant(division->arguments[1]))
+      continue;
+    int64_t divisor = division->arguments[1]->constant;
+    TERM_EACH (summand, division->arguments[0]) {
+      const Product *product = summand->product;
+      for (uint32_t i = 0; product->degree == 2 && (product->depends & ON_POSITION) && i < 2; i++) {
+        if (product->atoms[i]->kind == ATOM_PARAMETER)
+          return (Multiple){product->atoms[i]->term, divisor / greatest_divisor(divisor, summand->coefficient)};
+      }
+    }
+  }
+  return (Multiple){0};
+}
+
+Multiple parted_size(const Encounter *encounter) {
+  AtomList atoms = {0};
+  term_atoms(encounter->model->arena, encounter->equation, ON_PARAMETER, &(Map){0}, &atoms);
+  VEC_EACH (each, atoms) {
+    const Atom *part = *each, *size = part->kind == ATOM_DIVIDE ? term_as_atom(part->arguments[0]) : NULL;
+    if (size && size->kind == ATOM_PARAMETER && term_is_constant(part->arguments[1]))
+      return (Multiple){size->term, part->arguments[1]->constant};
+  }
+  return (Multiple){0};
+}
+
+void write_as_multiple(Encounter *encounter, const Term *size, const Term *factor) {
+  Terms *terms = encounter->terms;
+  const Term *multiple = term_multiply(terms, term_divide(terms, size, factor), factor);
+  encounter->equation = term_substitute(terms, encounter->equation, size, multiple);
+  VEC_EACH (equation, encounter->equations) *equation = term_substitute(terms, *equation, size, multiple);
+  VEC_EACH (truth, encounter->truths) *truth = term_substitute(terms, *truth, size, multiple);
+  add_truth(encounter, term_equal(terms, size, multiple));
+  for (int axis = 0; axis < 3; axis++) {
+    const Term *grid = encounter->model->grid[axis];
+    add_truth(encounter, term_equal(terms, grid, term_substitute(terms, grid, size, multiple)));
+  }
+}
