@@ -32,6 +32,24 @@ static void print_comparison(Text *text, const Term *difference, const char *rel
   print_sum(text, difference, -1);
 }
 
+static bool is_upper_bound(const Term *difference) {
+  TERM_EACH (summand, difference) {
+    if (summand->coefficient > 0) return false;
+  }
+  return difference->constant >= -1;
+}
+
+// `n <= 64` and `shift < 0`, with the subject first.
+static void print_upper_bound(Text *text, const Term *difference) {
+  Term *subject = arena_copy(text->arena, difference, 1, sizeof *subject + difference->count * sizeof(Summand));
+  subject->constant = 0;
+  print_sum(text, subject, -1);
+  if (difference->constant < 0)
+    text_add(text, " < 0");
+  else
+    text_printf(text, " <= %" PRId64, difference->constant);
+}
+
 static void print_arguments(Text *text, const Atom *atom, const char *separator, void (*print)(Text *, const Term *)) {
   for (uint32_t i = 0; i < atom->argument_count; i++) {
     text_add(text, !i ? "" : atom->kind == ATOM_SELECT && i == 1 ? " ? " : separator);
@@ -73,6 +91,8 @@ static void print_atom(Text *text, const Atom *atom) {
   } else if (atom->kind == ATOM_NONNEGATIVE && atom->arguments[0]->range.high == 0 && !atom->arguments[0]->constant) {
     print_sum(text, atom->arguments[0], -1);
     text_add(text, " == 0");
+  } else if (atom->kind == ATOM_NONNEGATIVE && is_upper_bound(atom->arguments[0])) {
+    print_upper_bound(text, atom->arguments[0]);
   } else if (atom->kind == ATOM_NONNEGATIVE || atom->kind == ATOM_ZERO) {
     print_comparison(text, atom->arguments[0], atom->kind == ATOM_ZERO ? " == " : " >= ");
   } else if (atom->kind == ATOM_POWER_OF_TWO) {

@@ -14,9 +14,9 @@ __global__ void roll_both_axes(float *out, int height, int width, int shift) { /
 }
 
 // One thread too many wraps onto the first.
-__global__ void roll_too_far(float *out, int n, int shift) { // kernel: race_free=unknown
+__global__ void roll_too_far(float *out, int n) { // kernel: race_free=unknown
   FLAT_INDEX;
-  if (i <= n && shift >= 0) out[(i + shift) % n] = i;
+  if (i <= n) out[(i + 3) % n] = i;
 }
 
 __global__ void exchange(float *keys, int distance) { // kernel: race_free=yes
