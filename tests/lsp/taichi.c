@@ -13,16 +13,16 @@ static const char script[] = "import taichi as ti\n"
                              "    total[None] += x[i, j]\n";
 
 TEST(hovers_cover_each_loop_of_a_taichi_kernel) {
-  Editor *editor = editor_start(arena, "");
+  Editor *editor = editor_start(arena, "'capabilities': {'textDocument': {'diagnostic': {}}}");
   editor_open(editor, "k.py", script);
-  editor_await_diagnostics(editor, "k.py", "uncoalesced");
+  CHECK_EACH(json_at(editor_query(editor, "textDocument/diagnostic", "k.py", ""), "items"), "code", "uncoalesced");
   CHECK_CONTAINS(editor_hover(editor, "k.py", 5, 8), "global store");
   CHECK_CONTAINS(editor_hover(editor, "k.py", 8, 5), "unique per thread");
   CHECK_CONTAINS(editor_hover(editor, "k.py", 10, 10), "not unique");
   CHECK_CONTAINS(editor_hover(editor, "k.py", 7, 5), "within `0` to `63`");
   CHECK_CONTAINS(editor_hover(editor, "k.py", 7, 10), "within `0` to `63`");
   editor_edit(editor, "k.py", 2, 8, 6, 12, "i, row");
-  editor_await_diagnostics(editor, "k.py", "");
+  CHECK_EACH(json_at(editor_query(editor, "textDocument/diagnostic", "k.py", ""), "items"), "code", "");
   editor_stop(editor);
 }
 

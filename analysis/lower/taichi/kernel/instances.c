@@ -128,7 +128,7 @@ static Compilation *attempt(Evaluator *self, const Closure *kernel, PassedVector
       map_put(self->arena, &compilation->parameter_names, map_key(identity), passed->name);
   }
   if (!self->is_initialized) py_assume(self, "`float` is f32 and `int` is i32, since no ti.init was seen");
-  if (self->is_exploring) py_rely(self, self->setting);
+  if (self->is_exploring && self->setting && self->setting->is_firm) py_rely(self, self->setting);
   self->frame = &frame;
   py_run(self, phrase_field(kernel->definition, "body"));
   if (self->steps_left <= 0) py_gap(self, "it is too large once unrolled");

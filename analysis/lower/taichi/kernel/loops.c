@@ -58,6 +58,16 @@ static Flow run_once_or_never(Evaluator *self, const void *loop, bool runs) {
   return flow >= FLOW_RETURN ? flow : FLOW_NEXT;
 }
 
+// A later trip may take branches that the first did not, so a main loop is followed again for the kernels there.
+static Flow run_python_loop(Evaluator *self, const Phrase *loop) {
+  Flow flow = py_run_undecided(self, run_once_or_never, loop);
+  bool was_exploring = self->is_exploring;
+  self->is_exploring = true;
+  if (self->repeating == 1 && py_has_steps(self)) py_run_undecided(self, run_once_or_never, loop);
+  self->is_exploring = was_exploring;
+  return flow;
+}
+
 static bool range_domain(Evaluator *self, Value range, Domain *domain) {
   ValueVector bounds = range.items->values;
   for (uint32_t i = 0; i + 1 < bounds.count; i += 2) {
@@ -262,13 +272,12 @@ static Flow run_for(Evaluator *self, const Phrase *loop) {
   uint32_t limit = self->kernel || over.kind != VALUE_RANGE ? MAX_STATIC_TRIPS : MAX_PYTHON_TRIPS;
   if (is_static && py_has_steps(self) && py_enumerate(self, over, limit, &values))
     return run_unrolled(self, loop, values, self->kernel ? NULL : over.guess);
-  return self->kernel ? run_kernel_for(self, loop, over, is_static) : py_run_undecided(self, run_once_or_never, loop);
+  return self->kernel ? run_kernel_for(self, loop, over, is_static) : run_python_loop(self, loop);
 }
 
 static Flow run_while(Evaluator *self, const Phrase *loop) {
   const Phrase *test = phrase_field(loop, "condition");
-  if (!self->kernel)
-    return py_truth(py_value(self, test)) ? py_run_undecided(self, run_once_or_never, loop) : FLOW_NEXT;
+  if (!self->kernel) return py_truth(py_value(self, test)) ? run_python_loop(self, loop) : FLOW_NEXT;
   Mark start = py_open_arm(self);
   leave_unless(self, py_value(self, test));
   run_trip(self, loop, PY_ABSENT);

@@ -56,11 +56,13 @@ Value py_merge(Evaluator *self, const char *name, Value first, Value second) {
   bool is_object = kept.kind >= VALUE_ARRAY;
   if (is_object && (first.kind == VALUE_NONE || second.kind == VALUE_NONE)) return kept;
   if (!is_object && (first.kind == VALUE_UNKNOWN || second.kind == VALUE_UNKNOWN)) return py_unknown_named(self, name);
-  int64_t integer = 0;
-  if (py_is_integer(kept, &integer) && kept.code->type != SCALAR_BOOL)
-    kept.guess = py_guess(self, true, "%s is %" PRId64 ", one of the values that it is given", name, integer);
-  else if (py_is_constant(kept) && scalar_is_float(kept.code->type))
+  // Only a size is worth a guess, and a number that a loop changes is none.
+  if (py_is_constant(kept) && (self->repeating || kept.code->type == SCALAR_BOOL || scalar_is_float(kept.code->type)))
     return py_unknown_named(self, name);
+  int64_t integer = 0;
+  if (py_is_integer(kept, &integer))
+    kept.guess = py_guess(self, true, "%s is %" PRId64 ", one of the values that it is given", name, integer);
+
   else
     kept.guess = py_guess(self, !is_object, "%s has one of the values that it is given", name);
   return kept;
