@@ -81,6 +81,7 @@ typedef struct {
   Notes notes, serial_notes; // the second are those from before the running loop
   Value iteration, iterations, is_iteration;
   Mark body_start;
+  Map long_indices; // the code of each index of a parallel loop that may go far
   Value next_block; // what loop_config says of the next loop
   bool next_is_serial;
   Map memories, parameter_names; // by Array or Mystery
@@ -191,6 +192,7 @@ Value py_look_up(Evaluator *self, const char *text);
 // Runs both arms of a branch that is not decided, and keeps what the first did where they differ.
 typedef Flow (*Arm)(Evaluator *self, const void *context, bool first);
 Flow py_run_undecided(Evaluator *self, Arm arm, const void *context);
+// `name` may be NULL.
 Value py_merge(Evaluator *self, const char *name, Value first, Value second);
 
 // python/imports.c

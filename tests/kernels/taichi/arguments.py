@@ -83,3 +83,10 @@ def unknown_level(grids: ti.template(), level: ti.template()):
 def unknown_component(vectors: ti.template()):
     for i, k in ti.ndrange(64, 3):  # kernel: race_free=unknown unknown~guess
         vectors[i][k] = k
+
+
+@ti.kernel
+def short_rows(points: ti.types.ndarray(dtype=ti.f32)):
+    # The rows may be three long, and then nothing is wasted.
+    for i in a:
+        a[i] = points[i, 0] + points[i, 1] + points[i, 2]  # load: stride=4*points.shape[1]

@@ -112,8 +112,11 @@ static bool spread_indices(Evaluator *self, const Array *array, const Level *lev
   }
   if (flat.count != dimensions) return false;
   for (int axis = 0; axis < MAX_AXES && next < flat.count; axis++) {
-    if (!py_level_extent(self, level, axis).kind) continue;
-    Value index = flat.items[next];
+    Value extent = py_level_extent(self, level, axis), index = flat.items[next];
+    if (!extent.kind) continue;
+    // An extent that is not known may well be 3, unless a parallel loop runs along it.
+    if (extent.code->kind == CODE_SYMBOL && map_get(&self->kernel->long_indices, map_key(index.code)))
+      ((Code *)extent.code)->value = SYMBOL_SIZE;
     along[axis] = py_cast(self, index.is_python || scalar_size(index.code->type) == 8 ? SCALAR_I64 : SCALAR_I32, index);
     if (next < array->offsets.count) along[axis] = py_math(self, OP_SUBTRACT, along[axis], array->offsets.items[next]);
     next++;

@@ -29,7 +29,7 @@ Level *py_add_level(Evaluator *self, Level *parent, LevelKind kind, const Value 
     int64_t size = 1;
     if (!extents[axis].kind) continue;
     level->extents[axis] = py_size(self, extents[axis]);
-    if (level->extents[axis].code->kind == CODE_SYMBOL) ((Code *)level->extents[axis].code)->value = SYMBOL_SIZE;
+
     if (py_is_integer(level->extents[axis], &size) && (size < 1 || size > UINT32_MAX)) return NULL;
   }
   level->position = add_part(self, parent, (Part){.level = level});

@@ -3,7 +3,7 @@
 
 #include "analysis/targets/target.h"
 
-enum { MAX_PYTHON_TRIPS = 32, MAX_STATIC_TRIPS = 256 };
+enum { MAX_PYTHON_TRIPS = 32, MAX_STATIC_TRIPS = 256, WARP_WIDE = 32 };
 
 // One digit of a flat counter, slowest first: it adds to the index along an axis.
 typedef struct {
@@ -146,7 +146,19 @@ static Value target_of(Evaluator *self, const Domain *domain, ValueVector indice
   return indices.count == 1 ? indices.items[0] : py_items(self, VALUE_LIST, indices);
 }
 
+static void note_long_indices(Evaluator *self, const Domain *domain, ValueVector indices) {
+  for (uint32_t axis = 0; axis < indices.count; axis++) {
+    int64_t extent = WARP_WIDE;
+    VEC_EACH (digit, domain->digits) {
+      if (digit->axis == axis && domain->over.kind == VALUE_RANGE) py_is_integer(digit->extent, &extent);
+    }
+    if (extent >= WARP_WIDE)
+      map_put(self->arena, &self->kernel->long_indices, map_key(indices.items[axis].code), domain);
+  }
+}
+
 static Value indices_at(Evaluator *self, const Domain *domain, Value counter) {
+  bool is_iteration = counter.code == self->kernel->iteration.code;
   ValueVector indices = {0};
   Value scales[MAX_AXES];
   VEC_EACH (begin, domain->begins) {
@@ -165,6 +177,7 @@ static Value indices_at(Evaluator *self, const Domain *domain, Value counter) {
     scales[digit->axis] = py_math(self, OP_MULTIPLY, scales[digit->axis], digit->extent);
     counter = py_math(self, OP_FLOOR_DIVIDE, counter, digit->extent);
   }
+  if (is_iteration) note_long_indices(self, domain, indices);
   return target_of(self, domain, indices);
 }
 

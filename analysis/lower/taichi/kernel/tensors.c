@@ -93,7 +93,7 @@ static Value select_one(Evaluator *self, const void *context, const Value *opera
     return bounds;
   }
   if (operands[1].kind >= VALUE_TYPE || operands[1].kind == VALUE_STRING || operands[1].kind == VALUE_NONE) {
-    Value chosen = py_merge(self, py_unknown(self).mystery->name, operands[1], operands[2]);
+    Value chosen = py_merge(self, NULL, operands[1], operands[2]);
     if (chosen.guess) py_gap(self, "it chooses between objects at run time");
     return chosen;
   }

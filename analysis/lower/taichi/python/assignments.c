@@ -156,7 +156,7 @@ void py_set_item(Evaluator *self, Value object, Value key, Value value) {
     return;
   }
   Value *item = &items->values.items[position];
-  *item = self->undecided ? py_merge(self, py_unknown(self).mystery->name, value, *item) : value;
+  *item = self->undecided ? py_merge(self, NULL, value, *item) : value;
 }
 
 static void assign_in_python(Evaluator *self, const Phrase *target, Value value) {

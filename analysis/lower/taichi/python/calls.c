@@ -97,7 +97,7 @@ Flow py_return(Evaluator *self, Value value) {
     return FLOW_RETURN;
   }
   Type *type = py_type_of(self, value);
-  if (!type && py_is_given(value)) frame->early_result = py_merge(self, "a result", frame->early_result, value);
+  if (!type && py_is_given(value)) frame->early_result = py_merge(self, NULL, frame->early_result, value);
   if (type && !frame->result_variable.kind) {
     Mark mark = py_open_arm(self);
     frame->result_variable = py_declare_unset(self, NULL, type);
@@ -122,7 +122,7 @@ static Value run_function(Evaluator *self, Frame *frame) {
   self->frame = frame->caller;
   if (self->kernel && frame->closure != self->kernel->kernel) py_close_call(self, frame);
   if (frame->result_variable.kind) return py_load(self, frame->result_variable);
-  Value result = py_merge(self, "a result", frame->early_result, frame->result);
+  Value result = py_merge(self, NULL, frame->early_result, frame->result);
   return result.kind ? result : PY_NONE;
 }
 

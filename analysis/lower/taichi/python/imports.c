@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_MODULES = 64, MAX_SEARCHED_FOLDERS = 8, MAX_DOTTED_BYTES = 200 };
+enum { MAX_MODULES = 200, MAX_SEARCHED_FOLDERS = 8, MAX_DOTTED_BYTES = 200 };
 
 typedef struct {
   const Phrase *tree;

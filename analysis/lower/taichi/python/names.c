@@ -55,10 +55,12 @@ Value py_merge(Evaluator *self, const char *name, Value first, Value second) {
   // An object that is there or is None is there wherever it is used.
   bool is_object = kept.kind >= VALUE_ARRAY;
   if (is_object && (first.kind == VALUE_NONE || second.kind == VALUE_NONE)) return kept;
-  if (!is_object && (first.kind == VALUE_UNKNOWN || second.kind == VALUE_UNKNOWN)) return py_unknown_named(self, name);
+  Value either = name ? py_unknown_named(self, name) : py_unknown(self);
+  name = either.mystery->name;
+  if (!is_object && (first.kind == VALUE_UNKNOWN || second.kind == VALUE_UNKNOWN)) return either;
   // Only a size is worth a guess, and a number that a loop changes is none.
   if (py_is_constant(kept) && (self->repeating || kept.code->type == SCALAR_BOOL || scalar_is_float(kept.code->type)))
-    return py_unknown_named(self, name);
+    return either;
   int64_t integer = 0;
   if (py_is_integer(kept, &integer))
     kept.guess = py_guess(self, true, "%s is %" PRId64 ", one of the values that it is given", name, integer);
@@ -104,7 +106,7 @@ Flow py_run_undecided(Evaluator *self, Arm arm, const void *context) {
   for (int i = 0; i < 2; i++) {
     flows[i] = arm(self, context, i == 0);
     undo_arm(self, start, i, &outcomes);
-    if (flows[i] == FLOW_RETURN) frame->early_result = py_merge(self, "a result", frame->early_result, frame->result);
+    if (flows[i] == FLOW_RETURN) frame->early_result = py_merge(self, NULL, frame->early_result, frame->result);
     frame->result = PY_ABSENT;
   }
   self->undecided--;
