@@ -11,3 +11,8 @@ foreach(source ${targets})
   endif()
   target_link_libraries(fuzz_${name} PRIVATE lanewise_server)
 endforeach()
+
+# Tracing the parser's runtime would take most of the time, and steer the search into code that is not ours.
+if(LANEWISE_FUZZ)
+  target_compile_options(tree_sitter PRIVATE -fno-sanitize=fuzzer-no-link)
+endif()
