@@ -3,8 +3,6 @@
 #include "analysis/facts/facts.h"
 #include "analysis/model/model.h"
 
-// The accesses of one site that reach one object, which the user sees as one.
-typedef VEC(const Access *) AccessGroup;
 typedef VEC(AccessGroup) AccessGroupList;
 
 // All but those to private arrays that stay in registers.

@@ -33,6 +33,9 @@ typedef struct {
   bool seeds_exchange; // a load of what a compare-and-swap then checks, which is as good as atomic
 } Access;
 
+// The accesses of one site that reach one object, which the user sees as one.
+typedef VEC(const Access *) AccessGroup;
+
 // Whether an argument that the launch derives from others stays an unknown of its own, or gives way to its formula as
 // a value does to its stand-in.
 typedef enum { KEEP_NAMES, USE_FORMULAS } Naming;

@@ -190,8 +190,7 @@ static bool attempt_refutation(const Encounter *encounter, ApartQuery query, Mul
   VEC_DETACH(encounter->model->arena, own.equations);
   VEC_DETACH(encounter->model->arena, own.truths);
   if ((!multiple.size || assume_multiple(&own, conditions, multiple)) && refute_step_by_step(&own, query)) return true;
-  conditions->truths.count = before.truths.count;
-  conditions->texts.count = before.texts.count;
+  conditions_restore(conditions, &before);
   return false;
 }
 
@@ -208,10 +207,9 @@ bool refute_under_conditions(Encounter *encounter, ApartQuery query) {
     return true;
   assume_distinct_indices(encounter, conditions);
   Multiple multiple = tiled_pitch(encounter);
-  // Under a guard on the block, whole tiles are mostly more than the proof needs.
-  bool goes_first = multiple.size && !(encounter->meeting->accesses[0]->guard->depends & ON_BLOCK);
+
   if (!multiple.size) multiple = parted_size(encounter);
-  if (multiple.size && (goes_first || is_assumed(encounter, conditions, multiple)))
+  if (multiple.size && (multiple.is_surely_needed || is_assumed(encounter, conditions, multiple)))
     return attempt_refutation(encounter, query, multiple);
   return attempt_refutation(encounter, query, (Multiple){0}) ||
          (multiple.size && !proofs_are_exhausted(encounter->proofs) && attempt_refutation(encounter, query, multiple));

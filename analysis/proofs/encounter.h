@@ -28,6 +28,7 @@ bool store_the_same(Encounter *encounter);
 typedef struct {
   const Term *size; // NULL if there is none
   int64_t factor;
+  bool is_surely_needed;
 } Multiple;
 const Term *multiple_condition(Terms *terms, Multiple multiple);
 // A grid of whole tiles over a size that is also the pitch stays within the rows if the tiles fill them exactly.

@@ -20,6 +20,7 @@ typedef struct {
   Proofs proofs;
   Witnesses witnesses;
   AccessGroup *groups;
+  AccessGroup *rolled_groups; // each is empty until a proof needs it
   GroupIndices *by_storage;
   Map pair_proofs;
   Conditions race_conditions, barrier_conditions;

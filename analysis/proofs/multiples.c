@@ -5,6 +5,21 @@ const Term *multiple_condition(Terms *terms, Multiple multiple) {
   return term_zero(terms, term_modulo(terms, multiple.size, term_constant(terms, multiple.factor)));
 }
 
+// Whether the guard limits a multiple of the column, give or take a constant.
+static bool limits_column(Terms *terms, const Term *guard, const Term *column) {
+  column = term_part(terms, column, ON_POSITION);
+  TermList conjuncts = term_conjuncts(&guard);
+  VEC_EACH (conjunct, conjuncts) {
+    const Atom *test = term_as_atom(*conjunct);
+    const Term *limited =
+        test && test->kind == ATOM_NONNEGATIVE ? term_part(terms, test->arguments[0], ON_POSITION) : terms->zero;
+    if (limited != terms->zero &&
+        term_scale(terms, limited, -term_content(column)) == term_scale(terms, column, term_content(limited)))
+      return true;
+  }
+  return false;
+}
+
 Multiple tiled_pitch(const Encounter *encounter) {
   Model *model = encounter->model;
   Terms *terms = encounter->terms;
@@ -19,7 +34,8 @@ Multiple tiled_pitch(const Encounter *encounter) {
     const Term *size = term_offset(terms, tiles->arguments[0], 1 - tile), *rows = NULL, *rest = NULL;
     if (!step || !term_as_atom(size)) continue;
     term_split(terms, offset, size, &rows, &rest);
-    if (rows->depends & ON_POSITION) return (Multiple){size, tile};
+    if (rows->depends & ON_POSITION)
+      return (Multiple){size, tile, !limits_column(terms, encounter->meeting->accesses[0]->guard, rest)};
   }
   return (Multiple){0};
 }
@@ -34,7 +50,8 @@ Multiple divided_pitch(const Encounter *encounter) {
       const Product *product = summand->product;
       for (uint32_t i = 0; product->degree == 2 && (product->depends & ON_POSITION) && i < 2; i++) {
         if (product->atoms[i]->kind == ATOM_PARAMETER)
-          return (Multiple){product->atoms[i]->term, divisor / greatest_divisor(divisor, summand->coefficient)};
+          return (Multiple){.size = product->atoms[i]->term,
+                            .factor = divisor / greatest_divisor(divisor, summand->coefficient)};
       }
     }
   }
@@ -47,7 +64,7 @@ Multiple parted_size(const Encounter *encounter) {
   VEC_EACH (each, atoms) {
     const Atom *part = *each, *size = part->kind == ATOM_DIVIDE ? term_as_atom(part->arguments[0]) : NULL;
     if (size && size->kind == ATOM_PARAMETER && term_is_constant(part->arguments[1]))
-      return (Multiple){size->term, part->arguments[1]->constant};
+      return (Multiple){.size = size->term, .factor = part->arguments[1]->constant};
   }
   return (Multiple){0};
 }

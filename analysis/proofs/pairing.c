@@ -41,7 +41,7 @@ static const Term *replace_variable(Rewrite *rewrite, const Atom *atom) {
   const View *view = &context->view;
   if (atom->kind > ATOM_COUNTER) return NULL;
   if (atom->kind == ATOM_BLOCK && view->relation == RELATION_SAME_BLOCK) return atom->term;
-  if (atom->kind == ATOM_COUNTER &&
+  if (atom->kind == ATOM_COUNTER && atom->value >= 0 &&
       graph_loop_within(&context->kernel->graph, view->common_loop, (uint32_t)atom->value))
     return atom->term;
   bool is_later = atom->kind == ATOM_COUNTER && atom->value == view->later_loop;

@@ -25,6 +25,11 @@ void find_digit_chains(Proofs *proofs);
 // The same term, with its divisions in the form that proofs need.
 const Term *in_chain_form(const Proofs *proofs, const Term *term);
 
+// rolling.c
+// The same accesses in fewer members, whose stored values are not to be relied on. The counters that it adds belong to
+// no loop, and have negative numbers.
+AccessGroup roll_copies(Proofs *proofs, AccessGroup group);
+
 typedef enum { RELATION_SAME_BLOCK, RELATION_OTHER_BLOCK } Relation;
 
 // Restates terms for one of the two threads.
@@ -72,6 +77,12 @@ typedef struct {
   StringList texts; // of those, and of what is assumed about loaded indices
   bool were_used;   // set by a proof that needed any
 } Conditions;
+
+// Drops what a proof that failed has added.
+static inline void conditions_restore(Conditions *conditions, const Conditions *before) {
+  conditions->truths.count = before->truths.count;
+  conditions->texts.count = before->texts.count;
+}
 
 typedef struct {
   bool accept_same_value;

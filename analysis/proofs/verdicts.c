@@ -23,11 +23,10 @@ static bool are_in_different_phases(const Inquiry *inquiry, uint32_t first, uint
          phases[VEC_LAST(inquiry->groups[first])->id] < phases[leader(inquiry, second)->id];
 }
 
-static Apartness prove_groups(Inquiry *inquiry, uint32_t first, uint32_t second, ApartQuery query) {
-  AccessGroup left = inquiry->groups[first], right = inquiry->groups[second];
+static Apartness prove_members(Inquiry *inquiry, AccessGroup left, AccessGroup right, ApartQuery query) {
   Apartness result = APART_PROVED;
   for (uint32_t i = 0; i < left.count; i++) {
-    for (uint32_t j = first == second ? i : 0; j < right.count; j++) {
+    for (uint32_t j = left.items == right.items ? i : 0; j < right.count; j++) {
       Apartness proved = is_cancelled(inquiry) ? APART_NOT_PROVED
                                                : prove_apart(&inquiry->proofs, left.items[i], right.items[j], query);
       if (proved == APART_NOT_PROVED) return proved;
@@ -35,6 +34,25 @@ static Apartness prove_groups(Inquiry *inquiry, uint32_t first, uint32_t second,
     }
   }
   return result;
+}
+
+static AccessGroup rolled_group(Inquiry *inquiry, uint32_t group) {
+  if (!inquiry->rolled_groups[group].count)
+    inquiry->rolled_groups[group] = roll_copies(&inquiry->proofs, inquiry->groups[group]);
+  return inquiry->rolled_groups[group];
+}
+
+static Apartness prove_groups(Inquiry *inquiry, uint32_t first, uint32_t second, ApartQuery query) {
+  AccessGroup left = rolled_group(inquiry, first), right = rolled_group(inquiry, second);
+  if (!query.in_lockstep && left.count + right.count < inquiry->groups[first].count + inquiry->groups[second].count) {
+    Conditions before = *query.conditions;
+    ApartQuery by_address = query;
+    by_address.accept_same_value = false;
+    if (prove_members(inquiry, left, right, by_address) == APART_PROVED) return APART_PROVED;
+    conditions_restore(query.conditions, &before);
+    query.conditions->were_used = before.were_used;
+  }
+  return prove_members(inquiry, inquiry->groups[first], inquiry->groups[second], query);
 }
 
 // Whether two groups ever overlap, under conditions of their own.
@@ -75,8 +93,7 @@ static void prove_no_race(Inquiry *inquiry, uint32_t first, uint32_t second) {
   Apartness apartness =
       seen && seen->race.doubt == DOUBT_NONE ? APART_NOT_PROVED : prove_groups(inquiry, first, second, query);
   if (apartness == APART_NOT_PROVED) {
-    conditions->truths.count = before.truths.count;
-    conditions->texts.count = before.texts.count;
+    conditions_restore(conditions, &before);
     note_open(inquiry, first, second);
     return;
   }
@@ -262,6 +279,7 @@ void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Fact
                      .depth = depth,
                      .cancelled = cancelled,
                      .groups = ARENA_ARRAY(model->arena, AccessGroup, facts->accesses.count),
+                     .rolled_groups = ARENA_ARRAY(model->arena, AccessGroup, facts->accesses.count),
                      .by_storage = ARENA_ARRAY(model->arena, GroupIndices, objects),
                      .is_open = ARENA_ARRAY(model->arena, bool, objects),
                      .is_conditional = ARENA_ARRAY(model->arena, bool, objects)};
