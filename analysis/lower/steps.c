@@ -16,6 +16,22 @@ const Code *steps_declare(Arena *arena, CodeList *steps, const Variable *variabl
   return code_address(arena, variable);
 }
 
+// The flattener takes names from the variables that values are first stored in.
+void steps_name(Arena *arena, CodeList *steps, const char *name, const Code *value) {
+  if (value->kind == CODE_CONSTANT || value->type <= SCALAR_BOOL || value->type >= SCALAR_F32) return;
+  uint32_t size = scalar_size(value->type);
+  Variable variable = {.name = name, .size = size, .alignment = size, .element_size = size};
+  const Code *address = steps_declare(arena, steps, arena_copy(arena, &variable, 1, sizeof variable));
+  VEC_PUSH(arena, *steps, CODE_NEW(arena, CODE_STORE, SCALAR_VOID, address, value));
+}
+
+void steps_offer(Arena *arena, CodeList *steps, const Probe *probe, Span span, const Code *value) {
+  if (!probe_hits(probe, PROBE_VALUE, span)) return;
+  Code *placed = CODE_NEW(arena, CODE_SEQUENCE, value->type, value);
+  placed->span = span;
+  VEC_PUSH(arena, *steps, placed);
+}
+
 Code *step_nothing(Arena *arena) { return code_sequence(arena, (CodeList){0}); }
 
 Code *step_region(Arena *arena) { return CODE_NEW(arena, CODE_BLOCK, SCALAR_VOID, step_nothing(arena)); }

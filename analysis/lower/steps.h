@@ -2,11 +2,17 @@
 // steps, so that the code which stands for its value may be used any number of times.
 #pragma once
 #include "analysis/ir/code.h"
+#include "analysis/probe.h"
 
 // Appends what computes `code`, unless it is a leaf, and returns what names the result.
 const Code *steps_hold(Arena *arena, CodeList *steps, const Code *code);
 // Starts the life of a private variable, and returns its address.
 const Code *steps_declare(Arena *arena, CodeList *steps, const Variable *variable);
+
+// Lets explanations call an integer by the name that the user gave it. Anything else, and a constant, is left alone.
+void steps_name(Arena *arena, CodeList *steps, const char *name, const Code *value);
+// Gives a value the place of its expression, if the probe asks about that.
+void steps_offer(Arena *arena, CodeList *steps, const Probe *probe, Span span, const Code *value);
 
 Code *step_nothing(Arena *arena);
 // A CODE_BLOCK whose body, operand 0, is filled in once the steps that leave it are made.

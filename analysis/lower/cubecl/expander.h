@@ -329,6 +329,8 @@ const Value *cube_let(Expander *expander, const Phrase *phrase);
 bool cube_descend(Expander *expander);
 // It may be a place or a cell.
 const Value *cube_evaluate(Expander *expander, const Phrase *phrase);
+// Shows a number to the probe, if that points at `phrase`.
+void cube_offer(Expander *expander, const Phrase *phrase, const Value *value);
 // Evaluated and read.
 const Value *cube_operand(Expander *expander, const Phrase *phrase);
 const Value *cube_field(Expander *expander, const Value *whole, const char *name, const Phrase *phrase);

@@ -308,9 +308,21 @@ static const Value *dispatch(Expander *expander, const Phrase *phrase) {
   return cube_fail_on(expander, phrase, (ValueList){0});
 }
 
+// A place in memory that other units see answers as an access.
+void cube_offer(Expander *expander, const Phrase *phrase, const Value *value) {
+  const Probe *probe = expander->crate->options->probe;
+  if (!probe || expander->hosts || expander->is_gone || phrase_is(phrase, "block")) return;
+  Span span = crate_span(expander->crate, phrase->span);
+  if (!probe_hits(probe, PROBE_VALUE, span) || cube_open(value)->buffer || !cube_is_number(cube_open(value)->type))
+    return;
+  value = cube_get(expander, value);
+  if (value->kind == VALUE_NUMBER) steps_offer(expander->arena, &expander->steps, probe, span, value->code);
+}
+
 const Value *cube_evaluate(Expander *expander, const Phrase *phrase) {
   if (!phrase || expander->is_gone || !cube_descend(expander)) return &cube_failed;
   const Value *value = dispatch(expander, phrase);
+  cube_offer(expander, phrase, value);
   expander->depth--;
   return value;
 }

@@ -47,6 +47,9 @@ static void bind_name(Expander *expander, const Phrase *name, const Value *value
     buffer->variable->name = buffer->name = rust_name(name);
     buffer->variable->span = crate_span(expander->crate, name->span);
   }
+  if (value->kind == VALUE_NUMBER && !expander->hosts && !name->span.file->built_in)
+    steps_name(expander->arena, &expander->steps, rust_name(name), value->code);
+  cube_offer(expander, name, value);
   cube_declare(expander, rust_name(name), is_mutable ? cube_mutable(expander, value, rust_name(name)) : value);
 }
 

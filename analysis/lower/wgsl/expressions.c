@@ -148,6 +148,14 @@ static Datum dispatch(Shader *shader, const Node *node, Span span) {
   return shader_call(shader, node);
 }
 
+// A place in memory that other invocations see answers as an access.
+void shader_offer(Shader *shader, Datum datum) {
+  const Probe *probe = shader->module->options->probe;
+  bool is_access = datum.is_reference && datum.is_shared && (datum.is_storage || !datum.path);
+  if (probe_hits(probe, PROBE_VALUE, datum.span) && datum.layout->form == FORM_SCALAR && !is_access)
+    steps_offer(shader->arena, &shader->steps, probe, datum.span, datum_load(shader, datum).parts[0]);
+}
+
 Datum shader_expression(Shader *shader, const Node *node) {
   Span span = node_span(shader->declaration, node);
   if (!module_descend(shader->module))
@@ -157,6 +165,7 @@ Datum shader_expression(Shader *shader, const Node *node) {
   if (datum_is_unknown(datum) && datum.is_reference)
     return datum_fail(shader, span, "the type of `%s` is not known", span_text(shader->arena, span));
   datum.span = span;
+  shader_offer(shader, datum);
   return datum;
 }
 

@@ -153,6 +153,8 @@ Datum datum_pure(Shader *shader, const char *name, const Layout *layout, DatumLi
 // expressions.c
 // The last part of `module::name`.
 const char *shader_name(const Shader *shader, const Node *name);
+// Shows a scalar to the probe, if that points at its span.
+void shader_offer(Shader *shader, Datum datum);
 // It may be a reference.
 Datum shader_expression(Shader *shader, const Node *node);
 Datum shader_value(Shader *shader, const Node *node);

@@ -54,6 +54,10 @@ static void lower_declaration(Shader *shader, const Node *node) {
       datum_store(shader, datum, value);
     else
       datum_clear(shader, datum);
+  } else if (datum.layout->form == FORM_SCALAR) {
+    datum.span = node_span(shader->declaration, name);
+    steps_name(shader->arena, &shader->steps, shader_text(shader, name), datum.parts[0]);
+    shader_offer(shader, datum);
   }
   VEC_PUSH(shader->arena, shader->locals, ((Local){shader_text(shader, name), datum}));
 }
