@@ -152,6 +152,7 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   const Program *program = lower_file(run.scratch, file, run.base.target, options);
   run.base.lanes_guessed = program->semantics.has_any_warp_size && !options->target;
   run.base.exited_threads_excused = program->semantics.exited_threads_excused;
+  run.base.positions = program->semantics.positions;
   run.base.is_explained = options->explains;
   run.base.probe = options->probe;
   if (!is_cancelled(&run)) gather_subjects(&run, program);

@@ -72,7 +72,7 @@ static void add_definitions(Study *study) {
     Definition definition = {arena_strdup(study->arena, name->text),
                              profile_of(study, model_exact(model, name->id), name->formula),
                              describe_step(study, model_value(model, name->id), model->thread[axis],
-                                           (const char *[]){"threadIdx.x", "threadIdx.y", "threadIdx.z"}[axis])};
+                                           model->kernel->positions->thread[axis])};
     VEC_PUSH(study->arena, study->result->definitions, definition);
     VEC_PUSH(model->arena, study->formulas, name->formula);
     term_atoms(model->arena, name->formula, ON_PLACEHOLDER, &seen, &atoms);

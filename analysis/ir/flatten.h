@@ -46,7 +46,8 @@ typedef struct {
 // What is settled about a launch before its kernel is flattened.
 typedef struct {
   const Target *target;
-  bool lanes_guessed; // neither the language nor the user says how wide a warp is
+  const PositionNames *positions; // may be NULL
+  bool lanes_guessed;             // neither the language nor the user says how wide a warp is
   bool exited_threads_excused;
   uint32_t block[3];     // zeros leave it symbolic
   bool distrusts_nulls;  // an argument that the host seems to leave null is taken for any pointer
@@ -56,6 +57,10 @@ typedef struct {
   bool is_explained;
   const Probe *probe; // each integer expression that it hits gets an OP_MARK; may be NULL
 } Shape;
+
+static inline const PositionNames *shape_positions(const Shape *shape) {
+  return shape->positions ? shape->positions : &default_position_names;
+}
 
 // The kernel lives in `arena`, and borrows the names and spans of the code.
 const Kernel *flatten_kernel(Arena *arena, const Launch *launch, const Shape *shape);

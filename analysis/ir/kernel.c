@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-const char *extent_name(UnknownKind kind, int axis) {
-  static const char *const names[][3] = {{"gridDim.x", "gridDim.y", "gridDim.z"},
-                                         {"blockDim.x", "blockDim.y", "blockDim.z"}};
-  return names[kind == UNKNOWN_BLOCK][axis];
-}
-
 void kernel_thread_ids(const Kernel *kernel, uint32_t thread, uint32_t ids[3]) {
   if (thread < kernel->block[0]) {
     ids[0] = thread;
@@ -61,9 +55,10 @@ static uint64_t hash_string(uint64_t hash, const char *text) {
 }
 
 uint64_t kernel_hash(const Kernel *kernel) {
-  uint64_t hash = HASH_WORDS(hash_string(0, kernel->target->name), kernel->block[0], kernel->block[1], kernel->block[2],
-                             kernel->grid[0], kernel->grid[1], kernel->grid[2], kernel->stores_pointers,
-                             kernel->exited_threads_excused, kernel->is_explained, kernel->target->lanes);
+  uint64_t hash =
+      HASH_WORDS(hash_string(hash_string(0, kernel->target->name), kernel->positions->thread[0]), kernel->block[0],
+                 kernel->block[1], kernel->block[2], kernel->grid[0], kernel->grid[1], kernel->grid[2],
+                 kernel->stores_pointers, kernel->exited_threads_excused, kernel->is_explained, kernel->target->lanes);
   VEC_EACH (instruction, kernel->graph.instructions)
     hash =
         hash_mix(hash, hash_mix(instruction_hash(instruction), (uint64_t)instruction->guard << 32 | instruction->loop));

@@ -3,6 +3,7 @@
 // Memory: a kernel lives in the arena that it was flattened into. It is read-only.
 #pragma once
 #include "analysis/ir/graph.h"
+#include "analysis/ir/positions.h"
 #include "analysis/targets/target.h"
 
 // What allocations are taken to be aligned to, where the language promises less.
@@ -72,8 +73,6 @@ typedef struct {
 } Unknown;
 
 typedef VEC(Unknown) UnknownList;
-// "gridDim.x"
-const char *extent_name(UnknownKind kind, int axis);
 
 // A variable that is set once, and so can stand for its value.
 typedef struct {
@@ -98,6 +97,7 @@ typedef struct {
   bool is_explained;                    // its facts include each index, taken apart
   uint32_t steps;                       // that flattening it took
   const Target *target;
+  const PositionNames *positions;
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned
 } Kernel;
 

@@ -5,6 +5,10 @@
 #include "analysis/lower/taichi/taichi.h"
 #include "analysis/lower/wgsl/wgsl.h"
 
+static const PositionNames opencl_positions = {{"get_local_id(0)", "get_local_id(1)", "get_local_id(2)"},
+                                               {"get_group_id(0)", "get_group_id(1)", "get_group_id(2)"},
+                                               {"get_num_groups(0)", "get_num_groups(1)", "get_num_groups(2)"}};
+
 Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options) {
   if (options->language == LANGUAGE_WGSL) return wgsl_lower_file(arena, file, options);
   if (options->language == LANGUAGE_CUBECL) return cubecl_lower_file(arena, file, options);
@@ -13,6 +17,7 @@ Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, 
   Program *program = lowerer->program;
   program->semantics.exited_threads_excused = options->language != LANGUAGE_OPENCL;
   program->semantics.has_any_warp_size = options->language == LANGUAGE_OPENCL;
+  if (options->language == LANGUAGE_OPENCL) program->semantics.positions = &opencl_positions;
   VEC_EACH (read, lowerer->unit->files) VEC_PUSH(arena, program->files, *read);
   program->unit = lowerer->unit;
   find_kernels(lowerer);

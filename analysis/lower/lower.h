@@ -4,12 +4,14 @@
 #pragma once
 #include "analysis/analysis.h"
 #include "analysis/ir/code.h"
+#include "analysis/ir/positions.h"
 
 // What a language promises, where languages differ.
 typedef struct {
   bool has_any_warp_size;      // the code may be written for any chip's
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned
   const char *lane_order; // what costs assume about the threads that share a warp, where the language leaves it open
+  const PositionNames *positions; // NULL for CUDA's
 } Semantics;
 
 // A kernel's definition, whether or not anything launches it.

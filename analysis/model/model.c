@@ -1,11 +1,12 @@
 #include "analysis/model/model.h"
 
 static const Term *variable(Model *model, AtomKind kind, int axis, int64_t count) {
-  static const char *const names[][3] = {{"threadIdx.x", "threadIdx.y", "threadIdx.z"},
-                                         {"blockIdx.x", "blockIdx.y", "blockIdx.z"}};
+  const PositionNames *names = model->kernel->positions;
   Range range = {0, count == INT64_MAX ? INT64_MAX : greater(count, 1) - 1};
-  return term_atom(&model->terms,
-                   (Atom){.kind = kind, .value = axis, .name = names[kind == ATOM_BLOCK][axis], .range = range});
+  return term_atom(&model->terms, (Atom){.kind = kind,
+                                         .value = axis,
+                                         .name = (kind == ATOM_BLOCK ? names->block : names->thread)[axis],
+                                         .range = range});
 }
 
 static bool supply_thread_ids(Evaluator *evaluator, const Atom *atom, Batch *batch) {

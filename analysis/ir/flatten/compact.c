@@ -155,6 +155,7 @@ const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
                      .is_explained = flattener->shape->is_explained,
                      .steps = flattener->steps,
                      .target = flattener->shape->target,
+                     .positions = shape_positions(flattener->shape),
                      .exited_threads_excused = flattener->shape->exited_threads_excused,
                      .stores_pointers = flattener->stores_pointers};
   graph_init(&kernel->graph, arena);

@@ -9,16 +9,23 @@ typedef struct {
   uint32_t next_argument;
 } Entry;
 
+static Unknown launch_unknown_at(const Entry *entry, ValueId id) {
+  Unknown unknown = entry->launch->unknowns.items[graph_at(&entry->launch->graph, id)->value];
+  for (int axis = 0; axis < 3 && unknown.kind == UNKNOWN_GRID; axis++) {
+    if (entry->launch->grid[axis] == id) unknown.name = shape_positions(entry->flattener->shape)->grid[axis];
+  }
+  return unknown;
+}
+
 static void copy_formulas(Entry *entry) {
   const Graph *source = &entry->launch->graph;
   entry->values = ARENA_ARRAY(entry->flattener->arena, ValueId, source->instructions.count);
   for (ValueId id = 1; id < source->instructions.count; id++) {
     Instruction instruction = *graph_at(source, id);
     for (int i = 0; i < MAX_OPERANDS; i++) instruction.operands[i] = entry->values[instruction.operands[i]];
-    entry->values[id] =
-        instruction.op == OP_PARAMETER
-            ? unknown_named(entry->flattener, entry->launch->unknowns.items[instruction.value], instruction.operands[0])
-            : graph_pure(&entry->flattener->graph, instruction);
+    entry->values[id] = instruction.op == OP_PARAMETER
+                            ? unknown_named(entry->flattener, launch_unknown_at(entry, id), instruction.operands[0])
+                            : graph_pure(&entry->flattener->graph, instruction);
   }
 }
 
@@ -70,7 +77,8 @@ static void bind_shape(Entry *entry) {
     bool usable = size && !graph_equals(&flattener->graph, size, 0);
     flattener->grid[axis] =
         usable ? size
-               : unknown_named(flattener, (Unknown){UNKNOWN_GRID, extent_name(UNKNOWN_GRID, axis), SCALAR_U32}, 0);
+               : unknown_named(flattener,
+                               (Unknown){UNKNOWN_GRID, shape_positions(flattener->shape)->grid[axis], SCALAR_U32}, 0);
   }
   if (!flattener->shape->replaces_block) flattener->shared_bytes = entry->values[launch->shared_bytes];
   VEC_EACH (condition, launch->conditions) {

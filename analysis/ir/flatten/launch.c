@@ -79,7 +79,9 @@ static ValueId import_extent(Importer *importer, ValueId id, UnknownKind kind, i
   ValueId formula = import(importer, id, 0);
   if (formula) return formula;
   Launch *launch = importer->launch;
-  VEC_PUSH(importer->arena, launch->unknowns, (Unknown){kind, extent_name(kind, axis), SCALAR_U32});
+  static const char *const block_sizes[] = {"blockDim.x", "blockDim.y", "blockDim.z"};
+  const char *name = (kind == UNKNOWN_GRID ? default_position_names.grid : block_sizes)[axis];
+  VEC_PUSH(importer->arena, launch->unknowns, (Unknown){kind, name, SCALAR_U32});
   ValueId unknown = graph_pure(
       &launch->graph, (Instruction){.op = OP_PARAMETER, .type = SCALAR_U32, .value = launch->unknowns.count - 1});
   stand_for(importer, unknown, id);

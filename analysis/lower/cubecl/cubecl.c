@@ -34,6 +34,10 @@ static void report_lost_kernels(Crate *crate, const Phrase *phrase) {
 
 Program *cubecl_lower_file(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
   Program *program = ARENA_NEW(arena, Program);
+  static const PositionNames positions = {{"UNIT_POS_X", "UNIT_POS_Y", "UNIT_POS_Z"},
+                                          {"CUBE_POS_X", "CUBE_POS_Y", "CUBE_POS_Z"},
+                                          {"CUBE_COUNT_X", "CUBE_COUNT_Y", "CUBE_COUNT_Z"}};
+  program->semantics.positions = &positions;
   program->semantics.exited_threads_excused = true;
   SourceFile *prelude = source_create(arena, "/prelude.rs", cubecl_prelude, (uint32_t)strlen(cubecl_prelude));
   prelude->built_in = true;

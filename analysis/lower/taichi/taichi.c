@@ -189,6 +189,9 @@ static void compile_the_rest(Explorer *explorer) {
 
 Program *taichi_lower_file(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
   Program *program = ARENA_NEW(arena, Program);
+  static const PositionNames positions = {
+      {"thread", "thread.y", "thread.z"}, {"block", "block.y", "block.z"}, {"blocks", "blocks.y", "blocks.z"}};
+  program->semantics.positions = &positions;
   program->semantics.exited_threads_excused = true;
   Explorer explorer = {
       .evaluator = {

@@ -86,6 +86,10 @@ static Function *instantiate(KernelDefinition *definition, Problem *problem) {
 
 Program *wgsl_lower_file(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
   Program *program = ARENA_NEW(arena, Program);
+  static const PositionNames positions = {{"local_invocation_id.x", "local_invocation_id.y", "local_invocation_id.z"},
+                                          {"workgroup_id.x", "workgroup_id.y", "workgroup_id.z"},
+                                          {"num_workgroups.x", "num_workgroups.y", "num_workgroups.z"}};
+  program->semantics.positions = &positions;
   program->semantics.lane_order = "lanes follow local_invocation_index, which WGSL does not promise";
   Module *module = ARENA_NEW(arena, Module);
   *module = (Module){.arena = arena, .options = options, .program = program};
