@@ -25,6 +25,26 @@ static Mention read_mention(Arena *arena, const Token *name) {
   return mention;
 }
 
+// In WGSL's `name : array<array<T, columns>, rows>;` each extent follows a comma, and the innermost comes first.
+static Mention read_array_type(Arena *arena, const Token *name) {
+  Mention mention = {.name = name}, none = mention;
+  uint32_t rank = 0;
+  for (const Token *type = name + 2; name[1].word == ':' && token_is(type, "array") && type[1].word == '<'; type += 2)
+    rank++;
+  for (uint32_t i = 0; i < rank; i++) VEC_PUSH(arena, mention.subscripts, (TokenRange){0});
+  const Token *first = NULL;
+  for (const Token *token = name; token->word != ';' && token->word != WORD_END; token++) {
+    if (token->word == '(' && token_closer(token)) token = token_closer(token);
+    if (token->word == ',' && (first || !rank)) return none;
+    if (token->word == ',') first = token + 1;
+    if (token->word != '>' || !first) continue;
+    if (token == first) return none;
+    mention.subscripts.items[--rank] = (TokenRange){first, token};
+    first = NULL;
+  }
+  return rank ? none : mention;
+}
+
 static const char *on_line(const Bench *bench, Span span, const char *what) {
   if (!span_is_in(span, bench->file->path)) return arena_printf(bench->arena, "another file %s", what);
   return arena_printf(bench->arena, "line %u %s", span_start(span).line, what);
@@ -207,19 +227,36 @@ static int compare_mentions(const void *left, const void *right) {
   return (a->name > b->name) - (a->name < b->name);
 }
 
+// Where the array can be named. Returns why that is not clear, or NULL.
+static const char *find_scope(const Bench *bench, TokenList tokens, const Token *name, TokenRange *scope) {
+  *scope = (TokenRange){name + 1, &VEC_LAST(tokens)};
+  if (bench_language(bench) == LANGUAGE_WGSL) {
+    for (const Token *token = tokens.items; token < name; token++) {
+      if (token->text == name->text) return on_line(bench, token->span, "names it ahead of its declaration");
+    }
+    return NULL;
+  }
+  if (!is_in_function(name)) return "it is declared outside a function, so other code may rely on its layout";
+  scope->end = token_closer(token_enclosing_brace(name));
+  return scope->end && braces_balance(tokens) ? NULL : "the file's brackets do not pair up, so its scope is not clear";
+}
+
 const char *array_find(const Bench *bench, const AccessReport *access, SharedArray *array) {
+  Language language = bench_language(bench);
+  if (language == LANGUAGE_TAICHI || language == LANGUAGE_CUBECL) return "lanewise does not edit Python or Rust arrays";
   TokenList tokens = tokens_read(bench->arena, bench->file);
   const Token *name = token_at(tokens, access->declaration.begin);
   while (name->word != WORD_END && name->span.end < access->declaration.end && !token_is(name, access->base)) name++;
   *array = (SharedArray){0};
-  if (token_is(name, access->base)) array->declarator = read_mention(bench->arena, name);
+  if (token_is(name, access->base))
+    array->declarator = (language == LANGUAGE_WGSL ? read_array_type : read_mention)(bench->arena, name);
   if (!array->declarator.subscripts.count)
     return "it is dynamic, or not declared as an array with its size in brackets";
-  if (!is_in_function(name)) return "it is declared outside a function, so other code may rely on its layout";
-  const Token *end = token_closer(token_enclosing_brace(name));
-  if (!end || !braces_balance(tokens)) return "the file's brackets do not pair up, so its scope is not clear";
+  TokenRange scope;
+  const char *refusal = find_scope(bench, tokens, name, &scope);
+  if (refusal) return refusal;
   Search search = {bench, array, access->declaration, tokens, helpers_read(bench->arena, tokens), {0}};
-  const char *refusal = find_uses(&search, name, (TokenRange){name + 1, end});
+  refusal = find_uses(&search, name, scope);
   if (array->uses.count) qsort(array->uses.items, array->uses.count, sizeof *array->uses.items, compare_mentions);
   if (!refusal) refusal = find_outside_use(&search);
   return refusal ? refusal : find_hidden_access(bench, array, access->declaration);

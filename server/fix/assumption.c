@@ -1,10 +1,11 @@
-// Turns the condition of a `needs-assumption` note into an assert at the top of its kernel.
+// Turns the condition of a `needs-assumption` note into an assert, or into a comment where the language has none.
+#include "grammar/base/text.h"
 #include "server/base/strings.h"
 #include "server/fix/fix.h"
 #include "server/fix/tokens.h"
 #include "server/fix/trial.h"
 
-static const char condition_prefix[] = "unless ";
+static const char condition_prefix[] = "unless ", conjunction[] = " and ";
 
 bool issue_wants_assertion(const Issue *issue) {
   return issue->kernel && string_equal(issue->finding.rule->id, "needs-assumption") &&
@@ -13,10 +14,14 @@ bool issue_wants_assertion(const Issue *issue) {
 
 static const char *condition_of(Arena *arena, const Finding *finding) {
   const char *text = finding->message + strlen(condition_prefix);
-  size_t length = 0;
-  for (int depth = 0; text[length] && (depth || text[length] != ','); length++)
-    depth += (text[length] == '(') - (text[length] == ')');
-  return arena_string(arena, text, length);
+  Text condition = {.arena = arena};
+  for (int depth = 0; *text && (depth || *text != ','); text++) {
+    depth += (*text == '(') - (*text == ')');
+    bool joins = string_starts_with(text, conjunction);
+    text_printf(&condition, joins ? " && " : "%c", *text);
+    if (joins) text += strlen(conjunction) - 1;
+  }
+  return text_string(&condition);
 }
 
 static const Token *find_body(TokenList tokens, const KernelReport *kernel) {
@@ -26,10 +31,24 @@ static const Token *find_body(TokenList tokens, const KernelReport *kernel) {
                                                                                                : NULL;
 }
 
-// Each new line is ended as the file's are. The assert goes before the first statement, and is indented like it.
+static const char *line_end_of(const SourceFile *file) { return strstr(file->text, "\r\n") ? "\r\n" : "\n"; }
+
+// The comment goes above the line that names the kernel, and is indented like it.
+static EditList comment_edits(const Bench *bench, Span name, const char *condition) {
+  uint32_t at = bench->file->line_starts.items[span_start(name).line - 1];
+  const char *indent = bench->file->text + at, *marker = bench_language(bench) == LANGUAGE_TAICHI ? "#" : "//";
+  EditList edits = {0};
+  VEC_PUSH(bench->arena, edits,
+           (Edit){at, at,
+                  arena_printf(bench->arena, "%.*s%s lanewise: assume %s%s", (int)strspn(indent, " \t"), indent, marker,
+                               condition, line_end_of(bench->file))});
+  return edits;
+}
+
+// The assert goes before the first statement, and is indented like it.
 static EditList assertion_edits(Arena *arena, const Token *body, const char *condition) {
   const SourceFile *file = body->span.file;
-  const char *line_end = strstr(file->text, "\r\n") ? "\r\n" : "\n";
+  const char *line_end = line_end_of(file);
   EditList edits = {0};
   uint32_t top = file->line_starts.items[0], brace_line = span_start(body->span).line;
   if (!strstr(file->text, "assert.h>") && !strstr(file->text, "<cassert>"))
@@ -47,7 +66,7 @@ static EditList assertion_edits(Arena *arena, const Token *body, const char *con
 
 static const char *verify(const Bench *bench, EditList edits, const Finding *note) {
   Trial trial;
-  if (bench_is_opencl(bench)) return "OpenCL C has no assert";
+
   if (!trial_open(&trial, bench, edits, true)) return trial_cancelled;
   uint32_t moved = note->span.begin;
   if (span_is_in(note->span, bench->file->path)) moved = edits_shift(edits, moved);
@@ -59,15 +78,16 @@ static const char *verify(const Bench *bench, EditList edits, const Finding *not
 }
 
 Fix fix_assertion(Arena *arena, const CheckRequest *request, const Results *results, const Issue *issue) {
-  Fix fix = {.subject = issue->kernel->span, .refusal = "the condition cannot be asserted in this kernel"};
+  Fix fix = {.subject = issue->kernel->span, .refusal = "the condition cannot be stated in this kernel"};
   const char *condition = condition_of(arena, &issue->finding);
-  const Token *body = find_body(tokens_read(arena, fix.subject.file), issue->kernel);
   Bench bench;
-  if (!body || !assumption_is_expression(condition) || !bench_open(&bench, arena, request, results, fix.subject.file))
+  if (!assumption_is_expression(condition) || !bench_open(&bench, arena, request, results, fix.subject.file))
     return fix;
-  fix.edits = assertion_edits(arena, body, condition);
+  const Token *body = bench_can_assert(&bench) ? find_body(tokens_read(arena, fix.subject.file), issue->kernel) : NULL;
+  fix.edits = body ? assertion_edits(arena, body, condition) : comment_edits(&bench, fix.subject, condition);
   fix.refusal = verify(&bench, fix.edits, &issue->finding);
   bench_close(&bench);
-  if (!fix.refusal) fix.title = arena_printf(arena, "Assert %s in %s", condition, issue->kernel->name);
+  if (!fix.refusal)
+    fix.title = arena_printf(arena, "%s %s in %s", body ? "Assert" : "Assume", condition, issue->kernel->name);
   return fix;
 }

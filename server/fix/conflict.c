@@ -112,8 +112,11 @@ static const char *swizzle_refusal(const Search *search) {
                             span_start(use->name->span).line);
     }
   }
-  bool can_assert = !bench_is_opencl(bench);
-  return can_assert || layout_has_plain_extent(&search->array) ? NULL : "its last extent may differ in another build";
+  if (bench_language(bench) == LANGUAGE_WGSL && search->array.declarator.subscripts.count > 1)
+    return "its row and column may be of different types";
+  return bench_can_assert(bench) || layout_has_plain_extent(&search->array)
+             ? NULL
+             : "its last extent may differ in another build";
 }
 
 static Candidate find_swizzle(const Search *search) {

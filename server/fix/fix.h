@@ -19,5 +19,5 @@ Fix fix_layout(Arena *arena, const CheckRequest *request, const Results *results
 
 // Whether the issue is a note that names the condition under which it is harmless.
 bool issue_wants_assertion(const Issue *issue);
-// Asserts that condition at the top of the kernel.
+// Asserts that condition at the top of the kernel, or states it in a comment.
 Fix fix_assertion(Arena *arena, const CheckRequest *request, const Results *results, const Issue *issue);

@@ -2,7 +2,7 @@
 
 #include "server/base/strings.h"
 
-enum { MAX_STATIC_SHARED_BYTES = 48 << 10 };
+enum { STATIC_SHARED_KIB = 48, WEBGPU_SHARED_KIB = 16 };
 
 const char trial_cancelled[] = "the check was cancelled";
 
@@ -39,10 +39,13 @@ void bench_close(Bench *bench) {
   results_destroy(bench->proved);
 }
 
-bool bench_is_opencl(const Bench *bench) {
+Language bench_language(const Bench *bench) {
   const Settings *settings = bench->request.settings;
-  Language found = workspace_language(bench->request.workspace, bench->file->path);
-  return (settings->has_language ? settings->language : found) == LANGUAGE_OPENCL;
+  return settings->has_language ? settings->language : workspace_language(bench->request.workspace, bench->file->path);
+}
+
+bool bench_can_assert(const Bench *bench) {
+  return bench_language(bench) == LANGUAGE_CUDA || bench_language(bench) == LANGUAGE_HIP;
 }
 
 bool trial_open(Trial *trial, const Bench *bench, EditList edits, bool proves) {
@@ -109,8 +112,9 @@ static bool loses_a_proof(const KernelReport *before, const KernelReport *after)
 static const char *kernel_harm(const Bench *bench, const Trial *trial, const KernelReport *before,
                                const KernelReport *after) {
   Arena *arena = bench->arena;
-  if (after->shared_bytes > before->shared_bytes && after->shared_bytes > MAX_STATIC_SHARED_BYTES)
-    return arena_printf(arena, "it would take %s past 48 KiB of shared memory", after->name);
+  int limit = bench_language(bench) == LANGUAGE_WGSL ? WEBGPU_SHARED_KIB : STATIC_SHARED_KIB;
+  if (after->shared_bytes > before->shared_bytes && after->shared_bytes > (int64_t)limit << 10)
+    return arena_printf(arena, "it would take %s past %d KiB of shared memory", after->name, limit);
   if (before->complete && !after->complete)
     return arena_printf(arena, "it would leave %s partly analysed", after->name);
   VEC_EACH (finding, after->findings) {

@@ -10,14 +10,16 @@ typedef struct {
 } Fixed;
 
 // Also checks that a second run changes nothing.
-static Fixed fix(Arena *arena, const char *text) {
-  const char *folder = test_folder(arena), *path = test_write(arena, folder, "k.cu", text);
+static Fixed fix_file(Arena *arena, const char *name, const char *text) {
+  const char *folder = test_folder(arena), *path = test_write(arena, folder, name, text);
   Fixed fixed = {.outcome = LANEWISE(folder, "--fix")};
   fixed.text = test_read_file(arena, path);
   LANEWISE(folder, "--fix");
   CHECK_STRING(test_read_file(arena, path), fixed.text);
   return fixed;
 }
+
+static Fixed fix(Arena *arena, const char *text) { return fix_file(arena, "k.cu", text); }
 
 static const char *varied(Arena *arena, const char *old, const char *replacement) {
   return test_replace(arena, CONFLICTED, old, replacement);
@@ -197,4 +199,29 @@ TEST(fix_refuses_flags_that_it_cannot_serve) {
   const char *folder = test_folder(arena);
   CHECK_CONTAINS(LANEWISE(folder, "--facts", "--fix").errors, "--fix needs --check");
   CHECK_CONTAINS(LANEWISE(folder, "--diff", "--shard=1/2").errors, "--diff cannot be used with --shard");
+}
+
+static const char shader[] = "var<workgroup> tile: array<array<f32, 32>, 32>;\n"
+                             "@group(0) @binding(0) var<storage, read_write> result: array<f32>;\n"
+                             "@compute @workgroup_size(32, 32)\n"
+                             "fn flip(@builtin(local_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {\n"
+                             "  tile[id.y][id.x] = f32(id.x);\n"
+                             "  workgroupBarrier();\n"
+                             "  result[group.x * 1024 + id.y * 32 + id.x] = tile[id.x][id.y];\n"
+                             "}\n";
+
+TEST(fix_pads_and_swizzles_workgroup_arrays) {
+  CHECK_STRING(fix_file(arena, "k.wgsl", shader).text, test_replace(arena, shader, "<f32, 32>", "<f32, 33>"));
+  const char *flat = test_replace(arena, shader, "array<array<f32, 32>, 32>", "array<f32, 1024>");
+  flat = test_replace(arena, test_replace(arena, flat, "[id.y][id.x]", "[id.y * 32 + id.x]"), "[id.x][id.y]",
+                      "[id.x * 32 + id.y]");
+  CHECK_CONTAINS(fix_file(arena, "k.wgsl", flat).text, "tile[(id.x * 32 + id.y) ^ ((id.x * 32 + id.y) / 32 % 32)];");
+}
+
+TEST(fix_leaves_a_workgroup_array_that_is_full_or_used_by_rows) {
+  const char *full = test_replace(arena, shader, "32>, 32>", "32>, 128>");
+  CHECK_CONTAINS(fix_file(arena, "k.wgsl", full).outcome.errors, "past 16 KiB");
+  const char *by_rows =
+      test_replace(arena, shader, "workgroupBarrier();", "workgroupBarrier(); let row = &tile[id.y];");
+  CHECK_STRING(fix_file(arena, "k.wgsl", by_rows).text, by_rows);
 }

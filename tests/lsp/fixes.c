@@ -3,12 +3,14 @@
 #include "tests/support/editor.h"
 #include "tests/support/samples.h"
 
-static const cJSON *actions_on(Editor *editor, int line) {
+static const cJSON *actions_in(Editor *editor, const char *file, int line) {
   const char *range = arena_printf(
       editor->arena, "'range': {'start': {'line': %d, 'character': 0}, 'end': {'line': %d, 'character': 99}}", line,
       line);
-  return editor_query(editor, "textDocument/codeAction", "k.cu", range);
+  return editor_query(editor, "textDocument/codeAction", file, range);
 }
+
+static const cJSON *actions_on(Editor *editor, int line) { return actions_in(editor, "k.cu", line); }
 
 // The edits are made last to first, so that each one's range still holds.
 static void apply(Editor *editor, const cJSON *action) {
@@ -59,5 +61,50 @@ TEST(the_assert_action_states_the_assumption_that_a_note_needs) {
   CHECK_EACH(test_json_at(action, "edit.changes")->child, "newText", "#include <assert.h>\n,\tassert(pitch >= 32);\n");
   apply(editor, action);
   CHECK_EACH(actions_on(editor, 3), "title", "");
+  editor_stop(editor);
+}
+
+TEST(a_language_without_assert_gets_the_assumption_as_a_comment) {
+  static const struct {
+    const char *file, *text, *comment;
+  } cases[] = {
+      {"k.cl",
+       "__attribute__((reqd_work_group_size(32, 4, 1)))\n"
+       "kernel void fill(global float *matrix, int pitch) {\n"
+       "  // lanewise: grid 1\n"
+       "  matrix[get_local_id(1) * pitch + get_local_id(0)] = get_local_id(0);\n"
+       "}\n",
+       "// lanewise: assume pitch >= 32\n"},
+      {"k.wgsl",
+       "@group(0) @binding(0) var<storage, read_write> matrix: array<u32>;\r\n"
+       "@group(0) @binding(1) var<storage> pitch: u32;\r\n"
+       "@compute @workgroup_size(32, 4) fn fill(@builtin(global_invocation_id) id: vec3u) {\r\n"
+       "  matrix[id.y * pitch + id.x] = id.x;\r\n"
+       "}\r\n",
+       "// lanewise: assume pitch >= 32 && pitch >= 32*num_workgroups.x\r\n"},
+      {"k.rs",
+       "// lanewise: block 32,4\n"
+       "#[cube(launch)]\n"
+       "fn fill(matrix: &mut Array<u32>, pitch: u32) {\n"
+       "    matrix[ABSOLUTE_POS_Y * pitch + ABSOLUTE_POS_X] = UNIT_POS_X;\n"
+       "}\n",
+       "// lanewise: assume pitch >= 32 && pitch >= 32*CUBE_COUNT_X\n"},
+      {"k.py",
+       "@ti.kernel\n"
+       "def fill(matrix: ti.types.ndarray(ti.i32, 1), pitch: int):\n"
+       "    for row, column in ti.ndrange(4, 32):\n"
+       "        matrix[row * pitch + column] = column\n",
+       "    # lanewise: assume pitch >= 32\n"},
+  };
+  Editor *editor = editor_start(arena, "");
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    editor_open(editor, cases[i].file, cases[i].text);
+    editor_await_diagnostics(editor, cases[i].file, "needs-assumption");
+    const cJSON *action = test_json_at(actions_in(editor, cases[i].file, 3), "0");
+    CHECK_CONTAINS(json_string_at(action, "title"), "Assume pitch >= 32");
+    const cJSON *changes = test_json_at(action, "edit.changes");
+    REQUIRE(changes);
+    CHECK_EACH(changes->child, "newText", cases[i].comment);
+  }
   editor_stop(editor);
 }

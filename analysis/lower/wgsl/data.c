@@ -123,10 +123,11 @@ static Datum load_parts(Shader *shader, Datum place) {
 
 Datum datum_load(Shader *shader, Datum datum) {
   if (!datum.is_reference || datum_is_unknown(datum)) return datum;
+  if (shader->is_assumption && !datum.path) return datum_fail(shader, datum.span, "it reads a variable");
   uint32_t parts = layout_parts(datum.layout);
   Datum value = datum;
   if (datum.path && parts) {
-    if (datum.is_storage) copy(shader, datum_declare(shader, NULL, datum.layout), datum);
+    if (datum.is_storage && !shader->is_assumption) copy(shader, datum_declare(shader, NULL, datum.layout), datum);
     value = load_uniform(shader, datum);
   } else if (!datum.path && datum.layout->form != FORM_HANDLE) {
     // Shared memory is read in one access, however many parts there are.

@@ -37,7 +37,7 @@ static Datum subgroup_input(Shader *shader, const char *name, Datum local, Datum
   return datum_combine(shader, OP_ADD, datum_combine(shader, OP_DIVIDE, last, lanes), one);
 }
 
-static Datum built_in_input(Shader *shader, const char *name) {
+Datum shader_built_in(Shader *shader, const char *name) {
   Datum local = axes(shader, OP_THREAD_ID), size = axes(shader, OP_BLOCK_SIZE);
   Datum group = axes(shader, OP_BLOCK_ID), groups = axes(shader, OP_GRID_SIZE);
   if (!strcmp(name, "local_invocation_id")) return local;
@@ -53,13 +53,13 @@ static Datum built_in_input(Shader *shader, const char *name) {
 }
 
 static Datum entry_input(Shader *shader, Slot slot) {
-  if (slot.builtin) return built_in_input(shader, slot.builtin);
+  if (slot.builtin) return shader_built_in(shader, slot.builtin);
   if (slot.layout->form != FORM_STRUCT)
     return datum_fail(shader, shader->declaration->name_span, "`%s` is no built-in value", slot.name);
   Datum inputs = datum_declare(shader, slot.name, slot.layout);
   VEC_EACH (member, slot.layout->members)
     datum_store(shader, datum_at(shader, inputs, member->layout, shader_integer(shader, member->offset)),
-                built_in_input(shader, member->builtin ? member->builtin : member->name));
+                shader_built_in(shader, member->builtin ? member->builtin : member->name));
   return inputs;
 }
 
@@ -74,7 +74,10 @@ static void lower_body(Function *function) {
   Routine *routine = function->lower_context;
   Shader *shader = &routine->shader;
   uint32_t number = shader->result->form > FORM_SCALAR;
-  if (function->is_kernel) module_start_invocation(shader);
+  if (function->is_kernel) {
+    shader_add_assumptions(shader, function);
+    module_start_invocation(shader);
+  }
   VEC_EACH (slot, routine->parameters) {
     Datum datum = function->is_kernel
                       ? entry_input(shader, *slot)

@@ -90,6 +90,7 @@ typedef struct {
   VEC(Local) locals;
   const Code *break_target, *continue_target;
   const Layout *result;
+  bool is_assumption; // which is no part of the program, and so touches no memory
 } Shader;
 
 typedef VEC(Datum) DatumList;
@@ -197,7 +198,11 @@ Unit *module_load(Module *module, const SourceFile *file);
 // A host often joins a shader to others, so a missing name is looked for in the workspace. False if none was found.
 bool module_add_companions(Module *module);
 
+// assumptions.c
+void shader_add_assumptions(Shader *entry, const Function *function);
+
 // functions.c
+Datum shader_built_in(Shader *shader, const char *name);
 typedef struct {
   Function function;
   Shader shader;
