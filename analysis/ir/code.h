@@ -20,17 +20,18 @@ typedef enum {
   STORAGE_HOST,           // any other variable of the host: what is read from it is unknown
 } Storage;
 
-typedef struct {
+typedef struct Variable {
   const char *name; // NULL for a temporary
   Span span;
   Storage storage;
   int64_t size; // in bytes; 0 if unknown
   uint32_t alignment;
-  VEC(int64_t) extents;    // of an array, outermost first
-  uint32_t element_size;   // of an array's innermost element, else the variable's size
-  const void *allocation;  // if not NULL, the global variables with this key are views of the same bytes
-  bool is_layout_guessed;  // so its costs are no reason to warn
-  const Code *initializer; // of a STORAGE_FOLDED variable: stores to it
+  VEC(int64_t) extents;         // of an array, outermost first
+  uint32_t element_size;        // of an array's innermost element, else the variable's size
+  const void *allocation;       // if not NULL, the global variables with this key are views of the same bytes
+  bool is_layout_guessed;       // so its costs are no reason to warn
+  const Code *initializer;      // of a STORAGE_FOLDED variable: stores to it
+  const struct Variable *table; // of memory that nothing can change: a STORAGE_FOLDED variable with the same bytes
 } Variable;
 
 // In the comments, brackets hold the operands. They run in order. A node with type SCALAR_VOID has no value.

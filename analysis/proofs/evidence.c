@@ -80,11 +80,47 @@ static bool overlap_recurs(const Judge *judge, const Evidence *evidence, ValuesK
          distance > -(int64_t)kernel_site(kernel, first->instruction)->size && !gains_barrier(judge, evidence, values);
 }
 
+static bool has_barrier_between(const Kernel *kernel, ValueId first, ValueId second) {
+  for (int64_t id = lesser(first, second); id < greater(first, second); id++) {
+    if (kernel_at(kernel, (ValueId)id)->op == OP_BARRIER) return true;
+  }
+  return false;
+}
+
+// The same access through a pointer that may point to several objects, where it points to another. 0 if there is none.
+static ValueId alternative_in(const Judge *judge, ValueId id, uint32_t storage) {
+  const Access *own = judge->access_of[id];
+  for (int direction = -1; direction <= 1; direction += 2) {
+    const Access *first = judge->model->accesses.items, *end = first + judge->model->accesses.count;
+    for (const Access *next = own + direction; next >= first && next < end && next->site == own->site;
+         next += direction) {
+      if (next->object == own->object || next->loop != own->loop ||
+          has_barrier_between(judge->model->kernel, id, next->id))
+        break;
+      if (next->object->storage == storage) return next->id;
+    }
+  }
+  return 0;
+}
+
+// Where a flag picks the buffer, the race may simply move to the other one.
+static bool overlap_moves(const Judge *judge, const Evidence *evidence, ValuesKind values) {
+  for (uint32_t storage = 0; storage < judge->model->kernel->objects.count; storage++) {
+    Evidence moved = *evidence;
+    for (int i = 0; i < 2; i++)
+      moved.sightings[i].instruction = alternative_in(judge, evidence->sightings[i].instruction, storage);
+    if (moved.sightings[0].instruction && moved.sightings[1].instruction &&
+        guard_holds(judge, values, moved.sightings) && overlap_recurs(judge, &moved, values))
+      return true;
+  }
+  return false;
+}
+
 static bool recurs(const Judge *judge, FaultKind kind, const Evidence *evidence, ValuesKind values) {
   const Sighting *first = &evidence->sightings[0], *second = &evidence->sightings[1];
   const Kernel *kernel = judge->model->kernel;
   int64_t offset = 0;
-  if (!guard_holds(judge, values, first)) return false;
+  if (!guard_holds(judge, values, first)) return kind == FAULT_RACE && overlap_moves(judge, evidence, values);
   if (kind == FAULT_DIVERGENT_BARRIER || kind == FAULT_SHUFFLE_MASK) {
     const Term *mask = model_value(judge->model, kernel_at(kernel, first->instruction)->operands[0]);
     return !(mask->depends & (ON_PARAMETER | ON_OPAQUE)) &&

@@ -140,13 +140,38 @@ static Loaded access_private(Flattener *flattener, uint32_t place, ValueId offse
   return (Loaded){0};
 }
 
+// The integer that a load from an immutable table gives; 0 if that is not followed.
+static ValueId table_entry(Flattener *flattener, const Variable *variable, ValueId offset, const Transfer *transfer) {
+  if (!variable || !variable->table || transfer->site.kind != ACCESS_LOAD || transfer->type == SCALAR_VOID ||
+      scalar_is_float(transfer->type) || graph_at(&flattener->graph, offset)->is_data)
+    return 0;
+  const Contents *contents = place_contents(flattener, place_of_variable(flattener, variable->table));
+  int64_t at = 0;
+  Value entry = {0};
+  if (graph_is_constant(&flattener->graph, offset, &at)) {
+    if (at >= 0 && at < variable->size) entry = contents_read(flattener, contents, at, transfer->type);
+    return graph_is_constant(&flattener->graph, entry.bits, &at) ? entry.bits : 0;
+  }
+  if (contents->count == 1 && contents->cells[0].size >= variable->size &&
+      graph_equals(&flattener->graph, contents->cells[0].value.bits, 0))
+    return graph_constant(&flattener->graph, bits_type(transfer->type), 0);
+  if (contents->count <= MAX_TABLE_CELLS && (int64_t)contents->count * transfer->site.size == variable->size)
+    entry = read_table(flattener, contents, offset, transfer->type);
+  return entry.object ? 0 : entry.bits;
+}
+
+static Loaded access_memory(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer) {
+  ValueId loaded = emit_access(flattener, place, offset, transfer, stored_bits(flattener, transfer));
+  ValueId known = table_entry(flattener, flattener->places.items[place].variable, offset, transfer);
+  return (Loaded){.value.bits = known ? known : loaded};
+}
+
 static Loaded access_place(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer) {
   const Place *target = &flattener->places.items[place];
   if (target->object.kind == OBJECT_NULL || target->kind == PLACE_FUNCTION)
     return (Loaded){.value.bits =
                         emit_unknown(flattener, transfer->type, SCOPE_THREAD, "it is read through a null pointer")};
-  if (target->kind == PLACE_MEMORY)
-    return (Loaded){.value.bits = emit_access(flattener, place, offset, transfer, stored_bits(flattener, transfer))};
+  if (target->kind == PLACE_MEMORY) return access_memory(flattener, place, offset, transfer);
   if (transfer->site.kind != ACCESS_ATOMIC) return access_private(flattener, place, offset, transfer);
   place_forget(flattener, place_pointer(flattener, place), "an atomic changes it");
   return (Loaded){0};

@@ -5,7 +5,7 @@
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 
-enum { MAX_FOLDED_NODES = 2000 };
+enum { MAX_TABLE_BYTES = 1024, MAX_FOLDED_NODES = 2000 };
 
 // One declarator of a variable.
 typedef struct {
@@ -148,6 +148,18 @@ static Variable *declared_variable(Env *env, const Declared *declared, Storage s
   return variable;
 }
 
+// A small table in device memory is read like any memory, but what it holds is known.
+static const Variable *known_table(Env *env, Declared *declared, const Variable *variable) {
+  unsigned qualifiers = declared->type->qualifiers;
+  bool is_immutable =
+      (qualifiers & QUALIFIERS_CV) == QUALIFIER_CONST || (is_opencl(env) && qualifiers & QUALIFIER_CONSTANT);
+  if (!is_immutable || !declared->initializer || variable->size <= 0 || variable->size > MAX_TABLE_BYTES) return NULL;
+  Variable *table = declared_variable(env, declared, STORAGE_FOLDED);
+  table->initializer =
+      initialize_declared(env, declared, value_place(declared->type, code_address(env->arena, table), table->span));
+  return table;
+}
+
 // Fills in the entity, and returns what must run where the variable is declared.
 static const Code *define_variable(Env *env, Entity *entity, Declared *declared) {
   Storage storage = storage_of(env, declared);
@@ -165,6 +177,7 @@ static const Code *define_variable(Env *env, Entity *entity, Declared *declared)
   Value target = value_place(declared->type, entity->code, variable->span);
   if (storage == STORAGE_FOLDED)
     variable->initializer = constant ? value_store(env, target, constant) : initialize_declared(env, declared, target);
+  if (storage == STORAGE_CONSTANT || storage == STORAGE_GLOBAL) variable->table = known_table(env, declared, variable);
   if (storage != STORAGE_PRIVATE) return code_nothing(env);
   Code *declare = code_leaf(env->arena, CODE_DECLARE, SCALAR_VOID);
   declare->variable = variable;
