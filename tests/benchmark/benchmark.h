@@ -24,7 +24,8 @@ double percentile(double *values, uint32_t count, double share);
 // benchmark.
 bool measure_program(const Bench *bench, const char *folder, const char *const *arguments, int worst_status,
                      Usage *usage);
-Usage measure_check(const Bench *bench, const char *folder);
+// Outside a repository, headers are looked for under the folder that the check is run `from`.
+Usage measure_check(const Bench *bench, const char *from, const char *folder);
 // `peer` names what `theirs` was measured on; a `theirs` of 0 was not measured.
 void print_row(const char *work, const char *unit, double ours, const char *peer, double theirs);
 

@@ -49,7 +49,7 @@ static double parse_folder(const Bench *bench, const char *folder, size_t *bytes
 void measure_folder(const Bench *bench, const char *folder, double compiler_seconds) {
   Arena *arena = bench->arena;
   const char *work = arena_printf(arena, "`%s`: cold check", path_name(folder));
-  Usage usage = measure_check(bench, folder);
+  Usage usage = measure_check(bench, ".", folder);
   size_t bytes = 0;
   double parse_seconds = parse_folder(bench, folder, &bytes);
   print_row(work, "s", usage.seconds, "`nvcc -c` of one file", compiler_seconds);

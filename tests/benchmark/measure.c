@@ -37,9 +37,9 @@ bool measure_program(const Bench *bench, const char *folder, const char *const *
   return true;
 }
 
-Usage measure_check(const Bench *bench, const char *folder) {
+Usage measure_check(const Bench *bench, const char *from, const char *folder) {
   Usage usage;
-  if (!measure_program(bench, folder, ARGUMENTS(lanewise_program, "--check"), 1, &usage))
+  if (!measure_program(bench, from, ARGUMENTS(lanewise_program, "--check", folder), 1, &usage))
     give_up("cannot run %s", lanewise_program);
   return usage;
 }

@@ -87,7 +87,7 @@ void measure_scaling(const Bench *bench) {
     for (int large = 0; large < 2; large++) {
       VEC_PUSH(arena, folders, test_folder(arena));
       projects[i].write(arena, VEC_LAST(folders), projects[i].size * (large ? FACTOR : 1));
-      usages[large] = measure_check(bench, VEC_LAST(folders));
+      usages[large] = measure_check(bench, VEC_LAST(folders), ".");
     }
     const char *work = arena_printf(arena, "%u %s", projects[i].size * FACTOR, projects[i].what);
     const char *peer = arena_printf(arena, "for %u", projects[i].size);
