@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_PROBLEMS = 20, TOKENS_BETWEEN_CHECKS = 4096 };
+enum { MOST_PROBLEMS = 20, TOKENS_BETWEEN_CHECKS = 512 };
 
 void preprocessor_problem(Preprocessor *self, Span span, const char *format, ...) {
   if (self->unit->problems.count >= MOST_PROBLEMS && !self->stopped) return;
@@ -53,11 +53,12 @@ static inline void emit(Preprocessor *self, Token token) {
   token_buffer_push(self->output, token);
 }
 
+static bool is_cancelled(const Preprocessor *self) { return self->options->cancelled && *self->options->cancelled; }
+
 void preprocessor_check_limits(Preprocessor *self, Span span) {
-  const atomic_bool *cancelled = self->options->cancelled;
   if (self->stopped) return;
   bool too_long = self->output->count > LIMIT_UNIT_TOKENS, too_slow = self->all_macro_tokens > LIMIT_ALL_MACRO_TOKENS;
-  self->stopped = too_long || too_slow || (cancelled && *cancelled);
+  self->stopped = too_long || too_slow || is_cancelled(self);
   if (too_long)
     preprocessor_problem(self, span, "the file and its headers pass the limit of %d tokens", LIMIT_UNIT_TOKENS);
   else if (too_slow)
@@ -111,7 +112,7 @@ void preprocessor_run(Preprocessor *self, Lexer lexer, TokenBuffer *output) {
   self->files[0] = (OpenFile){.lexer = lexer, .definitions = self->definitions};
   self->file_count = 1;
   self->output = output;
-  self->stopped = false;
+  self->stopped = is_cancelled(self);
   uint32_t steps = 0;
   for (Token token = next_token(self); token.word != WORD_END; token = next_token(self)) {
     bool expands = token.kind == TOKEN_NAME && macro_is_defined(self, &token);
@@ -160,6 +161,8 @@ void preprocess_unit(Unit *unit, Symbols *symbols, const SourceFile *root, const
   preprocessor_run(&self, lexer_open(symbols, root), user);
   self.in_prelude = self.in_section = true;
   sections_read(&self, prelude);
+  // The next edit waits for a cancelled run to end, so nothing is left for it to do.
+  if (is_cancelled(&self)) prelude->count = user->count = 0;
   finish(&self);
 }
 
