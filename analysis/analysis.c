@@ -68,15 +68,15 @@ static void report_problem(Run *run, Problem problem) {
 typedef struct {
   uint32_t first;
   uint64_t steps;
-  bool has_trap;
-  KernelReport trap; // an instance that only traps stands for the kernel if no other does more
+  bool has_idle;
+  KernelReport idle; // an instance that never works stands for the kernel if no other does more
 } Tally;
 
 static void analyse_launch(Run *run, const Launch *launch, Tally *tally) {
   KernelReport kernel = instance_analyse(run->arena, launch, run->base, run->options, &tally->steps);
-  if (kernel.only_traps) {
-    if (!tally->has_trap) tally->trap = kernel;
-    tally->has_trap = true;
+  if (kernel.never_works) {
+    if (!tally->has_idle) tally->idle = kernel;
+    tally->has_idle = true;
     return;
   }
   for (uint32_t i = tally->first; i < run->report->kernels.count; i++) {
@@ -140,10 +140,10 @@ static void analyse_subject(Run *run, const Subject *subject) {
     return;
   }
   analyse_launches(run, subject->launches, &tally);
-  if (run->report->kernels.count == tally.first && !tally.has_trap && subject->definition)
+  if (run->report->kernels.count == tally.first && !tally.has_idle && subject->definition)
     analyse_unlaunched(run, subject->definition, &tally);
-  if (run->report->kernels.count == tally.first && tally.has_trap)
-    VEC_PUSH(run->arena, run->report->kernels, tally.trap);
+  if (run->report->kernels.count == tally.first && tally.has_idle)
+    VEC_PUSH(run->arena, run->report->kernels, tally.idle);
 }
 
 const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {

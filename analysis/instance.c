@@ -58,13 +58,28 @@ static void sift_faults(const Kernel *kernel, Facts *facts, const Kernel *other,
   facts->unknown = "it races under the guessed block, but not under every other; state the block's shape";
 }
 
+// The host's checks may rule out the block that was guessed.
+static const Facts *facts_under_possible_guess(Instance *instance, FactsDepth depth) {
+  const Facts *facts = facts_of(instance, instance->shaped.kernel, depth);
+  ShapedKernel other;
+  for (uint32_t index = 0; facts->is_impossible && instance->shaped.is_guessed &&
+                           shape_alternative(instance->scratch, instance->launch, &instance->shaped, index, &other);
+       index++) {
+    const Facts *others = other.kernel ? facts_of(instance, other.kernel, depth) : facts;
+    if (others->is_impossible) continue;
+    instance->shaped = other;
+    return others;
+  }
+  return facts;
+}
+
 // An error must not rest on a guess. A shape under which the kernel has no fault is a better guess; failing that, a
 // fault counts only if every ordinary shape has it.
 static const Facts *facts_under_best_guess(Instance *instance) {
   FactsDepth depth = instance->options->skip_proofs       ? DEPTH_FAST
                      : instance->options->skip_uniqueness ? DEPTH_FINDINGS
                                                           : DEPTH_ALL;
-  const Facts *facts = facts_of(instance, instance->shaped.kernel, depth);
+  const Facts *facts = facts_under_possible_guess(instance, depth);
   if (!(instance->shaped.is_guessed || instance->shaped.shape.lanes_guessed) || !has_alarm(facts)) return facts;
   Facts *sifted = arena_copy(instance->scratch, facts, 1, sizeof *facts);
   sifted->faults.items = arena_copy(instance->scratch, facts->faults.items, facts->faults.count, sizeof(Fault));
@@ -72,11 +87,12 @@ static const Facts *facts_under_best_guess(Instance *instance) {
   for (uint32_t index = 0; shape_alternative(instance->scratch, instance->launch, &instance->shaped, index, &other);
        index++) {
     const Facts *others = other.kernel ? facts_of(instance, other.kernel, DEPTH_FAULTS) : NULL;
-    if (others && !has_alarm(others)) {
+    if (!others || others->is_impossible) continue;
+    if (!has_alarm(others)) {
       instance->shaped = other;
       return facts_of(instance, other.kernel, depth);
     }
-    if (others) sift_faults(instance->shaped.kernel, sifted, other.kernel, others);
+    sift_faults(instance->shaped.kernel, sifted, other.kernel, others);
   }
   return sifted;
 }
@@ -143,7 +159,7 @@ static void describe_verdict(const Instance *instance, const Facts *facts, Kerne
   Arena *arena = instance->arena;
   ValueId gap = kernel_first_opaque(kernel) ? kernel_first_opaque(kernel) : kernel_certain_trap(kernel);
   report->complete = !gap;
-  report->only_traps = gap && !kernel_first_opaque(kernel);
+  report->never_works = facts->is_impossible || (gap && !kernel_first_opaque(kernel));
   report->race_free = gap && facts->race_free != VERDICT_NO ? VERDICT_UNKNOWN : facts->race_free;
 
   const Function *function = instance->launch->kernel;

@@ -132,7 +132,7 @@ typedef struct {
   uint32_t grid[3];  // 0 along an axis that is not known
   uint64_t identity; // equal for the same instance under the same launch, whichever file it was reached from
   bool complete;
-  bool only_traps;           // as an instance that is compiled out for this target does
+  bool never_works;          // it only traps, being compiled out for this target, or its launch cannot be reached
   bool has_skipped_launches; // other launches of the kernel are past the limit
   Verdict race_free;
   int64_t shared_bytes; // static shared memory per block

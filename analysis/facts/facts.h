@@ -60,6 +60,7 @@ typedef struct {
   VEC(Fault) faults;
   uint64_t steps; // that the proofs and the searches took
   Verdict race_free;
+  bool is_impossible; // no arguments meet what the launch and the assumptions ask
   StringList assumes;
   const char *unknown;  // why there is no verdict
   ValueId undecided[2]; // the instructions that `unknown` speaks of, or 0

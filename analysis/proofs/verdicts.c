@@ -287,6 +287,7 @@ void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Fact
   proofs_init(&inquiry.proofs, model);
   if (model->premises.count && proofs_refute(&inquiry.proofs, (TermList){0})) {
     facts->unknown = "its assumptions contradict each other";
+    facts->is_impossible = true;
     return;
   }
   glance(&inquiry, true);
