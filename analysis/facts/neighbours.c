@@ -179,8 +179,8 @@ static bool may_be_aligned(const Term *offset, int64_t width) {
 
 uint32_t neighbours_vector(Neighbours *neighbours, const Access *access, bool *is_aligned) {
   const Site *site = access->site;
-  if (access->object->space != SPACE_GLOBAL || site->is_volatile || site->route || site->kind == ACCESS_ATOMIC || site->bulk ||
-      !is_power_of_two(site->size) || !(access->offset->depends & ON_THREAD))
+  if (access->object->space != SPACE_GLOBAL || site->is_volatile || site->route || site->kind == ACCESS_ATOMIC ||
+      site->bulk || !is_power_of_two(site->size) || !(access->offset->depends & ON_THREAD))
     return 0;
   for (int64_t width = lesser(4 * (int64_t)site->size, WIDEST_FUSION); width > site->size; width /= 2) {
     const Term *start = fuse_trips(neighbours->model, access, width);
@@ -197,8 +197,8 @@ uint32_t neighbours_vector(Neighbours *neighbours, const Access *access, bool *i
 
 bool neighbours_fuse(Neighbours *neighbours, const Access *access, Widened *fused) {
   const Site *site = access->site;
-  if (access->object->space != SPACE_SHARED || site->is_volatile || site->route || site->kind == ACCESS_ATOMIC || site->bulk ||
-      !is_power_of_two(site->size))
+  if (access->object->space != SPACE_SHARED || site->is_volatile || site->route || site->kind == ACCESS_ATOMIC ||
+      site->bulk || !is_power_of_two(site->size))
     return false;
   for (int64_t width = WIDEST_FUSION; width >= site->size && width > request_width(site->size, site->alignment);
        width /= 2) {

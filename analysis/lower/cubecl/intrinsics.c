@@ -166,8 +166,9 @@ static const Value *extent(Expander *expander, const Call *call, Arguments given
   int64_t axis = 0;
   if (!cube_want_constant(expander, given[1], &axis))
     return cube_pure(expander, name, &cube_u32, VALUES(expander, given[1]));
-  if (axis < 0 || axis >= MOST_RANK) return cube_fail(expander, call->phrase->span, "a tensor has at most %d axes here", MOST_RANK);
-int64_t count = rank_of(expander, buffer, axis < 1 ? 2 : axis + 1);
+  if (axis < 0 || axis >= MOST_RANK)
+    return cube_fail(expander, call->phrase->span, "a tensor has at most %d axes here", MOST_RANK);
+  int64_t count = rank_of(expander, buffer, axis < 1 ? 2 : axis + 1);
   if (!is_stride || axis != count - 1) {
     Code *size =
         step_argument_named(expander->arena, SCALAR_U32, arena_printf(expander->arena, "%s(%u)", name, (unsigned)axis));
