@@ -13,7 +13,7 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
   bool are_adjacent =
       access->stride.kind == STRIDE_CONSTANT && magnitude(access->stride.bytes) <= greater(access->size, BANK_BYTES);
   const char *cause =
-      are_adjacent ? ": the rows that one warp covers fall into the same banks" : waste_text(context->arena, facts);
+      are_adjacent ? ": the rows that one warp covers fall into the same banks" : waste_text(context, facts);
   if (!*cause)
     cause = arena_printf(context->arena, ": the %s takes %.3g wavefronts, ideal %.3g", access_kind_name(access->kind),
                          access->cost.mean, access->cost.ideal);

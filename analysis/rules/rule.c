@@ -83,13 +83,18 @@ bool fault_is_certain(const RuleContext *context, const Fault *fault, FaultKind 
   return fault->kind == kind && !fault->condition && !context->guessed_instance;
 }
 
-const char *waste_text(Arena *arena, const AccessFacts *facts) {
-  Text text = {.arena = arena};
+const char *waste_text(const RuleContext *context, const AccessFacts *facts) {
+  Text text = {.arena = context->arena};
   Stride stride = facts->report.stride;
   if (stride.kind == STRIDE_SYMBOLIC) text_printf(&text, ": lanes are %s B apart", stride.text);
   if (stride.kind == STRIDE_CONSTANT && stride.bytes)
     text_printf(&text, ": lanes are %" PRId64 " B apart", magnitude(stride.bytes));
-  if (facts->cause) text_printf(&text, text.length ? ", because of `%s`" : ": `%s` spreads the lanes", facts->cause);
+  uint32_t element = kernel_object(context->kernel, facts->instruction)->element_size,
+           size = kernel_site(context->kernel, facts->instruction)->size;
+  if (stride.kind == STRIDE_CONSTANT && magnitude(stride.bytes) == element && size < element)
+    text_printf(&text, ", since each takes only %u B of its element", size);
+  else if (facts->cause)
+    text_printf(&text, text.length ? ", because of `%s`" : ": `%s` spreads the lanes", facts->cause);
   if (facts->unit_step) text_printf(&text, "; its neighbours lie along %s", facts->unit_step);
   return text_string(&text);
 }

@@ -37,7 +37,7 @@ bool fault_is_certain(const RuleContext *context, const Fault *fault, FaultKind 
 // What happened, in one clause: "thread 1 reads s[0] while thread 0 writes it at line 22".
 const char *fault_text(RuleContext *context, const Fault *fault);
 // ": lanes are 128 B apart, because of `32*x`; its neighbours lie along the block's y axis", as far as that is known.
-const char *waste_text(Arena *arena, const AccessFacts *facts);
+const char *waste_text(const RuleContext *context, const AccessFacts *facts);
 
 // Relates the access's suggestion, if it is worth taking, to the kernel's name.
 void rule_suggest(RuleContext *context, Finding *finding, const AccessFacts *facts, const AccessReport *access);

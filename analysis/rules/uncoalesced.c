@@ -36,10 +36,9 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
   if (kernel_object(context->kernel, facts->instruction)->is_layout_guessed) return;
   // The host may well run the lanes along the axis that suits the access.
   if (facts->unit_axis && context->shape_is_open) return;
-  Finding *finding =
-      rule_report(context, &rule_uncoalesced, facts->instruction,
-                  "%s of `%s` takes %.3g sectors per request, ideal %.3g%s", access_kind_name(access->kind),
-                  access->base, access->cost.mean, access->cost.ideal, waste_text(context->arena, facts));
+  Finding *finding = rule_report(
+      context, &rule_uncoalesced, facts->instruction, "%s of `%s` takes %.3g sectors per request, ideal %.3g%s",
+      access_kind_name(access->kind), access->base, access->cost.mean, access->cost.ideal, waste_text(context, facts));
   rule_suggest(context, finding, facts, access);
 }
 

@@ -233,7 +233,7 @@ static void run_serial(Evaluator *self, const Phrase *loop, const Domain *domain
   Value first = is_plain ? domain->begins.items[0] : py_integer(self, 0);
   Value end = is_plain ? py_math(self, OP_ADD, first, domain->digits.items[0].extent) : count_trips(self, domain);
   Value counter =
-      py_declare(self, is_plain && target && *target->text ? target->text : "trip", py_cast(self, SCALAR_I32, first));
+      py_declare(self, is_plain && target && *target->text ? target->text : NULL, py_cast(self, SCALAR_I32, first));
   Mark start = py_mark(self);
   Value current = py_load(self, counter);
   leave_unless(self, py_math(self, OP_LESS, current, end));
