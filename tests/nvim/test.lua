@@ -85,7 +85,8 @@ local shader = '@group(0) @binding(0) var<storage, read_write> p: array<f32>; @c
 assert(filetype_of('d.wgsl', shader) == 'wgsl')
 await('the diagnostics of WGSL', diagnostics, '^uncoalesced@1$')
 
-local script = 'import taichi as ti\nx = ti.field(float, 4096)\n@ti.kernel\ndef k():\n  for i in range(64): x[i * 9] = 0'
+local script = 'import taichi as ti\nx = ti.field(float, 4096)\n'
+  .. '@ti.kernel\ndef k():\n  for i in range(64): x[i * 9] = 0'
 assert(filetype_of('e.py', script) == 'python')
 await('the diagnostics of Taichi', diagnostics, '^uncoalesced@5$')
 
