@@ -20,6 +20,8 @@ typedef struct {
   bool built_in; // part of the prelude: no report ever points into it
 } SourceFile;
 
+typedef VEC(const SourceFile *) SourceList;
+
 // Bytes `begin` up to `end`. A span without a file is nowhere.
 typedef struct {
   const SourceFile *file;

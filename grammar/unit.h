@@ -104,6 +104,7 @@ typedef struct {
   const SourceFile *prelude; // read before the file, as preprocess/sections.h describes; may be NULL
   StringList defines;        // NAME, NAME=VALUE or NAME(ARGS)=VALUE
   StringList include_folders;
+  SourceList leading_files;     // read before the file, as if it included them
   ParseCache *cache;            // may be NULL
   SharedTrees *shared_trees;    // may be NULL
   const atomic_bool *cancelled; // may be NULL

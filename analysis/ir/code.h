@@ -46,6 +46,7 @@ typedef enum {
   CODE_OFFSET,   // [pointer, bytes: i64]
   CODE_HOLD,     // [value]: that value, kept for CODE_HELD
   CODE_HELD,     // what the CODE_HOLD `target` last gave in this call
+  CODE_VARIES,   // [integer]: whether a kernel is being flattened and knows it only at run time
   CODE_ALLOCATE, // [bytes]: a pointer to new global memory
 
   // Memory. `span` is the expression that names the place, and `alignment` what its type demands.

@@ -187,7 +187,8 @@ static void find_bound(Model *model, uint32_t index, LoopModel *solved) {
   ValueId entry = kernel_at(kernel, loop->start)->guard;
   const Term *counter =
       term_atom(&model->terms, (Atom){.kind = ATOM_PLACEHOLDER, .value = -(int64_t)index, .range = RANGE_NATURAL});
-  uint32_t tests = 0;
+  uint32_t tests = 0, bounds = 0;
+  const Term *least = NULL;
   for (ValueId rest = loop->again; rest && rest != entry;) {
     const Instruction *both = kernel_at(kernel, rest);
     ValueId condition = both->op == OP_AND ? both->operands[1] : rest;
@@ -199,6 +200,8 @@ static void find_bound(Model *model, uint32_t index, LoopModel *solved) {
       bool needs_bound = false;
       const Term *passes = *test == model->terms.zero ? *test : passes_of(model, *test, counter, &needs_bound);
       if (passes && range_is_bounded(passes->range) && wraps_within(model, index, passes)) continue;
+      bounds += passes && !needs_bound;
+      if (passes) least = least ? term_extreme(&model->terms, ATOM_MIN, least, passes) : passes;
       if (!passes || (solved->passes && solved->passes->range.high < passes->range.high)) continue;
       solved->passes = passes;
       solved->tests_first = guards_every_effect(kernel, loop, condition);
@@ -206,6 +209,7 @@ static void find_bound(Model *model, uint32_t index, LoopModel *solved) {
     }
   }
   solved->passes_exact = solved->passes && tests == 1;
+  solved->least_passes = solved->passes_exact || bounds == tests ? least : NULL;
 }
 
 static void solve_bound(Model *model, uint32_t index) {
@@ -351,7 +355,7 @@ const Term *translate_carried(Model *model, ValueId id) {
 static const Term *last_trip(Model *model, uint32_t index) {
   const LoopModel *solved = model_loop(model, index);
   const Loop *loop = kernel_loop(model->kernel, index);
-  if (solved->passes_exact) return solved->passes;
+  if (solved->least_passes) return solved->least_passes;
   Atom trips = {.kind = ATOM_UNKNOWN,
                 .value = loop->start,
                 .name = "the loop's number of trips is not known",

@@ -17,8 +17,9 @@ typedef struct {
   const Term *counter; // how many trips went before this one
   const Term *passes;  // at most this many trips go round again; NULL if that is not known
   bool passes_exact;
-  bool tests_first; // no effect runs in the trip that ends the loop, so there `counter < passes`
-  bool needs_bound; // guards alone do not keep the counter within `passes`
+  const Term *least_passes; // the least of its tests' bounds, if each has one: then exactly this many trips go round
+  bool tests_first;         // no effect runs in the trip that ends the loop, so there `counter < passes`
+  bool needs_bound;         // guards alone do not keep the counter within `passes`
 } LoopModel;
 
 // An OP_ACCESS that some thread may run.

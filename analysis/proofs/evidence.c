@@ -173,6 +173,24 @@ static bool needs_long_loop(const Judge *judge, const Evidence *evidence) {
   return false;
 }
 
+// Where a kernel picks its task by `blockIdx.z == 0 ? a : blockIdx.z == 1 ? b : c`, a grid of unknown size may be taken
+// to reach the last task, but not to go past it.
+static bool needs_spare_block(const Judge *judge, const Evidence *evidence) {
+  const Moment *first = &evidence->sightings[0].moment, *second = &evidence->sightings[1].moment;
+  const Term *guard = guard_of(judge, evidence->sightings);
+  TermList conjuncts = term_conjuncts(&guard);
+  for (int axis = 0; axis < 3; axis++) {
+    if (!judge->model->grid[axis]->depends || first->block[axis] == second->block[axis] ||
+        lesser(first->block[axis], second->block[axis]) < 2)
+      continue;
+    VEC_EACH (conjunct, conjuncts) {
+      const Atom *test = term_negated_atom(*conjunct);
+      if (test && test->kind == ATOM_ZERO && (test->depends & ON_POSITION) == (uint32_t)ON_BLOCK_X << axis) return true;
+    }
+  }
+  return false;
+}
+
 static bool has_integer_unknowns(const Kernel *kernel) {
   VEC_EACH (unknown, kernel->unknowns) {
     if (!scalar_is_float(unknown->type) && unknown->kind != UNKNOWN_GRID) return true;
@@ -210,7 +228,8 @@ Doubt judge_evidence(const Judge *judge, FaultKind kind, const Evidence *evidenc
     return DOUBT_UNSEEN;
   if (kind == FAULT_OUT_OF_BOUNDS && unknown_limits_index(judge, judge->access_of[evidence->sightings[0].instruction]))
     return DOUBT_ARGUMENTS;
-  if (kind == FAULT_RACE && needs_long_loop(judge, evidence)) return DOUBT_ARGUMENTS;
+  if (kind == FAULT_RACE && (needs_long_loop(judge, evidence) || needs_spare_block(judge, evidence)))
+    return DOUBT_ARGUMENTS;
   AtomList atoms = {0};
   involved_atoms(judge, kind, evidence, &atoms);
   // What the model could not follow may hide an unknown.

@@ -99,29 +99,48 @@ static int64_t wanted_value(const Model *model, uint32_t index, ValuesKind kind)
   return range_nearest(wanted, unknown->range, unknown->congruence);
 }
 
+static bool try_value(Valuations *valuations, ValuesKind kind, const Term *premise, const Atom *unknown,
+                      int64_t wanted) {
+  int64_t *value = &valuations->values[kind][unknown->value], old = *value;
+  *value = range_nearest(wanted, unknown->range, unknown->congruence);
+  if (evaluate_at(valuations, kind, NULL, premise)) return true;
+  *value = old;
+  return false;
+}
+
+static bool move_by_amount(Valuations *valuations, ValuesKind kind, const Term *premise, const Atom *unknown) {
+  const Atom *test = term_as_atom(premise);
+  int64_t old = valuations->values[kind][unknown->value],
+          slope = test && test->argument_count == 1
+                      ? term_coefficient(test->arguments[0], unknown->term->summands[0].product)
+                      : 0;
+  int64_t miss = slope ? evaluate_at(valuations, kind, NULL, test->arguments[0]) : 0;
+  return slope && magnitude(miss) < INT32_MAX &&
+         try_value(valuations, kind, premise, unknown,
+                   old + (slope > 0 ? -floor_divide(miss, slope) : floor_divide(miss, -slope)));
+}
+
+// A premise such as `n % 16 == 8` has only a tiny round solution, and a value that is meant to be huge must stay so.
+static bool move_to_round(Valuations *valuations, ValuesKind kind, const Term *premise, const Atom *unknown) {
+  int64_t old = valuations->values[kind][unknown->value];
+  for (int64_t rest = HUGE_SIZE; rest && kind >= VALUES_RISING && old >= HUGE_SIZE && old < INT32_MAX; rest /= 2) {
+    if (try_value(valuations, kind, premise, unknown, old - old % HUGE_SIZE + rest)) return true;
+  }
+  for (int shift = 0; shift < 14; shift++) {
+    if (try_value(valuations, kind, premise, unknown, (int64_t)8192 >> (shift + 2) % 14)) return true;
+  }
+  return false;
+}
+
 // Moves one unknown so that a premise holds: by the amount that it is off, or failing that to a round number.
 static void repair(Valuations *valuations, ValuesKind kind, const Term *premise, uint32_t round) {
-  Model *model = valuations->model;
-  int64_t *values = valuations->values[kind];
-  const Atom *test = term_as_atom(premise);
   AtomList atoms = {0};
-  term_atoms(model->arena, premise, ON_PARAMETER, &(Map){0}, &atoms);
+  term_atoms(valuations->model->arena, premise, ON_PARAMETER, &(Map){0}, &atoms);
   for (uint32_t i = 0; i < 2 * atoms.count; i++) {
     const Atom *unknown = atoms.items[(atoms.count - 1 - i % atoms.count + round / 4) % atoms.count];
-    if (unknown->kind != ATOM_PARAMETER) continue;
-    int64_t old = values[unknown->value],
-            slope = test && test->argument_count == 1
-                        ? term_coefficient(test->arguments[0], unknown->term->summands[0].product)
-                        : 0;
-    int64_t miss = slope ? evaluate_at(valuations, kind, NULL, test->arguments[0]) : 0;
-    bool by_amount = i < atoms.count;
-    for (int shift = 0; shift < (by_amount ? slope && magnitude(miss) < INT32_MAX : 14); shift++) {
-      int64_t moved = by_amount ? old + (slope > 0 ? -floor_divide(miss, slope) : floor_divide(miss, -slope))
-                                : (int64_t)8192 >> (shift + 2) % 14;
-      values[unknown->value] = range_nearest(moved, unknown->range, unknown->congruence);
-      if (evaluate_at(valuations, kind, NULL, premise)) return;
-    }
-    values[unknown->value] = old;
+    if (unknown->kind == ATOM_PARAMETER &&
+        (i < atoms.count ? move_by_amount : move_to_round)(valuations, kind, premise, unknown))
+      return;
   }
 }
 

@@ -44,7 +44,8 @@ static void bridge_assembly(Disguise *self, uint32_t at) {
   }
 }
 
-// The grammar has `()` and `[]` as single tokens, and takes `a.operator+(b)` only if the member's name is plain.
+// The grammar has `()` and `[]` as single tokens, and takes the calls `a.operator+(b)` and `operator+(a, b)` only if
+// the name is plain.
 static void bridge_operator(Disguise *self, uint32_t at) {
   uint32_t before = word_before(self->tokens, at, 1);
   uint32_t open = at + 1 + word_in(self->tokens[at + 1].word, WORD_NEW, WORD_DELETE);
@@ -54,7 +55,11 @@ static void bridge_operator(Disguise *self, uint32_t at) {
     self->masks[open + 1].spelling = self->tokens[open].word == '(' ? "()" : "[]";
   }
   uint32_t last = is_pair ? open + 1 : at + 1;
-  if ((before != '.' && before != WORD_ARROW) || last >= self->count || self->tokens[last + 1].word != '(') return;
+  bool is_operand = self->masks[at].in_code && self->tokens[at + 1].kind == TOKEN_PUNCTUATION &&
+                    (before == WORD_RETURN || before == WORD_ELSE || word_among(before, "([{};,=?:+-/!"));
+  if ((before != '.' && before != WORD_ARROW && !is_operand) || last >= self->count ||
+      self->tokens[last + 1].word != '(')
+    return;
   self->masks[at].spelling = "x";
   self->masks[last].spelling = "";
 }

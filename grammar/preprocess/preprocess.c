@@ -158,6 +158,9 @@ void preprocess_unit(Unit *unit, Symbols *symbols, const SourceFile *root, const
   if (options->prelude) preprocessor_run(&self, lexer_open(symbols, options->prelude), prelude);
   self.in_prelude = false;
   define_options(&self, false);
+  VEC_EACH (file, options->leading_files) {
+    if (include_admit(&self, *file, (Span){root, 0, 0})) preprocessor_run(&self, lexer_open(symbols, *file), user);
+  }
   preprocessor_run(&self, lexer_open(symbols, root), user);
   self.in_prelude = self.in_section = true;
   sections_read(&self, prelude);

@@ -274,6 +274,26 @@ static void keep(Stripper *self, Token token) {
     add_attribute(self, ATTRIBUTE_PACKED, 0, 0);
 }
 
+// `struct { ... } typedef name;` becomes `typedef struct { ... } name;`. The typedef is the last token kept.
+static void hoist_typedef(Stripper *self) {
+  enum { LONGEST_BODY = 4096 };
+  Token *tokens = self->tokens, word = tokens[self->kept - 1];
+  uint32_t key = self->kept - 1, depth = 0;
+  do {
+    if (key == 0 || self->kept - key > LONGEST_BODY) return;
+    key--;
+    depth += (uint32_t)((tokens[key].word == '}') - (tokens[key].word == '{'));
+  } while (depth);
+  if (key > 0 && token_is_identifier(&tokens[key - 1])) key--;
+  if (key == 0 || !word_is_class_key(tokens[--key].word)) return;
+  memmove(tokens + key + 1, tokens + key, (self->kept - 1 - key) * sizeof *tokens);
+  tokens[key] = word;
+  for (uint32_t i = self->result.attributes.count; i-- > 0 && self->result.attributes.items[i].before > key;) {
+    Attribute *attribute = &self->result.attributes.items[i];
+    attribute->before += attribute->before < self->kept;
+  }
+}
+
 Stripped extensions_strip(Symbols *symbols, TokenBuffer *tokens, bool is_c) {
   uint32_t count = tokens->count;
   token_buffer_push(tokens, shape_end_token(symbols));
@@ -287,7 +307,9 @@ Stripped extensions_strip(Symbols *symbols, TokenBuffer *tokens, bool is_c) {
       continue;
     }
     if (is_c && is_name_in_c(token)) token->word = WORD_NONE;
+    bool is_late_typedef = token->word == WORD_TYPEDEF && last_kept_word(&self) == '}';
     keep(&self, *token);
+    if (is_late_typedef) hoist_typedef(&self);
     at++;
   }
   tokens->items[self.kept] = tokens->items[count];

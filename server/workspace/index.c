@@ -132,17 +132,30 @@ static bool has_suffix(const char *path, const char *suffix) {
   return length > wanted && path[length - wanted - 1] == '/' && string_equal(path + length - wanted, suffix);
 }
 
+// Whether `copy` is `path` with more folders put in at one place, as a port's `src/xpu/include/a.h` is of
+// `src/include/a.h`.
+static bool is_deeper_copy(const char *copy, const char *path) {
+  size_t fork = 0;
+  for (size_t i = 0; path[i] && path[i] == copy[i]; i++) fork = path[i] == '/' ? i + 1 : fork;
+  return has_suffix(copy + fork - 1, path + fork);
+}
+
 const char *index_find_by_suffix(Index *index, const char *suffix, const char *from) {
   reach(index, STAGE_LISTED);
   while (string_starts_with(suffix, "./") || string_starts_with(suffix, "../")) suffix = strchr(suffix, '/') + 1;
+  const Entry *namesakes = map_find(&index->by_name, path_name(suffix));
   const char *nearest = NULL;
   uint32_t best = 0;
-  for (const Entry *entry = map_find(&index->by_name, path_name(suffix)); entry; entry = entry->namesake) {
+  for (const Entry *entry = namesakes; entry; entry = entry->namesake) {
     if (!has_suffix(entry->path, suffix) || string_equal(entry->path, from)) continue;
     uint32_t depth = path_shared_depth(entry->path, from);
-    if (depth < best) continue;
-    nearest = depth > best ? entry->path : NULL;
-    best = depth;
+    if (depth > best || (depth == best && nearest && strlen(entry->path) < strlen(nearest)))
+      nearest = entry->path, best = depth;
+  }
+  for (const Entry *entry = namesakes; entry && nearest; entry = entry->namesake) {
+    bool is_rival = has_suffix(entry->path, suffix) && !string_equal(entry->path, from) &&
+                    path_shared_depth(entry->path, from) == best;
+    if (is_rival && !is_deeper_copy(entry->path, nearest)) return NULL;
   }
   return nearest;
 }

@@ -286,6 +286,14 @@ static Value run_allocate(Flattener *flattener, const Code *code) {
                 (Place){.object = {.kind = OBJECT_ARGUMENT, .size = size, .alignment = ALLOCATION_ALIGNMENT}}));
 }
 
+static Value run_varies(Flattener *flattener, const Code *code) {
+  int64_t number = 0;
+  bool is_constant =
+      graph_is_constant(&flattener->graph, flatten_number(flattener, code->operands[0], SCALAR_I64), &number);
+  return (Value){.bits =
+                     graph_constant(&flattener->graph, SCALAR_BOOL, flattener->mode == MODE_KERNEL && !is_constant)};
+}
+
 static Value run_leaf(Flattener *flattener, const Code *code) {
   static const UnknownKind symbol_kinds[] = {
       [SYMBOL_MACRO] = UNKNOWN_SYMBOL, [SYMBOL_ARGUMENT] = UNKNOWN_ARGUMENT, [SYMBOL_SIZE] = UNKNOWN_SIZE};
@@ -315,6 +323,7 @@ static Value run(Flattener *flattener, const Code *code) {
   case CODE_OFFSET: return run_offset(flattener, code);
   case CODE_HOLD: return run_hold(flattener, code);
   case CODE_HELD: return run_held(flattener, code);
+  case CODE_VARIES: return run_varies(flattener, code);
   case CODE_ALLOCATE: return run_allocate(flattener, code);
   case CODE_LOAD:
   case CODE_STORE:

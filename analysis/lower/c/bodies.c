@@ -141,6 +141,11 @@ static void lower_body(Function *function) {
   lowerer->errors = errors;
 }
 
+static void link_body(Function *function) {
+  Function *definition = linked_definition(function->lower_context);
+  if (definition && definition->result == function->result) function->body = function_body(definition);
+}
+
 static void add_parameter(Arena *arena, Function *function, const char *name, const Type *type) {
   bool is_struct = type_is_aggregate(type);
   Parameter parameter = {.name = name, .type = is_struct ? SCALAR_POINTER : type->scalar};
@@ -187,6 +192,7 @@ Function *instance_function(Instance *instance) {
   function->reaches_launch = callable->body && reaches_launch(env, callable->body);
   function->lower_context = instance;
   function->lower = callable->body || function->is_library ? lower_body : NULL;
+  if (!function->lower && callable->is_device && !callable->is_kernel && !is_opencl(env)) function->lower = link_body;
   if (instance_written_result(instance)->is_dependent) function_body(function);
   if (instance->result->is_dependent) instance->result = env->lowerer->unknown_type;
   describe_signature(instance, function);
@@ -199,7 +205,7 @@ const Code *instance_code(const Env *env, Instance *instance) {
   code->function = instance_function(instance);
   Function *elsewhere =
       env->lowerer->home && !code->function->is_library && !instance_definition(instance)->callable->body
-          ? foreign_definition(instance)
+          ? definition_in(env->lowerer->home, instance)
           : NULL;
   if (elsewhere) code->function = elsewhere;
   return code;

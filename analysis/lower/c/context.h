@@ -51,7 +51,10 @@ typedef struct Lowerer {
   uint32_t errors;
   const char *needed_symbol; // the last symbol that stood where only a number would do
   uint32_t failed_assertions;
-  struct Lowerer *home; // if this unit is read only for its launches of another's kernels, that other
+  struct Lowerer *home;      // if this unit is read only for its launches of another's kernels, that other
+  struct Lowerer *linked_to; // if it is read only for the device functions that another calls, that other
+  Map linked_units;          // by file
+  SourceList implied_headers;
 } Lowerer;
 
 typedef enum {

@@ -64,7 +64,7 @@ static Value lower_name(Env *env, const Node *node) {
   Span span = span_of(env, node);
   if (starts_with(env, node, "NULL") || starts_with(env, node, "__null"))
     return value_scalar(env->lowerer->null_type, code_integer(env->arena, SCALAR_POINTER, 0), span);
-  if (env->lowerer->errors != errors)
+  if (env->lowerer->errors != errors || starts_with(env, node, "operator"))
     return value_opaque(env, span, (ValueList){0}, "`%s` is not declared", spelling_of(env, node));
   // With template arguments, one spelling may name many values.
   bool is_plain = true;

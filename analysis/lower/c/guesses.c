@@ -36,6 +36,10 @@ static int64_t usual_number(const char *name, uint32_t index) {
   return usual_numbers[counts_threads && index < 2 ? 1 - index : index];
 }
 
+static bool names_an_index(const char *name) {
+  return has_word(name, (const char *[]){"idx", "index", "size", "offset", "dim", NULL});
+}
+
 // Choice 0 of a value is its symbol. NULL when the choices run out.
 static Entity *choice_for(Template *template, const TemplateParameter *parameter, uint32_t choice) {
   Env *env = template->env;
@@ -43,7 +47,8 @@ static Entity *choice_for(Template *template, const TemplateParameter *parameter
     return choice ? NULL
                   : entity_new(env, ENTITY_TYPE, type_unknown(env, parameter->name ? parameter->name : "?"), NULL);
   if (parameter->kind == ENTITY_TYPE) {
-    const Type *type = type_scalar(env, usual_types[choice % COUNT_OF(usual_types)]);
+    const Type *type =
+        type_scalar(env, usual_types[(choice + names_an_index(parameter->name)) % COUNT_OF(usual_types)]);
     if (choice >= COUNT_OF(usual_types)) type = type_pointer(env, type);
     return choice < 2 * COUNT_OF(usual_types) ? entity_new(env, ENTITY_TYPE, type, NULL) : NULL;
   }
@@ -220,7 +225,7 @@ Entity *guess_class(Template *template, StringList *guesses) {
 
 static const Type *macro_type(const Env *env, const char *name) {
   return type_scalar(env,
-                     has_word(name, (const char *[]){"int", "idx", "index", "size", NULL}) ? SCALAR_I32 : SCALAR_F32);
+                     names_an_index(name) || has_word(name, (const char *[]){"int", NULL}) ? SCALAR_I32 : SCALAR_F32);
 }
 
 const Type *guess_macro_type(Env *env, const char *name) {

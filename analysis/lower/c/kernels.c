@@ -69,6 +69,10 @@ void describe_kernel(Instance *instance, Function *function) {
     add_fields(env, parameter, parameter->name, formal->type, 0);
   }
   list_macro_types(env->lowerer->last_kernel = instance);
+  VEC_EACH (header, env->lowerer->implied_headers)
+    string_list_add(
+        env->arena, &function->guesses,
+        arena_printf(env->arena, "%s comes first (nothing includes it)", strrchr((*header)->path, '/') + 1));
   VEC_EACH (macro, env->source->undefined_macros)
     string_list_add(env->arena, &function->undefined_macros, arena_printf(env->arena, "%s is not defined", *macro));
 }

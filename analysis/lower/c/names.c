@@ -229,7 +229,8 @@ const char *name_key(Env *env, const Node *name) {
   name = last_name_part(env, name);
   if (field_of(name, "arguments")) name = field_of(name, "name");
   NodeKind kind = kind_of(env, name);
-  if (kind == NODE_field_identifier && starts_with(env, name, "operator"))
+  if ((kind == NODE_field_identifier || kind == NODE_identifier) && !is_opencl(env) &&
+      starts_with(env, name, "operator"))
     return member_operator_key(env, name->first + 1);
   return kind == NODE_operator_name || kind == NODE_destructor_name ? intern(env, spelling_of(env, name))
                                                                     : text_of(env, name);

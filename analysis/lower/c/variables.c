@@ -169,6 +169,9 @@ static const Code *define_variable(Env *env, Entity *entity, Declared *declared)
   if (!constant && storage == STORAGE_FOLDED && env->body && !env->record && !type_is_aggregate(declared->type))
     storage = STORAGE_PRIVATE;
   Variable *variable = declared_variable(env, declared, storage);
+  if (storage == STORAGE_GLOBAL && !env->body && !env->record && variable->name && !env->source->is_template &&
+      !has_token(env, declared->declaration, "static"))
+    variable->allocation = linked_name(env, variable->name);
   entity->kind = ENTITY_VARIABLE;
   entity->type = declared->type;
   entity->code = code_address(env->arena, variable);

@@ -1,25 +1,31 @@
 // A kernel or a launching function may be defined in one file and used from others through a declaration. Those files
 // are loaded as units of their own, whose declarations are linked to the home unit's definitions.
+#include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/library.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 
 #include <string.h>
 
 enum { MAX_FOREIGN_UNITS = 4, MAX_SOUGHT_NAMES = 64 };
 
-Lowerer *lowerer_load(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options) {
+Lowerer *lowerer_load(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options,
+                      SourceList headers) {
   UnitOptions unit_options = {.language = options->language,
                               .files = options->files,
                               .prelude = prelude_source(arena, options->language),
                               .include_folders = options->include_folders,
+                              .leading_files = headers,
                               .cache = analysis_cache_trees(options->cache),
                               .shared_trees = options->shared_trees,
                               .cancelled = options->cancelled};
   prelude_macros(arena, options->language, target, &unit_options.defines);
   VEC_EACH (define, options->defines) VEC_PUSH(arena, unit_options.defines, *define);
-  return lowerer_create(arena, unit_load(arena, file, &unit_options), target, options);
+  Lowerer *lowerer = lowerer_create(arena, unit_load(arena, file, &unit_options), target, options);
+  lowerer->implied_headers = headers;
+  return lowerer;
 }
 
 // The same argument in the terms of the home unit; NULL if it has no counterpart there.
@@ -58,15 +64,33 @@ static bool same_parameters(const Instance *a, const Instance *b) {
   return a->formals.count == b->formals.count && has_object(a->callable) == has_object(b->callable);
 }
 
-Function *foreign_definition(Instance *declared) {
-  Lowerer *home = declared->env->lowerer->home;
-  DeclarationList declarations = unit_find(home->unit, unit_intern(home->unit, declared->callable->name));
+static bool same_namespace(const Namespace *a, const Namespace *b) {
+  for (; a->name && b->name; a = a->parent, b = b->parent) {
+    if (strcmp(a->name, b->name) != 0) return false;
+  }
+  return !a->name && !b->name;
+}
+
+// The scope in which a function was first declared, wherever its body stands.
+static bool same_scope(const Callable *a, const Callable *b) {
+  if (a->owner || b->owner)
+    return a->owner && b->owner && a->owner->name && b->owner->name && strcmp(a->owner->name, b->owner->name) == 0;
+  bool is_qualified = kind_of(a->env, declarator_name(a->env, a->declarator)) == NODE_qualified_identifier;
+  return is_qualified || same_namespace(a->env->source->scope, b->env->source->scope);
+}
+
+Function *definition_in(Lowerer *home, Instance *declared) {
+  // A method that is defined outside its class is listed under the class.
+  const Record *owner = declared->callable->owner;
+  DeclarationList declarations = unit_find(home->unit, owner && owner->name ? owner->name : declared->callable->name);
   VEC_EACH (declaration, declarations) {
     CallableList defined = (*declaration)->has_body && !(*declaration)->built_in
                                ? defined_callables(home, *declaration, NULL)
                                : (CallableList){0};
     VEC_EACH (callable, defined) {
-      Instance *instance = (*callable)->is_static ? NULL : home_instance(*callable, declared);
+      bool is_candidate = !(*callable)->is_static && strcmp((*callable)->name, declared->callable->name) == 0 &&
+                          same_scope(*callable, declared->callable);
+      Instance *instance = is_candidate ? home_instance(*callable, declared) : NULL;
       if (instance && same_parameters(instance, declared)) return instance_function(instance);
     }
   }
@@ -128,7 +152,7 @@ static StringList exported_names(const Lowerer *home) {
   return names;
 }
 
-static bool is_source_path(const char *path) {
+bool is_source_path(const char *path) {
   static const char *const endings[] = {".cu", ".hip", ".cpp", ".cc", ".cxx", ".c"};
   const char *ending = strrchr(path, '.');
   for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
@@ -149,7 +173,7 @@ static StringList imported_names(const Lowerer *foreign, StringList names) {
   return imported;
 }
 
-static size_t shared_folder_length(const char *a, const char *b) {
+size_t shared_folder_length(const char *a, const char *b) {
   size_t length = 0;
   for (size_t i = 0; a[i] && a[i] == b[i]; i++) length = a[i] == '/' ? i + 1 : length;
   return length;
@@ -187,7 +211,7 @@ void find_foreign_hosts(Lowerer *home) {
   for (uint32_t i = 0; i < paths.count && i < MAX_FOREIGN_UNITS; i++) {
     const SourceFile *file = files->read(files->context, paths.items[i]);
     if (!file) continue;
-    Lowerer *foreign = lowerer_load(home->arena, file, home->target, home->options);
+    Lowerer *foreign = lowerer_load(home->arena, file, home->target, home->options, (SourceList){0});
     StringList imported = imported_names(foreign, names);
     foreign->home = home;
     if (imported.count) find_hosts(foreign, imported);

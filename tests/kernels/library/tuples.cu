@@ -37,13 +37,31 @@ __global__ void converted(float *out) { // kernel: complete=true race_free=yes
   out[std::get<0>(copy) + std::get<1>(copy) * 256 + std::get<0>(zeros) * threadIdx.x] = 1; // store: stride=4
 }
 
+__global__ void shortest_and_longest(float *out) { // kernel: complete=true
+  std::tuple<int> one(threadIdx.x);
+  auto six = std::make_tuple(0, 0, 0, 0, 2, std::get<0>(one));
+  out[std::get<4>(six) * std::get<5>(six)] = 1; // store: stride=8; warning: uncoalesced
+}
+
+__global__ void ignored(float *out) { // kernel: complete=true
+  int thread = 0;
+  std::tie(std::ignore, thread) = std::make_pair(7, threadIdx.x);
+  out[std::get<1>(std::make_pair(0, thread))] = 1; // store: stride=4
+}
+
+__global__ void measured(char *out) { // kernel: complete=true
+  using Row = std::tuple<double, short, char>;
+  std::tuple_element_t<1, Row> *cells = (short *)out;
+  cells[threadIdx.x * (std::tuple_size<Row>::value - 2)] = 1; // store: stride=2
+}
+
 __global__ void tied_on_the_host(float *out, int step) {
   out[threadIdx.x * step] = 1; // store: stride=4*step
 }
 
 __global__ void too_long(float *out) { // kernel: complete=false
-  auto ids = std::make_tuple(0, 0, 0, 0, threadIdx.x); // note: not-analysed
-  out[std::get<4>(ids)] = 1;
+  auto ids = std::make_tuple(0, 0, 0, 0, 0, 0, threadIdx.x); // note: not-analysed
+  out[std::get<6>(ids)] = 1;
 }
 
 void launch(float *out) {

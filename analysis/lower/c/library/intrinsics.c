@@ -182,6 +182,7 @@ static const Intrinsic intrinsics[] = {
     {"fence", build_plain, 0, false, CODE_FENCE, NULL},
     {"assume", build_plain, 1, false, CODE_ASSUME, NULL},
     {"trap", build_plain, 0, false, CODE_TRAP, NULL},
+    {"varies", build_plain, 1, true, CODE_VARIES, NULL},
     {"allocate", build_plain, 1, true, CODE_ALLOCATE, NULL},
 
     {"copy", build_bulk, 3, false, CODE_COPY, NULL},

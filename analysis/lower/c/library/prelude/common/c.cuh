@@ -103,14 +103,16 @@ int LANEWISE_NAME(...) { return 0; }
 
 #pragma lanewise each memcpy __builtin_memcpy memmove
 void *LANEWISE_NAME(void *to, const void *from, size_t bytes) {
-  __lanewise_copy(to, from, bytes);
+  if (!__lanewise_varies(bytes)) __lanewise_copy(to, from, bytes);
+  else for (size_t byte = 0; byte < bytes; byte++) __lanewise_copy((char *)to + byte, (const char *)from + byte, 1);
   return to;
 }
 #pragma lanewise end
 
 #pragma lanewise each memset __builtin_memset
-void *LANEWISE_NAME(void *to, int byte, size_t bytes) {
-  __lanewise_fill(to, byte, bytes);
+void *LANEWISE_NAME(void *to, int value, size_t bytes) {
+  if (!__lanewise_varies(bytes)) __lanewise_fill(to, value, bytes);
+  else for (size_t byte = 0; byte < bytes; byte++) __lanewise_fill((char *)to + byte, value, 1);
   return to;
 }
 #pragma lanewise end

@@ -27,6 +27,8 @@ void __lanewise_copy(void *to, const void *from, long bytes);
 void __lanewise_fill(void *to, unsigned char byte, long bytes);
 void __lanewise_read(const void *from, long bytes);
 void __lanewise_write(void *to, long bytes);
+// Those take a constant number of bytes. Where this is true, they go in a loop.
+bool __lanewise_varies(long bytes);
 
 // What is not modelled. A kernel that reaches one of these is incomplete, and says why.
 void __lanewise_host_write(void *to);

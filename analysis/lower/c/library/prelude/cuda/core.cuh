@@ -54,6 +54,14 @@ void LANEWISE_NAME(...) {}
 long LANEWISE_NAME() { return __lanewise_hardware_state<long>(); }
 #pragma lanewise end
 
+// The names that many libraries' headers give to these types. No header is found for them, or its own would win.
+#pragma lanewise when int32 uint32 int64 uint64
+typedef int32_t int32;
+typedef uint32_t uint32;
+typedef int64_t int64;
+typedef uint64_t uint64;
+#pragma lanewise end
+
 #pragma lanewise when clock_t
 typedef long clock_t;
 #pragma lanewise end

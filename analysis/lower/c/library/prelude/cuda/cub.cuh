@@ -68,7 +68,9 @@ template <class T, int Threads> struct __lanewise_block_primitive {
     if (__storage && rank % warpSize == 0 && rank < Threads)
       __lanewise_write(&__storage->slots[rank / warpSize], sizeof(T));
     __syncthreads();
-    if (__storage && rank < readers) __lanewise_read(__storage->slots, sizeof(TempStorage));
+    if (!__storage || rank >= readers) return;
+    if (!__lanewise_varies(__warps)) __lanewise_read(__storage->slots, sizeof(TempStorage));
+    else for (int warp = 0; warp < __warps; warp++) __lanewise_read(&__storage->slots[warp], sizeof(T));
   }
   template <class Items> void __rearrange(Items &items) {
     __meet(Threads);

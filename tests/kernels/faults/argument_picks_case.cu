@@ -1,0 +1,23 @@
+// Faults that only a particular argument brings about are notes.
+
+// A fourth block would share the third one's task.
+__global__ void by_task(float *q, float *k, float *v) { // kernel: race_free=unknown
+  float *out = blockIdx.x == 0 ? q : blockIdx.x == 1 ? k : v;
+  out[threadIdx.x] = blockIdx.x; // note: needs-assumption
+}
+
+__global__ void by_task_with_spare_block(float *q, float *k, float *v) {
+  float *out = blockIdx.x == 0 ? q : blockIdx.x == 1 ? k : v;
+  out[threadIdx.x] = blockIdx.x; // error: race
+}
+
+// The launch only says that the width is 8 more than a multiple of 16, not that it is 8.
+__global__ void rotate(float *out, unsigned width) {
+  if (threadIdx.x < width) out[threadIdx.x] = __shfl_xor_sync(0xffffffff, out[threadIdx.x], 1); // expect: needs-assumption
+}
+
+void launch(float *q, float *k, float *v, int tasks, unsigned width) {
+  by_task<<<tasks, 32>>>(q, k, v);
+  by_task_with_spare_block<<<4, 32>>>(q, k, v);
+  if ((width >> 1) % 8 != 0 && (width >> 1) % 4 == 0) rotate<<<1, 32>>>(q, width);
+}

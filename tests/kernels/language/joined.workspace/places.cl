@@ -1,0 +1,1 @@
+int place_of(int column) { return column + 32; }

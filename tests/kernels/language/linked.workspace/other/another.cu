@@ -1,0 +1,1 @@
+__device__ int ambiguous(int i) { return 0; }
