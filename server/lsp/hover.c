@@ -39,6 +39,11 @@ static void add_list(Hover *hover, SiteList sites) {
     add_labelled(hover, "", arena_printf(hover->arena, "and %u more", sites.count - MAX_LISTED));
 }
 
+static void add_buffer_title(Hover *hover, const AccessReport *access) {
+  markup_code(&hover->markup, access->base);
+  markup_text(&hover->markup, arena_printf(hover->arena, " in %s memory", space_name(access->space)));
+}
+
 // Inside a subscript, the cursor may be on one of its variables.
 static void add_variable(Hover *hover, const Explanation *index) {
   Span name = lookup_identifier(hover->call);
@@ -63,8 +68,7 @@ static Span hover_access(Hover *hover) {
   return sites.items->access->span;
 }
 
-static Span hover_kernel(Hover *hover, const KernelReport *kernel) {
-  if (!span_holds(kernel->span, hover->call->offset)) return (Span){0};
+static void add_kernel(Hover *hover, const KernelReport *kernel) {
   Arena *arena = hover->arena;
   Summary summary = summary_of(arena, kernel);
   markup_code(&hover->markup, kernel->instance);
@@ -78,7 +82,47 @@ static Span hover_kernel(Hover *hover, const KernelReport *kernel) {
     markup_text(&hover->markup,
                 arena_printf(arena, " · %s", describe_share(arena, &summary, summary.ranked.items[i].access)));
   }
-  return kernel->span;
+}
+
+static const KernelReport *shown_of(const Call *call, Instances instances) {
+  return instances.count ? instances.items[lookup_shown_instance(call->document, instances)] : NULL;
+}
+
+// Elsewhere in the file, a kernel's name stands for it, or for each of its parallel loops.
+static Span hover_kernel(Hover *hover, const KernelReport *enclosing) {
+  if (enclosing) {
+    if (!span_holds(enclosing->span, hover->call->offset)) return (Span){0};
+    add_kernel(hover, enclosing);
+    return enclosing->span;
+  }
+  Span name = lookup_identifier(hover->call);
+  KernelList kernels = name.file ? lookup_kernels(hover->call) : (KernelList){0};
+  uint32_t listed = 0;
+  VEC_EACH (each, kernels) {
+    if (listed == MAX_LISTED || !string_equal(each->items[0]->name, span_text(hover->arena, name))) continue;
+    if (listed++) markup_paragraph(&hover->markup);
+    add_kernel(hover, shown_of(hover->call, *each));
+  }
+  return listed ? name : (Span){0};
+}
+
+// A buffer that is declared outside the kernels may serve several.
+static Span hover_declaration(Hover *hover) {
+  Span name = lookup_identifier(hover->call);
+  KernelList kernels = name.file ? lookup_kernels(hover->call) : (KernelList){0};
+  SiteList sites = {0};
+  VEC_EACH (each, kernels) {
+    SiteList own = lookup_buffer(hover->call, shown_of(hover->call, *each), span_text(hover->arena, name));
+    VEC_EACH (site, own) {
+      Span declaration = site->access->declaration;
+      if (span_is_in(declaration, name.file->path) && span_start(declaration).line == span_start(name).line)
+        VEC_PUSH(hover->arena, sites, *site);
+    }
+  }
+  if (!sites.count) return (Span){0};
+  add_buffer_title(hover, sites.items->access);
+  add_list(hover, sites);
+  return name;
 }
 
 static Span hover_buffer(Hover *hover, const KernelReport *kernel) {
@@ -86,8 +130,7 @@ static Span hover_buffer(Hover *hover, const KernelReport *kernel) {
   SiteList sites = name.file ? lookup_buffer(hover->call, kernel, span_text(hover->arena, name)) : (SiteList){0};
   if (!sites.count) return (Span){0};
   const AccessReport *first = sites.items->access;
-  markup_code(&hover->markup, first->base);
-  markup_text(&hover->markup, arena_printf(hover->arena, " in %s memory", space_name(first->space)));
+  add_buffer_title(hover, first);
   VEC_EACH (buffer, kernel->buffers) {
     if (string_equal(buffer->base, first->base))
       add_labelled(hover, "over all its accesses: ", describe_uniqueness(buffer->unique, hover->proved));
@@ -148,11 +191,10 @@ static Span hover_value(Hover *hover, Call *call, const KernelReport *shown) {
 
 cJSON *on_hover(Call *call) {
   Hover hover = hover_start(call, call->session->client.markdown);
-  Instances instances = lookup_enclosing_kernel(call);
-  const KernelReport *kernel =
-      instances.count ? instances.items[lookup_shown_instance(call->document, instances)] : NULL;
+  const KernelReport *kernel = shown_of(call, lookup_enclosing_kernel(call));
   Span span = hover_access(&hover);
-  if (!span.file && kernel) span = hover_kernel(&hover, kernel);
+  if (!span.file) span = hover_kernel(&hover, kernel);
+  if (!span.file && !kernel) span = hover_declaration(&hover);
   if (!span.file && kernel) span = hover_buffer(&hover, kernel);
   if (!span.file && kernel) span = hover_call(&hover, kernel);
   if (!span.file) span = hover_value(&hover, call, kernel);

@@ -26,6 +26,21 @@ TEST(hovers_cover_each_loop_of_a_taichi_kernel) {
   editor_stop(editor);
 }
 
+TEST(hovers_outside_the_loops_gather_all_that_a_name_stands_for) {
+  Editor *editor = editor_start(arena, "'capabilities': {'textDocument': {'diagnostic': {}}}");
+  editor_open(editor, "k.py",
+              arena_printf(arena, "%s@ti.kernel\ndef clear():\n  for i, j in x: x[i, j] = 0\n", script));
+  editor_query(editor, "textDocument/diagnostic", "k.py", "");
+  const char *field = editor_hover(editor, "k.py", 1, 0);
+  CHECK_CONTAINS(field, "line 9 x[row, i] atomic");
+  CHECK_CONTAINS(field, "line 14 x[i, j] store");
+  const char *kernel = editor_hover(editor, "k.py", 4, 4);
+  CHECK_CONTAINS(kernel, "line 9 x[row, i]");
+  CHECK_CONTAINS(strstr(kernel, "line 9"), "k race-free");
+  CHECK_CONTAINS(editor_hover(editor, "k.py", 12, 5), "clear race-free");
+  editor_stop(editor);
+}
+
 TEST(python_and_rust_without_kernels_get_nothing) {
   static const char *const files[][2] = {{"plain.py", "x = [0][7] + (\n"}, {"plain.rs", "fn main( { [0][7] }\n"}};
   Editor *editor = editor_start(arena, "'capabilities': {'window': {'workDoneProgress': true}}");
