@@ -224,6 +224,19 @@ ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverri
   return shaped;
 }
 
+// Whether the thread's id along x goes into anything but `threadIdx.x == 0`, or threads wait for each other.
+static bool numbers_its_threads(const Kernel *kernel) {
+  VEC_EACH (instruction, kernel->graph.instructions) {
+    bool tests_zero = instruction->op == OP_EQUAL && graph_equals(&kernel->graph, instruction->operands[1], 0);
+    for (int i = 0; i < MAX_OPERANDS && !tests_zero; i++) {
+      const Instruction *operand = kernel_at(kernel, instruction->operands[i]);
+      if (operand->op == OP_THREAD_ID && operand->value == 0) return true;
+    }
+    if (instruction->op == OP_BARRIER || instruction->op == OP_LANE_ID || op_is_warp_wide(instruction->op)) return true;
+  }
+  return false;
+}
+
 bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,
                        ShapedKernel *other) {
   static const struct {
@@ -233,8 +246,10 @@ bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *s
   if (index >= COUNT_OF(shapes)) return false;
   *other = *shaped;
   other->kernel = NULL;
-  // A single thread is ordinary only for a kernel that is not seen to read its id.
-  if (shapes[index].threads == 1 && (!shaped->guessed[0] || shaped->kernel->reads_thread[0])) return true;
+  // A single thread is ordinary only for a kernel that is not seen to share its work among several.
+  if (shapes[index].threads == 1 &&
+      (!shaped->guessed[0] || (shaped->kernel->reads_thread[0] && numbers_its_threads(shaped->kernel))))
+    return true;
   Shape *shape = &other->shape;
   for (int axis = 0; axis < 3; axis++) shape->block[axis] *= !shaped->guessed[axis];
   share_threads(shape->block, shapes[index].threads, shapes[index].first_axis);

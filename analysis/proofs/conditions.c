@@ -8,8 +8,9 @@ static bool assume_distinct_indices(Encounter *encounter, Conditions *conditions
   bool assumed = false;
   for (uint32_t i = encounter->atoms[0].count; i-- > 0 && !assumed;) {
     const Atom *first = encounter->atoms[0].items[i];
+    if (first->kind != ATOM_LOAD) continue;
     VEC_EACH (second, encounter->atoms[1]) {
-      if (first->kind != ATOM_LOAD || (*second)->kind != ATOM_LOAD || (*second)->value != first->value) continue;
+      if ((*second)->kind != ATOM_LOAD || (*second)->value != first->value) continue;
       const Term *same_place = term_equal(encounter->terms, first->arguments[0], (*second)->arguments[0]);
       if (same_place == encounter->terms->one) continue;
       add_truth(encounter,

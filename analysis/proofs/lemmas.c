@@ -147,9 +147,9 @@ void add_lemmas(Encounter *encounter) {
   add_rotation_lemmas(encounter);
   add_dividend_lemmas(encounter);
   VEC_EACH (first, encounter->atoms[0]) {
+    if ((*first)->kind != ATOM_TICKET) continue;
     VEC_EACH (second, encounter->atoms[1]) {
-      if ((*first)->kind == ATOM_TICKET && (*second)->kind == ATOM_TICKET)
-        add_ticket_lemma(encounter, (const Atom *[]){*first, *second});
+      if ((*second)->kind == ATOM_TICKET) add_ticket_lemma(encounter, (const Atom *[]){*first, *second});
     }
   }
 }

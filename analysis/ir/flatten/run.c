@@ -12,6 +12,7 @@ enum {
   MAX_CALL_DEPTH = 64,
   MAX_RECURSION = 2, // of a kernel's or a host's function; a constant expression may go as deep as any call
   SHORT_FUNCTION_TOKENS = 160,
+  SHORT_TABLE_TOKENS = 1000, // of a function that only looks at its template arguments, as `tag_of<T>()` does
 };
 
 void flattener_init(Flattener *flattener, Arena *arena, Mode mode, const Shape *shape) {
@@ -134,8 +135,10 @@ static const char *refuse_call(Flattener *flattener, Function *function, uint32_
     return arena_printf(flattener->arena, "`%s` is recursive", function->name);
   if (flattener->mode == MODE_HOST && flattener->frame.depth) {
     // Half the budget is kept for the launches of the functions that are already running.
-    bool worthwhile =
-        function->reaches_launch || function->is_library || function->token_count <= SHORT_FUNCTION_TOKENS;
+    bool is_table =
+        !function->parameters.count && function->result != SCALAR_VOID && function->instance != function->name;
+    bool worthwhile = function->reaches_launch || function->is_library ||
+                      function->token_count <= (is_table ? SHORT_TABLE_TOKENS : SHORT_FUNCTION_TOKENS);
     if (!worthwhile || (flattener->steps > flattener->step_limit / 2 && !function->is_library))
       return "it comes from a host function";
   }

@@ -226,6 +226,11 @@ static Value binding_part(Env *env, Value whole, uint32_t index) {
     return value_part(env, whole, whole.type->element, index * type_size(whole.type->element));
   Record *record = whole.type->record;
   if (record) record_layout(record);
+  // std::array is taken apart as the array that it wraps.
+  if (record && record->members.count == 1 && record->env->source->built_in &&
+      record->members.items[0]->type->kind == TYPE_ARRAY)
+    return value_part(env, whole, record->members.items[0]->type->element,
+                      index * type_size(record->members.items[0]->type->element));
   for (uint32_t i = 0, seen = 0; record && !record->is_uncertain && i < record->members.count; i++) {
     const Member *member = record->members.items[i];
     if (member->name && seen++ == index && !member->bit_width) return value_member(env, whole, member, member->offset);

@@ -21,3 +21,9 @@ void launch(float *q, float *k, float *v, int tasks, unsigned width) {
   by_task_with_spare_block<<<4, 32>>>(q, k, v);
   if ((width >> 1) % 8 != 0 && (width >> 1) % 4 == 0) rotate<<<1, 32>>>(q, width);
 }
+
+// Nothing says that more than one thread runs this.
+__global__ void bookkeeping(int *counters) { // kernel: block=1,1,1 race_free=conditional
+  counters[0] += counters[1];
+  if (threadIdx.x == 0) counters[2] = 0;
+}

@@ -58,3 +58,20 @@ __global__ void exchanges(cuda::atomic<int, cuda::thread_scope_device> *count) {
   int expected = count->load(cuda::memory_order_relaxed); // atomic count: size=4
   count->compare_exchange_strong(expected, 1, cuda::memory_order_relaxed);
 }
+
+__global__ void torch_helpers(float *sums, c10::Float8_e4m3fn *out, const float *in) { // kernel: complete=true race_free=yes
+  using Four = at::native::memory::aligned_vector<float, 4>;
+  Four four = ((const Four *)in)[threadIdx.x]; // load: size=16
+  at::native::fastAtomicAdd(sums, at::cuda::ATenCeilDiv(7, 4), 8, four.val[0], true); // atomic: stride=0
+  gpuAtomicMax(sums, at::_isnan(four.val[1]));
+  out[threadIdx.x] = cuda::maximum<>{}(four.val[2], __builtin_expf(four.val[3])); // store: stride=1
+}
+
+__global__ void cub_and_thrust(float *out, const float *in, std::byte *marks) { // kernel: complete=true race_free=yes
+  thrust::default_random_engine engine(UINT8_C(7));
+  engine.discard(threadIdx.x);
+  float value = cub::ThreadLoad<cub::LOAD_LDG>(in + threadIdx.x); // load: stride=4
+  value = cub::ShuffleIndex<32>(value, 0, ~0U) + thrust::uniform_real_distribution<float>(0, 1)(engine);
+  cub::ThreadStore<cub::STORE_CG>(out + threadIdx.x, value); // store: stride=4
+  marks[cuda::round_up(5, 32) + (u_int32_t)threadIdx.x] = std::byte{1}; // store: stride=1 alignment=1
+}

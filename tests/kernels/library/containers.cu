@@ -36,3 +36,9 @@ __global__ void overlapping_runs(float *out) {
 __global__ void through_device_ptr(thrust::device_ptr<float> out, thrust::device_ptr<const float> in) {
   out[threadIdx.x] = thrust::raw_pointer_cast(in + 1)[threadIdx.x]; // store: stride=4 alignment=4; load: stride=4
 }
+
+__global__ void array_taken_apart(float *out) { // kernel: complete=true
+  std::array<int, 2> place{32, (int)threadIdx.x};
+  const auto &[first, column] = place;
+  out[first + column] = 1; // store: stride=4
+}

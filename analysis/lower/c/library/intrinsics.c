@@ -204,6 +204,7 @@ static const Intrinsic intrinsics[] = {
     {"host_write", build_opaque, 1, false, 0, "the runtime writes it"},
     {"partial_barrier", build_opaque, 0, false, 0, "a barrier for part of a block, or in two steps, is not modelled"},
     {"cluster", build_opaque, 0, false, 0, "clusters of blocks are not modelled"},
+    {"atomic_scope", build_opaque, 0, false, 0, "an atomic's scope is neither the block nor the device"},
     {"tensor_memory", build_opaque, 0, false, 0, "TMA copies are not modelled"},
     {"cute", build_opaque, 0, false, 0, "CuTe is not modelled"},
     {"grid_collective", build_opaque, 0, false, 0, "a reduction across blocks through a work buffer is not modelled"},

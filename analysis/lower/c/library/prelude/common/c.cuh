@@ -51,6 +51,10 @@ typedef signed char int8_t;
 #define UINT64_MAX ULONG_MAX
 #define SIZE_MAX ULONG_MAX
 #define UINTPTR_MAX ULONG_MAX
+#define INT8_C(value) value
+#define UINT8_C(value) value
+#define INT16_C(value) value
+#define UINT16_C(value) value
 #define INT32_C(value) value
 #define UINT32_C(value) value##U
 #define INT64_C(value) value##L

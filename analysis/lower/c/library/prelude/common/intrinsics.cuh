@@ -34,6 +34,7 @@ bool __lanewise_varies(long bytes);
 void __lanewise_host_write(void *to);
 void __lanewise_partial_barrier();
 void __lanewise_cluster();
+void __lanewise_atomic_scope();
 void __lanewise_tensor_memory();
 void __lanewise_cute();
 void __lanewise_grid_collective();

@@ -62,6 +62,13 @@ typedef int64_t int64;
 typedef uint64_t uint64;
 #pragma lanewise end
 
+#pragma lanewise when u_char u_short u_int u_long u_int8_t u_int16_t u_int32_t u_int64_t
+typedef uint8_t u_char, u_int8_t;
+typedef uint16_t u_short, u_int16_t;
+typedef uint32_t u_int, u_int32_t;
+typedef uint64_t u_long, u_int64_t;
+#pragma lanewise end
+
 #pragma lanewise when clock_t
 typedef long clock_t;
 #pragma lanewise end

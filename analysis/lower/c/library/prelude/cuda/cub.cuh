@@ -34,6 +34,14 @@ enum BlockLoadAlgorithm { BLOCK_LOAD_DIRECT, BLOCK_LOAD_STRIPED, BLOCK_LOAD_VECT
 enum BlockStoreAlgorithm { BLOCK_STORE_DIRECT, BLOCK_STORE_STRIPED, BLOCK_STORE_VECTORIZE, BLOCK_STORE_TRANSPOSE,
                            BLOCK_STORE_WARP_TRANSPOSE, BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED };
 
+enum CacheLoadModifier { LOAD_DEFAULT, LOAD_CA, LOAD_CG, LOAD_CS, LOAD_CV, LOAD_LDG };
+enum CacheStoreModifier { STORE_DEFAULT, STORE_WB, STORE_CG, STORE_CS, STORE_WT };
+template <CacheLoadModifier, class T> T ThreadLoad(const T *from) { return *from; }
+template <CacheStoreModifier, class T> void ThreadStore(T *to, T value) { *to = value; }
+template <int Lanes, class T> T ShuffleIndex(T value, int lane, __lanewise_lanes lanes) {
+  return __lanewise_shuffle_index(lanes, value, lane, Lanes);
+}
+
 unsigned LaneId() { return __lanewise_lane_id(); }
 void CTA_SYNC() { __syncthreads(); }
 

@@ -132,11 +132,12 @@ LANEWISE_BYTE_FLOAT(LANEWISE_NAME)
     Bits __x; \
     LANEWISE_NAME() = default; \
     template <class From> LANEWISE_NAME(From values) : __x(__lanewise_convert<Bits>(values)) {} \
+    template <class From> LANEWISE_NAME(From low, From high) : __x(__lanewise_convert<Bits>(low, high)) {} \
     template <class To> explicit operator To() const { return __lanewise_convert<To>(__x); } \
   };
 
 #pragma lanewise when __lanewise_convert
-template <class To, class From> To __lanewise_convert(From);
+template <class To, class... From> To __lanewise_convert(From...);
 #pragma lanewise end
 
 #pragma lanewise each __nv_fp4x2_e2m1

@@ -58,7 +58,8 @@ LANEWISE_ALSO_IN_STD
 #pragma lanewise each acosf acoshf asinf asinhf atanf atanhf cbrtf cosf coshf cospif erff erfcf erfcinvf erfcxf \
     erfinvf expf exp10f exp2f expm1f fabsf lgammaf logf log10f log1pf log2f logbf nearbyintf normcdff normcdfinvf \
     rcbrtf rintf roundf rsqrtf sinf sinhf sinpif tanf tanhf tgammaf truncf j0f j1f y0f y1f __cosf __sinf __tanf \
-    __tanhf __expf __exp10f __logf __log2f __log10f __saturatef __frcp_r* __fsqrt_r* __frsqrt_r* __builtin_fabsf
+    __tanhf __builtin_expf __builtin_exp2f __builtin_logf __builtin_log2f __builtin_sqrtf __builtin_tanhf __exp2f \
+    __expf __exp10f __logf __log2f __log10f __saturatef __frcp_r* __fsqrt_r* __frsqrt_r* __builtin_fabsf
 float LANEWISE_NAME(float);
 LANEWISE_ALSO_IN_STD
 #pragma lanewise end
@@ -81,7 +82,7 @@ LANEWISE_ALSO_IN_STD
 double LANEWISE_NAME(double, double = 0, double = 0);
 #pragma lanewise end
 
-#pragma lanewise each fmaf __fmaf_* norm3df rnorm3df norm4df rnorm4df
+#pragma lanewise each fmaf __builtin_fmaf __fmaf_* norm3df rnorm3df norm4df rnorm4df
 float LANEWISE_NAME(float, float, float, float = 0);
 LANEWISE_ALSO_IN_STD
 #pragma lanewise end
@@ -94,7 +95,7 @@ using ::fma;
 #pragma lanewise end
 
 #pragma lanewise each isnan isinf isfinite isnormal signbit __isnan __isnanf __isinf __isinff __finite __finitef \
-    __signbit __signbitf
+    __signbit __signbitf __builtin_isnan __builtin_isinf __builtin_isfinite
 template <class T> bool LANEWISE_NAME(T);
 LANEWISE_ALSO_IN_STD
 #pragma lanewise end

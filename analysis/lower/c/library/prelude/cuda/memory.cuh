@@ -82,3 +82,36 @@ template <class T> T __atomic_load_n(const volatile T *place, int order) {
 #define __ATOMIC_RELEASE 3
 #define __ATOMIC_ACQ_REL 4
 #define __ATOMIC_SEQ_CST 5
+
+// The compilers' own atomics, which take an order and a scope. The scopes of both are numbered as HIP's are.
+#pragma lanewise when __nv_atomic_* __hip_atomic_*
+enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL,
+       __NV_ATOMIC_SEQ_CST };
+enum { __NV_THREAD_SCOPE_BLOCK = 3, __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM };
+enum { __HIP_MEMORY_SCOPE_WORKGROUP = 3, __HIP_MEMORY_SCOPE_AGENT, __HIP_MEMORY_SCOPE_SYSTEM };
+// Whether the scope is the grid's. Any other than the block's, such as a cluster, is not modelled.
+bool __lanewise_enter_atomic(int order, int scope) {
+  if (order != __ATOMIC_RELAXED) __lanewise_fence();
+  if (scope < __NV_THREAD_SCOPE_BLOCK || scope > __NV_THREAD_SCOPE_SYSTEM) __lanewise_atomic_scope();
+  return scope != __NV_THREAD_SCOPE_BLOCK;
+}
+#define LANEWISE_SCOPED_ATOMIC(name, operation) \
+  template <class T, class V> T name(volatile T *place, V value, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) { \
+    return __lanewise_atomic_##operation<T>(place, __lanewise_enter_atomic(order, scope), value); \
+  }
+#define LANEWISE_SCOPED_ATOMICS(prefix, suffix) \
+  LANEWISE_SCOPED_ATOMIC(prefix##fetch_add, add) \
+  LANEWISE_SCOPED_ATOMIC(prefix##fetch_sub, subtract) \
+  LANEWISE_SCOPED_ATOMIC(prefix##fetch_min, min) \
+  LANEWISE_SCOPED_ATOMIC(prefix##fetch_max, max) \
+  LANEWISE_SCOPED_ATOMIC(prefix##fetch_and, and) \
+  LANEWISE_SCOPED_ATOMIC(prefix##fetch_or, or) \
+  LANEWISE_SCOPED_ATOMIC(prefix##fetch_xor, xor) \
+  LANEWISE_SCOPED_ATOMIC(prefix##exchange##suffix, exchange) \
+  LANEWISE_SCOPED_ATOMIC(prefix##store##suffix, exchange) \
+  template <class T> T prefix##load##suffix(const volatile T *place, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) { \
+    return __lanewise_atomic_load<T>(place, __lanewise_enter_atomic(order, scope), 0); \
+  }
+LANEWISE_SCOPED_ATOMICS(__nv_atomic_, _n)
+LANEWISE_SCOPED_ATOMICS(__hip_atomic_, )
+#pragma lanewise end

@@ -61,3 +61,30 @@ LANEWISE_GENERATOR(double)
 #pragma lanewise each curand_uniform2_double curand_normal2_double
 LANEWISE_GENERATOR(double2)
 #pragma lanewise end
+
+#pragma lanewise when default_random_engine minstd_rand uniform_real_distribution uniform_int_distribution
+namespace thrust {
+struct minstd_rand {
+  unsigned __state;
+  explicit minstd_rand(unsigned seed = 1) : __state(seed) {}
+  unsigned operator()() {
+    __lanewise_read(this, sizeof(minstd_rand));
+    __lanewise_write(this, sizeof(minstd_rand));
+    return __lanewise_random<unsigned>();
+  }
+  void discard(unsigned long count) { (*this)(); }
+};
+typedef minstd_rand default_random_engine;
+#define LANEWISE_DISTRIBUTION(name, Usual) \
+  template <class T = Usual> struct name { \
+    T __low, __high; \
+    explicit name(T low = 0, T high = 1) : __low(low), __high(high) {} \
+    T operator()(minstd_rand &engine) const { \
+      engine(); \
+      return __lanewise_random<T>(); \
+    } \
+  };
+LANEWISE_DISTRIBUTION(uniform_real_distribution, double)
+LANEWISE_DISTRIBUTION(uniform_int_distribution, int)
+} // namespace thrust
+#pragma lanewise end

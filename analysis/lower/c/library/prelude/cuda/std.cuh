@@ -13,6 +13,7 @@ namespace cuda {
 namespace std = ::std;
 enum thread_scope { thread_scope_system, thread_scope_device, thread_scope_block, thread_scope_thread };
 template <class A, class B> constexpr auto ceil_div(A a, B b) { return (a + b - 1) / b; }
+template <class A, class B> constexpr auto round_up(A a, B b) { return ceil_div(a, b) * b; }
 } // namespace cuda
 #pragma lanewise end
 
@@ -194,6 +195,10 @@ using std::plus;
 LANEWISE_FUNCTOR(maximum, T, a < b ? b : a)
 LANEWISE_FUNCTOR(minimum, T, b < a ? b : a)
 } // namespace thrust
+namespace cuda {
+using thrust::maximum;
+using thrust::minimum;
+} // namespace cuda
 #pragma lanewise end
 
 #pragma lanewise when aligned_storage* iterator_traits
@@ -204,6 +209,12 @@ template <size_t Size, size_t Alignment = 16> struct aligned_storage {
 };
 template <class Iterator> struct iterator_traits { typedef typename Iterator::value_type value_type; };
 template <class T> struct iterator_traits<T *> { typedef remove_cv_t<T> value_type; };
+} // namespace std
+#pragma lanewise end
+
+#pragma lanewise when byte
+namespace std {
+enum class byte : unsigned char {};
 } // namespace std
 #pragma lanewise end
 

@@ -130,6 +130,43 @@ LANEWISE_ATOMIC(gpuAtomicAdd, add, true)
 LANEWISE_ATOMIC(gpuAtomicAddNoReturn, add, true)
 #pragma lanewise end
 
+#pragma lanewise when gpuAtomicMin gpuAtomicMax
+LANEWISE_ATOMIC(gpuAtomicMin, min, true)
+LANEWISE_ATOMIC(gpuAtomicMax, max, true)
+#pragma lanewise end
+
+#pragma lanewise when fastAtomicAdd aligned_vector ATenCeilDiv _isnan
+namespace at {
+template <class T> bool _isnan(T);
+namespace cuda {
+template <class T> constexpr T ATenCeilDiv(T a, T b) { return (a + b - 1) / b; }
+} // namespace cuda
+namespace native {
+template <class T, class V> void fastAtomicAdd(T *elements, long index, long count, V value, bool may_pair) {
+  gpuAtomicAdd(elements + index, value);
+}
+namespace memory {
+template <class T, int Count> struct alignas(sizeof(T) * Count) aligned_vector { T val[Count]; };
+} // namespace memory
+} // namespace native
+} // namespace at
+#pragma lanewise end
+
+#pragma lanewise when Float8_e*
+namespace at {
+#define LANEWISE_TORCH_FLOAT8(T) \
+  struct T { \
+    unsigned char x; \
+    T() = default; \
+    T(float value) : x(__lanewise_convert<unsigned char>(value)) {} \
+    operator float() const { return __lanewise_convert<float>(x); } \
+  };
+LANEWISE_TORCH_FLOAT8(Float8_e4m3fn)
+LANEWISE_TORCH_FLOAT8(Float8_e4m3fnuz)
+LANEWISE_TORCH_FLOAT8(Float8_e5m2)
+} // namespace at
+#pragma lanewise end
+
 #pragma lanewise when WARP_SHFL* WARP_BALLOT
 #define LANEWISE_TORCH_SHUFFLE(name, shuffle) \
   template <class T> T name(T value, int selector, int width = warpSize, __lanewise_lanes lanes = ~0ULL) { \
