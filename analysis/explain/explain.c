@@ -124,6 +124,7 @@ static void cover_unrolled_trips(Study *study, UseList uses) {
 
 // `spelled` is the value of the first use.
 static void study_uses(Study *study, UseList uses, const Term *spelled) {
+  if (!uses.count) return;
   study->value = uses.items[0].value;
   study->guard = uses.items[0].guard;
   study->result->profile = profile_of(study, study->value, spelled);

@@ -250,6 +250,7 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
     report->cost.requests = tally->service.pieces;
     add_to_total(&total, tally);
   }
+  uint32_t sampled = (group.count + step - 1) / step;
   report->gather = lane_data && lane_data->kind != ATOM_UNKNOWN;
   if (lane_data)
     report->unknown = opaque_reason(context->arena, lane_data);
@@ -265,7 +266,7 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
                           .ideal = total.ideal / total.weight,
                           .requests = report->cost.requests,
                           .used_bytes = total.used_bytes / total.weight,
-                          .per_block = requests * group.count / ((group.count + step - 1) / step)};
+                          .per_block = requests * group.count / sampled};
   if (report->cost.known && report->cost.mean > 1.9 * report->cost.ideal &&
       group.items[0]->object->space <= SPACE_SHARED) {
     double judged = judged_waste(context, group, step), own = report->cost.mean / report->cost.ideal;

@@ -3,7 +3,8 @@
 // that is merely unbounded is taken not to overflow; a negative unsigned value, a hash or a known overflow does wrap.
 #include "analysis/model/model.h"
 
-static int64_t modulus_of(Scalar type) { return (int64_t)1 << scalar_size(type) * 8; }
+// Of a type of at most 32 bits.
+static int64_t modulus_of(Scalar type) { return (int64_t)1 << lesser(scalar_size(type), 4) * 8; }
 
 // Whether a coefficient is too large for any pitch, so that the formula mixes or packs bits.
 static bool mixes_bits(const Term *term, Scalar type) {

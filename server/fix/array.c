@@ -83,7 +83,8 @@ static bool is_analysed(const Bench *bench, const Token *name) {
 
 static const char *use_refusal(const Bench *bench, const SharedArray *array, const Mention *use) {
   const Token *before = use->name - 1;
-  if (use->subscripts.count != array->declarator.subscripts.count) return "uses it without all its subscripts";
+  if (!use->subscripts.count || use->subscripts.count != array->declarator.subscripts.count)
+    return "uses it without all its subscripts";
   if (is_address_taken(use->name)) return "takes an element's address";
   if (is_analysed(bench, use->name)) return NULL;
   // With no access to show otherwise, a callee may take an element by reference, or this may be a declaration.
