@@ -227,14 +227,9 @@ ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverri
 // Whether the thread's id along x goes into anything but `threadIdx.x == 0`, or threads wait for each other.
 static bool numbers_its_threads(const Kernel *kernel) {
   VEC_EACH (instruction, kernel->graph.instructions) {
-    bool tests_zero = instruction->op == OP_EQUAL && graph_equals(&kernel->graph, instruction->operands[1], 0);
-    for (int i = 0; i < MAX_OPERANDS && !tests_zero; i++) {
-      const Instruction *operand = kernel_at(kernel, instruction->operands[i]);
-      if (operand->op == OP_THREAD_ID && operand->value == 0) return true;
-    }
     if (instruction->op == OP_BARRIER || instruction->op == OP_LANE_ID || op_is_warp_wide(instruction->op)) return true;
   }
-  return false;
+  return !kernel_only_tests_zero(kernel, OP_THREAD_ID, 0);
 }
 
 bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,

@@ -38,6 +38,17 @@ SpanList calls_outermost_first(Arena *arena, const CallChain *innermost) {
   return calls;
 }
 
+bool kernel_only_tests_zero(const Kernel *kernel, Op id, int axis) {
+  VEC_EACH (instruction, kernel->graph.instructions) {
+    bool tests_zero = instruction->op == OP_EQUAL && graph_equals(&kernel->graph, instruction->operands[1], 0);
+    for (int i = 0; i < MAX_OPERANDS && !tests_zero; i++) {
+      const Instruction *operand = kernel_at(kernel, instruction->operands[i]);
+      if (operand->op == id && operand->value == axis) return false;
+    }
+  }
+  return true;
+}
+
 ValueId kernel_first_opaque(const Kernel *kernel) {
   VEC_EACH (effect, kernel->effects) {
     if (kernel_at(kernel, *effect)->op == OP_OPAQUE) return *effect;

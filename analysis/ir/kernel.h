@@ -122,6 +122,8 @@ void kernel_thread_ids(const Kernel *kernel, uint32_t thread, uint32_t ids[3]);
 ValueId kernel_loop_variable(const Kernel *kernel, uint32_t loop);
 // The name of that variable; NULL if it has none.
 const char *kernel_loop_name(const Kernel *kernel, uint32_t loop);
+// Whether the OP_THREAD_ID or OP_BLOCK_ID along an axis goes into nothing but a test for 0.
+bool kernel_only_tests_zero(const Kernel *kernel, Op id, int axis);
 // The first OP_OPAQUE, or 0 if the kernel is understood in full.
 ValueId kernel_first_opaque(const Kernel *kernel);
 // Of all that facts depend on, which leaves out where things are written.

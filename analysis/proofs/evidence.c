@@ -174,15 +174,16 @@ static bool needs_long_loop(const Judge *judge, const Evidence *evidence) {
 }
 
 // Where a kernel picks its task by `blockIdx.z == 0 ? a : blockIdx.z == 1 ? b : c`, a grid of unknown size may be taken
-// to reach the last task, but not to go past it.
+// to reach the last task, but not to go past it. Nor need it have a second block, if the id only picks the first.
 static bool needs_spare_block(const Judge *judge, const Evidence *evidence) {
   const Moment *first = &evidence->sightings[0].moment, *second = &evidence->sightings[1].moment;
   const Term *guard = guard_of(judge, evidence->sightings);
   TermList conjuncts = term_conjuncts(&guard);
   for (int axis = 0; axis < 3; axis++) {
-    if (!judge->model->grid[axis]->depends || first->block[axis] == second->block[axis] ||
-        lesser(first->block[axis], second->block[axis]) < 2)
-      continue;
+    if (!judge->model->grid[axis]->depends || first->block[axis] == second->block[axis]) continue;
+    if (term_as_atom(judge->model->grid[axis]) && kernel_only_tests_zero(judge->model->kernel, OP_BLOCK_ID, axis))
+      return true;
+    if (lesser(first->block[axis], second->block[axis]) < 2) continue;
     VEC_EACH (conjunct, conjuncts) {
       const Atom *test = term_negated_atom(*conjunct);
       if (test && test->kind == ATOM_ZERO && (test->depends & ON_POSITION) == (uint32_t)ON_BLOCK_X << axis) return true;

@@ -22,6 +22,11 @@ void launch(float *q, float *k, float *v, int tasks, unsigned width) {
   if ((width >> 1) % 8 != 0 && (width >> 1) % 4 == 0) rotate<<<1, 32>>>(q, width);
 }
 
+__global__ void first_block_resets(int *counters) { // kernel: race_free=unknown
+  counters[threadIdx.x] += 1; // note: needs-assumption
+  if (blockIdx.x == 0) counters[threadIdx.x + 4096] = 0;
+}
+
 // Nothing says that more than one thread runs this.
 __global__ void bookkeeping(int *counters) { // kernel: block=1,1,1 race_free=conditional
   counters[0] += counters[1];
