@@ -36,7 +36,9 @@ static void create_positions(Model *model) {
   model->warp = term_divide(terms, model->thread_number, term_constant(terms, kernel->target->lanes));
   for (int axis = 0; axis < 3; axis++) {
     model->grid[axis] = model_value(model, kernel->grid[axis]);
-    model->block[axis] = variable(model, ATOM_BLOCK, axis, model->grid[axis]->range.high);
+    int64_t most = model->grid[axis]->range.high;
+    bool is_telling = term_is_constant(model->grid[axis]) || most <= MAX_TELLING_BOUND;
+    model->block[axis] = variable(model, ATOM_BLOCK, axis, is_telling ? most : INT64_MAX);
     if (!term_is_constant(model->grid[axis])) add_premise(model, term_less(terms, terms->zero, model->grid[axis]));
   }
 }

@@ -22,6 +22,10 @@ typedef struct {
   bool needs_bound;         // guards alone do not keep the counter within `passes`
 } LoopModel;
 
+// Past this, a limit on an unknown size is kept out of its range. It only says that the size fits a type, and products
+// of the size would be taken to overflow.
+enum { MAX_TELLING_BOUND = 1 << 24 };
+
 // An OP_ACCESS that some thread may run.
 typedef struct {
   ValueId id;

@@ -124,10 +124,10 @@ static void learn(Model *model, ValueId condition, bool holds, int depth) {
         !(unknown = unknown_of(model, operands[side])))
       return;
     if (bound < 0 && !scalar_is_signed(graph_type(graph, operands[0]))) return;
-    if (holds != side)
-      unknown->range.high = lesser(unknown->range.high, bound - holds);
-    else
+    if (holds == side)
       unknown->range.low = greater(unknown->range.low, bound + holds);
+    else if (bound <= MAX_TELLING_BOUND)
+      unknown->range.high = lesser(unknown->range.high, bound - holds);
   }
 }
 
