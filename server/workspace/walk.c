@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 enum { MAX_PROJECT_ENTRIES = 100000, MAX_IGNORE_BYTES = 1 << 20 };
@@ -36,7 +37,7 @@ const FileType *file_type(const char *path) {
   static const FileType other = {.suffix = ""};
   const char *suffix = path_suffix(path);
   for (const FileType *type = file_types; type < file_types + COUNT_OF(file_types); type++) {
-    if (string_equal(type->suffix, suffix)) return type;
+    if (strcasecmp(type->suffix, suffix) == 0) return type;
   }
   return &other;
 }

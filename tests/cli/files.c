@@ -198,3 +198,9 @@ TEST(a_home_folder_is_no_project) {
       program_run(arena, home, NULL, ARGUMENTS("env", variable, lanewise_program, "--facts", "k.cuh")).output,
       "(assumed)");
 }
+
+TEST(a_suffix_counts_in_capitals_too) {
+  const char *folder = test_folder(arena);
+  test_write(arena, folder, "K.CU", STRIDED_KERNEL);
+  CHECK_EACH(KERNELS(folder, "."), "file", "K.CU");
+}
