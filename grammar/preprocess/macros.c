@@ -1,6 +1,8 @@
 #include "grammar/preprocess/preprocessor.h"
 #include "grammar/scan/extensions.h"
 
+#include <string.h>
+
 void macro_set(Preprocessor *self, const char *name, Macro *macro) {
   Symbol *symbol = symbol_of(name);
   self->definitions++;
@@ -36,6 +38,19 @@ static Map read_parameters(Preprocessor *self, Macro *macro, Lexer *line) {
   return numbers;
 }
 
+// nvcc obeys the `#pragma` that a macro expands to, as it would `__pragma(...)`.
+static void turn_pragma_into_operator(Preprocessor *self, Macro *macro) {
+  Token *body = macro->body.items;
+  if (macro->body.count < 2 || body[0].word != '#' || body[1].word == WORD_PARAMETER ||
+      strcmp(body[1].text, "pragma") != 0)
+    return;
+  Span span = body[0].span;
+  body[0] = symbols_token(self->symbols, WORD_MICROSOFT_PRAGMA, span);
+  body[0].kind = TOKEN_NAME;
+  body[1] = symbols_token(self->symbols, '(', span);
+  VEC_PUSH(self->arena, macro->body, symbols_token(self->symbols, ')', span));
+}
+
 void macro_read(Preprocessor *self, Macro *macro) {
   if (macro->is_read) return;
   macro->is_read = true;
@@ -49,4 +64,5 @@ void macro_read(Preprocessor *self, Macro *macro) {
     }
     VEC_PUSH(self->arena, macro->body, token);
   }
+  turn_pragma_into_operator(self, macro);
 }
