@@ -199,15 +199,6 @@ static Entity *with_associated(Env *env, Entity *functions, const char *name, Va
 
 static Entity *only_functions(Entity *entity) { return entity && entity->kind == ENTITY_FUNCTIONS ? entity : NULL; }
 
-// The functions of this name in the enclosing namespaces: a class's operators do not hide them.
-static Entity *free_operators(Env *env, const char *name) {
-  Entity *found = NULL;
-  for (Env *scope = env; scope && !found; scope = scope->parent) {
-    if (scope->space) found = only_functions(lookup_in_namespace(env, scope, name));
-  }
-  return found;
-}
-
 bool call_operator(Env *env, const char *sign, ValueList operands, Span span, Value *result) {
   bool has_record = false, has_enum = false;
   VEC_EACH (operand, operands) {
@@ -225,7 +216,7 @@ bool call_operator(Env *env, const char *sign, ValueList operands, Span span, Va
          other = {0};
   bool is_plain_assignment = strcmp(sign, "=") == 0;
   if (!is_plain_assignment && !strchr("([", sign[0]) && strcmp(sign, "->") != 0) {
-    Entity *functions = with_associated(env, free_operators(env, name), name, operands);
+    Entity *functions = with_associated(env, only_functions(lookup_outside_classes(env, name)), name, operands);
     other =
         resolve_overload(env, &(Call){.functions = functions, .arguments = operands, .is_standard_only = !has_record});
   }

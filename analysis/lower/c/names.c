@@ -154,10 +154,14 @@ static Entity *search_record(Record *record, const Query *query) {
   return found;
 }
 
-static Entity *search_outward(const Query *query, bool is_local) {
+typedef enum { REACH_ALL, REACH_LOCAL, REACH_OUTSIDE_CLASSES } Reach;
+
+static Entity *search_outward(const Query *query, Reach reach) {
+  bool is_local = reach == REACH_LOCAL;
   uint32_t visible_before = UINT32_MAX;
   Entity *functions = NULL; // that a block's using-directive brought in
   for (Env *env = query->from; !(is_local && env->space); env = env->parent) {
+    if (env->record && reach == REACH_OUTSIDE_CLASSES) continue;
     Entity *found = env->space    ? search_namespace(env, query)
                     : env->record ? search_record(env->record, query)
                                   : find_in(&env->names, query);
@@ -174,12 +178,15 @@ static Entity *search_outward(const Query *query, bool is_local) {
 }
 
 Entity *lookup_name(Env *env, const char *name) {
-  return entity_ready(search_outward(&(Query){env, name, false}, false));
+  return entity_ready(search_outward(&(Query){env, name, false}, REACH_ALL));
 }
 Entity *lookup_tag(Env *env, const char *name) {
-  return entity_ready(search_outward(&(Query){env, name, true}, false));
+  return entity_ready(search_outward(&(Query){env, name, true}, REACH_ALL));
 }
-Entity *lookup_local(Env *env, const char *name) { return search_outward(&(Query){env, name, false}, true); }
+Entity *lookup_local(Env *env, const char *name) { return search_outward(&(Query){env, name, false}, REACH_LOCAL); }
+Entity *lookup_outside_classes(Env *env, const char *name) {
+  return entity_ready(search_outward(&(Query){env, name, false}, REACH_OUTSIDE_CLASSES));
+}
 
 Entity *lookup_member(Env *from, Record *record, const char *name) {
   return entity_ready(search_record(record, &(Query){from, name, false}));
@@ -242,7 +249,7 @@ static Entity *resolve_part(Env *env, Entity *scope, const Node *part, bool type
   if (kind_of(env, part) == NODE_decltype) return entity_new(env, ENTITY_TYPE, resolve_type(env, part), NULL);
   const Node *arguments = field_of(part, "arguments");
   Query query = {env, name_key(env, part), types_only};
-  Entity *entity = entity_ready(scope ? search_scope(scope, &query) : search_outward(&query, false));
+  Entity *entity = entity_ready(scope ? search_scope(scope, &query) : search_outward(&query, REACH_ALL));
   if (!entity || !arguments || entity->type == env->lowerer->dependent_type) return entity;
   return apply_template_arguments(env, entity, arguments);
 }

@@ -22,6 +22,8 @@ Entity *lookup_name(Env *env, const char *name);
 Entity *lookup_tag(Env *env, const char *name);
 // Only in the enclosing blocks, parameters and classes, so that it never parses anything.
 Entity *lookup_local(Env *env, const char *name);
+// As for an operator in an expression, which those of an enclosing class do not hide.
+Entity *lookup_outside_classes(Env *env, const char *name);
 Entity *lookup_member(Env *from, Record *record, const char *name);
 Entity *lookup_in_namespace(Env *from, Env *space, const char *name);
 // A name with any qualifiers and template arguments.
