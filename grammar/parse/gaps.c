@@ -128,6 +128,8 @@ void bridge_gap(Disguise *self, uint32_t at) {
   if (word == '<' && word_before(self->tokens, at, 1) == WORD_SHIFT_LEFT) bridge_launch(self, at);
   // GNU's `case 1 ... 4:` becomes a binary expression whose operator is `...`.
   if (word == WORD_ELLIPSIS && word_before(self->tokens, at, 2) == WORD_CASE) self->masks[at].spelling = "+";
+  // The grammar knows the parameter pack `T &...items`, but not `T *...items`.
+  if (word == '*' && token[1].word == WORD_ELLIPSIS && token_is_identifier(&token[2])) self->masks[at].spelling = "&";
   if (word == WORD_ASM) bridge_assembly(self, at);
   if (word == WORD_ARROW_STAR && !names_operator) self->masks[at].spelling = ".*";
 }

@@ -189,6 +189,9 @@ static const Type *function_type(Env *env, const Type *result, const Node *decla
 }
 
 static const Type *apply_one(Env *env, const Type *type, const Node *declarator) {
+  // A pack of pointers is parsed as one of references.
+  if (kind_of(env, declarator) == NODE_reference_declarator && starts_with(env, declarator, "*"))
+    return type_pointer(env, type);
   switch (kind_of(env, declarator)) {
   case NODE_pointer_declarator:
   case NODE_abstract_pointer_declarator: {
