@@ -9,3 +9,14 @@ void add(torch::Tensor x, torch::Tensor bias) {
     add_rows<scalar_t><<<x.size(0), 128>>>(x.packed_accessor32<scalar_t, 2, torch::RestrictPtrTraits>(), bias.data_ptr<scalar_t>());
   }));
 }
+
+using at::cuda::detail::IndexToOffset;
+using at::cuda::detail::TensorInfo;
+
+__global__ void clear_strided(TensorInfo<float, int> line) { // kernel: complete=true
+  line.data[IndexToOffset<float, int, 1>::get(threadIdx.x, line)] = 0; // store: stride~"strides[0]"
+}
+
+__global__ void flatten(float *out, const TensorInfo<float, int> in) { // kernel: complete=true
+  out[threadIdx.x] = in.data[IndexToOffset<float, int, -1>::get(threadIdx.x, in)]; // store out: stride=4; load in.data: stride=null
+}

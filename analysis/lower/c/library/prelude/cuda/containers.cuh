@@ -25,6 +25,19 @@ template <size_t Index, class T, size_t Count> constexpr T &get(const array<T, C
 } // namespace std
 #pragma lanewise end
 
+#pragma lanewise when initializer_list
+namespace std {
+template <class T> struct initializer_list {
+  remove_cv_t<T> __items[16];
+  size_t __count;
+  template <class... Items> constexpr initializer_list(Items... items) : __items{items...}, __count(sizeof...(Items)) {}
+  constexpr const T *begin() const { return __items; }
+  constexpr const T *end() const { return __items + __count; }
+  constexpr size_t size() const { return __count; }
+};
+} // namespace std
+#pragma lanewise end
+
 #pragma lanewise when span
 namespace std {
 template <class T> struct span {

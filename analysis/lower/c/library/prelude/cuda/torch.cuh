@@ -152,6 +152,32 @@ template <class T, int Count> struct alignas(sizeof(T) * Count) aligned_vector {
 } // namespace at
 #pragma lanewise end
 
+#pragma lanewise when TensorInfo IndexToOffset
+namespace at {
+namespace cuda {
+namespace detail {
+template <class T, class Index> struct TensorInfo {
+  T *data;
+  Index sizes[25], strides[25];
+  int dims;
+};
+
+// A negative count of axes stands for the tensor's own.
+template <class T, class Index, int Axes> struct IndexToOffset {
+  template <class Element> static Index get(Index position, const TensorInfo<Element, Index> &tensor) {
+    Index offset = 0;
+    for (int axis = (Axes < 0 ? tensor.dims : Axes) - 1; axis > 0; axis--) {
+      offset += position % tensor.sizes[axis] * tensor.strides[axis];
+      position /= tensor.sizes[axis];
+    }
+    return offset + position * tensor.strides[0];
+  }
+};
+} // namespace detail
+} // namespace cuda
+} // namespace at
+#pragma lanewise end
+
 #pragma lanewise when Float8_e*
 namespace at {
 #define LANEWISE_TORCH_FLOAT8(T) \
