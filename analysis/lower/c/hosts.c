@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_CALLER_LEVELS = 6 };
+enum { MAX_CALLER_LEVELS = 10 };
 
 static bool mentions(const Map *names, const Declaration *declaration, uint32_t first, uint32_t end) {
   for (uint32_t i = first; i < end; i++) {
