@@ -51,5 +51,6 @@ typedef struct {
   // The workspace's file whose path ends in `suffix`: the only one, or the one clearly nearest to `from`. May be NULL.
   const SourceFile *(*find_by_suffix)(void *context, const char *suffix, const char *from);
   // Adds the paths of the files in the analysed file's dialect that hold the identifier `name`, sorted. May be NULL.
+  // It also finds the flags of macro_flags.h.
   void (*find_mentions)(void *context, const char *name, Arena *arena, StringList *paths);
 } FileProvider;

@@ -13,9 +13,11 @@ Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, 
   if (options->language == LANGUAGE_WGSL) return wgsl_lower_file(arena, file, options);
   if (options->language == LANGUAGE_CUBECL) return cubecl_lower_file(arena, file, options);
   if (options->language == LANGUAGE_TAICHI) return taichi_lower_file(arena, file, options);
-  Lowerer *lowerer = lowerer_load(arena, file, target, options, (SourceList){0});
-  SourceList headers = options->language == LANGUAGE_OPENCL ? implied_headers(lowerer) : (SourceList){0};
-  if (headers.count) lowerer = lowerer_load(arena, file, target, options, headers);
+  Lowerer *lowerer = lowerer_load(arena, file, target, options, (Preamble){0});
+  if (options->language == LANGUAGE_OPENCL) {
+    Preamble implied = {implied_headers(lowerer), host_macros(lowerer)};
+    if (implied.headers.count || implied.macros.count) lowerer = lowerer_load(arena, file, target, options, implied);
+  }
   Program *program = lowerer->program;
   program->semantics.exited_threads_excused = options->language != LANGUAGE_OPENCL;
   program->semantics.has_any_warp_size = options->language == LANGUAGE_OPENCL;

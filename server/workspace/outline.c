@@ -1,6 +1,7 @@
 #include "server/workspace/outline.h"
 
 #include "grammar/base/text.h"
+#include "grammar/macro_flags.h"
 #include "server/base/memory.h"
 #include "server/base/strings.h"
 #include "server/workspace/scan.h"
@@ -51,12 +52,20 @@ static void grow_slots(Scanner *scanner) {
   scanner->slot_count = count;
 }
 
-static void note_name(Scanner *scanner, Piece name) {
-  uint32_t hash = name_hash(scanner->file->text + name.begin, name.end - name.begin);
+static void note_name(Scanner *scanner, const char *name, size_t length) {
+  uint32_t hash = name_hash(name, length);
   uint32_t *slot = &scanner->slots[find_slot(scanner->slots, scanner->slot_count, hash)];
   if (*slot) return;
   *slot = hash;
   if (++scanner->name_count > scanner->slot_count / 4 * 3) grow_slots(scanner);
+}
+
+static void note_macro_flags(Scanner *scanner, Piece literal) {
+  for (MacroFlag flag = {0}; macro_flag_next(scanner->file, literal, &flag);) {
+    const char *mention =
+        macro_flag_mention(scanner->arena, scanner->file->text + flag.name.begin, flag.name.end - flag.name.begin);
+    note_name(scanner, mention, strlen(mention));
+  }
 }
 
 static void note_preprocessor_line(Scanner *scanner, const char *at) {
@@ -124,7 +133,8 @@ Outline *outline_create(const SourceFile *file, Arena *arena, DirectiveList *dir
   scanner.includes.arena = scanner.arena;
   scanner.slots = ARENA_ARRAY(scanner.arena, uint32_t, scanner.slot_count);
   for (Piece piece = scan_piece(file, file->line_starts.items[0]); piece.kind; piece = scan_piece(file, piece.end)) {
-    if (piece.kind == PIECE_NAME) note_name(&scanner, piece);
+    if (piece.kind == PIECE_NAME) note_name(&scanner, file->text + piece.begin, piece.end - piece.begin);
+    if (piece.kind == PIECE_LITERAL) note_macro_flags(&scanner, piece);
     if (file->dialect != DIALECT_C && marks_kernel(file, piece)) scanner.traits |= TRAIT_KERNEL;
     if (file->dialect == DIALECT_C && piece.kind == PIECE_MARK) note_mark(&scanner, file->text + piece.begin);
     if (piece.kind == PIECE_COMMENT) directive_parse(arena, (Span){file, piece.begin, piece.end}, directives);

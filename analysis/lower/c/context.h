@@ -24,6 +24,12 @@ enum {
   LOWERING_MAX_INSTANCES = 100000, // of templates, in one unit
 };
 
+// What an OpenCL host seems to put in front of a file.
+typedef struct {
+  SourceList headers;
+  StringList macros; // NAME=VALUE
+} Preamble;
+
 typedef struct Lowerer {
   Arena *arena;
   Unit *unit;
@@ -54,7 +60,7 @@ typedef struct Lowerer {
   struct Lowerer *home;      // if this unit is read only for its launches of another's kernels, that other
   struct Lowerer *linked_to; // if it is read only for the device functions that another calls, that other
   Map linked_units;          // by file
-  SourceList implied_headers;
+  Preamble implied;
 } Lowerer;
 
 typedef enum {

@@ -230,8 +230,9 @@ static const Type *macro_type(const Env *env, const char *name) {
 
 const Type *guess_macro_type(Env *env, const char *name) {
   Lowerer *lowerer = env->lowerer;
-  // A name such as real4 is a vector, whose layout is too much to guess.
-  bool is_vector = strpbrk(name + strlen(name) - 1, "0123456789") && name[0] >= 'a';
+  // A name such as real4 or FLOAT4 is a vector, whose layout is too much to guess.
+  bool is_vector = strpbrk(name + strlen(name) - 1, "0123456789") &&
+                   (name[0] >= 'a' || has_word(name, (const char *[]){"float", "real", "half", NULL}));
   if (is_vector || lowerer->macro_types.count >= MAX_MACRO_TYPES) return type_unknown(env, name);
   uint32_t count = lowerer->macro_types.count;
   string_list_add(env->arena, &lowerer->macro_types, name);

@@ -69,7 +69,9 @@ void describe_kernel(Instance *instance, Function *function) {
     add_fields(env, parameter, parameter->name, formal->type, 0);
   }
   list_macro_types(env->lowerer->last_kernel = instance);
-  VEC_EACH (header, env->lowerer->implied_headers)
+  VEC_EACH (macro, env->lowerer->implied.macros)
+    string_list_add(env->arena, &function->guesses, arena_printf(env->arena, "-D%s (a host builds with it)", *macro));
+  VEC_EACH (header, env->lowerer->implied.headers)
     string_list_add(
         env->arena, &function->guesses,
         arena_printf(env->arena, "%s comes first (nothing includes it)", strrchr((*header)->path, '/') + 1));

@@ -8,7 +8,7 @@
 
 enum { MAX_LINKED_UNITS = 16, MAX_MISSING_NAMES = 16 };
 
-static StringList mentions_of(const Lowerer *lowerer, const char *name) {
+StringList mentions_of(const Lowerer *lowerer, const char *name) {
   const FileProvider *files = lowerer->options->files;
   StringList paths = {0};
   if (files && files->find_mentions) files->find_mentions(files->context, name, lowerer->arena, &paths);
@@ -24,7 +24,7 @@ static Lowerer *linked_unit(Lowerer *root, const SourceFile *file) {
   if (strcmp(file->path, root->unit->files.items[0]->path) == 0) return root;
   Lowerer *linked = map_get(&root->linked_units, map_key(file));
   if (linked || root->linked_units.count == MAX_LINKED_UNITS) return linked;
-  linked = lowerer_load(root->arena, file, root->target, root->options, (SourceList){0});
+  linked = lowerer_load(root->arena, file, root->target, root->options, (Preamble){0});
   linked->linked_to = root;
   map_put(root->arena, &root->linked_units, map_key(file), linked);
   VEC_EACH (read, linked->unit->files) VEC_PUSH(root->arena, root->program->files, *read);
@@ -85,7 +85,7 @@ const void *linked_name(const Env *env, const char *name) {
 
 // A file with kernels is a program of its own, whose helpers only happen to have the name.
 static bool is_header_for(const Lowerer *lowerer, const SourceFile *file, const char *name) {
-  const Unit *unit = lowerer_load(lowerer->arena, file, lowerer->target, lowerer->options, (SourceList){0})->unit;
+  const Unit *unit = lowerer_load(lowerer->arena, file, lowerer->target, lowerer->options, (Preamble){0})->unit;
   VEC_EACH (declaration, unit->declarations) {
     if ((*declaration)->is_kernel) return false;
   }

@@ -12,19 +12,20 @@
 enum { MAX_FOREIGN_UNITS = 4, MAX_SOUGHT_NAMES = 64 };
 
 Lowerer *lowerer_load(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options,
-                      SourceList headers) {
+                      Preamble implied) {
   UnitOptions unit_options = {.language = options->language,
                               .files = options->files,
                               .prelude = prelude_source(arena, options->language),
                               .include_folders = options->include_folders,
-                              .leading_files = headers,
+                              .leading_files = implied.headers,
                               .cache = analysis_cache_trees(options->cache),
                               .shared_trees = options->shared_trees,
                               .cancelled = options->cancelled};
   prelude_macros(arena, options->language, target, &unit_options.defines);
+  VEC_EACH (define, implied.macros) VEC_PUSH(arena, unit_options.defines, *define);
   VEC_EACH (define, options->defines) VEC_PUSH(arena, unit_options.defines, *define);
   Lowerer *lowerer = lowerer_create(arena, unit_load(arena, file, &unit_options), target, options);
-  lowerer->implied_headers = headers;
+  lowerer->implied = implied;
   return lowerer;
 }
 
@@ -211,7 +212,7 @@ void find_foreign_hosts(Lowerer *home) {
   for (uint32_t i = 0; i < paths.count && i < MAX_FOREIGN_UNITS; i++) {
     const SourceFile *file = files->read(files->context, paths.items[i]);
     if (!file) continue;
-    Lowerer *foreign = lowerer_load(home->arena, file, home->target, home->options, (SourceList){0});
+    Lowerer *foreign = lowerer_load(home->arena, file, home->target, home->options, (Preamble){0});
     StringList imported = imported_names(foreign, names);
     foreign->home = home;
     if (imported.count) find_hosts(foreign, imported);

@@ -1,0 +1,1 @@
+const char *other_options() { return "-DCOMBINE=fmin"; }
