@@ -20,3 +20,10 @@ __global__ void clear_strided(TensorInfo<float, int> line) { // kernel: complete
 __global__ void flatten(float *out, const TensorInfo<float, int> in) { // kernel: complete=true
   out[threadIdx.x] = in.data[IndexToOffset<float, int, -1>::get(threadIdx.x, in)]; // store out: stride=4; load in.data: stride=null
 }
+
+__global__ void drop(float *out, at::PhiloxCudaState generator) { // kernel: complete=true
+  auto [seed, offset] = at::cuda::philox::unpack(generator);
+  curandStatePhilox4_32_10_t state;
+  curand_init(seed, threadIdx.x, offset, &state);
+  out[threadIdx.x] = curand_uniform(&state); // store out: stride=4
+}

@@ -178,6 +178,21 @@ template <class T, class Index, int Axes> struct IndexToOffset {
 } // namespace at
 #pragma lanewise end
 
+#pragma lanewise when PhiloxCudaState philox
+namespace at {
+struct PhiloxCudaState {
+  uint64_t __seed, __offset;
+  uint32_t __offset_in_graph;
+  bool __is_captured;
+};
+namespace cuda {
+namespace philox {
+std::tuple<uint64_t, uint64_t> unpack(PhiloxCudaState state) { return std::make_tuple(state.__seed, state.__offset); }
+} // namespace philox
+} // namespace cuda
+} // namespace at
+#pragma lanewise end
+
 #pragma lanewise when Float8_e*
 namespace at {
 #define LANEWISE_TORCH_FLOAT8(T) \
