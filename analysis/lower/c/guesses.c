@@ -10,6 +10,8 @@
 #include <strings.h>
 
 enum { MAX_MACRO_TYPES = 16, MAX_ATTEMPTS = 32, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 2000 };
+// Each attempt at a dispatcher instantiates all its kernels, and must leave room for those that the file launches.
+enum { MAX_SEARCH_BYTES = LOWERING_MAX_BYTES / 16 };
 
 static const Scalar usual_types[] = {SCALAR_F32, SCALAR_I32}; // and then pointers to them, for iterators
 static const int64_t usual_numbers[] = {4, 32, 1, 128, 8, 2, 256, 0};
@@ -160,7 +162,13 @@ typedef struct {
   uint32_t *choices; // by parameter
   Attempt best;
   uint32_t attempts;
+  size_t bytes_before;
 } Search;
+
+static bool may_attempt(const Search *search) {
+  return search->attempts < MAX_ATTEMPTS &&
+         arena_size(search->callable->env->arena) - search->bytes_before < MAX_SEARCH_BYTES;
+}
 
 // Keeps the first choice that helps. A number that the code asked for is kept even if another is still missing.
 static void vary(Search *search, uint32_t index) {
@@ -168,8 +176,8 @@ static void vary(Search *search, uint32_t index) {
   const TemplateParameter *parameter = &template->parameters.items[index];
   bool is_needed = parameter->name && parameter->name == search->best.needed_symbol;
   uint32_t last = is_needed || parameter->kind != ENTITY_CONSTANT ? UINT32_MAX : 1, kept = 0;
-  for (uint32_t choice = 1;
-       choice <= last && search->attempts < MAX_ATTEMPTS && choice_for(template, parameter, choice); choice++) {
+  for (uint32_t choice = 1; choice <= last && may_attempt(search) && choice_for(template, parameter, choice);
+       choice++) {
     search->attempts++;
     search->choices[index] = choice;
     Attempt other = attempt(search->callable, search->choices);
@@ -185,7 +193,8 @@ static Attempt improve(Callable *callable, uint32_t *choices) {
   const TemplateParameter *parameters = callable->template->parameters.items;
   uint32_t count = callable->template->parameters.count;
   bool *was_varied = ARENA_ARRAY(callable->env->arena, bool, count);
-  Search search = {.callable = callable, .choices = choices, .best = attempt(callable, choices)};
+  Search search = {.callable = callable, .choices = choices, .bytes_before = arena_size(callable->env->arena)};
+  search.best = attempt(callable, choices);
   for (uint32_t round = 0; round < count && search.best.faults; round++) {
     uint32_t next = count;
     for (uint32_t i = 0; i < count; i++) {

@@ -145,6 +145,7 @@ static Function *instantiate(KernelDefinition *definition, Problem *problem) {
     VEC_EACH (guess, guesses) string_list_add(lowerer->arena, &function->guesses, *guess);
     return function;
   }
+  if (lowerer->steps >= LOWERING_MAX_STEPS) *problem = (Problem){definition->span, lowering_limit(lowerer)};
   return NULL;
 }
 
