@@ -74,7 +74,8 @@ static DeclarationList possible_callers(Lowerer *lowerer) {
 }
 
 // Adds the functions that name what is known to launch. A class template counts as one, under its own name.
-static bool add_callers(Lowerer *lowerer, DeclarationList candidates, Map *done, CallableList *found) {
+static bool add_callers(Lowerer *lowerer, DeclarationList candidates, Map *done, CallableList *found,
+                        DeclarationList *classes) {
   StringList names = {0};
   VEC_EACH (item, candidates) {
     const Declaration *declaration = *item;
@@ -82,8 +83,10 @@ static bool add_callers(Lowerer *lowerer, DeclarationList candidates, Map *done,
     if (!leads_to_launch(lowerer, declaration, 0, declaration->token_count)) continue;
     CallableList defined = defined_callables(lowerer, declaration, NULL);
     if (defined.count <= 1) map_put(lowerer->arena, done, map_key(declaration), declaration);
-    if (defined.count == 0)
+    if (defined.count == 0) {
+      VEC_PUSH(lowerer->arena, *classes, declaration);
       VEC_EACH (name, declaration->names) VEC_PUSH(lowerer->arena, names, *name);
+    }
     VEC_EACH (callable, defined) {
       if ((*callable)->is_kernel || !reaches_launch((*callable)->env, (*callable)->body)) continue;
       if (defined.count > 1 && is_listed(*found, *callable)) continue;
@@ -98,6 +101,7 @@ static bool add_callers(Lowerer *lowerer, DeclarationList candidates, Map *done,
 typedef struct {
   Lowerer *lowerer;
   CallableList all;
+  DeclarationList classes; // templates whose methods lead to a launch
   Map by_name, visited;
   CallableList callees_first;
 } Ordering;
@@ -136,6 +140,9 @@ static bool is_called(const Ordering *ordering, const Callable *callee) {
     if (caller->name != callee->name && mentions(&name, caller->env->source, caller->body->first, caller->body->end))
       return true;
   }
+  VEC_EACH (item, ordering->classes) {
+    if (mentions(&name, *item, 0, (*item)->token_count)) return true;
+  }
   return false;
 }
 
@@ -168,9 +175,11 @@ void find_hosts(Lowerer *lowerer, StringList through) {
   VEC_EACH (name, through) add_name(lowerer, *name);
   CallableList found = {0};
   Map done = {0};
-  DeclarationList candidates = possible_callers(lowerer);
-  for (int level = 0; level < MAX_CALLER_LEVELS && add_callers(lowerer, candidates, &done, &found); level++) continue;
+  DeclarationList candidates = possible_callers(lowerer), classes = {0};
+  for (int level = 0; level < MAX_CALLER_LEVELS && add_callers(lowerer, candidates, &done, &found, &classes); level++)
+    continue;
   Ordering ordering = order_by_calls(lowerer, found);
+  ordering.classes = classes;
   for (uint32_t i = ordering.callees_first.count; i-- > 0;)
     add_host(lowerer, &ordering, ordering.callees_first.items[i]);
   for (uint32_t i = 0; i < lowerer->pointed_hosts.count; i++) add_root(lowerer, lowerer->pointed_hosts.items[i]);
