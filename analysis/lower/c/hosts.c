@@ -132,18 +132,28 @@ static Ordering order_by_calls(Lowerer *lowerer, CallableList all) {
   return ordering;
 }
 
+static bool is_named_by_function(const Ordering *ordering, const char *name) {
+  Map names = {0};
+  map_put(ordering->lowerer->arena, &names, map_key(name), name);
+  VEC_EACH (item, ordering->all) {
+    const Callable *caller = *item;
+    if (caller->name != name && mentions(&names, caller->env->source, caller->body->first, caller->body->end))
+      return true;
+  }
+  return false;
+}
+
+// By a function, or by a class template that a function uses.
 static bool is_called(const Ordering *ordering, const Callable *callee) {
   Map name = {0};
   map_put(ordering->lowerer->arena, &name, map_key(callee->name), callee);
-  VEC_EACH (item, ordering->all) {
-    const Callable *caller = *item;
-    if (caller->name != callee->name && mentions(&name, caller->env->source, caller->body->first, caller->body->end))
+  VEC_EACH (item, ordering->classes) {
+    const Declaration *user = *item;
+    if (user->names.count && mentions(&name, user, 0, user->token_count) &&
+        is_named_by_function(ordering, user->names.items[0]))
       return true;
   }
-  VEC_EACH (item, ordering->classes) {
-    if (mentions(&name, *item, 0, (*item)->token_count)) return true;
-  }
-  return false;
+  return is_named_by_function(ordering, callee->name);
 }
 
 static void add_root(Lowerer *lowerer, Function *function) {
