@@ -133,7 +133,8 @@ static void visit(Walk *walk, const char *folder, const Ignore *ignores) {
 
 static bool is_shared_folder(const char *folder) {
   const char *home = getenv("HOME"), *temporary = getenv("TMPDIR");
-  return string_is_one_of(folder, (const char *const[]){"/", "/home", "/tmp", "/var/tmp", "/usr", NULL}) ||
+  return string_is_one_of(folder,
+                          (const char *const[]){"/", "/home", "/tmp", "/var/tmp", "/usr", "/usr/local", NULL}) ||
          (home && path_is_within(home, folder)) || (temporary && path_is_within(temporary, folder));
 }
 
@@ -162,6 +163,12 @@ bool walk_project(Arena *arena, Project project, StringList *files) {
   return true;
 }
 
+// The top of a source archive, which has no repository to mark it: `src` beside `include`.
+static const char *archive_around(Arena *arena, const char *folder) {
+  const char *top = project_marked_by(arena, folder, "include");
+  return top && path_is_within(folder, path_resolve(arena, top, "src")) ? top : NULL;
+}
+
 Project project_find(Arena *arena, const char *folder, StringList opened) {
   const char *found = project_marked_by(arena, folder, ".git");
   if (!found) found = project_marked_by(arena, folder, "lanewise.toml");
@@ -170,5 +177,7 @@ Project project_find(Arena *arena, const char *folder, StringList opened) {
     if (!path_is_within(folder, *candidate) || is_shared_folder(*candidate)) continue;
     if (!found || path_is_within(*candidate, found)) found = *candidate;
   }
+  const char *archive = archive_around(arena, folder);
+  if (archive && !(found && path_is_within(archive, found))) found = archive;
   return found ? (Project){found, true} : (Project){folder, false};
 }

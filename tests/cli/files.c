@@ -204,3 +204,11 @@ TEST(a_suffix_counts_in_capitals_too) {
   test_write(arena, folder, "K.CU", STRIDED_KERNEL);
   CHECK_EACH(KERNELS(folder, "."), "file", "K.CU");
 }
+
+TEST(an_archive_s_headers_are_found_from_inside_its_sources) {
+  const char *folder = test_folder(arena);
+  test_write(arena, folder, "include/step.h", "#define STEP 3\n");
+  test_write(arena, folder, "src/gpu/k.cu",
+             test_replace(arena, "#include \"step.h\"\n" STRIDED_KERNEL, "* 2", "* STEP"));
+  CHECK_EACH(KERNELS(arena_printf(arena, "%s/src/gpu", folder), "."), "accesses.0.stride", "12");
+}
