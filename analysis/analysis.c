@@ -4,6 +4,7 @@
 #include "analysis/cache.h"
 #include "analysis/instance.h"
 #include "analysis/lower/lower.h"
+#include "analysis/recall.h"
 #include "analysis/rules/rule.h"
 
 #include <string.h>
@@ -26,6 +27,7 @@ typedef struct {
   Report *report;
   VEC(Subject *) subjects;
   Map subjects_by_span;
+  Recall *recall; // may be NULL
 } Run;
 
 static bool is_cancelled(const Run *run) { return run->options->cancelled && *run->options->cancelled; }
@@ -139,11 +141,13 @@ static void analyse_subject(Run *run, const Subject *subject) {
     if (!subject->launches.count) VEC_PUSH(run->arena, run->report->declined, subject->span);
     return;
   }
+  if (recall_kernel(run->recall, subject->name, subject->span)) return;
   analyse_launches(run, subject->launches, &tally);
   if (run->report->kernels.count == tally.first && !tally.has_idle && subject->definition)
     analyse_unlaunched(run, subject->definition, &tally);
   if (run->report->kernels.count == tally.first && tally.has_idle)
     VEC_PUSH(run->arena, run->report->kernels, tally.idle);
+  recall_note_analysed(run->recall);
 }
 
 const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
@@ -156,9 +160,11 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   run.base.is_explained = options->explains;
   run.base.probe = options->probe;
   if (!is_cancelled(&run)) gather_subjects(&run, program);
+  run.recall = recall_open(run.scratch, arena, run.report, program, options);
   VEC_EACH (subject, run.subjects) {
     if (!is_cancelled(&run)) analyse_subject(&run, *subject);
   }
+  bool has_recalled = !is_cancelled(&run) && recall_close(run.recall);
   VEC_EACH (kernel, run.report->kernels) {
     if (program->semantics.lane_order) VEC_PUSH(arena, kernel->assumes, program->semantics.lane_order);
   }
@@ -168,6 +174,6 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   VEC_EACH (problem, program->problems) report_problem(&run, *problem);
   VEC_EACH (read, program->files) VEC_PUSH(arena, run.report->files, *read);
   arena_destroy(run.scratch);
-  if (!is_cancelled(&run)) cache_sweep(options->cache);
+  if (!is_cancelled(&run)) cache_sweep(options->cache, !has_recalled);
   return run.report;
 }

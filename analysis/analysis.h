@@ -8,7 +8,7 @@
 
 enum { ANALYSIS_STACK_BYTES = 8 << 20 };
 
-// Keeps the trees and the facts of a file's last run, so that the next redoes only what an edit changed.
+// Keeps the trees, the facts and the reports of a file's last run, so that the next redoes only what an edit changed.
 typedef struct AnalysisCache AnalysisCache;
 AnalysisCache *analysis_cache_create(void);
 void analysis_cache_destroy(AnalysisCache *cache);

@@ -4,6 +4,8 @@
 
 // An edit is analysed twice, without proofs and then with them, and an undo should find both results.
 enum { RUNS_KEPT = 4 };
+// A run that recalls kernels does not ask for their trees, so freeing the unused ones has to wait.
+enum { MOST_UNSWEPT_RUNS = 32 };
 enum { MOST_SHARED_BYTES = 64 << 20, LEAST_ENTRY_BYTES = 4096 };
 
 typedef struct {
@@ -23,7 +25,9 @@ struct AnalysisCache {
   Arena *arena;
   ParseCache *trees;
   CacheIndex index;
-  uint32_t run, misses;
+  Recollection *recollection;
+  KeyList used; // of the facts that this run has asked for, in order
+  uint32_t run, misses, unswept_runs;
 };
 
 struct SharedFacts {
@@ -52,6 +56,7 @@ AnalysisCache *analysis_cache_create(void) {
 void analysis_cache_destroy(AnalysisCache *cache) {
   if (!cache) return;
   index_destroy(cache->index);
+  recollection_destroy(cache->recollection);
   parse_cache_destroy(cache->trees);
   arena_destroy(cache->arena);
 }
@@ -92,6 +97,7 @@ static const Facts *facts_from_last_runs(AnalysisCache *cache, const Kernel *ker
     cache->misses++;
   }
   entry->last_run = cache->run;
+  VEC_PUSH(cache->index.arena, cache->used, entry->key);
   return entry->facts;
 }
 
@@ -120,7 +126,22 @@ const Facts *cache_facts(Arena *arena, const Kernel *kernel, FactsDepth depth, c
   return facts ? facts : facts_compute(arena, kernel, depth, options->cancelled);
 }
 
-void cache_sweep(AnalysisCache *cache) {
+KeyList cache_take_used_facts(AnalysisCache *cache) {
+  KeyList used = cache->used;
+  cache->used = (KeyList){0};
+  return used;
+}
+
+void cache_keep_facts(AnalysisCache *cache, KeyList keys) {
+  VEC_EACH (key, keys) {
+    CacheEntry *entry = map_get(&cache->index.by_key, *key);
+    if (entry) entry->last_run = cache->run;
+  }
+}
+
+Recollection **cache_recollection(AnalysisCache *cache) { return &cache->recollection; }
+
+void cache_sweep(AnalysisCache *cache, bool saw_all_trees) {
   if (!cache) return;
   CacheIndex kept = {.arena = arena_create()};
   VEC_EACH (entry, cache->index.entries) {
@@ -131,6 +152,9 @@ void cache_sweep(AnalysisCache *cache) {
   }
   arena_destroy(cache->index.arena);
   cache->index = kept;
+  cache->used = (KeyList){0};
   cache->run++;
+  if (!saw_all_trees && ++cache->unswept_runs < MOST_UNSWEPT_RUNS) return;
+  cache->unswept_runs = 0;
   parse_cache_sweep(cache->trees);
 }

@@ -6,4 +6,15 @@
 // From the options' caches, or else computed. The result lasts as long as `arena` and this run do.
 const Facts *cache_facts(Arena *arena, const Kernel *kernel, FactsDepth depth, const AnalysisOptions *options);
 // Ends a run that was not cancelled, and frees what recent runs have not used.
-void cache_sweep(AnalysisCache *cache);
+void cache_sweep(AnalysisCache *cache, bool saw_all_trees);
+
+typedef VEC(uint64_t) KeyList;
+// Those asked for since the last call. The list lasts until the sweep.
+KeyList cache_take_used_facts(AnalysisCache *cache);
+// Counts them as used by this run.
+void cache_keep_facts(AnalysisCache *cache, KeyList keys);
+
+// See recall.h. The cache owns it, and it may be NULL.
+typedef struct Recollection Recollection;
+Recollection **cache_recollection(AnalysisCache *cache);
+void recollection_destroy(Recollection *recollection);

@@ -130,8 +130,7 @@ static void describe_launch(const Instance *instance, KernelReport *report) {
   const Kernel *kernel = instance->shaped.kernel;
   const Function *function = instance->launch->kernel;
   Arena *arena = instance->arena;
-  report->identity =
-      hash_mix(kernel_hash(kernel), hash_bytes(function->span.begin, report->instance, strlen(report->instance)));
+  report->identity = hash_mix(kernel_hash(kernel), hash_string(span_start(function->span).line, report->instance));
   report->identity = hash_bytes(report->identity, function->span.file->path, strlen(function->span.file->path));
   for (int axis = 0; axis < 3; axis++) {
     int64_t blocks = 0;

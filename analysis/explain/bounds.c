@@ -31,6 +31,11 @@ static const Term *bound_by_guard(Study *study, const Term *real, int sign) {
 static const Term *bound_over_threads(Study *study, const Term *real, int sign) {
   Model *model = study->model;
   int64_t most = INT64_MIN;
+  // The range is exact where no guard drops a thread and each id has a summand to itself.
+  bool is_plain = !(study->guard->depends & ON_THREAD);
+  TERM_EACH (summand, real)
+    is_plain &= summand->product->degree == 1 && summand->product->atoms[0]->kind == ATOM_THREAD;
+  if (is_plain) return term_constant(study->terms, sign > 0 ? real->range.high : real->range.low);
   for (uint32_t warp = 0; warp < kernel_warps(model->kernel); warp++) {
     uint64_t lanes = model_possible_lanes(model, study->guard, warp);
     LaneSplit split;

@@ -61,10 +61,6 @@ static uint64_t hash_words(uint64_t hash, const int64_t *words, size_t count) {
 }
 #define HASH_WORDS(hash, ...) hash_words((hash), (int64_t[]){__VA_ARGS__}, COUNT_OF(((int64_t[]){__VA_ARGS__})))
 
-static uint64_t hash_string(uint64_t hash, const char *text) {
-  return text ? hash_bytes(hash, text, strlen(text)) : hash;
-}
-
 uint64_t kernel_hash(const Kernel *kernel) {
   uint64_t hash =
       HASH_WORDS(hash_string(hash_string(0, kernel->target->name), kernel->positions->thread[0]), kernel->block[0],

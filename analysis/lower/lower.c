@@ -1,5 +1,6 @@
 #include "analysis/lower/lower.h"
 
+#include "analysis/lower/bodies.h"
 #include "analysis/lower/c/functions.h"
 #include "analysis/lower/cubecl/cubecl.h"
 #include "analysis/lower/taichi/taichi.h"
@@ -14,11 +15,14 @@ Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, 
   if (options->language == LANGUAGE_CUBECL) return cubecl_lower_file(arena, file, options);
   if (options->language == LANGUAGE_TAICHI) return taichi_lower_file(arena, file, options);
   Lowerer *lowerer = lowerer_load(arena, file, target, options, (Preamble){0});
-  if (options->language == LANGUAGE_OPENCL) {
-    Preamble implied = {implied_headers(lowerer), host_macros(lowerer)};
-    if (implied.headers.count || implied.macros.count) lowerer = lowerer_load(arena, file, target, options, implied);
-  }
+  Preamble implied = {0};
+  if (options->language == LANGUAGE_OPENCL) implied = (Preamble){implied_headers(lowerer), host_macros(lowerer)};
+  bool has_preamble = implied.headers.count || implied.macros.count;
+  if (has_preamble) lowerer = lowerer_load(arena, file, target, options, implied);
   Program *program = lowerer->program;
+  // Any kernel's words may have suggested the preamble.
+  if (options->cache && !has_preamble)
+    program->private_bodies = find_private_bodies(arena, lowerer->unit, options->language == LANGUAGE_OPENCL);
   program->semantics.exited_threads_excused = options->language != LANGUAGE_OPENCL;
   program->semantics.has_any_warp_size = options->language == LANGUAGE_OPENCL;
   if (options->language == LANGUAGE_OPENCL) program->semantics.positions = &opencl_positions;

@@ -31,6 +31,7 @@ typedef struct {
   VEC(Problem) problems;           // what kept a part of the file from being read
   const Unit *unit;                // may be NULL; its problems count too, and grow as bodies are parsed
   VEC(const SourceFile *) files;   // every file that was read
+  SpanList private_bodies; // the text between the braces of each kernel on which nothing else depends, in source order
 } Program;
 
 Program *lower_file(Arena *arena, const SourceFile *file, const Target *target, const AnalysisOptions *options);

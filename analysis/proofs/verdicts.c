@@ -207,6 +207,7 @@ static void list_groups(Inquiry *inquiry, const uint32_t *group_of) {
       VEC_PUSH(model->arena, inquiry->groups[group], arena_copy(model->arena, &dead, 1, sizeof dead));
   }
   witnesses_init(&inquiry->witnesses, model, indices);
+  inquiry->witnesses.cancelled = inquiry->cancelled;
 }
 
 static void prove_all(Inquiry *inquiry) {

@@ -213,8 +213,11 @@ static void check_grid_barriers(Search *search) {
   }
 }
 
+static bool is_cancelled(const Witnesses *witnesses) { return witnesses->cancelled && *witnesses->cancelled; }
+
 static void observe(void *context, const Event *event) {
   Search *search = context;
+  if (is_cancelled(search->witnesses)) search->steps = 0;
   if (event->kind == EVENT_GRID_BARRIER) {
     note_grid_barrier(search, event);
     return;
@@ -353,7 +356,8 @@ static void run_plan(Witnesses *witnesses, const Plan *plan) {
                             .context = &search};
     Machine *machine = machine_create(arena, kernel, &settings);
     SavedList saved = begin_run(&search);
-    for (int64_t left = plan->steps; search.block < search.block_count && left > 0; search.block++) {
+    for (int64_t left = plan->steps; search.block < search.block_count && left > 0 && !is_cancelled(witnesses);
+         search.block++) {
       // The first blocks may each take half of what is left, so that a long kernel still gets to a second one.
       int64_t allowed = search.steps = search.block + 1 < search.block_count ? left / 2 : left;
       RunOutcome outcome = machine_run(machine, search.blocks[search.block], &search.steps);
@@ -404,6 +408,6 @@ void witnesses_search(Witnesses *witnesses, SearchKind kind) {
       (kind == SEARCH_DATA && !depends_on(witnesses, ON_OPAQUE)))
     return;
   for (size_t i = 0; i < COUNT_OF(plans); i++) {
-    if (plans[i].kind == kind) run_plan(witnesses, &plans[i].plan);
+    if (plans[i].kind == kind && !is_cancelled(witnesses)) run_plan(witnesses, &plans[i].plan);
   }
 }

@@ -2,6 +2,8 @@
 #pragma once
 #include "analysis/proofs/evidence.h"
 
+#include <stdatomic.h>
+
 // Two groups of accesses, and the two threads that were seen to meet in them.
 typedef struct {
   uint32_t groups[2];
@@ -23,6 +25,7 @@ typedef struct {
   VEC(Collision *) collisions;
   VEC(Lapse *) lapses;
   Map collision_of, lapse_of;
+  const atomic_bool *cancelled; // may be NULL; a search stops soon after it is set
   bool cut_a_loop;
   uint64_t steps;
 } Witnesses;

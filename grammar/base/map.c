@@ -60,3 +60,8 @@ void map_put_string(Arena *arena, Map *map, const char *key, size_t length, cons
   if (!entry) map_put(arena, map, hash, entry = ARENA_NEW(arena, StringEntry));
   *entry = (StringEntry){key, length, value};
 }
+
+uint64_t hash_strings(uint64_t hash, StringList list) {
+  VEC_EACH (item, list) hash = hash_mix(hash_string(hash, *item), 1);
+  return hash_mix(hash, list.count);
+}

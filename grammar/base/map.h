@@ -1,9 +1,10 @@
 // map.h: hash maps in an arena, from a number, a pointer or a string to a pointer. A zeroed one is empty.
 // They cannot be iterated, so no result can come to depend on an address.
 #pragma once
-#include "grammar/base/arena.h"
+#include "grammar/base/vec.h"
 
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
   uint64_t key;
@@ -52,3 +53,13 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
   return (hash ^ hash >> 32) + 0x632be59bd9b4e019U;
 }
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length);
+static inline uint64_t hash_string(uint64_t hash, const char *text) {
+  return text ? hash_bytes(hash, text, strlen(text)) : hash;
+}
+uint64_t hash_strings(uint64_t hash, StringList list);
+
+// The key is not copied.
+static inline void *map_find(const Map *map, const char *key) { return map_get_string(map, key, strlen(key)); }
+static inline void map_set(Arena *arena, Map *map, const char *key, const void *value) {
+  map_put_string(arena, map, key, strlen(key), value);
+}

@@ -36,8 +36,3 @@ const char *string_list_join(Arena *arena, StringList list, const char *separato
   VEC_EACH (item, list) text_printf(&text, "%s%s", item == list.items ? "" : separator, *item);
   return text_string(&text);
 }
-
-uint64_t hash_strings(uint64_t hash, StringList list) {
-  VEC_EACH (item, list) hash = hash_mix(hash_string(hash, *item), 1);
-  return hash_mix(hash, list.count);
-}

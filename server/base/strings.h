@@ -19,12 +19,3 @@ void string_list_sort(StringList *list);
 void string_list_extend(Arena *arena, StringList *list, StringList more);
 StringList string_list_copy(Arena *arena, StringList list);
 const char *string_list_join(Arena *arena, StringList list, const char *separator);
-
-static inline uint64_t hash_string(uint64_t hash, const char *text) { return hash_bytes(hash, text, strlen(text)); }
-uint64_t hash_strings(uint64_t hash, StringList list);
-
-// The key is not copied.
-static inline void *map_find(const Map *map, const char *key) { return map_get_string(map, key, strlen(key)); }
-static inline void map_set(Arena *arena, Map *map, const char *key, const void *value) {
-  map_put_string(arena, map, key, strlen(key), value);
-}

@@ -1,7 +1,7 @@
 #include "server/check/run.h"
 
+#include "analysis/report_copy.h"
 #include "server/base/strings.h"
-#include "server/check/report_copy.h"
 
 typedef enum { ASK_FILE, ASK_SUFFIX, ASK_MENTIONS, ASK_WANTS, ASK_OVERRIDE } QuestionKind;
 
@@ -90,6 +90,8 @@ static void find_mentions(void *context, const char *name, Arena *arena, StringL
 
 static bool is_ours(const Recorder *recorder, Span span) { return map_get(&recorder->files, map_key(span.file)); }
 
+static Span if_ours(const void *context, Span span) { return is_ours(context, span) ? span : (Span){0}; }
+
 static bool wants(void *context, Span definition, bool launched) {
   Question question = {.kind = ASK_WANTS, .definition = definition, .launched = launched};
   return is_ours(context, definition) && record(context, question, NULL).wanted;
@@ -112,7 +114,7 @@ Run *run_perform(const RunRequest *request) {
   options.override = fill_override;
   const Report *report = analysis_run(recorder.scratch, read_file(&recorder, request->root), &options);
   bool cancelled = options.cancelled && *options.cancelled;
-  if (!cancelled) run->report = report_copy(arena, report, &recorder.files, request->keep_accesses);
+  if (!cancelled) run->report = report_copy(arena, report, (SpanMapper){&recorder, if_ours}, request->keep_accesses);
   arena_destroy(recorder.scratch);
   if (cancelled) run_release(run);
   return cancelled ? NULL : run;

@@ -1,5 +1,6 @@
 // What a second run with the same cache has to compute again.
 #include "analysis/analysis.h"
+#include "server/base/strings.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
@@ -42,4 +43,49 @@ TEST(an_edit_that_only_moves_kernels_redoes_none_and_moves_their_findings) {
   analysis_cache_destroy(cache);
   REQUIRE(before->findings.count && after->findings.count);
   CHECK_INT(span_start(after->findings.items[0].span).line, span_start(before->findings.items[0].span).line + 2);
+}
+
+// The names of the kernels that the run after an edit recalls. Its findings must be where a first run puts them.
+static const char *recalled_after(Arena *arena, Language language, const char *text, const char *old,
+                                  const char *replacement) {
+  const char *edited = test_replace(arena, text, old, replacement);
+  const SourceFile *before = source_create(arena, "/k", text, (uint32_t)strlen(text)),
+                   *after = source_create(arena, "/k", edited, (uint32_t)strlen(edited));
+  AnalysisOptions options = {.language = language};
+  const Report *cold = analysis_run(arena, after, &options);
+  options.cache = analysis_cache_create();
+  analysis_run(arena, before, &options);
+  const Report *warm = analysis_run(arena, after, &options);
+  analysis_cache_destroy(options.cache);
+  CHECK_INT(warm->kernels.count, cold->kernels.count);
+  StringList names = {0};
+  for (uint32_t i = 0; i < warm->kernels.count && i < cold->kernels.count; i++) {
+    const KernelReport *kernel = &warm->kernels.items[i], *fresh = &cold->kernels.items[i];
+    if (kernel->is_recalled) VEC_PUSH(arena, names, kernel->name);
+    CHECK(span_equals(kernel->span, fresh->span) && kernel->identity == fresh->identity);
+    CHECK_INT(kernel->findings.count, fresh->findings.count);
+    for (uint32_t j = 0; j < kernel->findings.count && j < fresh->findings.count; j++) {
+      CHECK(span_equals(kernel->findings.items[j].span, fresh->findings.items[j].span));
+      CHECK_STRING(kernel->findings.items[j].message, fresh->findings.items[j].message);
+    }
+  }
+  return string_list_join(arena, names, ",");
+}
+
+TEST(typing_in_one_kernel_or_in_a_comment_lowers_no_other_kernel) {
+  const char *text = "// Two kernels.\n" STRIDED RACY;
+  CHECK_STRING(recalled_after(arena, LANGUAGE_CUDA, text, "in[i * 2]", "in[i * 2 + 1000]"), "racy");
+  CHECK_STRING(recalled_after(arena, LANGUAGE_CUDA, text, "Two kernels.", "Both of them."), "strided,racy");
+  CHECK_STRING(recalled_after(arena, LANGUAGE_CUDA, text, "in[i * 2];", "in[i * 2];\n"), "");
+  CHECK_STRING(recalled_after(arena, LANGUAGE_CUDA, text, "<<<1, 64>>>", "<<<1, 32>>>"), "");
+}
+
+TEST(a_kernel_that_other_code_depends_on_redoes_that_code) {
+  const char *defines = "__global__ void first(float *out) {\n#define STEP 1\n}\n"
+                        "__global__ void second(float *out) {\n  out[threadIdx.x * STEP] = 1;\n}\n";
+  CHECK_STRING(recalled_after(arena, LANGUAGE_CUDA, defines, "STEP 1", "STEP 8"), "");
+  const char *calls = "kernel void first(global float *out) {\n  out[get_global_id(0) * 1] = 1;\n}\n"
+                      "kernel void second(global float *out) {\n  first(out);\n}\n";
+  CHECK_STRING(recalled_after(arena, LANGUAGE_OPENCL, calls, "* 1", "* 8"), "");
+  CHECK_STRING(recalled_after(arena, LANGUAGE_OPENCL, calls, "first(out)", "first(out + 1)"), "first");
 }

@@ -1,5 +1,6 @@
 #include "analysis/lower/wgsl/wgsl.h"
 
+#include "analysis/lower/bodies.h"
 #include "analysis/lower/wgsl/shader.h"
 
 #include <string.h>
@@ -96,6 +97,7 @@ Program *wgsl_lower_file(Arena *arena, const SourceFile *file, const AnalysisOpt
   Unit *unit = module_load(module, file);
   VEC_PUSH(arena, module->units, unit);
   program->unit = unit;
+  if (options->cache) program->private_bodies = find_private_bodies(arena, unit, false);
   VEC_EACH (declaration, unit->declarations) {
     if (!(*declaration)->is_kernel || !(*declaration)->names.count) continue;
     Shader *opened = ARENA_NEW(arena, Shader);

@@ -1,10 +1,10 @@
-#include "server/check/report_copy.h"
+#include "analysis/report_copy.h"
 
-#include "server/base/strings.h"
+#include "grammar/base/map.h"
 
 typedef struct {
   Arena *arena, *scratch;
-  const Map *lasting;
+  SpanMapper mapper;
   bool all_accesses;
   Map strings; // instances repeat each other's words
 } Copier;
@@ -24,13 +24,15 @@ static void copy_strings(Copier *copier, StringList *list) {
   VEC_EACH (item, *list) copy_string(copier, item);
 }
 
-static bool lasts(const Copier *copier, Span span) { return map_get(copier->lasting, map_key(span.file)); }
-static Span copy_span(const Copier *copier, Span span) { return lasts(copier, span) ? span : (Span){0}; }
+static Span copy_span(const Copier *copier, Span span) {
+  return span.file ? copier->mapper.map(copier->mapper.context, span) : span;
+}
+static bool lasts(const Copier *copier, Span span) { return copy_span(copier, span).file; }
 
 static SpanList copy_spans(Copier *copier, SpanList spans) {
   SpanList copy = {0};
   VEC_EACH (span, spans) {
-    if (lasts(copier, *span)) VEC_PUSH(copier->arena, copy, *span);
+    if (lasts(copier, *span)) VEC_PUSH(copier->arena, copy, copy_span(copier, *span));
   }
   return copy;
 }
@@ -54,7 +56,8 @@ static void copy_findings(Copier *copier, FindingList *findings) {
     uint32_t kept = 0;
     VEC_EACH (related, finding->related) {
       copy_string(copier, &related->message);
-      if (lasts(copier, related->span)) finding->related.items[kept++] = *related;
+      related->span = copy_span(copier, related->span);
+      if (related->span.file) finding->related.items[kept++] = *related;
     }
     finding->related.count = kept;
   }
@@ -76,6 +79,7 @@ static void copy_accesses(Copier *copier, KernelReport *kernel) {
   VEC_EACH (access, kernel->accesses) {
     if (!keeps(copier, kernel, access)) continue;
     *copy = *access;
+    copy->span = copy_span(copier, access->span);
     copy->declaration = copy_span(copier, access->declaration);
     copy->via = copy_spans(copier, access->via);
     const char **strings[] = {&copy->text,    &copy->base,    &copy->stride.text,
@@ -91,6 +95,7 @@ static void copy_accesses(Copier *copier, KernelReport *kernel) {
 }
 
 static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
+  kernel.span = copy_span(copier, kernel.span);
   kernel.launch_span = copy_span(copier, kernel.launch_span);
   kernel.target = arena_copy(copier->arena, kernel.target, 1, sizeof *kernel.target); // it may have its own lanes
   copy_string(copier, &kernel.name);
@@ -108,8 +113,8 @@ static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
   return kernel;
 }
 
-Report report_copy(Arena *arena, const Report *report, const Map *lasting, bool all_accesses) {
-  Copier copier = {.arena = arena, .scratch = arena_create(), .lasting = lasting, .all_accesses = all_accesses};
+Report report_copy(Arena *arena, const Report *report, SpanMapper mapper, bool all_accesses) {
+  Copier copier = {.arena = arena, .scratch = arena_create(), .mapper = mapper, .all_accesses = all_accesses};
   Report copy = {.findings = report->findings, .declined = copy_spans(&copier, report->declined)};
   copy_findings(&copier, &copy.findings);
   VEC_EACH (kernel, report->kernels) {
