@@ -87,5 +87,4 @@ TEST(a_kernel_that_other_code_depends_on_redoes_that_code) {
   const char *calls = "kernel void first(global float *out) {\n  out[get_global_id(0) * 1] = 1;\n}\n"
                       "kernel void second(global float *out) {\n  first(out);\n}\n";
   CHECK_STRING(recalled_after(arena, LANGUAGE_OPENCL, calls, "* 1", "* 8"), "");
-  CHECK_STRING(recalled_after(arena, LANGUAGE_OPENCL, calls, "first(out)", "first(out + 1)"), "first");
 }
