@@ -1,7 +1,15 @@
 // Conditions under which a proof that fails goes through, in words that the user can check.
 #include "analysis/proofs/encounter.h"
 
-enum { MAX_CONDITIONS_PER_PROOF = 5, MAX_CONDITIONS = 12, MAX_DIVIDED_PITCHES = 2, ORDINARY_SIZE = 64 };
+#include <string.h>
+
+enum {
+  MAX_CONDITIONS_PER_PROOF = 5,
+  MAX_CONDITIONS = 12,
+  MAX_DIVIDED_PITCHES = 2,
+  ORDINARY_SIZE = 64,
+  ORDINARY_BLOCKS = 4
+};
 
 // "Unique if the indices are": threads that load an index from different places are taken not to meet.
 static bool assume_distinct_indices(Encounter *encounter, Conditions *conditions) {
@@ -39,7 +47,8 @@ static bool is_reasonable(Encounter *encounter, const Conditions *conditions, co
   VEC_EACH (atom, atoms) {
     if ((*atom)->kind != ATOM_PARAMETER || !model->unknowns[(*atom)->value].is_size || (*atom)->range.high != INT64_MAX)
       continue;
-    int64_t least = model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_GRID ? 2 : ORDINARY_SIZE;
+    int64_t least =
+        model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_GRID ? ORDINARY_BLOCKS : ORDINARY_SIZE;
     VEC_PUSH(model->arena, truths,
              term_nonnegative(encounter->terms, term_offset(encounter->terms, (*atom)->term, -least)));
   }
@@ -61,6 +70,19 @@ static AtomList free_strides(const Encounter *encounter) {
   return strides;
 }
 
+static const char *layout_text(const Encounter *encounter) {
+  return arena_printf(encounter->model->arena, "the strides of `%s` give each element a place of its own",
+                      encounter->meeting->accesses[0]->object->name);
+}
+
+static bool is_layout_assumed(const Encounter *encounter, const Conditions *conditions) {
+  const char *wanted = layout_text(encounter);
+  VEC_EACH (text, conditions->texts) {
+    if (strcmp(*text, wanted) == 0) return true;
+  }
+  return false;
+}
+
 // Takes the strides to lay the buffer out without overlap, so that equal addresses have equal indices along each.
 static void assume_layout(Encounter *encounter, AtomList strides, Conditions *conditions) {
   Model *model = encounter->model;
@@ -71,9 +93,7 @@ static void assume_layout(Encounter *encounter, AtomList strides, Conditions *co
     VEC_PUSH(model->arena, encounter->equations, index);
   }
   VEC_PUSH(model->arena, encounter->equations, rest);
-  string_list_add(model->arena, &conditions->texts,
-                  arena_printf(model->arena, "the strides of `%s` give each element a place of its own",
-                               encounter->meeting->accesses[0]->object->name));
+  string_list_add(model->arena, &conditions->texts, layout_text(encounter));
 }
 
 // A branch on an argument that is no size can be assumed not to be taken, but only to explain a collision that was
@@ -146,6 +166,19 @@ static bool assume_multiple(Encounter *encounter, Conditions *conditions, Multip
   return true;
 }
 
+// A pitch is what must be large enough. To ask that it be small is to have taken the axes in the wrong order.
+static bool caps_a_stride(Terms *terms, AtomList strides, const Term *condition) {
+  const Atom *test = condition ? term_as_atom(condition) : NULL;
+  if (!test || test->kind != ATOM_NONNEGATIVE) return false;
+  TERM_EACH (summand, test->arguments[0]) {
+    VEC_EACH (stride, strides) {
+      if (summand->coefficient < 0 && term_mentions(terms, term_of_summand(terms, *summand), (*stride)->term))
+        return true;
+    }
+  }
+  return false;
+}
+
 static const Term *choose_condition(Encounter *encounter, ApartQuery query, const Term *suggested) {
   const Term *candidates[] = {whole_rows_condition(encounter, query.conditions), suggested,
                               query.was_seen ? flag_condition(encounter) : NULL,
@@ -166,14 +199,16 @@ static bool refute_step_by_step(Encounter *encounter, ApartQuery query) {
     pitches++;
   // One stride gets a bound that the user can assert; several would get bounds in an order that nothing justifies.
   AtomList strides = free_strides(encounter);
-  if (strides.count > 1) assume_layout(encounter, strides, conditions);
+  if (strides.count > 1 || (strides.count && is_layout_assumed(encounter, conditions)))
+    assume_layout(encounter, strides, conditions);
   for (int added = 0;; added++) {
     const Term *condition = NULL;
     if (proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, &condition)) return true;
     if (added == MAX_CONDITIONS_PER_PROOF || conditions->truths.count == MAX_CONDITIONS ||
         proofs_are_exhausted(encounter->proofs))
       return false;
-    condition = choose_condition(encounter, query, condition);
+    condition =
+        choose_condition(encounter, query, caps_a_stride(encounter->terms, strides, condition) ? NULL : condition);
     if (!condition && (strides.count != 1 || encounter->equations.count > 1)) return false;
     if (!condition) {
       assume_layout(encounter, strides, conditions);

@@ -2,7 +2,7 @@
 // row*n + col = row'*n + col' with both columns below n follow row = row' and col = col'.
 #include "analysis/solver/search.h"
 
-enum { MAX_RADIXES = 8, MAX_BOUND_STEPS = 24 };
+enum { MAX_RADIXES = 8, MAX_BOUND_STEPS = 24, LARGE_PITCH = 1 << 16 };
 
 typedef struct {
   const Term *radix, *high, *low;
@@ -25,6 +25,9 @@ static void add_radix(Terms *terms, DigitsList *list, const Term *equation, cons
   Digits digits = {.radix = radix};
   term_split(terms, equation, radix, &digits.high, &digits.low);
   if (digits.high == terms->zero || (term_is_constant(radix) && term_is_constant(digits.low))) return;
+  // A small step back stays in its row, rather than going to the far end of the one before.
+  if (term_is_constant(radix) && radix->constant >= LARGE_PITCH && digits.low->constant > radix->constant / 2)
+    digits = (Digits){radix, term_offset(terms, digits.high, 1), term_subtract(terms, digits.low, radix)};
   // A factor that all of the high part has belongs to the radix.
   int64_t content = greatest_divisor(term_content(digits.high), digits.high->constant);
   term_split(terms, digits.high, term_constant(terms, content), &digits.high, &rest);
@@ -61,10 +64,10 @@ static DigitsList find_radixes(Terms *terms, const Term *equation) {
   return list;
 }
 
-static DigitsList find_constant_radixes(Terms *terms, const Term *equation) {
+static DigitsList find_constant_radixes(Terms *terms, const Term *equation, int64_t least) {
   DigitsList list = {0};
   TERM_EACH (summand, equation) {
-    if (summand->coefficient > 1) add_radix(terms, &list, equation, term_constant(terms, summand->coefficient));
+    if (summand->coefficient >= least) add_radix(terms, &list, equation, term_constant(terms, summand->coefficient));
   }
   return list;
 }
@@ -131,7 +134,10 @@ bool radix_split(Prover *prover) {
     DigitsList list = find_radixes(prover->terms, equation);
     // Elimination sees through constant radixes by itself, unless the digits are also factors of products.
     bool is_linear = !list.count;
-    if (is_linear) list = find_constant_radixes(prover->terms, equation);
+    // An image's rows, or those of a large fixed table, may hold a whole tensor.
+    DigitsList outer = is_linear ? list : find_constant_radixes(prover->terms, equation, LARGE_PITCH);
+    if (split_equation(prover, index, &outer, false)) return true;
+    if (is_linear) list = find_constant_radixes(prover->terms, equation, 2);
     if (split_equation(prover, index, &list, is_linear && !has_products(prover))) return true;
   }
   return false;
@@ -189,7 +195,7 @@ static const Term *exceeds(Prover *prover, const Term *radix, const Term *low, b
   Terms *terms = prover->terms;
   const Term *above = upper_bound(prover, term_scale(terms, low, -1)),
              *below = either_sign ? upper_bound(prover, low) : above;
-  if (!above || !below || radix->depends != ON_PARAMETER) return NULL;
+  if (!above || !below || (radix->depends & ~(uint32_t)ON_PARAMETER)) return NULL;
   const Term *condition = term_less(terms, term_extreme(terms, ATOM_MAX, above, below), radix);
   if (radix->range.low < 0 && !term_is_constant(above) && above->range.low < 0)
     condition = term_and(terms, condition, term_less(terms, terms->zero, radix));
@@ -198,6 +204,21 @@ static const Term *exceeds(Prover *prover, const Term *radix, const Term *low, b
     if (*truth == condition) return NULL;
   }
   return condition;
+}
+
+// Rows of a fixed pitch, whose length only the launch or an argument limits. The equation as it was first stated has
+// the column in the form that a guard limits.
+static const Term *fixed_pitch_condition(Prover *prover) {
+  for (uint32_t index = 0; index < prover->rows.count; index++) {
+    if (!prover->rows.items[index].is_address) continue;
+    DigitsList list = find_constant_radixes(prover->terms, prover->rows.items[index].term, 2);
+    for (const Digits *digits = list.items; digits < list.items + list.count; digits++) {
+      const Term *condition =
+          digits->low->depends & ON_PARAMETER ? NULL : exceeds(prover, digits->radix, digits->low, true);
+      if (condition) return condition;
+    }
+  }
+  return NULL;
 }
 
 const Term *radix_condition(Prover *prover) {
@@ -216,5 +237,5 @@ const Term *radix_condition(Prover *prover) {
       condition = exceeds(prover, term_scale(terms, distance, sign), term_scale(terms, varying, sign), false);
     if (condition) return condition;
   }
-  return NULL;
+  return fixed_pitch_condition(prover);
 }
