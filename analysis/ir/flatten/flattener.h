@@ -113,6 +113,7 @@ typedef struct {
   Map lasting_places; // by Variable, Function or Code
   Map site_indices;
   Map loop_hints;
+  Map unrolled_trips;      // by loop: how many it had when it was last unrolled
   Map fast_divisors;       // by the magic number
   Map carried_places;      // PlaceList by OP_CARRIED
   VEC(Function *) entered; // the host functions that reach a launch and were run to their end

@@ -300,6 +300,18 @@ static uint32_t roll(Rolling *rolling) {
   }
 }
 
+// A loop that was unrolled when it last ran need not be rolled first to find that out, which nested loops would
+// multiply.
+static bool unroll_as_before(Rolling *rolling) {
+  Flattener *flattener = rolling->flattener;
+  uint32_t trips = map_get_number(&flattener->unrolled_trips, map_key(rolling->code));
+  if (!trips) return false;
+  rewind_to_entry(rolling);
+  if (unroll(flattener, rolling->code, trips)) return true;
+  map_put_number(flattener->arena, &flattener->unrolled_trips, map_key(rolling->code), 0);
+  return false;
+}
+
 void flatten_loop(Flattener *flattener, const Code *code) {
   if (flattener->mode == MODE_CONSTANT) {
     if (!unroll(flattener, code, flattener->step_limit / 256)) flattener->refusal = "the loop does not end";
@@ -315,6 +327,7 @@ void flatten_loop(Flattener *flattener, const Code *code) {
                      {0},
                      0};
   uint32_t outer_request = flattener->unroll_loop;
+  if (unroll_as_before(&rolling)) return;
   recall_changes(&rolling);
   uint32_t steps = roll(&rolling), effects = flattener->effects.count - rolling.effects;
   map_put(flattener->arena, &flattener->loop_hints, map_key(code),
@@ -332,7 +345,9 @@ void flatten_loop(Flattener *flattener, const Code *code) {
       trips <= 2 || ((uint64_t)trips * steps <= MAX_UNROLLED_STEPS && (trips - 1) * effects <= MAX_UNROLLED_EFFECTS);
   if (trips && affordable && !flattener->refusal) {
     rewind_to_entry(&rolling);
-    if (!unroll(flattener, code, trips)) {
+    if (unroll(flattener, code, trips)) {
+      map_put_number(flattener->arena, &flattener->unrolled_trips, map_key(code), trips);
+    } else {
       roll(&rolling);
       finish(&rolling);
     }
