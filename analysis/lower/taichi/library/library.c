@@ -32,7 +32,8 @@ static Value library_constant(Evaluator *self, const char *name) {
 }
 
 bool py_library_has(Evaluator *self, const char *name) {
-  return find_entry(self, name) || library_constant(self, name).kind || py_is_one_of(name, "types simt Layout");
+  return find_entry(self, name) || library_constant(self, name).kind ||
+         py_is_one_of(name, "types simt Layout kernel func pyfunc real_func data_oriented dataclass");
 }
 
 Value py_library_member(Evaluator *self, const char *parent, const char *name) {
