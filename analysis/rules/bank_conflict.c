@@ -10,8 +10,9 @@ enum { BANK_BYTES = 4 };
 static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
   if (access->space != SPACE_SHARED || facts->waste < WASTEFUL) return;
   // With lanes side by side, it is the rows of the warp that meet in a bank.
-  bool are_adjacent =
-      access->stride.kind == STRIDE_CONSTANT && magnitude(access->stride.bytes) <= greater(access->size, BANK_BYTES);
+  bool are_adjacent = access->stride.kind == STRIDE_CONSTANT &&
+                      magnitude(access->stride.bytes) <= greater(access->size, BANK_BYTES) &&
+                      access->cost.requests == 1;
   const char *cause =
       are_adjacent ? ": the rows that one warp covers fall into the same banks" : waste_text(context, facts);
   if (!*cause)

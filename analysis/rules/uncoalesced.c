@@ -29,6 +29,15 @@ static bool is_part_of_records(const RuleContext *context, const AccessFacts *fa
   return false;
 }
 
+static const char *reason_text(const RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
+  uint32_t row = context->kernel->block[pattern_lane_axis(context->kernel)];
+  bool has_short_rows = access->stride.kind == STRIDE_CONSTANT && magnitude(access->stride.bytes) == access->size &&
+                        access->cost.requests == 1 && row < context->kernel->target->lanes;
+  return has_short_rows
+             ? arena_printf(context->arena, ": a warp covers several rows, and only %u B of each", row * access->size)
+             : waste_text(context, facts);
+}
+
 static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
   if (access->space != SPACE_GLOBAL || facts->waste < WASTEFUL || cannot_be_helped(context->kernel, access) ||
       is_part_of_records(context, facts))
@@ -36,9 +45,10 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
   if (kernel_object(context->kernel, facts->instruction)->is_layout_guessed) return;
   // The host may well run the lanes along the axis that suits the access.
   if (facts->unit_axis && context->shape_is_open) return;
-  Finding *finding = rule_report(
-      context, &rule_uncoalesced, facts->instruction, "%s of `%s` takes %.3g sectors per request, ideal %.3g%s",
-      access_kind_name(access->kind), access->base, access->cost.mean, access->cost.ideal, waste_text(context, facts));
+  Finding *finding =
+      rule_report(context, &rule_uncoalesced, facts->instruction,
+                  "%s of `%s` takes %.3g sectors per request, ideal %.3g%s", access_kind_name(access->kind),
+                  access->base, access->cost.mean, access->cost.ideal, reason_text(context, facts, access));
   rule_suggest(context, finding, facts, access);
 }
 
