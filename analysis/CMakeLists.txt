@@ -7,12 +7,12 @@ target_link_libraries(lanewise_analysis PUBLIC lanewise_grammar PRIVATE ${ISL_LI
 
 # A language's prelude is its files joined in this order, since each may build on those before it.
 function(embed_prelude name folder)
-  set(library ${CMAKE_CURRENT_SOURCE_DIR}/lower/c/library)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/lower/build/embed.cmake)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
   list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/lower/${folder}/prelude/ OUTPUT_VARIABLE inputs)
-  add_custom_command(OUTPUT ${output} DEPENDS ${inputs} ${library}/embed.cmake VERBATIM
+  add_custom_command(OUTPUT ${output} DEPENDS ${inputs} ${script} VERBATIM
                      COMMAND ${CMAKE_COMMAND} -DNAME=${name} "-DINPUTS=${inputs}" -DOUTPUT=${output}
-                             -P ${library}/embed.cmake)
+                             -P ${script})
   target_sources(lanewise_analysis PRIVATE ${output})
 endfunction()
 

@@ -2,8 +2,9 @@
 // Threads:   any number of runs at once, each with its own arena and cache. A run needs ANALYSIS_STACK_BYTES of stack.
 // Bad input: never fails; what could not be analysed is a `not-analysed` finding.
 #pragma once
-#include "analysis/probe.h"
-#include "analysis/report.h"
+#include "analysis/ir/probe.h"
+#include "analysis/lower/languages.h"
+#include "analysis/report/report.h"
 #include "grammar/unit.h"
 
 enum { ANALYSIS_STACK_BYTES = 8 << 20 };
@@ -30,7 +31,7 @@ typedef struct {
 } LaunchOverride;
 
 typedef struct {
-  Language language;
+  const Language *language;
   const Target *target; // NULL for the language's default
   StringList defines, include_folders;
   const FileProvider *files;

@@ -5,8 +5,6 @@
 
 #include <stdbool.h>
 
-typedef enum { LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_OPENCL, LANGUAGE_WGSL, LANGUAGE_TAICHI, LANGUAGE_CUBECL } Language;
-
 // How comments and strings are written, which a file's suffix decides.
 typedef enum { DIALECT_C, DIALECT_PYTHON, DIALECT_RUST } Dialect;
 Dialect dialect_of(const char *path);

@@ -98,8 +98,10 @@ typedef struct SharedTrees SharedTrees;
 SharedTrees *shared_trees_create(void);
 void shared_trees_destroy(SharedTrees *shared);
 
+typedef enum { SYNTAX_CUDA, SYNTAX_OPENCL, SYNTAX_WGSL } Syntax;
+
 typedef struct {
-  Language language;
+  Syntax syntax;
   const FileProvider *files;
   const SourceFile *prelude; // read before the file, as preprocess/sections.h describes; may be NULL
   StringList defines;        // NAME, NAME=VALUE or NAME(ARGS)=VALUE

@@ -1,8 +1,8 @@
 // explain.h: takes an index or another integer apart, for a reader. It changes no fact.
 // Memory: explanations live in `arena` and borrow nothing.
 #pragma once
-#include "analysis/explanation.h"
 #include "analysis/facts/lane_facts.h"
+#include "analysis/report/explanation.h"
 
 typedef struct Explainer Explainer;
 

@@ -4,7 +4,7 @@
 // Bad input: never fails; budgets count steps, and what does not fit them is unknown, with the reason.
 #pragma once
 #include "analysis/ir/kernel.h"
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 
 #include <stdatomic.h>
 
@@ -73,7 +73,5 @@ typedef enum {
   DEPTH_ALL,
 } FactsDepth;
 
-// `cancelled` may be NULL.
-Facts *facts_compute(Arena *arena, const Kernel *kernel, FactsDepth depth, const atomic_bool *cancelled);
 // "tile[3][1]" for a byte offset.
 const char *element_text(Arena *arena, const Object *object, int64_t offset);

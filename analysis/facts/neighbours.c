@@ -1,6 +1,6 @@
 #include "analysis/facts/neighbours.h"
 
-#include "analysis/targets/cost.h"
+#include "analysis/facts/cost.h"
 
 #include <string.h>
 

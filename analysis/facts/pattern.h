@@ -1,7 +1,7 @@
 // pattern.h: the stride and the alignment of an access, proved for every warp, block and trip.
 #pragma once
 #include "analysis/model/model.h"
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 
 typedef struct {
   StrideKind kind;

@@ -371,29 +371,29 @@ Sampling sampler_run(Sampler *sampler, const Access *access, GuessStyle style, b
   return run.result;
 }
 
-static uint32_t settle_dial(Dial *dial, int64_t count) {
-  dial->count = (uint32_t)greater(count, 1);
-  return dial->chosen = (uint32_t)lesser(dial->chosen, dial->count - 1);
+static uint32_t settle_selector(Selector *selector, int64_t count) {
+  selector->count = (uint32_t)greater(count, 1);
+  return selector->chosen = (uint32_t)lesser(selector->chosen, selector->count - 1);
 }
 
-static void pick_trips(Sampler *sampler, uint32_t index, Dial *dials, uint32_t dial_count) {
+static void pick_trips(Sampler *sampler, uint32_t index, Selector *selectors, uint32_t selector_count) {
   if (!index) return;
   const Loop *loop = kernel_loop(sampler->model->kernel, index);
-  pick_trips(sampler, loop->parent, dials, dial_count);
-  if (loop->depth >= dial_count) return;
+  pick_trips(sampler, loop->parent, selectors, selector_count);
+  if (loop->depth >= selector_count) return;
   const LoopModel *solved = model_loop(sampler->model, index);
   Dimension trips = dimension_of(solved->counter, trips_of(sampler->model, solved));
-  uint32_t trip = settle_dial(&dials[loop->depth], current_extent(sampler, &trips));
+  uint32_t trip = settle_selector(&selectors[loop->depth], current_extent(sampler, &trips));
   if (trips.variable) set_variable(sampler, trips.variable, trip);
 }
 
-void sampler_pick(Sampler *sampler, const Access *access, Dial *dials, uint32_t dial_count,
+void sampler_pick(Sampler *sampler, const Access *access, Selector *selectors, uint32_t selector_count,
                   void (*visit)(void *context, const Sample *sample), void *context) {
   Run run = {.sampler = sampler, .access = access, .visit = visit, .context = context};
   rewind_to(sampler, access, GUESS_LARGE);
   choose_conditions(&run);
   find_opaque(&run, access->offset, &(Map){0});
-  set_warp(sampler, settle_dial(dials, kernel_warps(sampler->model->kernel)));
-  pick_trips(sampler, access->loop, dials, dial_count);
+  set_warp(sampler, settle_selector(selectors, kernel_warps(sampler->model->kernel)));
+  pick_trips(sampler, access->loop, selectors, selector_count);
   take_sample(&run, 1);
 }

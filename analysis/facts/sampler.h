@@ -2,7 +2,7 @@
 // of warps, blocks and trips that covers their residues evenly. Unknowns get guessed values.
 #pragma once
 #include "analysis/model/model.h"
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 
 typedef enum {
   GUESS_LARGE,    // sizes and multipliers are large multiples of 32, and other unknowns are 0
@@ -39,7 +39,7 @@ typedef struct {
 // `thorough` visits up to 1,024 requests, where otherwise up to 256.
 Sampling sampler_run(Sampler *sampler, const Access *access, GuessStyle style, bool thorough,
                      void (*visit)(void *context, const Sample *sample), void *context);
-// Visits one request of the first block, if a lane runs it. `dials` choose the warp and then a trip of each loop around
-// the access, outermost first; each gets its count, and is brought below it.
-void sampler_pick(Sampler *sampler, const Access *access, Dial *dials, uint32_t dial_count,
+// Visits one request of the first block, if a lane runs it. `selectors` choose the warp and then a trip of each loop
+// around the access, outermost first; each gets its count, and is brought below it.
+void sampler_pick(Sampler *sampler, const Access *access, Selector *selectors, uint32_t selector_count,
                   void (*visit)(void *context, const Sample *sample), void *context);

@@ -99,8 +99,8 @@ const Tally *tally_of(Tallier *tallier, Service service, GuessStyle style, bool 
   return tally;
 }
 
-Tally tally_request(Tallier *tallier, Service service, Dial *dials, uint32_t dial_count) {
+Tally tally_request(Tallier *tallier, Service service, Selector *selectors, uint32_t selector_count) {
   Tally tally = {.model = tallier->model, .service = service};
-  sampler_pick(tallier->sampler, service.access, dials, dial_count, tally_sample, &tally);
+  sampler_pick(tallier->sampler, service.access, selectors, selector_count, tally_sample, &tally);
   return tally;
 }

@@ -1,9 +1,9 @@
 // tally.h: what the requests of one access add up to.
 #pragma once
+#include "analysis/facts/cost.h"
 #include "analysis/facts/neighbours.h"
 #include "analysis/facts/sampler.h"
-#include "analysis/report.h"
-#include "analysis/targets/cost.h"
+#include "analysis/report/report.h"
 
 // How the hardware is asked for an access's bytes.
 typedef struct {
@@ -39,4 +39,4 @@ Service service_as_compiled(Tallier *tallier, const Access *access);
 // `thorough` is as for sampler_run.
 const Tally *tally_of(Tallier *tallier, Service service, GuessStyle style, bool thorough);
 // One request; see sampler_pick. Its weight is 0 if no lane runs it.
-Tally tally_request(Tallier *tallier, Service service, Dial *dials, uint32_t dial_count);
+Tally tally_request(Tallier *tallier, Service service, Selector *selectors, uint32_t selector_count);

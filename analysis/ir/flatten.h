@@ -4,7 +4,7 @@
 #pragma once
 #include "analysis/ir/code.h"
 #include "analysis/ir/kernel.h"
-#include "analysis/probe.h"
+#include "analysis/ir/probe.h"
 
 // What a launch passes for one Field of the kernel's parameters.
 typedef struct {

@@ -83,3 +83,14 @@ uint64_t kernel_hash(const Kernel *kernel) {
   }
   return hash;
 }
+
+ValueId kernel_certain_trap(const Kernel *kernel) {
+  VEC_EACH (effect, kernel->effects) {
+    const Instruction *instruction = kernel_at(kernel, *effect);
+    if (instruction->op == OP_ACCESS) break;
+    if (instruction->op == OP_EXIT && kernel_site(kernel, *effect)->reason &&
+        graph_equals(&kernel->graph, instruction->guard, true))
+      return *effect;
+  }
+  return 0;
+}

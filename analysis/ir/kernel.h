@@ -126,5 +126,7 @@ const char *kernel_loop_name(const Kernel *kernel, uint32_t loop);
 bool kernel_only_tests_zero(const Kernel *kernel, Op id, int axis);
 // The first OP_OPAQUE, or 0 if the kernel is understood in full.
 ValueId kernel_first_opaque(const Kernel *kernel);
+// The OP_EXIT at which every thread traps before it touches memory, or 0.
+ValueId kernel_certain_trap(const Kernel *kernel);
 // Of all that facts depend on, which leaves out where things are written.
 uint64_t kernel_hash(const Kernel *kernel);

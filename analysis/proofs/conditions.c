@@ -1,5 +1,5 @@
 // Conditions under which a proof that fails goes through, in words that the user can check.
-#include "analysis/proofs/encounter.h"
+#include "analysis/proofs/overlap.h"
 
 #include <string.h>
 
@@ -12,23 +12,22 @@ enum {
 };
 
 // "Unique if the indices are": threads that load an index from different places are taken not to meet.
-static bool assume_distinct_indices(Encounter *encounter, Conditions *conditions) {
+static bool assume_distinct_indices(OverlapQuery *overlap, Conditions *conditions) {
   bool assumed = false;
-  for (uint32_t i = encounter->atoms[0].count; i-- > 0 && !assumed;) {
-    const Atom *first = encounter->atoms[0].items[i];
+  for (uint32_t i = overlap->atoms[0].count; i-- > 0 && !assumed;) {
+    const Atom *first = overlap->atoms[0].items[i];
     if (first->kind != ATOM_LOAD) continue;
-    VEC_EACH (second, encounter->atoms[1]) {
+    VEC_EACH (second, overlap->atoms[1]) {
       if ((*second)->kind != ATOM_LOAD || (*second)->value != first->value) continue;
-      const Term *same_place = term_equal(encounter->terms, first->arguments[0], (*second)->arguments[0]);
-      if (same_place == encounter->terms->one) continue;
-      add_truth(encounter,
-                term_and(encounter->terms, same_place,
-                         first->argument_count == 1 ? term_equal(encounter->terms, first->term, (*second)->term)
-                                                    : same_place));
-      string_list_add(encounter->model->arena, &conditions->texts,
-                      arena_printf(encounter->model->arena,
+      const Term *same_place = term_equal(overlap->terms, first->arguments[0], (*second)->arguments[0]);
+      if (same_place == overlap->terms->one) continue;
+      add_truth(overlap, term_and(overlap->terms, same_place,
+                                  first->argument_count == 1 ? term_equal(overlap->terms, first->term, (*second)->term)
+                                                             : same_place));
+      string_list_add(overlap->model->arena, &conditions->texts,
+                      arena_printf(overlap->model->arena,
                                    "different elements of `%s` lead to different elements of `%s`", first->name,
-                                   encounter->meeting->accesses[0]->object->name));
+                                   overlap->pair->accesses[0]->object->name));
       assumed = true;
     }
   }
@@ -36,8 +35,8 @@ static bool assume_distinct_indices(Encounter *encounter, Conditions *conditions
 }
 
 // A condition that ordinary sizes cannot meet would only explain a real fault away.
-static bool is_reasonable(Encounter *encounter, const Conditions *conditions, const Term *condition) {
-  Model *model = encounter->model;
+static bool is_reasonable(OverlapQuery *overlap, const Conditions *conditions, const Term *condition) {
+  Model *model = overlap->model;
   TermList truths = {0};
   AtomList atoms = {0};
   Map seen = {0};
@@ -50,33 +49,33 @@ static bool is_reasonable(Encounter *encounter, const Conditions *conditions, co
     int64_t least =
         model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_GRID ? ORDINARY_BLOCKS : ORDINARY_SIZE;
     VEC_PUSH(model->arena, truths,
-             term_nonnegative(encounter->terms, term_offset(encounter->terms, (*atom)->term, -least)));
+             term_nonnegative(overlap->terms, term_offset(overlap->terms, (*atom)->term, -least)));
   }
-  return !proofs_refute(encounter->proofs, truths);
+  return !proofs_refute(overlap->proofs, truths);
 }
 
 // The unknowns that only ever scale an index, as a tensor's strides do, where the threads' indices differ.
-static AtomList free_strides(const Encounter *encounter) {
+static AtomList free_strides(const OverlapQuery *overlap) {
   AtomList strides = {0};
-  TERM_EACH (summand, encounter->equation) {
+  TERM_EACH (summand, overlap->equation) {
     for (uint32_t i = 0; (summand->product->depends & ON_EITHER) && i < summand->product->degree; i++) {
       const Atom *atom = summand->product->atoms[i];
-      bool is_new = atom->kind == ATOM_PARAMETER && !encounter->model->unknowns[atom->value].is_size &&
+      bool is_new = atom->kind == ATOM_PARAMETER && !overlap->model->unknowns[atom->value].is_size &&
                     atom->range.high == INT64_MAX;
       VEC_EACH (known, strides) is_new &= *known != atom;
-      if (is_new) VEC_PUSH(encounter->model->arena, strides, atom);
+      if (is_new) VEC_PUSH(overlap->model->arena, strides, atom);
     }
   }
   return strides;
 }
 
-static const char *layout_text(const Encounter *encounter) {
-  return arena_printf(encounter->model->arena, "the strides of `%s` give each element a place of its own",
-                      encounter->meeting->accesses[0]->object->name);
+static const char *layout_text(const OverlapQuery *overlap) {
+  return arena_printf(overlap->model->arena, "the strides of `%s` give each element a place of its own",
+                      overlap->pair->accesses[0]->object->name);
 }
 
-static bool is_layout_assumed(const Encounter *encounter, const Conditions *conditions) {
-  const char *wanted = layout_text(encounter);
+static bool is_layout_assumed(const OverlapQuery *overlap, const Conditions *conditions) {
+  const char *wanted = layout_text(overlap);
   VEC_EACH (text, conditions->texts) {
     if (strcmp(*text, wanted) == 0) return true;
   }
@@ -84,30 +83,30 @@ static bool is_layout_assumed(const Encounter *encounter, const Conditions *cond
 }
 
 // Takes the strides to lay the buffer out without overlap, so that equal addresses have equal indices along each.
-static void assume_layout(Encounter *encounter, AtomList strides, Conditions *conditions) {
-  Model *model = encounter->model;
-  const Term *rest = encounter->equation, *index = NULL;
-  encounter->equations.count = 0;
+static void assume_layout(OverlapQuery *overlap, AtomList strides, Conditions *conditions) {
+  Model *model = overlap->model;
+  const Term *rest = overlap->equation, *index = NULL;
+  overlap->equations.count = 0;
   VEC_EACH (stride, strides) {
-    term_split(encounter->terms, rest, (*stride)->term, &index, &rest);
-    VEC_PUSH(model->arena, encounter->equations, index);
+    term_split(overlap->terms, rest, (*stride)->term, &index, &rest);
+    VEC_PUSH(model->arena, overlap->equations, index);
   }
-  VEC_PUSH(model->arena, encounter->equations, rest);
-  string_list_add(model->arena, &conditions->texts, layout_text(encounter));
+  VEC_PUSH(model->arena, overlap->equations, rest);
+  string_list_add(model->arena, &conditions->texts, layout_text(overlap));
 }
 
 // A branch on an argument that is no size can be assumed not to be taken, but only to explain a collision that was
 // seen.
-static const Term *flag_condition(const Encounter *encounter) {
-  Model *model = encounter->model;
+static const Term *flag_condition(const OverlapQuery *overlap) {
+  Model *model = overlap->model;
   for (int side = 0; side < 2; side++) {
-    TermList conjuncts = term_conjuncts(&encounter->meeting->accesses[side]->guard);
+    TermList conjuncts = term_conjuncts(&overlap->pair->accesses[side]->guard);
     VEC_EACH (conjunct, conjuncts) {
       AtomList atoms = {0};
       if ((*conjunct)->depends == ON_PARAMETER) term_atoms(model->arena, *conjunct, ON_PARAMETER, &(Map){0}, &atoms);
       VEC_EACH (atom, atoms) {
         if ((*atom)->kind == ATOM_PARAMETER && !model->unknowns[(*atom)->value].is_size)
-          return term_not(encounter->terms, *conjunct);
+          return term_not(overlap->terms, *conjunct);
       }
     }
   }
@@ -115,10 +114,10 @@ static const Term *flag_condition(const Encounter *encounter) {
 }
 
 // Two parts of one buffer that cannot be far apart may still be the same part.
-static const Term *coincidence_condition(const Encounter *encounter) {
-  Terms *terms = encounter->terms;
+static const Term *coincidence_condition(const OverlapQuery *overlap) {
+  Terms *terms = overlap->terms;
   const Term *distance =
-      term_subtract(terms, encounter->equation, term_part(terms, encounter->equation, ~(uint32_t)ON_PARAMETER));
+      term_subtract(terms, overlap->equation, term_part(terms, overlap->equation, ~(uint32_t)ON_PARAMETER));
   return term_is_constant(distance) ? NULL : term_zero(terms, distance);
 }
 
@@ -129,22 +128,22 @@ static bool is_new_condition(const Conditions *conditions, const Term *condition
   return condition && !term_is_constant(condition);
 }
 
-static void add_condition(Encounter *encounter, Conditions *conditions, const Term *condition) {
-  Arena *arena = encounter->model->arena;
+static void add_condition(OverlapQuery *overlap, Conditions *conditions, const Term *condition) {
+  Arena *arena = overlap->model->arena;
   VEC_PUSH(arena, conditions->truths, condition);
   string_list_add(arena, &conditions->texts, term_text(arena, condition));
 }
 
 // Wide accesses along rows keep within them if the rows hold a whole number of them.
-static const Term *whole_rows_condition(const Encounter *encounter, const Conditions *conditions) {
-  Terms *terms = encounter->terms;
+static const Term *whole_rows_condition(const OverlapQuery *overlap, const Conditions *conditions) {
+  Terms *terms = overlap->terms;
   int64_t width = 0;
-  TERM_EACH (summand, encounter->equation)
+  TERM_EACH (summand, overlap->equation)
     width = summand->product->atoms[0]->kind == ATOM_PLACEHOLDER ? summand->product->range.high + 1 : width;
-  TERM_EACH (summand, encounter->equation) {
+  TERM_EACH (summand, overlap->equation) {
     for (uint32_t i = 0; width > 1 && summand->product->degree > 1 && i < summand->product->degree; i++) {
       const Atom *size = summand->product->atoms[i];
-      if (size->kind != ATOM_PARAMETER || !encounter->model->unknowns[size->value].is_size ||
+      if (size->kind != ATOM_PARAMETER || !overlap->model->unknowns[size->value].is_size ||
           summand->coefficient % width == 0)
         continue;
       const Term *condition = term_zero(terms, term_modulo(terms, size->term, term_constant(terms, width)));
@@ -155,14 +154,14 @@ static const Term *whole_rows_condition(const Encounter *encounter, const Condit
 }
 
 // False if there is no size, or it cannot be such a multiple.
-static bool assume_multiple(Encounter *encounter, Conditions *conditions, Multiple wanted) {
-  Terms *terms = encounter->terms;
+static bool assume_multiple(OverlapQuery *overlap, Conditions *conditions, Multiple wanted) {
+  Terms *terms = overlap->terms;
   if (!wanted.size) return false;
   const Term *condition = multiple_condition(terms, wanted);
   bool is_new = is_new_condition(conditions, condition);
-  if (condition == terms->zero || (is_new && !is_reasonable(encounter, conditions, condition))) return false;
-  if (is_new) add_condition(encounter, conditions, condition);
-  write_as_multiple(encounter, wanted.size, term_constant(terms, wanted.factor));
+  if (condition == terms->zero || (is_new && !is_reasonable(overlap, conditions, condition))) return false;
+  if (is_new) add_condition(overlap, conditions, condition);
+  write_as_multiple(overlap, wanted.size, term_constant(terms, wanted.factor));
   return true;
 }
 
@@ -179,74 +178,72 @@ static bool caps_a_stride(Terms *terms, AtomList strides, const Term *condition)
   return false;
 }
 
-static const Term *choose_condition(Encounter *encounter, ApartQuery query, const Term *suggested) {
-  const Term *candidates[] = {whole_rows_condition(encounter, query.conditions), suggested,
-                              query.was_seen ? flag_condition(encounter) : NULL,
-                              query.was_seen ? coincidence_condition(encounter) : NULL};
+static const Term *choose_condition(OverlapQuery *overlap, DisjointQuery query, const Term *suggested) {
+  const Term *candidates[] = {whole_rows_condition(overlap, query.conditions), suggested,
+                              query.was_seen ? flag_condition(overlap) : NULL,
+                              query.was_seen ? coincidence_condition(overlap) : NULL};
   for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-    if (is_new_condition(query.conditions, candidates[i]) && term_text(encounter->model->arena, candidates[i]) &&
-        is_reasonable(encounter, query.conditions, candidates[i]))
+    if (is_new_condition(query.conditions, candidates[i]) && term_text(overlap->model->arena, candidates[i]) &&
+        is_reasonable(overlap, query.conditions, candidates[i]))
       return candidates[i];
   }
   return NULL;
 }
 
 // Adds the conditions that the failures of the proof suggest, one by one.
-static bool refute_step_by_step(Encounter *encounter, ApartQuery query) {
+static bool refute_step_by_step(OverlapQuery *overlap, DisjointQuery query) {
   Conditions *conditions = query.conditions;
-  for (int pitches = 0;
-       pitches < MAX_DIVIDED_PITCHES && assume_multiple(encounter, conditions, divided_pitch(encounter));)
+  for (int pitches = 0; pitches < MAX_DIVIDED_PITCHES && assume_multiple(overlap, conditions, divided_pitch(overlap));)
     pitches++;
   // One stride gets a bound that the user can assert; several would get bounds in an order that nothing justifies.
-  AtomList strides = free_strides(encounter);
-  if (strides.count > 1 || (strides.count && is_layout_assumed(encounter, conditions)))
-    assume_layout(encounter, strides, conditions);
+  AtomList strides = free_strides(overlap);
+  if (strides.count > 1 || (strides.count && is_layout_assumed(overlap, conditions)))
+    assume_layout(overlap, strides, conditions);
   for (int added = 0;; added++) {
     const Term *condition = NULL;
-    if (proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, &condition)) return true;
+    if (proofs_refute_overlap(overlap->proofs, overlap->truths, overlap->equations, &condition)) return true;
     if (added == MAX_CONDITIONS_PER_PROOF || conditions->truths.count == MAX_CONDITIONS ||
-        proofs_are_exhausted(encounter->proofs))
+        proofs_are_exhausted(overlap->proofs))
       return false;
-    condition =
-        choose_condition(encounter, query, caps_a_stride(encounter->terms, strides, condition) ? NULL : condition);
-    if (!condition && (strides.count != 1 || encounter->equations.count > 1)) return false;
+    condition = choose_condition(overlap, query, caps_a_stride(overlap->terms, strides, condition) ? NULL : condition);
+    if (!condition && (strides.count != 1 || overlap->equations.count > 1)) return false;
     if (!condition) {
-      assume_layout(encounter, strides, conditions);
+      assume_layout(overlap, strides, conditions);
       continue;
     }
-    add_truth(encounter, condition);
-    add_condition(encounter, conditions, condition);
+    add_truth(overlap, condition);
+    add_condition(overlap, conditions, condition);
   }
 }
 
-// An attempt that fails leaves the encounter and the conditions as they were.
-static bool attempt_refutation(const Encounter *encounter, ApartQuery query, Multiple multiple) {
+// An attempt that fails leaves the overlap and the conditions as they were.
+static bool attempt_refutation(const OverlapQuery *overlap, DisjointQuery query, Multiple multiple) {
   Conditions *conditions = query.conditions, before = *conditions;
-  Encounter own = *encounter;
-  VEC_DETACH(encounter->model->arena, own.equations);
-  VEC_DETACH(encounter->model->arena, own.truths);
+  OverlapQuery own = *overlap;
+  VEC_DETACH(overlap->model->arena, own.equations);
+  VEC_DETACH(overlap->model->arena, own.truths);
   if ((!multiple.size || assume_multiple(&own, conditions, multiple)) && refute_step_by_step(&own, query)) return true;
   conditions_restore(conditions, &before);
   return false;
 }
 
-static bool is_assumed(Encounter *encounter, const Conditions *conditions, Multiple multiple) {
-  return !is_new_condition(conditions, multiple_condition(encounter->terms, multiple));
+static bool is_assumed(OverlapQuery *overlap, const Conditions *conditions, Multiple multiple) {
+  return !is_new_condition(conditions, multiple_condition(overlap->terms, multiple));
 }
 
-bool refute_under_conditions(Encounter *encounter, ApartQuery query) {
+bool refute_under_conditions(OverlapQuery *overlap, DisjointQuery query) {
   Conditions *conditions = query.conditions;
   conditions->were_used = true;
-  VEC_EACH (truth, conditions->truths) add_truth(encounter, *truth);
-  if (((encounter->offsets[0]->depends & encounter->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
-      proofs_refute_overlap(encounter->proofs, encounter->truths, encounter->equations, NULL))
+  VEC_EACH (truth, conditions->truths) add_truth(overlap, *truth);
+  if (((overlap->offsets[0]->depends & overlap->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
+      proofs_refute_overlap(overlap->proofs, overlap->truths, overlap->equations, NULL))
     return true;
-  assume_distinct_indices(encounter, conditions);
-  Multiple multiple = tiled_pitch(encounter);
+  assume_distinct_indices(overlap, conditions);
+  Multiple multiple = tiled_pitch(overlap);
 
-  if (!multiple.size) multiple = parted_size(encounter);
-  if (multiple.size && (multiple.is_surely_needed || is_assumed(encounter, conditions, multiple)))
-    return attempt_refutation(encounter, query, multiple);
-  return attempt_refutation(encounter, query, (Multiple){0}) ||
-         (multiple.size && !proofs_are_exhausted(encounter->proofs) && attempt_refutation(encounter, query, multiple));
+  if (!multiple.size) multiple = parted_size(overlap);
+  if (multiple.size && (multiple.is_surely_needed || is_assumed(overlap, conditions, multiple)))
+    return attempt_refutation(overlap, query, multiple);
+  return attempt_refutation(overlap, query, (Multiple){0}) ||
+         (multiple.size && !proofs_are_exhausted(overlap->proofs) && attempt_refutation(overlap, query, multiple));
 }

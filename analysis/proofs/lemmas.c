@@ -1,30 +1,29 @@
 // What the prover cannot know of two threads' atoms: that xor and rotation are one-to-one, and that tickets differ.
-#include "analysis/proofs/encounter.h"
+#include "analysis/proofs/overlap.h"
 
 enum { MAX_LEMMA_ATOMS = 6, MAX_ROTATIONS = 3 };
 
 // Xor with one value is one-to-one.
-static void add_xor_lemmas(Encounter *encounter) {
-  Terms *terms = encounter->terms;
+static void add_xor_lemmas(OverlapQuery *overlap) {
+  Terms *terms = overlap->terms;
   uint32_t added = 0;
-  VEC_EACH (first, encounter->atoms[0]) {
+  VEC_EACH (first, overlap->atoms[0]) {
     if ((*first)->kind != ATOM_XOR || term_is_constant((*first)->arguments[1])) continue;
-    VEC_EACH (second, encounter->atoms[1]) {
+    VEC_EACH (second, overlap->atoms[1]) {
       if ((*second)->kind != ATOM_XOR || added++ >= MAX_LEMMA_ATOMS) continue;
       const Term *differ = term_not(terms, term_equal(terms, (*first)->term, (*second)->term)), *same[2];
       for (int i = 0; i < 2; i++) same[i] = term_equal(terms, (*first)->arguments[i], (*second)->arguments[i]);
       for (int i = 0; i < 2; i++)
-        add_truth(encounter, term_or(terms, differ, term_or(terms, term_not(terms, same[i]), same[!i])));
+        add_truth(overlap, term_or(terms, differ, term_or(terms, term_not(terms, same[i]), same[!i])));
     }
   }
 }
 
-static const Atom *first_unknown_xor(Encounter *encounter, int side) {
-  const Term *guard = encounter->meeting->accesses[side]->guard;
+static const Atom *first_unknown_xor(OverlapQuery *overlap, int side) {
+  const Term *guard = overlap->pair->accesses[side]->guard;
   AtomList atoms = {0};
   if (guard->depth > 2)
-    term_atoms(encounter->model->arena, view_term(encounter->meeting->views[side], guard), ON_EITHER, &(Map){0},
-               &atoms);
+    term_atoms(overlap->model->arena, view_term(overlap->pair->views[side], guard), ON_EITHER, &(Map){0}, &atoms);
   VEC_EACH (atom, atoms) {
     if ((*atom)->kind == ATOM_XOR && ((*atom)->depends & ON_PARAMETER)) return *atom;
   }
@@ -32,14 +31,14 @@ static const Atom *first_unknown_xor(Encounter *encounter, int side) {
 }
 
 // My partner's partner is me, which is why `if ((i ^ j) > i)` gives each pair to one thread.
-static void add_partner_lemmas(Encounter *encounter) {
-  Terms *terms = encounter->terms;
-  const Atom *first = first_unknown_xor(encounter, 0), *second = first ? first_unknown_xor(encounter, 1) : NULL;
+static void add_partner_lemmas(OverlapQuery *overlap) {
+  Terms *terms = overlap->terms;
+  const Atom *first = first_unknown_xor(overlap, 0), *second = first ? first_unknown_xor(overlap, 1) : NULL;
   for (int mask = 0; second && mask < 2; mask++) {
     if (first->arguments[mask] != second->arguments[mask]) continue;
     const Term *meets[] = {term_equal(terms, first->term, second->arguments[!mask]),
                            term_equal(terms, second->term, first->arguments[!mask])};
-    for (int i = 0; i < 2; i++) add_truth(encounter, term_or(terms, term_not(terms, meets[i]), meets[!i]));
+    for (int i = 0; i < 2; i++) add_truth(overlap, term_or(terms, term_not(terms, meets[i]), meets[!i]));
   }
 }
 
@@ -52,20 +51,20 @@ static bool has_quotient(Terms *terms, AtomList atoms, const Atom *remainder) {
 }
 
 // Numbers with one remainder are equal or a whole divisor apart, so `(i + shift) % n` only rotates.
-static void add_rotation_lemmas(Encounter *encounter) {
-  Terms *terms = encounter->terms;
+static void add_rotation_lemmas(OverlapQuery *overlap) {
+  Terms *terms = overlap->terms;
   uint32_t added = 0;
-  for (uint32_t i = 0; i < encounter->atoms[0].count && i < encounter->atoms[1].count && added < MAX_ROTATIONS; i++) {
-    const Atom *first = encounter->atoms[0].items[i], *second = encounter->atoms[1].items[i];
+  for (uint32_t i = 0; i < overlap->atoms[0].count && i < overlap->atoms[1].count && added < MAX_ROTATIONS; i++) {
+    const Atom *first = overlap->atoms[0].items[i], *second = overlap->atoms[1].items[i];
     if (first->kind != ATOM_MODULO || second->kind != ATOM_MODULO || first->arguments[1] != second->arguments[1] ||
         first->arguments[1]->depends != ON_PARAMETER || first->arguments[1]->range.low < 1 ||
         term_part(terms, first->arguments[0], ON_EITHER) == first->arguments[0] ||
-        has_quotient(terms, encounter->atoms[0], first))
+        has_quotient(terms, overlap->atoms[0], first))
       continue;
     const Term *gap = term_subtract(terms, first->arguments[0], second->arguments[0]), *divisor = first->arguments[1];
     const Term *meet_apart[] = {term_equal(terms, first->term, second->term), term_not(terms, term_zero(terms, gap)),
                                 term_less(terms, gap, divisor), term_less(terms, term_scale(terms, gap, -1), divisor)};
-    add_truth(encounter, term_not(terms, term_all(terms, meet_apart, COUNT_OF(meet_apart))));
+    add_truth(overlap, term_not(terms, term_all(terms, meet_apart, COUNT_OF(meet_apart))));
     added++;
   }
 }
@@ -78,15 +77,15 @@ static bool has_product(const Term *term) {
 }
 
 // A flat index that is cut into a quotient and a rest is itself an address, once those are known to be equal.
-static void add_dividend_lemmas(Encounter *encounter) {
-  Terms *terms = encounter->terms;
-  VEC_EACH (first, encounter->atoms[0]) {
+static void add_dividend_lemmas(OverlapQuery *overlap) {
+  Terms *terms = overlap->terms;
+  VEC_EACH (first, overlap->atoms[0]) {
     if ((*first)->kind != ATOM_DIVIDE || !has_product((*first)->arguments[0])) continue;
-    VEC_EACH (second, encounter->atoms[1]) {
+    VEC_EACH (second, overlap->atoms[1]) {
       if ((*second)->kind != ATOM_DIVIDE || (*second)->arguments[1] != (*first)->arguments[1]) continue;
       const Term *left = (*first)->arguments[0], *right = (*second)->arguments[0];
-      add_truth(encounter, term_or(terms, term_equal(terms, left, right),
-                                   term_or(terms, term_less(terms, left, right), term_less(terms, right, left))));
+      add_truth(overlap, term_or(terms, term_equal(terms, left, right),
+                                 term_or(terms, term_less(terms, left, right), term_less(terms, right, left))));
       return;
     }
   }
@@ -112,44 +111,43 @@ static const Term *ticket_size(Model *model, ValueId ticket) {
 }
 
 // Two threads that draw from one counter get ranges that do not overlap.
-static void add_ticket_lemma(Encounter *encounter, const Atom *const tickets[2]) {
-  Model *model = encounter->model;
-  Terms *terms = encounter->terms;
+static void add_ticket_lemma(OverlapQuery *overlap, const Atom *const tickets[2]) {
+  Model *model = overlap->model;
+  Terms *terms = overlap->terms;
   const Term *ends[2];
   for (int side = 0; side < 2; side++) {
     ValueId id = (ValueId)tickets[side]->value;
-    View *view = encounter->meeting->views[side];
+    View *view = overlap->pair->views[side];
     const Term *size = ticket_size(model, id);
     bool is_one_counter =
         view->relation == RELATION_SAME_BLOCK || (kernel_object(model->kernel, id)->space == SPACE_GLOBAL &&
                                                   kernel_site(model->kernel, id)->scope == SCOPE_GRID);
     if (!size || !is_one_counter || view_term(view, model_value(model, id)) != tickets[side]->term) return;
-    if (!term_implies(encounter->meeting->accesses[side]->guard,
-                      model_value(model, kernel_at(model->kernel, id)->guard)))
+    if (!term_implies(overlap->pair->accesses[side]->guard, model_value(model, kernel_at(model->kernel, id)->guard)))
       return;
     ends[side] = term_add(terms, tickets[side]->term, view_term(view, size));
   }
   if (kernel_object(model->kernel, (ValueId)tickets[0]->value)->storage !=
       kernel_object(model->kernel, (ValueId)tickets[1]->value)->storage)
     return;
-  const Term *overlap[] = {term_equal(terms, tickets[0]->arguments[0], tickets[1]->arguments[0]),
-                           term_less(terms, tickets[0]->term, ends[1]), term_less(terms, tickets[1]->term, ends[0])};
-  add_truth(encounter, term_not(terms, term_all(terms, overlap, COUNT_OF(overlap))));
+  const Term *meet[] = {term_equal(terms, tickets[0]->arguments[0], tickets[1]->arguments[0]),
+                        term_less(terms, tickets[0]->term, ends[1]), term_less(terms, tickets[1]->term, ends[0])};
+  add_truth(overlap, term_not(terms, term_all(terms, meet, COUNT_OF(meet))));
 }
 
-void add_lemmas(Encounter *encounter) {
+void add_lemmas(OverlapQuery *overlap) {
   for (int side = 0; side < 2; side++) {
-    if (encounter->offsets[side]->depth > 1)
-      term_atoms(encounter->model->arena, encounter->offsets[side], ON_EITHER, &(Map){0}, &encounter->atoms[side]);
+    if (overlap->offsets[side]->depth > 1)
+      term_atoms(overlap->model->arena, overlap->offsets[side], ON_EITHER, &(Map){0}, &overlap->atoms[side]);
   }
-  add_xor_lemmas(encounter);
-  add_partner_lemmas(encounter);
-  add_rotation_lemmas(encounter);
-  add_dividend_lemmas(encounter);
-  VEC_EACH (first, encounter->atoms[0]) {
+  add_xor_lemmas(overlap);
+  add_partner_lemmas(overlap);
+  add_rotation_lemmas(overlap);
+  add_dividend_lemmas(overlap);
+  VEC_EACH (first, overlap->atoms[0]) {
     if ((*first)->kind != ATOM_TICKET) continue;
-    VEC_EACH (second, encounter->atoms[1]) {
-      if ((*second)->kind == ATOM_TICKET) add_ticket_lemma(encounter, (const Atom *[]){*first, *second});
+    VEC_EACH (second, overlap->atoms[1]) {
+      if ((*second)->kind == ATOM_TICKET) add_ticket_lemma(overlap, (const Atom *[]){*first, *second});
     }
   }
 }

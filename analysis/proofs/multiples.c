@@ -1,5 +1,5 @@
 // Sizes that an index only makes sense of when they are multiples of something.
-#include "analysis/proofs/encounter.h"
+#include "analysis/proofs/overlap.h"
 
 const Term *multiple_condition(Terms *terms, Multiple multiple) {
   return term_zero(terms, term_modulo(terms, multiple.size, term_constant(terms, multiple.factor)));
@@ -20,10 +20,10 @@ static bool limits_column(Terms *terms, const Term *guard, const Term *column) {
   return false;
 }
 
-Multiple tiled_pitch(const Encounter *encounter) {
-  Model *model = encounter->model;
-  Terms *terms = encounter->terms;
-  const Term *offset = encounter->meeting->accesses[0]->offset;
+Multiple tiled_pitch(const OverlapQuery *overlap) {
+  Model *model = overlap->model;
+  Terms *terms = overlap->terms;
+  const Term *offset = overlap->pair->accesses[0]->offset;
   for (int axis = 0; axis < 3; axis++) {
     const Atom *tiles = term_as_atom(model->grid[axis]);
     if (!tiles || tiles->kind != ATOM_DIVIDE || !term_is_constant(tiles->arguments[1]) ||
@@ -35,13 +35,13 @@ Multiple tiled_pitch(const Encounter *encounter) {
     if (!step || !term_as_atom(size)) continue;
     term_split(terms, offset, size, &rows, &rest);
     if (rows->depends & ON_POSITION)
-      return (Multiple){size, tile, !limits_column(terms, encounter->meeting->accesses[0]->guard, rest)};
+      return (Multiple){size, tile, !limits_column(terms, overlap->pair->accesses[0]->guard, rest)};
   }
   return (Multiple){0};
 }
 
-Multiple divided_pitch(const Encounter *encounter) {
-  TERM_EACH (outer, encounter->equation) {
+Multiple divided_pitch(const OverlapQuery *overlap) {
+  TERM_EACH (outer, overlap->equation) {
     const Atom *division = outer->product->atoms[0];
     if (outer->product->degree > 1 || division->kind != ATOM_DIVIDE || !term_is_constant(division->arguments[1]))
       continue;
@@ -58,9 +58,9 @@ Multiple divided_pitch(const Encounter *encounter) {
   return (Multiple){0};
 }
 
-Multiple parted_size(const Encounter *encounter) {
+Multiple parted_size(const OverlapQuery *overlap) {
   AtomList atoms = {0};
-  term_atoms(encounter->model->arena, encounter->equation, ON_PARAMETER, &(Map){0}, &atoms);
+  term_atoms(overlap->model->arena, overlap->equation, ON_PARAMETER, &(Map){0}, &atoms);
   VEC_EACH (each, atoms) {
     const Atom *part = *each, *size = part->kind == ATOM_DIVIDE ? term_as_atom(part->arguments[0]) : NULL;
     if (size && size->kind == ATOM_PARAMETER && term_is_constant(part->arguments[1]))
@@ -69,15 +69,15 @@ Multiple parted_size(const Encounter *encounter) {
   return (Multiple){0};
 }
 
-void write_as_multiple(Encounter *encounter, const Term *size, const Term *factor) {
-  Terms *terms = encounter->terms;
+void write_as_multiple(OverlapQuery *overlap, const Term *size, const Term *factor) {
+  Terms *terms = overlap->terms;
   const Term *multiple = term_multiply(terms, term_divide(terms, size, factor), factor);
-  encounter->equation = term_substitute(terms, encounter->equation, size, multiple);
-  VEC_EACH (equation, encounter->equations) *equation = term_substitute(terms, *equation, size, multiple);
-  VEC_EACH (truth, encounter->truths) *truth = term_substitute(terms, *truth, size, multiple);
-  add_truth(encounter, term_equal(terms, size, multiple));
+  overlap->equation = term_substitute(terms, overlap->equation, size, multiple);
+  VEC_EACH (equation, overlap->equations) *equation = term_substitute(terms, *equation, size, multiple);
+  VEC_EACH (truth, overlap->truths) *truth = term_substitute(terms, *truth, size, multiple);
+  add_truth(overlap, term_equal(terms, size, multiple));
   for (int axis = 0; axis < 3; axis++) {
-    const Term *grid = encounter->model->grid[axis];
-    add_truth(encounter, term_equal(terms, grid, term_substitute(terms, grid, size, multiple)));
+    const Term *grid = overlap->model->grid[axis];
+    add_truth(overlap, term_equal(terms, grid, term_substitute(terms, grid, size, multiple)));
   }
 }

@@ -11,7 +11,7 @@ typedef struct {
   Relation relation;
   ValueList barriers; // that are wide enough for the relation
   uint32_t fence;
-  Meeting meeting; // its first access is the earlier one
+  AccessPair pair; // its first access is the earlier one
   bool is_separated;
 } Order;
 
@@ -45,7 +45,7 @@ static const Term *guard_from(Order *order, ValueId barrier, const Access *acces
 static const Term *holds_both(Order *order, ValueId barrier, int side) {
   Model *model = order->proofs->model;
   Terms *terms = &model->terms;
-  View *own = order->meeting.views[side], *other = order->meeting.views[!side];
+  View *own = order->pair.views[side], *other = order->pair.views[!side];
   const Term *mask = model_value(model, kernel_at(model->kernel, barrier)->operands[0]),
              *same_warp = term_equal(terms, view_term(own, model->warp), view_term(other, model->warp));
   uint64_t all = first_bits(model->kernel->target->lanes);
@@ -62,12 +62,11 @@ static void exclude(Order *order, ValueId barrier, int side, const Term *runs) {
   Model *model = order->proofs->model;
   Terms *terms = &model->terms;
   order->proofs->steps++;
-  runs = term_implies(order->meeting.accesses[side]->guard, runs) ? terms->one
-                                                                  : view_term(order->meeting.views[side], runs);
+  runs = term_implies(order->pair.accesses[side]->guard, runs) ? terms->one : view_term(order->pair.views[side], runs);
   if (kernel_site(model->kernel, barrier)->scope == SCOPE_WARP)
     runs = term_and(terms, runs, holds_both(order, barrier, side));
   order->is_separated |= runs == terms->one;
-  if (runs != terms->zero) VEC_PUSH(model->arena, order->meeting.truths, term_not(terms, runs));
+  if (runs != terms->zero) VEC_PUSH(model->arena, order->pair.truths, term_not(terms, runs));
 }
 
 static uint32_t shared_loop(const Order *order, uint32_t first, uint32_t second) {
@@ -88,7 +87,7 @@ static void exclude_in_other_trip(Order *order, ValueId barrier, int side, uint3
   // Guards were simplified for the trips that run, so they do not say by themselves where those end.
   if (side == EARLIER && loop->passes)
     exists = term_and(terms, exists, term_less(terms, trip, term_offset(terms, loop->passes, !loop->tests_first)));
-  const Term *guard = guard_from(order, barrier, order->meeting.accesses[side]);
+  const Term *guard = guard_from(order, barrier, order->pair.accesses[side]);
   if (side == LATER && term_implies(model_value(model, kernel_loop(model->kernel, index)->again), guard))
     guard = terms->one;
   exclude(order, barrier, side, term_and(terms, exists, term_substitute(terms, guard, loop->counter, trip)));
@@ -97,7 +96,7 @@ static void exclude_in_other_trip(Order *order, ValueId barrier, int side, uint3
 // The barriers between the two accesses, in one trip of `scope`; with `wraps`, in the rest of one trip and the start of
 // another.
 static void exclude_between(Order *order, uint32_t scope, bool wraps) {
-  const Access *const *accesses = order->meeting.accesses;
+  const Access *const *accesses = order->pair.accesses;
   ValueList barriers = order->barriers;
   // The nearest barrier after the earlier access is the likeliest to settle it.
   uint32_t first = 0;
@@ -127,14 +126,14 @@ static void exclude_between(Order *order, uint32_t scope, bool wraps) {
 
 static void begin(Order *order, const Access *earlier, const Access *later, uint32_t common_loop, uint32_t later_loop) {
   order->is_separated = false;
-  order->meeting =
-      (Meeting){.accesses = {earlier, later},
-                .views = {proofs_view(order->proofs, ON_FIRST, order->relation, common_loop, 0),
-                          proofs_view(order->proofs, ON_SECOND, order->relation, common_loop, later_loop)}};
+  order->pair =
+      (AccessPair){.accesses = {earlier, later},
+                   .views = {proofs_view(order->proofs, ON_FIRST, order->relation, common_loop, 0),
+                             proofs_view(order->proofs, ON_SECOND, order->relation, common_loop, later_loop)}};
 }
 
 static void meet_across_trips(Order *order, const Access *earlier, const Access *later, uint32_t index,
-                              MeetingList *meetings) {
+                              AccessPairList *pairs) {
   Model *model = order->proofs->model;
   Terms *terms = &model->terms;
   const Loop *loop = kernel_loop(model->kernel, index);
@@ -152,32 +151,32 @@ static void meet_across_trips(Order *order, const Access *earlier, const Access 
     is_next_trip = true;
   }
   begin(order, earlier, later, loop->parent, is_next_trip ? index : 0);
-  View *const *views = order->meeting.views;
+  View *const *views = order->pair.views;
   const Term *later_trip = view_term(views[LATER], counter);
-  VEC_PUSH(model->arena, order->meeting.truths, term_less(terms, view_term(views[EARLIER], counter), later_trip));
+  VEC_PUSH(model->arena, order->pair.truths, term_less(terms, view_term(views[EARLIER], counter), later_trip));
   if (counter->range.high != INT64_MAX)
-    VEC_PUSH(model->arena, order->meeting.truths,
+    VEC_PUSH(model->arena, order->pair.truths,
              term_less(terms, later_trip, term_constant(terms, counter->range.high + 1)));
   exclude_between(order, index, true);
-  if (!order->is_separated) VEC_PUSH(model->arena, *meetings, order->meeting);
+  if (!order->is_separated) VEC_PUSH(model->arena, *pairs, order->pair);
 }
 
-MeetingList possible_meetings(Proofs *proofs, const Access *first, const Access *second, Relation relation) {
-  if (first->id > second->id) return possible_meetings(proofs, second, first, relation);
+AccessPairList unordered_pairs(Proofs *proofs, const Access *first, const Access *second, Relation relation) {
+  if (first->id > second->id) return unordered_pairs(proofs, second, first, relation);
   Order order = {.proofs = proofs,
                  .relation = relation,
                  .barriers = relation == RELATION_SAME_BLOCK ? proofs->barriers : proofs->grid_barriers,
                  .fence = first->object->space == SPACE_SHARED ? FENCE_SHARED : FENCE_GLOBAL};
-  MeetingList meetings = {0};
+  AccessPairList pairs = {0};
   uint32_t common = shared_loop(&order, first->loop, second->loop);
   if (common) proofs->steps += order.barriers.count / BARRIERS_PER_STEP;
   while (common && !holds_barrier(&order, common)) common = kernel_loop(kernel_of(&order), common)->parent;
   begin(&order, first, second, common, 0);
   exclude_between(&order, common, false);
-  if (!order.is_separated) VEC_PUSH(proofs->model->arena, meetings, order.meeting);
+  if (!order.is_separated) VEC_PUSH(proofs->model->arena, pairs, order.pair);
   for (uint32_t loop = common; loop; loop = kernel_loop(kernel_of(&order), loop)->parent) {
-    meet_across_trips(&order, first, second, loop, &meetings);
-    if (first != second) meet_across_trips(&order, second, first, loop, &meetings);
+    meet_across_trips(&order, first, second, loop, &pairs);
+    if (first != second) meet_across_trips(&order, second, first, loop, &pairs);
   }
-  return meetings;
+  return pairs;
 }

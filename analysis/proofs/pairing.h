@@ -57,19 +57,19 @@ typedef struct {
   const Access *accesses[2];
   View *views[2];
   TermList truths;
-} Meeting;
+} AccessPair;
 
-typedef VEC(Meeting) MeetingList;
+typedef VEC(AccessPair) AccessPairList;
 
 // order.c
 // All the ways, each of which the barriers do not rule out at sight.
-MeetingList possible_meetings(Proofs *proofs, const Access *first, const Access *second, Relation relation);
+AccessPairList unordered_pairs(Proofs *proofs, const Access *first, const Access *second, Relation relation);
 
 typedef enum {
-  APART_NOT_PROVED,
-  APART_OR_SAME_VALUE, // where two stores overlap, they store the same
-  APART_PROVED,
-} Apartness;
+  DISJOINT_NOT_PROVED,
+  DISJOINT_OR_SAME_VALUE, // where two stores overlap, they store the same
+  DISJOINT_PROVED,
+} Disjointness;
 
 // What a proof may assume. It adds to them.
 typedef struct {
@@ -91,11 +91,11 @@ typedef struct {
   bool was_seen; // to collide, for some arguments
   bool may_skip_plain_proof;
   Conditions *conditions; // NULL to assume nothing
-} ApartQuery;
+} DisjointQuery;
 
 // apart.c
 // Whether two threads never touch one byte through these accesses without a barrier between.
-Apartness prove_apart(Proofs *proofs, const Access *first, const Access *second, ApartQuery query);
+Disjointness prove_disjoint(Proofs *proofs, const Access *first, const Access *second, DisjointQuery query);
 
 // checks.c
 // It may assume that a guard leaves no partial block, and adds the text of that to `conditions`.

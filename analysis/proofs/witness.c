@@ -1,6 +1,6 @@
 #include "analysis/proofs/witness.h"
 
-#include "analysis/targets/cost.h"
+#include "analysis/facts/cost.h"
 
 #include <string.h>
 
@@ -43,11 +43,12 @@ typedef struct {
 
 void witnesses_init(Witnesses *witnesses, Model *model, const uint32_t *group_of) {
   uint32_t count = model->kernel->graph.instructions.count;
-  *witnesses = (Witnesses){.judge = {model, valuations_create(model), ARENA_ARRAY(model->arena, const Access *, count)},
-                           .group_of = group_of,
-                           .may_collide = ARENA_ARRAY(model->arena, bool, count),
-                           .may_lapse = ARENA_ARRAY(model->arena, bool, count)};
-  VEC_EACH (access, model->accesses) witnesses->judge.access_of[access->id] = access;
+  *witnesses =
+      (Witnesses){.context = {model, valuations_create(model), ARENA_ARRAY(model->arena, const Access *, count)},
+                  .group_of = group_of,
+                  .may_collide = ARENA_ARRAY(model->arena, bool, count),
+                  .may_violate = ARENA_ARRAY(model->arena, bool, count)};
+  VEC_EACH (access, model->accesses) witnesses->context.access_of[access->id] = access;
 }
 
 static uint64_t pair_key(uint32_t first, uint32_t second) {
@@ -77,28 +78,29 @@ static const Trip *copy_trip(Arena *arena, const Trip *trip) {
               : NULL;
 }
 
-static Sighting sighting_of(const Search *search, const Event *event, uint32_t block) {
-  Sighting sighting = {.instruction = event->instruction, .moment.trip = event->trip, .offset = event->offset};
-  kernel_thread_ids(search->kernel, event->thread, sighting.moment.thread);
-  memcpy(sighting.moment.block, search->blocks[block], sizeof sighting.moment.block);
-  return sighting;
+static ThreadStep step_of(const Search *search, const Event *event, uint32_t block) {
+  ThreadStep step = {.instruction = event->instruction, .moment.trip = event->trip, .offset = event->offset};
+  kernel_thread_ids(search->kernel, event->thread, step.moment.thread);
+  memcpy(step.moment.block, search->blocks[block], sizeof step.moment.block);
+  return step;
 }
 
 // Judging is dear, so each run only gets a few tries to improve on `best`, thinning out as it goes.
-static bool takes_a_try(Evidence *best, uint8_t taint) {
-  if (best->doubt == DOUBT_NONE || (taint & TAINT_INVENTED) || ((taint & TAINT_CHOICE) && best->doubt <= DOUBT_DATA))
+static bool takes_a_try(Counterexample *best, uint8_t taint) {
+  if (best->dependence == DEPENDS_ON_NOTHING || (taint & TAINT_INVENTED) ||
+      ((taint & TAINT_CHOICE) && best->dependence <= DEPENDS_ON_DATA))
     return false;
   uint32_t attempt = best->attempts++;
   return attempt < MAX_ATTEMPTS || !(attempt & (attempt - 1));
 }
 
-// Keeps the least doubtful evidence.
-static void offer(Search *search, Evidence *best, FaultKind kind, Evidence seen, uint8_t taint) {
+// Keeps the least doubtful counterexample.
+static void offer(Search *search, Counterexample *best, FaultKind kind, Counterexample seen, uint8_t taint) {
   seen.values = search->plan->values;
-  seen.doubt = judge_evidence(&search->witnesses->judge, kind, &seen, taint);
-  if (seen.doubt >= best->doubt) return;
+  seen.dependence = counterexample_dependence(&search->witnesses->context, kind, &seen, taint);
+  if (seen.dependence >= best->dependence) return;
   for (uint32_t i = 0; i < seen.count; i++)
-    seen.sightings[i].moment.trip = copy_trip(search->witnesses->judge.model->arena, seen.sightings[i].moment.trip);
+    seen.steps[i].moment.trip = copy_trip(search->witnesses->context.model->arena, seen.steps[i].moment.trip);
   seen.attempts = best->attempts;
   *best = seen;
 }
@@ -110,16 +112,17 @@ static void note_collision(Search *search, const Record *earlier, const Event *e
   uint32_t groups[] = {witnesses->group_of[other->instruction], witnesses->group_of[event->instruction]};
   Collision *collision = map_get(&witnesses->collision_of, pair_key(groups[0], groups[1]));
   if (!collision) {
-    Arena *arena = witnesses->judge.model->arena;
-    collision = arena_copy(arena, &(Collision){{groups[0], groups[1]}, NO_EVIDENCE, NO_EVIDENCE}, 1, sizeof *collision);
+    Arena *arena = witnesses->context.model->arena;
+    collision = arena_copy(arena, &(Collision){{groups[0], groups[1]}, NO_COUNTEREXAMPLE, NO_COUNTEREXAMPLE}, 1,
+                           sizeof *collision);
     map_put(arena, &witnesses->collision_of, pair_key(groups[0], groups[1]), collision);
     VEC_PUSH(arena, witnesses->collisions, collision);
   }
   const Site *first = kernel_site(kernel, other->instruction), *second = kernel_site(kernel, event->instruction);
   bool same_block = earlier->block == search->block,
        same_warp = same_block && other->thread / kernel->target->lanes == event->thread / kernel->target->lanes;
-  bool is_race = accesses_conflict(witnesses->judge.access_of[other->instruction],
-                                   witnesses->judge.access_of[event->instruction], !same_block) &&
+  bool is_race = accesses_conflict(witnesses->context.access_of[other->instruction],
+                                   witnesses->context.access_of[event->instruction], !same_block) &&
                  !(kernel->target->lockstep && same_warp &&
                    (other->instruction != event->instruction || other->trip != event->trip));
   // Two stores of one value may be the idiom, even where that is not proved.
@@ -130,8 +133,8 @@ static void note_collision(Search *search, const Record *earlier, const Event *e
   bool tries_overlap = takes_a_try(&collision->overlap, taint),
        tries_race = is_race && takes_a_try(&collision->race, race_taint);
   if (!tries_overlap && !tries_race) return;
-  Evidence seen = {
-      .count = 2, .sightings = {sighting_of(search, event, search->block), sighting_of(search, other, earlier->block)}};
+  Counterexample seen = {.count = 2,
+                         .steps = {step_of(search, event, search->block), step_of(search, other, earlier->block)}};
   if (tries_overlap) offer(search, &collision->overlap, FAULT_RACE, seen, taint);
   if (tries_race) offer(search, &collision->race, FAULT_RACE, seen, race_taint);
 }
@@ -165,26 +168,27 @@ static void visit_cell(Search *search, uint64_t key, const Event *event) {
             arena_copy(search->arena, &(Record){*event, search->block, first}, 1, sizeof *first));
 }
 
-static Evidence *lapse_evidence(Search *search, FaultKind kind, ValueId instruction) {
+static Counterexample *violation_counterexample(Search *search, FaultKind kind, ValueId instruction) {
   Witnesses *witnesses = search->witnesses;
   uint64_t key = (uint64_t)kernel_at(search->kernel, instruction)->value << 8 | kind;
-  Lapse *lapse = map_get(&witnesses->lapse_of, key);
-  if (!lapse) {
-    Arena *arena = witnesses->judge.model->arena;
-    lapse = arena_copy(arena, &(Lapse){kind, NO_EVIDENCE}, 1, sizeof *lapse);
-    map_put(arena, &witnesses->lapse_of, key, lapse);
-    VEC_PUSH(arena, witnesses->lapses, lapse);
+  Violation *violation = map_get(&witnesses->violation_of, key);
+  if (!violation) {
+    Arena *arena = witnesses->context.model->arena;
+    violation = arena_copy(arena, &(Violation){kind, NO_COUNTEREXAMPLE}, 1, sizeof *violation);
+    map_put(arena, &witnesses->violation_of, key, violation);
+    VEC_PUSH(arena, witnesses->violations, violation);
   }
-  return &lapse->evidence;
+  return &violation->counterexample;
 }
 
-static void note_lapse(Search *search, FaultKind kind, const Event *event, int64_t detail) {
-  Evidence *best = lapse_evidence(search, kind, event->instruction);
+static void note_violation(Search *search, FaultKind kind, const Event *event, int64_t detail) {
+  Counterexample *best = violation_counterexample(search, kind, event->instruction);
   uint8_t taint = event->address_taint | event->control_taint;
   if (!takes_a_try(best, taint)) return;
-  Evidence seen = {.count = event->kind == EVENT_ACCESS || event->other == event->thread ? 1 : 2, .detail = detail};
-  seen.sightings[0] = seen.sightings[1] = sighting_of(search, event, search->block);
-  kernel_thread_ids(search->kernel, event->other, seen.sightings[1].moment.thread);
+  Counterexample seen = {.count = event->kind == EVENT_ACCESS || event->other == event->thread ? 1 : 2,
+                         .detail = detail};
+  seen.steps[0] = seen.steps[1] = step_of(search, event, search->block);
+  kernel_thread_ids(search->kernel, event->other, seen.steps[1].moment.thread);
   offer(search, best, kind, seen, taint);
 }
 
@@ -201,13 +205,14 @@ static void note_grid_barrier(Search *search, const Event *event) {
 static void check_grid_barriers(Search *search) {
   VEC_EACH (passed, search->grid_barriers) {
     ValueId barrier = passed->event.instruction;
-    if (passed->block == search->block || (model_guard(search->witnesses->judge.model, barrier)->depends & ON_OPAQUE) ||
+    if (passed->block == search->block ||
+        (model_guard(search->witnesses->context.model, barrier)->depends & ON_OPAQUE) ||
         kernel_at(search->kernel, barrier)->loop)
       continue;
-    Evidence seen = {.count = 2,
-                     .sightings = {sighting_of(search, &passed->event, passed->block),
-                                   sighting_of(search, &passed->event, search->block)}};
-    Evidence *best = lapse_evidence(search, FAULT_DIVERGENT_BARRIER, barrier);
+    Counterexample seen = {
+        .count = 2,
+        .steps = {step_of(search, &passed->event, passed->block), step_of(search, &passed->event, search->block)}};
+    Counterexample *best = violation_counterexample(search, FAULT_DIVERGENT_BARRIER, barrier);
     if (takes_a_try(best, passed->event.control_taint))
       offer(search, best, FAULT_DIVERGENT_BARRIER, seen, passed->event.control_taint);
   }
@@ -223,8 +228,8 @@ static void observe(void *context, const Event *event) {
     return;
   }
   if (event->kind != EVENT_ACCESS) {
-    note_lapse(search, event->kind == EVENT_DIVERGENCE ? FAULT_DIVERGENT_BARRIER : FAULT_SHUFFLE_MASK, event,
-               event->value);
+    note_violation(search, event->kind == EVENT_DIVERGENCE ? FAULT_DIVERGENT_BARRIER : FAULT_SHUFFLE_MASK, event,
+                   event->value);
     return;
   }
   const Object *object = kernel_object(search->kernel, event->instruction);
@@ -232,11 +237,11 @@ static void observe(void *context, const Event *event) {
   if (((event->address_taint | event->control_taint) & TAINT_INVENTED) || magnitude(event->offset) > INT64_MAX / 4)
     return;
   int64_t capacity = search->capacities[object->storage], cell_size = search->cell_sizes[object->storage];
-  if (search->witnesses->may_lapse[event->instruction] && !(event->address_taint & (TAINT_DATA | TAINT_TICKET))) {
+  if (search->witnesses->may_violate[event->instruction] && !(event->address_taint & (TAINT_DATA | TAINT_TICKET))) {
     if (capacity >= 0 && (event->offset < 0 || event->offset + site->size > capacity))
-      note_lapse(search, FAULT_OUT_OF_BOUNDS, event, capacity);
+      note_violation(search, FAULT_OUT_OF_BOUNDS, event, capacity);
     if (event->offset % lesser(site->alignment, request_width(site->size, site->alignment)))
-      note_lapse(search, FAULT_MISALIGNED, event, 0);
+      note_violation(search, FAULT_MISALIGNED, event, 0);
   }
   if (!search->witnesses->may_collide[event->instruction]) return;
   int64_t cell = floor_divide(event->offset, cell_size),
@@ -294,7 +299,7 @@ static bool choose_watches(Search *search, uint8_t *watched, bool *crosses_block
   bool any = false;
   for (uint32_t storage = 0; storage < kernel->objects.count; storage++) search->capacities[storage] = -1;
   VEC_EACH (id, kernel->effects) {
-    any |= watched[*id] = witnesses->may_collide[*id] || witnesses->may_lapse[*id];
+    any |= watched[*id] = witnesses->may_collide[*id] || witnesses->may_violate[*id];
     if (!watched[*id] || kernel_at(kernel, *id)->op != OP_ACCESS) continue;
     const Object *object = kernel_object(kernel, *id);
     const Site *site = kernel_site(kernel, *id);
@@ -308,16 +313,16 @@ static bool choose_watches(Search *search, uint8_t *watched, bool *crosses_block
 }
 
 typedef struct {
-  Evidence *evidence;
-  Evidence before;
+  Counterexample *counterexample;
+  Counterexample before;
 } Saved;
 
 typedef VEC(Saved) SavedList;
 
 static void forget_run(Witnesses *witnesses, SavedList saved) {
-  VEC_EACH (collision, witnesses->collisions) (*collision)->overlap = (*collision)->race = NO_EVIDENCE;
-  VEC_EACH (lapse, witnesses->lapses) (*lapse)->evidence = NO_EVIDENCE;
-  VEC_EACH (entry, saved) *entry->evidence = entry->before;
+  VEC_EACH (collision, witnesses->collisions) (*collision)->overlap = (*collision)->race = NO_COUNTEREXAMPLE;
+  VEC_EACH (violation, witnesses->violations) (*violation)->counterexample = NO_COUNTEREXAMPLE;
+  VEC_EACH (entry, saved) *entry->counterexample = entry->before;
 }
 
 static SavedList begin_run(Search *search) {
@@ -326,20 +331,20 @@ static SavedList begin_run(Search *search) {
     VEC_PUSH(search->arena, saved, (Saved){&(*collision)->overlap, (*collision)->overlap});
     VEC_PUSH(search->arena, saved, (Saved){&(*collision)->race, (*collision)->race});
   }
-  VEC_EACH (lapse, search->witnesses->lapses)
-    VEC_PUSH(search->arena, saved, (Saved){&(*lapse)->evidence, (*lapse)->evidence});
-  VEC_EACH (entry, saved) entry->evidence->attempts = 0;
+  VEC_EACH (violation, search->witnesses->violations)
+    VEC_PUSH(search->arena, saved, (Saved){&(*violation)->counterexample, (*violation)->counterexample});
+  VEC_EACH (entry, saved) entry->counterexample->attempts = 0;
   return saved;
 }
 
 static void run_plan(Witnesses *witnesses, const Plan *plan) {
-  const Kernel *kernel = witnesses->judge.model->kernel;
+  const Kernel *kernel = witnesses->context.model->kernel;
   Arena *arena = arena_create();
   Search search = {.witnesses = witnesses,
                    .kernel = kernel,
                    .plan = plan,
                    .arena = arena,
-                   .unknowns = valuation_of(witnesses->judge.valuations, plan->values),
+                   .unknowns = valuation_of(witnesses->context.valuations, plan->values),
                    .cell_sizes = ARENA_ARRAY(arena, int64_t, kernel->objects.count),
                    .capacities = ARENA_ARRAY(arena, int64_t, kernel->objects.count)};
   uint8_t *watched = ARENA_ARRAY(arena, uint8_t, kernel->graph.instructions.count);
@@ -373,10 +378,10 @@ static void run_plan(Witnesses *witnesses, const Plan *plan) {
 }
 
 static bool depends_on(const Witnesses *witnesses, uint32_t mask) {
-  Model *model = witnesses->judge.model;
+  Model *model = witnesses->context.model;
   VEC_EACH (id, model->kernel->effects) {
-    const Access *access = witnesses->judge.access_of[*id];
-    if (!witnesses->may_collide[*id] && !witnesses->may_lapse[*id]) continue;
+    const Access *access = witnesses->context.access_of[*id];
+    if (!witnesses->may_collide[*id] && !witnesses->may_violate[*id]) continue;
     if ((model_guard(model, *id)->depends |
          (access
               ? access->offset->depends | (access->object->size ? model_value(model, access->object->size)->depends : 0)

@@ -1,30 +1,30 @@
 // witness.h: looks for faults by running the interpreter with shadow memory.
 #pragma once
-#include "analysis/proofs/evidence.h"
+#include "analysis/proofs/counterexample.h"
 
 #include <stdatomic.h>
 
 // Two groups of accesses, and the two threads that were seen to meet in them.
 typedef struct {
   uint32_t groups[2];
-  Evidence overlap; // of any kind
-  Evidence race;
+  Counterexample overlap; // of any kind
+  Counterexample race;
 } Collision;
 
 // One instruction that went wrong by itself.
 typedef struct {
   FaultKind kind;
-  Evidence evidence;
-} Lapse;
+  Counterexample counterexample;
+} Violation;
 
 typedef struct {
-  Judge judge;
+  RunContext context;
   const uint32_t *group_of; // by instruction; each access that may collide has one
   // By instruction; the caller sets them before each search.
-  bool *may_collide, *may_lapse;
+  bool *may_collide, *may_violate;
   VEC(Collision *) collisions;
-  VEC(Lapse *) lapses;
-  Map collision_of, lapse_of;
+  VEC(Violation *) violations;
+  Map collision_of, violation_of;
   const atomic_bool *cancelled; // may be NULL; a search stops soon after it is set
   bool cut_a_loop;
   uint64_t steps;

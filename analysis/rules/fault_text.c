@@ -1,5 +1,4 @@
 // Says what a witness shows, for the rule that reports it as certain and for the note that reports it as possible.
-#include "analysis/instance.h"
 #include "analysis/rules/rule.h"
 
 #include <inttypes.h>

@@ -2,7 +2,6 @@
 // Harm:   the kernel's other facts stand, but it is never called race-free.
 // Remedy: fix the syntax, or supply the missing header or macro.
 #include "analysis/rules/rule.h"
-#include "analysis/shape.h"
 
 static void check(RuleContext *context) {
   const Kernel *kernel = context->kernel;

@@ -57,10 +57,3 @@ const Target *target_with_lanes(Arena *arena, const Target *target, uint32_t lan
   changed->lanes = lanes;
   return changed;
 }
-
-const Target *target_default(Language language) {
-  static const char *const defaults[] = {
-      [LANGUAGE_CUDA] = "sm_90", [LANGUAGE_HIP] = "gfx942",   [LANGUAGE_OPENCL] = "sm_90",
-      [LANGUAGE_WGSL] = "sm_90", [LANGUAGE_TAICHI] = "sm_90", [LANGUAGE_CUBECL] = "sm_90"};
-  return target_find(defaults[language]);
-}

@@ -24,7 +24,6 @@ typedef struct {
 
 // NULL for an unknown name.
 const Target *target_find(const char *name);
-const Target *target_default(Language language);
 // The same chip with warps of another width.
 const Target *target_with_lanes(Arena *arena, const Target *target, uint32_t lanes);
 // The rows in order; NULL past the last.

@@ -88,9 +88,9 @@ static const struct {
     {"opencl_unroll_hint", ATTRIBUTE_UNROLL},
 };
 
-void extensions_init(Symbols *symbols, Language language) {
+void extensions_init(Symbols *symbols, Syntax syntax) {
   for (size_t row = 0; row < COUNT_OF(extensions); row++) {
-    if (!(extensions[row].languages & (language == LANGUAGE_OPENCL ? OPENCL : CUDA))) continue;
+    if (!(extensions[row].languages & (syntax == SYNTAX_OPENCL ? OPENCL : CUDA))) continue;
     for (const char *at = extensions[row].spellings; *at; at += strspn(at, " ")) {
       size_t length = strcspn(at, " ");
       symbols_intern(symbols, at, length)->extension = (uint8_t)(row + 1);

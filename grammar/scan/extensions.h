@@ -15,7 +15,7 @@ typedef struct {
 } Stripped;
 
 // Must come before any token is read.
-void extensions_init(Symbols *symbols, Language language);
+void extensions_init(Symbols *symbols, Syntax syntax);
 // Whether the real compiler defines this interned name, such as __device__, as a macro.
 bool extension_is_compiler_macro(const char *name);
 // `and` becomes `&&`, `__asm__` becomes `asm`; any other token is left alone.

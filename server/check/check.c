@@ -84,7 +84,7 @@ static AnalysisOptions options_for(Task *task) {
   const CheckRequest *request = task->plan->request;
   const Settings *settings = &task->settings;
   // A language that is set for a whole project does not turn its Python or Rust into C.
-  bool is_told = settings->has_language && dialect_of(task->root) == DIALECT_C;
+  bool is_told = settings->language && dialect_of(task->root) == DIALECT_C;
   return (AnalysisOptions){
       .language = is_told ? settings->language : workspace_language(request->workspace, task->root),
       .target = settings->target,

@@ -115,13 +115,13 @@ static void add_run(Merger *merger, const Run *run) {
 static void add_comment_findings(Merger *merger, const char *path) {
   const Plan *plan = merger->plan;
   const CheckRequest *request = plan->request;
-  bool has_gpu_code = file_type(path)->for_gpu || workspace_outline(request->workspace, path)->traits;
+  bool has_gpu_code = file_type(path).for_gpu || workspace_outline(request->workspace, path)->traits;
   const Snapshot *snapshot =
       has_gpu_code && plan_in_shard(plan, path) ? workspace_read(request->workspace, path) : NULL;
   if (!snapshot) return;
   // A comment in a header may serve a kernel that this check did not look at.
   bool saw_every_user =
-      file_type(path)->role != ROLE_HEADER || (!map_find(&plan->is_named, path) && !request->shard.count);
+      file_type(path).role != ROLE_HEADER || (!map_find(&plan->is_named, path) && !request->shard.count);
   FindingList findings = suppressions_review(&merger->suppressions, snapshot, saw_every_user && !request->skip_proofs);
   VEC_EACH (finding, findings) add_finding(merger, *finding, NULL);
 }

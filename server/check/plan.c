@@ -31,7 +31,7 @@ void plan_refuse(Plan *plan, const Snapshot *snapshot) {
 
 // An odd .h or .cpp met in a folder, a UTF-16 resource file for one, is no concern of ours until something includes it.
 static bool check_readable(Plan *plan, const char *path) {
-  bool matters = (map_find(&plan->is_named, path) && !plan->request->document) || file_type(path)->for_gpu;
+  bool matters = (map_find(&plan->is_named, path) && !plan->request->document) || file_type(path).for_gpu;
   if (!matters && (access(path, R_OK) == 0 || !file_exists(path))) return true;
   const Snapshot *snapshot = workspace_read(plan->request->workspace, path);
   if (snapshot && snapshot->state == SNAPSHOT_READ) return true;
@@ -64,9 +64,10 @@ static void select_files(Plan *plan) {
 
 // A source that launches nothing and that another includes, as kernels.cu often is, is a header in all but name.
 static bool is_source(const Plan *plan, const char *path) {
-  const FileType *type = file_type(path);
-  if (type->role == ROLE_HEADER) return false;
-  return type->language == LANGUAGE_OPENCL || (traits_of(plan, path) & TRAIT_LAUNCH) || !includers_of(plan, path).count;
+  FileType type = file_type(path);
+  if (type.role == ROLE_HEADER) return false;
+  return type.language->is_built_at_run_time || (traits_of(plan, path) & TRAIT_LAUNCH) ||
+         !includers_of(plan, path).count;
 }
 
 static StringList sources_that_include(Plan *plan, StringList headers) {
@@ -105,13 +106,13 @@ static StringList most_promising(Plan *plan, StringList sources, const char *hea
 
 static void classify(Plan *plan, const char *path) {
   unsigned traits = traits_of(plan, path);
-  const FileType *type = file_type(path);
+  FileType type = file_type(path);
   bool named = map_find(&plan->is_named, path), in_editor = plan->request->document;
   bool only_helpers = in_editor && (traits & TRAIT_DEVICE) && !(traits & TRAIT_KERNEL);
   // Macros can hide the marks of a kernel, so a file whose suffix or user says that it is GPU code needs none.
-  bool presumed = (type->for_gpu && type->role == ROLE_SOURCE) ||
+  bool presumed = (type.for_gpu && type.role == ROLE_SOURCE) ||
                   (named && !in_editor && dialect_of(path) == DIALECT_C) ||
-                  (type->role == ROLE_NONE && plan->request->settings->has_language);
+                  (type.role == ROLE_NONE && plan->request->settings->language);
   if (!presumed && !only_helpers && !(traits & TRAIT_GPU)) return;
   if (is_source(plan, path)) {
     VEC_PUSH(plan->arena, plan->sources, path);
@@ -195,7 +196,7 @@ bool plan_assumes_launch(const Plan *plan, const char *root, const char *path) {
   if (map_find(&plan->is_selected, path) || plan->for_helpers) return true;
   if (!map_find(&plan->is_named, root)) return false;
   // The header of a named file counts if no other file could launch its kernels, as none can in OpenCL.
-  if (file_type(root)->language == LANGUAGE_OPENCL) return true;
+  if (file_type(root).language->is_built_at_run_time) return true;
   StringList includers = includers_of(plan, path);
   if (includers.count) return includers.count == 1 && string_equal(includers.items[0], root);
   // One from outside the project is probably a library's, unless it is all that the file has.

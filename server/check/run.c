@@ -1,6 +1,6 @@
 #include "server/check/run.h"
 
-#include "analysis/report_copy.h"
+#include "analysis/report/copy.h"
 #include "server/base/strings.h"
 
 typedef enum { ASK_FILE, ASK_SUFFIX, ASK_MENTIONS, ASK_WANTS, ASK_OVERRIDE } QuestionKind;
@@ -133,7 +133,7 @@ void run_release(Run *run) {
 
 uint64_t run_key(const RunRequest *request) {
   const AnalysisOptions *options = &request->options;
-  uint64_t key = hash_string(options->language, request->root);
+  uint64_t key = hash_string(map_key(options->language), request->root);
   key = hash_mix(hash_mix(hash_mix(key, map_key(options->target)), options->skip_proofs), request->keep_accesses);
   key = hash_mix(key, options->explains);
   return hash_strings(hash_strings(key, options->defines), options->include_folders);

@@ -1,6 +1,6 @@
 // suppression.h: applies `lanewise: ignore` comments, and finds the comments that are wrong or did nothing.
 #pragma once
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 #include "grammar/base/map.h"
 #include "server/workspace/snapshot.h"
 

@@ -1,6 +1,6 @@
 // rules.h: the analysis's rules together with the two about our own comments, and the manual page of each.
 #pragma once
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 
 extern const RuleInfo rule_bad_directive, rule_unused_suppression;
 

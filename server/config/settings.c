@@ -5,21 +5,15 @@
 
 #include <ctype.h>
 
-static const char *const languages[] = {
-    [LANGUAGE_CUDA] = "cuda", [LANGUAGE_HIP] = "hip",       [LANGUAGE_OPENCL] = "opencl",
-    [LANGUAGE_WGSL] = "wgsl", [LANGUAGE_TAICHI] = "taichi", [LANGUAGE_CUBECL] = "cubecl"};
-
 StringList language_names(Arena *arena) {
   StringList names = {0};
-  for (size_t i = 0; i < COUNT_OF(languages); i++) VEC_PUSH(arena, names, languages[i]);
+  for (uint32_t i = 0; language_at(i); i++) VEC_PUSH(arena, names, language_at(i)->name);
   return names;
 }
 
 const char *settings_set_language(Arena *arena, Settings *settings, const char *name) {
-  for (size_t i = 0; i < COUNT_OF(languages); i++) {
-    if (!string_equal(languages[i], name)) continue;
-    settings->has_language = true;
-    settings->language = (Language)i;
+  if (language_named(name)) {
+    settings->language = language_named(name);
     return NULL;
   }
   const char *known = string_list_join(arena, language_names(arena), ", ");
@@ -75,8 +69,7 @@ void launch_merge(Arena *arena, LaunchOverride *launch, const LaunchOverride *ov
 }
 
 void settings_merge(Arena *arena, Settings *settings, const Settings *over) {
-  if (over->has_language) settings->language = over->language;
-  settings->has_language |= over->has_language;
+  if (over->language) settings->language = over->language;
   if (over->target) settings->target = over->target;
   if (over->compile_commands) settings->compile_commands = over->compile_commands;
   string_list_extend(arena, &settings->defines, over->defines);

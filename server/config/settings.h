@@ -11,8 +11,7 @@ typedef struct {
 
 // A zeroed one says nothing.
 typedef struct {
-  bool has_language;
-  Language language;
+  const Language *language;
   const Target *target;
   StringList defines, include_folders;
   LaunchOverride launch;

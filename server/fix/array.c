@@ -231,7 +231,7 @@ static int compare_mentions(const void *left, const void *right) {
 // Where the array can be named. Returns why that is not clear, or NULL.
 static const char *find_scope(const Bench *bench, TokenList tokens, const Token *name, TokenRange *scope) {
   *scope = (TokenRange){name + 1, &VEC_LAST(tokens)};
-  if (bench_language(bench) == LANGUAGE_WGSL) {
+  if (bench_language(bench)->arrays == ARRAYS_IN_TYPE) {
     for (const Token *token = tokens.items; token < name; token++) {
       if (token->text == name->text) return on_line(bench, token->span, "names it ahead of its declaration");
     }
@@ -243,14 +243,14 @@ static const char *find_scope(const Bench *bench, TokenList tokens, const Token 
 }
 
 const char *array_find(const Bench *bench, const AccessReport *access, SharedArray *array) {
-  Language language = bench_language(bench);
-  if (language == LANGUAGE_TAICHI || language == LANGUAGE_CUBECL) return "lanewise does not edit Python or Rust arrays";
+  ArrayStyle style = bench_language(bench)->arrays;
+  if (style == ARRAYS_NOT_EDITED) return "lanewise does not edit Python or Rust arrays";
   TokenList tokens = tokens_read(bench->arena, bench->file);
   const Token *name = token_at(tokens, access->declaration.begin);
   while (name->word != WORD_END && name->span.end < access->declaration.end && !token_is(name, access->base)) name++;
   *array = (SharedArray){0};
   if (token_is(name, access->base))
-    array->declarator = (language == LANGUAGE_WGSL ? read_array_type : read_mention)(bench->arena, name);
+    array->declarator = (style == ARRAYS_IN_TYPE ? read_array_type : read_mention)(bench->arena, name);
   if (!array->declarator.subscripts.count)
     return "it is dynamic, or not declared as an array with its size in brackets";
   TokenRange scope;

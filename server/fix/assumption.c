@@ -36,7 +36,7 @@ static const char *line_end_of(const SourceFile *file) { return strstr(file->tex
 // The comment goes above the line that names the kernel, and is indented like it.
 static EditList comment_edits(const Bench *bench, Span name, const char *condition) {
   uint32_t at = bench->file->line_starts.items[span_start(name).line - 1];
-  const char *indent = bench->file->text + at, *marker = bench_language(bench) == LANGUAGE_TAICHI ? "#" : "//";
+  const char *indent = bench->file->text + at, *marker = bench_language(bench)->comment_marker;
   EditList edits = {0};
   VEC_PUSH(bench->arena, edits,
            (Edit){at, at,
@@ -83,7 +83,8 @@ Fix fix_assertion(Arena *arena, const CheckRequest *request, const Results *resu
   Bench bench;
   if (!assumption_is_expression(condition) || !bench_open(&bench, arena, request, results, fix.subject.file))
     return fix;
-  const Token *body = bench_can_assert(&bench) ? find_body(tokens_read(arena, fix.subject.file), issue->kernel) : NULL;
+  const Token *body =
+      bench_language(&bench)->has_assert ? find_body(tokens_read(arena, fix.subject.file), issue->kernel) : NULL;
   fix.edits = body ? assertion_edits(arena, body, condition) : comment_edits(&bench, fix.subject, condition);
   fix.refusal = verify(&bench, fix.edits, &issue->finding);
   bench_close(&bench);

@@ -112,9 +112,9 @@ static const char *swizzle_refusal(const Search *search) {
                             span_start(use->name->span).line);
     }
   }
-  if (bench_language(bench) == LANGUAGE_WGSL && search->array.declarator.subscripts.count > 1)
+  if (bench_language(bench)->arrays == ARRAYS_IN_TYPE && search->array.declarator.subscripts.count > 1)
     return "its row and column may be of different types";
-  return bench_can_assert(bench) || layout_has_plain_extent(&search->array)
+  return bench_language(bench)->has_assert || layout_has_plain_extent(&search->array)
              ? NULL
              : "its last extent may differ in another build";
 }

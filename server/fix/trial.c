@@ -2,8 +2,6 @@
 
 #include "server/base/strings.h"
 
-enum { STATIC_SHARED_KIB = 48, WEBGPU_SHARED_KIB = 16 };
-
 const char trial_cancelled[] = "the check was cancelled";
 
 static StringList readers_of(Arena *arena, const Results *results, const char *path) {
@@ -39,13 +37,9 @@ void bench_close(Bench *bench) {
   results_destroy(bench->proved);
 }
 
-Language bench_language(const Bench *bench) {
+const Language *bench_language(const Bench *bench) {
   const Settings *settings = bench->request.settings;
-  return settings->has_language ? settings->language : workspace_language(bench->request.workspace, bench->file->path);
-}
-
-bool bench_can_assert(const Bench *bench) {
-  return bench_language(bench) == LANGUAGE_CUDA || bench_language(bench) == LANGUAGE_HIP;
+  return settings->language ? settings->language : workspace_language(bench->request.workspace, bench->file->path);
 }
 
 bool trial_open(Trial *trial, const Bench *bench, EditList edits, bool proves) {
@@ -112,7 +106,7 @@ static bool loses_a_proof(const KernelReport *before, const KernelReport *after)
 static const char *kernel_harm(const Bench *bench, const Trial *trial, const KernelReport *before,
                                const KernelReport *after) {
   Arena *arena = bench->arena;
-  int limit = bench_language(bench) == LANGUAGE_WGSL ? WEBGPU_SHARED_KIB : STATIC_SHARED_KIB;
+  int limit = (int)bench_language(bench)->static_shared_kib;
   if (after->shared_bytes > before->shared_bytes && after->shared_bytes > (int64_t)limit << 10)
     return arena_printf(arena, "it would take %s past %d KiB of shared memory", after->name, limit);
   if (before->complete && !after->complete)

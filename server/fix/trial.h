@@ -26,9 +26,7 @@ bool trial_open(Trial *trial, const Bench *bench, EditList edits, bool proves);
 void bench_close(Bench *bench);
 void trial_close(Trial *trial);
 extern const char trial_cancelled[];
-Language bench_language(const Bench *bench);
-// Whether that language has C++'s assert and static_assert.
-bool bench_can_assert(const Bench *bench);
+const Language *bench_language(const Bench *bench);
 
 // Whether any kernel has a finding of this rule at this offset of the file, suppressed or not.
 bool results_have_finding(const Results *results, const char *rule, const SourceFile *file, uint32_t offset);

@@ -29,7 +29,7 @@ static void on_event(uv_fs_event_t *handle, const char *name, int events, int st
   static const char *const settings_files[] = {"lanewise.toml", "compile_commands.json", ".gitignore", NULL};
   (void)events;
   Watcher *watcher = handle->data;
-  if (status == 0 && name && (file_type(name)->role != ROLE_NONE || string_is_one_of(name, settings_files)))
+  if (status == 0 && name && (file_type(name).role != ROLE_NONE || string_is_one_of(name, settings_files)))
     watcher->on_change(watcher->context);
 }
 

@@ -46,8 +46,8 @@ void document_destroy(Document *document) {
   *link = document->next;
   pass_abandon(document);
   if (document->cache) document_cache_destroy(document->cache);
-  if (document->inquiry.cache) document_cache_destroy(document->inquiry.cache);
-  findings_release(&document->inquiry.findings);
+  if (document->probing.cache) document_cache_destroy(document->probing.cache);
+  findings_release(&document->probing.findings);
   findings_release(&document->findings);
   snapshot_release(document->snapshot);
   free(document->text);

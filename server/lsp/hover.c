@@ -155,20 +155,20 @@ static Span hover_call(Hover *hover, const KernelReport *kernel) {
 typedef struct {
   const KernelReport *kernel;
   const ValueReport *value;
-} Sighting;
+} ProbedValue;
 
-typedef VEC(Sighting) SightingList;
+typedef VEC(ProbedValue) ProbedValueList;
 
 // Those of the instance on show first.
-static SightingList sightings_in(Arena *arena, const Results *answer, const KernelReport *shown) {
-  SightingList sightings = {0};
+static ProbedValueList probed_in(Arena *arena, const Results *answer, const KernelReport *shown) {
+  ProbedValueList probed = {0};
   for (int round = 0; round < 2; round++) {
     VEC_EACH (kernel, answer->kernels) {
       if ((shown && is_same_instance(*kernel, shown)) == round) continue;
-      VEC_EACH (value, (*kernel)->values) VEC_PUSH(arena, sightings, (Sighting){*kernel, value});
+      VEC_EACH (value, (*kernel)->values) VEC_PUSH(arena, probed, (ProbedValue){*kernel, value});
     }
   }
-  return sightings;
+  return probed;
 }
 
 static Span hover_value(Hover *hover, Call *call, const KernelReport *shown) {
@@ -176,15 +176,15 @@ static Span hover_value(Hover *hover, Call *call, const KernelReport *shown) {
   bool may_be_integer =
       call->document->findings.results->kernels.count && (piece.kind == PIECE_NAME || piece.kind == PIECE_MARK);
   const Results *answer = may_be_integer ? lookup_probe(call, (Probe){.kind = PROBE_VALUE}, shown) : NULL;
-  SightingList sightings = answer ? sightings_in(hover->arena, answer, shown) : (SightingList){0};
-  if (!sightings.count) return (Span){0};
-  const ValueReport *value = sightings.items->value;
+  ProbedValueList probed = answer ? probed_in(hover->arena, answer, shown) : (ProbedValueList){0};
+  if (!probed.count) return (Span){0};
+  const ValueReport *value = probed.items->value;
   markup_code(&hover->markup, span_text(hover->arena, value->span));
   add_explanation(hover, value->explanation);
   markup_paragraph(&hover->markup);
-  add_origin(hover, sightings.items->kernel, value->via);
+  add_origin(hover, probed.items->kernel, value->via);
   StringList seen = {0};
-  VEC_EACH (each, sightings)
+  VEC_EACH (each, probed)
     add_variant(hover, &seen, each->kernel, each->value->via, describe_briefly(hover->arena, each->value->explanation));
   return value->span;
 }

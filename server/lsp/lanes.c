@@ -1,4 +1,4 @@
-// The side panel's view of an access: a typical request, or the one that its dials choose.
+// The side panel's view of an access: a typical request, or the one that its selectors choose.
 #include "server/base/strings.h"
 #include "server/lsp/hover_text.h"
 #include "server/lsp/lookup.h"
@@ -6,15 +6,15 @@
 #include "server/report/picture.h"
 
 // False if they are no array of counts.
-static bool read_dials(const cJSON *dials, Probe *probe) {
-  const cJSON *dial = NULL;
+static bool read_selectors(const cJSON *selectors, Probe *probe) {
+  const cJSON *selector = NULL;
   uint32_t count = 0;
-  cJSON_ArrayForEach(dial, dials) {
-    if (!cJSON_IsNumber(dial) || dial->valueint < 0 || count > MAX_PROBED_LOOPS) return false;
-    *(count ? &probe->trips[count - 1] : &probe->warp) = (uint32_t)dial->valueint;
+  cJSON_ArrayForEach(selector, selectors) {
+    if (!cJSON_IsNumber(selector) || selector->valueint < 0 || count > MAX_PROBED_LOOPS) return false;
+    *(count ? &probe->trips[count - 1] : &probe->warp) = (uint32_t)selector->valueint;
     count++;
   }
-  return cJSON_IsArray(dials);
+  return cJSON_IsArray(selectors);
 }
 
 static bool is_same_access(const AccessReport *a, const AccessReport *b) {
@@ -36,18 +36,18 @@ static const RequestView *find_request(const Results *answer, const Site *site) 
 
 static void fill_request(Arena *arena, cJSON *view, const Site *site, const RequestView *request) {
   AccessReport drawn = *site->access;
-  cJSON *dials = json_set_array(view, "dials");
+  cJSON *selectors = json_set_array(view, "dials");
   const char *cost = NULL;
   if (request) {
     drawn.picture = request->picture;
     drawn.cost.mean = request->cost;
     drawn.cost.ideal = request->ideal;
     cost = request->picture.active ? describe_cost(arena, &drawn, site->kernel->target) : "no lane runs it";
-    VEC_EACH (dial, request->dials) {
-      cJSON *each = json_push_object(dials);
-      json_set_string(each, "name", dial->name);
-      json_set_integer(each, "chosen", dial->chosen);
-      json_set_integer(each, "count", dial->count);
+    VEC_EACH (selector, request->selectors) {
+      cJSON *each = json_push_object(selectors);
+      json_set_string(each, "name", selector->name);
+      json_set_integer(each, "chosen", selector->chosen);
+      json_set_integer(each, "count", selector->count);
     }
   }
   const Picture *picture = picture_create(arena, &drawn, site->kernel->target);
@@ -56,14 +56,14 @@ static void fill_request(Arena *arena, cJSON *view, const Site *site, const Requ
 }
 
 cJSON *on_lanes(Call *call) {
-  const cJSON *dials = json_at(call->parameters, "dials");
+  const cJSON *selectors = json_at(call->parameters, "dials");
   Probe probe = {.kind = PROBE_REQUEST};
-  if (dials && !read_dials(dials, &probe)) {
+  if (selectors && !read_selectors(selectors, &probe)) {
     call->error = "dials must be an array of at most 9 counts";
     return NULL;
   }
   SiteList sites = lookup_sites_here(call);
-  const Results *answer = dials && sites.count ? lookup_probe(call, probe, sites.items->kernel) : NULL;
+  const Results *answer = selectors && sites.count ? lookup_probe(call, probe, sites.items->kernel) : NULL;
   if (call->waits) return NULL;
   cJSON *views = cJSON_CreateArray();
   for (uint32_t i = 0; i < sites.count && i < MAX_LISTED; i++) {

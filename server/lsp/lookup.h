@@ -29,8 +29,8 @@ SiteList lookup_sites_here(const Call *call);
 Span lookup_identifier(const Call *call);
 // One instance's accesses to a buffer, one for each place and kind.
 SiteList lookup_buffer(const Call *call, const KernelReport *kernel, const char *base);
-// The answer to a probe at the call's position, of which only the kind and the dials need be set. `shown` may be NULL.
-// NULL if the call must wait for it.
+// The answer to a probe at the call's position, of which only the kind and the selectors need be set. `shown` may be
+// NULL. NULL if the call must wait for it.
 const Results *lookup_probe(Call *call, Probe probe, const KernelReport *shown);
 // Whether two reports, of different passes, are on one instance under one launch.
 bool is_same_instance(const KernelReport *a, const KernelReport *b);

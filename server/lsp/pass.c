@@ -85,7 +85,7 @@ void passes_drop_indexes(Session *session) {
 static void copy_settings(Pass *pass, const Document *document) {
   const Session *session = document->session;
   Settings merged = {0};
-  if (file_type(document->path)->role == ROLE_NONE) settings_set_language(pass->arena, &merged, document->language);
+  if (file_type(document->path).role == ROLE_NONE) settings_set_language(pass->arena, &merged, document->language);
   settings_merge(pass->arena, &merged, &session->options->settings);
   settings_merge(pass->arena, &merged, &session->preferences.settings);
   pass->settings = settings_copy(pass->arena, &merged);
@@ -150,24 +150,25 @@ static uint64_t probe_key(const Probe *probe) {
 }
 
 const Results *pass_probe(Document *document, const Probe *probe) {
-  Inquiry *inquiry = &document->inquiry;
-  if (inquiry->key == probe_key(probe)) return inquiry->findings.results;
-  if (inquiry->pass) return NULL;
-  Pass *pass = pass_create(document, false, inquiry->cache ? inquiry->cache : document_cache_create());
+  ProbeState *probing = &document->probing;
+  if (probing->key == probe_key(probe)) return probing->findings.results;
+  if (probing->pass) return NULL;
+  Pass *pass = pass_create(document, false, probing->cache ? probing->cache : document_cache_create());
   pass->probe = *probe;
   pass->probe.path = pass->request.named.items[0];
   if (probe->kernel) pass->probe.kernel = arena_strdup(pass->arena, probe->kernel);
   pass->request.probe = &pass->probe;
-  inquiry->cache = NULL;
-  inquiry->pass = pass;
+  probing->cache = NULL;
+  probing->pass = pass;
   host_start_job(document->session->host, &pass->job);
   return NULL;
 }
 
 static void accept_answer(Pass *pass) {
-  Inquiry *inquiry = &pass->document->inquiry;
-  findings_release(&inquiry->findings);
-  *inquiry = (Inquiry){pass->job.cancelled ? 0 : probe_key(&pass->probe), pass->findings, NULL, pass->request.document};
+  ProbeState *probing = &pass->document->probing;
+  findings_release(&probing->findings);
+  *probing =
+      (ProbeState){pass->job.cancelled ? 0 : probe_key(&pass->probe), pass->findings, NULL, pass->request.document};
   pass->findings = (Findings){0};
   methods_resume(pass->document->session);
 }
@@ -228,8 +229,8 @@ static void on_pass_done(Job *job) {
 void pass_redo(Document *document) {
   document->outdated = document->findings.superseded = true;
   if (document->pass) document->pass->job.cancelled = true;
-  if (document->inquiry.pass) document->inquiry.pass->job.cancelled = true;
-  document->inquiry.key = 0;
+  if (document->probing.pass) document->probing.pass->job.cancelled = true;
+  document->probing.key = 0;
   start_what_is_due(document);
 }
 
@@ -247,7 +248,7 @@ static void abandon(Pass *pass) {
 
 void pass_abandon(Document *document) {
   abandon(document->pass);
-  abandon(document->inquiry.pass);
+  abandon(document->probing.pass);
 }
 
 void passes_redo_all(Session *session) {

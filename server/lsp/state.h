@@ -40,7 +40,7 @@ typedef struct {
   Findings findings;
   struct Pass *pass;
   DocumentCache *cache; // NULL while a pass has it, and before the first
-} Inquiry;
+} ProbeState;
 
 // What the user picked in a kernel's code lens.
 typedef struct {
@@ -64,7 +64,7 @@ typedef struct Document {
   bool outdated; // the text, or something that it depends on, changed since the last pass began
   bool neighbour_changed;
   bool wants_offers; // a request is waiting for them
-  Inquiry inquiry;
+  ProbeState probing;
   struct Pass *pass;    // the one that is running
   DocumentCache *cache; // NULL while a pass has it
   uint64_t published;   // a hash of the diagnostics that the editor has

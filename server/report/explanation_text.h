@@ -1,6 +1,6 @@
 // explanation_text.h: an explanation in words. What stands between backticks is code.
 #pragma once
-#include "analysis/explanation.h"
+#include "analysis/report/explanation.h"
 
 typedef struct {
   const char *label, *text;

@@ -1,6 +1,6 @@
 #include "server/report/picture.h"
 
-#include "analysis/targets/cost.h"
+#include "analysis/facts/cost.h"
 #include "grammar/base/text.h"
 #include "server/base/strings.h"
 #include "server/report/sites.h"

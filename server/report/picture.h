@@ -1,7 +1,7 @@
 // picture.h: one warp's request, drawn as lanes over the sectors or banks that they touch.
 // A picture holds only our own words and numbers, so it needs no escaping.
 #pragma once
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 
 enum { MAX_CELLS = 2 * MAX_LANES };
 

@@ -13,7 +13,6 @@ static const struct {
   unsigned traits;
 } telling_names[] = {
     {"__global__", TRAIT_KERNEL},
-    {"__kernel", TRAIT_KERNEL | TRAIT_OPENCL},
     {"__device__", TRAIT_DEVICE},
     {"cudaLaunchKernel", TRAIT_LAUNCH},
     {"cudaLaunchKernelEx", TRAIT_LAUNCH},
@@ -29,6 +28,8 @@ typedef struct {
   Arena *arena;
   const SourceFile *file;
   unsigned traits;
+  uint32_t marks; // a bit for each language whose decorator or attribute was seen
+  const Language *included;
   Text includes;
   uint32_t *slots, slot_count, name_count;
   int open_conditions; // not counting an include guard
@@ -80,7 +81,10 @@ static void note_preprocessor_line(Scanner *scanner, const char *at) {
   if (!length) return;
   text_append(&scanner->includes, at, length);
   text_append(&scanner->includes, "", 1);
-  if (string_starts_with(at, "hip/") && scanner->open_conditions <= 0) scanner->traits |= TRAIT_HIP;
+  for (uint32_t i = 0; language_at(i) && scanner->open_conditions <= 0; i++) {
+    const char *folder = language_at(i)->header_folder;
+    if (folder && string_starts_with(at, folder)) scanner->included = language_at(i);
+  }
 }
 
 static void note_mark(Scanner *scanner, const char *at) {
@@ -95,16 +99,23 @@ static Piece decorator_name(const SourceFile *file, Piece at_sign) {
   return name;
 }
 
-static bool marks_kernel(const SourceFile *file, Piece piece) {
-  if (file->dialect == DIALECT_RUST) return piece_is(file, piece, "cube") && file->text[piece.end] == '(';
-  return piece_is(file, piece, "@") && piece_is(file, decorator_name(file, piece), "kernel");
+static void note_kernel_mark(Scanner *scanner, Piece piece) {
+  const SourceFile *file = scanner->file;
+  bool is_rust = file->dialect == DIALECT_RUST;
+  if (is_rust ? file->text[piece.end] != '(' : !piece_is(file, piece, "@")) return;
+  Piece name = is_rust ? piece : decorator_name(file, piece);
+  for (uint32_t i = 0; language_at(i); i++) {
+    if (language_at(i)->dialect == file->dialect && piece_is(file, name, language_at(i)->kernel_mark))
+      scanner->marks |= 1U << i;
+  }
 }
 
-// Other libraries have a `@kernel`, and other functions are called `cube`.
-static bool confirms_kernel(const Outline *outline, Dialect dialect) {
-  static const char *const python[] = {"taichi", "ti", "gstaichi", "quadrants", NULL};
-  static const char *const rust[] = {"launch", "launch_unchecked", NULL};
-  for (const char *const *name = dialect == DIALECT_RUST ? rust : python; *name; name++) {
+// Other libraries have a `@kernel` too, and other functions are called `cube`.
+static bool shows_language(const Scanner *scanner, const Outline *outline, uint32_t row) {
+  const Language *language = language_at(row);
+  if (language->dialect != scanner->file->dialect || !language->kernel_mark) return false;
+  if (language->dialect == DIALECT_C) return outline_mentions(outline, language->kernel_mark);
+  for (const char *const *name = language->telling_names; (scanner->marks >> row & 1) && *name; name++) {
     if (outline_mentions(outline, *name)) return true;
   }
   return false;
@@ -117,12 +128,12 @@ static Outline *pack(const Scanner *scanner) {
   memcpy(outline->slots, scanner->slots, slot_bytes);
   outline->includes =
       memcpy(outline->slots + outline->slot_count, text_string(&scanner->includes), scanner->includes.length);
-  outline->traits = scanner->traits;
-  if (scanner->file->dialect != DIALECT_C) {
-    if (!confirms_kernel(outline, scanner->file->dialect)) outline->traits = 0;
-    return outline;
+  outline->included = scanner->included;
+  for (uint32_t i = 0; language_at(i) && !outline->marked; i++) {
+    if (shows_language(scanner, outline, i)) outline->marked = language_at(i);
   }
-  for (size_t i = 0; i < COUNT_OF(telling_names); i++) {
+  outline->traits = scanner->traits | (outline->marked ? TRAIT_KERNEL : 0);
+  for (size_t i = 0; scanner->file->dialect == DIALECT_C && i < COUNT_OF(telling_names); i++) {
     if (outline_mentions(outline, telling_names[i].name)) outline->traits |= telling_names[i].traits;
   }
   return outline;
@@ -135,7 +146,7 @@ Outline *outline_create(const SourceFile *file, Arena *arena, DirectiveList *dir
   for (Piece piece = scan_piece(file, file->line_starts.items[0]); piece.kind; piece = scan_piece(file, piece.end)) {
     if (piece.kind == PIECE_NAME) note_name(&scanner, file->text + piece.begin, piece.end - piece.begin);
     if (piece.kind == PIECE_LITERAL) note_macro_flags(&scanner, piece);
-    if (file->dialect != DIALECT_C && marks_kernel(file, piece)) scanner.traits |= TRAIT_KERNEL;
+    if (file->dialect != DIALECT_C) note_kernel_mark(&scanner, piece);
     if (file->dialect == DIALECT_C && piece.kind == PIECE_MARK) note_mark(&scanner, file->text + piece.begin);
     if (piece.kind == PIECE_COMMENT) directive_parse(arena, (Span){file, piece.begin, piece.end}, directives);
   }

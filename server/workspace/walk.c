@@ -13,19 +13,6 @@
 
 enum { MAX_PROJECT_ENTRIES = 100000, MAX_IGNORE_BYTES = 1 << 20 };
 
-static const FileType file_types[] = {
-    {".cu", ROLE_SOURCE, true, LANGUAGE_CUDA},    {".cuh", ROLE_HEADER, true, LANGUAGE_CUDA},
-    {".hip", ROLE_SOURCE, true, LANGUAGE_HIP},    {".cl", ROLE_SOURCE, true, LANGUAGE_OPENCL},
-    {".wgsl", ROLE_SOURCE, true, LANGUAGE_WGSL},  {".clh", ROLE_HEADER, true, LANGUAGE_OPENCL},
-    {".py", ROLE_SOURCE, false, LANGUAGE_TAICHI}, {".rs", ROLE_SOURCE, false, LANGUAGE_CUBECL},
-    {.suffix = ".c", .role = ROLE_SOURCE},        {.suffix = ".cc", .role = ROLE_SOURCE},
-    {.suffix = ".cpp", .role = ROLE_SOURCE},      {.suffix = ".cxx", .role = ROLE_SOURCE},
-    {.suffix = ".h", .role = ROLE_HEADER},        {.suffix = ".hh", .role = ROLE_HEADER},
-    {.suffix = ".hpp", .role = ROLE_HEADER},      {.suffix = ".hxx", .role = ROLE_HEADER},
-    {.suffix = ".inc", .role = ROLE_HEADER},      {.suffix = ".inl", .role = ROLE_HEADER},
-    {.suffix = ".tpp", .role = ROLE_HEADER},
-};
-
 static const char *const skipped_folders[] = {"build",         "build[-_]*",    "_build",
                                               "CMakeFiles",    "cmake-build-*", "node_modules",
                                               "site-packages", "dist-packages", "__pycache__"};
@@ -33,13 +20,22 @@ static const char *const skipped_folders[] = {"build",         "build[-_]*",    
 static const char *const generated_marks[] = {"CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg", "conda-meta",
                                               ".rustc_info.json"};
 
-const FileType *file_type(const char *path) {
-  static const FileType other = {.suffix = ""};
-  const char *suffix = path_suffix(path);
-  for (const FileType *type = file_types; type < file_types + COUNT_OF(file_types); type++) {
-    if (strcasecmp(type->suffix, suffix) == 0) return type;
+static bool has_suffix_in(const char *path, const char *const *suffixes) {
+  while (*suffixes && strcasecmp(*suffixes, path_suffix(path)) != 0) suffixes++;
+  return *suffixes;
+}
+
+FileType file_type(const char *path) {
+  static const char *const sources[] = {".c", ".cc", ".cpp", ".cxx", NULL};
+  static const char *const headers[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".tpp", NULL};
+  for (uint32_t i = 0; language_at(i); i++) {
+    const Language *language = language_at(i);
+    bool is_header = has_suffix_in(path, (const char *const[]){language->header_suffix, NULL});
+    if (is_header || has_suffix_in(path, (const char *const[]){language->source_suffix, NULL}))
+      return (FileType){is_header ? ROLE_HEADER : ROLE_SOURCE, language->dialect == DIALECT_C, language};
   }
-  return &other;
+  FileRole role = has_suffix_in(path, sources) ? ROLE_SOURCE : has_suffix_in(path, headers) ? ROLE_HEADER : ROLE_NONE;
+  return (FileType){role, false, language_at(0)};
 }
 
 // One line of a .gitignore. The list runs from the last line of the innermost file, which is the one that decides.
@@ -115,7 +111,7 @@ static void visit(Walk *walk, const char *folder, const Ignore *ignores) {
   ignores = read_ignores(walk->scratch, folder, ignores);
   StringList folders = {0};
   for (const struct dirent *entry = NULL; walk->entries_left-- > 0 && (entry = readdir(stream));) {
-    bool is_source = file_type(entry->d_name)->role != ROLE_NONE;
+    bool is_source = file_type(entry->d_name).role != ROLE_NONE;
     if (entry->d_name[0] == '.' || (entry->d_type == DT_REG && !is_source)) continue;
     const char *path = path_resolve(walk->scratch, folder, entry->d_name);
     bool is_folder = is_real_folder(entry, path);

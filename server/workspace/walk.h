@@ -1,19 +1,18 @@
 // walk.h: finding the source files of a folder, and the project that a path belongs to.
 // Threads: any.
 #pragma once
-#include "grammar/source.h"
+#include "analysis/lower/languages.h"
 
 typedef enum { ROLE_NONE, ROLE_SOURCE, ROLE_HEADER } FileRole;
 
 // What a file's suffix says about it.
 typedef struct {
-  const char *suffix;
   FileRole role;
-  bool for_gpu;      // only GPU code has this suffix
-  Language language; // of its kernels; CUDA if the suffix does not say
+  bool for_gpu;             // only GPU code has this suffix
+  const Language *language; // of its kernels; the first row if the suffix does not say
 } FileType;
 
-const FileType *file_type(const char *path);
+FileType file_type(const char *path);
 
 typedef struct {
   StringList files;  // in no order

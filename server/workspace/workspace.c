@@ -108,16 +108,15 @@ StringList workspace_reachable(Workspace *workspace, Arena *arena, const char *p
   return reached;
 }
 
-Language workspace_language(Workspace *workspace, const char *path) {
-  const FileType *type = file_type(path);
-  unsigned traits = workspace_outline(workspace, path)->traits;
+const Language *workspace_language(Workspace *workspace, const char *path) {
+  FileType type = file_type(path);
+  const Outline *outline = workspace_outline(workspace, path);
   // Portable CUDA reaches HIP's headers under an #if, so for its suffixes only a direct include counts.
-  if (type->for_gpu || dialect_of(path) != DIALECT_C)
-    return type->language == LANGUAGE_CUDA && (traits & TRAIT_HIP) ? LANGUAGE_HIP : type->language;
-  if (traits & TRAIT_OPENCL) return LANGUAGE_OPENCL;
+  if (type.for_gpu) return type.language == language_at(0) && outline->included ? outline->included : type.language;
+  const Language *shown = outline->marked ? outline->marked : outline->included;
   Arena *scratch = arena_create();
-  StringList reached = workspace_reachable(workspace, scratch, path);
-  VEC_EACH (file, reached) traits |= workspace_outline(workspace, *file)->traits;
+  StringList reached = shown ? (StringList){0} : workspace_reachable(workspace, scratch, path);
+  VEC_EACH (file, reached) shown = shown ? shown : workspace_outline(workspace, *file)->included;
   arena_destroy(scratch);
-  return traits & TRAIT_HIP ? LANGUAGE_HIP : LANGUAGE_CUDA;
+  return shown ? shown : type.language;
 }

@@ -23,4 +23,4 @@ void workspace_find_mentions(Workspace *workspace, const char *name, Dialect dia
 // `path` and all that it seems to include, without preprocessing anything.
 StringList workspace_reachable(Workspace *workspace, Arena *arena, const char *path);
 // The language that the suffix or the includes of a file show.
-Language workspace_language(Workspace *workspace, const char *path);
+const Language *workspace_language(Workspace *workspace, const char *path);

@@ -34,7 +34,8 @@ static double parse_folder(const Bench *bench, const char *folder, size_t *bytes
   VEC_EACH (path, listing.files) {
     Arena *scratch = arena_create();
     Contents contents;
-    if (file_type(*path)->language <= LANGUAGE_OPENCL && !file_read(scratch, *path, MAX_SOURCE_BYTES, &contents)) {
+    if (file_type(*path).language->arrays == ARRAYS_IN_DECLARATOR &&
+        !file_read(scratch, *path, MAX_SOURCE_BYTES, &contents)) {
       clock_t start = clock();
       ts_tree_delete(ts_parser_parse_string(parser, NULL, contents.text, (uint32_t)contents.size));
       spent += clock() - start;

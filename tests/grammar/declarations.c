@@ -67,7 +67,7 @@ TEST(qualifiers_cannot_be_defined_away) {
 TEST(opencl_has_its_own_keywords) {
   const ProjectFile files[] = {
       {"/a.cl", "kernel void k(global int *restrict new, read_only image2d_t class) { local int this; }"}, {0}};
-  Unit *unit = project_load(arena, files, (UnitOptions){.language = LANGUAGE_OPENCL});
+  Unit *unit = project_load(arena, files, (UnitOptions){.syntax = SYNTAX_OPENCL});
   CHECK_STRING(unit_outline(arena, unit), "k");
   CHECK_INT(unit->declarations.items[0]->attributes.count, 3);
   CHECK_STRING(unit_tokens(arena, load_text(arena, "int global, local, kernel;")), "int global , local , kernel ;");

@@ -19,9 +19,10 @@ static const char *mention_all(Arena *arena, const char *prelude) {
 }
 
 TEST(every_section_of_every_prelude_parses) {
-  for (Language language = LANGUAGE_CUDA; language <= LANGUAGE_OPENCL; language++) {
-    UnitOptions options = {.language = language, .prelude = prelude_source(arena, language)};
-    prelude_macros(arena, language, target_default(language), &options.defines);
+  for (Flavour flavour = FLAVOUR_CUDA; flavour <= FLAVOUR_OPENCL; flavour++) {
+    UnitOptions options = {.syntax = flavour == FLAVOUR_OPENCL ? SYNTAX_OPENCL : SYNTAX_CUDA,
+                           .prelude = prelude_source(arena, flavour)};
+    prelude_macros(arena, flavour, target_find(flavour == FLAVOUR_HIP ? "gfx942" : "sm_90"), &options.defines);
     Unit *unit =
         project_load(arena, (const ProjectFile[]){{"/all", mention_all(arena, options.prelude->text)}, {0}}, options);
     CHECK(unit->declarations.count > 400);
@@ -33,7 +34,7 @@ TEST(every_section_of_every_prelude_parses) {
 }
 
 TEST(a_plain_file_reads_little_of_the_prelude) {
-  UnitOptions options = {.prelude = prelude_source(arena, LANGUAGE_CUDA)};
+  UnitOptions options = {.prelude = prelude_source(arena, FLAVOUR_CUDA)};
   const ProjectFile files[] = {{"/a.cu", "__global__ void k(float *p) { p[threadIdx.x] = sinf(1); }"}, {0}};
   Unit *unit = project_load(arena, files, options);
   CHECK(unit_find(unit, "sinf").count > 0);

@@ -1,7 +1,7 @@
 #include "tests/grammar/project.h"
 
 static Unit *load_shader(Arena *arena, const char *text) {
-  return project_load(arena, (const ProjectFile[]){{"/a.wgsl", text}, {0}}, (UnitOptions){.language = LANGUAGE_WGSL});
+  return project_load(arena, (const ProjectFile[]){{"/a.wgsl", text}, {0}}, (UnitOptions){.syntax = SYNTAX_WGSL});
 }
 
 TEST(wgsl_has_the_trees_of_its_corpus) {

@@ -12,7 +12,7 @@ static const char source[] = "__device__ int twice(int x) { return x * 2; }\n"
 
 static const Report *analyse(Arena *arena, AnalysisCache *cache, const char *text) {
   const Report *report = analysis_run(arena, source_create(arena, "/k.cu", text, (uint32_t)strlen(text)),
-                                      &(AnalysisOptions){.cache = cache});
+                                      &(AnalysisOptions){.language = language_named("cuda"), .cache = cache});
   CHECK_INT(report->kernels.count, 3);
   return report;
 }
@@ -46,12 +46,12 @@ TEST(an_edit_that_only_moves_kernels_redoes_none_and_moves_their_findings) {
 }
 
 // The names of the kernels that the run after an edit recalls. Its findings must be where a first run puts them.
-static const char *recalled_after(Arena *arena, Language language, const char *text, const char *old,
+static const char *recalled_after(Arena *arena, const char *language, const char *text, const char *old,
                                   const char *replacement) {
   const char *edited = test_replace(arena, text, old, replacement);
   const SourceFile *before = source_create(arena, "/k", text, (uint32_t)strlen(text)),
                    *after = source_create(arena, "/k", edited, (uint32_t)strlen(edited));
-  AnalysisOptions options = {.language = language};
+  AnalysisOptions options = {.language = language_named(language)};
   const Report *cold = analysis_run(arena, after, &options);
   options.cache = analysis_cache_create();
   analysis_run(arena, before, &options);
@@ -74,17 +74,17 @@ static const char *recalled_after(Arena *arena, Language language, const char *t
 
 TEST(typing_in_one_kernel_or_in_a_comment_lowers_no_other_kernel) {
   const char *text = "// Two kernels.\n" STRIDED RACY;
-  CHECK_STRING(recalled_after(arena, LANGUAGE_CUDA, text, "in[i * 2]", "in[i * 2 + 1000]"), "racy");
-  CHECK_STRING(recalled_after(arena, LANGUAGE_CUDA, text, "Two kernels.", "Both of them."), "strided,racy");
-  CHECK_STRING(recalled_after(arena, LANGUAGE_CUDA, text, "in[i * 2];", "in[i * 2];\n"), "");
-  CHECK_STRING(recalled_after(arena, LANGUAGE_CUDA, text, "<<<1, 64>>>", "<<<1, 32>>>"), "");
+  CHECK_STRING(recalled_after(arena, "cuda", text, "in[i * 2]", "in[i * 2 + 1000]"), "racy");
+  CHECK_STRING(recalled_after(arena, "cuda", text, "Two kernels.", "Both of them."), "strided,racy");
+  CHECK_STRING(recalled_after(arena, "cuda", text, "in[i * 2];", "in[i * 2];\n"), "");
+  CHECK_STRING(recalled_after(arena, "cuda", text, "<<<1, 64>>>", "<<<1, 32>>>"), "");
 }
 
 TEST(a_kernel_that_other_code_depends_on_redoes_that_code) {
   const char *defines = "__global__ void first(float *out) {\n#define STEP 1\n}\n"
                         "__global__ void second(float *out) {\n  out[threadIdx.x * STEP] = 1;\n}\n";
-  CHECK_STRING(recalled_after(arena, LANGUAGE_CUDA, defines, "STEP 1", "STEP 8"), "");
+  CHECK_STRING(recalled_after(arena, "cuda", defines, "STEP 1", "STEP 8"), "");
   const char *calls = "kernel void first(global float *out) {\n  out[get_global_id(0) * 1] = 1;\n}\n"
                       "kernel void second(global float *out) {\n  first(out);\n}\n";
-  CHECK_STRING(recalled_after(arena, LANGUAGE_OPENCL, calls, "* 1", "* 8"), "");
+  CHECK_STRING(recalled_after(arena, "opencl", calls, "* 1", "* 8"), "");
 }

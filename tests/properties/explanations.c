@@ -1,4 +1,5 @@
 // No range, residue, uniformity or step of an explained index may contradict what the interpreter sees.
+#include "analysis/driver/passes.h"
 #include "analysis/facts/facts.h"
 #include "tests/properties/trace.h"
 #include "tests/support/test.h"

@@ -1,6 +1,7 @@
 // No fact may contradict a brute-force count over all that the interpreter sees, for any value of the unknown `n`.
 #include "analysis/facts/facts.h"
-#include "analysis/targets/cost.h"
+#include "analysis/driver/passes.h"
+#include "analysis/facts/cost.h"
 #include "tests/properties/trace.h"
 #include "tests/support/test.h"
 

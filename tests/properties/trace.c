@@ -1,7 +1,7 @@
 #include "tests/properties/trace.h"
 
-#include "analysis/lower/lower.h"
-#include "analysis/shape.h"
+#include "analysis/driver/shape.h"
+#include "analysis/lower/build/program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,10 +21,10 @@ const Kernel *specimen_flatten(Arena *arena, const Specimen *specimen) {
                                   "0); __shared__ volatile int s[64];\n"
                                   "int tx = threadIdx.x, ty = threadIdx.y, bx = blockIdx.x, sink = 0;\n%s}\n",
                                   specimen->body);
-  AnalysisOptions *options = arena_copy(arena, &(AnalysisOptions){.files = &files}, 1, sizeof *options);
-  const Target *target = target_default(LANGUAGE_CUDA);
+  const Target *target = target_find("sm_90");
+  LowerOptions *options = arena_copy(arena, &(LowerOptions){.target = target, .files = &files}, 1, sizeof *options);
   const Program *program =
-      lower_file(arena, source_create(arena, "/k.cu", text, (uint32_t)strlen(text)), target, options);
+      language_named("cuda")->lower(arena, source_create(arena, "/k.cu", text, (uint32_t)strlen(text)), options);
   Function *function = program->kernels.count == 1
                            ? program->kernels.items[0]->instantiate(program->kernels.items[0], &(Problem){0})
                            : NULL;

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
   uint32_t count;
   uint32_t *slots;
-} Crew;
+} ThreadSet;
 
 typedef struct {
   ValueList steps, carried, results; // those that are needed
@@ -27,7 +27,7 @@ typedef struct {
   bool waits;           // it goes round until another thread changes something
   VEC(uint32_t) writes; // storages
   Register *next;       // the carried values of the next trip
-  Crew crew;
+  ThreadSet running;
   uint8_t *entry_taints;
 } LoopPlan;
 
@@ -45,7 +45,7 @@ struct Machine {
   uint32_t count, *threads; // those that run, by slot
   uint8_t *control_taints;  // by slot: why it is where it is
   bool *exited;             // by slot
-  Crew active;              // of the current instruction
+  ThreadSet active;         // of the current instruction
   uint32_t block[3];
   const Trip *trip;
   uint32_t *warp_epochs, block_epochs[2], grid_epoch; // the block's go by space
@@ -73,12 +73,12 @@ Event machine_event(const Machine *machine, EventKind kind, ValueId id, uint32_t
 // values.c
 // Made-up data of a type, the same for the same key.
 Datum made_up(const Machine *machine, Scalar type, uint64_t key, uint8_t taint);
-void run_pure(Machine *machine, ValueId id, Crew crew);
+void run_pure(Machine *machine, ValueId id, ThreadSet running);
 
 // memory.c
-void run_access(Machine *machine, ValueId id, Crew crew);
+void run_access(Machine *machine, ValueId id, ThreadSet running);
 
 // together.c
 // These act on `machine->active`.
-void run_barrier(Machine *machine, ValueId id, Crew crew);
+void run_barrier(Machine *machine, ValueId id, ThreadSet running);
 void run_warp_operation(Machine *machine, ValueId id);

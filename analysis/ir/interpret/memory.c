@@ -80,7 +80,7 @@ static void report(Machine *machine, ValueId id, uint32_t slot, Datum offset, ui
   machine->settings.observe(machine->settings.context, &event);
 }
 
-void run_access(Machine *machine, ValueId id, Crew crew) {
+void run_access(Machine *machine, ValueId id, ThreadSet running) {
   const Kernel *kernel = machine->kernel;
   const Instruction *access = kernel_at(kernel, id);
   const Site *site = kernel_site(kernel, id);
@@ -91,8 +91,8 @@ void run_access(Machine *machine, ValueId id, Crew crew) {
   Scalar stored_type = kernel_at(kernel, access->operands[2])->type;
   Datum *results = loads ? register_spread(machine, &machine->registers[id]) : NULL;
   *machine->steps -= (int64_t)machine->active.count * HASH_STEPS;
-  for (uint32_t i = 0; i < crew.count; i++) {
-    uint32_t slot = crew.slots[i];
+  for (uint32_t i = 0; i < running.count; i++) {
+    uint32_t slot = running.slots[i];
     Datum guard = register_at(&machine->registers[access->guard], slot), offset = operand_at(machine, access, 1, slot);
     if (results) results[slot] = (Datum){0, guard.taint};
     // With other data, this thread might have written.

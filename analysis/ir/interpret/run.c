@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void run_body(Machine *machine, uint32_t loop, Crew crew);
+static void run_body(Machine *machine, uint32_t loop, ThreadSet running);
 
 Datum *register_spread(Machine *machine, Register *target) {
   if (!target->each) target->each = ARENA_ARRAY(machine->arena, Datum, machine->count);
@@ -21,21 +21,21 @@ Event machine_event(const Machine *machine, EventKind kind, ValueId id, uint32_t
                  .grid_epoch = machine->grid_epoch};
 }
 
-static void copy_register(Machine *machine, Register *target, const Register *source, Crew crew) {
+static void copy_register(Machine *machine, Register *target, const Register *source, ThreadSet running) {
   target->common = source->common;
   target->varies = false;
   Datum *each = source->varies ? register_spread(machine, target) : NULL;
-  for (uint32_t i = 0; each && i < crew.count; i++) each[crew.slots[i]] = source->each[crew.slots[i]];
+  for (uint32_t i = 0; each && i < running.count; i++) each[running.slots[i]] = source->each[running.slots[i]];
 }
 
-static void select_threads(Machine *machine, ValueId guard, Crew crew, Crew *chosen) {
+static void select_threads(Machine *machine, ValueId guard, ThreadSet running, ThreadSet *chosen) {
   const Register *holds = &machine->registers[guard];
   chosen->count = 0;
-  for (uint32_t i = 0; (holds->varies || holds->common.value) && i < crew.count; i++) {
-    if (register_at(holds, crew.slots[i]).value && !machine->exited[crew.slots[i]])
-      chosen->slots[chosen->count++] = crew.slots[i];
+  for (uint32_t i = 0; (holds->varies || holds->common.value) && i < running.count; i++) {
+    if (register_at(holds, running.slots[i]).value && !machine->exited[running.slots[i]])
+      chosen->slots[chosen->count++] = running.slots[i];
   }
-  *machine->steps -= crew.count / 4 + 1;
+  *machine->steps -= running.count / 4 + 1;
 }
 
 static void taint_all(Machine *machine, uint8_t taint) {
@@ -51,10 +51,10 @@ static void leave_loop(Machine *machine, const LoopPlan *plan, uint32_t slot, ui
 }
 
 // The trips that are skipped may hold barriers, writes and exits, which what follows must not rely on being absent.
-static void cut_short(Machine *machine, const LoopPlan *plan, Crew crew) {
-  for (uint32_t i = 0; i < crew.count; i++) {
-    leave_loop(machine, plan, crew.slots[i], TAINT_INVENTED);
-    if (plan->has_exit) plan->entry_taints[crew.slots[i]] |= TAINT_INVENTED;
+static void cut_short(Machine *machine, const LoopPlan *plan, ThreadSet running) {
+  for (uint32_t i = 0; i < running.count; i++) {
+    leave_loop(machine, plan, running.slots[i], TAINT_INVENTED);
+    if (plan->has_exit) plan->entry_taints[running.slots[i]] |= TAINT_INVENTED;
   }
   VEC_EACH (storage, plan->writes) machine->storage_taints[*storage] |= TAINT_INVENTED;
   machine->block_epochs[0] += plan->has_barrier;
@@ -65,26 +65,26 @@ static void cut_short(Machine *machine, const LoopPlan *plan, Crew crew) {
 
 // Keeps the threads that go round again.
 static void end_trip(Machine *machine, const Loop *loop, LoopPlan *plan) {
-  Crew *crew = &plan->crew;
+  ThreadSet *running = &plan->running;
   uint32_t kept = 0;
-  for (uint32_t i = 0; i < crew->count; i++) {
-    uint32_t slot = crew->slots[i];
+  for (uint32_t i = 0; i < running->count; i++) {
+    uint32_t slot = running->slots[i];
     Datum again = register_at(&machine->registers[loop->again], slot);
     machine->control_taints[slot] |= again.taint;
     if (again.value && !machine->exited[slot])
-      crew->slots[kept++] = slot;
+      running->slots[kept++] = slot;
     else
       leave_loop(machine, plan, slot, 0);
   }
-  *machine->steps -= crew->count;
-  crew->count = kept;
+  *machine->steps -= running->count;
+  running->count = kept;
 }
 
 static void advance_variables(Machine *machine, LoopPlan *plan, int operand) {
   for (uint32_t i = 0; i < plan->carried.count; i++)
     copy_register(machine, &plan->next[i],
                   &machine->registers[kernel_at(machine->kernel, plan->carried.items[i])->operands[operand]],
-                  plan->crew);
+                  plan->running);
   for (uint32_t i = 0; i < plan->carried.count; i++) {
     Register next = plan->next[i];
     plan->next[i] = machine->registers[plan->carried.items[i]];
@@ -92,15 +92,15 @@ static void advance_variables(Machine *machine, LoopPlan *plan, int operand) {
   }
 }
 
-static void run_loop(Machine *machine, const Instruction *start, Crew outer) {
+static void run_loop(Machine *machine, const Instruction *start, ThreadSet outer) {
   uint32_t index = (uint32_t)start->value;
   LoopPlan *plan = &machine->loops[index];
-  if (!plan->crew.slots) {
-    plan->crew.slots = ARENA_ARRAY(machine->arena, uint32_t, machine->count);
+  if (!plan->running.slots) {
+    plan->running.slots = ARENA_ARRAY(machine->arena, uint32_t, machine->count);
     plan->entry_taints = ARENA_ARRAY(machine->arena, uint8_t, machine->count);
     plan->next = ARENA_ARRAY(machine->arena, Register, plan->carried.count);
   }
-  select_threads(machine, start->guard, outer, &plan->crew);
+  select_threads(machine, start->guard, outer, &plan->running);
   // From a wait on, threads may be ordered by what they wait for.
   if (plan->waits) taint_all(machine, TAINT_INVENTED);
   memcpy(plan->entry_taints, machine->control_taints, machine->count);
@@ -109,20 +109,20 @@ static void run_loop(Machine *machine, const Instruction *start, Crew outer) {
     doubt |= machine->control_taints[outer.slots[i]] |=
         register_at(&machine->registers[start->guard], outer.slots[i]).taint;
   const Trip *outer_trip = machine->trip;
-  for (uint32_t number = 0; plan->crew.count && machine->outcome == RUN_FINISHED; number++) {
+  for (uint32_t number = 0; plan->running.count && machine->outcome == RUN_FINISHED; number++) {
     advance_variables(machine, plan, number > 0);
     machine->trip = arena_copy(machine->arena, &(Trip){index, number, outer_trip}, 1, sizeof(Trip));
-    run_body(machine, index, plan->crew);
+    run_body(machine, index, plan->running);
     end_trip(machine, kernel_loop(machine->kernel, index), plan);
-    if (plan->crew.count && number + 1 >= machine->settings.max_trips) {
-      cut_short(machine, plan, plan->crew);
+    if (plan->running.count && number + 1 >= machine->settings.max_trips) {
+      cut_short(machine, plan, plan->running);
       break;
     }
   }
   machine->trip = outer_trip;
   // Where invented values decided how often it ran, it may have had more barriers than this run saw.
   for (uint32_t i = 0; i < outer.count; i++) doubt |= machine->control_taints[outer.slots[i]];
-  if (doubt & TAINT_INVENTED) cut_short(machine, plan, (Crew){0});
+  if (doubt & TAINT_INVENTED) cut_short(machine, plan, (ThreadSet){0});
   memcpy(machine->control_taints, plan->entry_taints, machine->count);
 }
 
@@ -139,12 +139,12 @@ static void run_assume(Machine *machine, const Instruction *assume) {
   }
 }
 
-static void run_effect(Machine *machine, ValueId id, Crew crew) {
+static void run_effect(Machine *machine, ValueId id, ThreadSet running) {
   const Instruction *instruction = kernel_at(machine->kernel, id);
-  select_threads(machine, instruction->guard, crew, &machine->active);
+  select_threads(machine, instruction->guard, running, &machine->active);
   switch (instruction->op) {
-  case OP_ACCESS: run_access(machine, id, crew); break;
-  case OP_BARRIER: run_barrier(machine, id, crew); break;
+  case OP_ACCESS: run_access(machine, id, running); break;
+  case OP_BARRIER: run_barrier(machine, id, running); break;
   case OP_ASSUME: run_assume(machine, instruction); break;
   case OP_EXIT:
     for (uint32_t i = 0; i < machine->active.count; i++) machine->exited[machine->active.slots[i]] = true;
@@ -159,17 +159,17 @@ static void run_effect(Machine *machine, ValueId id, Crew crew) {
   }
 }
 
-static void run_body(Machine *machine, uint32_t loop, Crew crew) {
+static void run_body(Machine *machine, uint32_t loop, ThreadSet running) {
   VEC_EACH (id, machine->loops[loop].steps) {
     const Instruction *instruction = kernel_at(machine->kernel, *id);
     if (*machine->steps < 0 && machine->outcome == RUN_FINISHED) machine->outcome = RUN_OUT_OF_STEPS;
     if (machine->outcome != RUN_FINISHED) return;
     if (instruction->op == OP_LOOP)
-      run_loop(machine, instruction, crew);
+      run_loop(machine, instruction, running);
     else if (instruction->guard)
-      run_effect(machine, *id, crew);
+      run_effect(machine, *id, running);
     else
-      run_pure(machine, *id, crew);
+      run_pure(machine, *id, running);
   }
 }
 
@@ -190,10 +190,10 @@ Machine *machine_create(Arena *arena, const Kernel *kernel, const RunSettings *s
   bool all = !settings->threads || machine->threads_interact;
   uint32_t count = machine->count = all ? kernel_threads(kernel) : settings->thread_count;
   machine->threads = ARENA_ARRAY(arena, uint32_t, count);
-  machine->loops[0].crew = (Crew){count, ARENA_ARRAY(arena, uint32_t, count)};
+  machine->loops[0].running = (ThreadSet){count, ARENA_ARRAY(arena, uint32_t, count)};
   for (uint32_t slot = 0; slot < count; slot++) {
     machine->threads[slot] = all ? slot : settings->threads[slot];
-    machine->loops[0].crew.slots[slot] = slot;
+    machine->loops[0].running.slots[slot] = slot;
   }
   machine->active.slots = ARENA_ARRAY(arena, uint32_t, count);
   machine->control_taints = ARENA_ARRAY(arena, uint8_t, count);
@@ -210,7 +210,7 @@ RunOutcome machine_run(Machine *machine, const uint32_t block[3], int64_t *steps
   machine->grid_epoch = 0;
   machine->steps = steps;
   machine->outcome = RUN_FINISHED;
-  run_body(machine, 0, machine->loops[0].crew);
+  run_body(machine, 0, machine->loops[0].running);
   return machine->outcome;
 }
 

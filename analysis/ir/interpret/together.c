@@ -23,7 +23,7 @@ typedef struct {
 
 static bool next_warp(const Machine *machine, uint32_t *position, Warp *warp) {
   uint32_t lanes = machine->kernel->target->lanes;
-  const Crew *active = &machine->active;
+  const ThreadSet *active = &machine->active;
   if (*position == active->count) return false;
   *warp = (Warp){.first = active->slots[*position] / lanes * lanes};
   for (; *position < active->count && active->slots[*position] < warp->first + lanes; ++*position)
@@ -51,7 +51,7 @@ static void check_masks(Machine *machine, ValueId id) {
 }
 
 static void check_arrivals(Machine *machine, ValueId id) {
-  const Crew *active = &machine->active;
+  const ThreadSet *active = &machine->active;
   for (uint32_t slot = 0, arrived = 0; active->count && slot < machine->count; slot++) {
     if (arrived < active->count && active->slots[arrived] == slot) {
       arrived++;
@@ -63,15 +63,16 @@ static void check_arrivals(Machine *machine, ValueId id) {
 }
 
 // A barrier counts as passed if any thread passes it or, with other data, might: a doubt must never make a race.
-void run_barrier(Machine *machine, ValueId id, Crew crew) {
+void run_barrier(Machine *machine, ValueId id, ThreadSet running) {
   const Site *site = kernel_site(machine->kernel, id);
   if (machine->settings.watched[id]) (site->scope == SCOPE_WARP ? check_masks : check_arrivals)(machine, id);
   bool passed = false;
-  for (uint32_t i = 0; i < crew.count; i++) {
-    Datum guard = register_at(&machine->registers[kernel_at(machine->kernel, id)->guard], crew.slots[i]);
+  for (uint32_t i = 0; i < running.count; i++) {
+    Datum guard = register_at(&machine->registers[kernel_at(machine->kernel, id)->guard], running.slots[i]);
     if (!guard.value && !guard.taint) continue;
     passed = true;
-    machine->warp_epochs[machine->threads[crew.slots[i]] / machine->kernel->target->lanes] += site->scope == SCOPE_WARP;
+    machine->warp_epochs[machine->threads[running.slots[i]] / machine->kernel->target->lanes] +=
+        site->scope == SCOPE_WARP;
   }
   if (!passed || site->scope == SCOPE_WARP) return;
   machine->block_epochs[0] += (site->fences & FENCE_GLOBAL) != 0;

@@ -82,13 +82,13 @@ typedef struct {
   Scalar type, operand_type;
   Column operands[3];
   Datum *results;
-  Crew crew;
+  ThreadSet running;
 } Sweep;
 
 // Inlined where `op` is a constant, so that the choice of operation is made once for all threads.
 __attribute__((always_inline)) static inline void sweep_with(Sweep sweep, Op op, bool on_integers) {
   const Column *from = sweep.operands;
-  for (const uint32_t *slot = sweep.crew.slots; slot < sweep.crew.slots + sweep.crew.count; slot++) {
+  for (const uint32_t *slot = sweep.running.slots; slot < sweep.running.slots + sweep.running.count; slot++) {
     Datum a = from[0].each[*slot & from[0].mask], b = from[1].each[*slot & from[1].mask],
           c = from[2].each[*slot & from[2].mask];
     int64_t value = op == OP_SELECT ? (a.value ? b.value : c.value)
@@ -117,13 +117,13 @@ static void sweep_arithmetic(Sweep sweep, Op op) {
   }
 }
 
-void run_pure(Machine *machine, ValueId id, Crew crew) {
+void run_pure(Machine *machine, ValueId id, ThreadSet running) {
   const Instruction *instruction = kernel_at(machine->kernel, id);
   const Register *a = &machine->registers[instruction->operands[0]], *b = &machine->registers[instruction->operands[1]],
                  *c = &machine->registers[instruction->operands[2]];
   Register *target = &machine->registers[id];
   if (target->is_settled) {
-    *machine->steps -= target->varies ? crew.count : 1;
+    *machine->steps -= target->varies ? running.count : 1;
     return;
   }
   target->is_settled = !instruction->loop && instruction->op != OP_BLOCK_ID;
@@ -134,20 +134,20 @@ void run_pure(Machine *machine, ValueId id, Crew crew) {
   Datum *results = varies ? register_spread(machine, target) : &target->common;
   uint32_t only_slot = 0;
   target->varies = varies;
-  if (!varies) crew = (Crew){1, &only_slot};
-  *machine->steps -= crew.count;
+  if (!varies) running = (ThreadSet){1, &only_slot};
+  *machine->steps -= running.count;
   if (op_is_arithmetic(instruction->op)) {
     sweep_arithmetic((Sweep){instruction->type,
                              kernel_at(machine->kernel, instruction->operands[0])->type,
                              {column_of(a), column_of(b), column_of(c)},
                              results,
-                             crew},
+                             running},
                      instruction->op);
     return;
   }
   uint64_t name = (uint64_t)instruction->value;
   if (instruction->text) name = hash_bytes(name, instruction->text, strlen(instruction->text));
-  for (uint32_t i = 0; i < crew.count; i++) results[crew.slots[i]] = compute(machine, id, name, crew.slots[i]);
+  for (uint32_t i = 0; i < running.count; i++) results[running.slots[i]] = compute(machine, id, name, running.slots[i]);
 }
 
 static bool launch_value(const Kernel *kernel, const int64_t *unknowns, ValueId id, int64_t *value, int *steps) {

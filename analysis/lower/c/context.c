@@ -9,9 +9,9 @@
 
 enum { MAX_SYMBOLIC_NODES = 200 };
 
-Lowerer *lowerer_create(Arena *arena, Unit *unit, const Target *target, const AnalysisOptions *options) {
+Lowerer *lowerer_create(Arena *arena, Unit *unit, Flavour flavour, const LowerOptions *options) {
   Lowerer *lowerer = ARENA_NEW(arena, Lowerer);
-  *lowerer = (Lowerer){.arena = arena, .unit = unit, .options = options, .target = target};
+  *lowerer = (Lowerer){.arena = arena, .unit = unit, .options = options, .flavour = flavour};
   lowerer->bytes_before = arena_size(arena);
   lowerer->program = ARENA_NEW(arena, Program);
   lowerer->this_name = unit_intern(unit, "this");

@@ -2,7 +2,8 @@
 // Memory:    everything lives in the lowerer's arena.
 // Bad input: every recursive walk passes through lowering_enter, so no source can exhaust the stack or run for ever.
 #pragma once
-#include "analysis/lower/lower.h"
+#include "analysis/lower/build/program.h"
+#include "analysis/lower/c/library.h"
 #include "grammar/base/map.h"
 
 typedef struct Body Body;
@@ -33,8 +34,8 @@ typedef struct {
 typedef struct Lowerer {
   Arena *arena;
   Unit *unit;
-  const AnalysisOptions *options;
-  const Target *target;
+  const LowerOptions *options;
+  Flavour flavour;
   Program *program;
   Env *global;
   uint8_t *node_kinds;           // by the grammar's symbol
@@ -121,13 +122,13 @@ struct Env {
   bool directives_loaded, is_searched;
 };
 
-Lowerer *lowerer_create(Arena *arena, Unit *unit, const Target *target, const AnalysisOptions *options);
+Lowerer *lowerer_create(Arena *arena, Unit *unit, Flavour flavour, const LowerOptions *options);
 // False past a limit; otherwise it must be paired with lowering_leave.
 bool lowering_enter(Lowerer *lowerer);
 // Names the limit that lowering_enter just met.
 const char *lowering_limit(const Lowerer *lowerer);
 static inline void lowering_leave(Lowerer *lowerer) { lowerer->depth--; }
-static inline bool is_opencl(const Env *env) { return env->lowerer->options->language == LANGUAGE_OPENCL; }
+static inline bool is_opencl(const Env *env) { return env->lowerer->flavour == FLAVOUR_OPENCL; }
 static inline const char *intern(const Env *env, const char *text) { return unit_intern(env->lowerer->unit, text); }
 
 Env *env_new(Env *parent);

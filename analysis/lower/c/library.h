@@ -4,10 +4,12 @@
 #include "analysis/ir/code.h"
 #include "analysis/targets/target.h"
 
+typedef enum { FLAVOUR_CUDA, FLAVOUR_HIP, FLAVOUR_OPENCL } Flavour;
+
 // The source to read before a file of this language. It is `built_in`, and lives in `arena`.
-const SourceFile *prelude_source(Arena *arena, Language language);
+const SourceFile *prelude_source(Arena *arena, Flavour flavour);
 // Adds the macros that the language's compiler defines for this target, as NAME=VALUE.
-void prelude_macros(Arena *arena, Language language, const Target *target, StringList *defines);
+void prelude_macros(Arena *arena, Flavour flavour, const Target *target, StringList *defines);
 
 // The body of a function that the prelude only declares, built from its name and its lowered signature. A name that
 // is no intrinsic is a pure function of its scalar arguments.

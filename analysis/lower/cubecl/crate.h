@@ -2,7 +2,7 @@
 // No module tree is built. A name is looked for in the scopes around its use, then where its path or `use` points.
 // Bad input: never fails; what is not found, or is ambiguous, is NULL.
 #pragma once
-#include "analysis/lower/lower.h"
+#include "analysis/lower/build/program.h"
 #include "grammar/base/map.h"
 #include "grammar/phrase.h"
 
@@ -12,7 +12,7 @@ typedef VEC(const Phrase *) PhraseList;
 
 typedef struct {
   Arena *arena;
-  const AnalysisOptions *options;
+  const LowerOptions *options;
   Program *program;
   PhraseReader reader;
   const SourceFile *root, *prelude;

@@ -32,7 +32,7 @@ static void report_lost_kernels(Crate *crate, const Phrase *phrase) {
   }
 }
 
-Program *cubecl_lower_file(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
+Program *cubecl_lower_file(Arena *arena, const SourceFile *file, const LowerOptions *options) {
   Program *program = ARENA_NEW(arena, Program);
   static const PositionNames positions = {{"UNIT_POS_X", "UNIT_POS_Y", "UNIT_POS_Z"},
                                           {"CUBE_POS_X", "CUBE_POS_Y", "CUBE_POS_Z"},
@@ -45,7 +45,7 @@ Program *cubecl_lower_file(Arena *arena, const SourceFile *file, const AnalysisO
   *crate = (Crate){arena,
                    options,
                    program,
-                   {arena, DIALECT_RUST, analysis_cache_trees(options->cache), options->cancelled, {0}, NULL},
+                   {arena, DIALECT_RUST, options->cache, options->cancelled, {0}, NULL},
                    file,
                    prelude,
                    .is_library = strstr(file->text, " as cubecl") != NULL};

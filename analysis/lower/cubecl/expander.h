@@ -8,8 +8,8 @@
 // In a kernel, what is not understood appends a CODE_OPAQUE and gives VALUE_FAILED, which later steps pass on quietly.
 // On the host and in `comptime!` it can touch no memory of the device, and is just a VALUE_UNKNOWN.
 #pragma once
+#include "analysis/lower/build/steps.h"
 #include "analysis/lower/cubecl/crate.h"
-#include "analysis/lower/steps.h"
 
 // The size of a vector that no launch gives.
 enum { USUAL_LANES = 4 };

@@ -308,11 +308,10 @@ static bool names_only_known(const Expander *expander, const Phrase *phrase) {
 }
 
 static void add_assumptions(Expander *expander) {
-  const AnalysisOptions *options = expander->crate->options;
-  LaunchOverride override = {0};
-  if (options->override)
-    options->override(options->context, expander->function->name, expander->function->span, expander->arena, &override);
-  VEC_EACH (text, override.assumptions) {
+  const LowerOptions *options = expander->crate->options;
+  StringList assumptions =
+      user_assumptions(options, expander->function->name, expander->function->span, expander->arena);
+  VEC_EACH (text, assumptions) {
     const SourceFile *file =
         source_create(expander->arena, expander->crate->root->path, *text, (uint32_t)strlen(*text));
     const Phrase *statements = phrase_read_statements(&expander->crate->reader, (Span){file, 0, file->size});

@@ -6,7 +6,7 @@
 //   library/  models of Taichi's and Python's functions
 // Bad input: what is not understood is a mystery in module code, and CODE_OPAQUE in a kernel.
 #pragma once
-#include "analysis/lower/lower.h"
+#include "analysis/lower/build/program.h"
 #include "analysis/lower/taichi/value.h"
 
 typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_RAISE } Flow;
@@ -105,7 +105,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  const AnalysisOptions *options;
+  const LowerOptions *options;
   Program *program;
   const SourceFile *root;
   PhraseReader reader;

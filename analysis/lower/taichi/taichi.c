@@ -187,26 +187,24 @@ static void compile_the_rest(Explorer *explorer) {
   }
 }
 
-Program *taichi_lower_file(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
+Program *taichi_lower_file(Arena *arena, const SourceFile *file, const LowerOptions *options) {
   Program *program = ARENA_NEW(arena, Program);
   static const PositionNames positions = {
       {"thread", "thread.y", "thread.z"}, {"block", "block.y", "block.z"}, {"blocks", "blocks.y", "blocks.z"}};
   program->semantics.positions = &positions;
   program->semantics.exited_threads_excused = true;
-  Explorer explorer = {
-      .evaluator = {
-          .arena = arena,
-          .options = options,
-          .program = program,
-          .root = file,
-          .reader = {arena, DIALECT_PYTHON, analysis_cache_trees(options->cache), options->cancelled, {0}, NULL},
-          .here = {file, 0, 0},
-          .steps_left = MODULE_STEPS,
-          .kernel_steps_left = ALL_KERNEL_STEPS,
-          .fields = ARENA_NEW(arena, Level),
-          .default_float = SCALAR_F32,
-          .default_integer = SCALAR_I32,
-          .default_block = DEFAULT_BLOCK}};
+  Explorer explorer = {.evaluator = {.arena = arena,
+                                     .options = options,
+                                     .program = program,
+                                     .root = file,
+                                     .reader = {arena, DIALECT_PYTHON, options->cache, options->cancelled, {0}, NULL},
+                                     .here = {file, 0, 0},
+                                     .steps_left = MODULE_STEPS,
+                                     .kernel_steps_left = ALL_KERNEL_STEPS,
+                                     .fields = ARENA_NEW(arena, Level),
+                                     .default_float = SCALAR_F32,
+                                     .default_integer = SCALAR_I32,
+                                     .default_block = DEFAULT_BLOCK}};
   Evaluator *self = &explorer.evaluator;
   find_kernels(&explorer, py_module_tree(self, file));
   self->reader.shared_trees = options->shared_trees;

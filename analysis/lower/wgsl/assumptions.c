@@ -36,8 +36,7 @@ static void assume(Shader *entry, const char *text) {
 }
 
 void shader_add_assumptions(Shader *entry, const Function *function) {
-  const AnalysisOptions *options = entry->module->options;
-  LaunchOverride override = {0};
-  if (options->override) options->override(options->context, function->name, function->span, entry->arena, &override);
-  VEC_EACH (text, override.assumptions) assume(entry, *text);
+  const LowerOptions *options = entry->module->options;
+  StringList assumptions = user_assumptions(options, function->name, function->span, entry->arena);
+  VEC_EACH (text, assumptions) assume(entry, *text);
 }

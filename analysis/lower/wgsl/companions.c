@@ -6,12 +6,12 @@
 enum { MOST_UNITS = 32, MOST_CANDIDATES = 256, IMPORT_NEARNESS = 1000 };
 
 Unit *module_load(Module *module, const SourceFile *file) {
-  const AnalysisOptions *options = module->options;
-  UnitOptions unit_options = {.language = LANGUAGE_WGSL,
+  const LowerOptions *options = module->options;
+  UnitOptions unit_options = {.syntax = SYNTAX_WGSL,
                               .files = options->files,
                               .defines = options->defines,
                               .include_folders = options->include_folders,
-                              .cache = analysis_cache_trees(options->cache),
+                              .cache = options->cache,
                               .shared_trees = options->shared_trees,
                               .cancelled = options->cancelled};
   Unit *unit = unit_load(module->arena, file, &unit_options);

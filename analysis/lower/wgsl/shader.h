@@ -3,8 +3,8 @@
 // An expression is lowered by appending steps to its Shader, and gives a Datum whose codes are free of effects. What is
 // not understood appends a CODE_OPAQUE and gives a Datum of the unknown type, which every later step passes on quietly.
 #pragma once
-#include "analysis/lower/lower.h"
-#include "analysis/lower/steps.h"
+#include "analysis/lower/build/program.h"
+#include "analysis/lower/build/steps.h"
 #include "grammar/base/map.h"
 
 // In the order in which one converts to another without being asked.
@@ -67,7 +67,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  const AnalysisOptions *options;
+  const LowerOptions *options;
   Program *program;
   VEC(Unit *) units;            // the file's own, then those that complete it
   Map data, layouts, functions; // by declaration

@@ -1,6 +1,6 @@
 #include "analysis/lower/wgsl/wgsl.h"
 
-#include "analysis/lower/bodies.h"
+#include "analysis/lower/build/private_bodies.h"
 #include "analysis/lower/wgsl/shader.h"
 
 #include <string.h>
@@ -85,7 +85,7 @@ static Function *instantiate(KernelDefinition *definition, Problem *problem) {
   return &routine->function;
 }
 
-Program *wgsl_lower_file(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
+Program *wgsl_lower_file(Arena *arena, const SourceFile *file, const LowerOptions *options) {
   Program *program = ARENA_NEW(arena, Program);
   static const PositionNames positions = {{"local_invocation_id.x", "local_invocation_id.y", "local_invocation_id.z"},
                                           {"workgroup_id.x", "workgroup_id.y", "workgroup_id.z"},

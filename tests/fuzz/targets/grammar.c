@@ -32,8 +32,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   Arena *arena = arena_create();
   const char *text = arena_string(arena, (const char *)bytes, size);
   FileProvider files = {.context = source_create(arena, "/header.h", text, (uint32_t)size), .read = read_same};
-  UnitOptions options = {.language = (Language)(size % (LANGUAGE_WGSL + 1)), .files = &files};
-  if (size % 5 == 0 && options.language != LANGUAGE_WGSL) options.prelude = prelude_source(arena, options.language);
+  UnitOptions options = {.syntax = (Syntax)(size % (SYNTAX_WGSL + 1)), .files = &files};
+  if (size % 5 == 0 && options.syntax != SYNTAX_WGSL)
+    options.prelude = prelude_source(arena, options.syntax == SYNTAX_OPENCL ? FLAVOUR_OPENCL : FLAVOUR_CUDA);
   Unit *unit = unit_load(arena, source_create(arena, "/input.cu", text, (uint32_t)size), &options);
   VEC_EACH (declaration, unit->declarations) {
     if (!(*declaration)->built_in) parse(unit, *declaration);

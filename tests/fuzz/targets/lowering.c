@@ -1,5 +1,5 @@
 // Lowers every kernel and host of any bytes, with all that they call. The text tells its language.
-#include "analysis/lower/lower.h"
+#include "analysis/lower/build/program.h"
 #include "grammar/base/map.h"
 #include "tests/fuzz/targets/input.h"
 
@@ -25,9 +25,10 @@ static void visit(Arena *arena, Function *function) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   Arena *arena = arena_create();
-  AnalysisOptions options = {0};
-  const SourceFile *file = input_file(arena, bytes, size, &options.language);
-  Program *program = lower_file(arena, file, target_default(options.language), &options);
+  const Language *language = NULL;
+  const SourceFile *file = input_file(arena, bytes, size, &language);
+  LowerOptions options = {.target = target_find(language->default_target)};
+  Program *program = language->lower(arena, file, &options);
   VEC_EACH (kernel, program->kernels) {
     Problem problem = {0};
     Function *function = (*kernel)->instantiate(*kernel, &problem);

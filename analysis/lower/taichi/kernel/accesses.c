@@ -1,7 +1,7 @@
 // Loads, stores and atomics. A vector or a struct whose scalars are neighbours in memory is one access.
 #include "analysis/lower/taichi/evaluator.h"
 
-#include "analysis/lower/steps.h"
+#include "analysis/lower/build/steps.h"
 
 static Code *access_at(const Slot *slot, Code *code) {
   code->span = slot->span;

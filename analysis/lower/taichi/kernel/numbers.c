@@ -1,7 +1,7 @@
 // Arithmetic on single numbers: Python's on its own constants, and Taichi's on all else.
 #include "analysis/lower/taichi/evaluator.h"
 
-#include "analysis/lower/steps.h"
+#include "analysis/lower/build/steps.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // The list of steps that a kernel emits. A region is made by taking back the steps since a mark.
 #include "analysis/lower/taichi/evaluator.h"
 
-#include "analysis/lower/steps.h"
+#include "analysis/lower/build/steps.h"
 
 void py_emit(Evaluator *self, const Code *code) { VEC_PUSH(self->arena, self->kernel->steps, code); }
 

@@ -5,7 +5,7 @@
 //   grid barrier   if (first thread) { the serial code after the last loop }
 #include "analysis/lower/taichi/evaluator.h"
 
-#include "analysis/lower/steps.h"
+#include "analysis/lower/build/steps.h"
 #include "grammar/base/text.h"
 
 #include <string.h>
@@ -78,12 +78,10 @@ static void assume_text(Evaluator *self, const char *written) {
 }
 
 static void add_assumptions(Evaluator *self, Span span) {
-  const AnalysisOptions *options = self->options;
-  LaunchOverride override = {0};
-  if (options->override)
-    options->override(options->context, py_definition_name(self->kernel->kernel->definition), span, self->arena,
-                      &override);
-  VEC_EACH (text, override.assumptions) assume_text(self, *text);
+  const LowerOptions *options = self->options;
+  StringList assumptions =
+      user_assumptions(options, py_definition_name(self->kernel->kernel->definition), span, self->arena);
+  VEC_EACH (text, assumptions) assume_text(self, *text);
 }
 
 void py_keep_serial_notes(Evaluator *self) {

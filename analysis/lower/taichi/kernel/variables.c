@@ -3,7 +3,7 @@
 // each thread unless a parallel loop writes it.
 #include "analysis/lower/taichi/evaluator.h"
 
-#include "analysis/lower/steps.h"
+#include "analysis/lower/build/steps.h"
 
 #include <string.h>
 

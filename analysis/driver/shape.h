@@ -1,0 +1,20 @@
+// shape.h: settles the launch that a kernel is analysed under, from the user's word, the source, and lastly a guess.
+#pragma once
+#include "analysis/analysis.h"
+#include "analysis/ir/flatten.h"
+
+typedef struct {
+  const Kernel *kernel;
+  Shape shape;
+  LaunchOrigin origin;
+  bool is_guessed; // the kernel depends on an axis of the block that nothing states
+  bool guessed[3]; // the axes whose size is worth trying others for
+} ShapedKernel;
+
+// `base` gives the target and the language's semantics.
+ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverride *override, Shape base);
+
+// The kernel under other ordinary guesses, by `index`. False past the last; `other` has no kernel if that shape is not
+// allowed, or is no different.
+bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,
+                       ShapedKernel *other);

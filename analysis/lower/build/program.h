@@ -1,0 +1,55 @@
+// program.h: what a front end makes of a source file: functions of the IR. Nothing after this knows the language.
+// Memory:    the program lives in `arena`; its bodies are lowered on first use, into the same arena.
+// Bad input: never fails. What is not understood becomes CODE_OPAQUE or a Problem.
+#pragma once
+#include "analysis/ir/code.h"
+#include "analysis/ir/positions.h"
+#include "analysis/ir/probe.h"
+#include "analysis/targets/target.h"
+#include "grammar/unit.h"
+
+// What a front end is given beside the file. analysis.h describes the members of the same names.
+typedef struct LowerOptions {
+  const Target *target;
+  StringList defines, include_folders;
+  const FileProvider *files;
+  const Probe *probe;
+  ParseCache *cache;
+  SharedTrees *shared_trees;
+  const atomic_bool *cancelled;
+  // The expressions that the user asks to assume about a kernel's parameters. May be NULL.
+  StringList (*assumptions)(const struct LowerOptions *options, const char *kernel, Span definition, Arena *arena);
+  const void *context;
+} LowerOptions;
+
+static inline StringList user_assumptions(const LowerOptions *options, const char *kernel, Span span, Arena *arena) {
+  return options->assumptions ? options->assumptions(options, kernel, span, arena) : (StringList){0};
+}
+
+// What a language promises, where languages differ.
+typedef struct {
+  bool has_any_warp_size;      // the code may be written for any chip's
+  bool exited_threads_excused; // a barrier does not wait for a thread that has returned
+  const char *lane_order; // what costs assume about the threads that share a warp, where the language leaves it open
+  const PositionNames *positions; // NULL for CUDA's
+} Semantics;
+
+// A kernel's definition, whether or not anything launches it.
+typedef struct KernelDefinition {
+  const char *name;
+  Span span; // equal to the span of each of its instances
+  // The instance to analyse when no launch names one, with guesses for a template's arguments. NULL if its syntax is
+  // broken, and `problem` then says where.
+  Function *(*instantiate)(struct KernelDefinition *definition, Problem *problem);
+  void *context;
+} KernelDefinition;
+
+typedef struct Program {
+  Semantics semantics;
+  VEC(KernelDefinition *) kernels; // in source order
+  VEC(Function *) hosts;           // the host functions that reach a launch, callers before their callees
+  VEC(Problem) problems;           // what kept a part of the file from being read
+  const Unit *unit;                // may be NULL; its problems count too, and grow as bodies are parsed
+  VEC(const SourceFile *) files;   // every file that was read
+  SpanList private_bodies; // the text between the braces of each kernel on which nothing else depends, in source order
+} Program;

@@ -1,0 +1,344 @@
+// A run only shows a fault for the values that it used. The fault is certain if the same threads, in the same trips,
+// also make it for huge and unrelated values; then the run merely picked values that let its loops and guards pass.
+#include "analysis/proofs/counterexample.h"
+
+#include "analysis/facts/lane_facts.h"
+#include "grammar/base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const Term *guard_of(const RunContext *context, const ThreadStep *step) {
+  return model_guard(context->model, step->instruction);
+}
+
+// 1 or 0, or -1 if only opaque data could make it false.
+static int guard_holds(const RunContext *context, ValuesKind values, const ThreadStep *step) {
+  const Term *guard = guard_of(context, step);
+  TermList conjuncts = term_conjuncts(&guard);
+  int result = 1;
+  for (int axis = 0; axis < 3; axis++) {
+    int64_t blocks = 0;
+    if (term_value_at(context->valuations, values, &step->moment, context->model->grid[axis], &blocks) && blocks > 0 &&
+        step->moment.block[axis] >= blocks)
+      return 0;
+  }
+  VEC_EACH (conjunct, conjuncts) {
+    int64_t holds = 0;
+    if (!term_value_at(context->valuations, values, &step->moment, *conjunct, &holds))
+      result = -1;
+    else if (!holds)
+      return 0;
+  }
+  return result;
+}
+
+static const Term *replace_position(Rewrite *rewrite, const Atom *atom) {
+  const ThreadStep *step = rewrite->context;
+  if (atom->kind == ATOM_THREAD) return term_constant(rewrite->terms, step->moment.thread[atom->value]);
+  if (atom->kind == ATOM_BLOCK) return term_constant(rewrite->terms, step->moment.block[atom->value]);
+  return atom->kind == ATOM_COUNTER ? term_constant(rewrite->terms, moment_trip(&step->moment, atom->value)) : NULL;
+}
+
+// The first address less the second. Data that both threads read from one place cancels.
+static const Term *distance_between(const RunContext *context, const Counterexample *counterexample) {
+  Terms *terms = &context->model->terms;
+  const Term *offsets[2];
+  for (int i = 0; i < 2; i++) {
+    Rewrite rewrite = {
+        .terms = terms, .mask = ON_POSITION, .replace = replace_position, .context = &counterexample->steps[i]};
+    offsets[i] = term_rewrite(&rewrite, context->access_of[counterexample->steps[i].instruction]->offset);
+  }
+  return term_subtract(terms, offsets[0], offsets[1]);
+}
+
+// Whether, under these values, a barrier runs that the run which saw the fault went without.
+static bool gains_barrier(const RunContext *context, const Counterexample *counterexample, ValuesKind values) {
+  const Kernel *kernel = context->model->kernel;
+  const ThreadStep *first = counterexample->steps, *second = first + 1;
+  VEC_EACH (id, kernel->effects) {
+    bool may_lie_between =
+        (*id > first->instruction) != (*id > second->instruction) || first->moment.trip || second->moment.trip;
+    if (kernel_at(kernel, *id)->op != OP_BARRIER || !may_lie_between ||
+        !(model_guard(context->model, *id)->depends & ON_PARAMETER))
+      continue;
+    for (const ThreadStep *step = first; step <= second; step++) {
+      ThreadStep barrier = {.instruction = *id, .moment = step->moment};
+      if (!guard_holds(context, counterexample->values, &barrier) && guard_holds(context, values, &barrier))
+        return true;
+    }
+  }
+  return false;
+}
+
+static bool overlap_recurs(const RunContext *context, const Counterexample *counterexample, ValuesKind values) {
+  const ThreadStep *first = counterexample->steps, *second = first + 1;
+  const Kernel *kernel = context->model->kernel;
+  int64_t distance = 0;
+  return guard_holds(context, values, second) &&
+         term_value_at(context->valuations, values, &first->moment, distance_between(context, counterexample),
+                       &distance) &&
+         distance < kernel_site(kernel, second->instruction)->size &&
+         distance > -(int64_t)kernel_site(kernel, first->instruction)->size &&
+         !gains_barrier(context, counterexample, values);
+}
+
+static bool has_barrier_between(const Kernel *kernel, ValueId first, ValueId second) {
+  for (int64_t id = lesser(first, second); id < greater(first, second); id++) {
+    if (kernel_at(kernel, (ValueId)id)->op == OP_BARRIER) return true;
+  }
+  return false;
+}
+
+// The same access through a pointer that may point to several objects, where it points to another. 0 if there is none.
+static ValueId alternative_in(const RunContext *context, ValueId id, uint32_t storage) {
+  const Access *own = context->access_of[id];
+  for (int direction = -1; direction <= 1; direction += 2) {
+    const Access *first = context->model->accesses.items, *end = first + context->model->accesses.count;
+    for (const Access *next = own + direction; next >= first && next < end && next->site == own->site;
+         next += direction) {
+      if (next->object == own->object || next->loop != own->loop ||
+          has_barrier_between(context->model->kernel, id, next->id))
+        break;
+      if (next->object->storage == storage) return next->id;
+    }
+  }
+  return 0;
+}
+
+// Where a flag picks the buffer, the race may simply move to the other one.
+static bool overlap_moves(const RunContext *context, const Counterexample *counterexample, ValuesKind values) {
+  for (uint32_t storage = 0; storage < context->model->kernel->objects.count; storage++) {
+    Counterexample moved = *counterexample;
+    for (int i = 0; i < 2; i++)
+      moved.steps[i].instruction = alternative_in(context, counterexample->steps[i].instruction, storage);
+    if (moved.steps[0].instruction && moved.steps[1].instruction && guard_holds(context, values, moved.steps) &&
+        overlap_recurs(context, &moved, values))
+      return true;
+  }
+  return false;
+}
+
+static bool recurs(const RunContext *context, FaultKind kind, const Counterexample *counterexample, ValuesKind values) {
+  const ThreadStep *first = &counterexample->steps[0], *second = &counterexample->steps[1];
+  const Kernel *kernel = context->model->kernel;
+  int64_t offset = 0;
+  if (!guard_holds(context, values, first)) return kind == FAULT_RACE && overlap_moves(context, counterexample, values);
+  if (kind == FAULT_DIVERGENT_BARRIER || kind == FAULT_SHUFFLE_MASK) {
+    const Term *mask = model_value(context->model, kernel_at(kernel, first->instruction)->operands[0]);
+    return !(mask->depends & (ON_PARAMETER | ON_OPAQUE)) &&
+           (counterexample->count == 1 || guard_holds(context, values, second) == 0);
+  }
+  if (kind == FAULT_RACE) return overlap_recurs(context, counterexample, values);
+  if (!term_value_at(context->valuations, values, &first->moment, context->access_of[first->instruction]->offset,
+                     &offset))
+    return false;
+  return kind == FAULT_MISALIGNED ? offset % kernel_site(kernel, first->instruction)->alignment != 0
+                                  : offset == first->offset;
+}
+
+static bool shares_a_variable(Model *model, const Term *left, const Term *right) {
+  AtomList atoms = {0};
+  term_atoms(model->arena, left, ON_POSITION, &(Map){0}, &atoms);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind <= ATOM_COUNTER && term_mentions(&model->terms, right, (*atom)->term)) return true;
+  }
+  return false;
+}
+
+// An unknown that limits the index itself may well be small enough, unlike one that limits the whole launch.
+static bool unknown_limits_index(const RunContext *context, const Access *access) {
+  Model *model = context->model;
+  if (model_value(model, access->object->size)->depends) return true;
+  for (int axis = 0; axis < 3; axis++) {
+    if (model->grid[axis]->depends && (access->offset->depends & (uint32_t)ON_BLOCK_X << axis)) return true;
+  }
+  TermList conjuncts = term_conjuncts(&access->guard);
+  VEC_EACH (conjunct, conjuncts) {
+    bool is_launch_wide = ((*conjunct)->depends & ON_BLOCK) && !(access->offset->depends & ON_BLOCK);
+    if (((*conjunct)->depends & ON_PARAMETER) && !is_launch_wide && shares_a_variable(model, *conjunct, access->offset))
+      return true;
+  }
+  return false;
+}
+
+// A loop to an unknown size may be taken to run, but not to run until its index reaches another thread's part.
+static bool needs_long_loop(const RunContext *context, const Counterexample *counterexample) {
+  enum { FIRST_TRIPS = 3 };
+  for (const ThreadStep *step = counterexample->steps; step < counterexample->steps + counterexample->count; step++) {
+    for (const Trip *trip = step->moment.trip; trip; trip = trip->outer) {
+      const LoopModel *loop = model_loop(context->model, trip->loop);
+      bool is_open = loop->passes && (loop->passes->depends & ON_PARAMETER);
+      if (trip->number >= FIRST_TRIPS && is_open &&
+          term_mentions(&context->model->terms, context->access_of[step->instruction]->offset, loop->counter))
+        return true;
+    }
+  }
+  return false;
+}
+
+// Where a kernel picks its task by `blockIdx.z == 0 ? a : blockIdx.z == 1 ? b : c`, a grid of unknown size may be taken
+// to reach the last task, but not to go past it. Nor need it have a second block, if the id only picks the first.
+static bool needs_spare_block(const RunContext *context, const Counterexample *counterexample) {
+  const Moment *first = &counterexample->steps[0].moment, *second = &counterexample->steps[1].moment;
+  const Term *guard = guard_of(context, counterexample->steps);
+  TermList conjuncts = term_conjuncts(&guard);
+  for (int axis = 0; axis < 3; axis++) {
+    if (!context->model->grid[axis]->depends || first->block[axis] == second->block[axis]) continue;
+    if (term_as_atom(context->model->grid[axis]) && kernel_only_tests_zero(context->model->kernel, OP_BLOCK_ID, axis))
+      return true;
+    if (lesser(first->block[axis], second->block[axis]) < 2) continue;
+    VEC_EACH (conjunct, conjuncts) {
+      const Atom *test = term_negated_atom(*conjunct);
+      if (test && test->kind == ATOM_ZERO && (test->depends & ON_POSITION) == (uint32_t)ON_BLOCK_X << axis) return true;
+    }
+  }
+  return false;
+}
+
+static bool has_integer_unknowns(const Kernel *kernel) {
+  VEC_EACH (unknown, kernel->unknowns) {
+    if (!scalar_is_float(unknown->type) && unknown->kind != UNKNOWN_GRID) return true;
+  }
+  return false;
+}
+
+// Those of the fault's guards and addresses, and the unknowns that decide whether a barrier lies between a race's
+// sides.
+static void involved_atoms(const RunContext *context, FaultKind kind, const Counterexample *counterexample,
+                           AtomList *atoms) {
+  Model *model = context->model;
+  Map seen = {0};
+  for (const ThreadStep *step = counterexample->steps; step < counterexample->steps + counterexample->count; step++) {
+    const Access *access = context->access_of[step->instruction];
+    term_atoms(model->arena,
+               access ? access->offset : model_value(model, kernel_at(model->kernel, step->instruction)->operands[0]),
+               UINT32_MAX, &seen, atoms);
+    term_atoms(model->arena, guard_of(context, step), UINT32_MAX, &seen, atoms);
+    if (access && kind == FAULT_OUT_OF_BOUNDS)
+      term_atoms(model->arena, model_value(model, access->object->size), UINT32_MAX, &seen, atoms);
+  }
+  ValueId first = counterexample->steps[0].instruction, second = counterexample->steps[1].instruction;
+  VEC_EACH (id, model->kernel->effects) {
+    if (kind != FAULT_RACE || kernel_at(model->kernel, *id)->op != OP_BARRIER) continue;
+    if ((*id > first) != (*id > second) || counterexample->steps[0].moment.trip || counterexample->steps[1].moment.trip)
+      term_atoms(model->arena, model_guard(model, *id), ON_PARAMETER, &seen, atoms);
+  }
+}
+
+Dependence counterexample_dependence(const RunContext *context, FaultKind kind, const Counterexample *counterexample,
+                                     uint8_t taint) {
+  if (taint & TAINT_INVENTED) return NOT_OBSERVED;
+  // Made-up data never decides an address, unless it moves both threads' addresses alike.
+  if (taint & TAINT_DATA && (kind != FAULT_RACE || distance_between(context, counterexample)->depends & ON_OPAQUE))
+    return NOT_OBSERVED;
+  if (kind == FAULT_OUT_OF_BOUNDS &&
+      unknown_limits_index(context, context->access_of[counterexample->steps[0].instruction]))
+    return DEPENDS_ON_ARGUMENTS;
+  if (kind == FAULT_RACE && (needs_long_loop(context, counterexample) || needs_spare_block(context, counterexample)))
+    return DEPENDS_ON_ARGUMENTS;
+  AtomList atoms = {0};
+  involved_atoms(context, kind, counterexample, &atoms);
+  // What the model could not follow may hide an unknown.
+  VEC_EACH (atom, atoms) {
+    bool may_hide = (*atom)->kind == ATOM_UNKNOWN || ((*atom)->kind == ATOM_LOAD && !taint);
+    if (may_hide && has_integer_unknowns(context->model->kernel)) return DEPENDS_ON_ARGUMENTS;
+  }
+  int confirmed = 0;
+  bool has_unknowns = false;
+  VEC_EACH (atom, atoms) has_unknowns |= (*atom)->kind == ATOM_PARAMETER || (*atom)->kind == ATOM_BASE;
+  for (ValuesKind values = VALUES_RISING; has_unknowns && values < VALUES_COUNT; values++) {
+    if (!valuation_of(context->valuations, values)) continue;
+    if (!recurs(context, kind, counterexample, values)) return DEPENDS_ON_ARGUMENTS;
+    confirmed++;
+  }
+  if (has_unknowns && confirmed < 2) return DEPENDS_ON_ARGUMENTS;
+  // A simulation often keeps its data off the border of a grid, as a level set does.
+  bool spares_border = kind == FAULT_OUT_OF_BOUNDS && (taint & TAINT_ORDER) &&
+                       context->access_of[counterexample->steps[0].instruction]->object->space == SPACE_GLOBAL;
+  return (taint & TAINT_CHOICE) || spares_border ? DEPENDS_ON_DATA : DEPENDS_ON_NOTHING;
+}
+
+const char *element_text(Arena *arena, const Object *object, int64_t offset) {
+  Text text = {.arena = arena};
+  int64_t size = object->element_size ? object->element_size : 1, index = floor_divide(offset, size), row = 1;
+  text_add(&text, object->name);
+  for (uint32_t i = 1; i < object->extents.count; i++)
+    row = object->extents.items[i] > 0 && row < INT32_MAX && object->extents.items[i] < INT32_MAX
+              ? row * object->extents.items[i]
+              : 0;
+  for (uint32_t i = 1; row && index >= 0 && i < object->extents.count; i++) {
+    text_printf(&text, "[%" PRId64 "]", index / row);
+    index %= row;
+    row /= object->extents.items[i];
+  }
+  if (object->extents.count || object->kind != OBJECT_VARIABLE || index || object->is_dynamic)
+    text_printf(&text, "[%" PRId64 "]", index);
+  return text.bytes;
+}
+
+static void add_value(Arena *arena, Witness *witness, const char *name, int64_t value) {
+  VEC_EACH (known, witness->values) {
+    if (strcmp(known->name, name) != 0) continue;
+    // The second thread's variable gets a prime where the two differ.
+    if (known->value != value) add_value(arena, witness, arena_printf(arena, "%s'", name), value);
+    return;
+  }
+  VEC_PUSH(arena, witness->values, (NamedValue){arena_strdup(arena, name), value});
+}
+
+static void add_trips(Arena *arena, const RunContext *context, const Counterexample *counterexample,
+                      const Moment *moment, const Trip *trip, Witness *witness) {
+  if (!trip) return;
+  add_trips(arena, context, counterexample, moment, trip->outer, witness);
+  Model *model = context->model;
+  ValueId variable = kernel_loop_variable(model->kernel, trip->loop);
+  const Instruction *carried = kernel_at(model->kernel, variable);
+  int64_t value = 0;
+  if (carried->text && !scalar_is_float(carried->type) &&
+      term_value_at(context->valuations, counterexample->values, moment, model_exact(model, variable), &value))
+    add_value(arena, witness, carried->text, value);
+  else
+    add_value(arena, witness, "trip", trip->number);
+}
+
+Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, const Counterexample *counterexample,
+                     const char *condition) {
+  Model *model = context->model;
+  const Kernel *kernel = model->kernel;
+  const ThreadStep *first = counterexample->steps;
+  const Access *access = context->access_of[first->instruction];
+  Fault fault = {.kind = kind,
+                 .instruction = first->instruction,
+                 .other = kind <= FAULT_SAME_VALUE_WRITE ? counterexample->steps[1].instruction : 0,
+                 .detail = counterexample->detail};
+  if (access) {
+    fault.offset = (fault.other ? greater(first->offset, first[1].offset) : first->offset) - access->object->start;
+    fault.witness.element = element_text(arena, access->object, fault.offset);
+  }
+  AtomList atoms = {0};
+  involved_atoms(context, kind, counterexample, &atoms);
+  const Term *unknowns = model->terms.zero;
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind == ATOM_PARAMETER) unknowns = term_add(&model->terms, unknowns, (*atom)->term);
+    if ((*atom)->kind == ATOM_PARAMETER && !scalar_is_float(kernel->unknowns.items[(*atom)->value].type))
+      add_value(arena, &fault.witness, (*atom)->name,
+                valuation_of(context->valuations, counterexample->values)[(*atom)->value]);
+  }
+  for (const ThreadStep *step = first; step < first + counterexample->count; step++) {
+    WitnessThread thread;
+    memcpy(thread.block, step->moment.block, sizeof thread.block);
+    memcpy(thread.thread, step->moment.thread, sizeof thread.thread);
+    VEC_PUSH(arena, fault.witness.threads, thread);
+    if (step == first || fault.other)
+      add_trips(arena, context, counterexample, &step->moment, step->moment.trip, &fault.witness);
+  }
+  uint32_t count = 0;
+  const char *names = unknowns_text(model->arena, model, unknowns, &count);
+  if (counterexample->dependence == DEPENDS_ON_DATA) fault.condition = "the data rules it out";
+  if (counterexample->dependence == DEPENDS_ON_ARGUMENTS)
+    fault.condition = condition ? arena_strdup(arena, condition)
+                      : names   ? arena_printf(arena, "callers rule out such values of %s", names)
+                                : "the arguments rule it out";
+  return fault;
+}

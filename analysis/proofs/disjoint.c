@@ -1,0 +1,102 @@
+// Whether two accesses of two threads can overlap, cheapest means first.
+#include "analysis/proofs/overlap.h"
+#include "analysis/solver/enumerate.h"
+
+void add_truth(OverlapQuery *overlap, const Term *truth) {
+  if (truth != overlap->terms->one) VEC_PUSH(overlap->model->arena, overlap->truths, truth);
+}
+
+// The equation that holds when the bytes overlap, in units of the difference's own step; NULL if they never do.
+static const Term *overlap_equation(Terms *terms, const Term *difference, uint32_t first_size, uint32_t second_size) {
+  int64_t least = 1 - (int64_t)first_size, most = (int64_t)second_size - 1, step = term_content(difference);
+  if (difference->range.low > most || difference->range.high < least) return NULL;
+  if (!step) return terms->zero;
+  const Term *quotient = NULL, *rest = NULL;
+  term_split(terms, difference, term_constant(terms, step), &quotient, &rest);
+  Range range = {-floor_divide(rest->constant - least, step), floor_divide(most - rest->constant, step)};
+  if (range.low > range.high) return NULL;
+  // The slack belongs to neither thread's digits, but must not be taken for something that they share.
+  Atom slack = {.kind = ATOM_PLACEHOLDER,
+                .side = ON_FIRST,
+                .value = (int64_t)hash_mix((uint64_t)range.low, (uint64_t)range.high),
+                .range = range};
+  return term_subtract(terms, quotient, term_atom(terms, slack));
+}
+
+static bool is_bit_twiddling(const OverlapQuery *overlap) {
+  VEC_EACH (atom, overlap->atoms[0]) {
+    if (((*atom)->kind >= ATOM_AND && (*atom)->kind <= ATOM_XOR) ||
+        ((*atom)->kind >= ATOM_POWER_OF_TWO && (*atom)->kind <= ATOM_OPERATE))
+      return true;
+  }
+  return false;
+}
+
+static bool enumerate(OverlapQuery *overlap) {
+  const AccessPair *pair = overlap->pair;
+  if (pair->views[0]->relation != RELATION_SAME_BLOCK) return false;
+  Overlap concrete = {.truths = overlap->truths};
+  for (int side = 0; side < 2; side++) {
+    concrete.offsets[side] = overlap->offsets[side];
+    concrete.sizes[side] = pair->accesses[side]->site->size;
+    concrete.threads[side] = view_term(pair->views[side], overlap->model->thread_number);
+  }
+  return enumerate_apart(overlap->terms, &concrete, &overlap->proofs->enumeration_budget);
+}
+
+static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQuery query) {
+  Model *model = proofs->model;
+  Terms *terms = &model->terms;
+  OverlapQuery overlap = {.proofs = proofs, .model = model, .terms = terms, .pair = pair};
+  const Access *const *accesses = pair->accesses;
+  View *const *views = pair->views;
+  for (int side = 0; side < 2; side++)
+    overlap.offsets[side] = view_term(views[side], in_chain_form(proofs, accesses[side]->offset));
+  overlap.equation = overlap_equation(terms, term_subtract(terms, overlap.offsets[0], overlap.offsets[1]),
+                                      accesses[0]->site->size, accesses[1]->site->size);
+  if (!overlap.equation) return DISJOINT_PROVED;
+  VEC_PUSH(model->arena, overlap.equations, overlap.equation);
+  add_truth(&overlap, threads_differ(proofs, views));
+  for (int side = 0; side < 2; side++)
+    add_truth(&overlap,
+              view_term(views[side], in_chain_form(proofs, term_and(terms, accesses[side]->guard,
+                                                                    model_assumed(model, accesses[side]->id)))));
+  VEC_EACH (truth, pair->truths) add_truth(&overlap, *truth);
+  if (query.in_lockstep && accesses[0] != accesses[1] && views[0]->relation == RELATION_SAME_BLOCK)
+    add_truth(&overlap,
+              term_not(terms, term_equal(terms, view_term(views[0], model->warp), view_term(views[1], model->warp))));
+  add_lemmas(&overlap);
+  bool enumerate_first = is_bit_twiddling(&overlap);
+  if (enumerate_first && enumerate(&overlap)) return DISJOINT_PROVED;
+  // Once the verdict is conditional anyway, a proof without the conditions would mostly fail, and be of no use.
+  bool is_worth_trying =
+      !query.may_skip_plain_proof || !query.conditions->texts.count || !(overlap.equation->depends & ON_PARAMETER);
+  if ((is_worth_trying && proofs_refute_overlap(proofs, overlap.truths, overlap.equations, NULL)) ||
+      (!enumerate_first && enumerate(&overlap)))
+    return DISJOINT_PROVED;
+  if (query.accept_same_value && store_the_same(&overlap)) return DISJOINT_OR_SAME_VALUE;
+  return query.conditions && refute_under_conditions(&overlap, query) ? DISJOINT_PROVED : DISJOINT_NOT_PROVED;
+}
+
+Disjointness prove_disjoint(Proofs *proofs, const Access *first, const Access *second, DisjointQuery query) {
+  const Model *model = proofs->model;
+  Range gap = range_add(first->offset->range, range_multiply((Range){-1, -1}, second->offset->range));
+  proofs->steps++;
+  if (gap.low >= second->site->size || gap.high <= -(int64_t)first->site->size) return DISJOINT_PROVED;
+  if (proofs_are_exhausted(proofs)) return DISJOINT_NOT_PROVED;
+  bool has_blocks =
+      !term_is_constant(model->block[0]) || !term_is_constant(model->block[1]) || !term_is_constant(model->block[2]);
+  Disjointness result = DISJOINT_PROVED;
+  for (Relation relation = RELATION_SAME_BLOCK; relation <= RELATION_OTHER_BLOCK; relation++) {
+    if (relation == RELATION_SAME_BLOCK ? query.only_other_blocks || kernel_threads(model->kernel) == 1
+                                        : !has_blocks || first->object->space == SPACE_SHARED)
+      continue;
+    AccessPairList pairs = unordered_pairs(proofs, first, second, relation);
+    VEC_EACH (pair, pairs) {
+      Disjointness proved = proofs_are_exhausted(proofs) ? DISJOINT_NOT_PROVED : prove_pair(proofs, pair, query);
+      if (proved == DISJOINT_NOT_PROVED) return proved;
+      if (proved < result) result = proved;
+    }
+  }
+  return result;
+}

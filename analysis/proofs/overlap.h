@@ -1,0 +1,45 @@
+// overlap.h: one pair of two accesses, as the truths and the equation that an overlap would need.
+#pragma once
+#include "analysis/proofs/pairing.h"
+
+typedef struct {
+  Proofs *proofs;
+  Model *model;
+  Terms *terms;
+  const AccessPair *pair;
+  const Term *offsets[2], *equation;
+  TermList equations; // that one, or its parts
+  TermList truths;
+  AtomList atoms[2]; // of each offset, that belong to its thread
+} OverlapQuery;
+
+// apart.c
+void add_truth(OverlapQuery *overlap, const Term *truth);
+
+// lemmas.c
+// Lists the offsets' atoms, and adds what relates those of the two threads.
+void add_lemmas(OverlapQuery *overlap);
+
+// same_value.c
+// Whether both are stores, which store the same wherever they overlap.
+bool store_the_same(OverlapQuery *overlap);
+
+// multiples.c
+typedef struct {
+  const Term *size; // NULL if there is none
+  int64_t factor;
+  bool is_surely_needed;
+} Multiple;
+const Term *multiple_condition(Terms *terms, Multiple multiple);
+// A grid of whole tiles over a size that is also the pitch stays within the rows if the tiles fill them exactly.
+Multiple tiled_pitch(const OverlapQuery *overlap);
+// The size in `(row*n + column) / 4`, which comes apart only if 4 divides it.
+Multiple divided_pitch(const OverlapQuery *overlap);
+// The size in `i / (n / 2)`: halves and quarters of a row add up to it only if they divide it.
+Multiple parted_size(const OverlapQuery *overlap);
+// Writes a size that a condition makes a multiple as one, which the prover sees through far more easily.
+void write_as_multiple(OverlapQuery *overlap, const Term *size, const Term *factor);
+
+// conditions.c
+// Refutes the overlap under the query's conditions, adding to them as the failures suggest.
+bool refute_under_conditions(OverlapQuery *overlap, DisjointQuery query);

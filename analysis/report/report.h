@@ -1,0 +1,161 @@
+// report.h: what the analysis says about one file and all that it includes.
+// Memory: a report lives in the arena given to analysis_run and borrows only its SourceFiles. It is read-only.
+#pragma once
+#include "analysis/ir/op.h"
+#include "analysis/report/explanation.h"
+#include "analysis/targets/target.h"
+
+typedef enum { VERDICT_UNKNOWN, VERDICT_YES, VERDICT_CONDITIONAL, VERDICT_NO } Verdict;
+typedef enum { STRIDE_UNKNOWN, STRIDE_CONSTANT, STRIDE_SYMBOLIC, STRIDE_VARIES } StrideKind;
+typedef enum { LAUNCH_FROM_SOURCE, LAUNCH_FROM_OPTION, LAUNCH_ASSUMED } LaunchOrigin;
+typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef struct {
+  StrideKind kind;
+  int64_t bytes;    // if constant
+  const char *text; // if symbolic: "4*n"
+} Stride;
+
+// Sectors (global) or wavefronts (shared) per hardware request.
+typedef struct {
+  bool known;
+  double mean, ideal;
+  uint32_t requests;
+  double used_bytes; // the distinct bytes that a request to global memory wants
+  double per_block;  // an estimate of the requests that one block makes, over all its warps and trips
+} Cost;
+
+// One warp's request, for drawing.
+typedef struct {
+  uint64_t active;            // a bit per lane; 0 if there is no picture
+  uint32_t width;             // bytes for each lane, after any fusion
+  int64_t offsets[MAX_LANES]; // bytes from the object's start
+} WarpPicture;
+
+void picture_rebase(WarpPicture *picture, int64_t start);
+
+// Which of `count` warps or trips, from 0.
+typedef struct {
+  const char *name;
+  uint32_t chosen, count;
+} Selector;
+
+// The request that a probe picked.
+typedef struct {
+  VEC(Selector) selectors; // the warp, and then each loop, outermost first
+  WarpPicture picture;
+  double cost, ideal; // 0 if no lane runs it
+} RequestView;
+
+// Deep. NULL for NULL.
+const RequestView *request_view_copy(Arena *arena, const RequestView *view);
+
+typedef struct {
+  Span span;
+  Span declaration; // of the array or pointer that `base` names; may be nowhere
+  SpanList via;     // the calls that led here, outermost first
+  const char *text, *base;
+  Space space;
+  AccessKind kind;
+  uint32_t size;
+  Stride stride;
+  uint32_t alignment; // 0 if unknown
+  Verdict unique;
+  Cost cost;
+  bool gather;                // the address depends on data that each lane loaded
+  const char *formula;        // the element's index over ids, arguments and trips, or NULL
+  const Explanation *index;   // NULL unless it was asked for
+  const RequestView *request; // NULL unless a probe hits it
+  WarpPicture picture;
+  StringList assumes;
+  const char *unknown;    // why a fact is missing, or NULL
+  const char *suggestion; // a change that is not verified, with its predicted cost; or NULL
+} AccessReport;
+
+// The integer expression that a probe hits, for one caller.
+typedef struct {
+  Span span;
+  SpanList via;
+  const Explanation *explanation;
+} ValueReport;
+
+typedef struct {
+  const char *base;
+  Verdict unique;
+} BufferReport;
+
+typedef struct {
+  Span span;
+  const char *message;
+} Related;
+
+typedef struct {
+  uint32_t block[3], thread[3];
+} WitnessThread;
+
+typedef struct {
+  const char *name;
+  int64_t value;
+} NamedValue;
+
+typedef struct {
+  VEC(WitnessThread) threads;
+  const char *element; // "tile[33]", or NULL where no memory is involved
+  VEC(NamedValue) values;
+} Witness;
+
+typedef struct {
+  const char *id;
+  Severity severity;   // by default
+  const char *summary; // one sentence
+} RuleInfo;
+
+typedef struct {
+  const RuleInfo *rule;
+  Severity severity;
+  Span span;
+  const char *message;
+  VEC(Related) related;
+  const Witness *witness; // may be NULL
+} Finding;
+
+typedef VEC(Finding) FindingList;
+
+// One instance of a kernel under one launch.
+typedef struct {
+  const char *name, *instance;
+  Span span;        // of the name in the definition
+  Span launch_span; // nowhere if nothing launches it
+  LaunchOrigin launch;
+  const Target *target;
+  uint32_t block[3];
+  uint32_t grid[3];  // 0 along an axis that is not known
+  uint64_t identity; // equal for the same instance under the same launch, whichever file it was reached from
+  bool complete;
+  bool is_recalled;          // from the last run with this cache, without lowering it again
+  bool never_works;          // it only traps, being compiled out for this target, or its launch cannot be reached
+  bool has_skipped_launches; // other launches of the kernel are past the limit
+  Verdict race_free;
+  int64_t shared_bytes; // static shared memory per block
+  StringList assumes;
+  const char *unknown; // why it is incomplete or has no verdict, or NULL
+  VEC(BufferReport) buffers;
+  VEC(AccessReport) accesses;
+  VEC(ValueReport) values;
+  FindingList findings; // another instance may repeat them
+} KernelReport;
+
+typedef struct {
+  VEC(KernelReport) kernels;
+  FindingList findings;          // those that belong to no kernel
+  SpanList declined;             // the kernels without a launch here that `wants` turned down
+  VEC(const SourceFile *) files; // every file that was read
+} Report;
+
+// The rules in order; NULL past the last.
+const RuleInfo *rule_at(uint32_t index);
+const char *verdict_name(Verdict verdict);
+const char *severity_name(Severity severity);
+const char *launch_origin_name(LaunchOrigin origin);
+// "file.cu:12", for a message.
+const char *place_text(Arena *arena, Span span);
