@@ -82,7 +82,7 @@ bool path_matches(const char *pattern, const char *relative) {
   const char *slash = strchr(pattern, '/');
   if (!slash || !slash[1]) return part_matches(pattern, path_name(relative));
   pattern += *pattern == '/';
-  // Going back only to the latest `**` is enough, and keeps the match polynomial.
+  // Backtracking only to the latest `**` is enough, and keeps the match polynomial.
   const char *after_stars = NULL, *skipped_to = NULL;
   while (*relative) {
     if (string_starts_with(pattern, "**") && strcspn(pattern, "/") == 2) {

@@ -11,7 +11,7 @@ typedef struct {
   Plan *plan;
   const char *root;
   Settings settings;
-  SpanList leftovers; // if any, the only kernels wanted
+  SpanList unlaunched; // if any, the only kernels wanted
   Run *run;
 } Task;
 
@@ -27,11 +27,11 @@ typedef struct {
 static bool wants(void *context, Span definition, bool launched) {
   const Task *task = context;
   const Plan *plan = task->plan;
-  VEC_EACH (leftover, task->leftovers) {
-    if (span_compare(*leftover, definition) == 0) return !launched;
+  VEC_EACH (kernel, task->unlaunched) {
+    if (span_compare(*kernel, definition) == 0) return !launched;
   }
   const char *path = definition.file->path;
-  if (task->leftovers.count || !plan_concerns(plan, task->root, path)) return false;
+  if (task->unlaunched.count || !plan_concerns(plan, task->root, path)) return false;
   // Where a launch elsewhere is unlikely, a third round is saved; if one turns up, the merge drops this report.
   bool likely_alone = string_equal(path, task->root) || plan->sources.count <= 1;
   return launched || (likely_alone && plan_assumes_launch(plan, task->root, path));
@@ -110,7 +110,7 @@ static void perform_task(void *context, uint32_t index) {
   RunRequest run = {request->workspace, task->root, options_for(task), request->keep_accesses};
   run.options.shared_trees = request->caches->trees;
   run.options.shared_facts = check->facts;
-  uint64_t variant = task->leftovers.count > 0;
+  uint64_t variant = task->unlaunched.count > 0;
   if (request->document) {
     run.options.cache = document_cache_get(request->document, hash_string(variant, task->root));
     variant = hash_string(variant, request->named.items[0]);
@@ -132,7 +132,7 @@ static void perform_round(Check *check) {
   }
 }
 
-static void add_leftover_tasks(Check *check) {
+static void add_unlaunched_tasks(Check *check) {
   Plan *plan = &check->plan;
   Map covered = {0};
   VEC_EACH (run, plan->results->runs) {
@@ -146,20 +146,20 @@ static void add_leftover_tasks(Check *check) {
       if (map_get(&covered, span_hash(*span))) continue;
       if (!plan_concerns(plan, task.root, path) || !plan_assumes_launch(plan, task.root, path)) continue;
       map_put(plan->arena, &covered, span_hash(*span), check);
-      VEC_PUSH(plan->arena, task.leftovers, *span);
+      VEC_PUSH(plan->arena, task.unlaunched, *span);
     }
     task.run = NULL;
-    if (task.leftovers.count) VEC_PUSH(plan->arena, check->tasks, task);
+    if (task.unlaunched.count) VEC_PUSH(plan->arena, check->tasks, task);
   }
 }
 
 static void perform_rounds(Check *check) {
   perform_round(check);
-  for (StringList orphans; (orphans = plan_orphans(&check->plan, &check->read)).count;) {
-    add_tasks(check, orphans);
+  for (StringList headers; (headers = plan_unread_headers(&check->plan, &check->read)).count;) {
+    add_tasks(check, headers);
     perform_round(check);
   }
-  add_leftover_tasks(check);
+  add_unlaunched_tasks(check);
   perform_round(check);
   if (check->facts) shared_facts_destroy(check->facts);
 }

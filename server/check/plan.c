@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 // An editor cannot wait for every includer of a popular header.
-enum { MAX_DOCUMENT_SOURCES = 3, BEST_PROMISE = 3 };
+enum { MAX_DOCUMENT_SOURCES = 3, BEST_RELEVANCE = 3 };
 
 static unsigned traits_of(const Plan *plan, const char *path) {
   return workspace_outline(plan->request->workspace, path)->traits;
@@ -62,7 +62,7 @@ static void select_files(Plan *plan) {
   }
 }
 
-// A source that launches nothing and that another includes, as kernels.cu often is, is a header in all but name.
+// A source that launches nothing and that another includes, as kernels.cu often is, is treated as a header.
 static bool is_source(const Plan *plan, const char *path) {
   FileType type = file_type(path);
   if (type.role == ROLE_HEADER) return false;
@@ -86,18 +86,18 @@ static StringList sources_that_include(Plan *plan, StringList headers) {
   return sources;
 }
 
-static int promise(const Plan *plan, const char *source, const char *header) {
+static int relevance(const Plan *plan, const char *source, const char *header) {
   const char *name = path_name(header);
   bool same_stem = strncmp(path_name(source), name, strcspn(name, ".") + 1) == 0;
   return (traits_of(plan, source) & (plan->for_helpers ? TRAIT_KERNEL : TRAIT_LAUNCH) ? 2 : 0) + same_stem;
 }
 
 // `sources` come nearest first, which breaks ties.
-static StringList most_promising(Plan *plan, StringList sources, const char *header) {
+static StringList most_relevant(Plan *plan, StringList sources, const char *header) {
   StringList best = {0};
-  for (int wanted = BEST_PROMISE; wanted >= 0; wanted--) {
+  for (int wanted = BEST_RELEVANCE; wanted >= 0; wanted--) {
     VEC_EACH (source, sources) {
-      if (best.count < MAX_DOCUMENT_SOURCES && promise(plan, *source, header) == wanted)
+      if (best.count < MAX_DOCUMENT_SOURCES && relevance(plan, *source, header) == wanted)
         VEC_PUSH(plan->arena, best, *source);
     }
   }
@@ -149,7 +149,7 @@ void plan_make(Plan *plan) {
   parallel_for(plan->selected.count, plan->request->jobs, read_outline, plan);
   VEC_EACH (path, plan->selected) classify(plan, *path);
   StringList context = sources_that_include(plan, plan->headers);
-  if (plan->request->document && plan->headers.count) context = most_promising(plan, context, plan->headers.items[0]);
+  if (plan->request->document && plan->headers.count) context = most_relevant(plan, context, plan->headers.items[0]);
   string_list_extend(plan->arena, &plan->sources, context);
   string_list_sort(&plan->sources);
   if (plan->request->shard.count) {
@@ -158,7 +158,7 @@ void plan_make(Plan *plan) {
   }
 }
 
-StringList plan_orphans(Plan *plan, const Map *read) {
+StringList plan_unread_headers(Plan *plan, const Map *read) {
   StringList unread = {0}, outermost = {0};
   Map is_unread = {0};
   VEC_EACH (header, plan->headers) {

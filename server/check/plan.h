@@ -19,7 +19,7 @@ typedef struct {
 
 void plan_make(Plan *plan);
 // The waiting headers that are not in `read`, but for those that another of them includes.
-StringList plan_orphans(Plan *plan, const Map *read);
+StringList plan_unread_headers(Plan *plan, const Map *read);
 // Notes that a file was not analysed because it could not be read.
 void plan_refuse(Plan *plan, const Snapshot *snapshot);
 

@@ -18,4 +18,4 @@ typedef struct {
 } SharedArray;
 
 // The array of this access. Returns why its layout must stay as it is, or NULL.
-const char *array_find(const Bench *bench, const AccessReport *access, SharedArray *array);
+const char *array_find(const Original *base, const AccessReport *access, SharedArray *array);

@@ -34,14 +34,14 @@ static const Token *find_body(TokenList tokens, const KernelReport *kernel) {
 static const char *line_end_of(const SourceFile *file) { return strstr(file->text, "\r\n") ? "\r\n" : "\n"; }
 
 // The comment goes above the line that names the kernel, and is indented like it.
-static EditList comment_edits(const Bench *bench, Span name, const char *condition) {
-  uint32_t at = bench->file->line_starts.items[span_start(name).line - 1];
-  const char *indent = bench->file->text + at, *marker = bench_language(bench)->comment_marker;
+static EditList comment_edits(const Original *base, Span name, const char *condition) {
+  uint32_t at = base->file->line_starts.items[span_start(name).line - 1];
+  const char *indent = base->file->text + at, *marker = original_language(base)->comment_marker;
   EditList edits = {0};
-  VEC_PUSH(bench->arena, edits,
+  VEC_PUSH(base->arena, edits,
            (Edit){at, at,
-                  arena_printf(bench->arena, "%.*s%s lanewise: assume %s%s", (int)strspn(indent, " \t"), indent, marker,
-                               condition, line_end_of(bench->file))});
+                  arena_printf(base->arena, "%.*s%s lanewise: assume %s%s", (int)strspn(indent, " \t"), indent, marker,
+                               condition, line_end_of(base->file))});
   return edits;
 }
 
@@ -64,15 +64,15 @@ static EditList assertion_edits(Arena *arena, const Token *body, const char *con
   return edits;
 }
 
-static const char *verify(const Bench *bench, EditList edits, const Finding *note) {
+static const char *verify(const Original *base, EditList edits, const Finding *note) {
   Trial trial;
 
-  if (!trial_open(&trial, bench, edits, true)) return trial_cancelled;
+  if (!trial_open(&trial, base, edits, true)) return trial_cancelled;
   uint32_t moved = note->span.begin;
-  if (span_is_in(note->span, bench->file->path)) moved = edits_shift(edits, moved);
+  if (span_is_in(note->span, base->file->path)) moved = edits_shift(edits, moved);
   const char *refusal = results_have_finding(trial.after, note->rule->id, note->span.file, moved)
                             ? "the note would stay"
-                            : trial_harm(bench, &trial);
+                            : trial_harm(base, &trial);
   trial_close(&trial);
   return refusal;
 }
@@ -80,14 +80,14 @@ static const char *verify(const Bench *bench, EditList edits, const Finding *not
 Fix fix_assertion(Arena *arena, const CheckRequest *request, const Results *results, const Issue *issue) {
   Fix fix = {.subject = issue->kernel->span, .refusal = "the condition cannot be stated in this kernel"};
   const char *condition = condition_of(arena, &issue->finding);
-  Bench bench;
-  if (!assumption_is_expression(condition) || !bench_open(&bench, arena, request, results, fix.subject.file))
+  Original base;
+  if (!assumption_is_expression(condition) || !original_open(&base, arena, request, results, fix.subject.file))
     return fix;
   const Token *body =
-      bench_language(&bench)->has_assert ? find_body(tokens_read(arena, fix.subject.file), issue->kernel) : NULL;
-  fix.edits = body ? assertion_edits(arena, body, condition) : comment_edits(&bench, fix.subject, condition);
-  fix.refusal = verify(&bench, fix.edits, &issue->finding);
-  bench_close(&bench);
+      original_language(&base)->has_assert ? find_body(tokens_read(arena, fix.subject.file), issue->kernel) : NULL;
+  fix.edits = body ? assertion_edits(arena, body, condition) : comment_edits(&base, fix.subject, condition);
+  fix.refusal = verify(&base, fix.edits, &issue->finding);
+  original_close(&base);
   if (!fix.refusal)
     fix.title = arena_printf(arena, "%s %s in %s", body ? "Assert" : "Assume", condition, issue->kernel->name);
   return fix;

@@ -11,7 +11,7 @@ enum { BANKS = 32, DEAR_SHARE = 4 };
 static const char conflict_rule[] = "bank-conflict";
 
 typedef struct {
-  const Bench *bench;
+  const Original *base;
   SharedArray array;
 } Search;
 
@@ -63,8 +63,8 @@ static const char *weigh(const Search *search, const Trial *trial, Candidate *ca
 static Candidate try_layout(const Search *search, const char *action, EditList edits, bool proves) {
   Candidate candidate = {.action = action, .edits = edits, .refusal = trial_cancelled};
   Trial trial;
-  if (!trial_open(&trial, search->bench, edits, proves)) return candidate;
-  candidate.refusal = trial_harm(search->bench, &trial);
+  if (!trial_open(&trial, search->base, edits, proves)) return candidate;
+  candidate.refusal = trial_harm(search->base, &trial);
   if (!candidate.refusal) candidate.refusal = weigh(search, &trial, &candidate);
   candidate.added_bytes = trial_added_bytes(&trial);
   trial_close(&trial);
@@ -78,7 +78,7 @@ static Candidate confirm(const Search *search, Candidate candidate) {
 // The least padding that clears the conflicts, or else the least of those that cost least.
 static Candidate find_padding(const Search *search) {
   static const uint32_t paddings[] = {1, 2, 3, 4, 5, 6, 7, 8, 16};
-  Arena *arena = search->bench->arena;
+  Arena *arena = search->base->arena;
   if (search->array.declarator.subscripts.count < 2) return (Candidate){.refusal = "it has no rows"};
   Candidate best = {0};
   for (size_t i = 0; i < COUNT_OF(paddings) && (best.refusal || !best.clears); i++) {
@@ -94,7 +94,7 @@ static Candidate find_padding(const Search *search) {
 static uint32_t extent_factor(const Search *search) {
   uint32_t factor = BANKS;
   for (Trial trial; factor > 1; factor /= 2) {
-    if (!trial_open(&trial, search->bench, layout_with_remainder(search->bench->arena, &search->array, factor), false))
+    if (!trial_open(&trial, search->base, layout_with_remainder(search->base->arena, &search->array, factor), false))
       return 1;
     bool divides = trial_added_bytes(&trial) == 0;
     trial_close(&trial);
@@ -104,23 +104,23 @@ static uint32_t extent_factor(const Search *search) {
 }
 
 static const char *swizzle_refusal(const Search *search) {
-  const Bench *bench = search->bench;
+  const Original *base = search->base;
   VEC_EACH (use, search->array.uses) {
     VEC_EACH (subscript, use->subscripts) {
       if (!tokens_are_pure(*subscript, search->array.macros))
-        return arena_printf(bench->arena, "a subscript on line %u may load or have a side effect",
+        return arena_printf(base->arena, "a subscript on line %u may load or have a side effect",
                             span_start(use->name->span).line);
     }
   }
-  if (bench_language(bench)->arrays == ARRAYS_IN_TYPE && search->array.declarator.subscripts.count > 1)
+  if (original_language(base)->arrays == ARRAYS_IN_TYPE && search->array.declarator.subscripts.count > 1)
     return "its row and column may be of different types";
-  return bench_language(bench)->has_assert || layout_has_plain_extent(&search->array)
+  return original_language(base)->has_assert || layout_has_plain_extent(&search->array)
              ? NULL
              : "its last extent may differ in another build";
 }
 
 static Candidate find_swizzle(const Search *search) {
-  Arena *arena = search->bench->arena;
+  Arena *arena = search->base->arena;
   const char *refusal = swizzle_refusal(search);
   uint32_t factor = refusal ? 1 : extent_factor(search);
   if (factor == 1) return (Candidate){.refusal = refusal ? refusal : "its last extent is odd"};
@@ -150,15 +150,15 @@ static bool overruns_at(const Results *results, Span use) {
 
 // Code such as tile[0][i] for every i relies on the rows lying end to end.
 static const char *find_row_overrun(const Search *search) {
-  const Bench *bench = search->bench;
+  const Original *base = search->base;
   Trial trial;
-  if (!trial_open(&trial, bench, layout_with_one_row(bench->arena, &search->array), true)) return trial_cancelled;
+  if (!trial_open(&trial, base, layout_with_one_row(base->arena, &search->array), true)) return trial_cancelled;
   const char *refusal = NULL;
   VEC_EACH (use, search->array.uses) {
     uint32_t moved = edits_shift(trial.edits, use->name->span.begin);
-    if (!refusal && overruns_at(trial.after, (Span){bench->file, moved, moved}))
-      refusal = arena_printf(bench->arena, "a subscript on line %u may run past its extent",
-                             span_start(use->name->span).line);
+    if (!refusal && overruns_at(trial.after, (Span){base->file, moved, moved}))
+      refusal =
+          arena_printf(base->arena, "a subscript on line %u may run past its extent", span_start(use->name->span).line);
   }
   trial_close(&trial);
   return refusal;
@@ -172,7 +172,7 @@ static Candidate choose(const Search *search, const KernelReport *kernel) {
   Candidate swizzle = find_swizzle(search);
   if (!swizzle.refusal) return swizzle;
   if (padding.refusal)
-    padding.refusal = arena_printf(search->bench->arena, "no padding, since %s; no swizzle, since %s", padding.refusal,
+    padding.refusal = arena_printf(search->base->arena, "no padding, since %s; no swizzle, since %s", padding.refusal,
                                    swizzle.refusal);
   return padding;
 }
@@ -183,12 +183,12 @@ bool issue_wants_layout(const Issue *issue) {
 
 Fix fix_layout(Arena *arena, const CheckRequest *request, const Results *results, const Issue *issue) {
   Fix fix = {.subject = issue->access->declaration, .refusal = trial_cancelled};
-  Bench bench;
-  if (!bench_open(&bench, arena, request, results, fix.subject.file)) return fix;
-  Search search = {.bench = &bench};
-  const char *refusal = array_find(&bench, issue->access, &search.array);
+  Original base;
+  if (!original_open(&base, arena, request, results, fix.subject.file)) return fix;
+  Search search = {.base = &base};
+  const char *refusal = array_find(&base, issue->access, &search.array);
   Candidate chosen = refusal ? (Candidate){.refusal = refusal} : choose(&search, issue->kernel);
-  bench_close(&bench);
+  original_close(&base);
   fix.refusal = chosen.refusal;
   if (fix.refusal) return fix;
   fix.edits = chosen.edits;

@@ -16,40 +16,40 @@ static StringList readers_of(Arena *arena, const Results *results, const char *p
   return readers;
 }
 
-bool bench_open(Bench *bench, Arena *arena, const CheckRequest *request, const Results *results,
-                const SourceFile *file) {
-  *bench = (Bench){.arena = arena, .file = file, .request = *request};
-  if (!request->document) bench->request.named = readers_of(arena, results, file->path);
-  bench->request.found = (StringList){0};
-  bench->request.shard = (Shard){0};
-  bench->request.keep_accesses = true;
-  bench->request.progress = NULL;
-  bench->request.skip_proofs = true;
-  bench->fast = check_run(&bench->request);
-  bench->request.skip_proofs = false;
-  bench->proved = bench->fast ? check_run(&bench->request) : NULL;
-  if (!bench->proved) bench_close(bench);
-  return bench->proved;
+bool original_open(Original *base, Arena *arena, const CheckRequest *request, const Results *results,
+                   const SourceFile *file) {
+  *base = (Original){.arena = arena, .file = file, .request = *request};
+  if (!request->document) base->request.named = readers_of(arena, results, file->path);
+  base->request.found = (StringList){0};
+  base->request.shard = (Shard){0};
+  base->request.keep_accesses = true;
+  base->request.progress = NULL;
+  base->request.skip_proofs = true;
+  base->fast = check_run(&base->request);
+  base->request.skip_proofs = false;
+  base->proved = base->fast ? check_run(&base->request) : NULL;
+  if (!base->proved) original_close(base);
+  return base->proved;
 }
 
-void bench_close(Bench *bench) {
-  results_destroy(bench->fast);
-  results_destroy(bench->proved);
+void original_close(Original *base) {
+  results_destroy(base->fast);
+  results_destroy(base->proved);
 }
 
-const Language *bench_language(const Bench *bench) {
-  const Settings *settings = bench->request.settings;
-  return settings->language ? settings->language : workspace_language(bench->request.workspace, bench->file->path);
+const Language *original_language(const Original *base) {
+  const Settings *settings = base->request.settings;
+  return settings->language ? settings->language : workspace_language(base->request.workspace, base->file->path);
 }
 
-bool trial_open(Trial *trial, const Bench *bench, EditList edits, bool proves) {
+bool trial_open(Trial *trial, const Original *base, EditList edits, bool proves) {
   Arena *scratch = arena_create();
-  Text text = edits_apply(scratch, bench->file, edits);
-  CheckRequest request = bench->request;
-  request.workspace = workspace_with_text(request.workspace, bench->file->path, text.bytes, text.length);
+  Text text = edits_apply(scratch, base->file, edits);
+  CheckRequest request = base->request;
+  request.workspace = workspace_with_text(request.workspace, base->file->path, text.bytes, text.length);
   request.skip_proofs = !proves;
   arena_destroy(scratch);
-  *trial = (Trial){edits, proves, request.workspace, proves ? bench->proved : bench->fast, check_run(&request)};
+  *trial = (Trial){edits, proves, request.workspace, proves ? base->proved : base->fast, check_run(&request)};
   if (!trial->after) trial_close(trial);
   return trial->after;
 }
@@ -79,10 +79,10 @@ int64_t trial_added_bytes(const Trial *trial) {
   return most;
 }
 
-static bool was_there(const Bench *bench, const Trial *trial, const KernelReport *before, const Finding *finding) {
+static bool was_there(const Original *base, const Trial *trial, const KernelReport *before, const Finding *finding) {
   VEC_EACH (old, before->findings) {
     Span moved = old->span;
-    if (span_is_in(moved, bench->file->path)) moved.begin = edits_shift(trial->edits, moved.begin);
+    if (span_is_in(moved, base->file->path)) moved.begin = edits_shift(trial->edits, moved.begin);
     if (old->rule == finding->rule && old->severity >= finding->severity && moved.begin == finding->span.begin)
       return true;
   }
@@ -103,26 +103,26 @@ static bool loses_a_proof(const KernelReport *before, const KernelReport *after)
   return is_worse(before->race_free, after->race_free);
 }
 
-static const char *kernel_harm(const Bench *bench, const Trial *trial, const KernelReport *before,
+static const char *kernel_harm(const Original *base, const Trial *trial, const KernelReport *before,
                                const KernelReport *after) {
-  Arena *arena = bench->arena;
-  int limit = (int)bench_language(bench)->static_shared_kib;
+  Arena *arena = base->arena;
+  int limit = (int)original_language(base)->static_shared_kib;
   if (after->shared_bytes > before->shared_bytes && after->shared_bytes > (int64_t)limit << 10)
     return arena_printf(arena, "it would take %s past %d KiB of shared memory", after->name, limit);
   if (before->complete && !after->complete)
     return arena_printf(arena, "it would leave %s partly analysed", after->name);
   VEC_EACH (finding, after->findings) {
-    if (!was_there(bench, trial, before, finding))
+    if (!was_there(base, trial, before, finding))
       return arena_printf(arena, "it would give %s a new %s finding", after->name, finding->rule->id);
   }
   return trial->proved && loses_a_proof(before, after) ? arena_printf(arena, "it would cost %s a proof", after->name)
                                                        : NULL;
 }
 
-const char *trial_harm(const Bench *bench, const Trial *trial) {
+const char *trial_harm(const Original *base, const Trial *trial) {
   if (trial->after->kernels.count != trial->before->kernels.count) return "it would change which kernels are found";
   for (uint32_t i = 0; i < trial->after->kernels.count; i++) {
-    const char *harm = kernel_harm(bench, trial, trial->before->kernels.items[i], trial->after->kernels.items[i]);
+    const char *harm = kernel_harm(base, trial, trial->before->kernels.items[i], trial->after->kernels.items[i]);
     if (harm) return harm;
   }
   return NULL;

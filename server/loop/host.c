@@ -35,7 +35,7 @@ static void work(void *context) {
 
 static void start_waiting_jobs(Host *host);
 
-// Results that last are scattered among the freed memory of many threads, which the allocator would keep for good.
+// Once idle, return freed memory to the system: long-lived results fragment the heap, so malloc never would.
 static void on_rest(uv_timer_t *timer) {
   (void)timer;
   malloc_trim(0);

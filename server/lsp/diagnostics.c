@@ -53,8 +53,8 @@ static uint64_t hash_json(const cJSON *tree) {
   return hash;
 }
 
-// The list, which the editor is from now on taken to have; *changed says whether it had another.
-static cJSON *hand_over(Document *document, bool *changed) {
+// Builds the list and records it as the one that the editor has; *changed says whether it differs from the last.
+static cJSON *take_diagnostics(Document *document, bool *changed) {
   Arena *arena = arena_create();
   cJSON *list = cJSON_CreateArray();
   document->shows_witness = false;
@@ -92,7 +92,7 @@ void diagnostics_update(Document *document) {
   const Capabilities *client = &document->session->client;
   if (!diagnostics_are_ready(document)) return;
   bool changed = false;
-  cJSON *list = hand_over(document, &changed);
+  cJSON *list = take_diagnostics(document, &changed);
   if (changed && !client->pulls_diagnostics) {
     publish(document, list);
     return;
@@ -111,7 +111,7 @@ cJSON *on_diagnostics(Call *call) {
   bool changed = false;
   cJSON *report = cJSON_CreateObject();
   json_set_string(report, "kind", "full");
-  json_set(report, "items", call->document ? hand_over(call->document, &changed) : cJSON_CreateArray());
+  json_set(report, "items", call->document ? take_diagnostics(call->document, &changed) : cJSON_CreateArray());
   if (call->document) call->document->pulled_revision = call->document->revision;
   return report;
 }
@@ -154,13 +154,13 @@ static bool touches(Span place, Span range) {
 
 static void add_fixes(const Call *call, cJSON *actions, Span range) {
   Map offered = {0};
-  VEC_EACH (offer, call->document->findings.offers) {
-    const Fix *fix = &offer->fix;
-    Span place = place_in(call->document, offer->issue);
+  VEC_EACH (quick_fix, call->document->findings.quick_fixes) {
+    const Fix *fix = &quick_fix->fix;
+    Span place = place_in(call->document, quick_fix->issue);
     uint64_t key = hash_string(span_hash(fix->subject), fix->title);
     if (!touches(place, range) || map_get(&offered, key)) continue;
-    map_put(call->arena, &offered, key, offer);
-    cJSON *edits = add_action(call, actions, fix->title, &offer->issue->finding, place);
+    map_put(call->arena, &offered, key, quick_fix);
+    cJSON *edits = add_action(call, actions, fix->title, &quick_fix->issue->finding, place);
     VEC_EACH (edit, fix->edits) {
       cJSON *item = json_push_object(edits);
       json_set(item, "range",

@@ -60,8 +60,8 @@ void add_origin(Hover *hover, const KernelReport *kernel, SpanList via) {
 }
 
 void add_explanation(Hover *hover, const Explanation *explanation) {
-  RemarkList remarks = describe_explanation(hover->arena, explanation);
-  VEC_EACH (remark, remarks) add_labelled(hover, arena_printf(hover->arena, "%s: ", remark->label), remark->text);
+  DetailList details = describe_explanation(hover->arena, explanation);
+  VEC_EACH (detail, details) add_labelled(hover, arena_printf(hover->arena, "%s: ", detail->label), detail->text);
 }
 
 void add_context(Hover *hover, const Site *site) {

@@ -6,27 +6,27 @@
 #include "server/lsp/document.h"
 #include "server/lsp/pass.h"
 
-static void release_parked(Parked **link) {
-  Parked *parked = *link;
-  *link = parked->next;
-  cJSON_Delete(parked->message);
-  free(parked);
+static void release_pending(PendingRequest **link) {
+  PendingRequest *pending = *link;
+  *link = pending->next;
+  cJSON_Delete(pending->message);
+  free(pending);
 }
 
-static Parked **find_parked(Session *session, const cJSON *id) {
-  Parked **link = &session->parked;
+static PendingRequest **find_pending(Session *session, const cJSON *id) {
+  PendingRequest **link = &session->pending;
   while (*link && !cJSON_Compare(json_at((*link)->message, "id"), id, true)) link = &(*link)->next;
   return *link ? link : NULL;
 }
 
 void session_forget_request(Session *session, const cJSON *id) {
-  Parked **link = find_parked(session, id);
-  if (link) release_parked(link);
+  PendingRequest **link = find_pending(session, id);
+  if (link) release_pending(link);
 }
 
 static cJSON *on_cancel(Call *call) {
   const cJSON *id = json_at(call->parameters, "id");
-  if (find_parked(call->session, id)) rpc_fail(call->session, id, RPC_CANCELLED, "the request was cancelled");
+  if (find_pending(call->session, id)) rpc_fail(call->session, id, RPC_CANCELLED, "the request was cancelled");
   session_forget_request(call->session, id);
   return NULL;
 }
@@ -46,7 +46,7 @@ static const Method methods[] = {
     {"textDocument/diagnostic", on_diagnostics, true, NEEDS_DIAGNOSTICS},
     {"textDocument/hover", on_hover, true, NEEDS_POSITION},
     {"textDocument/documentHighlight", on_highlight, true, NEEDS_POSITION},
-    {"textDocument/codeAction", on_code_action, true, NEEDS_OFFERS},
+    {"textDocument/codeAction", on_code_action, true, NEEDS_QUICK_FIXES},
     {"textDocument/inlayHint", on_inlay_hints, true, NEEDS_FACTS},
     {"textDocument/codeLens", on_code_lens, true, NEEDS_FACTS},
     {"textDocument/documentSymbol", on_symbols, true, NEEDS_FACTS},
@@ -62,7 +62,7 @@ static const Method *find_method(const char *name, bool is_request) {
 
 static bool is_ready(const Method *method, const Document *document) {
   if (!document || method->need <= NEEDS_DOCUMENT) return true;
-  if (method->need == NEEDS_OFFERS) return document_has_offers(document);
+  if (method->need == NEEDS_QUICK_FIXES) return document_has_quick_fixes(document);
   return method->need == NEEDS_DIAGNOSTICS ? diagnostics_are_ready(document) : document_has_facts(document);
 }
 
@@ -140,36 +140,36 @@ void methods_dispatch(Session *session, cJSON *message) {
   const Method *method = route(session, message);
   Document *document = method ? document_find(session, json_string_at(message, "params.textDocument.uri")) : NULL;
   if (method && !answer(session, method, message, document)) {
-    Parked **last = &session->parked;
+    PendingRequest **last = &session->pending;
     while (*last) last = &(*last)->next;
-    *last = checked_calloc(sizeof(Parked));
-    **last = (Parked){message, method, document, NULL};
-    if (method->need == NEEDS_OFFERS) pass_find_offers(document);
+    *last = checked_calloc(sizeof(PendingRequest));
+    **last = (PendingRequest){message, method, document, NULL};
+    if (method->need == NEEDS_QUICK_FIXES) pass_find_quick_fixes(document);
     return;
   }
   cJSON_Delete(message);
 }
 
 void methods_resume(Session *session) {
-  for (Parked **link = &session->parked; *link;) {
-    Parked *parked = *link;
-    if (answer(session, parked->method, parked->message, parked->document))
-      release_parked(link);
+  for (PendingRequest **link = &session->pending; *link;) {
+    PendingRequest *pending = *link;
+    if (answer(session, pending->method, pending->message, pending->document))
+      release_pending(link);
     else
-      link = &parked->next;
+      link = &pending->next;
   }
 }
 
 void methods_abandon(Session *session, const Document *document, RpcError reason) {
   bool edited = reason == RPC_CONTENT_MODIFIED;
-  for (Parked **link = &session->parked; *link;) {
-    Parked *parked = *link;
-    if ((document && parked->document != document) || (edited && parked->method->need == NEEDS_DIAGNOSTICS)) {
-      link = &parked->next;
+  for (PendingRequest **link = &session->pending; *link;) {
+    PendingRequest *pending = *link;
+    if ((document && pending->document != document) || (edited && pending->method->need == NEEDS_DIAGNOSTICS)) {
+      link = &pending->next;
     } else {
-      rpc_fail(session, json_at(parked->message, "id"), reason,
+      rpc_fail(session, json_at(pending->message, "id"), reason,
                edited ? "the document has changed" : "the document was closed");
-      release_parked(link);
+      release_pending(link);
     }
   }
 }

@@ -15,7 +15,7 @@ typedef struct {
 // Returns the result, or NULL for null.
 typedef cJSON *Handler(Call *call);
 
-typedef enum { NEEDS_NOTHING, NEEDS_DOCUMENT, NEEDS_FACTS, NEEDS_POSITION, NEEDS_DIAGNOSTICS, NEEDS_OFFERS } Need;
+typedef enum { NEEDS_NOTHING, NEEDS_DOCUMENT, NEEDS_FACTS, NEEDS_POSITION, NEEDS_DIAGNOSTICS, NEEDS_QUICK_FIXES } Need;
 
 typedef struct Method {
   const char *name;
@@ -38,7 +38,7 @@ bool call_range(Call *call, Span *range);
 
 // Takes a parsed message.
 void methods_dispatch(Session *session, cJSON *message);
-// Answers the parked requests that can now be answered.
+// Answers the pending requests that can now be answered.
 void methods_resume(Session *session);
 // Fails those about the document, or all for NULL. After an edit, a request for diagnostics goes on waiting.
 void methods_abandon(Session *session, const Document *document, RpcError reason);

@@ -102,8 +102,8 @@ static void copy_settings(Pass *pass, const Document *document) {
 static void run_pass(Job *job) {
   Pass *pass = (Pass *)job;
   pass->findings.results = check_run(&pass->request);
-  if (pass->findings.results && pass->findings.has_offers)
-    pass->findings.offers = offers_find(&pass->request, pass->findings.results);
+  if (pass->findings.results && pass->findings.has_quick_fixes)
+    pass->findings.quick_fixes = quick_fixes_find(&pass->request, pass->findings.results);
 }
 
 static void on_pass_done(Job *job);
@@ -137,7 +137,7 @@ static Pass *pass_create(Document *document, bool proves, DocumentCache *cache) 
 
 static void start_pass(Document *document, bool proves) {
   Pass *pass = pass_create(document, proves, document->cache);
-  pass->findings.has_offers = proves && document->findings.proved && !document->outdated;
+  pass->findings.has_quick_fixes = proves && document->findings.proved && !document->outdated;
   document->cache = NULL;
   document->outdated = false;
   document->pass = pass;
@@ -173,16 +173,16 @@ static void accept_answer(Pass *pass) {
   methods_resume(pass->document->session);
 }
 
-bool document_has_offers(const Document *document) {
+bool document_has_quick_fixes(const Document *document) {
   return document_has_facts(document) &&
-         (document->findings.has_offers || !results_may_have_offers(document->findings.results));
+         (document->findings.has_quick_fixes || !results_may_have_quick_fixes(document->findings.results));
 }
 
-// Where the text is as it was, the old facts serve until the new ones come with their proofs.
+// If the text has not changed, the fast pass is skipped: the old facts are shown until the proofs are done.
 static void start_what_is_due(Document *document) {
   if (document->pass || document->session->dormant) return;
-  document->wants_offers &= !document_has_offers(document);
-  if (document->outdated || !document->findings.proved || document->wants_offers)
+  document->wants_quick_fixes &= !document_has_quick_fixes(document);
+  if (document->outdated || !document->findings.proved || document->wants_quick_fixes)
     start_pass(document, document_has_facts(document));
 }
 
@@ -205,7 +205,7 @@ static void accept_findings(Pass *pass) {
   methods_resume(session);
   if (has_gpu_code) complain_of_configuration(session, results->config_errors);
   VEC_EACH (path, results->files) watcher_add_folder(session->watcher, path_parent(pass->arena, *path));
-  if (has_gpu_code && document->findings.proved && !document->findings.has_offers) annotations_refresh(session);
+  if (has_gpu_code && document->findings.proved && !document->findings.has_quick_fixes) annotations_refresh(session);
 }
 
 static void on_pass_done(Job *job) {
@@ -234,8 +234,8 @@ void pass_redo(Document *document) {
   start_what_is_due(document);
 }
 
-void pass_find_offers(Document *document) {
-  document->wants_offers = true;
+void pass_find_quick_fixes(Document *document) {
+  document->wants_quick_fixes = true;
   start_what_is_due(document);
 }
 
@@ -266,7 +266,7 @@ static void on_settled(uv_timer_t *timer) {
 }
 
 static bool may_depend_on(const Document *document, const char *path) {
-  // What a running pass reads is not known until it ends.
+  // The files that a running pass reads are not known until it ends.
   if (document->pass) return true;
   const Results *results = document->findings.results;
   for (uint32_t i = 0; results && i < results->files.count; i++) {

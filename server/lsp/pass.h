@@ -6,10 +6,10 @@
 // Something that decides the document's findings has changed.
 void pass_redo(Document *document);
 // Whether its fixes are known, or it can have none.
-bool document_has_offers(const Document *document);
+bool document_has_quick_fixes(const Document *document);
 // Adds a pass that looks for them, after the proofs.
-void pass_find_offers(Document *document);
-// The results that hold the probe's answer. NULL if they are yet to come: parked requests are then resumed once they
+void pass_find_quick_fixes(Document *document);
+// The results that hold the probe's answer. NULL if they are yet to come: pending requests are then resumed once they
 // have.
 const Results *pass_probe(Document *document, const Probe *probe);
 // The document is going away.

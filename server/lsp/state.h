@@ -1,8 +1,8 @@
 // state.h: what a session knows. Private to lsp/, and touched only on the loop.
 #pragma once
 #include "server/loop/watcher.h"
-#include "server/lsp/offers.h"
 #include "server/lsp/position.h"
+#include "server/lsp/quick_fixes.h"
 #include "server/lsp/session.h"
 
 typedef enum { HINTS_NOTABLE, HINTS_ALL, HINTS_OFF } HintLevel;
@@ -27,11 +27,11 @@ typedef struct {
 typedef struct {
   Workspace *workspace;
   Results *results;
-  uint64_t revision; // of the text that it saw
-  bool proved;       // false after the fast pass
-  bool superseded;   // something has changed since, and another pass is coming
-  bool has_offers;   // they were looked for
-  OfferList offers;
+  uint64_t revision;    // of the text that it saw
+  bool proved;          // false after the fast pass
+  bool superseded;      // something has changed since, and another pass is coming
+  bool has_quick_fixes; // they were looked for
+  QuickFixList quick_fixes;
 } Findings;
 
 // The answer to the latest probe of a document. One at a time is put, beside its pass.
@@ -63,7 +63,7 @@ typedef struct Document {
   Findings findings;
   bool outdated; // the text, or something that it depends on, changed since the last pass began
   bool neighbour_changed;
-  bool wants_offers; // a request is waiting for them
+  bool wants_quick_fixes; // a request is waiting for them
   ProbeState probing;
   struct Pass *pass;    // the one that is running
   DocumentCache *cache; // NULL while a pass has it
@@ -74,12 +74,12 @@ typedef struct Document {
 } Document;
 
 // A request that waits for its document's analysis.
-typedef struct Parked {
+typedef struct PendingRequest {
   cJSON *message;
   const struct Method *method;
   Document *document;
-  struct Parked *next;
-} Parked;
+  struct PendingRequest *next;
+} PendingRequest;
 
 typedef struct {
   const char *folder;
@@ -101,7 +101,7 @@ struct Session {
   StringList folders;
   VEC(ProjectIndex) projects;
   Document *documents;
-  Parked *parked;
+  PendingRequest *pending;
 
   Watcher *watcher;
   uv_timer_t *settle_timer, *client_timer;

@@ -96,21 +96,21 @@ const char *describe_briefly(Arena *arena, const Explanation *explanation) {
                       describe_values(arena, &explanation->profile));
 }
 
-RemarkList describe_explanation(Arena *arena, const Explanation *explanation) {
-  RemarkList remarks = {0};
-  VEC_PUSH(arena, remarks, (Remark){explanation->unit ? "index" : "value", describe_formula(arena, explanation)});
+DetailList describe_explanation(Arena *arena, const Explanation *explanation) {
+  DetailList details = {0};
+  VEC_PUSH(arena, details, (Detail){explanation->unit ? "index" : "value", describe_formula(arena, explanation)});
   // An access has a stride in bytes beside these.
   if (explanation->steps.count || !explanation->unit)
-    VEC_PUSH(arena, remarks, (Remark){explanation->unit ? "steps" : "stride", describe_steps(arena, explanation)});
-  VEC_PUSH(arena, remarks, (Remark){"range", describe_values(arena, &explanation->profile)});
-  VEC_EACH (idiom, explanation->idioms) VEC_PUSH(arena, remarks, (Remark){idiom_kind_name(idiom->kind), idiom->text});
+    VEC_PUSH(arena, details, (Detail){explanation->unit ? "steps" : "stride", describe_steps(arena, explanation)});
+  VEC_PUSH(arena, details, (Detail){"range", describe_values(arena, &explanation->profile)});
+  VEC_EACH (idiom, explanation->idioms) VEC_PUSH(arena, details, (Detail){idiom_kind_name(idiom->kind), idiom->text});
   Text conditions = {.arena = arena};
   VEC_EACH (guard, explanation->guards) {
     text_printf(&conditions, "%s`%s`", conditions.length ? ", " : "", guard->condition);
     if (guard < &VEC_LAST(explanation->guards) && guard[1].need == guard->need) continue;
-    VEC_PUSH(arena, remarks,
-             (Remark){"guard", arena_printf(arena, "%s: %s", conditions.bytes, describe_need(guard->need))});
+    VEC_PUSH(arena, details,
+             (Detail){"guard", arena_printf(arena, "%s: %s", conditions.bytes, describe_need(guard->need))});
     conditions = (Text){.arena = arena};
   }
-  return remarks;
+  return details;
 }

@@ -4,12 +4,12 @@
 
 typedef struct {
   const char *label, *text;
-} Remark;
+} Detail;
 
-typedef VEC(Remark) RemarkList;
+typedef VEC(Detail) DetailList;
 
 // The formula and its variables, the steps, the values, then any idioms and guards.
-RemarkList describe_explanation(Arena *arena, const Explanation *explanation);
+DetailList describe_explanation(Arena *arena, const Explanation *explanation);
 // Its steps and its values, on one line.
 const char *describe_briefly(Arena *arena, const Explanation *explanation);
 // "stride +1 along threadIdx.x · within `0` to `n - 1` · may differ between lanes"

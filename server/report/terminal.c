@@ -80,7 +80,7 @@ static void print_headline(const Printer *printer, const Finding *finding) {
   end_line(printer);
 }
 
-static void print_remark(const Printer *printer, int gutter, const char *label, const char *text) {
+static void print_detail(const Printer *printer, int gutter, const char *label, const char *text) {
   say(printer, blue, "%*s = ", gutter, "");
   say(printer, plain, "%s: %s", label, text);
   end_line(printer);
@@ -94,9 +94,9 @@ static void print_finding(const Printer *printer, const Finding *finding) {
     print_underline(printer, finding->span, gutter, severity_styles[finding->severity], '^');
     end_line(printer);
   }
-  if (finding->witness) print_remark(printer, gutter, "witness", describe_witness(printer->arena, finding->witness));
+  if (finding->witness) print_detail(printer, gutter, "witness", describe_witness(printer->arena, finding->witness));
   VEC_EACH (related, finding->related) {
-    print_remark(printer, gutter, describe_place(printer->arena, related->span, printer->folder), related->message);
+    print_detail(printer, gutter, describe_place(printer->arena, related->span, printer->folder), related->message);
   }
   end_line(printer);
 }
@@ -104,21 +104,21 @@ static void print_finding(const Printer *printer, const Finding *finding) {
 static void print_calls(const Printer *printer, int gutter, SpanList via) {
   StringList calls = {0};
   VEC_EACH (call, via) VEC_PUSH(printer->arena, calls, describe_place(printer->arena, *call, printer->folder));
-  if (calls.count) print_remark(printer, gutter, "via", string_list_join(printer->arena, calls, ", "));
+  if (calls.count) print_detail(printer, gutter, "via", string_list_join(printer->arena, calls, ", "));
 }
 
 static void print_explanation(const Printer *printer, int gutter, const Explanation *explanation) {
-  RemarkList remarks = explanation ? describe_explanation(printer->arena, explanation) : (RemarkList){0};
-  VEC_EACH (remark, remarks) print_remark(printer, gutter, remark->label, remark->text);
+  DetailList details = explanation ? describe_explanation(printer->arena, explanation) : (DetailList){0};
+  VEC_EACH (detail, details) print_detail(printer, gutter, detail->label, detail->text);
 }
 
 static void print_summary(const Printer *printer, int gutter, const KernelReport *kernel) {
   Arena *arena = printer->arena;
   Summary summary = summary_of(arena, kernel);
-  print_remark(printer, gutter, "summary", describe_summary(arena, kernel, &summary));
+  print_detail(printer, gutter, "summary", describe_summary(arena, kernel, &summary));
   for (uint32_t i = 0; i < summary.ranked.count && i < MAX_RANKED; i++) {
     const AccessReport *access = summary.ranked.items[i].access;
-    print_remark(printer, gutter, describe_place(arena, access->span, printer->folder),
+    print_detail(printer, gutter, describe_place(arena, access->span, printer->folder),
                  arena_printf(arena, "%s of `%s`, %s", access_kind_name(access->kind), access->text,
                               describe_share(arena, &summary, access)));
   }
@@ -136,9 +136,9 @@ static void print_access(const Printer *printer, const KernelReport *kernel, con
   end_line(printer);
   print_calls(printer, gutter, access->via);
   print_explanation(printer, gutter, access->index);
-  if (access->suggestion) print_remark(printer, gutter, "suggestion", access->suggestion);
-  if (access->assumes.count) print_remark(printer, gutter, "assumes", string_list_join(arena, access->assumes, "; "));
-  if (access->unknown) print_remark(printer, gutter, "unknown", access->unknown);
+  if (access->suggestion) print_detail(printer, gutter, "suggestion", access->suggestion);
+  if (access->assumes.count) print_detail(printer, gutter, "assumes", string_list_join(arena, access->assumes, "; "));
+  if (access->unknown) print_detail(printer, gutter, "unknown", access->unknown);
 }
 
 static void print_kernel(const Printer *printer, const KernelReport *kernel) {
@@ -147,11 +147,11 @@ static void print_kernel(const Printer *printer, const KernelReport *kernel) {
   VEC_EACH (access, kernel->accesses) gutter = gutter_for(access->span) > gutter ? gutter_for(access->span) : gutter;
   say(printer, bold, "%s: %s", describe_place(arena, kernel->span, printer->folder), kernel->instance);
   end_line(printer);
-  print_remark(printer, gutter, kernel->target->name, describe_launch(arena, kernel, printer->folder));
-  print_remark(printer, gutter, "verdict", describe_verdict(kernel));
+  print_detail(printer, gutter, kernel->target->name, describe_launch(arena, kernel, printer->folder));
+  print_detail(printer, gutter, "verdict", describe_verdict(kernel));
   print_summary(printer, gutter, kernel);
-  if (kernel->assumes.count) print_remark(printer, gutter, "assumes", string_list_join(arena, kernel->assumes, "; "));
-  if (kernel->unknown) print_remark(printer, gutter, "unknown", kernel->unknown);
+  if (kernel->assumes.count) print_detail(printer, gutter, "assumes", string_list_join(arena, kernel->assumes, "; "));
+  if (kernel->unknown) print_detail(printer, gutter, "unknown", kernel->unknown);
   Span shown = {kernel->span.file, UINT32_MAX, 0};
   VEC_EACH (access, kernel->accesses) {
     if (access->span.file != shown.file) {

@@ -1,8 +1,8 @@
-#include "server/lsp/offers.h"
+#include "server/lsp/quick_fixes.h"
 
 #include "server/base/strings.h"
 
-bool results_may_have_offers(const Results *results) {
+bool results_may_have_quick_fixes(const Results *results) {
   VEC_EACH (issue, results->issues) {
     if (issue_wants_layout(issue) || issue_wants_assertion(issue)) return true;
   }
@@ -20,8 +20,8 @@ static Fix find_fix(const CheckRequest *request, Results *results, const Issue *
   return fix;
 }
 
-OfferList offers_find(const CheckRequest *request, Results *results) {
-  OfferList offers = {0};
+QuickFixList quick_fixes_find(const CheckRequest *request, Results *results) {
+  QuickFixList quick_fixes = {0};
   Map layouts = {0}; // by declaration
   VEC_EACH (issue, results->issues) {
     bool is_layout = issue_wants_layout(issue);
@@ -32,7 +32,7 @@ OfferList offers_find(const CheckRequest *request, Results *results) {
     Fix fix = known ? *known : find_fix(request, results, issue);
     if (is_layout)
       map_put(results->arena, &layouts, span_hash(subject), arena_copy(results->arena, &fix, 1, sizeof fix));
-    if (fix.title) VEC_PUSH(results->arena, offers, (Offer){issue, fix});
+    if (fix.title) VEC_PUSH(results->arena, quick_fixes, (QuickFix){issue, fix});
   }
-  return offers;
+  return quick_fixes;
 }
