@@ -39,6 +39,7 @@ typedef struct {
 
   bool skip_uniqueness; // the findings and the verdicts on races are the same without it
   bool explains;        // each access's index too
+  bool dumps_ir;        // each instance also gets both forms of its IR, as text
   // If set, each instance has its answer in place of proofs and findings.
   const Probe *probe;
 

@@ -3,6 +3,7 @@
 #include "analysis/driver/answer.h"
 #include "analysis/driver/cache.h"
 #include "analysis/driver/shape.h"
+#include "analysis/ir/print.h"
 #include "analysis/rules/rule.h"
 
 #include <string.h>
@@ -215,6 +216,13 @@ static void describe_facts(const Instance *instance, const Facts *facts, KernelR
                            instance->launch->kernel->is_parallel_loop});
 }
 
+static const char *ir_text(const Instance *instance) {
+  Text text = {.arena = instance->arena};
+  function_print(&text, instance->launch->kernel);
+  kernel_print(&text, instance->shaped.kernel);
+  return text.bytes;
+}
+
 KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, const AnalysisOptions *options,
                               uint64_t *steps) {
   Function *function = launch->kernel;
@@ -240,6 +248,7 @@ KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, co
                          .launch_span = launch->span,
                          .launch = instance.shaped.origin,
                          .target = target_with_lanes(arena, base.target, kernel->target->lanes)};
+  if (options->dumps_ir) report.ir = ir_text(&instance);
   describe_launch(&instance, &report);
   describe_verdict(&instance, facts, &report);
   if (options->probe)

@@ -1,10 +1,14 @@
 #include "analysis/ir/code.h"
 
+#include "analysis/ir/verify.h"
+
 const Code *function_body(Function *function) {
   void (*lower)(Function *) = function->lower;
   // Cleared first: a constant expression inside the body may call the function itself.
   function->lower = NULL;
-  if (lower) lower(function);
+  if (!lower) return function->body;
+  lower(function);
+  ASSERT_VERIFIED(function->name, function_verify(function));
   return function->body;
 }
 

@@ -101,6 +101,7 @@ static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
   copy_string(copier, &kernel.name);
   copy_string(copier, &kernel.instance);
   copy_string(copier, &kernel.unknown);
+  copy_string(copier, &kernel.ir);
   copy_strings(copier, &kernel.assumes);
   VEC_DETACH(copier->arena, kernel.buffers);
   VEC_EACH (buffer, kernel.buffers) copy_string(copier, &buffer->base);

@@ -139,6 +139,7 @@ typedef struct {
   int64_t shared_bytes; // static shared memory per block
   StringList assumes;
   const char *unknown; // why it is incomplete or has no verdict, or NULL
+  const char *ir;      // NULL unless it was asked for
   VEC(BufferReport) buffers;
   VEC(AccessReport) accesses;
   VEC(ValueReport) values;

@@ -93,6 +93,7 @@ static AnalysisOptions options_for(Task *task) {
       .skip_proofs = request->skip_proofs,
       .skip_uniqueness = !request->keep_accesses,
       .explains = request->explains,
+      .dumps_ir = request->dumps_ir,
       .probe = request->probe,
       .context = task,
       .wants = wants,

@@ -20,7 +20,7 @@ typedef struct {
   StringList named, found; // files that the user named, and files found in the folders that they named
   Shard shard;
   uint32_t jobs;
-  bool keep_accesses, skip_proofs, explains;
+  bool keep_accesses, skip_proofs, explains, dumps_ir;
 
   // Set for an editor's document, the one named file. Only kernels that show in it are analysed, through few files.
   DocumentCache *document;

@@ -135,7 +135,7 @@ uint64_t run_key(const RunRequest *request) {
   const AnalysisOptions *options = &request->options;
   uint64_t key = hash_string(map_key(options->language), request->root);
   key = hash_mix(hash_mix(hash_mix(key, map_key(options->target)), options->skip_proofs), request->keep_accesses);
-  key = hash_mix(key, options->explains);
+  key = hash_mix(hash_mix(key, options->explains), options->dumps_ir);
   return hash_strings(hash_strings(key, options->defines), options->include_folders);
 }
 

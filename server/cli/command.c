@@ -75,6 +75,7 @@ static CheckRequest request_for(const Command *command, Caches *caches, Workspac
       .jobs = options->jobs,
       .keep_accesses = options->mode == FLAG_FACTS || options->format->needs_facts,
       .explains = options->mode == FLAG_FACTS,
+      .dumps_ir = options->given[FLAG_DUMP_IR],
       .cancelled = console->cancelled,
       .progress = console->progress,
       .context = console->context,
@@ -123,7 +124,9 @@ static int report(const Command *command, Results *results) {
   if (command->baseline) baseline_apply(command->baseline, results);
   Printer printer = {console->output, command->arena, results, console->folder, options->mode == FLAG_FACTS,
                      console->colour};
-  (options->given[FLAG_STATISTICS] ? print_statistics : options->format->print)(&printer);
+  (options->given[FLAG_DUMP_IR]      ? print_ir
+   : options->given[FLAG_STATISTICS] ? print_statistics
+                                     : options->format->print)(&printer);
   // When nothing could be read, the complaint says it all.
   if ((!trouble && !are_plain_scripts(options, results)) || results->runs.count) {
     fflush(console->output);

@@ -29,6 +29,7 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_FORMAT] = {"--format", "NAME", "text, concise, json, sarif, github, gitlab or html", "Reports"},
     [FLAG_COLOR] = {"--color", "WHEN", "auto, always or never", NULL},
     [FLAG_STATISTICS] = {"--statistics", NULL, "count the findings of each rule", NULL},
+    [FLAG_DUMP_IR] = {"--dump-ir", NULL, "print each kernel as lanewise read it, in both forms of its IR", NULL},
     [FLAG_FAIL_ON] = {"--fail-on", "LEVEL", "exit 1 on error (the default), warning, note or never", NULL},
     [FLAG_BASELINE] = {"--baseline", "FILE", "report only what is new or costlier than in this file", NULL},
     [FLAG_WRITE_BASELINE] = {"--write-baseline", "FILE", "accept the present findings into this file", NULL},

@@ -132,7 +132,7 @@ static const char *parse_flag(const Parser *parser, StringList arguments, uint32
 static bool wants_fixes(const Options *options) { return options->given[FLAG_FIX] || options->given[FLAG_DIFF]; }
 
 static const char *check_fixing(Arena *arena, const Options *options) {
-  static const FlagId excluded[] = {FLAG_STDIN_FILENAME, FLAG_WRITE_BASELINE, FLAG_SHARD};
+  static const FlagId excluded[] = {FLAG_STDIN_FILENAME, FLAG_WRITE_BASELINE, FLAG_SHARD, FLAG_DUMP_IR};
   const char *name = flag_get(options->given[FLAG_DIFF] ? FLAG_DIFF : FLAG_FIX)->name;
   if (options->mode != FLAG_CHECK) return arena_printf(arena, "%s needs --check", name);
   for (size_t i = 0; i < COUNT_OF(excluded); i++) {
@@ -153,6 +153,7 @@ static const char *check_combination(Arena *arena, const Options *options) {
     return arena_printf(arena, "the %s format holds only findings; use it with --check", options->format->name);
   if (given[FLAG_STDIN_FILENAME] && options->paths.count) return "--stdin-filename cannot be used with a path";
   if (given[FLAG_STATISTICS] && options->format != format_at(0)) return "--statistics is printed only as text";
+  if (given[FLAG_DUMP_IR] && options->format != format_at(0)) return "--dump-ir is printed only as text";
   if (given[FLAG_WRITE_BASELINE] && (given[FLAG_BASELINE] || given[FLAG_SHARD]))
     return "--write-baseline needs every finding, so it cannot be used with --baseline or --shard";
   return wants_fixes(options) ? check_fixing(arena, options) : NULL;
@@ -180,6 +181,7 @@ const char *options_parse(Arena *arena, StringList arguments, const char *folder
     return NULL;
   }
   if (wants_fixes(options) && !options->given[options->mode]) options->mode = FLAG_CHECK;
+  if (options->given[FLAG_DUMP_IR] && !options->given[options->mode]) options->mode = FLAG_FACTS;
   if (dash && !options->given[FLAG_STDIN_FILENAME]) return "reading standard input needs --stdin-filename";
   return check_combination(arena, options);
 }

@@ -27,6 +27,7 @@ const Format *format_at(uint32_t index);
 void print_text(const Printer *printer);
 void print_concise(const Printer *printer);
 void print_statistics(const Printer *printer);
+void print_ir(const Printer *printer);
 void print_json(const Printer *printer);
 void print_sarif(const Printer *printer);
 void print_github(const Printer *printer);

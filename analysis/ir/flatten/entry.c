@@ -1,5 +1,6 @@
 // Starts a kernel: binds its parameters and its grid to what the launch says, and runs its body.
 #include "analysis/ir/flatten/flattener.h"
+#include "analysis/ir/verify.h"
 
 typedef struct {
   Flattener *flattener;
@@ -110,6 +111,8 @@ const Kernel *flatten_kernel(Arena *arena, const Launch *launch, const Shape *sh
     emit_opaque(&flattener, function->span, flattener.refusal);
   }
   const Kernel *kernel = kernel_compact(arena, &flattener);
+  ASSERT_VERIFIED(function->name, function_verify(function));
+  ASSERT_VERIFIED(function->name, kernel_verify(kernel));
   arena_destroy(flattener.arena);
   return kernel;
 }
