@@ -3,7 +3,7 @@
 
 #include "analysis/driver/cache.h"
 #include "analysis/driver/instance.h"
-#include "analysis/driver/recall.h"
+#include "analysis/driver/reuse.h"
 #include "analysis/lower/build/program.h"
 #include "analysis/rules/rule.h"
 
@@ -18,27 +18,27 @@ typedef struct {
   Span span;
   KernelDefinition *definition; // NULL if it is in another file's unit
   LaunchList launches;
-} Subject;
+} KernelLaunches;
 
 typedef struct {
   Arena *arena, *scratch;
   const AnalysisOptions *options;
   Shape base;
   Report *report;
-  VEC(Subject *) subjects;
+  VEC(KernelLaunches *) subjects;
   Map subjects_by_span;
-  Recall *recall; // may be NULL
+  Reuse *reuse; // may be NULL
 } Run;
 
 static bool is_cancelled(const Run *run) { return run->options->cancelled && *run->options->cancelled; }
 
 // A macro that defines several kernels gives them all the place of its use, so the name counts too.
-static Subject *subject_at(Run *run, Span span, const char *name) {
+static KernelLaunches *subject_at(Run *run, Span span, const char *name) {
   uint64_t key = hash_bytes(hash_bytes(span.begin, name, strlen(name)), span.file->path, strlen(span.file->path));
-  Subject *subject = map_get(&run->subjects_by_span, key);
+  KernelLaunches *subject = map_get(&run->subjects_by_span, key);
   if (subject) return subject;
-  subject = ARENA_NEW(run->scratch, Subject);
-  *subject = (Subject){.name = name, .span = span};
+  subject = ARENA_NEW(run->scratch, KernelLaunches);
+  *subject = (KernelLaunches){.name = name, .span = span};
   map_put(run->scratch, &run->subjects_by_span, key, subject);
   VEC_PUSH(run->scratch, run->subjects, subject);
   return subject;
@@ -53,7 +53,7 @@ static void gather_subjects(Run *run, const Program *program) {
     uint64_t key = hash_mix((*launch)->hash, map_key((*launch)->kernel));
     if (map_get(&seen, key) || !(*launch)->kernel->span.file) continue;
     map_put(run->scratch, &seen, key, *launch);
-    Subject *subject = subject_at(run, (*launch)->kernel->span, (*launch)->kernel->name);
+    KernelLaunches *subject = subject_at(run, (*launch)->kernel->span, (*launch)->kernel->name);
     VEC_PUSH(run->scratch, subject->launches, *launch);
   }
 }
@@ -133,7 +133,7 @@ static void analyse_unlaunched(Run *run, KernelDefinition *definition, Tally *ta
     report_problem(run, problem);
 }
 
-static void analyse_subject(Run *run, const Subject *subject) {
+static void analyse_subject(Run *run, const KernelLaunches *subject) {
   const AnalysisOptions *options = run->options;
   if (options->probe && options->probe->kernel && strcmp(options->probe->kernel, subject->name) != 0) return;
   Tally tally = {.first = run->report->kernels.count};
@@ -141,13 +141,13 @@ static void analyse_subject(Run *run, const Subject *subject) {
     if (!subject->launches.count) VEC_PUSH(run->arena, run->report->declined, subject->span);
     return;
   }
-  if (recall_kernel(run->recall, subject->name, subject->span)) return;
+  if (reuse_kernel(run->reuse, subject->name, subject->span)) return;
   analyse_launches(run, subject->launches, &tally);
   if (run->report->kernels.count == tally.first && !tally.has_idle && subject->definition)
     analyse_unlaunched(run, subject->definition, &tally);
   if (run->report->kernels.count == tally.first && tally.has_idle)
     VEC_PUSH(run->arena, run->report->kernels, tally.idle);
-  recall_note_analysed(run->recall);
+  reuse_note_analysed(run->reuse);
 }
 
 static StringList assumptions_about(const LowerOptions *lower, const char *kernel, Span definition, Arena *arena) {
@@ -183,11 +183,11 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   run.base.is_explained = options->explains;
   run.base.probe = options->probe;
   if (!is_cancelled(&run)) gather_subjects(&run, program);
-  run.recall = recall_open(run.scratch, arena, run.report, program, options);
+  run.reuse = reuse_open(run.scratch, arena, run.report, program, options);
   VEC_EACH (subject, run.subjects) {
     if (!is_cancelled(&run)) analyse_subject(&run, *subject);
   }
-  bool has_recalled = !is_cancelled(&run) && recall_close(run.recall);
+  bool has_reused = !is_cancelled(&run) && reuse_close(run.reuse);
   VEC_EACH (kernel, run.report->kernels) {
     if (program->semantics.lane_order) VEC_PUSH(arena, kernel->assumes, program->semantics.lane_order);
   }
@@ -197,6 +197,6 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   VEC_EACH (problem, program->problems) report_problem(&run, *problem);
   VEC_EACH (read, program->files) VEC_PUSH(arena, run.report->files, *read);
   arena_destroy(run.scratch);
-  if (!is_cancelled(&run)) cache_sweep(options->cache, !has_recalled);
+  if (!is_cancelled(&run)) cache_sweep(options->cache, !has_reused);
   return run.report;
 }

@@ -6,7 +6,7 @@
 
 // An edit is analysed twice, without proofs and then with them, and an undo should find both results.
 enum { RUNS_KEPT = 4 };
-// A run that recalls kernels does not ask for their trees, so freeing the unused ones has to wait.
+// A run that reuses kernels does not ask for their trees, so freeing the unused ones has to wait.
 enum { MOST_UNSWEPT_RUNS = 32 };
 enum { MOST_SHARED_BYTES = 64 << 20, LEAST_ENTRY_BYTES = 4096 };
 
@@ -27,7 +27,7 @@ struct AnalysisCache {
   Arena *arena;
   ParseCache *trees;
   CacheIndex index;
-  Recollection *recollection;
+  SavedReports *saved_reports;
   KeyList used; // of the facts that this run has asked for, in order
   uint32_t run, misses, unswept_runs;
 };
@@ -58,7 +58,7 @@ AnalysisCache *analysis_cache_create(void) {
 void analysis_cache_destroy(AnalysisCache *cache) {
   if (!cache) return;
   index_destroy(cache->index);
-  recollection_destroy(cache->recollection);
+  saved_reports_destroy(cache->saved_reports);
   parse_cache_destroy(cache->trees);
   arena_destroy(cache->arena);
 }
@@ -141,7 +141,7 @@ void cache_keep_facts(AnalysisCache *cache, KeyList keys) {
   }
 }
 
-Recollection **cache_recollection(AnalysisCache *cache) { return &cache->recollection; }
+SavedReports **cache_saved_reports(AnalysisCache *cache) { return &cache->saved_reports; }
 
 void cache_sweep(AnalysisCache *cache, bool saw_all_trees) {
   if (!cache) return;

@@ -14,7 +14,7 @@ KeyList cache_take_used_facts(AnalysisCache *cache);
 // Counts them as used by this run.
 void cache_keep_facts(AnalysisCache *cache, KeyList keys);
 
-// See recall.h. The cache owns it, and it may be NULL.
-typedef struct Recollection Recollection;
-Recollection **cache_recollection(AnalysisCache *cache);
-void recollection_destroy(Recollection *recollection);
+// See reuse.h. The cache owns it, and it may be NULL.
+typedef struct SavedReports SavedReports;
+SavedReports **cache_saved_reports(AnalysisCache *cache);
+void saved_reports_destroy(SavedReports *saved_reports);

@@ -1,5 +1,5 @@
 // The part of a wasteful index that pulls the lanes apart.
-#include "analysis/explain/study.h"
+#include "analysis/explain/draft.h"
 #include "analysis/facts/pattern.h"
 
 #include <string.h>
@@ -7,12 +7,12 @@
 enum { MAX_DESCENT = 8, MAX_CAUSE_LENGTH = 60 };
 
 // The summands that move along the lanes by more than one element, or if there are none, all that move along them.
-static const Term *spreading_part(Study *study, const Term *spelled) {
-  Terms *terms = study->terms;
-  const Term *lane = study->model->thread[pattern_lane_axis(study->model->kernel)], *moving = terms->zero,
+static const Term *spreading_part(Draft *draft, const Term *spelled) {
+  Terms *terms = draft->terms;
+  const Term *lane = draft->model->thread[pattern_lane_axis(draft->model->kernel)], *moving = terms->zero,
              *far = terms->zero;
   TERM_EACH (summand, spelled) {
-    const Term *part = term_of_summand(terms, *summand), *step = step_of(terms, expand(study, part), lane);
+    const Term *part = term_of_summand(terms, *summand), *step = step_of(terms, expand(draft, part), lane);
     if (step != terms->zero) moving = term_add(terms, moving, part);
     if (!range_within(step->range, -1, 1)) far = term_add(terms, far, part);
   }
@@ -20,13 +20,13 @@ static const Term *spreading_part(Study *study, const Term *spelled) {
 }
 
 const char *explain_cause(Explainer *explainer, const Access *access) {
-  Study study;
-  study_open(&study, explainer, access->id);
-  const Term *part = spell_index(&study, access, usual_unit(access));
+  Draft draft;
+  draft_open(&draft, explainer, access->id);
+  const Term *part = spell_index(&draft, access, usual_unit(access));
   // A variable alone says less than its formula does.
   for (int depth = 0; part && depth < MAX_DESCENT; depth++) {
-    part = spreading_part(&study, part);
-    const Name *name = term_as_atom(part) ? name_defined(&study, term_as_atom(part)) : NULL;
+    part = spreading_part(&draft, part);
+    const Name *name = term_as_atom(part) ? name_defined(&draft, term_as_atom(part)) : NULL;
     if (!name) break;
     part = name->formula;
   }

@@ -1,5 +1,5 @@
 // Puts an explanation together from its parts.
-#include "analysis/explain/study.h"
+#include "analysis/explain/draft.h"
 #include "analysis/facts/pattern.h"
 #include "grammar/base/text.h"
 
@@ -13,27 +13,27 @@ Explainer *explainer_create(Arena *arena, Model *model, Model *exact) {
                            .model = model,
                            .names = names_by_instruction(model),
                            .unclamped = ARENA_ARRAY(model->arena, const Term *, model->accesses.count),
-                           .judge = exact ? judge_create(exact) : NULL};
+                           .guards = exact ? guard_prover_create(exact) : NULL};
   return explainer;
 }
 
-const char *study_text(const Study *study, const Term *term) {
-  const char *text = term_text(study->model->arena, term);
+const char *draft_text(const Draft *draft, const Term *term) {
+  const char *text = term_text(draft->model->arena, term);
   return text ? text : "…";
 }
 
-void study_add_idiom(Study *study, IdiomKind kind, const char *format, ...) {
-  Text text = {.arena = study->arena};
+void draft_add_idiom(Draft *draft, IdiomKind kind, const char *format, ...) {
+  Text text = {.arena = draft->arena};
   va_list arguments;
   va_start(arguments, format);
   text_vprintf(&text, format, arguments);
   va_end(arguments);
-  VEC_PUSH(study->arena, study->result->idioms, (Idiom){kind, text.bytes});
+  VEC_PUSH(draft->arena, draft->result->idioms, (Idiom){kind, text.bytes});
 }
 
-void study_open(Study *study, Explainer *explainer, ValueId effect) {
+void draft_open(Draft *draft, Explainer *explainer, ValueId effect) {
   Model *model = explainer->model;
-  *study = (Study){.explainer = explainer,
+  *draft = (Draft){.explainer = explainer,
                    .arena = explainer->arena,
                    .model = model,
                    .terms = &model->terms,
@@ -44,37 +44,37 @@ void study_open(Study *study, Explainer *explainer, ValueId effect) {
                    .spelling_budget = SPELLING_STEPS};
 }
 
-static const char *bound_text(const Study *study, const Term *bound) {
-  return bound ? term_text(study->arena, bound) : NULL;
+static const char *bound_text(const Draft *draft, const Term *bound) {
+  return bound ? term_text(draft->arena, bound) : NULL;
 }
 
-// Names hide nothing from the bounds unless they stand for exactly the real term.
-static Profile profile_of(Study *study, const Term *real, const Term *spelled) {
-  const Term *bounded = expand(study, spelled) == term_recombine(study->terms, real) ? spelled : real;
+// Bounds may go through the user's variables only if expanding those gives exactly the real term.
+static Profile profile_of(Draft *draft, const Term *real, const Term *spelled) {
+  const Term *bounded = expand(draft, spelled) == term_recombine(draft->terms, real) ? spelled : real;
   const Atom *atom = term_as_atom(spelled);
-  return (Profile){.formula = atom && atom->kind == ATOM_UNKNOWN ? NULL : term_text(study->arena, spelled),
-                   .low = bound_text(study, study_bound(study, bounded, -1)),
-                   .high = bound_text(study, study_bound(study, bounded, 1)),
+  return (Profile){.formula = atom && atom->kind == ATOM_UNKNOWN ? NULL : term_text(draft->arena, spelled),
+                   .low = bound_text(draft, draft_bound(draft, bounded, -1)),
+                   .high = bound_text(draft, draft_bound(draft, bounded, 1)),
                    .modulus = real->congruence.modulus,
                    .residue = real->congruence.residue,
-                   .uniform = model_scope(study->model, real)};
+                   .uniform = model_scope(draft->model, real)};
 }
 
-static void add_definitions(Study *study) {
-  Model *model = study->model;
+static void add_definitions(Draft *draft) {
+  Model *model = draft->model;
   int axis = pattern_lane_axis(model->kernel);
   AtomList atoms = {0};
   Map seen = {0};
-  term_atoms(model->arena, study->formulas.items[0], ON_PLACEHOLDER, &seen, &atoms);
-  for (uint32_t i = 0; i < atoms.count && study->result->definitions.count < MAX_DEFINITIONS; i++) {
-    const Name *name = name_defined(study, atoms.items[i]);
+  term_atoms(model->arena, draft->formulas.items[0], ON_PLACEHOLDER, &seen, &atoms);
+  for (uint32_t i = 0; i < atoms.count && draft->result->definitions.count < MAX_DEFINITIONS; i++) {
+    const Name *name = name_defined(draft, atoms.items[i]);
     if (!name) continue;
-    Definition definition = {arena_strdup(study->arena, name->text),
-                             profile_of(study, model_exact(model, name->id), name->formula),
-                             describe_step(study, model_value(model, name->id), model->thread[axis],
+    Definition definition = {arena_strdup(draft->arena, name->text),
+                             profile_of(draft, model_exact(model, name->id), name->formula),
+                             describe_step(draft, model_value(model, name->id), model->thread[axis],
                                            model->kernel->positions->thread[axis])};
-    VEC_PUSH(study->arena, study->result->definitions, definition);
-    VEC_PUSH(model->arena, study->formulas, name->formula);
+    VEC_PUSH(draft->arena, draft->result->definitions, definition);
+    VEC_PUSH(model->arena, draft->formulas, name->formula);
     term_atoms(model->arena, name->formula, ON_PLACEHOLDER, &seen, &atoms);
   }
 }
@@ -86,55 +86,55 @@ typedef struct {
 
 typedef VEC(Use) UseList;
 
-static const Term *bound_of_all(Study *study, UseList uses, int sign) {
+static const Term *bound_of_all(Draft *draft, UseList uses, int sign) {
   const Term *loosest = NULL;
   for (uint32_t i = 0; i < uses.count && (loosest || !i); i++) {
-    study->guard = uses.items[i].guard;
-    const Term *own = study_bound(study, uses.items[i].value, sign);
-    loosest = own && loosest ? term_extreme(study->terms, sign > 0 ? ATOM_MAX : ATOM_MIN, loosest, own) : own;
+    draft->guard = uses.items[i].guard;
+    const Term *own = draft_bound(draft, uses.items[i].value, sign);
+    loosest = own && loosest ? term_extreme(draft->terms, sign > 0 ? ATOM_MAX : ATOM_MIN, loosest, own) : own;
   }
-  study->guard = uses.items[0].guard;
+  draft->guard = uses.items[0].guard;
   return loosest;
 }
 
 // The rest of the explanation is of the first trip, but the range, the residue and the uniformity cover them all.
-static void cover_unrolled_trips(Study *study, UseList uses) {
-  Terms *terms = study->terms;
-  Profile *profile = &study->result->profile;
-  const Term *step = term_subtract(terms, uses.items[1].value, study->value);
-  Congruence congruence = study->value->congruence;
+static void cover_unrolled_trips(Draft *draft, UseList uses) {
+  Terms *terms = draft->terms;
+  Profile *profile = &draft->result->profile;
+  const Term *step = term_subtract(terms, uses.items[1].value, draft->value);
+  Congruence congruence = draft->value->congruence;
   for (const Use *use = uses.items + 1; use < uses.items + uses.count; use++) {
     if (step != term_subtract(terms, use->value, use[-1].value)) step = NULL;
     congruence = congruence_union(congruence, use->value->congruence);
     if (profile->uniform != SCOPE_THREAD)
-      profile->uniform = (Scope)lesser(profile->uniform, model_scope(study->model, use->value));
+      profile->uniform = (Scope)lesser(profile->uniform, model_scope(draft->model, use->value));
   }
-  profile->low = bound_text(study, bound_of_all(study, uses, -1));
-  profile->high = bound_text(study, bound_of_all(study, uses, 1));
+  profile->low = bound_text(draft, bound_of_all(draft, uses, -1));
+  profile->high = bound_text(draft, bound_of_all(draft, uses, 1));
   profile->modulus = congruence.modulus;
   profile->residue = congruence.residue;
   if (step != terms->zero)
-    VEC_PUSH(study->arena, study->result->steps,
+    VEC_PUSH(draft->arena, draft->result->steps,
              (AxisStep){.along = "the unrolled loop",
-                        .amount = step && is_fixed(step) ? term_text(study->arena, step) : NULL,
+                        .amount = step && is_fixed(step) ? term_text(draft->arena, step) : NULL,
                         .is_loop = true});
-  study_add_idiom(study, IDIOM_UNROLLED, "the formula, its steps and its guards are those of the first of %u trips",
+  draft_add_idiom(draft, IDIOM_UNROLLED, "the formula, its steps and its guards are those of the first of %u trips",
                   uses.count);
 }
 
 // `spelled` is the value of the first use.
-static void study_uses(Study *study, UseList uses, const Term *spelled) {
+static void draft_uses(Draft *draft, UseList uses, const Term *spelled) {
   if (!uses.count) return;
-  study->value = uses.items[0].value;
-  study->guard = uses.items[0].guard;
-  study->result->profile = profile_of(study, study->value, spelled);
-  VEC_PUSH(study->model->arena, study->formulas, spelled);
-  add_definitions(study);
-  explain_steps(study);
-  explain_splits(study);
-  explain_merges(study);
-  if (uses.count > 1) cover_unrolled_trips(study, uses);
-  if (study->explainer->judge) explain_guards(study);
+  draft->value = uses.items[0].value;
+  draft->guard = uses.items[0].guard;
+  draft->result->profile = profile_of(draft, draft->value, spelled);
+  VEC_PUSH(draft->model->arena, draft->formulas, spelled);
+  add_definitions(draft);
+  explain_steps(draft);
+  explain_splits(draft);
+  explain_merges(draft);
+  if (uses.count > 1) cover_unrolled_trips(draft, uses);
+  if (draft->explainer->guards) explain_guards(draft);
 }
 
 // NULL unless only a constant is left over, as for a member of a struct.
@@ -144,38 +144,38 @@ static const Term *in_units(Terms *terms, const Term *bytes, uint32_t unit) {
   return term_is_constant(rest) ? index : NULL;
 }
 
-static UseList indices_of(Study *study, AccessGroup group, uint32_t unit) {
+static UseList indices_of(Draft *draft, AccessGroup group, uint32_t unit) {
   UseList indices = {0};
   VEC_EACH (access, group) {
     const Term *index =
-        in_units(study->terms, term_offset(study->terms, (*access)->offset, -(*access)->object->start), unit);
+        in_units(draft->terms, term_offset(draft->terms, (*access)->offset, -(*access)->object->start), unit);
     if (!index) return (UseList){0};
-    VEC_PUSH(study->model->arena, indices, (Use){index, (*access)->guard});
+    VEC_PUSH(draft->model->arena, indices, (Use){index, (*access)->guard});
   }
   return indices;
 }
 
-// A buffer of bytes is seldom used as one.
+// A `char *` is mostly cast to something wider, so the access's own size is the better unit.
 uint32_t usual_unit(const Access *access) {
   return access->object->element_size > 1 ? access->object->element_size : access->site->size;
 }
 
-const Term *spell_index(Study *study, const Access *access, uint32_t unit) {
-  return in_units(study->terms, spell(study, kernel_at(study->model->kernel, access->id)->operands[1]), unit);
+const Term *spell_index(Draft *draft, const Access *access, uint32_t unit) {
+  return in_units(draft->terms, spell(draft, kernel_at(draft->model->kernel, access->id)->operands[1]), unit);
 }
 
 const Explanation *explain_access(Explainer *explainer, AccessGroup group) {
   const Access *access = group.items[0];
-  Study study;
-  study_open(&study, explainer, access->id);
+  Draft draft;
+  draft_open(&draft, explainer, access->id);
   const uint32_t units[] = {usual_unit(access), access->site->size, 1};
   UseList indices = {0};
-  for (size_t i = 0; !indices.items; i++) indices = indices_of(&study, group, study.result->unit = units[i]);
-  const Term *spelled = spell_index(&study, access, study.result->unit);
-  study_uses(&study, indices, spelled ? spelled : indices.items[0].value);
-  explain_halo(&study, access);
-  explain_stage(&study, access);
-  return study.result;
+  for (size_t i = 0; !indices.items; i++) indices = indices_of(&draft, group, draft.result->unit = units[i]);
+  const Term *spelled = spell_index(&draft, access, draft.result->unit);
+  draft_uses(&draft, indices, spelled ? spelled : indices.items[0].value);
+  explain_halo(&draft, access);
+  explain_stage(&draft, access);
+  return draft.result;
 }
 
 // Where a loop's variable is declared, the reader wants all its values and not the first. 0 if `mark` is no such place.
@@ -194,21 +194,21 @@ static ValueId variable_started_by(const Kernel *kernel, ValueId mark, const cha
 const Explanation *explain_marks(Explainer *explainer, ValueList marks, const char *text) {
   Model *model = explainer->model;
   const Kernel *kernel = model->kernel;
-  Study study;
-  study_open(&study, explainer, marks.items[0]);
+  Draft draft;
+  draft_open(&draft, explainer, marks.items[0]);
   ValueId variable = marks.count == 1 ? variable_started_by(kernel, marks.items[0], text) : 0;
   UseList uses = {0};
   VEC_EACH (mark, marks) {
     const Term *value = model_exact(model, variable ? variable : kernel_at(kernel, *mark)->operands[0]),
                *guard = model_guard(model, *mark);
     if (variable) {
-      study.loop = kernel_at(kernel, variable)->loop;
+      draft.loop = kernel_at(kernel, variable)->loop;
       // Every trip that does anything goes round again only if the test comes first.
-      const LoopModel *loop = model_loop(model, study.loop);
-      if (loop->tests_first && loop->passes_exact) guard = model_value(model, kernel_loop(kernel, study.loop)->again);
+      const LoopModel *loop = model_loop(model, draft.loop);
+      if (loop->tests_first && loop->passes_exact) guard = model_value(model, kernel_loop(kernel, draft.loop)->again);
     }
     VEC_PUSH(model->arena, uses, (Use){term_given(&model->terms, value, guard), guard});
   }
-  study_uses(&study, uses, spell_out(&study, variable ? variable : kernel_at(kernel, marks.items[0])->operands[0]));
-  return study.result;
+  draft_uses(&draft, uses, spell_out(&draft, variable ? variable : kernel_at(kernel, marks.items[0])->operands[0]));
+  return draft.result;
 }

@@ -1,5 +1,5 @@
 // Stencils: loads of one buffer that reach the elements of neighbouring threads.
-#include "analysis/explain/study.h"
+#include "analysis/explain/draft.h"
 #include "grammar/base/text.h"
 
 enum { MAX_REACH = 31, MAX_AXES = 3, MAX_TAPS = 128 };
@@ -16,15 +16,15 @@ typedef struct {
 } Box;
 
 typedef struct {
-  Study *study;
+  Draft *draft;
   VEC(Box) taps;
   Axis axes[MAX_AXES]; // by falling step
   uint32_t count;
 } Stencil;
 
-static const Term *unclamped(Study *study, const Access *access) {
-  const Term **known = &study->explainer->unclamped[access - study->model->accesses.items];
-  if (!*known) *known = without_clamps(study->terms, access->offset);
+static const Term *unclamped(Draft *draft, const Access *access) {
+  const Term **known = &draft->explainer->unclamped[access - draft->model->accesses.items];
+  if (!*known) *known = without_clamps(draft->terms, access->offset);
   return *known;
 }
 
@@ -35,7 +35,7 @@ static bool is_larger(const Term *a, const Term *b) {
 }
 
 static void add_axis(Stencil *stencil, const Term *step, int thread_axis) {
-  if (step == stencil->study->terms->zero || !is_fixed(step) || stencil->count == MAX_AXES) return;
+  if (step == stencil->draft->terms->zero || !is_fixed(step) || stencil->count == MAX_AXES) return;
   for (uint32_t i = 0; i < stencil->count; i++) {
     if (stencil->axes[i].step == step) return;
   }
@@ -45,10 +45,10 @@ static void add_axis(Stencil *stencil, const Term *step, int thread_axis) {
 }
 
 static void find_axes(Stencil *stencil, const Access *access) {
-  Study *study = stencil->study;
-  Model *model = study->model;
+  Draft *draft = stencil->draft;
+  Model *model = draft->model;
   for (int axis = 0; axis < 3; axis++)
-    add_axis(stencil, step_of(study->terms, unclamped(study, access), model->thread[axis]), axis);
+    add_axis(stencil, step_of(draft->terms, unclamped(draft, access), model->thread[axis]), axis);
   if (stencil->count != 1) return;
   const Term *step = stencil->axes[0].step;
   AtomList atoms = {0};
@@ -57,7 +57,7 @@ static void find_axes(Stencil *stencil, const Access *access) {
   term_atoms(model->arena, access->offset, ON_THREAD, &seen, &atoms);
   VEC_EACH (atom, atoms) {
     if ((*atom)->kind == ATOM_MODULO && (*atom)->arguments[1]->range.high > MAX_REACH / 4)
-      add_axis(stencil, term_multiply(study->terms, step, (*atom)->arguments[1]), -1);
+      add_axis(stencil, term_multiply(draft->terms, step, (*atom)->arguments[1]), -1);
   }
 }
 
@@ -70,9 +70,9 @@ static bool locate(const Stencil *stencil, const Term *gap, int64_t *steps) {
             amount = leading ? term_coefficient(gap, leading->product) : gap->constant;
     if (magnitude(size) > INT32_MAX || magnitude(amount) / magnitude(size) > MAX_REACH) return false;
     steps[i] = floor_divide(2 * amount + magnitude(size), 2 * magnitude(size)) * (size < 0 ? -1 : 1);
-    gap = term_add_scaled(stencil->study->terms, gap, -steps[i], step);
+    gap = term_add_scaled(stencil->draft->terms, gap, -steps[i], step);
   }
-  return gap == stencil->study->terms->zero;
+  return gap == stencil->draft->terms->zero;
 }
 
 // The elements that one load reaches: from `first` on, and further along the axes that its short loops step along.
@@ -82,16 +82,16 @@ typedef struct {
 } Taps;
 
 static Taps taps_of(const Stencil *stencil, const Access *access) {
-  Study *study = stencil->study;
-  Taps taps = {.first = unclamped(study, access)};
-  for (uint32_t loop = access->loop; loop; loop = kernel_loop(study->model->kernel, loop)->parent) {
-    const Term *counter = model_loop(study->model, loop)->counter;
-    const Term *step = counter->range.high <= MAX_REACH ? step_of(study->terms, taps.first, counter) : NULL;
+  Draft *draft = stencil->draft;
+  Taps taps = {.first = unclamped(draft, access)};
+  for (uint32_t loop = access->loop; loop; loop = kernel_loop(draft->model->kernel, loop)->parent) {
+    const Term *counter = model_loop(draft->model, loop)->counter;
+    const Term *step = counter->range.high <= MAX_REACH ? step_of(draft->terms, taps.first, counter) : NULL;
     for (uint32_t i = 0; step && i < stencil->count; i++) {
-      int sign = (step == stencil->axes[i].step) - (step == term_scale(study->terms, stencil->axes[i].step, -1));
+      int sign = (step == stencil->axes[i].step) - (step == term_scale(draft->terms, stencil->axes[i].step, -1));
       if (!sign) continue;
       taps.reach.along[i] = range_add(taps.reach.along[i], range_multiply(counter->range, (Range){sign, sign}));
-      taps.first = term_substitute(study->terms, taps.first, counter, study->terms->zero);
+      taps.first = term_substitute(draft->terms, taps.first, counter, draft->terms->zero);
     }
   }
   return taps;
@@ -99,12 +99,12 @@ static Taps taps_of(const Stencil *stencil, const Access *access) {
 
 static void add_taps(Stencil *stencil, const Term *origin, const Access *access) {
   Taps taps = taps_of(stencil, access);
-  const Term *gap = term_subtract(stencil->study->terms, taps.first, origin);
+  const Term *gap = term_subtract(stencil->draft->terms, taps.first, origin);
   int64_t steps[MAX_AXES];
   if (!is_fixed(gap) || !locate(stencil, gap, steps)) return;
   for (uint32_t i = 0; i < stencil->count; i++)
     taps.reach.along[i] = range_add(taps.reach.along[i], (Range){steps[i], steps[i]});
-  VEC_PUSH(stencil->study->model->arena, stencil->taps, taps.reach);
+  VEC_PUSH(stencil->draft->model->arena, stencil->taps, taps.reach);
 }
 
 // The step of a reduction reaches a neighbour's element too, but in few threads.
@@ -117,14 +117,14 @@ static bool most_threads_run(Model *model, const Access *access) {
 
 // The loads before or after the access, as far as the next store to its buffer.
 static void add_neighbours(Stencil *stencil, const Term *origin, const Access *access, int direction) {
-  Model *model = stencil->study->model;
+  Model *model = stencil->draft->model;
   const Term *lanes = term_part(&model->terms, origin, ON_THREAD);
   int64_t index = access - model->accesses.items + (direction > 0);
   for (int seen = 0; index >= 0 && index < model->accesses.count && seen < MAX_TAPS; index += direction, seen++) {
     const Access *other = &model->accesses.items[index];
     if (other->object->storage != access->object->storage) continue;
     if (other->site->kind != ACCESS_LOAD) return;
-    if (term_part(&model->terms, unclamped(stencil->study, other), ON_THREAD) == lanes &&
+    if (term_part(&model->terms, unclamped(stencil->draft, other), ON_THREAD) == lanes &&
         most_threads_run(model, other))
       add_taps(stencil, origin, other);
   }
@@ -148,16 +148,16 @@ static Box connected_taps(const Stencil *stencil) {
   return box;
 }
 
-void explain_halo(Study *study, const Access *access) {
+void explain_halo(Draft *draft, const Access *access) {
   if (access->site->kind != ACCESS_LOAD || !(access->offset->depends & ON_THREAD) ||
-      !most_threads_run(study->model, access))
+      !most_threads_run(draft->model, access))
     return;
-  Stencil stencil = {.study = study};
+  Stencil stencil = {.draft = draft};
   find_axes(&stencil, access);
   if (!stencil.count) return;
   const Term *origin = taps_of(&stencil, access).first;
   for (int direction = -1; direction <= 1; direction += 2) add_neighbours(&stencil, origin, access, direction);
-  Text widths = {.arena = study->model->arena}, halos = widths;
+  Text widths = {.arena = draft->model->arena}, halos = widths;
   Box box = connected_taps(&stencil);
   uint32_t axes = 0;
   for (uint32_t i = stencil.count; i-- > 0;) {
@@ -173,6 +173,6 @@ void explain_halo(Study *study, const Access *access) {
       text_printf(&halos, "along %c", "xyz"[axis->thread_axis]);
   }
   if (axes)
-    study_add_idiom(study, IDIOM_HALO, "a stencil %s%s: its halo is %s", axes > 1 ? "of " : "of width ", widths.bytes,
+    draft_add_idiom(draft, IDIOM_HALO, "a stencil %s%s: its halo is %s", axes > 1 ? "of " : "of width ", widths.bytes,
                     halos.bytes);
 }

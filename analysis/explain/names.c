@@ -1,5 +1,5 @@
 // Formulas in the user's names: the instructions are translated again, stopping at each value that a variable holds.
-#include "analysis/explain/study.h"
+#include "analysis/explain/draft.h"
 
 #include <string.h>
 
@@ -29,75 +29,75 @@ const char **names_by_instruction(const Model *model) {
 }
 
 // NULL if it has no name, or if its name already stands for another value, as in a helper that is called twice.
-static const Term *name_atom(Study *study, ValueId id) {
-  const char *text = study->explainer->names[id];
-  Name *name = text ? map_get_string(&study->names_by_text, text, strlen(text)) : NULL;
+static const Term *name_atom(Draft *draft, ValueId id) {
+  const char *text = draft->explainer->names[id];
+  Name *name = text ? map_get_string(&draft->names_by_text, text, strlen(text)) : NULL;
   if (!text || name) return name && name->id == id ? name->atom : NULL;
-  const Term *real = model_value(study->model, id);
-  name = ARENA_NEW(study->model->arena, Name);
+  const Term *real = model_value(draft->model, id);
+  name = ARENA_NEW(draft->model->arena, Name);
   *name = (Name){.id = id, .text = text};
-  name->atom = term_atom(study->terms, (Atom){.kind = ATOM_PLACEHOLDER,
+  name->atom = term_atom(draft->terms, (Atom){.kind = ATOM_PLACEHOLDER,
                                               .value = first_name + id,
                                               .name = text,
                                               .range = real->range,
                                               .congruence = real->congruence});
-  map_put_string(study->model->arena, &study->names_by_text, text, strlen(text), name);
-  map_put(study->model->arena, &study->names, id, name);
+  map_put_string(draft->model->arena, &draft->names_by_text, text, strlen(text), name);
+  map_put(draft->model->arena, &draft->names, id, name);
   return name->atom;
 }
 
-const Term *spell_out(Study *study, ValueId id) {
-  Model *model = study->model;
+const Term *spell_out(Draft *draft, ValueId id) {
+  Model *model = draft->model;
   const Instruction *instruction = kernel_at(model->kernel, id);
   const Term *real = model_value(model, id), *operands[MAX_OPERANDS] = {0};
-  if (term_is_constant(real) || --study->spelling_budget < 0) return real;
+  if (term_is_constant(real) || --draft->spelling_budget < 0) return real;
   if (instruction->op == OP_CARRIED) {
-    const Term *progress = term_subtract(study->terms, real, model_value(model, instruction->operands[0]));
+    const Term *progress = term_subtract(draft->terms, real, model_value(model, instruction->operands[0]));
     bool only_adds = !(progress->depends & (ON_THREAD | ON_BLOCK | ON_OPAQUE));
-    return only_adds ? term_add(study->terms, spell(study, instruction->operands[0]), progress) : real;
+    return only_adds ? term_add(draft->terms, spell(draft, instruction->operands[0]), progress) : real;
   }
   if (!op_is_arithmetic(instruction->op)) return real;
   for (int i = 0; i < MAX_OPERANDS && instruction->operands[i]; i++)
-    operands[i] = spell(study, instruction->operands[i]);
+    operands[i] = spell(draft, instruction->operands[i]);
   return translate_arithmetic(model, instruction, operands);
 }
 
-const Term *spell(Study *study, ValueId id) {
-  const Term *term = map_get(&study->spelled, id);
+const Term *spell(Draft *draft, ValueId id) {
+  const Term *term = map_get(&draft->spelled, id);
   if (term) return term;
-  term = term_is_constant(model_value(study->model, id)) ? NULL : name_atom(study, id);
-  if (!term) term = spell_out(study, id);
-  map_put(study->model->arena, &study->spelled, id, term);
+  term = term_is_constant(model_value(draft->model, id)) ? NULL : name_atom(draft, id);
+  if (!term) term = spell_out(draft, id);
+  map_put(draft->model->arena, &draft->spelled, id, term);
   return term;
 }
 
-const Name *name_defined(Study *study, const Atom *atom) {
-  Name *name = atom->kind == ATOM_PLACEHOLDER ? map_get(&study->names, (uint64_t)(atom->value - first_name)) : NULL;
-  if (name && !name->formula) name->formula = spell_out(study, name->id);
+const Name *name_defined(Draft *draft, const Atom *atom) {
+  Name *name = atom->kind == ATOM_PLACEHOLDER ? map_get(&draft->names, (uint64_t)(atom->value - first_name)) : NULL;
+  if (name && !name->formula) name->formula = spell_out(draft, name->id);
   return name;
 }
 
 static const Term *replace_name(Rewrite *rewrite, const Atom *atom) {
-  const Study *study = rewrite->context;
+  const Draft *draft = rewrite->context;
   bool is_name = atom->kind == ATOM_PLACEHOLDER && atom->value > first_name;
-  return is_name ? model_value(study->model, (ValueId)(atom->value - first_name)) : NULL;
+  return is_name ? model_value(draft->model, (ValueId)(atom->value - first_name)) : NULL;
 }
 
-const Term *expand(Study *study, const Term *spelled) {
-  if (!study->expansion.terms)
-    study->expansion =
-        (Rewrite){.terms = study->terms, .mask = ON_PLACEHOLDER, .replace = replace_name, .context = study};
-  return term_recombine(study->terms, term_rewrite(&study->expansion, spelled));
+const Term *expand(Draft *draft, const Term *spelled) {
+  if (!draft->expansion.terms)
+    draft->expansion =
+        (Rewrite){.terms = draft->terms, .mask = ON_PLACEHOLDER, .replace = replace_name, .context = draft};
+  return term_recombine(draft->terms, term_rewrite(&draft->expansion, spelled));
 }
 
-void split_summand(Study *study, const Summand *summand, AtomList *moving, const Term **factor) {
+void split_summand(Draft *draft, const Summand *summand, AtomList *moving, const Term **factor) {
   *moving = (AtomList){0};
-  *factor = term_constant(study->terms, summand->coefficient);
+  *factor = term_constant(draft->terms, summand->coefficient);
   for (uint32_t i = 0; i < summand->product->degree; i++) {
     const Atom *atom = summand->product->atoms[i];
-    if (is_fixed(expand(study, atom->term)))
-      *factor = term_multiply(study->terms, *factor, atom->term);
+    if (is_fixed(expand(draft, atom->term)))
+      *factor = term_multiply(draft->terms, *factor, atom->term);
     else
-      VEC_PUSH(study->model->arena, *moving, atom);
+      VEC_PUSH(draft->model->arena, *moving, atom);
   }
 }

@@ -1,5 +1,5 @@
 // Double and circular buffers: a loop that stores to one part of a buffer and loads from another, round and round.
-#include "analysis/explain/study.h"
+#include "analysis/explain/draft.h"
 #include "grammar/base/text.h"
 
 enum { MAX_STAGES = 16, MAX_PARTNERS = 64 };
@@ -70,22 +70,22 @@ static Cycle partner_of(Model *model, const Access *access, const Cycle *own) {
   return (Cycle){0};
 }
 
-void explain_stage(Study *study, const Access *access) {
-  Cycle own = cycle_of(study->model, access), partner = own.count ? partner_of(study->model, access, &own) : own;
+void explain_stage(Draft *draft, const Access *access) {
+  Cycle own = cycle_of(draft->model, access), partner = own.count ? partner_of(draft->model, access, &own) : own;
   if (!partner.count) return;
   const Cycle *loads = access->site->kind == ACCESS_LOAD ? &own : &partner, *stores = loads == &own ? &partner : &own;
   uint32_t lead = 0;
   while (loads->order[lead] != stores->order[0]) lead++;
-  Text text = {.arena = study->model->arena};
+  Text text = {.arena = draft->model->arena};
   for (uint32_t trip = 0; trip < own.count; trip++) text_printf(&text, "%u, ", own.order[trip]);
   if (own.count == 2)
     text_add(&text, "… of a double buffer");
   else
     text_printf(&text, "… of a circular buffer of %u", own.count);
-  text_printf(&text, ", %s B apart; ", study_text(study, own.bytes));
+  text_printf(&text, ", %s B apart; ", draft_text(draft, own.bytes));
   if (lead)
     text_printf(&text, "the stores run %u trip%s ahead of the loads", lead, lead > 1 ? "s" : "");
   else
     text_add(&text, "each trip loads the stage that it stores");
-  study_add_idiom(study, IDIOM_STAGE, "stage %s", text.bytes);
+  draft_add_idiom(draft, IDIOM_STAGE, "stage %s", text.bytes);
 }

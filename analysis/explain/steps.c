@@ -1,5 +1,5 @@
 // How a value changes along each axis of the block and of the grid, and from trip to trip of each loop.
-#include "analysis/explain/study.h"
+#include "analysis/explain/draft.h"
 
 static const Term *replace_clamp(Rewrite *rewrite, const Atom *atom) {
   if (atom->kind != ATOM_MIN && atom->kind != ATOM_MAX && atom->kind != ATOM_SELECT)
@@ -38,44 +38,44 @@ static int64_t row_length(Terms *terms, const Term *real, const Term *variable) 
 }
 
 // NULL if it is no one amount.
-static const char *amount_text(Study *study, const Term *step, const Term *variable) {
-  bool varies = term_mentions(study->terms, step, variable) || (step->depends & ON_UNKNOWN);
-  return varies ? NULL : term_text(study->arena, step);
+static const char *amount_text(Draft *draft, const Term *step, const Term *variable) {
+  bool varies = term_mentions(draft->terms, step, variable) || (step->depends & ON_UNKNOWN);
+  return varies ? NULL : term_text(draft->arena, step);
 }
 
-AxisStep describe_step(Study *study, const Term *real, const Term *variable, const char *along) {
-  Terms *terms = study->terms;
+AxisStep describe_step(Draft *draft, const Term *real, const Term *variable, const char *along) {
+  Terms *terms = draft->terms;
   const Term *step = step_of(terms, real, variable);
-  AxisStep described = {.along = arena_strdup(study->arena, along), .amount = amount_text(study, step, variable)};
+  AxisStep described = {.along = arena_strdup(draft->arena, along), .amount = amount_text(draft, step, variable)};
   if (described.amount) return described;
-  described.amount = amount_text(study, step_of(terms, without_clamps(terms, real), variable), variable);
+  described.amount = amount_text(draft, step_of(terms, without_clamps(terms, real), variable), variable);
   described.is_clamped = described.amount != NULL;
   int64_t length = described.amount ? 0 : row_length(terms, real, variable);
   if (length < 2 || length > INT32_MAX) return described;
-  described.amount = amount_text(study, term_substitute(terms, step, variable, terms->zero), variable);
+  described.amount = amount_text(draft, term_substitute(terms, step, variable, terms->zero), variable);
   described.jump =
-      amount_text(study, term_substitute(terms, step, variable, term_constant(terms, length - 1)), variable);
+      amount_text(draft, term_substitute(terms, step, variable, term_constant(terms, length - 1)), variable);
   if (!described.amount || !described.jump) return (AxisStep){.along = described.along};
   described.period = (uint32_t)length;
   return described;
 }
 
-static void add_step(Study *study, const Term *variable, const char *along, bool is_loop) {
-  if (step_of(study->terms, study->value, variable) == study->terms->zero) return;
-  AxisStep step = describe_step(study, study->value, variable, along ? along : term_as_atom(variable)->name);
+static void add_step(Draft *draft, const Term *variable, const char *along, bool is_loop) {
+  if (step_of(draft->terms, draft->value, variable) == draft->terms->zero) return;
+  AxisStep step = describe_step(draft, draft->value, variable, along ? along : term_as_atom(variable)->name);
   step.is_loop = is_loop;
-  VEC_PUSH(study->arena, study->result->steps, step);
+  VEC_PUSH(draft->arena, draft->result->steps, step);
 }
 
-static void add_loop_steps(Study *study, uint32_t loop) {
+static void add_loop_steps(Draft *draft, uint32_t loop) {
   if (!loop) return;
-  const Kernel *kernel = study->model->kernel;
-  add_loop_steps(study, kernel_loop(kernel, loop)->parent);
-  add_step(study, model_loop(study->model, loop)->counter, kernel_loop_name(kernel, loop), true);
+  const Kernel *kernel = draft->model->kernel;
+  add_loop_steps(draft, kernel_loop(kernel, loop)->parent);
+  add_step(draft, model_loop(draft->model, loop)->counter, kernel_loop_name(kernel, loop), true);
 }
 
-void explain_steps(Study *study) {
-  for (int axis = 0; axis < 3; axis++) add_step(study, study->model->thread[axis], NULL, false);
-  for (int axis = 0; axis < 3; axis++) add_step(study, study->model->block[axis], NULL, false);
-  add_loop_steps(study, study->loop);
+void explain_steps(Draft *draft) {
+  for (int axis = 0; axis < 3; axis++) add_step(draft, draft->model->thread[axis], NULL, false);
+  for (int axis = 0; axis < 3; axis++) add_step(draft, draft->model->block[axis], NULL, false);
+  add_loop_steps(draft, draft->loop);
 }

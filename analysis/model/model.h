@@ -80,7 +80,8 @@ const Term *model_assumed(Model *model, ValueId effect);
 const Term *model_value(Model *model, ValueId id);
 // Equal to the value, wrapped around where it may be negative but unsigned, or is seen to overflow.
 const Term *model_exact(Model *model, ValueId id);
-// As model_value, but with a placeholder for each variable of the instruction's own loop.
+// The open form of a value: as model_value, but with a placeholder for each variable of the instruction's own loop.
+// For `i += 4`, the next value of i is open as `placeholder(i) + 4`, from which loops.c reads its closed form.
 const Term *model_open_value(Model *model, ValueId id);
 // A value that is not modelled, on which the threads of `scope` agree in one trip of the loops around `loop`.
 const Term *model_opaque(Model *model, Atom atom, const Term *first_argument, Scope scope, uint32_t loop, bool open);

@@ -21,7 +21,7 @@ const Term *model_opaque(Model *model, Atom atom, const Term *first_argument, Sc
     if (model->block[axis] && !term_is_constant(model->block[axis]))
       VEC_PUSH(model->arena, arguments, model->block[axis]);
   }
-  // An open value must not ask for the counters, whose bounds may be what it is needed for.
+  // An open value takes a placeholder instead of the counters, since it may be needed to work out their bounds.
   if (open && loop)
     VEC_PUSH(model->arena, arguments, model_placeholder(model, kernel_loop(model->kernel, loop)->start));
   for (; !open && loop; loop = kernel_loop(model->kernel, loop)->parent)

@@ -1,4 +1,4 @@
-// checker.h: what has been proved and seen about one kernel so far.
+// checker.h: the proofs and the counterexamples found so far for one kernel, for the files of this folder only.
 #pragma once
 #include "analysis/facts/lane_facts.h"
 #include "analysis/proofs/pairing.h"

@@ -1,4 +1,4 @@
-// From proofs and counterexample to the facts: verdicts, faults, and what they assume.
+// From proofs and counterexamples to the facts: verdicts, faults, and what they assume.
 #include "analysis/proofs/checker.h"
 #include "grammar/base/text.h"
 

@@ -34,7 +34,7 @@ static bool assume_distinct_indices(OverlapQuery *overlap, Conditions *condition
   return assumed;
 }
 
-// A condition that ordinary sizes cannot meet would only explain a real fault away.
+// Whether ordinary sizes can meet the condition. One such as `n <= 1` would only explain a real fault away.
 static bool is_reasonable(OverlapQuery *overlap, const Conditions *conditions, const Term *condition) {
   Model *model = overlap->model;
   TermList truths = {0};
@@ -113,7 +113,7 @@ static const Term *flag_condition(const OverlapQuery *overlap) {
   return NULL;
 }
 
-// Two parts of one buffer that cannot be far apart may still be the same part.
+// For a[i + p] against a[i + q], where no distance between them helps: the condition p == q.
 static const Term *coincidence_condition(const OverlapQuery *overlap) {
   Terms *terms = overlap->terms;
   const Term *distance =
@@ -165,7 +165,8 @@ static bool assume_multiple(OverlapQuery *overlap, Conditions *conditions, Multi
   return true;
 }
 
-// A pitch is what must be large enough. To ask that it be small is to have taken the axes in the wrong order.
+// Whether the condition is an upper bound on a stride, such as `ld <= 32`. Real conditions ask for a pitch to be large,
+// so that one comes from taking the axes in the wrong order.
 static bool caps_a_stride(Terms *terms, AtomList strides, const Term *condition) {
   const Atom *test = condition ? term_as_atom(condition) : NULL;
   if (!test || test->kind != ATOM_NONNEGATIVE) return false;

@@ -19,13 +19,13 @@ static int guard_holds(const RunContext *context, ValuesKind values, const Threa
   int result = 1;
   for (int axis = 0; axis < 3; axis++) {
     int64_t blocks = 0;
-    if (term_value_at(context->valuations, values, &step->moment, context->model->grid[axis], &blocks) && blocks > 0 &&
-        step->moment.block[axis] >= blocks)
+    if (term_value_at(context->valuations, values, &step->point, context->model->grid[axis], &blocks) && blocks > 0 &&
+        step->point.block[axis] >= blocks)
       return 0;
   }
   VEC_EACH (conjunct, conjuncts) {
     int64_t holds = 0;
-    if (!term_value_at(context->valuations, values, &step->moment, *conjunct, &holds))
+    if (!term_value_at(context->valuations, values, &step->point, *conjunct, &holds))
       result = -1;
     else if (!holds)
       return 0;
@@ -35,9 +35,9 @@ static int guard_holds(const RunContext *context, ValuesKind values, const Threa
 
 static const Term *replace_position(Rewrite *rewrite, const Atom *atom) {
   const ThreadStep *step = rewrite->context;
-  if (atom->kind == ATOM_THREAD) return term_constant(rewrite->terms, step->moment.thread[atom->value]);
-  if (atom->kind == ATOM_BLOCK) return term_constant(rewrite->terms, step->moment.block[atom->value]);
-  return atom->kind == ATOM_COUNTER ? term_constant(rewrite->terms, moment_trip(&step->moment, atom->value)) : NULL;
+  if (atom->kind == ATOM_THREAD) return term_constant(rewrite->terms, step->point.thread[atom->value]);
+  if (atom->kind == ATOM_BLOCK) return term_constant(rewrite->terms, step->point.block[atom->value]);
+  return atom->kind == ATOM_COUNTER ? term_constant(rewrite->terms, point_trip(&step->point, atom->value)) : NULL;
 }
 
 // The first address less the second. Data that both threads read from one place cancels.
@@ -58,12 +58,12 @@ static bool gains_barrier(const RunContext *context, const Counterexample *count
   const ThreadStep *first = counterexample->steps, *second = first + 1;
   VEC_EACH (id, kernel->effects) {
     bool may_lie_between =
-        (*id > first->instruction) != (*id > second->instruction) || first->moment.trip || second->moment.trip;
+        (*id > first->instruction) != (*id > second->instruction) || first->point.trip || second->point.trip;
     if (kernel_at(kernel, *id)->op != OP_BARRIER || !may_lie_between ||
         !(model_guard(context->model, *id)->depends & ON_PARAMETER))
       continue;
     for (const ThreadStep *step = first; step <= second; step++) {
-      ThreadStep barrier = {.instruction = *id, .moment = step->moment};
+      ThreadStep barrier = {.instruction = *id, .point = step->point};
       if (!guard_holds(context, counterexample->values, &barrier) && guard_holds(context, values, &barrier))
         return true;
     }
@@ -76,7 +76,7 @@ static bool overlap_recurs(const RunContext *context, const Counterexample *coun
   const Kernel *kernel = context->model->kernel;
   int64_t distance = 0;
   return guard_holds(context, values, second) &&
-         term_value_at(context->valuations, values, &first->moment, distance_between(context, counterexample),
+         term_value_at(context->valuations, values, &first->point, distance_between(context, counterexample),
                        &distance) &&
          distance < kernel_site(kernel, second->instruction)->size &&
          distance > -(int64_t)kernel_site(kernel, first->instruction)->size &&
@@ -130,7 +130,7 @@ static bool recurs(const RunContext *context, FaultKind kind, const Counterexamp
            (counterexample->count == 1 || guard_holds(context, values, second) == 0);
   }
   if (kind == FAULT_RACE) return overlap_recurs(context, counterexample, values);
-  if (!term_value_at(context->valuations, values, &first->moment, context->access_of[first->instruction]->offset,
+  if (!term_value_at(context->valuations, values, &first->point, context->access_of[first->instruction]->offset,
                      &offset))
     return false;
   return kind == FAULT_MISALIGNED ? offset % kernel_site(kernel, first->instruction)->alignment != 0
@@ -146,7 +146,8 @@ static bool shares_a_variable(Model *model, const Term *left, const Term *right)
   return false;
 }
 
-// An unknown that limits the index itself may well be small enough, unlike one that limits the whole launch.
+// In `if (t < n) tile[t]`, callers may well keep n small enough. In `if (i < n) tile[t]` with a grid-wide i, n only
+// ends the last block, so an overrun in the first does not depend on it.
 static bool unknown_limits_index(const RunContext *context, const Access *access) {
   Model *model = context->model;
   if (model_value(model, access->object->size)->depends) return true;
@@ -166,7 +167,7 @@ static bool unknown_limits_index(const RunContext *context, const Access *access
 static bool needs_long_loop(const RunContext *context, const Counterexample *counterexample) {
   enum { FIRST_TRIPS = 3 };
   for (const ThreadStep *step = counterexample->steps; step < counterexample->steps + counterexample->count; step++) {
-    for (const Trip *trip = step->moment.trip; trip; trip = trip->outer) {
+    for (const Trip *trip = step->point.trip; trip; trip = trip->outer) {
       const LoopModel *loop = model_loop(context->model, trip->loop);
       bool is_open = loop->passes && (loop->passes->depends & ON_PARAMETER);
       if (trip->number >= FIRST_TRIPS && is_open &&
@@ -180,7 +181,7 @@ static bool needs_long_loop(const RunContext *context, const Counterexample *cou
 // Where a kernel picks its task by `blockIdx.z == 0 ? a : blockIdx.z == 1 ? b : c`, a grid of unknown size may be taken
 // to reach the last task, but not to go past it. Nor need it have a second block, if the id only picks the first.
 static bool needs_spare_block(const RunContext *context, const Counterexample *counterexample) {
-  const Moment *first = &counterexample->steps[0].moment, *second = &counterexample->steps[1].moment;
+  const ExecutionPoint *first = &counterexample->steps[0].point, *second = &counterexample->steps[1].point;
   const Term *guard = guard_of(context, counterexample->steps);
   TermList conjuncts = term_conjuncts(&guard);
   for (int axis = 0; axis < 3; axis++) {
@@ -221,7 +222,7 @@ static void involved_atoms(const RunContext *context, FaultKind kind, const Coun
   ValueId first = counterexample->steps[0].instruction, second = counterexample->steps[1].instruction;
   VEC_EACH (id, model->kernel->effects) {
     if (kind != FAULT_RACE || kernel_at(model->kernel, *id)->op != OP_BARRIER) continue;
-    if ((*id > first) != (*id > second) || counterexample->steps[0].moment.trip || counterexample->steps[1].moment.trip)
+    if ((*id > first) != (*id > second) || counterexample->steps[0].point.trip || counterexample->steps[1].point.trip)
       term_atoms(model->arena, model_guard(model, *id), ON_PARAMETER, &seen, atoms);
   }
 }
@@ -288,15 +289,15 @@ static void add_value(Arena *arena, Witness *witness, const char *name, int64_t 
 }
 
 static void add_trips(Arena *arena, const RunContext *context, const Counterexample *counterexample,
-                      const Moment *moment, const Trip *trip, Witness *witness) {
+                      const ExecutionPoint *point, const Trip *trip, Witness *witness) {
   if (!trip) return;
-  add_trips(arena, context, counterexample, moment, trip->outer, witness);
+  add_trips(arena, context, counterexample, point, trip->outer, witness);
   Model *model = context->model;
   ValueId variable = kernel_loop_variable(model->kernel, trip->loop);
   const Instruction *carried = kernel_at(model->kernel, variable);
   int64_t value = 0;
   if (carried->text && !scalar_is_float(carried->type) &&
-      term_value_at(context->valuations, counterexample->values, moment, model_exact(model, variable), &value))
+      term_value_at(context->valuations, counterexample->values, point, model_exact(model, variable), &value))
     add_value(arena, witness, carried->text, value);
   else
     add_value(arena, witness, "trip", trip->number);
@@ -327,11 +328,11 @@ Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, co
   }
   for (const ThreadStep *step = first; step < first + counterexample->count; step++) {
     WitnessThread thread;
-    memcpy(thread.block, step->moment.block, sizeof thread.block);
-    memcpy(thread.thread, step->moment.thread, sizeof thread.thread);
+    memcpy(thread.block, step->point.block, sizeof thread.block);
+    memcpy(thread.thread, step->point.thread, sizeof thread.thread);
     VEC_PUSH(arena, fault.witness.threads, thread);
     if (step == first || fault.other)
-      add_trips(arena, context, counterexample, &step->moment, step->moment.trip, &fault.witness);
+      add_trips(arena, context, counterexample, &step->point, step->point.trip, &fault.witness);
   }
   uint32_t count = 0;
   const char *names = unknowns_text(model->arena, model, unknowns, &count);

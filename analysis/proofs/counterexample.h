@@ -13,7 +13,7 @@ typedef enum {
 // One thread's part in a fault.
 typedef struct {
   ValueId instruction;
-  Moment moment;
+  ExecutionPoint point;
   int64_t offset;
 } ThreadStep;
 
@@ -33,10 +33,10 @@ typedef struct {
   const Access **access_of; // by instruction
 } RunContext;
 
-// `taint` is of all that decided the addresses and brought the threads there.
+// What it needs in order to happen. `taint` covers the addresses and the conditions that brought the threads there.
 Dependence counterexample_dependence(const RunContext *context, FaultKind kind, const Counterexample *counterexample,
                                      uint8_t taint);
-// The fault with its witness, in `arena`. A doubtful one gets `condition`, or if that is NULL one that names its
-// unknowns.
+// The fault with its witness, in `arena`. One that depends on arguments gets `condition`, or if that is NULL, one that
+// names its unknowns.
 Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, const Counterexample *counterexample,
                      const char *condition);

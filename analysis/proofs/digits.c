@@ -4,7 +4,7 @@
 
 enum { MAX_PASSES = 4, MAX_DIVISIONS = 64 };
 
-// A pass, with the divisions that were there before it.
+// One rewriting pass over the terms, with the divisions that were known before it.
 typedef struct {
   Rewrite rewrite;
   AtomList divisions;

@@ -30,7 +30,7 @@ static const Atom *first_unknown_xor(OverlapQuery *overlap, int side) {
   return NULL;
 }
 
-// My partner's partner is me, which is why `if ((i ^ j) > i)` gives each pair to one thread.
+// (i ^ j) ^ j = i, which is why `if ((i ^ j) > i)` gives each pair of elements to one thread.
 static void add_partner_lemmas(OverlapQuery *overlap) {
   Terms *terms = overlap->terms;
   const Atom *first = first_unknown_xor(overlap, 0), *second = first ? first_unknown_xor(overlap, 1) : NULL;
@@ -76,7 +76,7 @@ static bool has_product(const Term *term) {
   return false;
 }
 
-// A flat index that is cut into a quotient and a rest is itself an address, once those are known to be equal.
+// For an index cut into x/d and x%d, splits on x = x', so that the prover goes on to take `x = row*n + col` apart too.
 static void add_dividend_lemmas(OverlapQuery *overlap) {
   Terms *terms = overlap->terms;
   VEC_EACH (first, overlap->atoms[0]) {

@@ -1,4 +1,4 @@
-// Sizes that an index only makes sense of when they are multiples of something.
+// Finds the conditions of the form `n % k == 0` that an index needs in order to stay within its row.
 #include "analysis/proofs/overlap.h"
 
 const Term *multiple_condition(Terms *terms, Multiple multiple) {

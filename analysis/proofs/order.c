@@ -132,7 +132,7 @@ static void begin(Order *order, const Access *earlier, const Access *later, uint
                              proofs_view(order->proofs, ON_SECOND, order->relation, common_loop, later_loop)}};
 }
 
-static void meet_across_trips(Order *order, const Access *earlier, const Access *later, uint32_t index,
+static void pair_across_trips(Order *order, const Access *earlier, const Access *later, uint32_t index,
                               AccessPairList *pairs) {
   Model *model = order->proofs->model;
   Terms *terms = &model->terms;
@@ -175,8 +175,8 @@ AccessPairList unordered_pairs(Proofs *proofs, const Access *first, const Access
   exclude_between(&order, common, false);
   if (!order.is_separated) VEC_PUSH(proofs->model->arena, pairs, order.pair);
   for (uint32_t loop = common; loop; loop = kernel_loop(kernel_of(&order), loop)->parent) {
-    meet_across_trips(&order, first, second, loop, &pairs);
-    if (first != second) meet_across_trips(&order, second, first, loop, &pairs);
+    pair_across_trips(&order, first, second, loop, &pairs);
+    if (first != second) pair_across_trips(&order, second, first, loop, &pairs);
   }
   return pairs;
 }

@@ -1,4 +1,5 @@
-// overlap.h: one pair of two accesses, as the truths and the equation that an overlap would need.
+// overlap.h: the question whether one access pair touches a common byte, as the truths and the equation of addresses
+// that would have to hold. Refuting them proves the pair disjoint.
 #pragma once
 #include "analysis/proofs/pairing.h"
 

@@ -26,13 +26,14 @@ void find_digit_chains(Proofs *proofs);
 const Term *in_chain_form(const Proofs *proofs, const Term *term);
 
 // rolling.c
-// The same accesses in fewer members, whose stored values are not to be relied on. The counters that it adds belong to
-// no loop, and have negative numbers.
+// Rolls unrolled copies back into a loop: a[t], a[t + 32], a[t + 64] become a[t + 32*k] for k < 3. The result has the
+// right addresses, but not the stored values. Its counters belong to no loop, and have negative numbers.
 AccessGroup roll_copies(Proofs *proofs, AccessGroup group);
 
 typedef enum { RELATION_SAME_BLOCK, RELATION_OTHER_BLOCK } Relation;
 
-// Restates terms for one of the two threads.
+// Restates terms for one of the two threads: `threadIdx.x` becomes that thread's own variable, while what both share,
+// such as `blockIdx.x` within one block, stays common.
 typedef struct {
   uint32_t side; // ON_FIRST or ON_SECOND
   Relation relation;
@@ -52,7 +53,8 @@ bool proofs_refute(Proofs *proofs, TermList truths);
 // The same with equations of addresses. On a failure it sets `condition`, unless that is NULL, as prover.h says.
 bool proofs_refute_overlap(Proofs *proofs, TermList truths, TermList equations, const Term **condition);
 
-// One way in which two accesses may meet: how their trips relate, and that no barrier lies between them.
+// An access pair: two accesses by two threads, with one relation between their trips, such as "the same trip" or "the
+// second is one trip later". `truths` say that no barrier lies between them, so both are in one barrier interval.
 typedef struct {
   const Access *accesses[2];
   View *views[2];
@@ -62,7 +64,7 @@ typedef struct {
 typedef VEC(AccessPair) AccessPairList;
 
 // order.c
-// All the ways, each of which the barriers do not rule out at sight.
+// Every access pair of the two that a barrier does not plainly separate. If each is disjoint, they cannot race.
 AccessPairList unordered_pairs(Proofs *proofs, const Access *first, const Access *second, Relation relation);
 
 typedef enum {

@@ -8,26 +8,26 @@ struct Valuations {
   int64_t *values[VALUES_COUNT];
   bool is_tried[VALUES_COUNT];
   ValuesKind kind;
-  const Moment *moment;
+  const ExecutionPoint *point;
 };
 
-int64_t moment_trip(const Moment *moment, int64_t loop) {
-  const Trip *trip = moment->trip;
+int64_t point_trip(const ExecutionPoint *point, int64_t loop) {
+  const Trip *trip = point->trip;
   while (trip && trip->loop != loop) trip = trip->outer;
   return trip ? trip->number : 0;
 }
 
 // What premises are evaluated at.
-static const Moment launch_wide;
+static const ExecutionPoint launch_wide;
 
 static bool supply(Evaluator *evaluator, const Atom *atom, Batch *batch) {
   const Valuations *valuations = evaluator->context;
-  const Moment *moment = valuations->moment;
+  const ExecutionPoint *point = valuations->point;
 
   switch (atom->kind) {
-  case ATOM_THREAD: batch_set(batch, moment->thread[atom->value]); return true;
-  case ATOM_BLOCK: batch_set(batch, moment->block[atom->value]); return true;
-  case ATOM_COUNTER: batch_set(batch, moment_trip(moment, atom->value)); return true;
+  case ATOM_THREAD: batch_set(batch, point->thread[atom->value]); return true;
+  case ATOM_BLOCK: batch_set(batch, point->block[atom->value]); return true;
+  case ATOM_COUNTER: batch_set(batch, point_trip(point, atom->value)); return true;
   case ATOM_PARAMETER: batch_set(batch, valuations->values[valuations->kind][atom->value]); return true;
   // One of the kinds takes every pointer that may be null to be so.
   case ATOM_BASE:
@@ -36,7 +36,7 @@ static bool supply(Evaluator *evaluator, const Atom *atom, Batch *batch) {
   case ATOM_DIVIDE:
     // A quotient of two huge sizes would be tiny, which is a particular value too.
     if (valuations->kind != VALUES_EQUAL || atom->depends != ON_PARAMETER || term_is_constant(atom->arguments[1]) ||
-        moment == &launch_wide)
+        point == &launch_wide)
       return false;
     batch_set(batch, lesser(HUGE_SIZE, atom->range.high));
     return true;
@@ -51,10 +51,10 @@ Valuations *valuations_create(Model *model) {
   return valuations;
 }
 
-static int64_t evaluate_at(Valuations *valuations, ValuesKind kind, const Moment *moment, const Term *term) {
+static int64_t evaluate_at(Valuations *valuations, ValuesKind kind, const ExecutionPoint *point, const Term *term) {
   Batch batch;
   valuations->kind = kind;
-  valuations->moment = moment ? moment : &launch_wide;
+  valuations->point = point ? point : &launch_wide;
   evaluator_invalidate(&valuations->evaluator, UINT32_MAX);
   evaluate_term(&valuations->evaluator, term, &batch);
   return batch.values[0];
@@ -168,8 +168,9 @@ const int64_t *valuation_of(Valuations *valuations, ValuesKind kind) {
   return valuations->values[kind];
 }
 
-bool term_value_at(Valuations *valuations, ValuesKind kind, const Moment *moment, const Term *term, int64_t *value) {
+bool term_value_at(Valuations *valuations, ValuesKind kind, const ExecutionPoint *point, const Term *term,
+                   int64_t *value) {
   if ((term->depends & ON_OPAQUE) || !valuation_of(valuations, kind)) return false;
-  *value = evaluate_at(valuations, kind, moment, term);
+  *value = evaluate_at(valuations, kind, point, term);
   return true;
 }

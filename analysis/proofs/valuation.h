@@ -24,10 +24,11 @@ const int64_t *valuation_of(Valuations *valuations, ValuesKind kind);
 typedef struct {
   uint32_t block[3], thread[3];
   const Trip *trip;
-} Moment;
+} ExecutionPoint;
 
 // Its trip of a loop; 0 if it is not in that loop.
-int64_t moment_trip(const Moment *moment, int64_t loop);
+int64_t point_trip(const ExecutionPoint *point, int64_t loop);
 
 // False if the term depends on opaque data, or the valuation does not exist.
-bool term_value_at(Valuations *valuations, ValuesKind kind, const Moment *moment, const Term *term, int64_t *value);
+bool term_value_at(Valuations *valuations, ValuesKind kind, const ExecutionPoint *point, const Term *term,
+                   int64_t *value);

@@ -232,7 +232,7 @@ static bool is_written(const Checker *checker, uint32_t storage) {
   return false;
 }
 
-// A glance is cheaper than a proof that fails, and most loads are not unique.
+// A short run of a few threads. It is cheaper than a proof that fails, and most loads are not unique.
 static void glance(Checker *checker, bool at_written) {
   watch_nothing(checker);
   for (uint32_t storage = 0; storage < checker->model->kernel->objects.count; storage++) {
@@ -242,7 +242,7 @@ static void glance(Checker *checker, bool at_written) {
 }
 
 // No finding rests on this, so it goes last: a check that leaves it out then finds the same.
-static void inquire_into_uniqueness(Checker *checker) {
+static void decide_uniqueness(Checker *checker) {
   memset(checker->witnesses.may_violate, 0, checker->model->kernel->graph.instructions.count * sizeof(bool));
   glance(checker, false);
   watch_nothing(checker);
@@ -310,5 +310,5 @@ void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Fact
   facts->steps = prover_steps(checker.proofs.prover) + checker.witnesses.steps;
   prover_allow(checker.proofs.prover, for_uniqueness);
   if (depth != DEPTH_FAULTS) conclude_needless_atomics(&checker);
-  if (depth == DEPTH_ALL) inquire_into_uniqueness(&checker);
+  if (depth == DEPTH_ALL) decide_uniqueness(&checker);
 }

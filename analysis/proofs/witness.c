@@ -79,14 +79,14 @@ static const Trip *copy_trip(Arena *arena, const Trip *trip) {
 }
 
 static ThreadStep step_of(const Search *search, const Event *event, uint32_t block) {
-  ThreadStep step = {.instruction = event->instruction, .moment.trip = event->trip, .offset = event->offset};
-  kernel_thread_ids(search->kernel, event->thread, step.moment.thread);
-  memcpy(step.moment.block, search->blocks[block], sizeof step.moment.block);
+  ThreadStep step = {.instruction = event->instruction, .point.trip = event->trip, .offset = event->offset};
+  kernel_thread_ids(search->kernel, event->thread, step.point.thread);
+  memcpy(step.point.block, search->blocks[block], sizeof step.point.block);
   return step;
 }
 
-// Judging is dear, so each run only gets a few tries to improve on `best`, thinning out as it goes.
-static bool takes_a_try(Counterexample *best, uint8_t taint) {
+// Finding what a counterexample depends on is slow, so a run judges its first few and then only each power of two.
+static bool is_worth_judging(Counterexample *best, uint8_t taint) {
   if (best->dependence == DEPENDS_ON_NOTHING || (taint & TAINT_INVENTED) ||
       ((taint & TAINT_CHOICE) && best->dependence <= DEPENDS_ON_DATA))
     return false;
@@ -94,13 +94,13 @@ static bool takes_a_try(Counterexample *best, uint8_t taint) {
   return attempt < MAX_ATTEMPTS || !(attempt & (attempt - 1));
 }
 
-// Keeps the least doubtful counterexample.
+// Keeps the counterexample that depends on least.
 static void offer(Search *search, Counterexample *best, FaultKind kind, Counterexample seen, uint8_t taint) {
   seen.values = search->plan->values;
   seen.dependence = counterexample_dependence(&search->witnesses->context, kind, &seen, taint);
   if (seen.dependence >= best->dependence) return;
   for (uint32_t i = 0; i < seen.count; i++)
-    seen.steps[i].moment.trip = copy_trip(search->witnesses->context.model->arena, seen.steps[i].moment.trip);
+    seen.steps[i].point.trip = copy_trip(search->witnesses->context.model->arena, seen.steps[i].point.trip);
   seen.attempts = best->attempts;
   *best = seen;
 }
@@ -128,10 +128,10 @@ static void note_collision(Search *search, const Record *earlier, const Event *e
   // Two stores of one value may be the idiom, even where that is not proved.
   if (first->kind == ACCESS_STORE && second->kind == ACCESS_STORE && other->value == event->value) is_race = false;
   uint8_t taint = event->address_taint | event->control_taint | other->address_taint | other->control_taint;
-  // Which of two floats is larger decides too many arguments of a maximum for an address that rests on it to be sure.
+  // In an argmax, an address follows from comparing floats. Real data need not give the order that made-up data did.
   uint8_t race_taint = taint | ((event->address_taint | other->address_taint) & TAINT_ORDER ? TAINT_CHOICE : 0);
-  bool tries_overlap = takes_a_try(&collision->overlap, taint),
-       tries_race = is_race && takes_a_try(&collision->race, race_taint);
+  bool tries_overlap = is_worth_judging(&collision->overlap, taint),
+       tries_race = is_race && is_worth_judging(&collision->race, race_taint);
   if (!tries_overlap && !tries_race) return;
   Counterexample seen = {.count = 2,
                          .steps = {step_of(search, event, search->block), step_of(search, other, earlier->block)}};
@@ -184,11 +184,11 @@ static Counterexample *violation_counterexample(Search *search, FaultKind kind, 
 static void note_violation(Search *search, FaultKind kind, const Event *event, int64_t detail) {
   Counterexample *best = violation_counterexample(search, kind, event->instruction);
   uint8_t taint = event->address_taint | event->control_taint;
-  if (!takes_a_try(best, taint)) return;
+  if (!is_worth_judging(best, taint)) return;
   Counterexample seen = {.count = event->kind == EVENT_ACCESS || event->other == event->thread ? 1 : 2,
                          .detail = detail};
   seen.steps[0] = seen.steps[1] = step_of(search, event, search->block);
-  kernel_thread_ids(search->kernel, event->other, seen.steps[1].moment.thread);
+  kernel_thread_ids(search->kernel, event->other, seen.steps[1].point.thread);
   offer(search, best, kind, seen, taint);
 }
 
@@ -213,7 +213,7 @@ static void check_grid_barriers(Search *search) {
         .count = 2,
         .steps = {step_of(search, &passed->event, passed->block), step_of(search, &passed->event, search->block)}};
     Counterexample *best = violation_counterexample(search, FAULT_DIVERGENT_BARRIER, barrier);
-    if (takes_a_try(best, passed->event.control_taint))
+    if (is_worth_judging(best, passed->event.control_taint))
       offer(search, best, FAULT_DIVERGENT_BARRIER, seen, passed->event.control_taint);
   }
 }

@@ -4,14 +4,14 @@
 
 #include <stdatomic.h>
 
-// Two groups of accesses, and the two threads that were seen to meet in them.
+// Two groups of accesses in which the interpreter saw two threads touch one byte within a barrier interval.
 typedef struct {
   uint32_t groups[2];
   Counterexample overlap; // of any kind
   Counterexample race;
 } Collision;
 
-// One instruction that went wrong by itself.
+// A fault of one instruction: an overrun, a misaligned address, a divergent barrier or a wrong mask.
 typedef struct {
   FaultKind kind;
   Counterexample counterexample;

@@ -45,9 +45,9 @@ TEST(an_edit_that_only_moves_kernels_redoes_none_and_moves_their_findings) {
   CHECK_INT(span_start(after->findings.items[0].span).line, span_start(before->findings.items[0].span).line + 2);
 }
 
-// The names of the kernels that the run after an edit recalls. Its findings must be where a first run puts them.
-static const char *recalled_after(Arena *arena, const char *language, const char *text, const char *old,
-                                  const char *replacement) {
+// The names of the kernels that the run after an edit reuses. Its findings must be where a first run puts them.
+static const char *reused_after(Arena *arena, const char *language, const char *text, const char *old,
+                                const char *replacement) {
   const char *edited = test_replace(arena, text, old, replacement);
   const SourceFile *before = source_create(arena, "/k", text, (uint32_t)strlen(text)),
                    *after = source_create(arena, "/k", edited, (uint32_t)strlen(edited));
@@ -61,7 +61,7 @@ static const char *recalled_after(Arena *arena, const char *language, const char
   StringList names = {0};
   for (uint32_t i = 0; i < warm->kernels.count && i < cold->kernels.count; i++) {
     const KernelReport *kernel = &warm->kernels.items[i], *fresh = &cold->kernels.items[i];
-    if (kernel->is_recalled) VEC_PUSH(arena, names, kernel->name);
+    if (kernel->is_reused) VEC_PUSH(arena, names, kernel->name);
     CHECK(span_equals(kernel->span, fresh->span) && kernel->identity == fresh->identity);
     CHECK_INT(kernel->findings.count, fresh->findings.count);
     for (uint32_t j = 0; j < kernel->findings.count && j < fresh->findings.count; j++) {
@@ -74,17 +74,17 @@ static const char *recalled_after(Arena *arena, const char *language, const char
 
 TEST(typing_in_one_kernel_or_in_a_comment_lowers_no_other_kernel) {
   const char *text = "// Two kernels.\n" STRIDED RACY;
-  CHECK_STRING(recalled_after(arena, "cuda", text, "in[i * 2]", "in[i * 2 + 1000]"), "racy");
-  CHECK_STRING(recalled_after(arena, "cuda", text, "Two kernels.", "Both of them."), "strided,racy");
-  CHECK_STRING(recalled_after(arena, "cuda", text, "in[i * 2];", "in[i * 2];\n"), "");
-  CHECK_STRING(recalled_after(arena, "cuda", text, "<<<1, 64>>>", "<<<1, 32>>>"), "");
+  CHECK_STRING(reused_after(arena, "cuda", text, "in[i * 2]", "in[i * 2 + 1000]"), "racy");
+  CHECK_STRING(reused_after(arena, "cuda", text, "Two kernels.", "Both of them."), "strided,racy");
+  CHECK_STRING(reused_after(arena, "cuda", text, "in[i * 2];", "in[i * 2];\n"), "");
+  CHECK_STRING(reused_after(arena, "cuda", text, "<<<1, 64>>>", "<<<1, 32>>>"), "");
 }
 
 TEST(a_kernel_that_other_code_depends_on_redoes_that_code) {
   const char *defines = "__global__ void first(float *out) {\n#define STEP 1\n}\n"
                         "__global__ void second(float *out) {\n  out[threadIdx.x * STEP] = 1;\n}\n";
-  CHECK_STRING(recalled_after(arena, "cuda", defines, "STEP 1", "STEP 8"), "");
+  CHECK_STRING(reused_after(arena, "cuda", defines, "STEP 1", "STEP 8"), "");
   const char *calls = "kernel void first(global float *out) {\n  out[get_global_id(0) * 1] = 1;\n}\n"
                       "kernel void second(global float *out) {\n  first(out);\n}\n";
-  CHECK_STRING(recalled_after(arena, "opencl", calls, "* 1", "* 8"), "");
+  CHECK_STRING(reused_after(arena, "opencl", calls, "* 1", "* 8"), "");
 }

@@ -50,12 +50,12 @@ typedef struct {
   bool is_reassigned;
 } Place;
 
-// A state on its way to the end of a block or a call.
+// A `break` or a `return` that has been taken: its state waits to be joined at the end of its block or call.
 typedef struct {
   uint32_t region; // its index in `regions`
   State state;
   Value value;
-} Departure;
+} PendingExit;
 
 typedef struct {
   const void *key;
@@ -104,7 +104,7 @@ typedef struct {
   Frame frame;
   uint32_t loop;
   VEC(const Code *) regions; // the open blocks; NULL for a call
-  VEC(Departure) departures;
+  VEC(PendingExit) departures;
   uint32_t endings;     // how many paths have ended the thread
   uint32_t unroll_loop; // the innermost loop whose counter has indexed private data that is worth tracking
 

@@ -62,7 +62,8 @@ static bool is_short(const Graph *graph, ValueId id, int depth) {
          is_short(graph, instruction->operands[1], depth - 1) && is_short(graph, instruction->operands[2], depth - 1);
 }
 
-// The host often holds the same size in another type, which the unknown then stands for too.
+// Makes the unknown stand for the host's value, and for what that was cast from: in `k<<<n / 4, 64>>>((int)n)`, the
+// grid is then a formula of the parameter.
 static void stand_for(Importer *importer, ValueId unknown, ValueId id) {
   const Graph *host = &importer->host->graph;
   map_put_number(importer->host->arena, &importer->imported, id, unknown);
@@ -231,7 +232,7 @@ const Launch *launch_import(Arena *arena, const Flattener *host, const HostLaunc
     launch->block[axis] = import_extent(&importer, source->shape[LAUNCH_BLOCK + axis].bits, UNKNOWN_BLOCK, axis);
     int steps = 256;
     int64_t likely = evaluate_likely(&host->graph, source->shape[LAUNCH_BLOCK + axis].bits, 0, &steps);
-    // A tiny one is only a ratio of two unknowns.
+    // A tiny size only means that two unknowns, both taken to be LIKELY_SIZE, were divided.
     if (likely >= (axis ? 2 : 8) && likely <= MAX_BLOCK_THREADS) launch->likely_block[axis] = (uint32_t)likely;
   }
   launch->shared_bytes = import(&importer, source->shape[LAUNCH_SHARED].bits, 0);

@@ -32,80 +32,78 @@ typedef struct {
   uint32_t effects, launches, departures, endings; // how many there were at the entry
   ChangeList changes;
   uint32_t loop;
-} Rolling;
+} LoopWalk;
 
-static void rewind_to_entry(Rolling *rolling) {
-  Flattener *flattener = rolling->flattener;
-  flattener->state = state_copy(flattener, &rolling->entry);
-  flattener->effects.count = rolling->effects;
-  flattener->launches.count = rolling->launches;
-  flattener->departures.count = rolling->departures;
-  flattener->endings = rolling->endings;
+static void rewind_to_entry(LoopWalk *walk) {
+  Flattener *flattener = walk->flattener;
+  flattener->state = state_copy(flattener, &walk->entry);
+  flattener->effects.count = walk->effects;
+  flattener->launches.count = walk->launches;
+  flattener->departures.count = walk->departures;
+  flattener->endings = walk->endings;
 }
 
-static bool is_live(const Rolling *rolling, uint32_t index) {
-  const Place *place = &rolling->flattener->places.items[index];
-  return place->slot < rolling->entry.slots.count && rolling->entry.slots.items[place->slot]->owner == index;
+static bool is_live(const LoopWalk *walk, uint32_t index) {
+  const Place *place = &walk->flattener->places.items[index];
+  return place->slot < walk->entry.slots.count && walk->entry.slots.items[place->slot]->owner == index;
 }
 
 // The changes that this loop made when it last ran save most rounds, which nested loops would multiply.
-static void recall_changes(Rolling *rolling) {
-  Flattener *flattener = rolling->flattener;
-  const ChangeList *hints = map_get(&flattener->loop_hints, map_key(rolling->code));
+static void recall_changes(LoopWalk *walk) {
+  Flattener *flattener = walk->flattener;
+  const ChangeList *hints = map_get(&flattener->loop_hints, map_key(walk->code));
   if (!hints) return;
   VEC_EACH (hint, *hints) {
     const uint32_t *place = map_get(&flattener->bindings, map_key(hint->variable));
-    if (place && is_live(rolling, *place))
-      VEC_PUSH(flattener->arena, rolling->changes,
+    if (place && is_live(walk, *place))
+      VEC_PUSH(flattener->arena, walk->changes,
                (Change){*place, hint->variable, hint->offset, hint->size, hint->type, hint->is_pointer, {0}, {0}});
   }
 }
 
-static ValueId carry(Rolling *rolling, ValueId first, const char *name) {
-  Graph *graph = &rolling->flattener->graph;
-  ValueId id = graph_append(graph, (Instruction){.op = OP_CARRIED,
-                                                 .type = graph_type(graph, first),
-                                                 .operands = {first},
-                                                 .loop = rolling->loop,
-                                                 .text = name});
-  VEC_PUSH(graph->arena, graph->loops.items[rolling->loop].carried, id);
+static ValueId carry(LoopWalk *walk, ValueId first, const char *name) {
+  Graph *graph = &walk->flattener->graph;
+  ValueId id = graph_append(
+      graph,
+      (Instruction){
+          .op = OP_CARRIED, .type = graph_type(graph, first), .operands = {first}, .loop = walk->loop, .text = name});
+  VEC_PUSH(graph->arena, graph->loops.items[walk->loop].carried, id);
   return id;
 }
 
-static Value carry_scalar(Rolling *rolling, Change *change, const Contents *contents) {
-  Flattener *flattener = rolling->flattener;
+static Value carry_scalar(LoopWalk *walk, Change *change, const Contents *contents) {
+  Flattener *flattener = walk->flattener;
   Graph *graph = &flattener->graph;
   Value first = contents_read(flattener, contents, change->offset, change->type);
   // What is unset at the entry is written before it is read, so any first value will do.
   if (!first.bits) first.bits = graph_constant(graph, change->type, 0);
-  if (!change->is_pointer)
-    return (Value){.bits = carry(rolling, value_number(flattener, first), change->variable->name)};
+  if (!change->is_pointer) return (Value){.bits = carry(walk, value_number(flattener, first), change->variable->name)};
   if (!first.object) first = value_convert(flattener, first, SCALAR_POINTER, NULL);
-  Value carried = {carry(rolling, graph_cast(graph, change->type, first.bits), change->variable->name), first.object};
+  Value carried = {carry(walk, graph_cast(graph, change->type, first.bits), change->variable->name), first.object};
   if (change->objects.count) {
     PlaceList *objects = arena_copy(flattener->arena, &change->objects, 1, sizeof *objects);
     objects->capacity = objects->count;
-    carried.object = carry(rolling, first.object, change->variable->name);
+    carried.object = carry(walk, first.object, change->variable->name);
     if (place_candidates(flattener, first.object, objects))
       map_put(flattener->arena, &flattener->carried_places, carried.object, objects);
   }
   return carried;
 }
 
-static void start_trip(Rolling *rolling) {
-  Flattener *flattener = rolling->flattener;
+static void start_trip(LoopWalk *walk) {
+  Flattener *flattener = walk->flattener;
   Loop loop = {.parent = flattener->loop,
                .depth = flattener->graph.loops.items[flattener->loop].depth + 1,
-               .span = rolling->code->span,
-               .unroll = rolling->code->value};
-  rolling->loop = flattener->loop = flattener->graph.loops.count;
+               .span = walk->code->span,
+               .unroll = walk->code->value};
+  walk->loop = flattener->loop = flattener->graph.loops.count;
   VEC_PUSH(flattener->arena, flattener->graph.loops, loop);
   // Untracked ranges go first, so that scalars inside them stay.
   for (int scalars = 0; scalars < 2; scalars++) {
-    VEC_EACH (change, rolling->changes) {
+    VEC_EACH (change, walk->changes) {
       if ((change->type != SCALAR_VOID) != scalars) continue;
-      const Contents *at_entry = rolling->entry.slots.items[flattener->places.items[change->place].slot];
-      change->carried = scalars ? carry_scalar(rolling, change, at_entry)
+      const Contents *at_entry = walk->entry.slots.items[flattener->places.items[change->place].slot];
+      change->carried = scalars ? carry_scalar(walk, change, at_entry)
                                 : (Value){.bits = emit_unknown(flattener, SCALAR_VOID, SCOPE_THREAD,
                                                                "it comes from data that a loop changes")};
       const Contents *contents = place_contents(flattener, change->place);
@@ -116,12 +114,12 @@ static void start_trip(Rolling *rolling) {
 }
 
 // Records that a cell differs at the end of a trip; true if the next round must differ for it.
-static bool note_change(Rolling *rolling, uint32_t place, const Cell *cell) {
-  Flattener *flattener = rolling->flattener;
+static bool note_change(LoopWalk *walk, uint32_t place, const Cell *cell) {
+  Flattener *flattener = walk->flattener;
   Scalar type = graph_type(&flattener->graph, cell->value.bits);
   int64_t end = cell->offset + cell->size;
   if (type == SCALAR_VOID && (cell->size == 4 || cell->size == 8)) type = scalar_integer((uint32_t)cell->size, true);
-  VEC_EACH (change, rolling->changes) {
+  VEC_EACH (change, walk->changes) {
     if (change->place != place || change->offset > cell->offset || change->offset + change->size < end) continue;
     if (change->type == SCALAR_VOID || !cell->value.object || change->size != cell->size) return false;
     uint32_t known = change->objects.count;
@@ -132,7 +130,7 @@ static bool note_change(Rolling *rolling, uint32_t place, const Cell *cell) {
       VEC_PUSH(flattener->arena, change->objects, 0);
     return !was_pointer || change->objects.count != known;
   }
-  VEC_PUSH(flattener->arena, rolling->changes,
+  VEC_PUSH(flattener->arena, walk->changes,
            (Change){place,
                     flattener->places.items[place].variable,
                     cell->offset,
@@ -150,23 +148,22 @@ static bool holds_cell(Flattener *flattener, const Contents *contents, const Cel
          slice->cells[0].value.object == cell->value.object;
 }
 
-static bool note_changes(Rolling *rolling, const State *start) {
-  Flattener *flattener = rolling->flattener;
+static bool note_changes(LoopWalk *walk, const State *start) {
+  Flattener *flattener = walk->flattener;
   bool grew = false;
-  for (uint32_t slot = 0; flattener->state.path && slot < rolling->entry.slots.count; slot++) {
+  for (uint32_t slot = 0; flattener->state.path && slot < walk->entry.slots.count; slot++) {
     const Contents *before = start->slots.items[slot], *after = flattener->state.slots.items[slot];
     for (uint32_t i = 0; before != after && i < after->count; i++) {
-      if (!holds_cell(flattener, before, &after->cells[i]))
-        grew |= note_change(rolling, after->owner, &after->cells[i]);
+      if (!holds_cell(flattener, before, &after->cells[i])) grew |= note_change(walk, after->owner, &after->cells[i]);
     }
   }
   return grew;
 }
 
-static void end_trip(Rolling *rolling) {
-  Flattener *flattener = rolling->flattener;
+static void end_trip(LoopWalk *walk) {
+  Flattener *flattener = walk->flattener;
   Graph *graph = &flattener->graph;
-  VEC_EACH (change, rolling->changes) {
+  VEC_EACH (change, walk->changes) {
     if (change->type == SCALAR_VOID) continue;
     Value next = flattener->state.path
                      ? contents_read(flattener, place_contents(flattener, change->place), change->offset, change->type)
@@ -177,7 +174,7 @@ static void end_trip(Rolling *rolling) {
     if (change->objects.count) graph->instructions.items[change->carried.object].operands[1] = next.object;
   }
   ValueId again = flattener->state.path ? flattener->state.path->guard : graph_constant(graph, SCALAR_BOOL, false);
-  graph->loops.items[rolling->loop].again = again;
+  graph->loops.items[walk->loop].again = again;
 }
 
 // The value of `id` in a trip whose carried values are `values`, as far as constants decide it.
@@ -250,51 +247,49 @@ static Value after_loop(Flattener *flattener, uint32_t loop, Value value) {
   return value;
 }
 
-static void leave_loop(Rolling *rolling, Departure *departure, bool only_way_out) {
-  Flattener *flattener = rolling->flattener;
+static void leave_loop(LoopWalk *walk, PendingExit *departure, bool only_way_out) {
+  Flattener *flattener = walk->flattener;
   State *state = &departure->state;
   ValueId taken =
-      after_loop(flattener, rolling->loop, (Value){.bits = path_since(flattener, state->path, rolling->entry.path)})
-          .bits;
-  state->path = only_way_out ? rolling->entry.path : path_extend(flattener, rolling->entry.path, taken);
-  departure->value = after_loop(flattener, rolling->loop, departure->value);
-  state->slots.count = rolling->entry.slots.count;
+      after_loop(flattener, walk->loop, (Value){.bits = path_since(flattener, state->path, walk->entry.path)}).bits;
+  state->path = only_way_out ? walk->entry.path : path_extend(flattener, walk->entry.path, taken);
+  departure->value = after_loop(flattener, walk->loop, departure->value);
+  state->slots.count = walk->entry.slots.count;
   for (uint32_t slot = 0; slot < state->slots.count; slot++) {
     const Contents *inside = state->slots.items[slot];
-    if (inside == rolling->entry.slots.items[slot]) continue;
+    if (inside == walk->entry.slots.items[slot]) continue;
     Cell *cells = arena_copy(flattener->arena, inside->cells, inside->count, sizeof *cells);
-    for (uint32_t i = 0; i < inside->count; i++) cells[i].value = after_loop(flattener, rolling->loop, cells[i].value);
+    for (uint32_t i = 0; i < inside->count; i++) cells[i].value = after_loop(flattener, walk->loop, cells[i].value);
     state->slots.items[slot] = contents_new(flattener, inside->owner, cells, inside->count);
   }
 }
 
-static void finish(Rolling *rolling) {
-  Flattener *flattener = rolling->flattener;
-  Instruction start = {
-      .op = OP_LOOP, .guard = rolling->entry.path->guard, .loop = flattener->loop, .value = rolling->loop};
+static void finish(LoopWalk *walk) {
+  Flattener *flattener = walk->flattener;
+  Instruction start = {.op = OP_LOOP, .guard = walk->entry.path->guard, .loop = flattener->loop, .value = walk->loop};
   ValueId id = graph_append(&flattener->graph, start);
-  flattener->graph.loops.items[rolling->loop].start = id;
+  flattener->graph.loops.items[walk->loop].start = id;
   VEC_PUSH(flattener->arena, flattener->effects, id);
-  bool only_way_out = flattener->departures.count == rolling->departures + 1 && flattener->endings == rolling->endings;
-  for (uint32_t i = rolling->departures; i < flattener->departures.count; i++)
-    leave_loop(rolling, &flattener->departures.items[i], only_way_out);
+  bool only_way_out = flattener->departures.count == walk->departures + 1 && flattener->endings == walk->endings;
+  for (uint32_t i = walk->departures; i < flattener->departures.count; i++)
+    leave_loop(walk, &flattener->departures.items[i], only_way_out);
   flattener->state.path = NULL;
 }
 
 // Runs the body until its changes are all carried, and returns the steps of one run.
-static uint32_t roll(Rolling *rolling) {
-  Flattener *flattener = rolling->flattener;
+static uint32_t roll(LoopWalk *walk) {
+  Flattener *flattener = walk->flattener;
   uint32_t parent = flattener->loop;
   for (int round = 0;; round++) {
     uint32_t steps = flattener->steps;
-    rewind_to_entry(rolling);
+    rewind_to_entry(walk);
     flattener->unroll_loop = 0;
-    start_trip(rolling);
+    start_trip(walk);
     State start = state_copy(flattener, &flattener->state);
-    flatten_code(flattener, rolling->code->operands[0]);
-    bool grew = note_changes(rolling, &start);
+    flatten_code(flattener, walk->code->operands[0]);
+    bool grew = note_changes(walk, &start);
     if (grew && round == MAX_ROUNDS) flattener->refusal = "the variables that a loop changes did not settle";
-    if (!grew || flattener->refusal) end_trip(rolling);
+    if (!grew || flattener->refusal) end_trip(walk);
     flattener->loop = parent;
     if (!grew || flattener->refusal) return flattener->steps - steps;
   }
@@ -302,13 +297,13 @@ static uint32_t roll(Rolling *rolling) {
 
 // A loop that was unrolled when it last ran need not be rolled first to find that out, which nested loops would
 // multiply.
-static bool unroll_as_before(Rolling *rolling) {
-  Flattener *flattener = rolling->flattener;
-  uint32_t trips = map_get_number(&flattener->unrolled_trips, map_key(rolling->code));
+static bool unroll_as_before(LoopWalk *walk) {
+  Flattener *flattener = walk->flattener;
+  uint32_t trips = map_get_number(&flattener->unrolled_trips, map_key(walk->code));
   if (!trips) return false;
-  rewind_to_entry(rolling);
-  if (unroll(flattener, rolling->code, trips)) return true;
-  map_put_number(flattener->arena, &flattener->unrolled_trips, map_key(rolling->code), 0);
+  rewind_to_entry(walk);
+  if (unroll(flattener, walk->code, trips)) return true;
+  map_put_number(flattener->arena, &flattener->unrolled_trips, map_key(walk->code), 0);
   return false;
 }
 
@@ -317,42 +312,42 @@ void flatten_loop(Flattener *flattener, const Code *code) {
     if (!unroll(flattener, code, flattener->step_limit / 256)) flattener->refusal = "the loop does not end";
     return;
   }
-  Rolling rolling = {flattener,
-                     code,
-                     flattener->state,
-                     flattener->effects.count,
-                     flattener->launches.count,
-                     flattener->departures.count,
-                     flattener->endings,
-                     {0},
-                     0};
+  LoopWalk walk = {flattener,
+                   code,
+                   flattener->state,
+                   flattener->effects.count,
+                   flattener->launches.count,
+                   flattener->departures.count,
+                   flattener->endings,
+                   {0},
+                   0};
   uint32_t outer_request = flattener->unroll_loop;
-  if (unroll_as_before(&rolling)) return;
-  recall_changes(&rolling);
-  uint32_t steps = roll(&rolling), effects = flattener->effects.count - rolling.effects;
+  if (unroll_as_before(&walk)) return;
+  recall_changes(&walk);
+  uint32_t steps = roll(&walk), effects = flattener->effects.count - walk.effects;
   map_put(flattener->arena, &flattener->loop_hints, map_key(code),
-          arena_copy(flattener->arena, &rolling.changes, 1, sizeof rolling.changes));
+          arena_copy(flattener->arena, &walk.changes, 1, sizeof walk.changes));
 
-  bool wanted = flattener->unroll_loop == rolling.loop ||
-                scales_a_counter(&flattener->graph, &flattener->graph.loops.items[rolling.loop]);
+  bool wanted = flattener->unroll_loop == walk.loop ||
+                scales_a_counter(&flattener->graph, &flattener->graph.loops.items[walk.loop]);
   if (flattener->mode == MODE_HOST)
-    wanted &= flattener->launches.count > rolling.launches || steps < MAX_UNROLLED_STEPS / 64;
-  if (flattener->unroll_loop >= rolling.loop) flattener->unroll_loop = 0;
-  bool runs_once = graph_equals(&flattener->graph, flattener->graph.loops.items[rolling.loop].again, false);
+    wanted &= flattener->launches.count > walk.launches || steps < MAX_UNROLLED_STEPS / 64;
+  if (flattener->unroll_loop >= walk.loop) flattener->unroll_loop = 0;
+  bool runs_once = graph_equals(&flattener->graph, flattener->graph.loops.items[walk.loop].again, false);
   uint32_t limit = flattener->mode == MODE_HOST ? MAX_HOST_TRIPS : MAX_UNROLLED_TRIPS;
-  uint32_t trips = runs_once ? 1 : wanted ? count_trips(flattener, rolling.loop, limit) : 0;
+  uint32_t trips = runs_once ? 1 : wanted ? count_trips(flattener, walk.loop, limit) : 0;
   bool affordable =
       trips <= 2 || ((uint64_t)trips * steps <= MAX_UNROLLED_STEPS && (trips - 1) * effects <= MAX_UNROLLED_EFFECTS);
   if (trips && affordable && !flattener->refusal) {
-    rewind_to_entry(&rolling);
+    rewind_to_entry(&walk);
     if (unroll(flattener, code, trips)) {
       map_put_number(flattener->arena, &flattener->unrolled_trips, map_key(code), trips);
     } else {
-      roll(&rolling);
-      finish(&rolling);
+      roll(&walk);
+      finish(&walk);
     }
   } else {
-    finish(&rolling);
+    finish(&walk);
   }
   if (outer_request > flattener->unroll_loop) flattener->unroll_loop = outer_request;
 }

@@ -54,7 +54,7 @@ ValueId flatten_number(Flattener *flattener, const Code *code, Scalar type) {
 static void depart(Flattener *flattener, uint32_t region, Value value) {
   if (flattener->state.path)
     VEC_PUSH(flattener->arena, flattener->departures,
-             (Departure){region, state_copy(flattener, &flattener->state), value});
+             (PendingExit){region, state_copy(flattener, &flattener->state), value});
   flattener->state.path = NULL;
 }
 
@@ -73,7 +73,7 @@ static Value run_region(Flattener *flattener, const Code *label, const Code *bod
   VEC_PUSH(flattener->arena, flattener->regions, label);
   Value value = flatten_code(flattener, body);
   flattener->regions.count--;
-  Departure *departures = flattener->departures.items;
+  PendingExit *departures = flattener->departures.items;
   for (uint32_t i = flattener->departures.count; i-- > fork.departures;) {
     if (departures[i].region == region) state_join(flattener, &value, &departures[i].state, departures[i].value);
   }

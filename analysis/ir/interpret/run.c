@@ -104,9 +104,9 @@ static void run_loop(Machine *machine, const Instruction *start, ThreadSet outer
   // From a wait on, threads may be ordered by what they wait for.
   if (plan->waits) taint_all(machine, TAINT_INVENTED);
   memcpy(plan->entry_taints, machine->control_taints, machine->count);
-  uint8_t doubt = 0;
+  uint8_t taint = 0;
   for (uint32_t i = 0; i < outer.count; i++)
-    doubt |= machine->control_taints[outer.slots[i]] |=
+    taint |= machine->control_taints[outer.slots[i]] |=
         register_at(&machine->registers[start->guard], outer.slots[i]).taint;
   const Trip *outer_trip = machine->trip;
   for (uint32_t number = 0; plan->running.count && machine->outcome == RUN_FINISHED; number++) {
@@ -121,8 +121,8 @@ static void run_loop(Machine *machine, const Instruction *start, ThreadSet outer
   }
   machine->trip = outer_trip;
   // Where invented values decided how often it ran, it may have had more barriers than this run saw.
-  for (uint32_t i = 0; i < outer.count; i++) doubt |= machine->control_taints[outer.slots[i]];
-  if (doubt & TAINT_INVENTED) cut_short(machine, plan, (ThreadSet){0});
+  for (uint32_t i = 0; i < outer.count; i++) taint |= machine->control_taints[outer.slots[i]];
+  if (taint & TAINT_INVENTED) cut_short(machine, plan, (ThreadSet){0});
   memcpy(machine->control_taints, plan->entry_taints, machine->count);
 }
 
@@ -131,7 +131,8 @@ static void run_assume(Machine *machine, const Instruction *assume) {
     uint32_t slot = machine->active.slots[i];
     Datum holds = operand_at(machine, assume, 0, slot);
     if (holds.value) continue;
-    // Made-up data may well break an assertion about data; other data would not, so the thread is only doubted.
+    // Made-up data may well break an assertion that real data meets, so the run goes on, but nothing that the thread
+    // does from here on counts.
     if (holds.taint | machine->control_taints[slot] | register_at(&machine->registers[assume->guard], slot).taint)
       machine->control_taints[slot] |= TAINT_INVENTED;
     else

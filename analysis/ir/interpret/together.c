@@ -62,7 +62,7 @@ static void check_arrivals(Machine *machine, ValueId id) {
   }
 }
 
-// A barrier counts as passed if any thread passes it or, with other data, might: a doubt must never make a race.
+// A barrier counts as passed if any thread passes it or, with other data, might. Made-up data must never make a race.
 void run_barrier(Machine *machine, ValueId id, ThreadSet running) {
   const Site *site = kernel_site(machine->kernel, id);
   if (machine->settings.watched[id]) (site->scope == SCOPE_WARP ? check_masks : check_arrivals)(machine, id);
@@ -126,10 +126,10 @@ void run_warp_operation(Machine *machine, ValueId id) {
   uint32_t position = 0;
   *machine->steps -= (int64_t)machine->active.count * (instruction->op <= OP_SHUFFLE_XOR ? 1 : 8);
   for (Warp warp; next_warp(machine, &position, &warp);) {
-    uint8_t doubt = 0;
+    uint8_t taint = 0;
     for (uint32_t slot = warp.first; slot < warp.first + machine->kernel->target->lanes && slot < machine->count;
          slot++)
-      doubt |= control_taint(machine, id, slot);
+      taint |= control_taint(machine, id, slot);
     for (uint64_t lanes = warp.active; lanes; lanes &= lanes - 1) {
       uint32_t lane = (uint32_t)__builtin_ctzll(lanes);
       Datum *result = &results[warp.first + lane];
@@ -137,7 +137,7 @@ void run_warp_operation(Machine *machine, ValueId id) {
         *result = (Datum){scalar_wrap(instruction->type, (int64_t)warp.active), 0};
       else
         *result = (instruction->op <= OP_SHUFFLE_XOR ? shuffle : reduce)(machine, instruction, warp, lane);
-      result->taint |= doubt;
+      result->taint |= taint;
     }
   }
 }

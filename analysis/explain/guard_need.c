@@ -1,11 +1,12 @@
-// Whether a guard is needed. That it always holds, or fails only at the ends, is proved; that it fails is seen.
-#include "analysis/explain/study.h"
+// Whether a guard is needed. A proof shows that it always holds, or fails only at the ends; a sample shows that it
+// fails.
+#include "analysis/explain/draft.h"
 #include "analysis/proofs/valuation.h"
 #include "analysis/solver/prover.h"
 
 enum { PROOF_STEPS = 400000, MAX_LOOP_DEPTH = 16, GRID_BIT = 3, LOOP_BIT = 4, CORNERS = 32, ATTEMPTS = 64 };
 
-struct Judge {
+struct GuardProver {
   Model *model;
   Prover *prover;
   Valuations *valuations;
@@ -13,27 +14,27 @@ struct Judge {
 };
 
 typedef struct {
-  Judge *judge;
+  GuardProver *guards;
   TermList given;
   const Term *truth;
   uint32_t loop;
   bool seen[2]; // to fail, and to hold
 } Case;
 
-Judge *judge_create(Model *exact) {
-  Judge *judge = ARENA_NEW(exact->arena, Judge);
-  *judge = (Judge){.model = exact,
-                   .prover = prover_create(&exact->terms, exact->grid, PROOF_STEPS),
-                   .valuations = valuations_create(exact)};
-  return judge;
+GuardProver *guard_prover_create(Model *exact) {
+  GuardProver *guards = ARENA_NEW(exact->arena, GuardProver);
+  *guards = (GuardProver){.model = exact,
+                          .prover = prover_create(&exact->terms, exact->grid, PROOF_STEPS),
+                          .valuations = valuations_create(exact)};
+  return guards;
 }
 
 // The first attempts go through the corners: a bit for each axis of the block, one for the grid and one for the loops.
 // The rest are scattered.
-static uint32_t pick(const Case *tried, ValuesKind kind, const Moment *moment, const Term *extent, uint32_t attempt,
-                     int bit, int salt) {
+static uint32_t pick(const Case *tried, ValuesKind kind, const ExecutionPoint *moment, const Term *extent,
+                     uint32_t attempt, int bit, int salt) {
   int64_t count = 0;
-  if (!extent || !term_value_at(tried->judge->valuations, kind, moment, extent, &count) || count < 1) return 0;
+  if (!extent || !term_value_at(tried->guards->valuations, kind, moment, extent, &count) || count < 1) return 0;
   count = lesser(count, INT32_MAX);
   if (attempt < CORNERS) return attempt >> bit & 1 ? (uint32_t)count - 1 : 0;
   uint64_t random = hash_mix(attempt, (uint64_t)bit << 8 | (uint64_t)salt);
@@ -41,8 +42,8 @@ static uint32_t pick(const Case *tried, ValuesKind kind, const Moment *moment, c
 }
 
 static void enter_loops(const Case *tried, ValuesKind kind, uint32_t attempt, uint32_t loop, Trip *trips,
-                        Moment *moment) {
-  Model *model = tried->judge->model;
+                        ExecutionPoint *moment) {
+  Model *model = tried->guards->model;
   const Loop *entered = kernel_loop(model->kernel, loop);
   if (!loop) return;
   enter_loops(tried, kind, attempt, entered->parent, trips, moment);
@@ -53,8 +54,8 @@ static void enter_loops(const Case *tried, ValuesKind kind, uint32_t attempt, ui
 }
 
 static void look_once(Case *tried, ValuesKind kind, uint32_t attempt) {
-  Model *model = tried->judge->model;
-  Moment moment = {0};
+  Model *model = tried->guards->model;
+  ExecutionPoint moment = {0};
   Trip trips[MAX_LOOP_DEPTH];
   for (int axis = 0; axis < 3; axis++) {
     if (attempt < CORNERS && attempt >> axis & 1 && model->kernel->block[axis] == 1) return;
@@ -65,14 +66,14 @@ static void look_once(Case *tried, ValuesKind kind, uint32_t attempt) {
   enter_loops(tried, kind, attempt, tried->loop, trips, &moment);
   int64_t holds = 0;
   VEC_EACH (truth, tried->given) {
-    if (term_value_at(tried->judge->valuations, kind, &moment, *truth, &holds) && !holds) return;
+    if (term_value_at(tried->guards->valuations, kind, &moment, *truth, &holds) && !holds) return;
   }
-  if (term_value_at(tried->judge->valuations, kind, &moment, tried->truth, &holds)) tried->seen[holds != 0] = true;
+  if (term_value_at(tried->guards->valuations, kind, &moment, tried->truth, &holds)) tried->seen[holds != 0] = true;
 }
 
 // Conditions on the thread's id alone are tried for every thread.
 static void look_at_threads(Case *tried) {
-  Model *model = tried->judge->model;
+  Model *model = tried->guards->model;
   const Term *given = term_all(&model->terms, tried->given.items, tried->given.count);
   if ((tried->truth->depends | given->depends) & ~(uint32_t)ON_THREAD) return;
   for (uint32_t warp = 0; warp < kernel_warps(model->kernel); warp++) {
@@ -93,13 +94,13 @@ static void look(Case *tried) {
 }
 
 static bool is_impossible(const Case *tried, const Term *truth, const Term *where) {
-  Model *model = tried->judge->model;
+  Model *model = tried->guards->model;
   Conjecture conjecture = {0};
   VEC_PUSH(model->arena, conjecture.truths, truth);
   VEC_PUSH(model->arena, conjecture.truths, where);
   VEC_EACH (given, tried->given) VEC_PUSH(model->arena, conjecture.truths, *given);
   VEC_EACH (premise, model->premises) VEC_PUSH(model->arena, conjecture.truths, *premise);
-  return prover_refute(tried->judge->prover, &conjecture);
+  return prover_refute(tried->guards->prover, &conjecture);
 }
 
 // Of the blocks and the trips that a condition depends on.
@@ -113,7 +114,7 @@ static void add_end(Terms *terms, Ends *ends, const Term *variable, const Term *
 }
 
 static Ends ends_of(const Case *tried) {
-  Model *model = tried->judge->model;
+  Model *model = tried->guards->model;
   Terms *terms = &model->terms;
   Ends ends = {terms->one, terms->one};
   for (int axis = 0; axis < 3; axis++) {
@@ -152,14 +153,14 @@ static const Term *grid_fits(Model *model, const Term *truth) {
 }
 
 static bool fails_only_in_tight_tail(const Case *tried, const Term *truth, const Ends *ends) {
-  Terms *terms = &tried->judge->model->terms;
-  const Term *fits = grid_fits(tried->judge->model, truth);
+  Terms *terms = &tried->guards->model->terms;
+  const Term *fits = grid_fits(tried->guards->model, truth);
   return fits && is_impossible(tried, term_not(terms, truth), term_and(terms, ends->before_last, fits));
 }
 
 // Of a condition that is seen to fail.
 static GuardNeed where_it_fails(const Case *tried) {
-  Terms *terms = &tried->judge->model->terms;
+  Terms *terms = &tried->guards->model->terms;
   Ends ends = ends_of(tried);
   const Term *fails = term_not(terms, tried->truth);
   if (ends.before_last == terms->one) return GUARD_NEEDED;
@@ -187,11 +188,11 @@ static const Term *truth_of(Model *model, Condition condition) {
   return condition.negated ? term_not(&model->terms, truth) : truth;
 }
 
-static GuardNeed decide(Judge *judge, const Condition *conditions, uint32_t count) {
+static GuardNeed decide(GuardProver *guards, const Condition *conditions, uint32_t count) {
   enum { ARGUMENT_STEPS = 64 };
-  Model *model = judge->model;
+  Model *model = guards->model;
   Condition own = conditions[count - 1];
-  Case tried = {.judge = judge, .truth = truth_of(model, own)};
+  Case tried = {.guards = guards, .truth = truth_of(model, own)};
   if (is_about_arguments(model->kernel, own.id, &(int){ARGUMENT_STEPS})) return GUARD_UNIFORM;
   if (tried.truth == model->terms.one) return GUARD_ALWAYS_TRUE;
   if (tried.truth->depends & ON_OPAQUE) return tried.truth->depends & ON_DATA ? GUARD_DATA : GUARD_UNKNOWN;
@@ -207,10 +208,10 @@ static GuardNeed decide(Judge *judge, const Condition *conditions, uint32_t coun
              : GUARD_UNKNOWN;
 }
 
-GuardNeed judge_need(Judge *judge, const Condition *conditions, uint32_t count) {
+GuardNeed guard_need(GuardProver *guards, const Condition *conditions, uint32_t count) {
   uint64_t key = 0;
   for (uint32_t i = 0; i < count; i++) key = hash_mix(key, (uint64_t)conditions[i].id << 1 | conditions[i].negated);
-  if (!map_get_number(&judge->needs, key))
-    map_put_number(judge->model->arena, &judge->needs, key, decide(judge, conditions, count) + 1);
-  return (GuardNeed)(map_get_number(&judge->needs, key) - 1);
+  if (!map_get_number(&guards->needs, key))
+    map_put_number(guards->model->arena, &guards->needs, key, decide(guards, conditions, count) + 1);
+  return (GuardNeed)(map_get_number(&guards->needs, key) - 1);
 }

@@ -1,4 +1,4 @@
-#include "analysis/driver/recall.h"
+#include "analysis/driver/reuse.h"
 
 #include "analysis/driver/cache.h"
 #include "analysis/report/copy.h"
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef VEC(Entry) EntryList;
 
-struct Recollection {
+struct SavedReports {
   Arena *arena;
   uint64_t surroundings;
   Report report; // its spans are in files that have paths and lines, but no text
@@ -28,7 +28,7 @@ typedef struct {
   const SourceFile *outline; // what is kept of it, once a span needs that
 } Source;
 
-struct Recall {
+struct Reuse {
   Arena *scratch, *arena;
   Report *report;
   const Program *program;
@@ -36,14 +36,14 @@ struct Recall {
   Map sources; // by path
   uint64_t surroundings;
   uint32_t growth;
-  const Recollection *last; // NULL if the surroundings have changed
-  Recollection *next;
+  const SavedReports *last; // NULL if the surroundings have changed
+  SavedReports *next;
   EntryList entries;
-  bool has_recalled;
+  bool has_reused;
 };
 
-void recollection_destroy(Recollection *recollection) {
-  if (recollection) arena_destroy(recollection->arena);
+void saved_reports_destroy(SavedReports *saved_reports) {
+  if (saved_reports) arena_destroy(saved_reports->arena);
 }
 
 // Lowering a body may read more files and meet problems, which a run that skipped it would miss.
@@ -81,50 +81,50 @@ static uint64_t hash_outside_bodies(uint64_t hash, const Source *source) {
   return hash_code(hash_string(hash, file->path), file, from, file->size);
 }
 
-static void list_sources(Recall *recall) {
-  VEC_EACH (file, recall->program->files) {
-    if (!map_find(&recall->sources, (*file)->path))
-      map_set(recall->scratch, &recall->sources, (*file)->path,
-              arena_copy(recall->scratch, &(Source){.file = *file}, 1, sizeof(Source)));
+static void list_sources(Reuse *reuse) {
+  VEC_EACH (file, reuse->program->files) {
+    if (!map_find(&reuse->sources, (*file)->path))
+      map_set(reuse->scratch, &reuse->sources, (*file)->path,
+              arena_copy(reuse->scratch, &(Source){.file = *file}, 1, sizeof(Source)));
   }
-  VEC_EACH (body, recall->program->private_bodies) {
-    Source *source = map_find(&recall->sources, body->file->path);
+  VEC_EACH (body, reuse->program->private_bodies) {
+    Source *source = map_find(&reuse->sources, body->file->path);
     // A header that is included twice has its bodies twice.
     if (source && (!source->bodies.count || VEC_LAST(source->bodies).end < body->begin))
-      VEC_PUSH(recall->scratch, source->bodies, *body);
+      VEC_PUSH(reuse->scratch, source->bodies, *body);
   }
 }
 
-static uint64_t hash_surroundings(const Recall *recall) {
-  const AnalysisOptions *options = recall->options;
+static uint64_t hash_surroundings(const Reuse *reuse) {
+  const AnalysisOptions *options = reuse->options;
   uint64_t hash = hash_mix(hash_mix(map_key(options->language), map_key(options->target)), options->explains);
   hash =
       hash_strings(hash_strings(hash_mix(hash, options->skip_uniqueness), options->defines), options->include_folders);
-  VEC_EACH (file, recall->program->files) hash = hash_outside_bodies(hash, map_find(&recall->sources, (*file)->path));
+  VEC_EACH (file, reuse->program->files) hash = hash_outside_bodies(hash, map_find(&reuse->sources, (*file)->path));
   // An #if that a body leaves open changes which of the same text is read.
-  VEC_EACH (declaration, recall->program->unit->declarations) {
+  VEC_EACH (declaration, reuse->program->unit->declarations) {
     if (!(*declaration)->is_kernel && !(*declaration)->built_in) hash = hash_mix(hash, (*declaration)->token_count);
   }
   return hash;
 }
 
-Recall *recall_open(Arena *scratch, Arena *arena, Report *report, const Program *program,
-                    const AnalysisOptions *options) {
+Reuse *reuse_open(Arena *scratch, Arena *arena, Report *report, const Program *program,
+                  const AnalysisOptions *options) {
   if (!options->cache || options->probe || !program->private_bodies.count) return NULL;
-  Recall *recall = ARENA_NEW(scratch, Recall);
-  *recall = (Recall){scratch, arena, report, program, options, .growth = growth_of(program)};
-  list_sources(recall);
-  recall->surroundings = hash_surroundings(recall);
-  const Recollection *last = *cache_recollection(options->cache);
-  recall->last = last && last->surroundings == recall->surroundings ? last : NULL;
-  return recall;
+  Reuse *reuse = ARENA_NEW(scratch, Reuse);
+  *reuse = (Reuse){scratch, arena, report, program, options, .growth = growth_of(program)};
+  list_sources(reuse);
+  reuse->surroundings = hash_surroundings(reuse);
+  const SavedReports *last = *cache_saved_reports(options->cache);
+  reuse->last = last && last->surroundings == reuse->surroundings ? last : NULL;
+  return reuse;
 }
 
 // Its own body, if that is private, is the first that ends after its name.
-static uint64_t kernel_key(const Recall *recall, const char *name, Span span) {
+static uint64_t kernel_key(const Reuse *reuse, const char *name, Span span) {
   Position start = span_start(span);
   uint64_t key = hash_string(hash_string((uint64_t)start.line << 32 | start.column, name), span.file->path);
-  const Source *source = map_find(&recall->sources, span.file->path);
+  const Source *source = map_find(&reuse->sources, span.file->path);
   SpanList bodies = source ? source->bodies : (SpanList){0};
   uint32_t low = 0;
   for (uint32_t high = bodies.count; low < high;) {
@@ -136,9 +136,9 @@ static uint64_t kernel_key(const Recall *recall, const char *name, Span span) {
   }
   if (low < bodies.count)
     key = hash_bytes(key, span.file->text + bodies.items[low].begin, bodies.items[low].end - bodies.items[low].begin);
-  const AnalysisOptions *options = recall->options;
+  const AnalysisOptions *options = reuse->options;
   LaunchOverride override = {0};
-  if (options->override) options->override(options->context, name, span, recall->scratch, &override);
+  if (options->override) options->override(options->context, name, span, reuse->scratch, &override);
   key = hash_bytes(hash_bytes(key, override.block, sizeof override.block), override.grid, sizeof override.grid);
   return hash_strings(key, override.assumptions);
 }
@@ -149,51 +149,51 @@ static uint32_t same_position_in(const SourceFile *file, const SourceFile *old, 
 }
 
 static Span into_this_run(const void *context, Span span) {
-  const Source *source = map_find(&((const Recall *)context)->sources, span.file->path);
+  const Source *source = map_find(&((const Reuse *)context)->sources, span.file->path);
   return (Span){source->file, same_position_in(source->file, span.file, span.begin),
                 same_position_in(source->file, span.file, span.end)};
 }
 
-bool recall_kernel(Recall *recall, const char *name, Span span) {
-  if (!recall) return false;
-  AnalysisCache *cache = recall->options->cache;
-  Entry entry = {kernel_key(recall, name, span), recall->report->kernels.count,
-                 .has_proofs = !recall->options->skip_proofs};
-  const Entry *known = recall->last ? map_get(&recall->last->entries, entry.key) : NULL;
+bool reuse_kernel(Reuse *reuse, const char *name, Span span) {
+  if (!reuse) return false;
+  AnalysisCache *cache = reuse->options->cache;
+  Entry entry = {kernel_key(reuse, name, span), reuse->report->kernels.count,
+                 .has_proofs = !reuse->options->skip_proofs};
+  const Entry *known = reuse->last ? map_get(&reuse->last->entries, entry.key) : NULL;
   bool serves = known && (known->has_proofs || !entry.has_proofs);
   if (serves) {
-    Report slice = {.kernels = {recall->last->report.kernels.items + known->first, known->count, known->count}};
-    Report copy = report_copy(recall->arena, &slice, (SpanMapper){recall, into_this_run}, true);
+    Report slice = {.kernels = {reuse->last->report.kernels.items + known->first, known->count, known->count}};
+    Report copy = report_copy(reuse->arena, &slice, (SpanMapper){reuse, into_this_run}, true);
     VEC_EACH (kernel, copy.kernels) {
-      kernel->is_recalled = true;
-      VEC_PUSH(recall->arena, recall->report->kernels, *kernel);
+      kernel->is_reused = true;
+      VEC_PUSH(reuse->arena, reuse->report->kernels, *kernel);
     }
     cache_keep_facts(cache, known->facts);
     entry = (Entry){entry.key, entry.first, known->count, known->has_proofs, known->facts};
-    recall->has_recalled = true;
+    reuse->has_reused = true;
   }
-  VEC_PUSH(recall->scratch, recall->entries, entry);
+  VEC_PUSH(reuse->scratch, reuse->entries, entry);
   cache_take_used_facts(cache);
   return serves;
 }
 
-void recall_note_analysed(Recall *recall) {
-  if (!recall) return;
-  Entry *entry = &VEC_LAST(recall->entries);
-  entry->count = recall->report->kernels.count - entry->first;
-  entry->facts = cache_take_used_facts(recall->options->cache);
+void reuse_note_analysed(Reuse *reuse) {
+  if (!reuse) return;
+  Entry *entry = &VEC_LAST(reuse->entries);
+  entry->count = reuse->report->kernels.count - entry->first;
+  entry->facts = cache_take_used_facts(reuse->options->cache);
   // What an incomplete kernel lacks may turn up in a file that this run has not read.
-  for (uint32_t i = entry->first; i < recall->report->kernels.count; i++) {
-    if (!recall->report->kernels.items[i].complete) entry->count = 0;
+  for (uint32_t i = entry->first; i < reuse->report->kernels.count; i++) {
+    if (!reuse->report->kernels.items[i].complete) entry->count = 0;
   }
 }
 
-static Span into_recollection(const void *context, Span span) {
-  const Recall *recall = context;
-  Source *source = map_find(&recall->sources, span.file->path);
+static Span into_saved_reports(const void *context, Span span) {
+  const Reuse *reuse = context;
+  Source *source = map_find(&reuse->sources, span.file->path);
   if (!source || span.file->built_in) return (Span){0};
   if (!source->outline) {
-    Arena *arena = recall->next->arena;
+    Arena *arena = reuse->next->arena;
     SourceFile outline = {arena_strdup(arena, span.file->path), .size = span.file->size,
                           .line_starts = span.file->line_starts};
     VEC_DETACH(arena, outline.line_starts);
@@ -202,10 +202,10 @@ static Span into_recollection(const void *context, Span span) {
   return (Span){source->outline, span.begin, span.end};
 }
 
-static void keep_entry(Recall *recall, Entry entry) {
-  Recollection *next = recall->next;
-  Report slice = {.kernels = {recall->report->kernels.items + entry.first, entry.count, entry.count}};
-  Report copy = report_copy(next->arena, &slice, (SpanMapper){recall, into_recollection}, true);
+static void keep_entry(Reuse *reuse, Entry entry) {
+  SavedReports *next = reuse->next;
+  Report slice = {.kernels = {reuse->report->kernels.items + entry.first, entry.count, entry.count}};
+  Report copy = report_copy(next->arena, &slice, (SpanMapper){reuse, into_saved_reports}, true);
   if (copy.kernels.count != entry.count) return;
   entry.first = next->report.kernels.count;
   VEC_DETACH(next->arena, entry.facts);
@@ -213,17 +213,17 @@ static void keep_entry(Recall *recall, Entry entry) {
   map_put(next->arena, &next->entries, entry.key, arena_copy(next->arena, &entry, 1, sizeof entry));
 }
 
-bool recall_close(Recall *recall) {
-  if (!recall) return false;
-  if (growth_of(recall->program) != recall->growth) return recall->has_recalled;
+bool reuse_close(Reuse *reuse) {
+  if (!reuse) return false;
+  if (growth_of(reuse->program) != reuse->growth) return reuse->has_reused;
   Arena *arena = arena_create();
-  recall->next =
-      arena_copy(arena, &(Recollection){.arena = arena, .surroundings = recall->surroundings}, 1, sizeof(Recollection));
-  VEC_EACH (entry, recall->entries) {
-    if (entry->count) keep_entry(recall, *entry);
+  reuse->next =
+      arena_copy(arena, &(SavedReports){.arena = arena, .surroundings = reuse->surroundings}, 1, sizeof(SavedReports));
+  VEC_EACH (entry, reuse->entries) {
+    if (entry->count) keep_entry(reuse, *entry);
   }
-  Recollection **kept = cache_recollection(recall->options->cache);
-  recollection_destroy(*kept);
-  *kept = recall->next;
-  return recall->has_recalled;
+  SavedReports **kept = cache_saved_reports(reuse->options->cache);
+  saved_reports_destroy(*kept);
+  *kept = reuse->next;
+  return reuse->has_reused;
 }
