@@ -34,6 +34,7 @@ typedef struct {
   const Language *language;
   const Target *target; // NULL for the language's default
   StringList defines, include_folders;
+  StringList forced_includes; // the paths of headers that are read before the file, as with -include
   const FileProvider *files;
   bool skip_proofs; // only the fast facts: stride, alignment and cost
 

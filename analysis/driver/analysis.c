@@ -163,6 +163,7 @@ static const Program *lower_file(const Run *run, const SourceFile *file) {
   *lower = (LowerOptions){.target = run->base.target,
                           .defines = options->defines,
                           .include_folders = options->include_folders,
+                          .forced_includes = options->forced_includes,
                           .files = options->files,
                           .probe = options->probe,
                           .cache = analysis_cache_trees(options->cache),

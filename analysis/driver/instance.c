@@ -110,6 +110,7 @@ static AccessReport describe_access(Arena *arena, const Kernel *kernel, const Ac
   access.text = span_text(arena, site->span);
   access.base = copy_text(arena, object->name);
   access.space = object->space;
+  if (!graph_is_constant(&kernel->graph, object->size, &access.base_bytes)) access.base_bytes = 0;
   access.kind = site->kind;
   access.size = site->size;
   access.stride.text = copy_text(arena, access.stride.text);

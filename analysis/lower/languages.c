@@ -13,12 +13,12 @@ static const Language languages[] = {
     {"hip", ".hip", NULL, DIALECT_C, "//", hip_lower_file, "gfx942", .header_folder = "hip/",
      .arrays = ARRAYS_IN_DECLARATOR, .static_shared_kib = 48, .has_assert = true},
     {"opencl", ".cl", ".clh", DIALECT_C, "//", opencl_lower_file, "sm_90", .kernel_mark = "__kernel",
-     .is_built_at_run_time = true, .arrays = ARRAYS_IN_DECLARATOR, .static_shared_kib = 48},
-    {"wgsl", ".wgsl", NULL, DIALECT_C, "//", wgsl_lower_file, "sm_90", .arrays = ARRAYS_IN_TYPE,
+     .is_built_at_run_time = true, .joins_files = true, .arrays = ARRAYS_IN_DECLARATOR, .static_shared_kib = 48},
+    {"wgsl", ".wgsl", NULL, DIALECT_C, "//", wgsl_lower_file, "sm_90", .joins_files = true, .arrays = ARRAYS_IN_TYPE,
      .static_shared_kib = 16},
     {"taichi", ".py", NULL, DIALECT_PYTHON, "#", taichi_lower_file, "sm_90", .kernel_mark = "kernel",
-     .telling_names = (const char *const[]){"taichi", "ti", "gstaichi", "quadrants", NULL}},
-    {"cubecl", ".rs", NULL, DIALECT_RUST, "//", cubecl_lower_file, "sm_90", .kernel_mark = "cube",
+     .joins_files = true, .telling_names = (const char *const[]){"taichi", "ti", "gstaichi", "quadrants", NULL}},
+    {"cubecl", ".rs", NULL, DIALECT_RUST, "//", cubecl_lower_file, "sm_90", .kernel_mark = "cube", .joins_files = true,
      .telling_names = (const char *const[]){"launch", "launch_unchecked", NULL}},
 };
 

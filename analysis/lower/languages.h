@@ -26,6 +26,7 @@ typedef struct {
   const char *header_folder;        // an #include from here, outside any #if
 
   bool is_built_at_run_time; // so no other source file launches its kernels, or includes it to do so
+  bool joins_files;          // a name that one file defines may serve another without an #include
 
   ArrayStyle arrays;
   uint32_t static_shared_kib; // the most that a kernel may declare

@@ -225,6 +225,17 @@ static void prove_all(Checker *checker) {
   }
 }
 
+// A fix may move the elements of an array only if no access leaves it.
+static void conclude_bounds(Checker *checker) {
+  for (uint32_t group = 0; group < checker->facts->accesses.count; group++) {
+    const Access *first = leader(checker, group);
+    bool is_proved =
+        first->object->space == SPACE_SHARED && first->object->size && first->guard != checker->model->terms.zero;
+    VEC_EACH (access, checker->groups[group]) is_proved &= !checker->witnesses.may_violate[(*access)->id];
+    checker->facts->accesses.items[group].report.in_bounds = is_proved;
+  }
+}
+
 static bool is_written(const Checker *checker, uint32_t storage) {
   VEC_EACH (group, checker->by_storage[storage]) {
     if (leader(checker, *group)->site->kind != ACCESS_LOAD) return true;
@@ -298,6 +309,7 @@ void verdicts_compute(Arena *arena, Model *model, const uint32_t *group_of, Fact
   }
   glance(&checker, true);
   prove_all(&checker);
+  conclude_bounds(&checker);
   uint64_t for_uniqueness = prover_steps_left(checker.proofs.prover);
   if (!checker.open_pair[0] && for_uniqueness > UNIQUENESS_STEPS) for_uniqueness = UNIQUENESS_STEPS;
   for (SearchKind kind = SEARCH_WIDE; kind < SEARCH_COUNT && !is_cancelled(&checker); kind++) {

@@ -61,6 +61,8 @@ typedef struct {
   Stride stride;
   uint32_t alignment; // 0 if unknown
   Verdict unique;
+  int64_t base_bytes; // 0 unless it is a constant
+  bool in_bounds;     // proved to stay inside a shared array
   Cost cost;
   bool gather;                // the address depends on data that each lane loaded
   const char *formula;        // the element's index over ids, arguments and trips, or NULL

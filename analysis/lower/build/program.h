@@ -11,7 +11,7 @@
 // What a front end is given beside the file. analysis.h describes the members of the same names.
 typedef struct LowerOptions {
   const Target *target;
-  StringList defines, include_folders;
+  StringList defines, include_folders, forced_includes;
   const FileProvider *files;
   const Probe *probe;
   ParseCache *cache;

@@ -17,10 +17,14 @@ Lowerer *lowerer_load(Arena *arena, const SourceFile *file, Flavour flavour, con
                               .files = options->files,
                               .prelude = prelude_source(arena, flavour),
                               .include_folders = options->include_folders,
-                              .leading_files = implied.headers,
                               .cache = options->cache,
                               .shared_trees = options->shared_trees,
                               .cancelled = options->cancelled};
+  VEC_EACH (path, options->forced_includes) {
+    const SourceFile *header = options->files->read(options->files->context, *path);
+    if (header) VEC_PUSH(arena, unit_options.leading_files, header);
+  }
+  VEC_EACH (header, implied.headers) VEC_PUSH(arena, unit_options.leading_files, *header);
   prelude_macros(arena, flavour, options->target, &unit_options.defines);
   VEC_EACH (define, implied.macros) VEC_PUSH(arena, unit_options.defines, *define);
   VEC_EACH (define, options->defines) VEC_PUSH(arena, unit_options.defines, *define);
