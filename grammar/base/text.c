@@ -32,3 +32,11 @@ void text_printf(Text *text, const char *format, ...) {
 }
 
 const char *text_string(const Text *text) { return text->bytes ? text->bytes : ""; }
+
+bool is_one_of(const char *word, const char *words) {
+  size_t length = strlen(word);
+  for (const char *at = words; length && (at = strstr(at, word)); at += length) {
+    if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' ')) return true;
+  }
+  return false;
+}

@@ -3,6 +3,7 @@
 #include "grammar/base/arena.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 
 typedef struct {
   Arena *arena;
@@ -25,3 +26,17 @@ __attribute__((format(printf, 2, 3))) void text_printf(Text *text, const char *f
 __attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *format, va_list arguments);
 // Never NULL.
 const char *text_string(const Text *text);
+
+// Inside a function like printf: the text that its `format` and the arguments after it give.
+#define FORMATTED(in_arena, format)                                                                                    \
+  ({                                                                                                                   \
+    Text text_ = {.arena = (in_arena)};                                                                                \
+    va_list arguments_;                                                                                                \
+    va_start(arguments_, format);                                                                                      \
+    text_vprintf(&text_, (format), arguments_);                                                                        \
+    va_end(arguments_);                                                                                                \
+    text_.bytes;                                                                                                       \
+  })
+
+// Whether `word` is among the `words`, which have spaces between them.
+bool is_one_of(const char *word, const char *words);

@@ -1,66 +1,51 @@
 #include "analysis/lower/build/steps.h"
 
+#define NODE(arena, ...) ((Code *)arena_copy((arena), &(Code){__VA_ARGS__}, 1, sizeof(Code)))
+
 const Code *steps_hold(Arena *arena, CodeList *steps, const Code *code) {
   if (code->kind == CODE_CONSTANT || code->kind == CODE_SYMBOL || code->kind == CODE_HELD || code->kind == CODE_ADDRESS)
     return code;
-  Code *held = code_leaf(arena, CODE_HELD, code->type);
-  held->target = CODE_NEW(arena, CODE_HOLD, code->type, code);
-  VEC_PUSH(arena, *steps, held->target);
-  return held;
+  VEC_PUSH(arena, *steps, CODE_NEW(arena, CODE_HOLD, code->type, code));
+  return NODE(arena, .kind = CODE_HELD, .type = code->type, .target = VEC_LAST(*steps));
 }
 
 const Code *steps_declare(Arena *arena, CodeList *steps, const Variable *variable) {
-  Code *declare = code_leaf(arena, CODE_DECLARE, SCALAR_VOID);
-  declare->variable = variable;
-  VEC_PUSH(arena, *steps, declare);
+  VEC_PUSH(arena, *steps, step_declare(arena, variable));
   return code_address(arena, variable);
+}
+
+const Code *steps_temporary(Arena *arena, CodeList *steps, const char *name, int64_t size) {
+  Variable variable = {
+      .name = name, .size = size, .alignment = (uint32_t)(size & -size), .element_size = (uint32_t)size};
+  return steps_declare(arena, steps, arena_copy(arena, &variable, 1, sizeof variable));
 }
 
 // The flattener takes names from the variables that values are first stored in.
 void steps_name(Arena *arena, CodeList *steps, const char *name, const Code *value) {
   if (value->kind == CODE_CONSTANT || value->type <= SCALAR_BOOL || value->type >= SCALAR_F32) return;
-  uint32_t size = scalar_size(value->type);
-  Variable variable = {.name = name, .size = size, .alignment = size, .element_size = size};
-  const Code *address = steps_declare(arena, steps, arena_copy(arena, &variable, 1, sizeof variable));
+  const Code *address = steps_temporary(arena, steps, name, scalar_size(value->type));
   VEC_PUSH(arena, *steps, CODE_NEW(arena, CODE_STORE, SCALAR_VOID, address, value));
 }
 
 void steps_offer(Arena *arena, CodeList *steps, const Probe *probe, Span span, const Code *value) {
-  if (!probe_hits(probe, PROBE_VALUE, span)) return;
-  Code *placed = CODE_NEW(arena, CODE_SEQUENCE, value->type, value);
-  placed->span = span;
-  VEC_PUSH(arena, *steps, placed);
+  if (probe_hits(probe, PROBE_VALUE, span))
+    VEC_PUSH(arena, *steps, step_at(span, CODE_NEW(arena, CODE_SEQUENCE, value->type, value)));
 }
 
-Code *step_nothing(Arena *arena) { return code_sequence(arena, (CodeList){0}); }
-
-Code *step_region(Arena *arena) { return CODE_NEW(arena, CODE_BLOCK, SCALAR_VOID, step_nothing(arena)); }
-
-Code *step_leave(Arena *arena, const Code *region) {
-  Code *code = code_leaf(arena, CODE_LEAVE, SCALAR_VOID);
-  code->target = region;
-  return code;
+Code *step_float(Arena *arena, Scalar type, double value) {
+  return NODE(arena, .kind = CODE_CONSTANT, .type = type, .value = scalar_from_double(type, value));
 }
 
-Code *step_opaque(Arena *arena, Span span, const char *reason) {
-  Code *code = code_leaf(arena, CODE_OPAQUE, SCALAR_VOID);
-  code->text = reason;
-  code->span = span;
-  return code;
+Code *step_symbol(Arena *arena, SymbolKind kind, Scalar type, const char *name) {
+  return NODE(arena, .kind = CODE_SYMBOL, .type = type, .value = kind, .text = name);
 }
 
-Code *step_barrier(Arena *arena, Scope scope, uint32_t fences, Span span) {
-  Code *code = CODE_NEW(arena, CODE_BARRIER, SCALAR_VOID, code_integer(arena, SCALAR_I64, scope),
-                        code_integer(arena, SCALAR_I64, fences), code_integer(arena, SCALAR_I64, -1));
-  code->span = span;
-  return code;
+Code *step_argument(Arena *arena, Scalar type, uint32_t number) {
+  return NODE(arena, .kind = CODE_ARGUMENT, .type = type, .value = number);
 }
 
-Code *step_argument_named(Arena *arena, Scalar type, const char *name) {
-  Code *code = code_leaf(arena, CODE_SYMBOL, type);
-  code->value = SYMBOL_ARGUMENT;
-  code->text = name;
-  return code;
+Code *step_function(Arena *arena, Function *function) {
+  return NODE(arena, .kind = CODE_FUNCTION, .type = SCALAR_POINTER, .function = function);
 }
 
 Code *step_operate(Arena *arena, Op op, Scalar type, uint32_t count, const Code *const *operands) {
@@ -78,4 +63,61 @@ Code *step_apply(Arena *arena, const char *name, Scalar type, CodeList operands)
 const Code *step_first_lane(Arena *arena, const Code *mask) {
   const Code *reversed = code_unary(arena, OP_REVERSE_BITS, SCALAR_U64, mask);
   return code_cast(arena, SCALAR_U32, code_unary(arena, OP_LEADING_ZEROS, SCALAR_U64, reversed));
+}
+
+Code *step_nothing(Arena *arena) { return code_leaf(arena, CODE_SEQUENCE, SCALAR_VOID); }
+
+Code *step_if(Arena *arena, const Code *condition, const Code *then, const Code *otherwise) {
+  if (!then) then = step_nothing(arena);
+  if (!otherwise) otherwise = step_nothing(arena);
+  return CODE_NEW(arena, CODE_IF, then->type == otherwise->type ? then->type : SCALAR_VOID, condition, then, otherwise);
+}
+
+Code *step_region(Arena *arena) { return CODE_NEW(arena, CODE_BLOCK, SCALAR_VOID, NULL); }
+
+Code *step_leave(Arena *arena, const Code *region) { return NODE(arena, .kind = CODE_LEAVE, .target = region); }
+
+Code *step_close(Code *region, const Code *body) {
+  region->operands[0] = body;
+  return region;
+}
+
+Code *step_loop(Arena *arena, Span span, const Code *body) {
+  return step_at(span, CODE_NEW(arena, CODE_LOOP, SCALAR_VOID, body));
+}
+
+Code *step_inlined_call(Arena *arena, Span call, Function callee) {
+  const Code *pointer = step_function(arena, arena_copy(arena, &callee, 1, sizeof callee));
+  return step_at(call, CODE_NEW(arena, CODE_CALL, SCALAR_VOID, pointer));
+}
+
+Code *step_assume(Arena *arena, Span span, const Code *condition, const char *text) {
+  Code *code = step_at(span, CODE_NEW(arena, CODE_ASSUME, SCALAR_VOID, condition));
+  code->text = text;
+  return code;
+}
+
+Code *step_opaque(Arena *arena, Span span, const char *reason) {
+  return NODE(arena, .kind = CODE_OPAQUE, .text = reason, .span = span);
+}
+
+Code *step_declare(Arena *arena, const Variable *variable) {
+  return NODE(arena, .kind = CODE_DECLARE, .variable = variable);
+}
+
+Code *step_barrier(Arena *arena, Span span, Scope scope, uint32_t fences, const Code *mask) {
+  return step_at(span,
+                 CODE_NEW(arena, CODE_BARRIER, SCALAR_VOID, code_integer(arena, SCALAR_I32, scope),
+                          code_integer(arena, SCALAR_I32, fences), mask ? mask : code_integer(arena, SCALAR_U64, -1)));
+}
+
+Code *step_atomic(Arena *arena, AtomicOp operation, Scope scope, const Code *address, const Code *value,
+                  const Code *compared) {
+  return CODE_NEW(arena, CODE_ATOMIC, value->type, address, value, compared, code_integer(arena, SCALAR_I32, operation),
+                  code_integer(arena, SCALAR_I32, scope));
+}
+
+Code *step_untracked(Arena *arena, const Code *address, const Code *bytes, const char *stored) {
+  if (!stored) return CODE_NEW(arena, CODE_READ, SCALAR_VOID, address, bytes);
+  return CODE_NEW(arena, CODE_FILL, SCALAR_VOID, address, code_unknown(arena, SCALAR_U8, SCOPE_THREAD, stored), bytes);
 }

@@ -57,8 +57,6 @@ __attribute__((format(printf, 4, 5))) Value value_opaque(Env *env, Span span, Va
 // Why nothing can be done with `value`; `otherwise` if its type is not the cause.
 const char *unknown_reason(Env *env, Value value, const char *otherwise);
 
-const Code *code_nothing(const Env *env);
-Code *code_symbol(const Env *env, Scalar type, const char *name);
 // A name for a value that `node` stands for, which no other symbol has.
 const char *fresh_symbol_name(Env *env, const Node *node);
 const Code *code_if(const Env *env, const Code *condition, const Code *then, const Code *otherwise, Span span);

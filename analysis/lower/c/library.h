@@ -1,7 +1,7 @@
 // library.h: the built-in model of each language's library: a prelude written as source, the few intrinsics that it
 // rests on, and inline PTX. None of this sees a syntax tree or a C++ type.
 #pragma once
-#include "analysis/ir/code.h"
+#include "analysis/lower/build/steps.h"
 #include "analysis/targets/target.h"
 
 typedef enum { FLAVOUR_CUDA, FLAVOUR_HIP, FLAVOUR_OPENCL } Flavour;

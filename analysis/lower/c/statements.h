@@ -16,10 +16,6 @@ ValueList named_variables(Env *env, const Node *node);
 void lower_statements(Env *env, const Node *first, const Node *end, CodeList *steps);
 void lower_switch(Env *env, Value selector, const Node *body, CodeList *steps);
 const Code *lower_goto(Env *env, const Node *node);
-// A CODE_BLOCK whose body is set later, by block_close, once the code that leaves it is made.
-Code *block_open(const Env *env);
-const Code *block_close(const Env *env, Code *block, CodeList body);
-const Code *block_leave(const Env *env, const Code *block);
 
 // variables.c
 void lower_declaration(Env *env, const Node *node, CodeList *steps);

@@ -53,7 +53,7 @@ static const Code *add_parameter(Instance *instance, Field field, const Code *pa
 // The host's code for a number or a handle; NULL if it has none.
 static const Code *host_code(Instance *instance, const Value *given, Scalar type) {
   if (given->kind == VALUE_UNKNOWN && given->name)
-    return step_argument_named(instance->expander.arena, type, given->name);
+    return step_symbol(instance->expander.arena, SYMBOL_ARGUMENT, type, given->name);
   return given->kind == (type == SCALAR_POINTER ? VALUE_MEMORY : VALUE_NUMBER)
              ? code_cast(instance->expander.arena, type, given->code)
              : NULL;
@@ -135,10 +135,10 @@ static const Code *host_pointer(Instance *instance, const Value *given, const Ty
   // Two calls of one function may well give two buffers.
   bool is_from_call = handle->kind == VALUE_UNKNOWN && handle->name && strchr(handle->name, '(');
   if (is_from_call || (handle->kind == VALUE_MEMORY && (instance->request->is_checked || is_guess(element))))
-    pointer = step_argument_named(arena, SCALAR_POINTER, arena_printf(arena, "?%p", (const void *)handle));
-  return pointer
-             ? pointer
-             : step_argument_named(arena, SCALAR_POINTER, arena_printf(arena, "?buffer %u", instance->buffers.count));
+    pointer = step_symbol(arena, SYMBOL_ARGUMENT, SCALAR_POINTER, arena_printf(arena, "?%p", (const void *)handle));
+  return pointer ? pointer
+                 : step_symbol(arena, SYMBOL_ARGUMENT, SCALAR_POINTER,
+                               arena_printf(arena, "?buffer %u", instance->buffers.count));
 }
 
 static const Value *bind_buffer(Instance *instance, const Type *element, const Value *given, const char *name) {

@@ -26,8 +26,8 @@ static const Value *position(Expander *expander, const Call *call, Arguments giv
 
 static const Value *synchronise(Expander *expander, const Call *call, Arguments given, int scope) {
   (void)call;
-  cube_add(expander, step_barrier(expander->arena, (Scope)scope,
-                                  constant_of(given[0]) ? FENCE_SHARED | FENCE_GLOBAL : FENCE_GLOBAL, (Span){0}));
+  cube_add(expander, step_barrier(expander->arena, (Span){0}, (Scope)scope,
+                                  constant_of(given[0]) ? FENCE_SHARED | FENCE_GLOBAL : FENCE_GLOBAL, NULL));
   return &cube_nothing;
 }
 
@@ -170,8 +170,8 @@ static const Value *extent(Expander *expander, const Call *call, Arguments given
     return cube_fail(expander, call->phrase->span, "a tensor has at most %d axes here", MOST_RANK);
   int64_t count = rank_of(expander, buffer, axis < 1 ? 2 : axis + 1);
   if (!is_stride || axis != count - 1) {
-    Code *size =
-        step_argument_named(expander->arena, SCALAR_U32, arena_printf(expander->arena, "%s(%u)", name, (unsigned)axis));
+    Code *size = step_symbol(expander->arena, SYMBOL_ARGUMENT, SCALAR_U32,
+                             arena_printf(expander->arena, "%s(%u)", name, (unsigned)axis));
     size->value = SYMBOL_SIZE;
     return cube_number(expander, &cube_u32, size);
   }

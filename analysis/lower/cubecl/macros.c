@@ -57,7 +57,7 @@ static Tokens tokens_inside(Arena *arena, const Phrase *brackets) {
   return tokens;
 }
 
-static bool is_one_of(const Tokens *tokens, uint32_t at, const char *marks) {
+static bool is_mark_among(const Tokens *tokens, uint32_t at, const char *marks) {
   return at < tokens->pieces.count && tokens->pieces.items[at].kind == PIECE_MARK &&
          strchr(marks, tokens->file->text[tokens->pieces.items[at].begin]);
 }
@@ -71,7 +71,7 @@ static bool spell_alike(const SourceFile *file, Piece a, const SourceFile *other
 static uint32_t past_tree(const Tokens *tokens, uint32_t at) {
   int depth = 0;
   do {
-    depth += is_one_of(tokens, at, "([{") - is_one_of(tokens, at, ")]}");
+    depth += is_mark_among(tokens, at, "([{") - is_mark_among(tokens, at, ")]}");
     at++;
   } while (depth > 0 && at < tokens->pieces.count);
   return at;
@@ -79,11 +79,11 @@ static uint32_t past_tree(const Tokens *tokens, uint32_t at) {
 
 // What follows an expression or a type in a rule is a comma, a semicolon or `=>`.
 static uint32_t past_fragment(const Tokens *input, uint32_t at, bool is_type) {
-  for (int angles = 0; at < input->pieces.count && !is_one_of(input, at, ")]};"); at = past_tree(input, at)) {
-    if (is_one_of(input, at, "=") && is_one_of(input, at + 1, ">")) break;
-    if (is_one_of(input, at, ",") && !angles) break;
-    if (is_one_of(input, at, "<") && (is_type || angles || (at && is_one_of(input, at - 1, ":")))) angles++;
-    if (is_one_of(input, at, ">") && angles) angles--;
+  for (int angles = 0; at < input->pieces.count && !is_mark_among(input, at, ")]};"); at = past_tree(input, at)) {
+    if (is_mark_among(input, at, "=") && is_mark_among(input, at + 1, ">")) break;
+    if (is_mark_among(input, at, ",") && !angles) break;
+    if (is_mark_among(input, at, "<") && (is_type || angles || (at && is_mark_among(input, at - 1, ":")))) angles++;
+    if (is_mark_among(input, at, ">") && angles) angles--;
   }
   return at;
 }
@@ -92,7 +92,7 @@ static bool match_fragment(Rewrite *rewrite, uint32_t dollar, Trip trip, uint32_
   const Tokens *pattern = &rewrite->pattern, *input = &rewrite->input;
   Piece kind = pattern->pieces.items[dollar + 3];
   bool is_name = piece_is(pattern->file, kind, "ident"), is_expression = piece_is(pattern->file, kind, "expr");
-  if (*at >= input->pieces.count || is_one_of(input, *at, ")]}")) return false;
+  if (*at >= input->pieces.count || is_mark_among(input, *at, ")]}")) return false;
   if (is_name && input->pieces.items[*at].kind != PIECE_NAME) return false;
   bool is_tree = is_name || piece_is(pattern->file, kind, "tt") || piece_is(pattern->file, kind, "block");
   Range range = {*at, is_tree ? past_tree(input, *at) : past_fragment(input, *at, !is_expression)};
@@ -109,7 +109,7 @@ typedef struct {
 
 static Repetition repetition_at(const Tokens *tokens, uint32_t dollar) {
   uint32_t after = past_tree(tokens, dollar + 1), end = after;
-  while (end < tokens->pieces.count && !is_one_of(tokens, end, "*+?")) end++;
+  while (end < tokens->pieces.count && !is_mark_among(tokens, end, "*+?")) end++;
   return (Repetition){{dollar + 2, after - 1}, {after, end}};
 }
 
@@ -131,12 +131,12 @@ static bool match(Rewrite *rewrite, Range rule, Trip trip, uint32_t *at) {
   const Tokens *pattern = &rewrite->pattern, *input = &rewrite->input;
   for (uint32_t i = rule.begin; i < rule.end; i++) {
     if (++rewrite->steps > MOST_STEPS) return false;
-    if (is_one_of(pattern, i, "$") && is_one_of(pattern, i + 1, "(")) {
+    if (is_mark_among(pattern, i, "$") && is_mark_among(pattern, i + 1, "(")) {
       Repetition repetition = repetition_at(pattern, i);
       if (trip.depth == MOST_REPETITION_DEPTH) return false;
       match_repetition(rewrite, repetition, trip, at);
       i = repetition.separator.end;
-    } else if (is_one_of(pattern, i, "$") && i + 3 < rule.end) {
+    } else if (is_mark_among(pattern, i, "$") && i + 3 < rule.end) {
       if (!match_fragment(rewrite, i, trip, at)) return false;
       i += 3;
     } else if (*at >= input->pieces.count ||
@@ -149,7 +149,7 @@ static bool match(Rewrite *rewrite, Range rule, Trip trip, uint32_t *at) {
 
 // The fragment that the `$name` at `dollar` stands for on this trip, or the first that lies deeper.
 static const Fragment *fragment_at(Rewrite *rewrite, uint32_t dollar, Trip trip) {
-  if (!is_one_of(&rewrite->body, dollar, "$") || dollar + 1 >= rewrite->body.pieces.count) return NULL;
+  if (!is_mark_among(&rewrite->body, dollar, "$") || dollar + 1 >= rewrite->body.pieces.count) return NULL;
   VEC_EACH (fragment, rewrite->fragments) {
     uint32_t depth = fragment->trip.depth < trip.depth ? fragment->trip.depth : trip.depth;
     if (++rewrite->steps > MOST_STEPS) break;
@@ -208,16 +208,16 @@ static void write_range(Rewrite *rewrite, Range range, Trip trip) {
     if (fragment) {
       write_fragment(rewrite, fragment, span_of(body, (Range){at, at + 2}));
       at++;
-    } else if (is_one_of(body, at, "$") && is_one_of(body, at + 1, "(") && trip.depth < MOST_REPETITION_DEPTH) {
+    } else if (is_mark_among(body, at, "$") && is_mark_among(body, at + 1, "(") && trip.depth < MOST_REPETITION_DEPTH) {
       Repetition repetition = repetition_at(body, at);
       write_repetition(rewrite, repetition, trip);
       at = repetition.separator.end;
-    } else if (is_one_of(body, at, rewrite->is_pasting ? ">" : "[") &&
-               is_one_of(body, at + 1, rewrite->is_pasting ? "]" : "<")) {
+    } else if (is_mark_among(body, at, rewrite->is_pasting ? ">" : "[") &&
+               is_mark_among(body, at + 1, rewrite->is_pasting ? "]" : "<")) {
       text_add(&rewrite->text, " ");
       rewrite->is_pasting = !rewrite->is_pasting;
       at++;
-    } else if (!is_one_of(body, at, "$")) {
+    } else if (!is_mark_among(body, at, "$")) {
       write_token(rewrite, body, at, (Origin){.in_rule = span_of(body, (Range){at, at + 1})});
     }
   }
@@ -255,11 +255,11 @@ const Phrase *macro_wrap(Crate *crate, const Phrase *invocation, const char *bef
   Rewrite rewrite = rewrite_of(crate, arguments);
   const Tokens *input = &rewrite.input;
   uint32_t first_comma = past_fragment(input, 0, false), end = input->pieces.count;
-  end -= end && is_one_of(input, end - 1, ",");
+  end -= end && is_mark_among(input, end - 1, ",");
   VEC_PUSH(crate->arena, *rewrite.origins, (Origin){.in_rule = invocation->span});
   text_add(&rewrite.text, before);
   for (uint32_t at = 0; at < end; at++) {
-    if (at == first_comma && is_one_of(input, at, ","))
+    if (at == first_comma && is_mark_among(input, at, ","))
       text_add(&rewrite.text, comma);
     else
       write_token(&rewrite, input, at, (Origin){.in_rule = span_of(input, (Range){at, at + 1})});

@@ -171,7 +171,7 @@ static const Code *stand_in(Expander *expander, const Value *value, Scalar type)
   if (value->kind != VALUE_UNKNOWN && !expander->hosts)
     return code_unknown(expander->arena, type, SCOPE_THREAD, "it is not understood");
   if (value->kind != VALUE_UNKNOWN) value = cube_unknown(expander, NULL);
-  return value->name ? step_argument_named(expander->arena, type, value->name)
+  return value->name ? step_symbol(expander->arena, SYMBOL_ARGUMENT, type, value->name)
                      : code_unknown(expander->arena, type, SCOPE_GRID, "it is computed when the kernel is compiled");
 }
 

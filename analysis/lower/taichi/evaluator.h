@@ -6,8 +6,11 @@
 //   library/  models of Taichi's and Python's functions
 // Bad input: what is not understood is a mystery in module code, and CODE_OPAQUE in a kernel.
 #pragma once
+#include "analysis/lower/build/notation.h"
 #include "analysis/lower/build/program.h"
+#include "analysis/lower/build/steps.h"
 #include "analysis/lower/taichi/value.h"
+#include "grammar/base/text.h"
 
 typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_RAISE } Flow;
 
@@ -180,8 +183,6 @@ __attribute__((format(printf, 3, 4))) const Guess *py_guess(Evaluator *self, boo
 void py_rely(Evaluator *self, const Guess *guess);
 // The value of a size that must be static. One that is not known is taken to be `usual` from here on.
 int64_t py_settle(Evaluator *self, Value value, int64_t usual);
-// Whether `word` is one of the words of `list`, between spaces.
-bool py_is_one_of(const char *word, const char *list);
 
 // python/names.c
 Names *py_names(Evaluator *self, Names *parent);

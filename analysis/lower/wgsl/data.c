@@ -105,7 +105,7 @@ static Datum load_uniform(Shader *shader, Datum place) {
                            ? arena_printf(shader->arena, "%s.%c", place.path, "xyzw"[i])
                            : arena_printf(shader->arena, "%s[%u].%c", place.path, i / layout->element->count,
                                           "xyzw"[i % layout->element->count]);
-    datum.parts[i] = step_argument_named(shader->arena, number_scalar(layout->number), name);
+    datum.parts[i] = step_symbol(shader->arena, SYMBOL_ARGUMENT, number_scalar(layout->number), name);
   }
   return datum;
 }

@@ -9,7 +9,7 @@ enum { TEXTURE_EXTENT = 1 << 16, TEXTURE_AXES = 3 };
 static Datum nothing(void) { return (Datum){.layout = &layout_void}; }
 
 static void add_barrier(Shader *shader, uint32_t fences, Span span) {
-  shader_add(shader, step_barrier(shader->arena, SCOPE_BLOCK, fences, span));
+  shader_add(shader, step_barrier(shader->arena, span, SCOPE_BLOCK, fences, NULL));
 }
 
 static Datum uniform_load(Shader *shader, Datum pointer, Span span) {
@@ -130,7 +130,7 @@ Datum builtin_memory(Shader *shader, const char *name, DatumList arguments, Span
     return nothing();
   }
   if (strcmp(name, "subgroupBarrier") == 0) {
-    shader_add(shader, step_barrier(shader->arena, SCOPE_WARP, FENCE_SHARED | FENCE_GLOBAL, span));
+    shader_add(shader, step_barrier(shader->arena, span, SCOPE_WARP, FENCE_SHARED | FENCE_GLOBAL, NULL));
     return nothing();
   }
   if (!arguments.count) return (Datum){0};

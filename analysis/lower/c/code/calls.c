@@ -113,7 +113,7 @@ Value call_instance(Env *env, Instance *instance, const Value *object, ValueList
 const Code *call_if_launching(Env *env, Value value) {
   const Record *record = value.kind == VALUE_PLACE ? value.type->record : NULL;
   const Callable *lambda = record && record->is_closure && is_host(env) ? lambda_callable(record) : NULL;
-  if (!lambda || !reaches_launch(lambda->env, lambda->body)) return code_nothing(env);
+  if (!lambda || !reaches_launch(lambda->env, lambda->body)) return step_nothing(env->arena);
   ValueList arguments = {0};
   while (arguments.count < lambda->least_arguments)
     VEC_PUSH(env->arena, arguments, value_opaque(env, value.span, (ValueList){0}, "the lambda's caller is not known"));
@@ -240,7 +240,7 @@ static Value construct_value(Env *env, const Type *type, ValueList arguments, Sp
   if (arguments.count == 1) {
     value = convert_by_cast(env, arguments.items[0], type, false);
   } else if (type->kind == TYPE_VOID) {
-    value = value_void(env, code_nothing(env), span);
+    value = value_void(env, step_nothing(env->arena), span);
   } else if (arguments.count == 0 && !type_is_aggregate(type) && type->kind != TYPE_UNKNOWN) {
     value = value_scalar(type, code_integer(env->arena, type->scalar, 0), span);
   } else {
@@ -266,7 +266,8 @@ static Value lower_offsetof(Env *env, const Node *node) {
   int64_t offset = 0;
   if (record && record_find_member(record, text_of(env, node_next_named(type)), &offset) && !record->is_uncertain)
     return value_integer(env, SCALAR_U64, offset, span_of(env, node));
-  return value_scalar(type_scalar(env, SCALAR_U64), code_symbol(env, SCALAR_U64, fresh_symbol_name(env, node)),
+  return value_scalar(type_scalar(env, SCALAR_U64),
+                      step_symbol(env->arena, SYMBOL_MACRO, SCALAR_U64, fresh_symbol_name(env, node)),
                       span_of(env, node));
 }
 

@@ -70,7 +70,7 @@ static Value lower_name(Env *env, const Node *node) {
   bool is_plain = true;
   for (uint32_t i = node->first; i < node->end; i++) is_plain &= env->source->tokens[i].text[0] != '<';
   const char *name = is_plain ? spelling_of(env, node) : fresh_symbol_name(env, node);
-  return value_scalar(type_scalar(env, SCALAR_I32), code_symbol(env, SCALAR_I32, name), span);
+  return value_scalar(type_scalar(env, SCALAR_I32), step_symbol(env->arena, SYMBOL_MACRO, SCALAR_I32, name), span);
 }
 
 // A private struct may be laid out any way, as long as it is always the same; one in memory may not.
@@ -152,7 +152,7 @@ static Value lower_measure(Env *env, const Node *node) {
     const char *name = uncertain->name
                            ? arena_printf(env->arena, "%s(%s)", text_of(env, node), type_text(env->arena, type->plain))
                            : fresh_symbol_name(env, node);
-    return value_scalar(size_type, code_symbol(env, SCALAR_U64, name), span);
+    return value_scalar(size_type, step_symbol(env->arena, SYMBOL_MACRO, SCALAR_U64, name), span);
   }
   if (kind_of(env, node) == NODE_alignof_expression) return value_integer(env, SCALAR_U64, type_alignment(type), span);
   return value_scalar(size_type, code_cast(env->arena, SCALAR_U64, type_size_code(env, type)), span);
@@ -185,7 +185,7 @@ static Value lower_fold(Env *env, const Node *node) {
     VEC_EACH (scope, scopes) VEC_PUSH(env->arena, operands, lower_expression(*scope, part));
   }
   if (operands.count == 0)
-    return sign[0] == ',' ? value_void(env, code_nothing(env), span)
+    return sign[0] == ',' ? value_void(env, step_nothing(env->arena), span)
                           : value_integer(env, SCALAR_BOOL, sign[0] == '&', span);
   Value result = is_from_left ? operands.items[0] : VEC_LAST(operands);
   for (uint32_t i = 1; i < operands.count; i++) {
@@ -296,9 +296,7 @@ static Value placed_for_probe(Env *env, Value value, Span span) {
   if (value.kind != VALUE_SCALAR || !probe_hits(env->lowerer->options->probe, PROBE_VALUE, span) ||
       code_is_symbolic(value.code))
     return value;
-  Code *placed = CODE_NEW(env->arena, CODE_SEQUENCE, value.code->type, value.code);
-  placed->span = span;
-  value.code = placed;
+  value.code = step_at(span, CODE_NEW(env->arena, CODE_SEQUENCE, value.code->type, value.code));
   return value;
 }
 
@@ -333,12 +331,12 @@ const Code *lower_constant(Env *env, const Node *node, const Type *type) {
   const Code *code = convert(env, lower_expression(env, node), type).code, *folded = fold_constant(env, code);
   if (folded) return folded;
   require_number(env, code, &(int64_t){0});
-  return code_symbol(env, type->scalar, fresh_symbol_name(env, node));
+  return step_symbol(env->arena, SYMBOL_MACRO, type->scalar, fresh_symbol_name(env, node));
 }
 
 const Code *array_length(Env *env, const Node *node) {
   if (env->is_pattern && node && node->end > node->first + 1) {
-    Code *unknown = code_symbol(env, SCALAR_I64, "?");
+    Code *unknown = step_symbol(env->arena, SYMBOL_MACRO, SCALAR_I64, "?");
     unknown->value = 1;
     return unknown;
   }

@@ -60,12 +60,12 @@ static const Code *construct_members(Env *env, Value target) {
 }
 
 const Code *construct_default(Env *env, Value target) {
-  if (!needs_construction(target.type)) return code_nothing(env);
+  if (!needs_construction(target.type)) return step_nothing(env->arena);
   if (!lowering_enter(env->lowerer))
     return value_effects(env, value_opaque(env, target.span, VALUES(target), "%s", lowering_limit(env->lowerer)));
   const Code *code = NULL;
   if (target.type->kind == TYPE_ARRAY) {
-    code = target.type->length ? construct_elements(env, target, 0, construct_default) : code_nothing(env);
+    code = target.type->length ? construct_elements(env, target, 0, construct_default) : step_nothing(env->arena);
   } else {
     Instance *constructor = find_constructor(env, target.type->record, (ValueList){0}, true);
     code = constructor && !constructor->callable->is_defaulted

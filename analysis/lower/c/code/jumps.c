@@ -7,22 +7,9 @@
 
 enum { MAX_REGIONS = 400 };
 
-Code *block_open(const Env *env) { return CODE_NEW(env->arena, CODE_BLOCK, SCALAR_VOID, NULL); }
-
-const Code *block_close(const Env *env, Code *block, CodeList body) {
-  block->operands[0] = code_after(env, body, NULL);
-  return block;
-}
-
-const Code *block_leave(const Env *env, const Code *block) {
-  Code *leave = code_leaf(env->arena, CODE_LEAVE, SCALAR_VOID);
-  leave->target = block;
-  return leave;
-}
-
 const Code *lower_goto(Env *env, const Node *node) {
   const Code *target = map_get(&env->body->labels, map_key(text_of(env, field_of(node, "label"))));
-  if (target) return block_leave(env, target);
+  if (target) return step_leave(env->arena, target);
   return value_opaque(env, span_of(env, node), (ValueList){0}, "this `goto` enters a block or overlaps another jump")
       .code;
 }
@@ -32,7 +19,7 @@ static void set_label(Env *env, const Node *statement, const Code *block) {
 }
 
 static void end_region(Env *env, Code *region, CodeList *steps) {
-  const Code *closed = block_close(env, region, *steps);
+  const Code *closed = step_close(region, code_after(env, *steps, NULL));
   *steps = (CodeList){0};
   emit(env, steps, closed);
 }
@@ -57,23 +44,23 @@ static const Node *last_jump_back(const Env *env, const Node *label, const Node 
 }
 
 static void lower_repeated(Env *env, const Node *label, const Node *last, CodeList *steps) {
-  Code *whole = block_open(env), *trip = block_open(env);
+  Code *whole = step_region(env->arena), *trip = step_region(env->arena);
   CodeList body = {0};
   set_label(env, label, trip);
   for (const Node *node = label; node != last->next; node = node->next) {
     if (node->named) lower_statement(env, node, &body);
   }
   set_label(env, label, NULL);
-  emit(env, &body, block_leave(env, whole));
-  Code *loop = CODE_NEW(env->arena, CODE_LOOP, SCALAR_VOID, block_close(env, trip, body));
-  loop->span = span_of(env, label);
-  emit(env, steps, block_close(env, whole, (CodeList){&(const Code *){loop}, 1, 0}));
+  emit(env, &body, step_leave(env->arena, whole));
+  const Code *loop = step_loop(env->arena, span_of(env, label), step_close(trip, code_after(env, body, NULL)));
+  emit(env, steps, step_close(whole, loop));
 }
 
 void lower_statements(Env *env, const Node *first, const Node *end, CodeList *steps) {
   uint32_t regions = 0;
   for (const Node *node = first; node != end; node = node->next) {
-    if (kind_of(env, node) == NODE_labeled_statement && regions++ < MAX_REGIONS) set_label(env, node, block_open(env));
+    if (kind_of(env, node) == NODE_labeled_statement && regions++ < MAX_REGIONS)
+      set_label(env, node, step_region(env->arena));
   }
   CodeList own = {0};
   for (const Node *node = first; node != end; node = node->next) {
@@ -138,14 +125,14 @@ static Regions dispatch(Env *env, Value selector, const Node *body, const Code *
       if (regions.count == 0 && kind_of(env, node) == NODE_declaration) lower_statement(env, node, steps);
       continue;
     }
-    VEC_PUSH(env->arena, regions, block_open(env));
-    const Code *enter = block_leave(env, VEC_LAST(regions));
+    VEC_PUSH(env->arena, regions, step_region(env->arena));
+    const Code *enter = step_leave(env->arena, VEC_LAST(regions));
     if (field_of(node, "value"))
-      emit(env, steps, code_if(env, case_test(env, selector, node), enter, code_nothing(env), selector.span));
+      emit(env, steps, code_if(env, case_test(env, selector, node), enter, step_nothing(env->arena), selector.span));
     else
       fallback = VEC_LAST(regions);
   }
-  emit(env, steps, block_leave(env, fallback));
+  emit(env, steps, step_leave(env->arena, fallback));
   return regions;
 }
 
@@ -162,7 +149,7 @@ void lower_switch(Env *env, Value selector, const Node *body, CodeList *steps) {
     emit(env, steps, value_opaque(env, selector.span, named_variables(env, body), "%s", refusal).code);
     return;
   }
-  Code *whole = block_open(env);
+  Code *whole = step_region(env->arena);
   CodeList own = {0};
   Regions regions = dispatch(env, selector, body, whole, &own);
   env->break_target = whole;
@@ -175,5 +162,5 @@ void lower_switch(Env *env, Value selector, const Node *body, CodeList *steps) {
       lower_statement(env, node, &own);
     }
   }
-  emit(env, steps, block_close(env, whole, own));
+  emit(env, steps, step_close(whole, code_after(env, own, NULL)));
 }

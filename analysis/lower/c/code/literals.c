@@ -11,9 +11,7 @@ static Value float_literal(Env *env, const char *digits, bool is_negative, Span 
   char *suffix = NULL;
   double number = strtod(digits, &suffix);
   Scalar type = *suffix && tolower(*suffix) != 'l' ? SCALAR_F32 : SCALAR_F64;
-  Code *code = code_leaf(env->arena, CODE_CONSTANT, type);
-  code->value = scalar_from_double(type, is_negative ? -number : number);
-  return value_scalar(type_scalar(env, type), code, span);
+  return value_scalar(type_scalar(env, type), step_float(env->arena, type, is_negative ? -number : number), span);
 }
 
 // The first type of its suffix's list that holds the number; only a literal that is not decimal may turn unsigned.

@@ -1,32 +1,11 @@
+#include "analysis/lower/build/notation.h"
 #include "analysis/lower/c/expressions.h"
 #include "analysis/lower/c/functions.h"
 
 #include <string.h>
 
-typedef struct {
-  const char *sign;
-  Op op;
-  bool swaps, negates;
-} Operator;
-
-static const Operator operators[] = {
-    {"+", OP_ADD, false, false},         {"*", OP_MULTIPLY, false, false},     {"-", OP_SUBTRACT, false, false},
-    {"<", OP_LESS, false, false},        {"/", OP_DIVIDE, false, false},       {"%", OP_REMAINDER, false, false},
-    {"&", OP_AND, false, false},         {"|", OP_OR, false, false},           {"^", OP_XOR, false, false},
-    {"<<", OP_SHIFT_LEFT, false, false}, {">>", OP_SHIFT_RIGHT, false, false}, {"==", OP_EQUAL, false, false},
-    {"!=", OP_EQUAL, false, true},       {">", OP_LESS, true, false},          {"<=", OP_LESS_EQUAL, false, false},
-    {">=", OP_LESS_EQUAL, true, false},
-};
-
 static bool is(const char *sign, const char *text) { return sign[0] == text[0] && strcmp(sign, text) == 0; }
 static bool is_comparison(Op op) { return op >= OP_EQUAL && op <= OP_LESS_EQUAL; }
-
-static const Operator *operator_of(const char *sign) {
-  for (size_t i = 0; i < COUNT_OF(operators); i++) {
-    if (is(sign, operators[i].sign)) return &operators[i];
-  }
-  return NULL;
-}
 
 static Value not_applicable(Env *env, const char *sign, ValueList operands, Span span) {
   const char *reason =

@@ -60,7 +60,7 @@ typedef struct {
 } Loop;
 
 static Loop loop_open(Env *env) {
-  Loop loop = {.env = env_new(env), .whole = block_open(env), .trip = block_open(env)};
+  Loop loop = {.env = env_new(env), .whole = step_region(env->arena), .trip = step_region(env->arena)};
   loop.env->break_target = loop.whole;
   loop.env->continue_target = loop.trip;
   return loop;
@@ -69,19 +69,18 @@ static Loop loop_open(Env *env) {
 static void loop_test(Loop *loop, const Code *condition, Span span) {
   const Code *ends = code_unary(loop->env->arena, OP_NOT, SCALAR_BOOL, condition);
   emit(loop->env, &loop->steps,
-       code_if(loop->env, ends, block_leave(loop->env, loop->whole), code_nothing(loop->env), span));
+       code_if(loop->env, ends, step_leave(loop->env->arena, loop->whole), step_nothing(loop->env->arena), span));
 }
 
 static void loop_body(Loop *loop, const Code *body) {
-  emit(loop->env, &loop->steps, block_close(loop->env, loop->trip, (CodeList){&body, 1, 0}));
+  emit(loop->env, &loop->steps, step_close(loop->trip, code_after(loop->env, (CodeList){&body, 1, 0}, NULL)));
 }
 
 static const Code *loop_close(Loop *loop, Span span, int64_t unroll) {
   Env *env = loop->env;
-  Code *code = CODE_NEW(env->arena, CODE_LOOP, SCALAR_VOID, code_after(env, loop->steps, NULL));
-  code->span = span;
+  Code *code = step_loop(env->arena, span, code_after(env, loop->steps, NULL));
   code->value = unroll;
-  return block_close(env, loop->whole, (CodeList){&(const Code *){code}, 1, 0});
+  return step_close(loop->whole, code);
 }
 
 static const Code *loop_finish(Loop *loop, const Node *node) {
@@ -124,7 +123,7 @@ static void lower_do(Env *env, const Node *node, CodeList *steps) {
   const Code *test = lower_condition(env, condition);
   // do { ... } while (0) is how a macro makes one statement, and no loop.
   if (test->kind == CODE_CONSTANT && !test->value) {
-    emit(env, steps, block_close(env, loop.whole, loop.steps));
+    emit(env, steps, step_close(loop.whole, code_after(env, loop.steps, NULL)));
     return;
   }
   loop_test(&loop, test, span_of(env, condition));
@@ -195,7 +194,8 @@ static void deduce_result(Env *env, Instance *instance, const Value *value) {
 static void lower_return(Env *env, const Node *node, CodeList *steps) {
   Instance *instance = env->body->instance;
   const Node *expression = first_named(node);
-  Value value = expression ? lower_expression(env, expression) : value_void(env, code_nothing(env), span_of(env, node));
+  Value value =
+      expression ? lower_expression(env, expression) : value_void(env, step_nothing(env->arena), span_of(env, node));
   if (instance->result->is_dependent) deduce_result(env, instance, &value);
   const Type *type = instance->result;
   Code *code = code_leaf(env->arena, CODE_RETURN, SCALAR_VOID);
@@ -205,8 +205,7 @@ static void lower_return(Env *env, const Node *node, CodeList *steps) {
     emit(env, steps, initialize(env, value_place(type->plain, env->body->result_address, value.span), value));
   else
     code = CODE_NEW(env->arena, CODE_RETURN, SCALAR_VOID, pass_argument(env, value, type));
-  code->span = span_of(env, node);
-  emit(env, steps, code);
+  emit(env, steps, step_at(span_of(env, node), code));
 }
 
 static void lower_static_assert(Env *env, const Node *node, CodeList *steps) {
@@ -214,9 +213,7 @@ static void lower_static_assert(Env *env, const Node *node, CodeList *steps) {
   const Code *code = lower_condition(env, condition);
   if (code->kind == CODE_CONSTANT) env->lowerer->failed_assertions += !code->value;
   if (code->kind == CODE_CONSTANT || !code_is_symbolic(code)) return;
-  Code *assume = CODE_NEW(env->arena, CODE_ASSUME, SCALAR_VOID, code);
-  assume->span = span_of(env, condition);
-  emit(env, steps, assume);
+  emit(env, steps, step_assume(env->arena, span_of(env, condition), code, NULL));
 }
 
 static void lower_unreadable(Env *env, const Node *node, Span span, const char *reason, CodeList *steps) {
@@ -225,16 +222,14 @@ static void lower_unreadable(Env *env, const Node *node, Span span, const char *
 
 static void lower_leave(Env *env, const Node *node, const Code *target, CodeList *steps) {
   if (target)
-    emit(env, steps, block_leave(env, target));
+    emit(env, steps, step_leave(env->arena, target));
   else
     lower_unreadable(env, node, span_of(env, node), "there is no loop to leave here", steps);
 }
 
 static void lower_throw(Env *env, const Node *node, CodeList *steps) {
   if (first_named(node)) emit(env, steps, value_effects(env, lower_expression(env, first_named(node))));
-  Code *trap = code_leaf(env->arena, CODE_TRAP, SCALAR_VOID);
-  trap->span = span_of(env, node);
-  emit(env, steps, trap);
+  emit(env, steps, step_at(span_of(env, node), code_leaf(env->arena, CODE_TRAP, SCALAR_VOID)));
 }
 
 // What matters of a handler is that its variables may have changed, and that it may launch.
@@ -246,7 +241,7 @@ static void lower_try(Env *env, const Node *node, CodeList *steps) {
     }
     const Code *throws = code_unknown(env->arena, SCALAR_BOOL, SCOPE_THREAD, "an exception may be thrown");
     emit(env, steps,
-         code_if(env, throws, lower_nested(env, field_of(part, "body")), code_nothing(env), span_of(env, part)));
+         code_if(env, throws, lower_nested(env, field_of(part, "body")), step_nothing(env->arena), span_of(env, part)));
   }
 }
 
@@ -328,6 +323,6 @@ Value lower_statement_expression(Env *env, const Node *node) {
   env = env_new(env);
   lower_statements(env, node->child, has_value ? last : NULL, &steps);
   Value value = has_value ? value_read(env, lower_expression(env, first_named(last)))
-                          : value_void(env, code_nothing(env), span_of(env, node));
+                          : value_void(env, step_nothing(env->arena), span_of(env, node));
   return value_after(env, steps, value);
 }

@@ -13,14 +13,6 @@ Value value_void(const Env *env, const Code *code, Span span) {
   return value_scalar(type_scalar(env, SCALAR_VOID), code, span);
 }
 
-const Code *code_nothing(const Env *env) { return code_leaf(env->arena, CODE_SEQUENCE, SCALAR_VOID); }
-
-Code *code_symbol(const Env *env, Scalar type, const char *name) {
-  Code *symbol = code_leaf(env->arena, CODE_SYMBOL, type);
-  symbol->text = name;
-  return symbol;
-}
-
 const char *fresh_symbol_name(Env *env, const Node *node) {
   const char *name = spelling_of(env, node);
   Map *names = &env->lowerer->symbol_names;
@@ -31,10 +23,7 @@ const char *fresh_symbol_name(Env *env, const Node *node) {
 
 const Code *code_if(const Env *env, const Code *condition, const Code *then, const Code *otherwise, Span span) {
   if (condition->kind == CODE_CONSTANT) return condition->value ? then : otherwise;
-  Code *code = CODE_NEW(env->arena, CODE_IF, then->type == otherwise->type ? then->type : SCALAR_VOID, condition, then,
-                        otherwise);
-  code->span = span;
-  return code;
+  return step_at(span, step_if(env->arena, condition, then, otherwise));
 }
 
 static bool is_stable(const Code *code) {
@@ -70,17 +59,13 @@ const Code *hold(const Env *env, CodeList *steps, const Code *code) {
   if (is_stable(code)) return code;
   if (code->type == SCALAR_VOID) {
     emit(env, steps, code);
-    return code_nothing(env);
+    return step_nothing(env->arena);
   }
   if (code->kind == CODE_SEQUENCE && is_stable(code->operands[code->operand_count - 1])) {
     emit(env, steps, code);
     return code->operands[code->operand_count - 1];
   }
-  const Code *holder = CODE_NEW(env->arena, CODE_HOLD, code->type, code);
-  emit(env, steps, holder);
-  Code *held = code_leaf(env->arena, CODE_HELD, code->type);
-  held->target = holder;
-  return held;
+  return steps_hold(env->arena, steps, code);
 }
 
 Value value_pin(Env *env, CodeList *steps, Value value) {
@@ -127,13 +112,8 @@ static void expose(Env *env, Value value, CodeList *steps, CodeList *pointers) {
 Value value_opaque(Env *env, Span span, ValueList operands, const char *format, ...) {
   CodeList steps = {0}, pointers = {0};
   VEC_EACH (operand, operands) expose(env, *operand, &steps, &pointers);
-  Text reason = {.arena = env->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&reason, format, arguments);
-  va_end(arguments);
   Code *opaque = code_new(env->arena, CODE_OPAQUE, SCALAR_I64, pointers.count, pointers.items);
-  opaque->text = text_string(&reason);
+  opaque->text = FORMATTED(env->arena, format);
   opaque->span = span;
   return value_scalar(env->lowerer->unknown_type, code_after(env, steps, opaque), span);
 }
@@ -160,10 +140,7 @@ Variable *variable_new(const Env *env, const char *name, const Type *type, Span 
 }
 
 Value value_temporary(Env *env, CodeList *steps, const Type *type, Span span) {
-  Code *declare = code_leaf(env->arena, CODE_DECLARE, SCALAR_VOID);
-  declare->variable = variable_new(env, NULL, type, span);
-  emit(env, steps, declare);
-  Value place = value_place(type->plain, code_address(env->arena, declare->variable), span);
+  Value place = value_place(type->plain, steps_declare(env->arena, steps, variable_new(env, NULL, type, span)), span);
   place.is_temporary = true;
   return place;
 }
@@ -191,10 +168,7 @@ static const Code *load(Env *env, Value place, Scalar type) {
 }
 
 static const Code *apply(Env *env, const char *function, Scalar type, const Code *operand) {
-  Code *code = CODE_NEW(env->arena, CODE_OPERATE, type, operand);
-  code->op = OP_APPLY;
-  code->text = function;
-  return code;
+  return step_apply(env->arena, function, type, (CodeList){&operand, 1, 1});
 }
 
 static Scalar word_type(const Type *type) { return scalar_integer((uint32_t)type_size(type), false); }

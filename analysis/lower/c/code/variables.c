@@ -24,10 +24,7 @@ Entity *local_alias(const Env *env, const Type *type, const Code *address) {
 }
 
 Entity *local_variable(Env *env, const char *name, const Type *type, Span span, CodeList *steps) {
-  Code *declare = code_leaf(env->arena, CODE_DECLARE, SCALAR_VOID);
-  declare->variable = variable_new(env, name, type, span);
-  emit(env, steps, declare);
-  return local_alias(env, type, code_address(env->arena, declare->variable));
+  return local_alias(env, type, steps_declare(env->arena, steps, variable_new(env, name, type, span)));
 }
 
 static Value initial_value(Env *env, Declared *declared) {
@@ -181,10 +178,9 @@ static const Code *define_variable(Env *env, Entity *entity, Declared *declared)
   if (storage == STORAGE_FOLDED)
     variable->initializer = constant ? value_store(env, target, constant) : initialize_declared(env, declared, target);
   if (storage == STORAGE_CONSTANT || storage == STORAGE_GLOBAL) variable->table = known_table(env, declared, variable);
-  if (storage != STORAGE_PRIVATE) return code_nothing(env);
-  Code *declare = code_leaf(env->arena, CODE_DECLARE, SCALAR_VOID);
-  declare->variable = variable;
-  return CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, declare, initialize_declared(env, declared, target));
+  if (storage != STORAGE_PRIVATE) return step_nothing(env->arena);
+  return CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, step_declare(env->arena, variable),
+                  initialize_declared(env, declared, target));
 }
 
 // Moves to `const int Box::size = 4;` from the declaration in Box.

@@ -201,12 +201,8 @@ Function *instance_function(Instance *instance) {
 }
 
 const Code *instance_code(const Env *env, Instance *instance) {
-  Code *code = code_leaf(env->arena, CODE_FUNCTION, SCALAR_POINTER);
-  code->function = instance_function(instance);
-  Function *elsewhere =
-      env->lowerer->home && !code->function->is_library && !instance_definition(instance)->callable->body
-          ? definition_in(env->lowerer->home, instance)
-          : NULL;
-  if (elsewhere) code->function = elsewhere;
-  return code;
+  Function *function = instance_function(instance);
+  bool may_be_elsewhere = env->lowerer->home && !function->is_library && !instance_definition(instance)->callable->body;
+  Function *elsewhere = may_be_elsewhere ? definition_in(env->lowerer->home, instance) : NULL;
+  return step_function(env->arena, elsewhere ? elsewhere : function);
 }

@@ -107,10 +107,7 @@ const Code *lower_assumptions(Env *env, const Function *function) {
     scope->source = unit_expression(env->lowerer->unit, *text);
     const Node *node = scope->source ? unit_parse(env->lowerer->unit, scope->source) : NULL;
     if (!node || node->broken || !names_only_known(scope)) continue;
-    Code *assume = CODE_NEW(env->arena, CODE_ASSUME, SCALAR_VOID, lower_condition(scope, node));
-    assume->span = span_of(scope, node);
-    assume->text = *text;
-    emit(env, &steps, assume);
+    emit(env, &steps, step_assume(env->arena, span_of(scope, node), lower_condition(scope, node), *text));
   }
   return code_after(env, steps, NULL);
 }

@@ -27,9 +27,7 @@ struct Intrinsic {
 static Scalar word_type(uint32_t size) { return scalar_integer(size % 4 == 0 ? 4 : size % 2 == 0 ? 2 : 1, false); }
 
 static const Code *parameter_value(const Call *call, uint32_t number) {
-  Code *code = code_leaf(call->arena, CODE_ARGUMENT, call->function->parameters.items[number].type);
-  code->value = number;
-  return code;
+  return step_argument(call->arena, call->function->parameters.items[number].type, number);
 }
 
 static const Code *word_address(const Call *call, uint32_t number, uint32_t offset) {
@@ -61,10 +59,7 @@ static const Code *build_pure(const Call *call) {
                CODE_NEW(call->arena, CODE_LOAD, word_type(size), word_address(call, number, offset)));
   }
   if (call->first) VEC_PUSH(call->arena, operands, constant(call, call->offset));
-  Code *code = code_new(call->arena, CODE_OPERATE, call->type, operands.count, operands.items);
-  code->op = OP_APPLY;
-  code->text = call->function->name;
-  return code;
+  return step_apply(call->arena, call->function->name, call->type, operands);
 }
 
 static const Code *build_operation(const Call *call) {
@@ -78,9 +73,8 @@ static const Code *build_arithmetic(const Call *call) { return call->first ? bui
 
 static const Code *build_atomic(const Call *call) {
   const Code *pointer = word_address(call, call->first, call->offset);
-  Code *scope = CODE_NEW(call->arena, CODE_OPERATE, SCALAR_I32, argument(call, 1), constant(call, SCOPE_GRID),
-                         constant(call, SCOPE_BLOCK));
-  scope->op = OP_SELECT;
+  const Code *scope = STEP_OPERATE(call->arena, OP_SELECT, SCALAR_I32, argument(call, 1), constant(call, SCOPE_GRID),
+                                   constant(call, SCOPE_BLOCK));
   const Code *value = argument(call, 2), *compared = call->intrinsic->arguments > 3 ? argument(call, 3) : value;
   return CODE_NEW(call->arena, CODE_ATOMIC, call->type, pointer, value, compared,
                   constant(call, call->intrinsic->detail), scope);
@@ -113,8 +107,7 @@ static const Code *build_async_copy(const Call *call) {
 }
 
 static const Code *build_write(const Call *call) {
-  const Code *data = code_unknown(call->arena, SCALAR_U8, SCOPE_THREAD, call->intrinsic->reason);
-  Code *code = CODE_NEW(call->arena, CODE_FILL, SCALAR_VOID, argument(call, 0), data, argument(call, 1));
+  Code *code = step_untracked(call->arena, argument(call, 0), argument(call, 1), call->intrinsic->reason);
   code->bulk = true;
   return code;
 }
@@ -237,11 +230,8 @@ const Code *intrinsic_body(Arena *arena, const Function *function) {
   Call call = {arena, function, intrinsic, returns_struct, function->result, 0};
   // A type from a missing header leaves a signature without its shape.
   if (function->parameters.count < call.first + intrinsic->arguments ||
-      (returns_struct && !function->parameters.items[0].pointee_size)) {
-    Code *opaque = code_leaf(arena, CODE_OPAQUE, SCALAR_VOID);
-    opaque->text = "a library call has an argument of unknown type";
-    return opaque;
-  }
+      (returns_struct && !function->parameters.items[0].pointee_size))
+    return step_opaque(arena, (Span){0}, "a library call has an argument of unknown type");
   if (returns_struct) return build_struct(call);
   const Code *code = intrinsic->build(&call);
   return intrinsic->has_value ? CODE_NEW(arena, CODE_RETURN, SCALAR_VOID, code) : code;

@@ -57,7 +57,7 @@ static Entity *choice_for(Template *template, const TemplateParameter *parameter
   const Type *type = parameter_type(template, parameter);
   if (choice == 0)
     return entity_new(env, ENTITY_CONSTANT, type,
-                      code_symbol(env, type->scalar, parameter->name ? parameter->name : "?"));
+                      step_symbol(env->arena, SYMBOL_MACRO, type->scalar, parameter->name ? parameter->name : "?"));
   bool counts_up = type->scalar == SCALAR_BOOL || type->kind == TYPE_ENUM;
   if (!type_is_integer(type) || choice > (type->scalar == SCALAR_BOOL ? 2 : counts_up ? 4 : COUNT_OF(usual_numbers)))
     return NULL;

@@ -87,8 +87,8 @@ static Entity *constant_argument(Env *env, Value value, const Node *node) {
   if (code) return entity_new(env, ENTITY_CONSTANT, value.type, code);
   const char *name = fresh_symbol_name(env, node);
   const Type *type = type_is_integer(value.type) ? value.type : type_scalar(env, SCALAR_I32);
-  require_number(env, value.code ? value.code : code_nothing(env), &(int64_t){0});
-  return entity_new(env, ENTITY_CONSTANT, type, code_symbol(env, type->scalar, name));
+  require_number(env, value.code ? value.code : step_nothing(env->arena), &(int64_t){0});
+  return entity_new(env, ENTITY_CONSTANT, type, step_symbol(env->arena, SYMBOL_MACRO, type->scalar, name));
 }
 
 static Entity *value_argument(Env *env, const Node *node) {
@@ -186,7 +186,7 @@ static Entity *fit_argument(Env *env, const TemplateParameter *parameter, Entity
   if (is_unknown) {
     if (!type_is_arithmetic(type)) type = type_scalar(env, SCALAR_I32);
     const char *name = argument->type->name ? argument->type->name : "?";
-    return entity_new(env, ENTITY_CONSTANT, type, code_symbol(env, type->scalar, name));
+    return entity_new(env, ENTITY_CONSTANT, type, step_symbol(env->arena, SYMBOL_MACRO, type->scalar, name));
   }
   if (argument->kind != ENTITY_CONSTANT) return NULL;
   if (type == argument->type || (!type_is_arithmetic(type) && type->kind != TYPE_POINTER)) return argument;
@@ -242,7 +242,7 @@ Env *pattern_env(Template *template) {
     const char *name = parameter->name ? parameter->name : "auto";
     Entity *placeholder = entity_new(env, parameter->kind, NULL, NULL);
     if (parameter->kind == ENTITY_CONSTANT) {
-      Code *symbol = code_symbol(env, SCALAR_I64, name);
+      Code *symbol = step_symbol(env->arena, SYMBOL_MACRO, SCALAR_I64, name);
       symbol->value = 1;
       placeholder->type = type_scalar(env, SCALAR_I64);
       placeholder->code = symbol;

@@ -1,3 +1,4 @@
+#include "analysis/lower/build/notation.h"
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/expressions.h"
 #include "analysis/lower/c/functions.h"
@@ -136,8 +137,6 @@ typedef struct {
   int64_t next_bit, end_bit, least_size;
   bool is_packed;
 } Layout;
-
-static int64_t round_up(int64_t value, int64_t multiple) { return (value + multiple - 1) / multiple * multiple; }
 
 static bool is_empty(const Record *record) {
   VEC_EACH (member, record->members) {

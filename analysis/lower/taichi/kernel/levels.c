@@ -140,7 +140,7 @@ Value py_level_bytes(Evaluator *self, Level *level) {
   return size_math(self, OP_MULTIPLY, py_level_cells(self, level), level->cell_bytes);
 }
 
-static Value round_up(Evaluator *self, Value bytes, uint32_t alignment) {
+static Value round_size_up(Evaluator *self, Value bytes, uint32_t alignment) {
   int64_t size = 0;
   if (!py_is_integer(bytes, &size) || size > INT64_MAX / 2) return bytes;
   return py_integer(self, (size + alignment - 1) / alignment * alignment);
@@ -158,8 +158,9 @@ void py_measure(Evaluator *self, Level *level) {
     uint32_t alignment = part->level ? part->level->alignment
                                      : scalar_size(part->type->stored ? part->type->stored : part->type->scalar);
     if (alignment > level->alignment) level->alignment = alignment;
-    part->offset = round_up(self, end, alignment);
+    part->offset = round_size_up(self, end, alignment);
     end = size_math(self, OP_ADD, part->offset, bytes);
   }
-  level->cell_bytes = level->word_bytes ? py_integer(self, level->word_bytes) : round_up(self, end, level->alignment);
+  level->cell_bytes =
+      level->word_bytes ? py_integer(self, level->word_bytes) : round_size_up(self, end, level->alignment);
 }

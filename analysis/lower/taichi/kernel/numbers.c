@@ -31,7 +31,7 @@ bool py_is_integer(Value value, int64_t *integer) {
 }
 
 Value py_symbol(Evaluator *self, Scalar type, const char *name) {
-  return formula(step_argument_named(self->arena, type, name));
+  return formula(step_symbol(self->arena, SYMBOL_ARGUMENT, type, name));
 }
 
 Value py_computed(Evaluator *self, const Code *code) {

@@ -48,7 +48,7 @@ Type *py_as_type(Evaluator *self, Value value) {
   if (strcmp(value.text, "int") == 0) return py_scalar_type(self, self->default_integer);
   if (strcmp(value.text, "float") == 0) return py_scalar_type(self, self->default_float);
   if (strcmp(value.text, "bool") == 0) return py_scalar_type(self, SCALAR_BOOL);
-  if (!py_is_one_of(value.text, "template Template types.template types.ndarray types.NDArray")) return NULL;
+  if (!is_one_of(value.text, "template Template types.template types.ndarray types.NDArray")) return NULL;
   Value made = py_call_library(self, value, &(Call){0});
   return made.kind == VALUE_TYPE ? made.type : NULL;
 }

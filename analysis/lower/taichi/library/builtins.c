@@ -113,10 +113,10 @@ static Value reflect(Evaluator *self, Call *call) {
 static int is_of_class(Value value, Value class) {
   const char *name = class.kind == VALUE_LIBRARY ? class.text : "";
   if (value.kind == VALUE_UNKNOWN || value.looseness || value.kind == VALUE_SLOT) return -1;
-  if (py_is_one_of(name, "int float"))
+  if (is_one_of(name, "int float"))
     return value.kind == VALUE_NUMBER && scalar_is_float(value.code->type) == (*name == 'f');
-  if (py_is_one_of(name, "Matrix Vector")) return value.kind == VALUE_TENSOR;
-  if (py_is_one_of(name, "list tuple")) return value.kind == VALUE_LIST ? 2 : 0;
+  if (is_one_of(name, "Matrix Vector")) return value.kind == VALUE_TENSOR;
+  if (is_one_of(name, "list tuple")) return value.kind == VALUE_LIST ? 2 : 0;
   if (class.kind == VALUE_CLASS && value.kind == VALUE_INSTANCE)
     return value.instance->bases.items[0].instance == class.instance ? 1 : -1;
   return -1;
@@ -157,7 +157,7 @@ static Value add_option(Evaluator *self, Call *call) {
     if (flag.kind == VALUE_STRING && (i + 1 == call->arguments.count || strncmp(flag.text, "--", 2) == 0)) name = flag;
   }
   Value action = py_argument(call, UINT32_MAX, "action");
-  if (!fallback.kind && action.kind == VALUE_STRING && py_is_one_of(action.text, "store_true store_false"))
+  if (!fallback.kind && action.kind == VALUE_STRING && is_one_of(action.text, "store_true store_false"))
     fallback = py_boolean(self, strcmp(action.text, "store_false") == 0);
   if (name.kind != VALUE_STRING || !py_is_given(fallback)) return PY_NONE;
   char *member = arena_strdup(self->arena, name.text + strspn(name.text, "-"));

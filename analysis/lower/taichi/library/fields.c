@@ -325,10 +325,10 @@ Value py_array_member(Evaluator *self, Array *array, const char *name, bool is_c
   if (!member.kind && type && type->kind == TYPE_STRUCT) member = struct_member(self, array, name);
   if (member.kind) return member;
   if (strcmp(name, "shape") == 0) return shape_of(self, array);
-  if (py_is_one_of(name, "snode loop_range")) return py_array_value(array);
-  if (py_is_one_of(name, "grad dual")) return py_array_value(companion(self, array, *name == 'd'));
+  if (is_one_of(name, "snode loop_range")) return py_array_value(array);
+  if (is_one_of(name, "grad dual")) return py_array_value(companion(self, array, *name == 'd'));
   if (type && strcmp(name, "dtype") == 0) return py_type_value(type->kind == TYPE_TENSOR ? type->element : type);
-  if (type && type->kind == TYPE_TENSOR && py_is_one_of(name, "n m"))
+  if (type && type->kind == TYPE_TENSOR && is_one_of(name, "n m"))
     return py_integer(self, *name == 'n' ? type->rows : type->columns ? type->columns : 1);
   return py_unknown_member(self, &array->identity, arena_printf(self->arena, ".%s", name));
 }

@@ -12,7 +12,7 @@ static const LibraryEntry *find_entry(Evaluator *self, const char *name) {
   const LibraryEntry *found = map_get_string(&self->library, name, strlen(name));
   for (size_t i = 0; i < COUNT_OF(tables) && !found; i++) {
     for (const LibraryEntry *entry = tables[i]; entry->names && !found; entry++)
-      found = py_is_one_of(name, entry->names) ? entry : NULL;
+      found = is_one_of(name, entry->names) ? entry : NULL;
   }
   map_put_string(self->arena, &self->library, name, strlen(name), found ? found : &none);
   return found && found->names ? found : NULL;
@@ -23,9 +23,9 @@ static Value library_constant(Evaluator *self, const char *name) {
   Type *type = py_named_type(self, name);
   if (type) return py_type_value(type);
   if (strcmp(name, "root") == 0) return (Value){.kind = VALUE_LEVEL, .level = self->fields};
-  if (py_is_one_of(name, "pi e tau")) return py_float(self, *name == 'e' ? M_E : *name == 'p' ? M_PI : 2 * M_PI);
-  if (py_is_one_of(name, "inf nan")) return py_float(self, *name == 'i' ? INFINITY : NAN);
-  if (!py_is_one_of(name, "i j k l ij ik il jk jl kl ijk ijl ikl jkl ijkl")) return PY_ABSENT;
+  if (is_one_of(name, "pi e tau")) return py_float(self, *name == 'e' ? M_E : *name == 'p' ? M_PI : 2 * M_PI);
+  if (is_one_of(name, "inf nan")) return py_float(self, *name == 'i' ? INFINITY : NAN);
+  if (!is_one_of(name, "i j k l ij ik il jk jl kl ijk ijl ikl jkl ijkl")) return PY_ABSENT;
   ValueVector axes = {0};
   for (const char *axis = name; *axis; axis++) VEC_PUSH(self->arena, axes, py_integer(self, *axis - 'i'));
   return py_items(self, VALUE_LIST, axes);
@@ -33,20 +33,20 @@ static Value library_constant(Evaluator *self, const char *name) {
 
 bool py_library_has(Evaluator *self, const char *name) {
   return find_entry(self, name) || library_constant(self, name).kind ||
-         py_is_one_of(name, "types simt Layout kernel func pyfunc real_func data_oriented dataclass");
+         is_one_of(name, "types simt Layout kernel func pyfunc real_func data_oriented dataclass");
 }
 
 Value py_library_member(Evaluator *self, const char *parent, const char *name) {
   enum { LONGEST_PATH = 100 };
-  bool is_foreign = py_is_one_of(parent, "numpy torch");
-  if (!is_foreign && py_is_one_of(name, "taichi gstaichi quadrants math lang misc impl ops experimental enums"))
+  bool is_foreign = is_one_of(parent, "numpy torch");
+  if (!is_foreign && is_one_of(name, "taichi gstaichi quadrants math lang misc impl ops experimental enums"))
     return (Value){.kind = VALUE_LIBRARY, .text = parent};
   const char *path = *parent ? arena_printf(self->arena, "%s.%s", parent, name) : name;
   Value constant = library_constant(self, is_foreign || strcmp(parent, "types") == 0 ? name : path);
   if (constant.kind) return constant;
   if (strcmp(parent, "Vector") == 0 && !find_entry(self, path)) return py_library_member(self, "Matrix", name);
   if (strlen(path) > LONGEST_PATH) return py_unknown(self);
-  bool is_shared = is_foreign && py_is_one_of(name, "sqrt sin cos tan exp log log2 floor ceil abs");
+  bool is_shared = is_foreign && is_one_of(name, "sqrt sin cos tan exp log log2 floor ceil abs");
   return (Value){.kind = VALUE_LIBRARY, .text = is_shared ? name : path};
 }
 
@@ -59,8 +59,8 @@ Value py_method(Evaluator *self, const char *kind, const char *name, Value recei
 
 bool py_is_hint(Value callee) {
   return callee.kind == VALUE_LIBRARY &&
-         py_is_one_of(callee.text,
-                      "static_print static_assert block_local mesh_local cache_read_only no_activate stop_grad");
+         is_one_of(callee.text,
+                   "static_print static_assert block_local mesh_local cache_read_only no_activate stop_grad");
 }
 
 Value py_call_library(Evaluator *self, Value callee, Call *given) {

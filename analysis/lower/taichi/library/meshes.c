@@ -8,7 +8,7 @@ static const char set_names[] = "verts edges faces cells";
 
 bool py_is_mesh_set(Value value) {
   const char *dot = value.kind == VALUE_UNKNOWN && value.mystery->parent ? strrchr(value.mystery->name, '.') : NULL;
-  return dot && py_is_one_of(dot + 1, set_names);
+  return dot && is_one_of(dot + 1, set_names);
 }
 
 // Each iteration has an element of its own.
@@ -31,8 +31,8 @@ Value py_mesh_member(Evaluator *self, Value object, const char *name) {
     const char *count = arena_printf(self->arena, "%s.size", set->name);
     return strcmp(name, "size") == 0 ? py_apply(self, count, SCALAR_I32, *index, PY_ABSENT) : PY_ABSENT;
   }
-  if (py_is_one_of(name, "id ptr")) return *index;
-  bool is_set = py_is_one_of(name, set_names);
+  if (is_one_of(name, "id ptr")) return *index;
+  bool is_set = is_one_of(name, set_names);
   Value member = py_unknown_member(self, is_set ? set->parent : set, arena_printf(self->arena, ".%s", name));
   if (is_set) return py_is_mesh_set(member) ? PY_ITEMS(self, VALUE_NEIGHBOURS, member, *index) : PY_ABSENT;
   if (member.kind != VALUE_ARRAY && member.kind != VALUE_UNKNOWN) return PY_ABSENT;

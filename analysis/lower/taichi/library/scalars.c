@@ -26,7 +26,7 @@ static Value real_function(Evaluator *self, const void *call, const Value *opera
       return py_float(self, folded[i].function(scalar_to_double(py_cast(self, SCALAR_F64, first).code->value)));
   }
   if (!self->kernel) return py_unknown(self);
-  Scalar type = py_is_one_of(py_last_name(call), "isinf isnan") ? SCALAR_BOOL : float_for(self, first);
+  Scalar type = is_one_of(py_last_name(call), "isinf isnan") ? SCALAR_BOOL : float_for(self, first);
   if (py_is_called(call, "sqrt")) return py_unary(self, OP_SQUARE_ROOT, type, py_cast(self, type, first));
   Value rest = operands[2].kind ? py_apply(self, "a pair", type, operands[1], operands[2]) : operands[1];
   return py_apply(self, py_last_name(call), type, first, rest);

@@ -16,15 +16,15 @@ static Type *named_scalar(Evaluator *self, const char *name) {
                  {"u32 uint32", SCALAR_U32},        {"i64 int64", SCALAR_I64},
                  {"u64 uint64", SCALAR_U64},        {"f32 float32", SCALAR_F32},
                  {"f64 float64 double", SCALAR_F64}};
-  if (py_is_one_of(name, "f16 float16")) return new_type(self, (Type){.scalar = SCALAR_F32, .stored = SCALAR_U16});
+  if (is_one_of(name, "f16 float16")) return new_type(self, (Type){.scalar = SCALAR_F32, .stored = SCALAR_U16});
   for (size_t i = 0; i < COUNT_OF(scalars); i++) {
-    if (py_is_one_of(name, scalars[i].names)) return py_scalar_type(self, scalars[i].scalar);
+    if (is_one_of(name, scalars[i].names)) return py_scalar_type(self, scalars[i].scalar);
   }
   return NULL;
 }
 
 Type *py_named_type(Evaluator *self, const char *name) {
-  if (!py_is_one_of(name, "vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 mat2 mat3 mat4"))
+  if (!is_one_of(name, "vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 mat2 mat3 mat4"))
     return named_scalar(self, name);
   int64_t size = name[strlen(name) - 1] - '0';
   Scalar scalar = *name == 'i' || *name == 'u' ? scalar_integer(scalar_size(self->default_integer), *name == 'i')

@@ -7,7 +7,7 @@
 typedef void (*Assigner)(Evaluator *self, const Phrase *target, Value value);
 
 static bool is_pattern(const Phrase *target) {
-  return py_is_one_of(target->kind, "pattern_list tuple_pattern list_pattern tuple list expression_list");
+  return is_one_of(target->kind, "pattern_list tuple_pattern list_pattern tuple list expression_list");
 }
 
 static Value part_of(Evaluator *self, Value whole, uint32_t position) {

@@ -36,7 +36,7 @@ static Value define_function(Evaluator *self, const Phrase *definition, StringLi
   VEC_EACH (name, decorators) {
     if (strcmp(*name, "setter") == 0) return PY_ABSENT;
     if (strcmp(*name, "kernel") == 0) closure->role = ROLE_KERNEL;
-    if (py_is_one_of(*name, "func pyfunc")) closure->role = ROLE_DEVICE;
+    if (is_one_of(*name, "func pyfunc")) closure->role = ROLE_DEVICE;
     if (strcmp(*name, "real_func") == 0) closure->role = ROLE_SERIAL_DEVICE;
     if (strcmp(*name, "staticmethod") == 0) closure->binds = BINDS_NOTHING;
     if (strcmp(*name, "classmethod") == 0) closure->binds = BINDS_CLASS;

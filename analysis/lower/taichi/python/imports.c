@@ -73,7 +73,7 @@ static const SourceFile *find_module(Evaluator *self, const char *dotted, const 
 // Taichi's examples are ordinary modules inside its package.
 static bool is_library(Evaluator *self, const char *dotted) {
   const char *top = arena_string(self->arena, dotted, strcspn(dotted, "."));
-  return py_is_one_of(top, "taichi gstaichi quadrants math numpy torch argparse dataclasses") &&
+  return is_one_of(top, "taichi gstaichi quadrants math numpy torch argparse dataclasses") &&
          !strstr(dotted, ".examples");
 }
 

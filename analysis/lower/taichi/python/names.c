@@ -40,7 +40,7 @@ Value py_look_up(Evaluator *self, const char *text) {
   }
   Value value = py_module_member(self, (Value){.kind = VALUE_MODULE, .module = names}, text);
   if (value.kind) return value;
-  if (py_is_one_of(text, builtins)) return py_library_member(self, "", text);
+  if (is_one_of(text, builtins)) return py_library_member(self, "", text);
   // It may come with all the names of a module that was not found.
   if (strcmp(text, "ti") == 0) return py_library_member(self, "", "taichi");
   return py_name(self, names, text)->value = py_unknown_named(self, text);

@@ -117,7 +117,7 @@ static Value membership(Evaluator *self, Value item, Value container) {
 }
 
 static Value compare(Evaluator *self, const char *spelling, Value left, Value right) {
-  if (py_is_one_of(spelling, "== is")) return equality(self, left, right);
+  if (is_one_of(spelling, "== is")) return equality(self, left, right);
   if (strcmp(spelling, "!=") == 0 || strcmp(spelling, "is not") == 0) return negate(self, equality(self, left, right));
   if (strcmp(spelling, "in") == 0) return membership(self, left, right);
   if (strcmp(spelling, "not in") == 0) return negate(self, membership(self, left, right));

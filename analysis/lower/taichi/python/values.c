@@ -193,11 +193,3 @@ int64_t py_settle(Evaluator *self, Value value, int64_t usual) {
   py_rely(self, settled.guess);
   return usual;
 }
-
-bool py_is_one_of(const char *word, const char *list) {
-  size_t length = strlen(word);
-  for (const char *at = list; length && (at = strstr(at, word)); at += length) {
-    if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' ')) return true;
-  }
-  return false;
-}

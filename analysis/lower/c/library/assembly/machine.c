@@ -28,15 +28,7 @@ Scalar machine_type(const Machine *machine, uint32_t index) {
 }
 
 Code *machine_operate(Machine *machine, Op op, Scalar type, uint32_t count, const Code *const *operands) {
-  Code *code = code_new(machine->arena, CODE_OPERATE, type, count, operands);
-  code->op = op;
-  code->span = machine->span;
-  return code;
-}
-
-Code *machine_if(Machine *machine, const Code *condition, const Code *then, const Code *otherwise) {
-  if (!otherwise) otherwise = code_sequence(machine->arena, (CodeList){0});
-  return CODE_NEW(machine->arena, CODE_IF, otherwise->type, condition, then, otherwise);
+  return step_at(machine->span, step_operate(machine->arena, op, type, count, operands));
 }
 
 static const Code *lane_mask(Machine *machine, const char *relation) {
@@ -116,17 +108,17 @@ const Code *machine_address(Machine *machine, uint32_t index) {
 }
 
 void machine_set(Machine *machine, const char *name, const Code *value) {
-  if (machine->guard) value = machine_if(machine, machine->guard, value, machine_value(machine, name, value->type));
-  Code *hold = CODE_NEW(machine->arena, CODE_HOLD, value->type, value),
-       *held = code_leaf(machine->arena, CODE_HELD, value->type);
-  held->target = hold;
-  VEC_PUSH(machine->arena, machine->steps, hold);
-  map_put_string(machine->arena, &machine->registers, name, strlen(name), held);
+  if (machine->guard) value = step_if(machine->arena, machine->guard, value, machine_value(machine, name, value->type));
+  Code *held = code_leaf(machine->arena, CODE_HELD, value->type);
+  held->target = CODE_NEW(machine->arena, CODE_HOLD, value->type, value);
+  VEC_PUSH(machine->arena, machine->steps, held->target);
+  map_set(machine->arena, &machine->registers, name, held);
 }
 
 void machine_do(Machine *machine, Code *effect) {
   effect->span = machine->span;
-  VEC_PUSH(machine->arena, machine->steps, machine->guard ? machine_if(machine, machine->guard, effect, NULL) : effect);
+  VEC_PUSH(machine->arena, machine->steps,
+           machine->guard ? step_if(machine->arena, machine->guard, effect, NULL) : effect);
 }
 
 void machine_set_unknown(Machine *machine, const char *reason) {
@@ -139,8 +131,6 @@ void machine_set_unknown(Machine *machine, const char *reason) {
 }
 
 void machine_give_up(Machine *machine, const char *reason) {
-  Code *opaque = code_leaf(machine->arena, CODE_OPAQUE, SCALAR_VOID);
-  opaque->text = reason;
-  machine_do(machine, opaque);
+  machine_do(machine, step_opaque(machine->arena, machine->span, reason));
   machine_set_unknown(machine, reason);
 }

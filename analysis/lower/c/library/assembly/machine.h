@@ -31,7 +31,6 @@ void machine_set_unknown(Machine *machine, const char *reason);
 Code *machine_operate(Machine *machine, Op op, Scalar type, uint32_t count, const Code *const *operands);
 #define MACHINE_OPERATE(machine, op, type, ...)                                                                        \
   machine_operate((machine), (op), (type), COUNT_OF(((const Code *[]){__VA_ARGS__})), (const Code *[]){__VA_ARGS__})
-Code *machine_if(Machine *machine, const Code *condition, const Code *then, const Code *otherwise);
 
 // Each returns false if the instruction is not of its kind.
 bool lower_memory_instruction(Machine *machine);  // memory.c

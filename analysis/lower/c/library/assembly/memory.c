@@ -21,24 +21,13 @@ static Code *atomic(Machine *machine, AtomicOp operation, const Code *address, c
       (statement_has(machine->statement, "acquire") || statement_has(machine->statement, "release") ||
        statement_has(machine->statement, "acq_rel")))
     machine_do(machine, code_leaf(machine->arena, CODE_FENCE, SCALAR_VOID));
-  Code *code = CODE_NEW(machine->arena, CODE_ATOMIC, value->type, address, value, compared,
-                        constant(machine, operation), constant(machine, scope));
+  Code *code = step_atomic(machine->arena, operation, scope, address, value, compared);
   return as_access(machine, code, scalar_size(value->type));
 }
 
 static bool is_ordered(const Statement *statement) {
   return statement_has(statement, "relaxed") || statement_has(statement, "acquire") ||
          statement_has(statement, "release");
-}
-
-// Private memory for the registers of a vector, so that one copy moves them all.
-static const Code *declare_vector(Machine *machine, uint32_t bytes) {
-  Variable *variable = ARENA_NEW(machine->arena, Variable);
-  *variable = (Variable){.span = machine->span, .size = bytes, .alignment = bytes, .element_size = bytes};
-  Code *declare = code_leaf(machine->arena, CODE_DECLARE, SCALAR_VOID);
-  declare->variable = variable;
-  VEC_PUSH(machine->arena, machine->steps, declare);
-  return code_address(machine->arena, variable);
 }
 
 static Code *copy(Machine *machine, const Code *to, const Code *from, uint32_t bytes) {
@@ -59,7 +48,7 @@ static void lower_load(Machine *machine, Scalar type) {
                     : as_access(machine, CODE_NEW(machine->arena, CODE_LOAD, type, address), size));
     return;
   }
-  const Code *vector = declare_vector(machine, size * targets.count);
+  const Code *vector = steps_temporary(machine->arena, &machine->steps, NULL, (int64_t)size * targets.count);
   machine_do(machine, copy(machine, vector, address, size * targets.count));
   for (uint32_t i = 0; i < targets.count; i++) {
     const Code *member = code_offset(machine->arena, vector, constant(machine, (int64_t)i * size));
@@ -79,7 +68,7 @@ static void lower_store(Machine *machine, Scalar type) {
                    : as_access(machine, CODE_NEW(machine->arena, CODE_STORE, SCALAR_VOID, address, value), size));
     return;
   }
-  const Code *vector = declare_vector(machine, size * sources.count);
+  const Code *vector = steps_temporary(machine->arena, &machine->steps, NULL, (int64_t)size * sources.count);
   for (uint32_t i = 0; i < sources.count; i++) {
     const Code *member = code_offset(machine->arena, vector, constant(machine, (int64_t)i * size));
     machine_do(machine, CODE_NEW(machine->arena, CODE_STORE, SCALAR_VOID, member,
@@ -136,9 +125,8 @@ static bool lower_async_copy(Machine *machine) {
                           ? code_unary(machine->arena, OP_NOT, SCALAR_BOOL, known)
                           : code_binary(machine->arena, OP_LESS_EQUAL, SCALAR_BOOL, constant(machine, size),
                                         machine_operand(machine, 3, SCALAR_I32));
-  const Code *data = code_unknown(machine->arena, SCALAR_U8, SCOPE_THREAD, "cp.async fills part of it with zeros");
-  Code *part = CODE_NEW(machine->arena, CODE_FILL, SCALAR_VOID, to, data, constant(machine, size));
-  machine_do(machine, machine_if(machine, reads, whole, as_access(machine, part, (uint32_t)size)));
+  Code *part = step_untracked(machine->arena, to, constant(machine, size), "cp.async fills part of it with zeros");
+  machine_do(machine, step_if(machine->arena, reads, whole, as_access(machine, part, (uint32_t)size)));
   return true;
 }
 
@@ -149,14 +137,12 @@ static void lower_matrix_move(Machine *machine, bool is_store) {
   int rows = MATRIX_ROWS * (statement_has(statement, "x4") ? 4 : statement_has(statement, "x2") ? 2 : 1);
   const Code *address = machine_address(machine, !is_store), *bytes = constant(machine, MATRIX_ROW_BYTES);
   static const char reason[] = "it is part of a matrix that the warp moves together";
-  Code *row = is_store ? CODE_NEW(arena, CODE_FILL, SCALAR_VOID, address,
-                                  code_unknown(arena, SCALAR_U8, SCOPE_THREAD, reason), bytes)
-                       : CODE_NEW(arena, CODE_READ, SCALAR_VOID, address, bytes);
+  Code *row = step_untracked(arena, address, bytes, is_store ? reason : NULL);
   const Code *gives_row =
       code_binary(arena, OP_LESS, SCALAR_BOOL, machine_operate(machine, OP_LANE_ID, SCALAR_U32, 0, NULL),
                   code_integer(arena, SCALAR_U32, rows));
   as_access(machine, row, MATRIX_ROW_BYTES);
-  machine_do(machine, rows == 4 * MATRIX_ROWS ? row : machine_if(machine, gives_row, row, NULL));
+  machine_do(machine, rows == 4 * MATRIX_ROWS ? row : step_if(machine->arena, gives_row, row, NULL));
   machine_set_unknown(machine, reason);
 }
 

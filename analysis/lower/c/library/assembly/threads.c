@@ -6,12 +6,7 @@
 static const char partial_barrier[] = "a barrier for part of a block, or in two steps, is not modelled";
 
 static Code *barrier(Machine *machine, Scope scope, const Code *lanes) {
-  Arena *arena = machine->arena;
-  Code *code = CODE_NEW(arena, CODE_BARRIER, SCALAR_VOID, code_integer(arena, SCALAR_I32, scope),
-                        code_integer(arena, SCALAR_I32, FENCE_SHARED | FENCE_GLOBAL),
-                        lanes ? lanes : code_integer(arena, SCALAR_U64, -1));
-  code->span = machine->span;
-  return code;
+  return step_barrier(machine->arena, machine->span, scope, FENCE_SHARED | FENCE_GLOBAL, lanes);
 }
 
 static const Code *block_threads(Machine *machine) {
@@ -36,10 +31,8 @@ static void lower_barrier(Machine *machine) {
   } else {
     const Code *is_whole = code_binary(machine->arena, OP_EQUAL, SCALAR_BOOL, machine_operand(machine, 1, SCALAR_U32),
                                        block_threads(machine));
-    Code *opaque = code_leaf(machine->arena, CODE_OPAQUE, SCALAR_VOID);
-    opaque->text = partial_barrier;
-    opaque->span = machine->span;
-    machine_do(machine, machine_if(machine, is_whole, barrier(machine, SCOPE_BLOCK, NULL), opaque));
+    const Code *opaque = step_opaque(machine->arena, machine->span, partial_barrier);
+    machine_do(machine, step_if(machine->arena, is_whole, barrier(machine, SCOPE_BLOCK, NULL), opaque));
   }
 }
 
