@@ -35,7 +35,7 @@ const char *text_string(const Text *text) { return text->bytes ? text->bytes : "
 
 bool is_one_of(const char *word, const char *words) {
   size_t length = strlen(word);
-  for (const char *at = words; length && (at = strstr(at, word)); at += length) {
+  for (const char *at = words; length && words && (at = strstr(at, word)); at += length) {
     if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' ')) return true;
   }
   return false;

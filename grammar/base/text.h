@@ -38,5 +38,5 @@ const char *text_string(const Text *text);
     text_.bytes;                                                                                                       \
   })
 
-// Whether `word` is among the `words`, which have spaces between them.
+// Whether `word` is among the `words`, which have spaces between them, and may be NULL.
 bool is_one_of(const char *word, const char *words);

@@ -1,224 +1,79 @@
-// Runs the file as a program. For the kernels that this does not call, it then tries ever less likely code: the files
-// that use this one, the functions and classes that nothing called, and the branches that were not taken.
+// Taichi as a library of the evaluator of Python.
 #include "analysis/lower/taichi/taichi.h"
 
-#include "analysis/lower/taichi/evaluator.h"
+#include "analysis/lower/taichi/library/library.h"
 
-#include <string.h>
+enum { DEFAULT_BLOCK = 128 };
 
-enum {
-  MODULE_STEPS = 400000,
-  EXPLORING_STEPS = 400000,
-  ALL_KERNEL_STEPS = 3000000,
-  MAX_USERS = 3,
-  BYTES_PER_STEP = 16384,
-  DEFAULT_BLOCK = 128
-};
-
-typedef VEC(const Phrase *) PhraseList;
-
-typedef struct {
-  Evaluator evaluator;
-  PhraseList definitions; // of the kernels
-} Explorer;
-
-static bool is_marked_as_kernel(const Phrase *decorated) {
-  PHRASE_EACH (decorator, decorated) {
-    const Phrase *named = phrase_is(decorator, "decorator") ? phrase_first(decorator) : NULL;
-    if (phrase_is(named, "call")) named = phrase_field(named, "function");
-    if (phrase_says(phrase_is(named, "attribute") ? phrase_field(named, "attribute") : named, "kernel")) return true;
+static Value call(Evaluator *self, Value callee, Call *given) {
+  switch (callee.kind) {
+  case VALUE_TYPE: return ti_construct(self, callee.type, given);
+  case VALUE_TENSOR: return py_subscript(self, callee, given->arguments, NULL); // as in older releases
+  case VALUE_ARRAY: // likewise a component, and `snode` as a method
+    return given->arguments.count ? py_call(self, py_member(self, callee, "get_scalar_field", true), given) : callee;
+  case VALUE_LEVEL: return callee;
+  default: break;
   }
-  return false;
+  if (callee.kind != VALUE_FUNCTION || callee.closure->role != ROLE_KERNEL) return PY_ABSENT;
+  if (self->kernel) return py_fail(self, "it calls another kernel");
+  ti_call_kernel(self, callee.closure, given);
+  return py_unknown(self);
 }
 
-static void find_kernels(Explorer *explorer, const Phrase *phrase) {
-  Evaluator *self = &explorer->evaluator;
-  if (is_marked_as_kernel(phrase) && phrase_is(phrase_field(phrase, "definition"), "function_definition")) {
-    VEC_PUSH(self->arena, explorer->definitions, phrase_field(phrase, "definition"));
-  } else if (is_marked_as_kernel(phrase)) {
-    Problem problem = {phrase_error(phrase), "a kernel is not analysed: the syntax is broken here"};
-    VEC_PUSH(self->arena, self->program->problems, problem);
-  }
-  PHRASE_EACH (part, phrase) {
-    if (!phrase_is(part, "expression_statement")) find_kernels(explorer, part);
-  }
+// A variable's accesses have the place of its name. A template parameter that is an element keeps that of its
+// subscript.
+static Value evaluated(Evaluator *self, const Phrase *phrase, Value value) {
+  const Slot *first = py_first_slot(value);
+  if (first && !first->memory->array && phrase_is(phrase, "identifier")) value = ti_at_here(self, value);
+  if (!probe_hits(self->options->probe, PROBE_VALUE, phrase->span)) return value;
+  Value shown = value.kind == VALUE_SLOT && !first->memory->array ? ti_outer_value(self, first) : value;
+  if (shown.kind == VALUE_NUMBER)
+    steps_offer(self->arena, &self->kernel->steps, self->options->probe, phrase->span, shown.code);
+  return value;
 }
 
-static bool is_compiled(const Evaluator *self, const Phrase *definition) {
-  return map_get(&self->instance_counts, map_key(definition));
+static Type *type_of(Evaluator *self, Value a, Value b) {
+  return ti_common_type(self, ti_type_of(self, a), ti_type_of(self, b));
 }
 
-// Whether the code that has run shows how the kernel is used: it was called, or its class has an object.
-static bool is_shown(const Evaluator *self, const Phrase *definition) {
-  const Phrase *outer = definition->parent;
-  while (outer && !phrase_is(outer, "class_definition") && !phrase_is(outer, "function_definition"))
-    outer = outer->parent;
-  return is_compiled(self, definition) || (outer && map_get(&self->objects, map_key(outer)));
+static Value convert(Evaluator *self, Value annotation, Value value) {
+  Type *type = ti_as_type(self, annotation);
+  return type ? ti_convert(self, type, value) : value;
 }
 
-// The first kernel that has no instance yet, or NULL.
-static const Phrase *first_missing(const Explorer *explorer) {
-  VEC_EACH (definition, explorer->definitions) {
-    if (!is_compiled(&explorer->evaluator, *definition)) return *definition;
-  }
-  return NULL;
+static void clobber(Evaluator *self, Value slot, Value value) {
+  if (!slot.slot->memory->array && !ti_is_shared_by_threads(self, slot.slot)) ti_store(self, slot, value);
 }
 
-// The class or function at the top of the file that holds the definition.
-static const char *outermost_name(const Phrase *definition) {
-  const Phrase *outermost = definition;
-  for (const Phrase *outer = definition; outer; outer = outer->parent) {
-    if (phrase_is(outer, "class_definition") || phrase_is(outer, "function_definition")) outermost = outer;
-  }
-  return py_definition_name(outermost);
+// A function gets a copy of each argument, unless it is a template.
+static Value receive(Evaluator *self, const Passed *passed) {
+  const Type *type = ti_as_type(self, passed->annotation);
+  if (type && type->kind >= TYPE_ARRAY) return passed->value;
+  return ti_declare(self, passed->name, convert(self, passed->annotation, py_load(self, passed->value)));
 }
 
-// An object of the class: the last that was made, or else one made with unknown arguments.
-static Value object_of(Evaluator *self, Instance *class) {
-  uint64_t key = map_key(class->definition);
-  if (!map_get(&self->objects, key)) py_call_outside(self, (Value){.kind = VALUE_CLASS, .instance = class});
-  Instance *object = map_get(&self->objects, key);
-  return object ? (Value){.kind = VALUE_INSTANCE, .instance = object} : py_unknown_named(self, "self");
-}
-
-static void call_uncalled(Evaluator *self, Value function) {
-  Closure closure = *function.closure;
-  if (closure.owner && closure.binds != BINDS_NOTHING) closure.self = object_of(self, closure.owner);
-  if (closure.role ? is_compiled(self, closure.definition)
-                   : map_get(&self->visited, map_key(closure.definition)) != NULL)
-    return;
-  function.closure = arena_copy(self->arena, &closure, 1, sizeof closure);
-  self->here = closure.definition->span;
-  if (closure.role)
-    py_call_kernel(self, function.closure, &(Call){.is_open = true});
-  else
-    py_call_outside(self, function);
-}
-
-static bool mentions(Span span, const char *name) {
-  const char *found = strstr(span.file->text + span.begin, name);
-  return found && found < span.file->text + span.end;
-}
-
-// If the user's own code does not get there, its functions and classes that name the kernel's owner are tried.
-static void run_user(Evaluator *self, const SourceFile *file, const Phrase *kernel) {
-  const char *owner = outermost_name(kernel);
-  self->steps_left = MODULE_STEPS;
-  py_run_module(self, file, true);
-  for (uint32_t i = 0; i < self->unvisited.count && !is_shown(self, kernel) && py_has_steps(self); i++) {
-    Value function = self->unvisited.items[i].callee;
-    if (!function.kind || function.closure->definition->span.file != file) continue;
-    const Instance *class = function.closure->owner;
-    bool inherits = class && phrase_field(class->definition, "superclasses") &&
-                    mentions(phrase_field(class->definition, "superclasses")->span, owner);
-    if (inherits || mentions(function.closure->definition->span, owner)) call_uncalled(self, function);
-    self->steps_left -= 1 + file->size / BYTES_PER_STEP;
-  }
-}
-
-// A user names what this module defines. Those that also name the module itself go first.
-static void run_users(Explorer *explorer) {
-  Evaluator *self = &explorer->evaluator;
-  const char *path = self->root->path, *stem = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-  StringList importers = py_files_mentioning(self, arena_string(self->arena, stem, strcspn(stem, ".")));
-  Map tried = {0}, imports = {0};
-  VEC_EACH (importer, importers) map_put_string(self->arena, &imports, *importer, strlen(*importer), *importer);
-  VEC_EACH (definition, explorer->definitions) {
-    if (is_shown(self, *definition) || !importers.count || tried.count == MAX_USERS) continue;
-    StringList users = py_files_mentioning(self, outermost_name(*definition));
-    for (uint32_t i = 0; i < 2 * users.count && tried.count < MAX_USERS && !is_shown(self, *definition); i++) {
-      const char *user = users.items[i % users.count];
-      size_t length = strlen(user);
-      if ((i < users.count && !map_get_string(&imports, user, length)) || strcmp(user, path) == 0 ||
-          map_get_string(&tried, user, length))
-        continue;
-      map_put_string(self->arena, &tried, user, length, user);
-      const SourceFile *file = self->options->files->read(self->options->files->context, user);
-      if (file) run_user(self, file, *definition);
-    }
-  }
-}
-
-static void run_skipped_arm(Evaluator *self, Unvisited unvisited) {
-  Frame *outer = self->frame;
-  unvisited.frame.caller = NULL;
-  unvisited.frame.jumps = NULL;
-  map_put(self->arena, &self->visited, map_key(unvisited.block), unvisited.block);
-  self->frame = &unvisited.frame;
-  self->setting = py_guess(self, true, "the branch at line %u is taken", span_start(unvisited.block->span).line);
-  py_run(self, unvisited.block);
-  self->setting = NULL;
-  self->frame = outer;
-}
-
-// Functions whose names nothing else in the file mentions go first, since they lead to the others.
-static bool is_entry(const Evaluator *self, const Phrase *definition) {
-  const char *name = py_definition_name(definition), *first = strstr(self->root->text, name);
-  return !first || !strstr(first + strlen(name), name);
-}
-
-static void explore(Explorer *explorer) {
-  Evaluator *self = &explorer->evaluator;
-  enum { ENTRIES, FUNCTIONS, ARMS };
-  for (int round = ENTRIES; round <= ARMS; round++) {
-    for (uint32_t i = 0; i < self->unvisited.count && py_has_steps(self) && first_missing(explorer); i++) {
-      Unvisited unvisited = self->unvisited.items[i];
-      if (!unvisited.block && unvisited.callee.closure->definition->span.file != self->root) continue;
-      if (!unvisited.block && (round > ENTRIES || is_entry(self, unvisited.callee.closure->definition)))
-        call_uncalled(self, unvisited.callee);
-      else if (unvisited.block && round == ARMS && !map_get(&self->visited, map_key(unvisited.block)))
-        run_skipped_arm(self, unvisited);
-      self->steps_left -= 1 + self->root->size / BYTES_PER_STEP;
-    }
-  }
-}
-
-// What is left is defined where no code led, so only the module's names are known to it.
-static void compile_the_rest(Explorer *explorer) {
-  Evaluator *self = &explorer->evaluator;
-  for (uint32_t done = 0, next = 0; next < explorer->definitions.count || done < self->kernels.count;) {
-    self->steps_left = EXPLORING_STEPS / 4;
-    if (done < self->kernels.count) {
-      Value kernel = self->kernels.items[done++];
-      if (!is_compiled(self, kernel.closure->definition)) call_uncalled(self, kernel);
-    } else if (!is_compiled(self, explorer->definitions.items[next++])) {
-      py_define(self, explorer->definitions.items[next - 1]->parent);
-    }
-  }
-}
+static const Library library = {
+    .modules = "taichi gstaichi quadrants numpy torch",
+    .implied = "ti",
+    .exports = "types simt Layout kernel func pyfunc real_func data_oriented",
+    .hints = "static_print static_assert block_local mesh_local cache_read_only no_activate stop_grad",
+    .tensor_classes = "Matrix Vector",
+    .decorators = {[ROLE_KERNEL] = "kernel", [ROLE_DEVICE] = "func pyfunc", [ROLE_SERIAL_DEVICE] = "real_func"},
+    .tables = (const LibraryEntry *const[]){ti_type_functions, ti_field_functions, ti_scalar_functions,
+                                            ti_tensor_functions, ti_kernel_functions, NULL},
+    .find = ti_find_name,
+    .member = ti_foreign_member,
+    .subscript = ti_foreign_item,
+    .call = call,
+    .set_member = ti_set_foreign_member,
+    .code = {ti_is_static, evaluated, type_of, convert, ti_declare_unset, ti_load_slots, ti_store, clobber,
+             ti_assign_variable, ti_update, receive, ti_choose_at_run_time, ti_compile_for, ti_compile_branch}};
 
 Program *taichi_lower_file(Arena *arena, const SourceFile *file, const LowerOptions *options) {
-  Program *program = ARENA_NEW(arena, Program);
   static const PositionNames positions = {
       {"thread", "thread.y", "thread.z"}, {"block", "block.y", "block.z"}, {"blocks", "blocks.y", "blocks.z"}};
-  program->semantics.positions = &positions;
-  program->semantics.exited_threads_excused = true;
-  Explorer explorer = {.evaluator = {.arena = arena,
-                                     .options = options,
-                                     .program = program,
-                                     .root = file,
-                                     .reader = {arena, DIALECT_PYTHON, options->cache, options->cancelled, {0}, NULL},
-                                     .here = {file, 0, 0},
-                                     .steps_left = MODULE_STEPS,
-                                     .kernel_steps_left = ALL_KERNEL_STEPS,
-                                     .fields = ARENA_NEW(arena, Level),
-                                     .default_float = SCALAR_F32,
-                                     .default_integer = SCALAR_I32,
-                                     .default_block = DEFAULT_BLOCK}};
-  Evaluator *self = &explorer.evaluator;
-  find_kernels(&explorer, py_module_tree(self, file));
-  self->reader.shared_trees = options->shared_trees;
-  if (explorer.definitions.count) {
-    Names *names = py_names(self, py_run_module(self, file, true).module);
-    self->frame = arena_copy(arena, &(Frame){.names = names, .own_names = names}, 1, sizeof(Frame));
-    if (first_missing(&explorer)) run_users(&explorer);
-    self->is_exploring = true;
-    self->steps_left = EXPLORING_STEPS;
-    explore(&explorer);
-    compile_the_rest(&explorer);
-  }
-  VEC_EACH (problem, self->reader.problems) {
-    if (problem->span.file == file) VEC_PUSH(arena, program->problems, *problem);
-  }
-  return program;
+  Taichi state = {py_start(arena, file, options, &library), .default_block = DEFAULT_BLOCK};
+  state.evaluator.program->semantics = (Semantics){.positions = &positions, .exited_threads_excused = true};
+  py_find_launches(&state.evaluator);
+  return state.evaluator.program;
 }

@@ -1,7 +1,5 @@
 // Loads, stores and atomics. A vector or a struct whose scalars are neighbours in memory is one access.
-#include "analysis/lower/taichi/evaluator.h"
-
-#include "analysis/lower/build/steps.h"
+#include "analysis/lower/taichi/compiler.h"
 
 static Code *access_at(const Slot *slot, Code *code) {
   code->span = slot->span;
@@ -20,8 +18,8 @@ static Scalar moved_type(const Slot *slot) {
 static Value decode(Evaluator *self, const Slot *slot, Value moved) {
   if (slot->word_bytes || slot->type->stored)
     moved = py_apply(self, "a packed number", slot->type->scalar, moved, py_integer(self, slot->bit));
-  moved.looseness = slot->type->looseness;
-  return slot->part ? py_loose_part(self, moved, slot->part) : moved;
+  moved.untyped = slot->type->untyped;
+  return slot->part ? py_untyped_part(self, moved, slot->part) : moved;
 }
 
 static const Code *encode(Evaluator *self, const Slot *slot, Value value) {
@@ -34,7 +32,7 @@ static Value loaded(Evaluator *self, const Slot *slot, const Code *code) {
   if (self->kernel->nesting || !slot->memory->array) return decode(self, slot, py_computed(self, code));
   py_emit(self, code);
   Value symbol = py_symbol(self, slot->type->scalar, span_text(self->arena, slot->span));
-  symbol.looseness = slot->type->looseness;
+  symbol.untyped = slot->type->untyped;
   return symbol;
 }
 
@@ -64,17 +62,17 @@ static int64_t run_bytes(ValueVector scalars) {
     if (scalar->kind != VALUE_SLOT || slot->memory != first->memory || slot->moving != first->moving ||
         slot->offset != end || slot->word_bytes || scalar_size(moved_type(slot)) != scalar_size(moved_type(first)))
       return 0;
-    end += py_scalar_bytes(slot->type);
+    end += ti_scalar_bytes(slot->type);
   }
   return first->memory->array && end - first->offset > scalar_size(moved_type(first)) ? end - first->offset : 0;
 }
 
 static Value load_scalar(Evaluator *self, const Slot *slot) {
-  Value known = py_outer_value(self, slot);
-  if (known.kind) return slot->part ? py_loose_part(self, known, slot->part) : known;
-  Code *load = access_at(slot, CODE_NEW(self->arena, CODE_LOAD, moved_type(slot), py_address(self, slot, false)));
-  if (slot->shares_word && self->kernel->is_parallel)
-    VEC_PUSH(self->arena, self->kernel->packed_loads, (PackedLoad){load, slot->memory});
+  Value known = ti_outer_value(self, slot);
+  if (known.kind) return slot->part ? py_untyped_part(self, known, slot->part) : known;
+  Code *load = access_at(slot, CODE_NEW(self->arena, CODE_LOAD, moved_type(slot), ti_address(self, slot, false)));
+  if (slot->shares_word && compilation(self)->is_parallel)
+    VEC_PUSH(self->arena, compilation(self)->packed_loads, (PackedLoad){load, slot->memory});
   return loaded(self, slot, load);
 }
 
@@ -93,23 +91,21 @@ static Value load_parts(Evaluator *self, Value value, const Code *copy, const Sl
   return py_items_like(self, value, parts);
 }
 
-Value py_load(Evaluator *self, Value value) {
-  if (!py_first_slot(value)) return value;
-  if (!self->kernel) return py_unknown(self);
+Value ti_load_slots(Evaluator *self, Value value) {
   ValueVector scalars = {0};
   py_scalars(self, value, &scalars);
   int64_t bytes = run_bytes(scalars);
   if (!bytes) return load_parts(self, value, NULL, NULL);
   const Slot *first = scalars.items[0].slot;
   const Code *copy = temporary(self, bytes);
-  emit_copy(self, first, copy, py_address(self, first, false), bytes);
+  emit_copy(self, first, copy, ti_address(self, first, false), bytes);
   return load_parts(self, value, copy, first);
 }
 
 static Code *atomic(Evaluator *self, const Slot *slot, AtomicOp op, const Code *operand) {
-  map_put(self->arena, &self->kernel->packed_stores, map_key(slot->memory), slot);
-  return access_at(slot, CODE_NEW(self->arena, CODE_ATOMIC, moved_type(slot), py_address(self, slot, true), operand,
-                                  constant(self, 0), constant(self, op), constant(self, SCOPE_GRID)));
+  map_put(self->arena, &compilation(self)->packed_stores, map_key(slot->memory), slot);
+  return access_at(slot,
+                   step_atomic(self->arena, op, SCOPE_GRID, ti_address(self, slot, true), operand, constant(self, 0)));
 }
 
 static void store_scalar(Evaluator *self, const Slot *slot, Value value) {
@@ -119,13 +115,13 @@ static void store_scalar(Evaluator *self, const Slot *slot, Value value) {
     Value rest = slot->memory->array ? py_integer(self, 0) : load_scalar(self, &whole);
     value = py_apply(self, slot->part, slot->type->scalar, rest, value);
   }
-  value = py_convert(self, slot->type, value);
+  value = ti_convert(self, slot->type, value);
   const Code *bits = encode(self, slot, value);
-  if (slot->shares_word && self->kernel->is_parallel)
+  if (slot->shares_word && compilation(self)->is_parallel)
     py_emit(self, atomic(self, slot, ATOMIC_EXCHANGE, bits));
   else
-    py_emit(self, access_at(slot, CODE_NEW(self->arena, CODE_STORE, SCALAR_VOID, py_address(self, slot, true), bits)));
-  py_note_outer_store(self, slot, value);
+    py_emit(self, access_at(slot, CODE_NEW(self->arena, CODE_STORE, SCALAR_VOID, ti_address(self, slot, true), bits)));
+  ti_note_outer_store(self, slot, value);
 }
 
 // One operand for each slot. A tensor that goes to an element of unknown type shows that type's members.
@@ -134,16 +130,17 @@ static ValueVector pair_up(Evaluator *self, Value target, Value value, ValueVect
   py_scalars(self, value, &given);
   if (target.kind == VALUE_SLOT && target.slot->type->is_learned && given.count > 1) {
     for (uint32_t i = 0; i < given.count; i++)
-      VEC_PUSH(self->arena, *slots, py_loose_slot_part(self, target.slot, arena_printf(self->arena, "%u", i)));
+      VEC_PUSH(self->arena, *slots, ti_untyped_slot_part(self, target.slot, arena_printf(self->arena, "%u", i)));
     return given;
   }
   py_scalars(self, target, slots);
   if (given.count == slots->count) return given;
-  if (given.count != 1 && slots->count != 1) value = py_gap(self, "the value does not have the shape of its target");
+  if (given.count != 1 && slots->count != 1) value = py_fail(self, "the value does not have the shape of its target");
   value = py_number(self, value);
   for (uint32_t i = 0; i < slots->count; i++) {
-    bool has_parts = value.looseness == LOOSE_DATA && slots->count > 1;
-    VEC_PUSH(self->arena, operands, has_parts ? py_loose_part(self, value, arena_printf(self->arena, "%u", i)) : value);
+    bool has_parts = value.untyped == UNTYPED_DATA && slots->count > 1;
+    VEC_PUSH(self->arena, operands,
+             has_parts ? py_untyped_part(self, value, arena_printf(self->arena, "%u", i)) : value);
   }
   return operands;
 }
@@ -151,7 +148,7 @@ static ValueVector pair_up(Evaluator *self, Value target, Value value, ValueVect
 static bool are_slots(Evaluator *self, ValueVector slots) {
   VEC_EACH (slot, slots) {
     if (slot->kind == VALUE_SLOT && self->kernel) continue;
-    py_gap(self, "what is assigned to is not known");
+    py_fail(self, "what is assigned to is not known");
     return false;
   }
   return true;
@@ -162,16 +159,16 @@ static void store_run(Evaluator *self, ValueVector slots, ValueVector operands, 
   const Code *copy = temporary(self, bytes);
   for (uint32_t i = 0; i < slots.count; i++) {
     const Slot *slot = slots.items[i].slot;
-    const Code *bits = encode(self, slot, py_convert(self, slot->type, operands.items[i]));
+    const Code *bits = encode(self, slot, ti_convert(self, slot->type, operands.items[i]));
     const Code *address = part_address(self, copy, first, slot);
-    for (uint32_t at = 0; at < py_scalar_bytes(slot->type); at += scalar_size(bits->type))
+    for (uint32_t at = 0; at < ti_scalar_bytes(slot->type); at += scalar_size(bits->type))
       py_emit(self, CODE_NEW(self->arena, CODE_STORE, SCALAR_VOID,
                              code_offset(self->arena, address, constant(self, at)), bits));
   }
-  emit_copy(self, first, py_address(self, first, true), copy, bytes);
+  emit_copy(self, first, ti_address(self, first, true), copy, bytes);
 }
 
-void py_store(Evaluator *self, Value target, Value value) {
+void ti_store(Evaluator *self, Value target, Value value) {
   ValueVector slots = {0}, operands = pair_up(self, target, value, &slots);
   if (!are_slots(self, slots)) return;
   int64_t bytes = run_bytes(slots);
@@ -193,11 +190,11 @@ static AtomicOp atomic_of(Op op) {
 }
 
 static Value atomic_scalar(Evaluator *self, AtomicOp op, Slot slot, Value operand) {
-  const Code *bits = encode(self, &slot, py_convert(self, slot.type, operand));
-  py_address(self, &slot, true);
-  py_note_outer_store(self, &slot, PY_ABSENT);
+  const Code *bits = encode(self, &slot, ti_convert(self, slot.type, operand));
+  ti_address(self, &slot, true);
+  ti_note_outer_store(self, &slot, PY_ABSENT);
   Value old = PY_ABSENT;
-  uint32_t bytes = slot.word_bytes ? slot.word_bytes : py_scalar_bytes(slot.type),
+  uint32_t bytes = slot.word_bytes ? slot.word_bytes : ti_scalar_bytes(slot.type),
            word = scalar_size(moved_type(&slot));
   for (uint32_t at = 0; at < bytes; at += word, slot.offset += word)
     old = py_computed(self, atomic(self, &slot, op, bits));
@@ -216,39 +213,54 @@ static Value atomic_each(Evaluator *self, AtomicOp op, Value target, Value opera
 // Taichi gives up the atomicity of a quantised float.
 static bool stays_atomic(const Evaluator *self, Value target) {
   const Slot *slot = py_first_slot(target);
-  return py_is_shared_by_threads(self, slot) && !slot->type->is_quantised_float;
+  return ti_is_shared_by_threads(self, slot) && !slot->type->is_quantised_float;
 }
 
-Value py_atomic(Evaluator *self, Op op, Value target, Value operand) {
-  if (!self->kernel || !py_first_slot(target)) return py_gap(self, "what is updated is not known");
+Value ti_atomic(Evaluator *self, Op op, Value target, Value operand) {
+  if (!self->kernel || !py_first_slot(target)) return py_fail(self, "what is updated is not known");
 
   if (!stays_atomic(self, target)) {
     Value old = py_load(self, target);
     if (target.kind != VALUE_SLOT || target.slot->type->kind == TYPE_SCALAR) {
-      Type *type = py_type_of(self, old);
-      if (type && type->kind != TYPE_STRUCT) operand = py_convert(self, type, operand);
+      Type *type = ti_type_of(self, old);
+      if (type && type->kind != TYPE_STRUCT) operand = ti_convert(self, type, operand);
     }
-    py_store(self, target, py_elementwise(self, op, old, operand));
+    ti_store(self, target, py_elementwise(self, op, old, operand));
     return old;
   }
   return atomic_each(self, atomic_of(op), target, operand);
 }
 
-void py_exchange(Evaluator *self, Value target, Value value) {
-  if (py_first_slot(target) && self->kernel->is_parallel)
+void ti_exchange(Evaluator *self, Value target, Value value) {
+  if (py_first_slot(target) && compilation(self)->is_parallel)
     atomic_each(self, ATOMIC_EXCHANGE, target, value);
   else
-    py_store(self, target, value);
+    ti_store(self, target, value);
 }
 
-Value py_as_target(Evaluator *self, Value value) {
+Value ti_as_target(Evaluator *self, Value value) {
   if (value.kind != VALUE_UNKNOWN || !self->kernel) return value;
   // The first subscript of the chain is the array's; the next attempt evaluates the rest.
-  const Mystery *element = NULL;
-  for (const Mystery *part = value.mystery; part->parent; part = part->parent) {
+  const UnknownValue *element = NULL;
+  for (const UnknownValue *part = value.unknown; part->parent; part = part->parent) {
     if (part->indices.count && part->indices.items[0].kind != VALUE_STRING) element = part;
   }
-  if (!element || py_is_known_as_array(self, element->parent)) return value;
-  self->kernel->has_learned = true;
-  return py_element(self, (Value){.kind = VALUE_UNKNOWN, .mystery = element->parent}, element->indices, NULL);
+  if (!element || ti_is_known_as_array(self, element->parent)) return value;
+  compilation(self)->has_learned = true;
+  return ti_element(self, (Value){.kind = VALUE_UNKNOWN, .unknown = element->parent}, element->indices, NULL);
+}
+
+// The other operators are a plain load and store, although Taichi's manual calls them atomic.
+Value ti_update(Evaluator *self, const Phrase *left, const char *sign, const Phrase *right) {
+  Value target = py_evaluate(self, left);
+  self->here = left->span;
+  if (self->frame->is_device && !phrase_is(left, "identifier")) target = ti_as_target(self, target);
+  Value operand = py_value(self, right);
+  if (!py_first_slot(target))
+    py_assign(self, left, py_operator(self, sign, target, operand));
+  else if (is_one_of(sign, "+ - & | ^"))
+    return ti_atomic(self, operator_of(sign)->op, target, operand);
+  else
+    ti_store(self, target, py_operator(self, sign, py_load(self, target), operand));
+  return PY_NONE;
 }

@@ -1,10 +1,16 @@
 // Where the scalars of an element lie. Proofs only need each element to have a place of its own, so for a tree of
 // several levels they get a row-major stand-in, which has no divisions and lets a witness name the element.
-#include "analysis/lower/taichi/evaluator.h"
+#include "analysis/lower/taichi/compiler.h"
 
 #include "analysis/ir/kernel.h"
 
 static Value wide(Evaluator *self, Value value) { return py_cast(self, SCALAR_I64, value); }
+
+Value ti_stand_in(Evaluator *self, Value actual, Value stand_in) {
+  Value operands[] = {py_cast(self, SCALAR_I64, actual), PY_ABSENT};
+  operands[1] = py_cast(self, SCALAR_I64, stand_in);
+  return py_operate(self, OP_STAND_IN, SCALAR_I64, operands, 2, NULL);
+}
 
 static Value scaled_sum(Evaluator *self, Value sum, Value factor, Value addend) {
   return py_math(self, OP_ADD, py_math(self, OP_MULTIPLY, wide(self, sum), wide(self, factor)), wide(self, addend));
@@ -30,7 +36,7 @@ static Value cell_number(Evaluator *self, const Level *level, const Level *leaf,
       if (inner->extents[axis].kind) below = py_math(self, OP_MULTIPLY, below, inner->extents[axis]);
     }
     Value digit = py_math(self, OP_FLOOR_DIVIDE, indices[axis].kind ? indices[axis] : py_integer(self, 0), below);
-    if (py_level_extent(self, level->parent, axis).kind) digit = py_math(self, OP_MODULO, digit, extent);
+    if (ti_level_extent(self, level->parent, axis).kind) digit = py_math(self, OP_MODULO, digit, extent);
     number = scaled_sum(self, number, extent, digit);
   }
   return number;
@@ -38,7 +44,7 @@ static Value cell_number(Evaluator *self, const Level *level, const Level *leaf,
 
 // Where the cell of `level` starts. One behind a pointer may be anywhere.
 static Value cell_offset(Evaluator *self, Level *level, const Level *leaf, const Value *indices) {
-  py_measure(self, level);
+  ti_measure(self, level);
   Value start = py_integer(self, 0);
   if (level->depth > 1) {
     start = cell_offset(self, level->parent, leaf, indices);
@@ -53,7 +59,7 @@ static Value cell_offset(Evaluator *self, Level *level, const Level *leaf, const
 
 // The border of a sparse field is mostly never active, so a subscript past it gets room, and meets no other row.
 static ValueVector stand_in_shape(Evaluator *self, const Level *level) {
-  ValueVector shape = py_level_shape(self, level);
+  ValueVector shape = ti_level_shape(self, level);
   VEC_EACH (extent, shape) {
     if (is_sparse(level)) *extent = py_math(self, OP_MULTIPLY, *extent, py_integer(self, 2));
   }
@@ -71,7 +77,7 @@ static Value stand_in_offset(Evaluator *self, const Level *level, const Value *i
 
 static Value stand_in_bytes(Evaluator *self, Level *level) {
   ValueVector shape = stand_in_shape(self, level);
-  py_measure(self, level);
+  ti_measure(self, level);
   Value bytes = level->cell_bytes;
   VEC_EACH (extent, shape) bytes = scaled_sum(self, bytes, *extent, py_integer(self, 0));
   return bytes;
@@ -87,9 +93,9 @@ static Value start_of(Evaluator *self, const Array *array, Level *level, bool fo
     if (part == (for_proofs ? level : top_of(level))) break;
     if (!part || map_get(&seen, map_key(part))) continue;
     map_put(self->arena, &seen, map_key(part), part);
-    Value bytes = for_proofs ? stand_in_bytes(self, part) : py_level_bytes(self, part);
+    Value bytes = for_proofs ? stand_in_bytes(self, part) : ti_level_bytes(self, part);
     if (py_is_integer(bytes, &size) && size < INT64_MAX / 2)
-      bytes = py_integer(self, (size + ALLOCATION_ALIGNMENT - 1) / ALLOCATION_ALIGNMENT * ALLOCATION_ALIGNMENT);
+      bytes = py_integer(self, round_up(size, ALLOCATION_ALIGNMENT));
     start = py_math(self, OP_ADD, wide(self, start), wide(self, bytes));
   }
   return start;
@@ -104,7 +110,7 @@ static void describe_extents(Evaluator *self, const Array *array, Variable *vari
   }
   if (!level) return;
   int64_t bytes = 0;
-  py_measure(self, level);
+  ti_measure(self, level);
   if (py_is_integer(level->cell_bytes, &bytes) && bytes <= UINT16_MAX) variable->element_size = (uint32_t)bytes;
   if (is_one_level && !is_sparse(level)) py_is_integer(stand_in_bytes(self, level), &variable->size);
   ValueVector shape = stand_in_shape(self, level);
@@ -117,7 +123,7 @@ static void describe_extents(Evaluator *self, const Array *array, Variable *vari
 }
 
 static Memory *memory_of(Evaluator *self, const Array *array, const char *text) {
-  Compilation *kernel = self->kernel;
+  Compilation *kernel = compilation(self);
   Memory *memory = map_get(&kernel->memories, map_key(array));
   if (memory) return memory;
   const char *name = map_get(&kernel->parameter_names, map_key(array->origin ? array->origin : &array->identity));
@@ -146,18 +152,18 @@ static Value cell_of(Evaluator *self, const Array *array, Level *level, const Va
   Value cell = py_math(self, OP_ADD, cell_offset(self, level, level, indices), start_of(self, array, level, false));
   if (is_one_deep(array) || level->kind == LEVEL_PACKED_ARRAY) return wide(self, cell);
   Value stand_in = py_math(self, OP_ADD, stand_in_offset(self, level, indices), start_of(self, array, level, true));
-  return py_stand_in(self, cell, stand_in);
+  return ti_stand_in(self, cell, stand_in);
 }
 
-Value py_slots(Evaluator *self, const Array *array, const Value indices[MAX_AXES], const char *text) {
-  Memory *memory = memory_of(self, py_whole(array), text);
+Value ti_slots(Evaluator *self, const Array *array, const Value indices[MAX_AXES], const char *text) {
+  Memory *memory = memory_of(self, ti_whole(array), text);
   TypeVector types = {0};
   ValueVector slots = {0};
-  py_scalar_types(self, array->element, &types);
+  ti_scalar_types(self, array->element, &types);
   const Level *previous = NULL;
   Value cell = PY_ABSENT;
   for (uint32_t i = 0; i < types.count; i++) {
-    Placement placement = py_placement(array, i);
+    Placement placement = ti_placement(array, i);
     Level *level = placement.level;
     if (!level || !py_has_steps(self)) return py_unknown(self);
     if (level != previous) cell = cell_of(self, memory->array, level, indices);
@@ -170,7 +176,7 @@ Value py_slots(Evaluator *self, const Array *array, const Value indices[MAX_AXES
                  .shares_word = level->kind == LEVEL_PACKED_ARRAY};
     Value inner = level->parts.items[placement.position].offset;
     slot.moving = (py_is_integer(inner, &slot.offset) ? cell : py_math(self, OP_ADD, cell, inner)).code;
-    VEC_PUSH(self->arena, slots, py_slot(self, slot));
+    VEC_PUSH(self->arena, slots, ti_slot(self, slot));
   }
-  return py_assemble(self, array->element, &(const Value *){slots.items});
+  return ti_assemble(self, array->element, &(const Value *){slots.items});
 }

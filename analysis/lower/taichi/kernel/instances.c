@@ -1,10 +1,7 @@
 // Compiles a kernel for a call, once for each set of the arguments that Taichi compiles into it.
-#include "analysis/lower/taichi/evaluator.h"
-
-#include "grammar/base/text.h"
+#include "analysis/lower/taichi/compiler.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { MAX_INSTANCES = 8, MAX_CONSTANT_INSTANCES = 2, MAX_ATTEMPTS = 5, MAX_KERNEL_STEPS = 400000 };
 
@@ -13,25 +10,25 @@ static Value receive_array(Evaluator *self, const Passed *passed) {
   const Type *type = passed->type;
   Array *given = passed->value.kind == VALUE_ARRAY ? passed->value.array : NULL;
   bool is_retyped = given && given->is_foreign && type->element && type->element->kind == TYPE_TENSOR;
-  if (given && given->kind == type->array_kind && !is_retyped && given->element && py_level_of(given)) {
+  if (given && given->kind == type->array_kind && !is_retyped && given->element && ti_level_of(given)) {
     if (!type->clamps) return passed->value;
-    Array *view = py_array_part(self, given, given->element, 0);
+    Array *view = ti_array_part(self, given, given->element, 0);
     view->clamps = true;
-    return py_array_value(view);
+    return ti_array_value(view);
   }
-  Array *array = py_array(self, type->array_kind, type->element || !given ? type->element : given->element);
+  Array *array = ti_array(self, type->array_kind, type->element || !given ? type->element : given->element);
   array->identity.name = passed->name;
   array->identity.is_named = true;
   array->clamps = type->clamps;
   array->dimensions = type->dimensions >= 0 || !given || is_retyped ? type->dimensions : given->dimensions;
-  ValueVector extents = is_retyped && py_level_of(given) ? py_level_shape(self, py_level_of(given)) : (ValueVector){0};
+  ValueVector extents = is_retyped && ti_level_of(given) ? ti_level_shape(self, ti_level_of(given)) : (ValueVector){0};
   uint32_t inner = is_retyped ? 1 + (type->element->columns > 0) : 0;
   if (extents.count > inner) {
     extents.count -= inner;
     array->dimensions = (int)extents.count;
-    py_place_dense(self, array, extents);
+    ti_place_dense(self, array, extents);
   }
-  return py_array_value(array);
+  return ti_array_value(array);
 }
 
 static bool is_compiled_in(const Passed *passed, bool may_be_constant) {
@@ -48,11 +45,11 @@ static void name_symbols(Evaluator *self, const char *name, Type *type, ValueVec
     return;
   }
   const Type *scalar = type->kind == TYPE_TENSOR ? type->element : type;
-  for (uint32_t i = 0; i < py_scalar_count(type); i++) {
+  for (uint32_t i = 0; i < ti_scalar_count(type); i++) {
     VEC_PUSH(self->arena, *symbols,
              py_symbol(self, scalar->scalar,
                        type->kind == TYPE_TENSOR ? arena_printf(self->arena, "%s[%u]", name, i) : name));
-    VEC_LAST(*symbols).looseness = scalar->looseness;
+    VEC_LAST(*symbols).untyped = scalar->untyped;
   }
 }
 
@@ -64,7 +61,7 @@ static Value receive(Evaluator *self, const Passed *passed, bool may_be_constant
   if (!passed->type) return py_unknown_named(self, passed->name);
   ValueVector symbols = {0};
   name_symbols(self, passed->name, passed->type, &symbols);
-  return py_assemble(self, passed->type, &(const Value *){symbols.items});
+  return ti_assemble(self, passed->type, &(const Value *){symbols.items});
 }
 
 // Adds a value to an instance's name, and to the key that tells instances apart.
@@ -84,7 +81,7 @@ static uint64_t describe(Evaluator *self, Value value, Text *name, uint64_t key)
                    : value.kind == VALUE_STRING ? value.text
                                                 : "?");
     if (value.kind == VALUE_FUNCTION) return hash_mix(key, map_key(value.closure->definition));
-    if (value.kind == VALUE_ARRAY) return hash_mix(hash_mix(key, map_key(py_whole(value.array))), value.array->first);
+    if (value.kind == VALUE_ARRAY) return hash_mix(hash_mix(key, map_key(ti_whole(value.array))), value.array->first);
     if (value.kind >= VALUE_TYPE) return hash_mix(key, map_key(value.array));
   }
   return key;
@@ -111,9 +108,9 @@ static uint64_t signature_of(Evaluator *self, const Closure *kernel, PassedVecto
 
 static Compilation *attempt(Evaluator *self, const Closure *kernel, PassedVector arguments, Map *inferred,
                             int dimensions) {
-  Compilation *compilation = ARENA_NEW(self->arena, Compilation);
-  *compilation = (Compilation){.kernel = kernel, .stage = 1, .inferred = inferred, .guessed_dimensions = dimensions};
-  self->kernel = compilation;
+  Compilation *made = ARENA_NEW(self->arena, Compilation);
+  *made = (Compilation){{.function = kernel, .stage = 1, .guessed_dimensions = dimensions}, .inferred = inferred};
+  self->kernel = &made->base;
   int64_t allowed = self->steps_left =
       self->kernel_steps_left < MAX_KERNEL_STEPS ? self->kernel_steps_left : MAX_KERNEL_STEPS;
   Frame frame = py_frame(self, kernel, self->here);
@@ -121,38 +118,36 @@ static Compilation *attempt(Evaluator *self, const Closure *kernel, PassedVector
   frame.caller = NULL;
   VEC_EACH (passed, arguments) {
     Value value = py_name(self, frame.names, passed->name)->value = passed->value;
-    const Mystery *identity = value.kind == VALUE_ARRAY     ? &value.array->identity
-                              : value.kind == VALUE_UNKNOWN ? value.mystery
-                                                            : NULL;
-    if (identity && !map_get(&compilation->parameter_names, map_key(identity)))
-      map_put(self->arena, &compilation->parameter_names, map_key(identity), passed->name);
+    const UnknownValue *identity = value.kind == VALUE_ARRAY || value.kind == VALUE_UNKNOWN ? value.unknown : NULL;
+    if (identity && !map_get(&made->parameter_names, map_key(identity)))
+      map_put(self->arena, &made->parameter_names, map_key(identity), passed->name);
   }
-  if (!self->is_initialized) py_assume(self, "`float` is f32 and `int` is i32, since no ti.init was seen");
-  if (self->is_exploring && self->setting && self->setting->is_firm) py_rely(self, self->setting);
+  if (!taichi(self)->is_initialized) ti_assume(self, "`float` is f32 and `int` is i32, since no ti.init was seen");
+  if (self->is_exploring && self->path_guess && self->path_guess->is_firm) py_rely(self, self->path_guess);
   self->frame = &frame;
   py_run(self, phrase_field(kernel->definition, "body"));
-  if (self->steps_left <= 0) py_gap(self, "it is too large once unrolled");
-  py_end_serial_code(self);
+  if (self->steps_left <= 0) py_fail(self, "it is too large once unrolled");
+  ti_end_serial_code(self);
   self->kernel_steps_left -= allowed - self->steps_left;
-  return compilation;
+  return made;
 }
 
 // An attempt may learn the type of an array from a use, which the uses before it did not know.
 static Compilation *settle(Evaluator *self, const Closure *kernel, PassedVector arguments, int dimensions) {
   Map *inferred = ARENA_NEW(self->arena, Map);
-  Compilation *compilation = attempt(self, kernel, arguments, inferred, dimensions);
-  bool used_guess = compilation->used_guessed_dimensions;
-  for (int i = 1; compilation->has_learned; i++) {
-    compilation = attempt(self, kernel, arguments, inferred, dimensions);
-    if (i < MAX_ATTEMPTS || !compilation->has_learned) continue;
-    VEC_EACH (task, compilation->tasks) {
-      py_gap(self, "the types of its arrays did not settle");
+  Compilation *made = attempt(self, kernel, arguments, inferred, dimensions);
+  bool used_guess = made->base.used_guessed_dimensions;
+  for (int i = 1; made->has_learned; i++) {
+    made = attempt(self, kernel, arguments, inferred, dimensions);
+    if (i < MAX_ATTEMPTS || !made->has_learned) continue;
+    VEC_EACH (task, made->tasks) {
+      py_fail(self, "the types of its arrays did not settle");
       task->body = py_take(self, (Mark){0});
     }
     break;
   }
-  compilation->used_guessed_dimensions |= used_guess;
-  return compilation;
+  made->base.used_guessed_dimensions |= used_guess;
+  return made;
 }
 
 static void compile(Evaluator *self, const Closure *kernel, PassedVector arguments, const char *instance, Span call) {
@@ -162,12 +157,12 @@ static void compile(Evaluator *self, const Closure *kernel, PassedVector argumen
   self->undecided = 0;
   self->here = kernel->definition->span;
   Compilation *best = settle(self, kernel, arguments, 2);
-  for (size_t i = 0; i < COUNT_OF(other_dimensions) && best->gaps && best->used_guessed_dimensions; i++) {
+  for (size_t i = 0; i < COUNT_OF(other_dimensions) && best->base.failures && best->base.used_guessed_dimensions; i++) {
     Compilation *other = settle(self, kernel, arguments, other_dimensions[i]);
-    if (other->gaps < best->gaps) best = other;
+    if (other->base.failures < best->base.failures) best = other;
   }
-  self->kernel = best;
-  py_finish_tasks(self, instance, call);
+  self->kernel = &best->base;
+  ti_finish_tasks(self, instance, call);
   py_resume(self, &outer);
   self->steps_left = outer.steps_left;
 }
@@ -186,16 +181,17 @@ static void note_skipped_calls(Evaluator *self, const Closure *kernel) {
 }
 
 // A call in a loop most likely passes other numbers the next time.
-void py_call_kernel(Evaluator *self, const Closure *kernel, const Call *call) {
+void ti_call_kernel(Evaluator *self, const Closure *kernel, const Call *call) {
   uint64_t definition = map_key(kernel->definition);
   uint32_t count = map_get_number(&self->instance_counts, definition);
   if (kernel->definition->span.file != self->root || count > MAX_INSTANCES || (count && self->is_exploring)) return;
   PassedVector arguments = py_match_arguments(self, kernel, call);
+  VEC_EACH (passed, arguments) passed->type = ti_as_type(self, passed->annotation);
   bool may_be_constant = !self->repeating && !call->is_open && count < MAX_CONSTANT_INSTANCES;
   Text name = {.arena = self->arena};
   uint64_t signature = signature_of(self, kernel, arguments, may_be_constant, &name);
-  if (map_get(&self->signatures, signature)) return;
-  map_put(self->arena, &self->signatures, signature, kernel);
+  if (map_get(&taichi(self)->signatures, signature)) return;
+  map_put(self->arena, &taichi(self)->signatures, signature, kernel);
   map_put_number(self->arena, &self->instance_counts, definition, count + 1);
   if (count == MAX_INSTANCES) {
     note_skipped_calls(self, kernel);

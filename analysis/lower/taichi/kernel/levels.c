@@ -1,9 +1,9 @@
 // The tree of SNodes that gives fields their layout. A cell is a naturally aligned struct of its level's parts.
-#include "analysis/lower/taichi/evaluator.h"
+#include "analysis/lower/taichi/compiler.h"
 
 enum { MAX_LEVELS = 12 };
 
-Array *py_array(Evaluator *self, ArrayKind kind, Type *element) {
+Array *ti_array(Evaluator *self, ArrayKind kind, Type *element) {
   Array *array = ARENA_NEW(self->arena, Array);
   *array = (Array){.kind = kind, .element = element, .dimensions = -1};
   array->span = self->here;
@@ -11,7 +11,7 @@ Array *py_array(Evaluator *self, ArrayKind kind, Type *element) {
   return array;
 }
 
-Value py_array_value(Array *array) { return (Value){.kind = VALUE_ARRAY, .array = array}; }
+Value ti_array_value(Array *array) { return (Value){.kind = VALUE_ARRAY, .array = array}; }
 
 static uint32_t add_part(Evaluator *self, Level *level, Part part) {
   level->cell_bytes = PY_ABSENT;
@@ -21,14 +21,14 @@ static uint32_t add_part(Evaluator *self, Level *level, Part part) {
   return level->parts.count - 1;
 }
 
-Level *py_add_level(Evaluator *self, Level *parent, LevelKind kind, const Value extents[MAX_AXES]) {
+Level *ti_add_level(Evaluator *self, Level *parent, LevelKind kind, const Value extents[MAX_AXES]) {
   if (!parent || parent->depth == MAX_LEVELS) return NULL;
   Level *level = ARENA_NEW(self->arena, Level);
   *level = (Level){.kind = kind, .parent = parent, .depth = parent->depth + 1};
   for (int axis = 0; axis < MAX_AXES; axis++) {
     int64_t size = 1;
     if (!extents[axis].kind) continue;
-    level->extents[axis] = py_size(self, extents[axis]);
+    level->extents[axis] = ti_size(self, extents[axis]);
 
     if (py_is_integer(level->extents[axis], &size) && (size < 1 || size > UINT32_MAX)) return NULL;
   }
@@ -36,24 +36,24 @@ Level *py_add_level(Evaluator *self, Level *parent, LevelKind kind, const Value 
   return level;
 }
 
-Array *py_whole(const Array *array) {
+Array *ti_whole(const Array *array) {
   while (array->whole) array = array->whole;
   return (Array *)array;
 }
 
-Placement py_placement(const Array *array, uint32_t scalar) {
+Placement ti_placement(const Array *array, uint32_t scalar) {
   for (; array->whole; array = array->whole) scalar += array->first;
   return scalar < array->placements.count ? array->placements.items[scalar] : (Placement){0};
 }
 
 // Where two arms of a branch place one field, the first stands.
-void py_place(Evaluator *self, Level *level, Array *array) {
+void ti_place(Evaluator *self, Level *level, Array *array) {
   TypeVector types = {0};
   uint32_t first = 0;
   if (!array->element) return;
-  py_scalar_types(self, array->element, &types);
+  ti_scalar_types(self, array->element, &types);
   for (; array->whole; array = array->whole) first += array->first;
-  while (array->placements.count < py_scalar_count(array->element))
+  while (array->placements.count < ti_scalar_count(array->element))
     VEC_PUSH(self->arena, array->placements, (Placement){0});
   for (uint32_t i = 0; i < types.count; i++) {
     Placement *placement = &array->placements.items[first + i];
@@ -62,18 +62,18 @@ void py_place(Evaluator *self, Level *level, Array *array) {
     else if (!array->guess)
       array->guess = py_guess(self, true, "%s has the first of the layouts that it is given", array->identity.name);
   }
-  if (!array->guess) array->guess = self->guess ? self->guess : self->setting;
+  if (!array->guess) array->guess = self->guess ? self->guess : self->path_guess;
 }
 
-void py_place_dense(Evaluator *self, Array *array, ValueVector extents) {
+void ti_place_dense(Evaluator *self, Array *array, ValueVector extents) {
   Value along[MAX_AXES] = {0};
   for (uint32_t axis = 0; axis < extents.count && axis < MAX_AXES; axis++) along[axis] = extents.items[axis];
-  Level *level = extents.count <= MAX_AXES ? py_add_level(self, self->fields, LEVEL_DENSE, along) : NULL;
-  if (level) py_place(self, level, array);
+  Level *level = extents.count <= MAX_AXES ? ti_add_level(self, &taichi(self)->fields, LEVEL_DENSE, along) : NULL;
+  if (level) ti_place(self, level, array);
 }
 
-Array *py_array_part(Evaluator *self, Array *whole, Type *element, uint32_t first) {
-  Array *part = py_array(self, whole->kind, element);
+Array *ti_array_part(Evaluator *self, Array *whole, Type *element, uint32_t first) {
+  Array *part = ti_array(self, whole->kind, element);
   part->whole = whole;
   part->first = first;
   part->identity.name = arena_printf(self->arena, "part %u of %s", first, whole->identity.name);
@@ -81,35 +81,35 @@ Array *py_array_part(Evaluator *self, Array *whole, Type *element, uint32_t firs
   return part;
 }
 
-Level *py_level_of(const Array *array) {
-  for (uint32_t i = 0; array->element && i < py_scalar_count(array->element); i++) {
-    if (!py_placement(array, i).level) return NULL;
+Level *ti_level_of(const Array *array) {
+  for (uint32_t i = 0; array->element && i < ti_scalar_count(array->element); i++) {
+    if (!ti_placement(array, i).level) return NULL;
   }
-  return py_placement(array, 0).level;
+  return ti_placement(array, 0).level;
 }
 
-Value py_size(Evaluator *self, Value value) {
-  Compilation *kernel = self->kernel;
+Value ti_size(Evaluator *self, Value value) {
+  KernelBuilder *kernel = self->kernel;
   value = py_number(self, value);
-  if (!value.weight) value = py_symbol(self, SCALAR_I32, py_unknown(self).mystery->name);
+  if (!value.formula_size) value = py_symbol(self, SCALAR_I32, py_unknown(self).unknown->name);
   self->kernel = NULL;
   if (!py_is_constant(value) && value.code->type != SCALAR_I64) value = py_cast(self, SCALAR_I32, value);
   if (py_is_constant(value)) value = py_integer(self, py_cast(self, SCALAR_I64, value).code->value);
   self->kernel = kernel;
-  value.looseness = LOOSE_NOT;
+  value.untyped = UNTYPED_NOT;
   return value;
 }
 
 // Sizes are formulas, so that they can be kept from one kernel to the next.
 static Value size_math(Evaluator *self, Op op, Value left, Value right) {
-  Compilation *kernel = self->kernel;
+  KernelBuilder *kernel = self->kernel;
   self->kernel = NULL;
   Value result = left.kind ? py_math(self, op, left, right) : right;
   self->kernel = kernel;
   return result;
 }
 
-Value py_level_extent(Evaluator *self, const Level *level, int axis) {
+Value ti_level_extent(Evaluator *self, const Level *level, int axis) {
   Value extent = PY_ABSENT;
   for (; level; level = level->parent) {
     if (level->extents[axis].kind) extent = size_math(self, OP_MULTIPLY, extent, level->extents[axis]);
@@ -117,16 +117,16 @@ Value py_level_extent(Evaluator *self, const Level *level, int axis) {
   return extent;
 }
 
-ValueVector py_level_shape(Evaluator *self, const Level *level) {
+ValueVector ti_level_shape(Evaluator *self, const Level *level) {
   ValueVector shape = {0};
   for (int axis = 0; axis < MAX_AXES; axis++) {
-    Value extent = py_level_extent(self, level, axis);
+    Value extent = ti_level_extent(self, level, axis);
     if (extent.kind) VEC_PUSH(self->arena, shape, extent);
   }
   return shape;
 }
 
-Value py_level_cells(Evaluator *self, const Level *level) {
+Value ti_level_cells(Evaluator *self, const Level *level) {
   Value cells = py_integer(self, 1);
   for (int axis = 0; axis < MAX_AXES; axis++) {
     if (level->extents[axis].kind) cells = size_math(self, OP_MULTIPLY, cells, level->extents[axis]);
@@ -134,27 +134,27 @@ Value py_level_cells(Evaluator *self, const Level *level) {
   return cells;
 }
 
-Value py_level_bytes(Evaluator *self, Level *level) {
-  py_measure(self, level);
+Value ti_level_bytes(Evaluator *self, Level *level) {
+  ti_measure(self, level);
   if (level->word_bytes) return level->cell_bytes;
-  return size_math(self, OP_MULTIPLY, py_level_cells(self, level), level->cell_bytes);
+  return size_math(self, OP_MULTIPLY, ti_level_cells(self, level), level->cell_bytes);
 }
 
 static Value round_size_up(Evaluator *self, Value bytes, uint32_t alignment) {
   int64_t size = 0;
   if (!py_is_integer(bytes, &size) || size > INT64_MAX / 2) return bytes;
-  return py_integer(self, (size + alignment - 1) / alignment * alignment);
+  return py_integer(self, round_up(size, alignment));
 }
 
 // The cells behind a pointer are measured as if they lay in its place, which keeps them apart.
-void py_measure(Evaluator *self, Level *level) {
+void ti_measure(Evaluator *self, Level *level) {
   if (level->cell_bytes.kind) return;
   Value end = py_integer(self, 0);
   level->alignment = level->word_bytes ? level->word_bytes : 1;
   VEC_EACH (part, level->parts) {
     part->offset = end;
     if (level->word_bytes) continue;
-    Value bytes = part->level ? py_level_bytes(self, part->level) : py_integer(self, py_scalar_bytes(part->type));
+    Value bytes = part->level ? ti_level_bytes(self, part->level) : py_integer(self, ti_scalar_bytes(part->type));
     uint32_t alignment = part->level ? part->level->alignment
                                      : scalar_size(part->type->stored ? part->type->stored : part->type->scalar);
     if (alignment > level->alignment) level->alignment = alignment;

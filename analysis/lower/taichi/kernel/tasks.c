@@ -3,34 +3,48 @@
 //   if (first thread) { the serial code before the loop }   grid barrier
 //   if (iteration < iterations) { the loop's body }
 //   grid barrier   if (first thread) { the serial code after the last loop }
-#include "analysis/lower/taichi/evaluator.h"
+#include "analysis/lower/taichi/compiler.h"
 
-#include "analysis/lower/build/steps.h"
-#include "grammar/base/text.h"
+Value ti_position(Evaluator *self, Op op, int axis) {
+  const Code *code = code_unary(self->arena, op, SCALAR_U32, code_integer(self->arena, SCALAR_U32, axis));
+  return py_computed(self, code_cast(self->arena, SCALAR_I32, code));
+}
 
-#include <string.h>
+// Taichi's blocks have one axis, but the user may try any shape.
+Value ti_thread_in_block(Evaluator *self) {
+  Value number = ti_position(self, OP_THREAD_ID, 2);
+  for (int axis = 1; axis >= 0; axis--) {
+    number = py_math(self, OP_MULTIPLY, number, ti_position(self, OP_BLOCK_SIZE, axis));
+    number = py_math(self, OP_ADD, number, ti_position(self, OP_THREAD_ID, axis));
+  }
+  return number;
+}
+
+void ti_emit_barrier(Evaluator *self, Scope scope, const Code *mask) {
+  py_emit(self, step_barrier(self->arena, self->here, scope, FENCE_SHARED | FENCE_GLOBAL, mask));
+}
 
 static void next_stage(Compilation *kernel, bool is_parallel) {
-  kernel->stage++;
+  kernel->base.stage++;
   kernel->is_parallel = is_parallel;
-  kernel->has_effects = false;
-  kernel->twins.count = 0;
+  kernel->base.has_effects = false;
+  kernel->stage_copies.count = 0;
 }
 
 // The frames that the stage ends in get their calls, although they go on in the next.
 static const Code *close_stage(Evaluator *self, Mark start) {
-  Compilation *kernel = self->kernel;
-  for (const Frame *frame = self->frame; frame && frame->closure != kernel->kernel && frame->caller;
+  Compilation *kernel = compilation(self);
+  for (const Frame *frame = self->frame; frame && frame->closure != kernel->base.function && frame->caller;
        frame = frame->caller) {
     Frame open = *frame;
     if (kernel->is_parallel) open.start = start;
     if (frame->closure) py_close_call(self, &open);
   }
   const Code *steps = py_take(self, start);
-  VEC_EACH (twin, kernel->twins) {
-    if (twin->variable->storage != STORAGE_PRIVATE) continue;
-    steps_declare(self->arena, &kernel->steps, twin->variable);
-    if (twin->initializer) py_emit(self, twin->initializer);
+  VEC_EACH (copy, kernel->stage_copies) {
+    if (copy->variable->storage != STORAGE_PRIVATE) continue;
+    steps_declare(self->arena, &kernel->base.steps, copy->variable);
+    if (copy->initializer) py_emit(self, copy->initializer);
   }
   py_emit(self, steps);
   return py_take(self, start);
@@ -44,7 +58,7 @@ static const Code *close_serial_stage(Evaluator *self) {
 
 // A loop in a helper is shown at the kernel's call.
 static Span loop_span(const Evaluator *self, Span span) {
-  for (const Frame *frame = self->frame; frame && frame->closure != self->kernel->kernel; frame = frame->caller)
+  for (const Frame *frame = self->frame; frame && frame->closure != self->kernel->function; frame = frame->caller)
     span = frame->call;
   return span;
 }
@@ -69,79 +83,77 @@ static void assume_text(Evaluator *self, const char *written) {
   const Phrase *condition =
       phrase_first(phrase_first(phrase_read_statements(&self->reader, (Span){line, 0, line->size})));
   if (!condition || condition->broken) return;
-  Compilation before = *self->kernel;
+  KernelBuilder before = *self->kernel;
   Value holds = py_value(self, condition);
   self->kernel->steps.count = before.steps.count;
-  self->kernel->gaps = before.gaps;
+  self->kernel->failures = before.failures;
   self->kernel->has_effects = before.has_effects;
-  if (holds.weight || holds.kind == VALUE_UNKNOWN) py_emit_assumption(self, holds, name_span(before.kernel));
+  if (holds.formula_size || holds.kind == VALUE_UNKNOWN) py_emit_assumption(self, holds, name_span(before.function));
 }
 
-static void add_assumptions(Evaluator *self, Span span) {
-  const LowerOptions *options = self->options;
+static void add_assumptions(Evaluator *self) {
+  const Closure *kernel = self->kernel->function;
   StringList assumptions =
-      user_assumptions(options, py_definition_name(self->kernel->kernel->definition), span, self->arena);
+      user_assumptions(self->options, py_definition_name(kernel->definition), name_span(kernel), self->arena);
   VEC_EACH (text, assumptions) assume_text(self, *text);
 }
 
-void py_keep_serial_notes(Evaluator *self) {
+void ti_keep_serial_notes(Evaluator *self) {
   Notes notes = self->kernel->notes;
   notes.guesses.capacity = notes.guesses.count;
   notes.assumptions.capacity = notes.assumptions.count;
-  self->kernel->serial_notes = notes;
+  compilation(self)->serial_notes = notes;
 }
 
-void py_begin_task(Evaluator *self, Span loop, Value iterations, uint32_t block) {
-  Compilation *kernel = self->kernel;
-  add_assumptions(self, name_span(kernel->kernel));
-  Task task = {.span = loop_span(self, loop), .iterations = iterations, .block = block, .premises = kernel->premises};
+void ti_begin_task(Evaluator *self, Span loop, Value iterations, uint32_t block) {
+  Compilation *kernel = compilation(self);
+  add_assumptions(self);
+  Task task = {
+      .span = loop_span(self, loop), .iterations = iterations, .block = block, .premises = kernel->base.premises};
   task.before = close_serial_stage(self);
   VEC_PUSH(self->arena, kernel->tasks, task);
 
   next_stage(kernel, true);
-  kernel->nesting++;
-  Value first = py_cast(self, iterations.code->type, py_position(self, OP_BLOCK_ID, 0));
+  kernel->base.nesting++;
+  Value first = py_cast(self, iterations.code->type, ti_position(self, OP_BLOCK_ID, 0));
   for (int axis = 0; axis < 3; axis++)
-    first = py_math(self, OP_MULTIPLY, first, py_position(self, OP_BLOCK_SIZE, axis));
+    first = py_math(self, OP_MULTIPLY, first, ti_position(self, OP_BLOCK_SIZE, axis));
   kernel->iterations = iterations;
-  kernel->iteration = py_math(self, OP_ADD, first, py_thread_in_block(self));
+  kernel->iteration = py_math(self, OP_ADD, first, ti_thread_in_block(self));
   kernel->is_iteration = py_math(self, OP_LESS, kernel->iteration, iterations);
   kernel->body_start = py_mark(self);
 }
 
 // Other elements of a word may be stored while one is read, which is safe since the stores are atomic.
 static void mark_packed_loads(Evaluator *self) {
-  Compilation *kernel = self->kernel;
+  Compilation *kernel = compilation(self);
   VEC_EACH (load, kernel->packed_loads) {
     if (!map_get(&kernel->packed_stores, map_key(load->memory))) continue;
     const Code *zero = code_integer(self->arena, load->code->type, 0);
-    Code *atomic =
-        CODE_NEW(self->arena, CODE_ATOMIC, zero->type, load->code->operands[0], zero, zero,
-                 code_integer(self->arena, SCALAR_I32, ATOMIC_LOAD), code_integer(self->arena, SCALAR_I32, SCOPE_GRID));
-    atomic->span = load->code->span;
-    *load->code = *atomic;
+    *load->code = *step_at(load->code->span,
+                           step_atomic(self->arena, ATOMIC_LOAD, SCOPE_GRID, load->code->operands[0], zero, zero));
   }
   kernel->packed_loads.count = 0;
   kernel->packed_stores = (Map){0};
 }
 
-void py_end_task(Evaluator *self) {
-  Compilation *kernel = self->kernel;
+void ti_end_task(Evaluator *self) {
+  Compilation *kernel = compilation(self);
   mark_packed_loads(self);
   py_emit_if(self, kernel->is_iteration, close_stage(self, kernel->body_start), NULL);
   VEC_LAST(kernel->tasks).body = py_take(self, (Mark){0});
-  VEC_LAST(kernel->tasks).notes = kernel->notes;
-  kernel->notes = kernel->serial_notes;
-  kernel->nesting--;
+  VEC_LAST(kernel->tasks).notes = kernel->base.notes;
+  kernel->base.notes = kernel->serial_notes;
+  kernel->base.nesting--;
   next_stage(kernel, false);
 }
 
-void py_end_serial_code(Evaluator *self) {
-  Compilation *kernel = self->kernel;
+void ti_end_serial_code(Evaluator *self) {
+  Compilation *kernel = compilation(self);
   if (!kernel->tasks.count) {
-    add_assumptions(self, name_span(kernel->kernel));
-    Task task = {name_span(kernel->kernel), .iterations = py_integer(self, 1), .block = 1,
-                 .premises = kernel->premises};
+    add_assumptions(self);
+    Task task = {name_span(kernel->base.function), .iterations = py_integer(self, 1), .block = 1,
+                 .premises = kernel->base.premises};
     task.body = close_stage(self, (Mark){0});
     VEC_PUSH(self->arena, kernel->tasks, task);
   } else {
@@ -149,16 +161,16 @@ void py_end_serial_code(Evaluator *self) {
   }
   Task *last = &VEC_LAST(kernel->tasks);
   if (last->block > 1 && !last->after) return;
-  VEC_EACH (guess, kernel->notes.guesses) string_list_add(self->arena, &last->notes.guesses, *guess);
-  VEC_EACH (text, kernel->notes.assumptions) string_list_add(self->arena, &last->notes.assumptions, *text);
-  last->notes.is_conditional |= kernel->notes.is_conditional;
+  VEC_EACH (guess, kernel->base.notes.guesses) string_list_add(self->arena, &last->notes.guesses, *guess);
+  VEC_EACH (text, kernel->base.notes.assumptions) string_list_add(self->arena, &last->notes.assumptions, *text);
+  last->notes.is_conditional |= kernel->base.notes.is_conditional;
 }
 
 static void emit_serial(Evaluator *self, const Code *code) {
-  Value position = py_thread_in_block(self);
+  Value position = ti_thread_in_block(self);
   Value is_first = py_math(self, OP_EQUAL, position, py_integer(self, 0));
   is_first =
-      py_math(self, OP_AND, is_first, py_math(self, OP_EQUAL, py_position(self, OP_BLOCK_ID, 0), py_integer(self, 0)));
+      py_math(self, OP_AND, is_first, py_math(self, OP_EQUAL, ti_position(self, OP_BLOCK_ID, 0), py_integer(self, 0)));
   py_emit_if(self, is_first, code, NULL);
 }
 
@@ -167,11 +179,11 @@ static const Code *task_body(Evaluator *self, const Task *task) {
   VEC_EACH (premise, task->premises) py_emit(self, *premise);
   if (task->before) {
     emit_serial(self, task->before);
-    py_emit_barrier(self, SCOPE_GRID, NULL);
+    ti_emit_barrier(self, SCOPE_GRID, NULL);
   }
   py_emit(self, task->body);
   if (task->after) {
-    py_emit_barrier(self, SCOPE_GRID, NULL);
+    ti_emit_barrier(self, SCOPE_GRID, NULL);
     emit_serial(self, task->after);
   }
   return py_take(self, (Mark){0});
@@ -184,18 +196,17 @@ static void separate_symbols(Evaluator *self, const Code *code, Map *symbols) {
   if (code->kind != CODE_SYMBOL) return;
   const Code *namesake = map_get_string(symbols, code->text, strlen(code->text));
   if (namesake && namesake != code) {
-    uint32_t *count = map_get_string(&self->namesakes, code->text, strlen(code->text));
-    if (!count)
-      map_put_string(self->arena, &self->namesakes, code->text, strlen(code->text),
-                     count = ARENA_NEW(self->arena, uint32_t));
-    ((Code *)code)->text = arena_printf(self->arena, "%s#%u", code->text, ++*count + 1);
+    uint64_t key = hash_string(0, code->text);
+    uint32_t count = map_get_number(&taichi(self)->namesakes, key) + 1;
+    map_put_number(self->arena, &taichi(self)->namesakes, key, count);
+    ((Code *)code)->text = arena_printf(self->arena, "%s#%u", code->text, count + 1);
   }
   map_put_string(self->arena, symbols, code->text, strlen(code->text), code);
 }
 
 static const Code *launch_of(Evaluator *self, const Task *task, const char *instance, Span call) {
   Function *function = ARENA_NEW(self->arena, Function);
-  *function = (Function){.name = py_definition_name(self->kernel->kernel->definition),
+  *function = (Function){.name = py_definition_name(self->kernel->function->definition),
                          .instance = instance,
                          .span = task->span,
                          .is_kernel = true,
@@ -205,23 +216,20 @@ static const Code *launch_of(Evaluator *self, const Task *task, const char *inst
                          .rests_on_defaults = task->notes.is_conditional,
                          .body = task_body(self, task)};
   separate_symbols(self, function->body, &(Map){0});
-  Code *callee = code_leaf(self->arena, CODE_FUNCTION, SCALAR_POINTER);
-  callee->function = function;
+  const Code *callee = step_function(self->arena, function);
   int64_t iterations = 0;
   const Code *one = code_integer(self->arena, SCALAR_U32, 1),
              *grid = code_unknown(self->arena, SCALAR_U32, SCOPE_GRID, "the loop's length is not known");
   if (py_is_integer(task->iterations, &iterations) && iterations / task->block < INT32_MAX)
     grid = iterations < 1 ? one : code_integer(self->arena, SCALAR_U32, (iterations + task->block - 1) / task->block);
-  Code *launch =
-      CODE_NEW(self->arena, CODE_LAUNCH, SCALAR_VOID, callee, grid, one, one,
-               code_integer(self->arena, SCALAR_U32, task->block), one, one, code_integer(self->arena, SCALAR_U32, 0));
-  launch->span = call;
-  return launch;
+  return step_at(call, CODE_NEW(self->arena, CODE_LAUNCH, SCALAR_VOID, callee, grid, one, one,
+                                code_integer(self->arena, SCALAR_U32, task->block), one, one,
+                                code_integer(self->arena, SCALAR_U32, 0)));
 }
 
-void py_finish_tasks(Evaluator *self, const char *instance, Span call) {
+void ti_finish_tasks(Evaluator *self, const char *instance, Span call) {
   CodeList launches = {0};
-  VEC_EACH (task, self->kernel->tasks) VEC_PUSH(self->arena, launches, launch_of(self, task, instance, call));
+  VEC_EACH (task, compilation(self)->tasks) VEC_PUSH(self->arena, launches, launch_of(self, task, instance, call));
   Function *host = ARENA_NEW(self->arena, Function);
   *host =
       (Function){.name = instance, .span = call, .reaches_launch = true, .body = code_sequence(self->arena, launches)};

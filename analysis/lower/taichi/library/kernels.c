@@ -3,31 +3,21 @@
 
 #include "analysis/targets/target.h"
 
-#include <string.h>
-
-static Value keyword(const Call *call, const char *name) { return py_argument(call, UINT32_MAX, name); }
-
 static Value initialize(Evaluator *self, Call *call) {
-  const Type *real = py_type_argument(self, keyword(call, "default_fp"), SCALAR_F32);
-  const Type *integer = py_type_argument(self, keyword(call, "default_ip"), SCALAR_I32);
+  const Type *real = ti_type_argument(self, py_keyword(call, "default_fp"), SCALAR_F32);
+  const Type *integer = ti_type_argument(self, py_keyword(call, "default_ip"), SCALAR_I32);
   int64_t block = 0;
-  self->is_initialized = true;
+  taichi(self)->is_initialized = true;
   if (real && scalar_is_float(real->scalar)) self->default_float = real->scalar;
   if (integer && scalar_is_signed(integer->scalar)) self->default_integer = integer->scalar;
-  if (py_is_integer(keyword(call, "default_gpu_block_dim"), &block) && block > 0 && block <= MAX_BLOCK_THREADS)
-    self->default_block = (uint32_t)block;
+  if (py_is_integer(py_keyword(call, "default_gpu_block_dim"), &block) && block > 0 && block <= MAX_BLOCK_THREADS)
+    taichi(self)->default_block = (uint32_t)block;
   return PY_NONE;
 }
 
 static Value unchanged(Evaluator *self, Call *call) {
   bool is_several = py_is_called(call, "static") && call->arguments.count > 1;
   return is_several ? py_items(self, VALUE_LIST, call->arguments) : py_argument(call, 0, NULL);
-}
-
-static Value nothing(Evaluator *self, Call *call) {
-  (void)self;
-  (void)call;
-  return PY_NONE;
 }
 
 static Value ranges(Evaluator *self, Call *call) {
@@ -51,11 +41,11 @@ static Value grouped(Evaluator *self, Call *call) {
 static Value configure_loop(Evaluator *self, Call *call) {
   int64_t threads = 0;
   if (!self->kernel) return PY_NONE;
-  Value serialize = keyword(call, "serialize");
+  Value serialize = py_keyword(call, "serialize");
   Value block = py_argument(call, py_is_called(call, "block_dim") ? 0 : UINT32_MAX, "block_dim");
-  if (py_is_given(block)) self->kernel->next_block = block;
+  if (py_is_given(block)) compilation(self)->next_block = block;
   py_is_integer(py_argument(call, py_is_called(call, "parallelize") ? 0 : UINT32_MAX, "parallelize"), &threads);
-  self->kernel->next_is_serial |= py_is_called(call, "serialize") || threads == 1 || py_truth(serialize) == 1;
+  compilation(self)->next_is_serial |= py_is_called(call, "serialize") || threads == 1 || py_truth(serialize) == 1;
   if (serialize.kind && py_truth(serialize) < 0)
     py_rely(self, py_guess(self, true, "the loop after line %u is not serialized", span_start(self->here).line));
   return PY_NONE;
@@ -70,7 +60,7 @@ static Value atomic(Evaluator *self, Call *call) {
                     {"atomic_or", OP_OR},   {"atomic_xor", OP_XOR}};
   for (size_t i = 0; i < COUNT_OF(operations) && call->arguments.count == 2; i++) {
     if (py_is_called(call, operations[i].name))
-      return py_atomic(self, operations[i].op, py_as_target(self, call->arguments.items[0]),
+      return ti_atomic(self, operations[i].op, ti_as_target(self, call->arguments.items[0]),
                        py_load(self, call->arguments.items[1]));
   }
   return PY_ABSENT;
@@ -79,26 +69,26 @@ static Value atomic(Evaluator *self, Call *call) {
 // Proofs see any number whose remainder by the loop's length tells the iteration.
 static Value promise_unique(Evaluator *self, Call *call) {
   Value value = py_argument(call, 0, "val");
-  if (!self->kernel || !self->kernel->is_parallel || value.kind != VALUE_NUMBER) return value;
+  if (!self->kernel || !compilation(self)->is_parallel || value.kind != VALUE_NUMBER) return value;
   const char *reason = "it is only promised to differ between iterations";
   Value laps = py_computed(self, code_unknown(self->arena, SCALAR_I64, SCOPE_THREAD, reason));
   Value shift = py_computed(self, code_unknown(self->arena, SCALAR_I64, SCOPE_GRID, reason));
-  Value stand_in =
-      py_math(self, OP_ADD, py_math(self, OP_MULTIPLY, laps, self->kernel->iterations), self->kernel->iteration);
-  py_assume(self, arena_printf(self->arena, "%s differs in every iteration", py_unknown(self).mystery->name));
-  return py_stand_in(self, value, py_math(self, OP_ADD, stand_in, shift));
+  Value stand_in = py_math(self, OP_ADD, py_math(self, OP_MULTIPLY, laps, compilation(self)->iterations),
+                           compilation(self)->iteration);
+  ti_assume(self, arena_printf(self->arena, "%s differs in every iteration", py_unknown(self).unknown->name));
+  return ti_stand_in(self, value, py_math(self, OP_ADD, stand_in, shift));
 }
 
 static Level *level_argument(Value value) {
-  return value.kind == VALUE_LEVEL ? value.level : value.kind == VALUE_ARRAY ? py_level_of(value.array) : NULL;
+  return value.kind == VALUE_LEVEL ? as_level(value) : value.kind == VALUE_ARRAY ? ti_level_of(value.array) : NULL;
 }
 
 static Value rescale(Evaluator *self, Call *call) {
   const Level *from = level_argument(py_argument(call, 0, "a")), *to = level_argument(py_argument(call, 1, "b"));
   ValueVector indices = {0};
   py_scalars(self, py_argument(call, 2, "I"), &indices);
-  if (!from || !to) return py_obscure(self, call, py_type_of(self, py_argument(call, 2, "I")), 0);
-  ValueVector old = py_level_shape(self, from), wanted = py_level_shape(self, to);
+  if (!from || !to) return ti_uninterpreted(self, call, ti_type_of(self, py_argument(call, 2, "I")), 0);
+  ValueVector old = ti_level_shape(self, from), wanted = ti_level_shape(self, to);
   for (uint32_t i = 0; i < indices.count && i < old.count && i < wanted.count; i++) {
     Value one = py_integer(self, 1), *index = &indices.items[i];
     *index = py_math(self, OP_FLOOR_DIVIDE, *index,
@@ -119,7 +109,7 @@ static Value sparse_state(Evaluator *self, Call *call) {
 
 // `ti.length` is that of a list, and `ti.math.length` that of a vector.
 static Value length(Evaluator *self, Call *call) {
-  if (call->arguments.count == 1) return py_obscure(self, call, py_scalar_type(self, self->default_float), 0);
+  if (call->arguments.count == 1) return ti_uninterpreted(self, call, ti_scalar_type(self, self->default_float), 0);
   return sparse_state(self, call);
 }
 
@@ -133,35 +123,33 @@ static Value append(Evaluator *self, Call *call) {
   }
   const Level *level = level_argument(list);
   if (list.kind == VALUE_LEVEL && level->parts.count && level->parts.items[0].array)
-    list = py_array_value(level->parts.items[0].array);
+    list = ti_array_value(level->parts.items[0].array);
   if (!self->kernel || (list.kind != VALUE_ARRAY && list.kind != VALUE_UNKNOWN) || call->arguments.count < 2)
     return PY_ABSENT;
   Value indices = PY_ITEMS(self, VALUE_LIST, outer, position);
-  py_exchange(self, py_element(self, list, indices.items->values, NULL), VEC_LAST(call->arguments));
+  ti_exchange(self, ti_element(self, list, indices.items->values, NULL), VEC_LAST(call->arguments));
   return position;
 }
 
 static Value texel(Evaluator *self, Call *call) {
   Value texture = call->arguments.items[0];
-  Type *colour = py_tensor_type(self, py_scalar_type(self, SCALAR_F32), 4, 0);
+  Type *colour = ti_tensor_type(self, ti_scalar_type(self, SCALAR_F32), 4, 0);
   if (!self->kernel || texture.array->kind != ARRAY_TEXTURE || call->arguments.count < 2) return PY_ABSENT;
-  if (!py_is_called(call, "load") && !py_is_called(call, "store")) return py_obscure(self, call, colour, 0);
-  Value slot = py_element(self, texture, (ValueVector){call->arguments.items + 1, 1, 1}, NULL);
-  if (py_is_called(call, "load")) return py_convert(self, colour, py_load(self, slot));
-  py_store(self, slot, py_number(self, py_argument(call, 2, "value")));
+  if (!py_is_called(call, "load") && !py_is_called(call, "store")) return ti_uninterpreted(self, call, colour, 0);
+  Value slot = ti_element(self, texture, (ValueVector){call->arguments.items + 1, 1, 1}, NULL);
+  if (py_is_called(call, "load")) return ti_convert(self, colour, py_load(self, slot));
+  ti_store(self, slot, py_number(self, py_argument(call, 2, "value")));
   return PY_NONE;
 }
 
 static Value thread_number(Evaluator *self, Call *call) {
   if (!self->kernel) return PY_ABSENT;
-  if (py_is_called(call, "thread_idx")) return py_thread_in_block(self);
-  if (py_is_called(call, "mesh_patch_idx")) return py_position(self, OP_BLOCK_ID, 0);
-  if (strstr(call->name, "subgroup")) {
-    Code *code = code_leaf(self->arena, CODE_OPERATE, SCALAR_U32);
-    code->op = py_is_called(call, "group_size") ? OP_WARP_SIZE : OP_LANE_ID;
-    return py_cast(self, SCALAR_I32, py_computed(self, code));
-  }
-  return self->kernel->is_parallel ? py_cast(self, SCALAR_I32, self->kernel->iteration) : py_integer(self, 0);
+  if (py_is_called(call, "thread_idx")) return ti_thread_in_block(self);
+  if (py_is_called(call, "mesh_patch_idx")) return ti_position(self, OP_BLOCK_ID, 0);
+  Op op = py_is_called(call, "group_size") ? OP_WARP_SIZE : OP_LANE_ID;
+  if (strstr(call->name, "subgroup"))
+    return py_cast(self, SCALAR_I32, py_computed(self, step_operate(self->arena, op, SCALAR_U32, 0, NULL)));
+  return compilation(self)->is_parallel ? py_cast(self, SCALAR_I32, compilation(self)->iteration) : py_integer(self, 0);
 }
 
 // All 32 bits name every lane, however many a warp has.
@@ -170,23 +158,17 @@ static const Code *lane_mask(Evaluator *self, Value mask) {
   return py_is_constant(mask) && mask.code->value == UINT32_MAX ? code_integer(self->arena, SCALAR_U64, -1) : mask.code;
 }
 
-static const Code *warp_code(Evaluator *self, Op op, Code *code) {
-  code->op = op;
-  code->span = self->here;
-  return code;
-}
-
 static const Code *active_lanes(Evaluator *self) {
-  return warp_code(self, OP_ACTIVE_MASK, code_leaf(self->arena, CODE_OPERATE, SCALAR_U64));
+  return step_at(self->here, step_operate(self->arena, OP_ACTIVE_MASK, SCALAR_U64, 0, NULL));
 }
 
 static Value barrier(Evaluator *self, Call *call) {
   if (!self->kernel) return PY_ABSENT;
-  if (!self->kernel->is_parallel) return py_integer(self, 0);
+  if (!compilation(self)->is_parallel) return py_integer(self, 0);
   if (strstr(call->name, "mem")) py_emit(self, code_leaf(self->arena, CODE_FENCE, SCALAR_VOID));
   if (py_is_called(call, "memfence") || py_is_called(call, "memory_barrier")) return PY_NONE;
   bool is_block = strstr(call->name, "block");
-  py_emit_barrier(self, is_block ? SCOPE_BLOCK : SCOPE_WARP,
+  ti_emit_barrier(self, is_block ? SCOPE_BLOCK : SCOPE_WARP,
                   !is_block && call->arguments.count ? lane_mask(self, call->arguments.items[0]) : NULL);
   return py_computed(self, code_unknown(self->arena, SCALAR_I32, SCOPE_BLOCK, "it is a vote of the block"));
 }
@@ -203,9 +185,9 @@ static Value shuffle(Evaluator *self, Call *call) {
   Value value = py_number(self, py_argument(call, has_mask, NULL));
   value = py_cast(self, py_scalar_of(self, value), value);
   Value lane = py_cast(self, SCALAR_I32, py_argument(call, 1 + has_mask, NULL));
-  return py_computed(self, warp_code(self, op,
-                                     CODE_NEW(self->arena, CODE_OPERATE, value.code->type, mask, value.code, lane.code,
-                                              code_integer(self->arena, SCALAR_I32, has_mask ? 32 : 0))));
+  return py_computed(self,
+                     step_at(self->here, STEP_OPERATE(self->arena, op, value.code->type, mask, value.code, lane.code,
+                                                      code_integer(self->arena, SCALAR_I32, has_mask ? 32 : 0))));
 }
 
 // The mask is checked, and the result is only known to be the same for the warp, or not even that.
@@ -215,9 +197,8 @@ static Value vote(Evaluator *self, Call *call) {
   Value operand = call->arguments.count ? py_number(self, VEC_LAST(call->arguments)) : py_integer(self, 0);
   bool has_mask = strstr(call->name, "warp") && call->arguments.count == 2;
   const Code *mask = has_mask ? lane_mask(self, call->arguments.items[0]) : active_lanes(self);
-  Value ballot = py_computed(
-      self, warp_code(self, OP_BALLOT,
-                      CODE_NEW(self->arena, CODE_OPERATE, SCALAR_U64, mask, py_cast(self, SCALAR_BOOL, operand).code)));
+  Value ballot = py_computed(self, step_at(self->here, STEP_OPERATE(self->arena, OP_BALLOT, SCALAR_U64, mask,
+                                                                    py_cast(self, SCALAR_BOOL, operand).code)));
   if (py_is_called(call, "ballot")) return py_cast(self, SCALAR_U32, ballot);
   bool is_shared = strstr(call->name, "reduce_") || strstr(call->name, "_nonzero");
   Scalar type = has_mask ? SCALAR_I32 : py_scalar_of(self, operand);
@@ -225,10 +206,10 @@ static Value vote(Evaluator *self, Call *call) {
       self, code_unknown(self->arena, type, is_shared ? SCOPE_WARP : SCOPE_THREAD, "it comes from other lanes"));
 }
 
-const LibraryEntry py_kernel_functions[] = {
+const LibraryEntry ti_kernel_functions[] = {
     {"init", initialize, false},
     {"static assume_in_range", unchanged, true},
-    {"print activate deactivate field.deactivate", nothing, false},
+    {"activate deactivate field.deactivate", py_builtin_nothing, false},
     {"ndrange", ranges, false},
     {"grouped", grouped, false},
     {"loop_config block_dim serialize parallelize", configure_loop, false},

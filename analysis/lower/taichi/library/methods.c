@@ -1,17 +1,8 @@
 // A method of an object whose class is not known is looked for by its name, among the Taichi functions of the
 // workspace.
-#include "analysis/lower/taichi/evaluator.h"
-
-#include <string.h>
+#include "analysis/lower/taichi/compiler.h"
 
 enum { MAX_SEARCHED_FILES = 8 };
-
-StringList py_files_mentioning(Evaluator *self, const char *name) {
-  const FileProvider *files = self->options->files;
-  StringList paths = {0};
-  if (files && files->find_mentions) files->find_mentions(files->context, name, self->arena, &paths);
-  return paths;
-}
 
 static Value method_of(Value class, const char *name) {
   const Instance *methods = class.kind == VALUE_CLASS  ? class.instance
@@ -53,9 +44,9 @@ static Value search(Evaluator *self, const char *name) {
   return method;
 }
 
-Value py_guess_method(Evaluator *self, Value object, const char *name) {
+Value ti_guess_method(Evaluator *self, Value object, const char *name) {
   if (!self->kernel) return PY_ABSENT;
-  Name *known = py_name(self, &self->guessed_methods, name);
+  Name *known = py_name(self, &taichi(self)->guessed_methods, name);
   if (!known->value.kind) {
     Value method = search(self, name);
     known->value = method.kind ? method : PY_NONE;

@@ -1,8 +1,5 @@
-// Functions and classes, and the decorators that Taichi gives a meaning. Any other decorator is taken to change
-// nothing.
-#include "analysis/lower/taichi/evaluator.h"
-
-#include <string.h>
+// Functions and classes. A decorator that is not modelled is taken to change nothing.
+#include "analysis/lower/python/library.h"
 
 const char *py_definition_name(const Phrase *definition) {
   const Phrase *name = phrase_field(definition, "name");
@@ -35,27 +32,14 @@ static Value define_function(Evaluator *self, const Phrase *definition, StringLi
   Closure *closure = new_closure(self, definition);
   VEC_EACH (name, decorators) {
     if (strcmp(*name, "setter") == 0) return PY_ABSENT;
-    if (strcmp(*name, "kernel") == 0) closure->role = ROLE_KERNEL;
-    if (is_one_of(*name, "func pyfunc")) closure->role = ROLE_DEVICE;
-    if (strcmp(*name, "real_func") == 0) closure->role = ROLE_SERIAL_DEVICE;
+    for (Role role = ROLE_KERNEL; role < ROLE_COUNT; role++) {
+      if (is_one_of(*name, self->library->decorators[role])) closure->role = role;
+    }
     if (strcmp(*name, "staticmethod") == 0) closure->binds = BINDS_NOTHING;
     if (strcmp(*name, "classmethod") == 0) closure->binds = BINDS_CLASS;
     if (strcmp(*name, "property") == 0) closure->binds = BINDS_AND_RUNS;
   }
   return (Value){.kind = VALUE_FUNCTION, .closure = closure};
-}
-
-static Value struct_of(Evaluator *self, Instance *class) {
-  VEC(Name) members = {0};
-  PHRASE_EACH (statement, phrase_field(class->definition, "body")) {
-    const Phrase *declaration = phrase_first(statement), *type = phrase_field(declaration, "type");
-    if (phrase_is(declaration, "assignment") && type)
-      VEC_PUSH(self->arena, members, (Name){phrase_first(declaration)->text, py_evaluate(self, type)});
-  }
-  Type *type = py_struct_type(self, members.items, members.count);
-  if (!type) return py_unknown_named(self, py_definition_name(class->definition));
-  type->methods = class;
-  return py_type_value(type);
 }
 
 static Value define_class(Evaluator *self, const Phrase *definition, StringList decorators) {
@@ -69,11 +53,13 @@ static Value define_class(Evaluator *self, const Phrase *definition, StringList 
   self->frame = &(Frame){.names = &class->members, .own_names = &class->members, .class = class, .depth = outer->depth};
   py_run(self, phrase_field(definition, "body"));
   self->frame = outer;
+  Value value = {.kind = VALUE_CLASS, .instance = class};
   VEC_EACH (name, decorators) {
-    if (strcmp(*name, "dataclass") == 0) return struct_of(self, class);
+    const LibraryEntry *model = py_library_function(self, *name);
+    if (model) return model->call(self, &(Call){.name = *name, .arguments = {&value, 1, 1}});
     class->is_record |= strcmp(*name, "dataclasses.dataclass") == 0;
   }
-  return (Value){.kind = VALUE_CLASS, .instance = class};
+  return value;
 }
 
 void py_define(Evaluator *self, const Phrase *statement) {

@@ -1,20 +1,18 @@
-// Arithmetic on single numbers: Python's on its own constants, and Taichi's on all else.
-#include "analysis/lower/taichi/evaluator.h"
-
-#include "analysis/lower/build/steps.h"
+// Arithmetic on single numbers: Python's on its own constants, and a kernel's, in which the wider type wins, on all
+// else.
+#include "analysis/lower/python/library.h"
 
 #include <math.h>
-#include <string.h>
 
-// A larger formula is computed once and held, or outside the loops becomes a symbol.
-enum { MAX_WEIGHT = 48 };
+// A larger formula is computed once and held, or outside all branches and loops becomes a symbol.
+enum { MAX_FORMULA_SIZE = 48 };
 
-static Value formula(const Code *code) { return (Value){.kind = VALUE_NUMBER, .code = code, .weight = 1}; }
+static Value formula(const Code *code) { return (Value){.kind = VALUE_NUMBER, .code = code, .formula_size = 1}; }
 
 static Value python_constant(Evaluator *self, Scalar type, int64_t bits) {
   Code *code = code_leaf(self->arena, CODE_CONSTANT, type);
   code->value = bits;
-  return (Value){.kind = VALUE_NUMBER, .code = code, .weight = 1, .is_python = true};
+  return (Value){.kind = VALUE_NUMBER, .code = code, .formula_size = 1, .is_python = true};
 }
 
 Value py_integer(Evaluator *self, int64_t value) { return python_constant(self, SCALAR_I64, value); }
@@ -39,31 +37,31 @@ Value py_computed(Evaluator *self, const Code *code) {
   return (Value){.kind = VALUE_NUMBER, .code = steps_hold(self->arena, &self->kernel->steps, code)};
 }
 
-static bool is_between_loops(const Evaluator *self) { return !self->kernel || !self->kernel->nesting; }
+static bool is_unconditional(const Evaluator *self) { return !self->kernel || !self->kernel->nesting; }
 
 // The result of an operation. A size that comes from floats or from an unknown function reads better as a symbol.
 static Value derive(Evaluator *self, const Code *code, const Value *operands, uint32_t count) {
   Value result = formula(code);
-  bool is_formula = true, is_obscure = code->op == OP_APPLY;
+  bool is_formula = true, is_opaque = code->op == OP_APPLY;
   self->steps_left--;
   if (code->kind == CODE_CONSTANT) return result;
   for (const Value *operand = operands; operand < operands + count; operand++) {
-    if (operand->looseness > result.looseness) result.looseness = operand->looseness;
-    is_formula &= operand->weight > 0;
-    is_obscure |= scalar_is_float(operand->code->type);
-    result.weight += operand->weight;
+    if (operand->untyped > result.untyped) result.untyped = operand->untyped;
+    is_formula &= operand->formula_size > 0;
+    is_opaque |= scalar_is_float(operand->code->type);
+    result.formula_size += operand->formula_size;
   }
-  Looseness looseness = code->type == SCALAR_BOOL && !is_obscure ? LOOSE_NOT : result.looseness;
-  is_obscure &= code->type > SCALAR_BOOL && !scalar_is_float(code->type);
-  if (is_formula && is_between_loops(self) && (is_obscure || result.weight > MAX_WEIGHT))
-    result = py_symbol(self, code->type, py_unknown(self).mystery->name);
-  else if (!is_formula || result.weight > MAX_WEIGHT)
+  Untyped untyped = code->type == SCALAR_BOOL && !is_opaque ? UNTYPED_NOT : result.untyped;
+  is_opaque &= code->type > SCALAR_BOOL && !scalar_is_float(code->type);
+  if (is_formula && is_unconditional(self) && (is_opaque || result.formula_size > MAX_FORMULA_SIZE))
+    result = py_symbol(self, code->type, py_unknown(self).unknown->name);
+  else if (!is_formula || result.formula_size > MAX_FORMULA_SIZE)
     result = py_computed(self, code);
-  result.looseness = looseness;
+  result.untyped = untyped;
   return result;
 }
 
-static Value digest(Evaluator *self, Value aggregate) {
+static Value summarise(Evaluator *self, Value aggregate) {
   ValueVector scalars = {0};
   py_scalars(self, aggregate, &scalars);
   Value result = scalars.count ? py_number(self, scalars.items[0]) : py_integer(self, 0);
@@ -75,16 +73,19 @@ static Value digest(Evaluator *self, Value aggregate) {
 Value py_number(Evaluator *self, Value value) {
   if (value.kind == VALUE_NUMBER) return value;
   if (value.kind == VALUE_SLOT) return py_load(self, value);
-  if (value.kind == VALUE_ELEMENT) return value.items->values.items[1];
-  if (py_is_aggregate(value)) return digest(self, value);
+  Value index = value.kind >= VALUE_FOREIGN_DATA && value.kind < VALUE_TYPE
+                    ? PY_ASK(self, member, value, "__index__", false)
+                    : PY_ABSENT;
+  if (index.kind) return index;
+  if (py_is_aggregate(value)) return summarise(self, value);
   if (value.kind == VALUE_NONE) value = py_unknown(self); // code that was not run sets it
-  if (value.kind != VALUE_UNKNOWN) return py_number(self, py_gap(self, "a number is needed here"));
-  Mystery *mystery = value.mystery;
-  py_rely(self, mystery->settled.guess);
-  if (mystery->settled.kind) return mystery->settled;
-  if (!mystery->symbol) mystery->symbol = py_symbol(self, SCALAR_I32, mystery->name).code;
-  value = formula(mystery->symbol);
-  value.looseness = LOOSE_SYMBOL;
+  if (value.kind != VALUE_UNKNOWN) return py_number(self, py_fail(self, "a number is needed here"));
+  UnknownValue *unknown = value.unknown;
+  py_rely(self, unknown->resolved.guess);
+  if (unknown->resolved.kind) return unknown->resolved;
+  if (!unknown->symbol) unknown->symbol = py_symbol(self, SCALAR_I32, unknown->name).code;
+  value = formula(unknown->symbol);
+  value.untyped = UNTYPED_SYMBOL;
   return value;
 }
 
@@ -95,7 +96,7 @@ Scalar py_scalar_of(const Evaluator *self, Value number) {
   return number.code->value >= INT32_MIN && number.code->value <= UINT32_MAX ? self->default_integer : SCALAR_I64;
 }
 
-// The order of Scalar is that of Taichi's promotions.
+// Scalar is in the order of promotion.
 Scalar py_common_scalar(Scalar a, Scalar b) { return a > b ? a : b; }
 
 Value py_cast(Evaluator *self, Scalar type, Value value) {
@@ -146,8 +147,8 @@ Value py_math(Evaluator *self, Op op, Value left, Value right) {
   Scalar type = operand_type(self, op, left, right);
   bool compares = op >= OP_EQUAL && op <= OP_LESS_EQUAL, is_float = scalar_is_float(type);
   bool is_integral = op == OP_FLOOR_DIVIDE || op == OP_MODULO || (op >= OP_AND && op <= OP_SHIFT_RIGHT);
-  // What is true of integers need not be of loose data: a float may lie between 0 and 1.
-  if ((is_float && is_integral) || (compares && (left.looseness == LOOSE_DATA || right.looseness == LOOSE_DATA)))
+  // What is true of integers need not be of untyped data: a float may lie between 0 and 1.
+  if ((is_float && is_integral) || (compares && (left.untyped == UNTYPED_DATA || right.untyped == UNTYPED_DATA)))
     return py_apply(self, op_name(op), compares ? SCALAR_BOOL : type, left, right);
   Value operands[] = {py_cast(self, type, left), py_cast(self, type, right)};
   if (is_neutral(op, operands[1])) return operands[0];
@@ -169,7 +170,7 @@ Value py_power(Evaluator *self, Value base, Value exponent) {
   }
   if (base.is_python && exponent.is_python) return py_float(self, pow(as_double(base), as_double(exponent)));
   Scalar type = operand_type(self, OP_MULTIPLY, base, exponent);
-  if (py_is_integer(base, &two) && two == 2 && !scalar_is_float(type) && !exponent.looseness)
+  if (py_is_integer(base, &two) && two == 2 && !scalar_is_float(type) && !exponent.untyped)
     return py_math(self, OP_SHIFT_LEFT, py_cast(self, type, py_integer(self, 1)), exponent);
   return py_apply(self, "pow", type, base, exponent);
 }
@@ -185,7 +186,7 @@ Value py_not(Evaluator *self, Value value) {
   return truth >= 0 ? py_boolean(self, !truth) : py_unary(self, OP_NOT, SCALAR_BOOL, py_cast(self, SCALAR_BOOL, value));
 }
 
-static Value operate(Evaluator *self, Op op, Scalar type, const Value *operands, uint32_t count, const char *name) {
+Value py_operate(Evaluator *self, Op op, Scalar type, const Value *operands, uint32_t count, const char *name) {
   const Code *codes[3];
   for (uint32_t i = 0; i < count; i++) codes[i] = operands[i].code;
   Code *code = step_operate(self->arena, op, type, count, codes);
@@ -201,28 +202,22 @@ Value py_select(Evaluator *self, Value condition, Value if_true, Value if_false)
   Value operands[] = {py_cast(self, SCALAR_BOOL, condition), PY_ABSENT, PY_ABSENT};
   operands[1] = py_cast(self, type, if_true);
   operands[2] = py_cast(self, type, if_false);
-  return operate(self, OP_SELECT, type, operands, 3, NULL);
+  return py_operate(self, OP_SELECT, type, operands, 3, NULL);
 }
 
 Value py_apply(Evaluator *self, const char *name, Scalar type, Value first, Value second) {
   Value operands[] = {py_number(self, first), PY_ABSENT};
   if (second.kind) operands[1] = py_number(self, second);
-  return operate(self, OP_APPLY, type, operands, second.kind ? 2 : 1, name);
+  return py_operate(self, OP_APPLY, type, operands, second.kind ? 2 : 1, name);
 }
 
-Value py_loose_part(Evaluator *self, Value whole, const char *name) {
+Value py_untyped_part(Evaluator *self, Value whole, const char *name) {
   whole = py_number(self, whole);
-  if (!whole.weight || whole.looseness != LOOSE_SYMBOL)
+  if (!whole.formula_size || whole.untyped != UNTYPED_SYMBOL)
     return py_apply(self, arena_printf(self->arena, "component %s", name), whole.code->type, whole, PY_ABSENT);
   uint64_t key = hash_bytes(map_key(whole.code), name, strlen(name));
-  const Code *part = map_get(&self->loose_parts, key);
-  if (!part) part = py_symbol(self, whole.code->type, py_unknown(self).mystery->name).code;
-  map_put(self->arena, &self->loose_parts, key, part);
-  return (Value){.kind = VALUE_NUMBER, .looseness = LOOSE_SYMBOL, .weight = 1, .code = part};
-}
-
-Value py_stand_in(Evaluator *self, Value actual, Value stand_in) {
-  Value operands[] = {py_cast(self, SCALAR_I64, actual), PY_ABSENT};
-  operands[1] = py_cast(self, SCALAR_I64, stand_in);
-  return operate(self, OP_STAND_IN, SCALAR_I64, operands, 2, NULL);
+  const Code *part = map_get(&self->untyped_parts, key);
+  if (!part) part = py_symbol(self, whole.code->type, py_unknown(self).unknown->name).code;
+  map_put(self->arena, &self->untyped_parts, key, part);
+  return (Value){.kind = VALUE_NUMBER, .untyped = UNTYPED_SYMBOL, .formula_size = 1, .code = part};
 }

@@ -1,8 +1,7 @@
 // Names and their values, and what becomes of them in code that may or may not run.
-#include "analysis/lower/taichi/evaluator.h"
+#include "analysis/lower/python/library.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static const char builtins[] = "abs all any bool classmethod dict enumerate float getattr hasattr int isinstance len "
                                "list max min pow print property range reversed round setattr staticmethod sum super "
@@ -40,9 +39,7 @@ Value py_look_up(Evaluator *self, const char *text) {
   }
   Value value = py_module_member(self, (Value){.kind = VALUE_MODULE, .module = names}, text);
   if (value.kind) return value;
-  if (is_one_of(text, builtins)) return py_library_member(self, "", text);
-  // It may come with all the names of a module that was not found.
-  if (strcmp(text, "ti") == 0) return py_library_member(self, "", "taichi");
+  if (is_one_of(text, builtins) || is_one_of(text, self->library->implied)) return py_library_member(self, "", text);
   return py_name(self, names, text)->value = py_unknown_named(self, text);
 }
 
@@ -56,7 +53,7 @@ Value py_merge(Evaluator *self, const char *name, Value first, Value second) {
   bool is_object = kept.kind >= VALUE_ARRAY;
   if (is_object && (first.kind == VALUE_NONE || second.kind == VALUE_NONE)) return kept;
   Value either = name ? py_unknown_named(self, name) : py_unknown(self);
-  name = either.mystery->name;
+  name = either.unknown->name;
   if (!is_object && (first.kind == VALUE_UNKNOWN || second.kind == VALUE_UNKNOWN)) return either;
   // Only a size is worth a guess, and a number that a loop changes is none.
   if (py_is_constant(kept) && (self->repeating || kept.code->type == SCALAR_BOOL || scalar_is_float(kept.code->type)))

@@ -1,11 +1,9 @@
 // Python's own functions, and the little of its standard library that decides sizes.
-#include "analysis/lower/taichi/library/library.h"
-
-#include <string.h>
+#include "analysis/lower/python/library.h"
 
 static Value length(Evaluator *self, Call *call) {
   Value value = py_argument(call, 0, NULL);
-  if (value.kind == VALUE_UNKNOWN) return py_unknown_member(self, value.mystery, ".length");
+  if (value.kind == VALUE_UNKNOWN) return py_unknown_member(self, value.unknown, ".length");
   if (!py_is_sequence(value) && value.kind != VALUE_DICTIONARY) return py_unknown(self);
   py_rely(self, value.items->guess);
   return py_integer(self, py_rows(value));
@@ -26,7 +24,7 @@ static Value range(Evaluator *self, Call *call) {
   return py_items(self, VALUE_LIST, values);
 }
 
-static Value listed(Evaluator *self, Call *call) {
+Value py_builtin_list(Evaluator *self, Call *call) {
   Value given = py_argument(call, 0, NULL);
   ValueVector values = {0};
   if (given.kind == VALUE_UNKNOWN && !py_is_called(call, "reversed")) return given;
@@ -110,12 +108,12 @@ static Value reflect(Evaluator *self, Call *call) {
 }
 
 // Whether a value is of a class, where that is plain from its kind; otherwise -1.
-static int is_of_class(Value value, Value class) {
+static int is_of_class(const Evaluator *self, Value value, Value class) {
   const char *name = class.kind == VALUE_LIBRARY ? class.text : "";
-  if (value.kind == VALUE_UNKNOWN || value.looseness || value.kind == VALUE_SLOT) return -1;
+  if (value.kind == VALUE_UNKNOWN || value.untyped || value.kind == VALUE_SLOT) return -1;
   if (is_one_of(name, "int float"))
     return value.kind == VALUE_NUMBER && scalar_is_float(value.code->type) == (*name == 'f');
-  if (is_one_of(name, "Matrix Vector")) return value.kind == VALUE_TENSOR;
+  if (is_one_of(name, self->library->tensor_classes)) return value.kind == VALUE_TENSOR;
   if (is_one_of(name, "list tuple")) return value.kind == VALUE_LIST ? 2 : 0;
   if (class.kind == VALUE_CLASS && value.kind == VALUE_INSTANCE)
     return value.instance->bases.items[0].instance == class.instance ? 1 : -1;
@@ -129,7 +127,7 @@ static Value is_instance(Evaluator *self, Call *call) {
   bool is_open = false;
   py_scalars(self, py_argument(call, 1, NULL), &classes);
   VEC_EACH (class, classes) {
-    int answer = is_of_class(py_argument(call, 0, NULL), *class);
+    int answer = is_of_class(self, py_argument(call, 0, NULL), *class);
     sequences += answer == 2;
     is_open |= answer != 0;
     if (answer == 1 || sequences == 2) return py_boolean(self, true);
@@ -149,14 +147,14 @@ static Value super(Evaluator *self, Call *call) {
   return proxy;
 }
 
-// A parser is a mystery whose members are its options' defaults, and it parses to itself.
+// A parser is an unknown whose members are its options' defaults, and it parses to itself.
 static Value add_option(Evaluator *self, Call *call) {
-  Value name = py_argument(call, UINT32_MAX, "dest"), fallback = py_argument(call, UINT32_MAX, "default");
+  Value name = py_keyword(call, "dest"), fallback = py_keyword(call, "default");
   for (uint32_t i = 1; i < call->arguments.count && !name.kind; i++) {
     Value flag = call->arguments.items[i];
     if (flag.kind == VALUE_STRING && (i + 1 == call->arguments.count || strncmp(flag.text, "--", 2) == 0)) name = flag;
   }
-  Value action = py_argument(call, UINT32_MAX, "action");
+  Value action = py_keyword(call, "action");
   if (!fallback.kind && action.kind == VALUE_STRING && is_one_of(action.text, "store_true store_false"))
     fallback = py_boolean(self, strcmp(action.text, "store_false") == 0);
   if (name.kind != VALUE_STRING || !py_is_given(fallback)) return PY_NONE;
@@ -177,11 +175,18 @@ static Value formatted(Evaluator *self, Call *call) {
   return py_unknown(self);
 }
 
+Value py_builtin_nothing(Evaluator *self, Call *call) {
+  (void)self;
+  (void)call;
+  return PY_NONE;
+}
+
 const LibraryEntry py_builtins[] = {
+    {"print", py_builtin_nothing, false},
     {"string.format", formatted, false},
     {"len", length, true},
     {"range", range, false},
-    {"list tuple reversed list.copy Matrix.to_list", listed, false},
+    {"list tuple reversed list.copy", py_builtin_list, false},
     {"zip enumerate", zip, false},
     {"dict", dictionary, false},
     {"list.append list.extend list.insert list.pop list.remove list.clear list.reverse list.sort list.update", grow,

@@ -1,7 +1,5 @@
 // Modules. One is read only when a name from it is used, so a kernel's constants cost just the files that define them.
-#include "analysis/lower/taichi/evaluator.h"
-
-#include <string.h>
+#include "analysis/lower/python/library.h"
 
 enum { MAX_MODULES = 200, MAX_SEARCHED_FOLDERS = 8, MAX_DOTTED_BYTES = 200 };
 
@@ -32,7 +30,7 @@ Value py_run_module(Evaluator *self, const SourceFile *file, bool is_main) {
   Evaluator outer = *self;
   self->frame = &(Frame){.names = module->names, .own_names = module->names};
   self->kernel = NULL;
-  self->guess = self->setting = NULL;
+  self->guess = self->path_guess = NULL;
   self->undecided = self->repeating = 0;
   self->is_exploring &= is_main;
   PHRASE_EACH (statement, module->tree) py_run(self, statement);
@@ -70,10 +68,10 @@ static const SourceFile *find_module(Evaluator *self, const char *dotted, const 
   return files->find_by_suffix(files->context, arena_printf(self->arena, "%s.py", relative), importer->path);
 }
 
-// Taichi's examples are ordinary modules inside its package.
+// A library's examples are ordinary modules inside its package.
 static bool is_library(Evaluator *self, const char *dotted) {
   const char *top = arena_string(self->arena, dotted, strcspn(dotted, "."));
-  return is_one_of(top, "taichi gstaichi quadrants math numpy torch argparse dataclasses") &&
+  return (is_one_of(top, "math argparse dataclasses") || is_one_of(top, self->library->modules)) &&
          !strstr(dotted, ".examples");
 }
 
@@ -87,7 +85,7 @@ static Value library_module(Evaluator *self, const char *dotted) {
   return value;
 }
 
-// A module that is not found is a mystery, whose members may yet be modules: a package needs no file.
+// A module that is not found is an unknown, whose members may yet be modules: a package needs no file.
 static Value open_module(Evaluator *self, const char *dotted, const SourceFile *importer) {
   if (is_library(self, dotted)) return library_module(self, dotted);
   const char *key = arena_printf(self->arena, "%s %s", dotted, importer->path);
@@ -98,8 +96,8 @@ static Value open_module(Evaluator *self, const char *dotted, const SourceFile *
   if (!value.kind) {
     const char *last = strrchr(dotted, '.');
     value = py_unknown_named(self, last ? last + 1 : dotted);
-    value.mystery->module = dotted;
-    value.mystery->importer = importer;
+    value.unknown->module = dotted;
+    value.unknown->importer = importer;
   }
   map_put_string(self->arena, &self->imports, key, strlen(key), arena_copy(self->arena, &value, 1, sizeof value));
   return value;
@@ -110,12 +108,17 @@ static Value submodule(Evaluator *self, const char *package, const SourceFile *i
   return open_module(self, dotted, importer);
 }
 
+static bool is_exported(Evaluator *self, const char *name) {
+  return py_library_function(self, name) || py_library_member(self, "", name).kind != VALUE_LIBRARY ||
+         is_one_of(name, self->library->exports);
+}
+
 static Value wildcard_member(Evaluator *self, const Names *names, const char *name) {
   Value member = PY_ABSENT;
   for (uint32_t i = names->wildcards.count; i-- > 0 && !member.kind && py_enter(self); py_leave(self)) {
     Value module = py_resolve_import(self, names->wildcards.items[i]);
     if (module.kind == VALUE_MODULE) member = py_module_member(self, module, name);
-    if (module.kind == VALUE_LIBRARY && py_library_has(self, name)) member = py_library_member(self, module.text, name);
+    if (module.kind == VALUE_LIBRARY && is_exported(self, name)) member = py_library_member(self, module.text, name);
   }
   return member;
 }
@@ -142,16 +145,16 @@ static void run_setter(Evaluator *self, const Names *names, const char *name) {
 
 Value py_module_member(Evaluator *self, Value module, const char *name) {
   if (module.kind == VALUE_UNKNOWN) {
-    const Mystery *mystery = module.mystery;
-    return mystery->module && !py_find(&mystery->members, name)
-               ? submodule(self, mystery->module, mystery->importer, name)
+    const UnknownValue *unknown = module.unknown;
+    return unknown->module && !py_find(&unknown->members, name)
+               ? submodule(self, unknown->module, unknown->importer, name)
                : PY_ABSENT;
   }
   Names *names = module.module;
   const Name *own = py_find(names, name);
   if (!own || !own->value.kind) run_setter(self, names, name);
   own = py_find(names, name);
-  if (own && own->value.kind && !(own->value.kind == VALUE_IMPORT && own->value.mystery->is_named))
+  if (own && own->value.kind && !(own->value.kind == VALUE_IMPORT && own->value.unknown->is_named))
     return py_resolve_import(self, own->value);
   // Modules may import all of each other.
   ValueVector wildcards = names->wildcards;
@@ -163,23 +166,23 @@ Value py_module_member(Evaluator *self, Value module, const char *name) {
   return member.kind == VALUE_MODULE ? member : PY_ABSENT;
 }
 
-// While an import is being resolved, its mystery counts as named, so that a package can import its own modules.
+// While an import is being resolved, its unknown counts as named, so that a package can import its own modules.
 Value py_resolve_import(Evaluator *self, Value value) {
   if (value.kind != VALUE_IMPORT) return value;
-  Mystery *import = value.mystery;
-  if (import->settled.kind) return import->settled;
+  UnknownValue *import = value.unknown;
+  if (import->resolved.kind) return import->resolved;
   if (import->is_named || !py_enter(self)) return py_unknown(self);
   import->is_named = true;
   Value module = open_module(self, import->module, import->importer);
-  import->settled = import->name ? py_member(self, module, import->name, false) : module;
+  import->resolved = import->name ? py_member(self, module, import->name, false) : module;
   import->is_named = false;
   py_leave(self);
-  return import->settled;
+  return import->resolved;
 }
 
 static Value import_of(Evaluator *self, const char *module, const char *member) {
-  Mystery import = {.name = member, .module = module, .importer = self->here.file};
-  return (Value){.kind = VALUE_IMPORT, .mystery = arena_copy(self->arena, &import, 1, sizeof import)};
+  UnknownValue import = {.name = member, .module = module, .importer = self->here.file};
+  return (Value){.kind = VALUE_IMPORT, .unknown = arena_copy(self->arena, &import, 1, sizeof import)};
 }
 
 void py_import(Evaluator *self, const Phrase *statement) {
@@ -199,4 +202,11 @@ void py_import(Evaluator *self, const Phrase *statement) {
     py_bind(self, py_name(self, names, alias ? alias->text : imported),
             package ? import_of(self, package, imported) : import_of(self, imported, NULL));
   }
+}
+
+StringList py_files_mentioning(Evaluator *self, const char *name) {
+  const FileProvider *files = self->options->files;
+  StringList paths = {0};
+  if (files && files->find_mentions) files->find_mentions(files->context, name, self->arena, &paths);
+  return paths;
 }

@@ -1,17 +1,11 @@
 // Literals, displays and comprehensions, and the dispatch to every other expression.
-#include "analysis/lower/taichi/evaluator.h"
+#include "analysis/lower/python/library.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_COMPREHENSION_TRIPS = 256 };
 
-// A template parameter that is an element of a field keeps the place of its subscript.
-static Value name(Evaluator *self, const Phrase *phrase) {
-  Value value = py_look_up(self, phrase->text);
-  const Slot *first = py_first_slot(value);
-  return first && !first->memory->array ? py_at_here(self, value) : value;
-}
+static Value name(Evaluator *self, const Phrase *phrase) { return py_look_up(self, phrase->text); }
 
 static Value number(Evaluator *self, const Phrase *phrase) {
   char *digits = arena_strdup(self->arena, phrase->text), *end = digits;
@@ -19,7 +13,7 @@ static Value number(Evaluator *self, const Phrase *phrase) {
     if (*at != '_') *end++ = (char)(*at | 0x20);
   }
   *end = '\0';
-  if (strchr(digits, 'j')) return py_gap(self, "a complex number is not understood");
+  if (strchr(digits, 'j')) return py_fail(self, "a complex number is not understood");
   if (phrase_is(phrase, "float")) return py_float(self, strtod(digits, NULL));
   int base = !*digits ? 10 : digits[1] == 'x' ? 16 : digits[1] == 'o' ? 8 : digits[1] == 'b' ? 2 : 10;
   return py_integer(self, (int64_t)strtoull(digits + (base == 10 ? 0 : 2), NULL, base));
@@ -60,7 +54,7 @@ static Value list(Evaluator *self, const Phrase *phrase) {
     else
       is_open = true;
   }
-  return is_open ? py_gap(self, "the length of the list is not known") : py_items(self, VALUE_LIST, values);
+  return is_open ? py_fail(self, "the length of the list is not known") : py_items(self, VALUE_LIST, values);
 }
 
 static Value dictionary(Evaluator *self, const Phrase *phrase) {
@@ -68,7 +62,7 @@ static Value dictionary(Evaluator *self, const Phrase *phrase) {
   PHRASE_EACH (pair, phrase) {
     Value key = phrase_is(pair, "pair") ? py_value(self, phrase_field(pair, "key")) : PY_ABSENT;
     if (key.kind <= VALUE_UNKNOWN || made.items->keys.count == MAX_ITEMS)
-      return py_gap(self, "the keys of the dictionary are not known");
+      return py_fail(self, "the keys of the dictionary are not known");
     VEC_PUSH(self->arena, made.items->keys, key);
     VEC_PUSH(self->arena, made.items->values, py_value(self, phrase_field(pair, "value")));
   }
@@ -94,7 +88,7 @@ static bool run_clauses(Evaluator *self, const Phrase *clause, const Phrase *bod
     // In a kernel it nearly always makes a vector of the problem's dimensions.
     Value *end =
         self->kernel && over.kind == VALUE_RANGE && over.items->values.count == 2 ? &over.items->values.items[1] : NULL;
-    if (end && end->kind == VALUE_UNKNOWN) *end = py_integer(self, py_settle(self, *end, USUAL_DIMENSIONS));
+    if (end && end->kind == VALUE_UNKNOWN) *end = py_integer(self, py_static_size(self, *end, USUAL_DIMENSIONS));
     is_static = py_enumerate(self, over, MAX_COMPREHENSION_TRIPS, &values);
   }
   for (uint32_t i = 0; is_static && i < values.count; i++) {
@@ -112,7 +106,7 @@ static Value comprehension(Evaluator *self, const Phrase *phrase) {
   self->frame->names = py_names(self, outer);
   bool is_static = run_clauses(self, phrase_next(body), body, made.items);
   self->frame->names = outer;
-  return is_static ? made : py_gap(self, "the range of the comprehension is not known");
+  return is_static ? made : py_fail(self, "the range of the comprehension is not known");
 }
 
 static Value slice(Evaluator *self, const Phrase *phrase) {
@@ -184,7 +178,7 @@ static Value dispatch(Evaluator *self, const Phrase *phrase) {
     if (phrase_is(phrase, expressions[i].kind)) return expressions[i].evaluate(self, phrase);
   }
   if (phrase->broken) self->here = phrase_error(phrase);
-  return py_gap(self, phrase->broken ? "the syntax is broken here" : "this kind of expression is not understood");
+  return py_fail(self, phrase->broken ? "the syntax is broken here" : "this kind of expression is not understood");
 }
 
 // A value carries the guess that any of its operands rested on. An object does not: its members carry their own.
@@ -195,15 +189,20 @@ Value py_evaluate(Evaluator *self, const Phrase *phrase) {
   self->here = phrase->span;
   self->guess = NULL;
   Value value = dispatch(self, phrase);
-  if (value.kind == VALUE_UNKNOWN && value.mystery->settled.kind) value = value.mystery->settled;
+  if (value.kind == VALUE_UNKNOWN && value.unknown->resolved.kind) value = value.unknown->resolved;
+  if (self->kernel) value = self->library->code.evaluated(self, phrase, value);
   py_rely(self, value.guess);
-  if (value.kind >= VALUE_NONE && value.kind <= VALUE_LEVEL && !self->kernel) value.guess = self->guess;
+  if (value.kind >= VALUE_NONE && value.kind < VALUE_FUNCTION && !self->kernel) value.guess = self->guess;
   self->guess = outer_guess;
   py_rely(self, value.guess);
-  if (self->kernel && probe_hits(self->options->probe, PROBE_VALUE, phrase->span)) py_emit_probed(self, value);
   self->here = outer;
   py_leave(self);
   return value;
+}
+
+Value py_load(Evaluator *self, Value value) {
+  if (!py_first_slot(value)) return value;
+  return self->kernel ? self->library->code.load(self, value) : py_unknown(self);
 }
 
 Value py_value(Evaluator *self, const Phrase *phrase) { return py_load(self, py_evaluate(self, phrase)); }
@@ -218,7 +217,7 @@ Value py_evaluate_object(Evaluator *self, const Phrase *phrase) {
 
 Value py_evaluate_outside(Evaluator *self, Names *names, const Phrase *phrase) {
   Frame *frame = self->frame;
-  Compilation *kernel = self->kernel;
+  KernelBuilder *kernel = self->kernel;
   self->frame = &(Frame){.names = names, .own_names = names, .depth = frame->depth + 1};
   self->kernel = NULL;
   Value value = py_evaluate(self, phrase);
@@ -233,7 +232,7 @@ void py_resume(Evaluator *self, const Evaluator *outer) {
   self->here = outer->here;
   self->depth = outer->depth;
   self->guess = outer->guess;
-  self->setting = outer->setting;
+  self->path_guess = outer->path_guess;
   self->undecided = outer->undecided;
   self->repeating = outer->repeating;
   self->is_exploring = outer->is_exploring;
@@ -245,10 +244,4 @@ void py_call_outside(Evaluator *self, Value callee) {
   self->undecided = 0;
   py_call(self, callee, &(Call){.is_open = true});
   py_resume(self, &outer);
-}
-
-bool py_is_static(const Phrase *phrase) {
-  while (phrase_is(phrase, "parenthesized_expression")) phrase = phrase_first(phrase);
-  const Phrase *callee = phrase_is(phrase, "call") ? phrase_field(phrase, "function") : NULL;
-  return phrase_says(phrase_is(callee, "attribute") ? phrase_field(callee, "attribute") : callee, "static");
 }

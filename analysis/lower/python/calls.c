@@ -1,7 +1,5 @@
-// Calls of the user's functions and classes. A function is evaluated anew at each call, as Taichi inlines it.
-#include "analysis/lower/taichi/evaluator.h"
-
-#include <string.h>
+// Calls of the user's functions and classes. A function is evaluated anew at each call.
+#include "analysis/lower/python/library.h"
 
 enum { MAX_CALL_DEPTH = 32, MAX_RECURSION = 8 };
 
@@ -64,10 +62,7 @@ PassedVector py_match_arguments(Evaluator *self, const Closure *closure, const C
     } else if (!(passed.value = py_argument(&call, position++, passed.name)).kind) {
       passed.value = missing_argument(self, closure, parameter, passed.name, call.is_open);
     }
-    if (annotation && closure->role) {
-      passed.annotation = py_evaluate_outside(self, closure->names, annotation);
-      passed.type = py_as_type(self, passed.annotation);
-    }
+    if (annotation && closure->role) passed.annotation = py_evaluate_outside(self, closure->names, annotation);
     VEC_PUSH(self->arena, matched, passed);
   }
   return matched;
@@ -82,7 +77,7 @@ Frame py_frame(Evaluator *self, const Closure *closure, Span call) {
                  .depth = self->frame->depth + 1,
                  .call = call};
   if (self->kernel) {
-    frame.is_taichi = closure->role != ROLE_PLAIN;
+    frame.is_device = closure->role != ROLE_PLAIN;
     frame.nesting = self->kernel->nesting;
   }
   return frame;
@@ -91,21 +86,21 @@ Frame py_frame(Evaluator *self, const Closure *closure, Span call) {
 Flow py_return(Evaluator *self, Value value) {
   Frame *frame = self->frame;
   bool is_static = !self->kernel || self->kernel->nesting == frame->nesting;
-  if (!value.guess) value.guess = self->setting;
+  if (!value.guess) value.guess = self->path_guess;
   if (is_static && !frame->result_variable.kind) {
     frame->result = value;
     return FLOW_RETURN;
   }
-  Type *type = py_type_of(self, value);
+  Type *type = self->library->code.type_of(self, value, value);
   if (!type && py_is_given(value)) frame->early_result = py_merge(self, NULL, frame->early_result, value);
   if (type && !frame->result_variable.kind) {
     Mark mark = py_open_arm(self);
-    frame->result_variable = py_declare_unset(self, NULL, type);
+    frame->result_variable = self->library->code.declare(self, NULL, type);
     frame->result_declaration = py_close_arm(self, mark);
   }
-  if (type) py_store(self, frame->result_variable, value);
-  if (!is_static && frame->closure == self->kernel->kernel)
-    py_gap(self, "the kernel returns under a run-time condition");
+  if (type) self->library->code.store(self, frame->result_variable, value);
+  if (!is_static && frame->closure == self->kernel->function)
+    py_fail(self, "the kernel returns under a run-time condition");
   else if (!is_static)
     py_emit(self, code_leaf(self->arena, CODE_RETURN, SCALAR_VOID));
   return is_static ? FLOW_RETURN : FLOW_NEXT;
@@ -120,30 +115,21 @@ static Value run_function(Evaluator *self, Frame *frame) {
   else
     py_run(self, body);
   self->frame = frame->caller;
-  if (self->kernel && frame->closure != self->kernel->kernel) py_close_call(self, frame);
+  if (self->kernel && frame->closure != self->kernel->function) py_close_call(self, frame);
   if (frame->result_variable.kind) return py_load(self, frame->result_variable);
   Value result = py_merge(self, NULL, frame->early_result, frame->result);
   return result.kind ? result : PY_NONE;
 }
 
-// Taichi's functions get a copy of each argument, unless it is a template.
-static Value receive(Evaluator *self, const Frame *frame, const Passed *passed, bool is_self) {
-  if (!frame->is_taichi) return passed->value;
-  if (is_self || (passed->type && passed->type->kind >= TYPE_ARRAY)) return passed->value;
-  Value value = py_load(self, passed->value);
-  return py_declare(self, passed->name, passed->type ? py_convert(self, passed->type, value) : value);
-}
-
 // The callee may change the variables that it gets.
 static Value give_up(Evaluator *self, const Call *call, const char *reason) {
   if (!self->kernel) return py_unknown(self);
-  Value result = py_gap(self, "%s", reason);
+  Value result = py_fail(self, "%s", reason);
   VEC_EACH (argument, call->arguments) {
     ValueVector scalars = {0};
     py_scalars(self, *argument, &scalars);
     VEC_EACH (scalar, scalars) {
-      if (scalar->kind == VALUE_SLOT && !scalar->slot->memory->array && !py_is_shared_by_threads(self, scalar->slot))
-        py_store(self, *scalar, result);
+      if (scalar->kind == VALUE_SLOT) self->library->code.clobber(self, *scalar, result);
     }
   }
   return result;
@@ -163,8 +149,9 @@ static Value call_function(Evaluator *self, const Closure *closure, const Call *
   self->frame = &frame;
   frame.is_starting = true;
   VEC_EACH (passed, arguments) {
+    bool is_self = passed == arguments.items && closure->self.kind;
     py_name(self, frame.names, passed->name)->value =
-        receive(self, &frame, passed, passed == arguments.items && closure->self.kind);
+        frame.is_device && !is_self ? self->library->code.receive(self, passed) : passed->value;
   }
   frame.is_starting = false;
   if (!self->kernel) return run_function(self, &frame);
@@ -173,8 +160,8 @@ static Value call_function(Evaluator *self, const Closure *closure, const Call *
   Value result = run_function(self, &frame);
   self->kernel->nesting -= closure->role == ROLE_SERIAL_DEVICE;
   const Phrase *annotation = closure->role ? phrase_field(closure->definition, "return_type") : NULL;
-  Type *type = annotation ? py_as_type(self, py_evaluate_outside(self, closure->names, annotation)) : NULL;
-  return type ? py_convert(self, type, result) : result;
+  return annotation ? self->library->code.convert(self, py_evaluate_outside(self, closure->names, annotation), result)
+                    : result;
 }
 
 static void fill_record(Evaluator *self, Value object, const Instance *class, const Call *call) {
@@ -209,22 +196,15 @@ static Value instantiate(Evaluator *self, Value class, Call *call) {
 }
 
 static Value dispatch(Evaluator *self, Value callee, Call *call) {
+  Value result = PY_ASK(self, call, callee, call);
+  if (result.kind) return result;
   switch (callee.kind) {
   case VALUE_LIBRARY: return py_call_library(self, callee, call);
-  case VALUE_TYPE: return py_construct(self, callee.type, call);
   case VALUE_CLASS: return instantiate(self, callee, call);
   case VALUE_INSTANCE: return py_call(self, py_member(self, callee, "__call__", true), call);
-  case VALUE_TENSOR: return py_subscript(self, callee, call->arguments); // as in older releases
-  case VALUE_ARRAY: // likewise a component, and `snode` as a method
-    return call->arguments.count ? py_call(self, py_member(self, callee, "get_scalar_field", true), call) : callee;
-  case VALUE_LEVEL: return callee;
-  case VALUE_FUNCTION:
-    if (callee.closure->role != ROLE_KERNEL) return call_function(self, callee.closure, call);
-    if (self->kernel) return py_gap(self, "it calls another kernel");
-    py_call_kernel(self, callee.closure, call);
-    return py_unknown(self);
+  case VALUE_FUNCTION: return call_function(self, callee.closure, call);
   case VALUE_UNKNOWN:
-    return give_up(self, call, arena_printf(self->arena, "the definition of `%s` was not found", callee.mystery->name));
+    return give_up(self, call, arena_printf(self->arena, "the definition of `%s` was not found", callee.unknown->name));
   default: return give_up(self, call, "what is called is not known");
   }
 }
@@ -245,24 +225,24 @@ static void add_keywords(Evaluator *self, Value packed, Call *call) {
   }
 }
 
-// A shape of unknown length, as in `ti.ndrange(*shape)`, gets as many dimensions as other such guesses.
+// A shape of unknown length, as in `f(*shape)`, gets as many dimensions as other such guesses.
 static void add_unpacked(Evaluator *self, Value packed, Call *call) {
-  Compilation *kernel = self->kernel;
+  KernelBuilder *kernel = self->kernel;
   if (!kernel || packed.kind != VALUE_UNKNOWN) {
     py_unpack(self, packed, &call->arguments, &call->is_open);
     return;
   }
   kernel->used_guessed_dimensions = true;
-  py_rely(self, py_guess(self, true, "%s has %d elements", packed.mystery->name, kernel->guessed_dimensions));
+  py_rely(self, py_guess(self, true, "%s has %d elements", packed.unknown->name, kernel->guessed_dimensions));
   for (int i = 0; i < kernel->guessed_dimensions; i++)
-    VEC_PUSH(self->arena, call->arguments, py_unknown_element(self, packed.mystery, i));
+    VEC_PUSH(self->arena, call->arguments, py_unknown_element(self, packed.unknown, i));
 }
 
 Value py_evaluate_call(Evaluator *self, const Phrase *phrase) {
   Value callee = py_evaluate(self, phrase_field(phrase, "function"));
   const Phrase *arguments = phrase_field(phrase, "arguments");
   Call call = {.span = phrase->span};
-  if (py_is_hint(callee)) return PY_NONE;
+  if (callee.kind == VALUE_LIBRARY && is_one_of(callee.text, self->library->hints)) return PY_NONE;
   if (phrase_is(arguments, "generator_expression")) {
     VEC_PUSH(self->arena, call.arguments, py_evaluate(self, arguments));
     return py_call(self, callee, &call);

@@ -1,7 +1,5 @@
 // Python's operators, on lists and objects as well as on numbers and tensors.
-#include "analysis/lower/taichi/evaluator.h"
-
-#include <string.h>
+#include "analysis/lower/python/library.h"
 
 static const struct {
   const char *spelling, *method;
@@ -25,7 +23,7 @@ static Value concatenate(Evaluator *self, Value first, Value second, int64_t rep
   bool is_open = repeats > MAX_ITEMS;
   for (int64_t i = 0; i < repeats && !is_open; i++) py_unpack(self, first, &values, &is_open);
   if (second.kind) py_unpack(self, second, &values, &is_open);
-  return is_open ? py_gap(self, "the list is too long") : py_items(self, VALUE_LIST, values);
+  return is_open ? py_fail(self, "the list is too long") : py_items(self, VALUE_LIST, values);
 }
 
 // Absent if it is arithmetic after all.
@@ -36,7 +34,7 @@ static Value list_operator(Evaluator *self, Op op, Value left, Value right) {
   // `(n,) * dim` is how a shape is written for any number of dimensions.
   bool may_be_shape = other.kind == VALUE_UNKNOWN && list.items->values.count == 1;
   if (op == OP_MULTIPLY && (py_is_constant(other) || may_be_shape))
-    return concatenate(self, list, PY_ABSENT, py_settle(self, other, USUAL_DIMENSIONS));
+    return concatenate(self, list, PY_ABSENT, py_static_size(self, other, USUAL_DIMENSIONS));
   return self->kernel || other.kind == VALUE_TENSOR ? PY_ABSENT : py_unknown(self);
 }
 
@@ -58,7 +56,7 @@ Value py_operator(Evaluator *self, const char *spelling, Value left, Value right
     Value list = list_operator(self, operators[i].op, left, right);
     return list.kind ? list : py_elementwise(self, operators[i].op, left, right);
   }
-  return py_gap(self, "`%s` is not understood", spelling);
+  return py_fail(self, "`%s` is not understood", spelling);
 }
 
 static Value negation(Evaluator *self, const void *context, const Value *operands) {
@@ -146,18 +144,18 @@ Value py_evaluate_comparison(Evaluator *self, const Phrase *phrase) {
 
 static Value join_arms(Evaluator *self, Value condition, const Code *codes[2], const Value values[2]) {
   bool are_formulas = codes[0]->operand_count + codes[1]->operand_count == 2;
-  Type *type = are_formulas ? NULL : py_common_type(self, py_type_of(self, values[0]), py_type_of(self, values[1]));
+  Type *type = are_formulas ? NULL : self->library->code.type_of(self, values[0], values[1]);
   if (!type) {
     if (!are_formulas) py_emit_if(self, condition, codes[0], codes[1]);
     return py_select_each(self, condition, values[0], values[1]);
   }
   Mark declaration = py_open_arm(self);
-  Value result = py_declare_unset(self, NULL, type);
+  Value result = self->library->code.declare(self, NULL, type);
   py_emit(self, py_close_arm(self, declaration));
   for (int i = 0; i < 2; i++) {
     Mark mark = py_open_arm(self);
     py_emit(self, codes[i]);
-    py_store(self, result, values[i]);
+    self->library->code.store(self, result, values[i]);
     codes[i] = py_close_arm(self, mark);
   }
   py_emit_if(self, condition, codes[0], codes[1]);

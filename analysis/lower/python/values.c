@@ -1,10 +1,7 @@
 // Making, comparing and taking apart values, and the limits on that work.
-#include "analysis/lower/taichi/evaluator.h"
-
-#include "grammar/base/text.h"
+#include "analysis/lower/python/library.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 // The last steps are kept for straight-line code, so that a long computation does not hide the definitions after it.
 enum { MAX_DEPTH = 400, RESERVED_STEPS = 50000, LONGEST_NAME = 60 };
@@ -13,8 +10,8 @@ bool py_enter(Evaluator *self) {
   const atomic_bool *cancelled = self->options->cancelled;
   if (cancelled && *cancelled) self->steps_left = 0;
   if (self->depth >= MAX_DEPTH || self->steps_left <= 0) {
-    if (self->kernel && (self->steps_left > 0 || !self->kernel->gaps))
-      py_gap(self, self->steps_left > 0 ? "it is nested too deeply" : "it is too large once unrolled");
+    if (self->kernel && (self->steps_left > 0 || !self->kernel->failures))
+      py_fail(self, self->steps_left > 0 ? "it is nested too deeply" : "it is too large once unrolled");
     return false;
   }
   self->steps_left--;
@@ -24,48 +21,43 @@ bool py_enter(Evaluator *self) {
 
 bool py_has_steps(const Evaluator *self) { return self->steps_left > (self->kernel ? 0 : RESERVED_STEPS); }
 
-Value py_gap(Evaluator *self, const char *format, ...) {
+Value py_fail(Evaluator *self, const char *format, ...) {
   if (!self->kernel) return py_unknown(self);
-  Text reason = {.arena = self->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&reason, format, arguments);
-  va_end(arguments);
   Code *opaque = code_leaf(self->arena, CODE_OPAQUE, SCALAR_I32);
   opaque->span = self->here;
-  opaque->text = text_string(&reason);
-  self->kernel->gaps++;
+  opaque->text = FORMATTED(self->arena, format);
+  self->kernel->failures++;
   self->kernel->has_effects = true;
   Value value = py_computed(self, opaque);
-  value.looseness = LOOSE_DATA;
+  value.untyped = UNTYPED_DATA;
   return value;
 }
 
 Value py_unknown(Evaluator *self) {
   Span span = self->here;
   Value value = py_unknown_named(self, span.end - span.begin <= LONGEST_NAME ? span_text(self->arena, span) : "value");
-  value.mystery->is_named = false;
+  value.unknown->is_named = false;
   return value;
 }
 
 Value py_unknown_named(Evaluator *self, const char *name) {
-  Mystery mystery = {.name = name, .is_named = true};
-  return (Value){.kind = VALUE_UNKNOWN, .mystery = arena_copy(self->arena, &mystery, 1, sizeof mystery)};
+  UnknownValue unknown = {.name = name, .is_named = true};
+  return (Value){.kind = VALUE_UNKNOWN, .unknown = arena_copy(self->arena, &unknown, 1, sizeof unknown)};
 }
 
-Value py_unknown_member(Evaluator *self, Mystery *mystery, const char *suffix) {
-  Name *member = py_name(self, &mystery->members, suffix + (*suffix == '.'));
+Value py_unknown_member(Evaluator *self, UnknownValue *unknown, const char *suffix) {
+  Name *member = py_name(self, &unknown->members, suffix + (*suffix == '.'));
   if (member->value.kind) return member->value;
-  const char *whole = strlen(mystery->name) > LONGEST_NAME ? "value" : mystery->name;
+  const char *whole = strlen(unknown->name) > LONGEST_NAME ? "value" : unknown->name;
   member->value = py_unknown_named(self, arena_printf(self->arena, "%s%s", whole, suffix));
-  member->value.mystery->parent = mystery;
+  member->value.unknown->parent = unknown;
   return member->value;
 }
 
-Value py_unknown_element(Evaluator *self, Mystery *mystery, int64_t index) {
-  Value element = py_unknown_member(self, mystery, arena_printf(self->arena, "[%" PRId64 "]", index));
-  if (element.kind == VALUE_UNKNOWN && element.mystery->parent == mystery && !element.mystery->indices.count)
-    VEC_PUSH(self->arena, element.mystery->indices, py_integer(self, index));
+Value py_unknown_element(Evaluator *self, UnknownValue *unknown, int64_t index) {
+  Value element = py_unknown_member(self, unknown, arena_printf(self->arena, "[%" PRId64 "]", index));
+  if (element.kind == VALUE_UNKNOWN && element.unknown->parent == unknown && !element.unknown->indices.count)
+    VEC_PUSH(self->arena, element.unknown->indices, py_integer(self, index));
   return element;
 }
 
@@ -145,8 +137,6 @@ bool py_same(Evaluator *self, Value a, Value b) {
   if (py_is_constant(a) && py_is_constant(b)) return a.code->value == b.code->value;
   if (a.kind == VALUE_STRING || a.kind == VALUE_LIBRARY) return strcmp(a.text, b.text) == 0;
   if (a.items == b.items) return true;
-  if (a.kind == VALUE_TYPE && a.type->kind == TYPE_SCALAR && b.type->kind == TYPE_SCALAR)
-    return a.type->scalar == b.type->scalar && a.type->stored == b.type->stored;
   return py_is_sequence(a) && same_items(self, a.items->values, b.items->values);
 }
 
@@ -162,12 +152,7 @@ int py_truth(Value value) {
 }
 
 const Guess *py_guess(Evaluator *self, bool is_firm, const char *format, ...) {
-  Text text = {.arena = self->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&text, format, arguments);
-  va_end(arguments);
-  return arena_copy(self->arena, &(Guess){text_string(&text), is_firm}, 1, sizeof(Guess));
+  return arena_copy(self->arena, &(Guess){FORMATTED(self->arena, format), is_firm}, 1, sizeof(Guess));
 }
 
 void py_rely(Evaluator *self, const Guess *guess) {
@@ -181,15 +166,15 @@ void py_rely(Evaluator *self, const Guess *guess) {
   notes->is_conditional = true;
 }
 
-int64_t py_settle(Evaluator *self, Value value, int64_t usual) {
+int64_t py_static_size(Evaluator *self, Value value, int64_t usual) {
   int64_t known = 0;
-  if (value.kind == VALUE_UNKNOWN && value.mystery->settled.kind) value = value.mystery->settled;
+  if (value.kind == VALUE_UNKNOWN && value.unknown->resolved.kind) value = value.unknown->resolved;
   py_rely(self, value.guess);
   if (py_is_integer(value, &known)) return known;
   Value settled = py_integer(self, usual);
-  const char *name = value.kind == VALUE_UNKNOWN ? value.mystery->name : "a size that must be static";
+  const char *name = value.kind == VALUE_UNKNOWN ? value.unknown->name : "a size that must be static";
   settled.guess = py_guess(self, true, "%s is %" PRId64 " (the source does not say)", name, usual);
-  if (value.kind == VALUE_UNKNOWN) value.mystery->settled = settled;
+  if (value.kind == VALUE_UNKNOWN) value.unknown->resolved = settled;
   py_rely(self, settled.guess);
   return usual;
 }

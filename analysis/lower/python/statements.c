@@ -1,7 +1,5 @@
 // Statements other than loops, assignments and definitions.
-#include "analysis/lower/taichi/evaluator.h"
-
-#include <string.h>
+#include "analysis/lower/python/library.h"
 
 static Flow run_block(Evaluator *self, const Phrase *block) {
   PHRASE_EACH (statement, block) {
@@ -11,10 +9,10 @@ static Flow run_block(Evaluator *self, const Phrase *block) {
   return FLOW_NEXT;
 }
 
-// In a block of its own, if this is Taichi's code.
+// In a block of its own, in a device function.
 static Flow run_scoped(Evaluator *self, const Phrase *block) {
   Names *outer = self->frame->names;
-  if (self->frame->is_taichi) self->frame->names = py_names(self, outer);
+  if (self->frame->is_device) self->frame->names = py_names(self, outer);
   Flow flow = py_run(self, block);
   self->frame->names = outer;
   return flow;
@@ -31,24 +29,23 @@ static const Phrase *arm_of(const Phrase *branch, bool first) {
   return phrase_is(branch, "if_statement") ? phrase_field(branch, "alternative") : phrase_next(branch);
 }
 
-static Flow run_arm(Evaluator *self, const void *branch, bool first) { return py_run(self, arm_of(branch, first)); }
+Flow py_run_arm(Evaluator *self, const void *branch, bool first) { return py_run(self, arm_of(branch, first)); }
 
 static Flow run_python_branch(Evaluator *self, const Phrase *branch, Value condition) {
   int truth = py_truth(condition);
-  if (truth < 0) return py_run_undecided(self, run_arm, branch);
+  if (truth < 0) return py_run_undecided(self, py_run_arm, branch);
   const Phrase *skipped = arm_of(branch, !truth);
   if (skipped && skipped->span.file == self->root && !self->kernel && !map_get(&self->visited, map_key(skipped)))
     VEC_PUSH(self->arena, self->unvisited, (Unvisited){.block = skipped, .frame = *self->frame});
-  const Guess *outer = self->setting;
-  if (condition.guess && (!outer || condition.guess->is_firm > outer->is_firm)) self->setting = condition.guess;
+  const Guess *outer = self->path_guess;
+  if (condition.guess && (!outer || condition.guess->is_firm > outer->is_firm)) self->path_guess = condition.guess;
   if (arm_of(branch, truth)) map_put(self->arena, &self->visited, map_key(arm_of(branch, truth)), branch);
-  Flow flow = run_arm(self, branch, truth);
-  self->setting = outer;
+  Flow flow = py_run_arm(self, branch, truth);
+  self->path_guess = outer;
   return flow;
 }
 
-// A static branch has no block of its own.
-static Flow run_kernel_branch(Evaluator *self, const Phrase *branch, Value condition, bool is_static) {
+Flow py_emit_branch(Evaluator *self, const Phrase *branch, Value condition, bool is_static) {
   const Code *arms[2] = {0};
   int truth = py_truth(condition);
   if (truth < 0) condition = py_cast(self, SCALAR_BOOL, condition);
@@ -63,29 +60,12 @@ static Flow run_kernel_branch(Evaluator *self, const Phrase *branch, Value condi
   return flows[0] == flows[1] ? flows[0] : FLOW_NEXT;
 }
 
-bool py_holds_loop(const Phrase *phrase) {
-  PHRASE_EACH (part, phrase) {
-    bool is_call = phrase_is(part, "call") && phrase_is(phrase, "expression_statement");
-    if (is_call || phrase_is(part, "for_statement") || py_holds_loop(part)) return true;
-  }
-  return false;
-}
-
-// The loops of either arm are parallel, so neither can go under a condition.
-static Flow run_both_arms(Evaluator *self, const Phrase *branch) {
-  py_rely(self, py_guess(self, true, "either arm of the static branch on line %u may be compiled",
-                         span_start(branch->span).line));
-  Flow first = run_arm(self, branch, true);
-  return run_arm(self, branch, false) == first ? first : FLOW_NEXT;
-}
-
 static Flow run_branch(Evaluator *self, const Phrase *branch) {
   const Phrase *test = phrase_field(branch, "condition");
   Value condition = py_value(self, test);
-  bool is_static = !self->frame->is_taichi || py_is_static(test);
+  bool is_static = !self->frame->is_device || self->library->code.is_static(test);
   if (!self->kernel || (is_static && py_truth(condition) >= 0)) return run_python_branch(self, branch, condition);
-  if (is_static && !self->kernel->nesting && py_holds_loop(branch)) return run_both_arms(self, branch);
-  return run_kernel_branch(self, branch, condition, is_static);
+  return self->library->code.branch(self, branch, condition, is_static);
 }
 
 static Flow run_else(Evaluator *self, const Phrase *clause) { return py_run(self, phrase_child(clause, "block")); }
@@ -107,7 +87,7 @@ static Flow run_raise(Evaluator *self, const Phrase *statement) {
 static Flow run_assert(Evaluator *self, const Phrase *statement) {
   const Phrase *test = phrase_first(statement);
   Value condition = py_value(self, test);
-  if (self->frame->is_taichi && test) py_emit_assumption(self, condition, test->span);
+  if (self->frame->is_device && test) py_emit_assumption(self, condition, test->span);
   return FLOW_NEXT;
 }
 
@@ -159,7 +139,7 @@ static Flow run_nothing(Evaluator *self, const Phrase *statement) {
 // Definitions and assignments may survive inside what does not parse.
 static Flow run_broken(Evaluator *self, const Phrase *error) {
   if (!self->kernel) return run_block(self, error);
-  py_gap(self, "the syntax is broken here");
+  py_fail(self, "the syntax is broken here");
   return FLOW_NEXT;
 }
 
@@ -207,12 +187,12 @@ Flow py_run(Evaluator *self, const Phrase *statement) {
   Span outer = self->here;
   const Guess *guess = self->guess;
   self->here = phrase_error(statement);
-  if (self->kernel && has_broken_head(statement)) py_gap(self, "the syntax is broken here");
+  if (self->kernel && has_broken_head(statement)) py_fail(self, "the syntax is broken here");
   self->here = statement->span;
   size_t i = 0;
   while (i < COUNT_OF(statements) && !phrase_is(statement, statements[i].kind)) i++;
   Flow flow = i < COUNT_OF(statements) ? statements[i].run(self, statement) : FLOW_NEXT;
-  if (i == COUNT_OF(statements) && self->kernel) py_gap(self, "this kind of statement is not understood");
+  if (i == COUNT_OF(statements) && self->kernel) py_fail(self, "this kind of statement is not understood");
   self->here = outer;
   self->guess = guess;
   py_leave(self);
