@@ -1,6 +1,15 @@
 #include "analysis/lower/build/notation.h"
 
-#include "grammar/base/arena.h"
+#include <ctype.h>
+#include <stdlib.h>
+
+const void *row_named(const void *table, size_t count, size_t size, const char *name) {
+  for (const char *row = table; count--; row += size) {
+    const char *own = *(const char *const *)row;
+    if (*own == *name && strcmp(own, name) == 0) return row;
+  }
+  return NULL;
+}
 
 const Operator *operator_of(const char *sign) {
   static const Operator operators[] = {
@@ -16,6 +25,38 @@ const Operator *operator_of(const char *sign) {
     return !*rest || *rest == '=' ? row : NULL;
   }
   return NULL;
+}
+
+char *plain_spelling(Arena *arena, const char *text) {
+  char *plain = arena_alloc(arena, strlen(text) + 1, 1);
+  for (char *end = plain; *text; text++) {
+    if (*text != '_') *end++ = (char)tolower((unsigned char)*text);
+  }
+  return plain;
+}
+
+const AtomicName *atomic_of(Arena *arena, const char *name) {
+  static const AtomicName atomics[] = {
+      {"load", ATOMIC_LOAD, 1},
+      {"store", ATOMIC_EXCHANGE, 2},
+      {"swap", ATOMIC_EXCHANGE, 2},
+      {"exchange", ATOMIC_EXCHANGE, 2},
+      {"add", ATOMIC_ADD, 2},
+      {"sub", ATOMIC_SUBTRACT, 2},
+      {"min", ATOMIC_MIN, 2},
+      {"max", ATOMIC_MAX, 2},
+      {"and", ATOMIC_AND, 2},
+      {"or", ATOMIC_OR, 2},
+      {"xor", ATOMIC_XOR, 2},
+      {"compareandswap", ATOMIC_COMPARE_EXCHANGE, 3},
+      {"compareexchangeweak", ATOMIC_COMPARE_EXCHANGE, 3},
+  };
+  return ROW_NAMED(atomics, plain_spelling(arena, name));
+}
+
+int64_t integer_of(const char *digits, char **suffix) {
+  int base = digits[0] != '0' ? 10 : digits[1] == 'x' ? 16 : digits[1] == 'o' ? 8 : digits[1] == 'b' ? 2 : 10;
+  return (int64_t)strtoull(digits + (base == 10 ? 0 : 2), suffix, base);
 }
 
 uint32_t swizzle_of(const char *name, const char *alphabets, uint32_t width, uint32_t positions[4]) {

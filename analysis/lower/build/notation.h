@@ -1,6 +1,17 @@
-// notation.h: what the languages write alike: operators, swizzles and the alignment of members.
+// notation.h: what the languages write alike: operators, atomics, numbers, swizzles and the alignment of members.
 #pragma once
 #include "analysis/ir/op.h"
+#include "grammar/base/text.h"
+
+// The row of a table whose first member, a string, is `name`; NULL if there is none.
+#define ROW_NAMED(table, name)                                                                                         \
+  ((const __typeof__(*(table)) *)row_named((table), COUNT_OF(table), sizeof *(table), (name)))
+const void *row_named(const void *table, size_t count, size_t size, const char *name);
+
+typedef struct {
+  const char *name;
+  Op op;
+} NamedOp;
 
 // `a > b` is `b < a`, and `a != b` is `!(a == b)`.
 typedef struct {
@@ -11,6 +22,20 @@ typedef struct {
 
 // One of C's binary operators other than && and ||, or its compound assignment; otherwise NULL.
 const Operator *operator_of(const char *sign);
+
+typedef struct {
+  const char *name;
+  AtomicOp operation;
+  uint32_t arguments; // with the place
+} AtomicName;
+
+// For "add", "Add" or "compare_exchange_weak": the end of a function's name. NULL if it is no atomic.
+const AtomicName *atomic_of(Arena *arena, const char *name);
+
+// In lower case and without underscores: 0xFF_FF is "0xffff".
+char *plain_spelling(Arena *arena, const char *text);
+// Reads a plainly spelt integer of Python or Rust in the base that its prefix gives. `suffix` may be NULL.
+int64_t integer_of(const char *digits, char **suffix);
 
 // The components that a name such as `xy` or `bgra` picks, as a count; 0 if it is no such name, or one lies past
 // `width`. All letters come from one of the `alphabets`, which have four each: "xyzw" "rgba".

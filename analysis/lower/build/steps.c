@@ -32,6 +32,19 @@ void steps_offer(Arena *arena, CodeList *steps, const Probe *probe, Span span, c
     VEC_PUSH(arena, *steps, step_at(span, CODE_NEW(arena, CODE_SEQUENCE, value->type, value)));
 }
 
+CodeList steps_open(CodeList *steps) {
+  CodeList outer = *steps;
+  *steps = (CodeList){0};
+  return outer;
+}
+
+const Code *steps_close(Arena *arena, CodeList *steps, CodeList outer) {
+  VEC_PUSH(arena, *steps, step_nothing(arena));
+  const Code *code = code_sequence(arena, *steps);
+  *steps = outer;
+  return code;
+}
+
 Code *step_float(Arena *arena, Scalar type, double value) {
   return NODE(arena, .kind = CODE_CONSTANT, .type = type, .value = scalar_from_double(type, value));
 }

@@ -5,6 +5,7 @@
 #pragma once
 #include "analysis/ir/code.h"
 #include "analysis/ir/probe.h"
+#include "analysis/lower/build/notation.h"
 
 // Appends what computes `code`, unless it is a leaf, and returns what names the result.
 const Code *steps_hold(Arena *arena, CodeList *steps, const Code *code);
@@ -16,6 +17,10 @@ const Code *steps_temporary(Arena *arena, CodeList *steps, const char *name, int
 void steps_name(Arena *arena, CodeList *steps, const char *name, const Code *value);
 // Gives a value the place of its expression, if the probe asks about that.
 void steps_offer(Arena *arena, CodeList *steps, const Probe *probe, Span span, const Code *value);
+
+// Steps are gathered apart between these two. The first returns those so far, and the second puts them back.
+CodeList steps_open(CodeList *steps);
+const Code *steps_close(Arena *arena, CodeList *steps, CodeList outer);
 
 static inline Code *step_at(Span span, Code *code) {
   code->span = span;

@@ -4,16 +4,11 @@
 enum { MOST_CALLS = 48, MOST_HOST_CALLS = 12, LONGEST_HOST_HELPER = 2500 };
 
 static void add_call(Expander *expander, const Phrase *callee, const Code *body, const Phrase *call) {
-  Function *function = ARENA_NEW(expander->arena, Function);
-  *function = (Function){.name = rust_name(callee),
-                         .span = crate_span(expander->crate, callee->span),
-                         .is_library = callee->span.file->built_in,
-                         .body = body};
-  Code *pointer = code_leaf(expander->arena, CODE_FUNCTION, SCALAR_POINTER),
-       *code = CODE_NEW(expander->arena, CODE_CALL, SCALAR_VOID, pointer);
-  pointer->function = function;
-  code->span = crate_span(expander->crate, call->span);
-  cube_add(expander, code);
+  Function function = {.name = rust_name(callee),
+                       .span = crate_span(expander->crate, callee->span),
+                       .is_library = callee->span.file->built_in,
+                       .body = body};
+  cube_add(expander, step_inlined_call(expander->arena, crate_span(expander->crate, call->span), function));
 }
 
 static const Value *argument_at(Expander *expander, ValueList arguments, uint32_t index) {
@@ -151,20 +146,20 @@ static const Value *call_member(Expander *expander, const Type *type, const Call
 // Conversions and borrows that leave the value as it is.
 static const Value *pass_through(Expander *expander, const Call *call) {
   const Value *receiver = call->arguments.items[0];
-  if (NAME_IN(call->name, "clone", "into", "runtime", "comptime", "to_owned", "to_vec", "copied", "cloned", "try_into",
-              "storage_type", "elem_type") &&
+  if (is_one_of(call->name,
+                "clone into runtime comptime to_owned to_vec copied cloned try_into storage_type elem_type") &&
       call->arguments.count == 1)
     return cube_get(expander, receiver);
-  if (NAME_IN(call->name, "as_ref", "as_mut", "borrow", "borrow_mut", "deref", "deref_mut", "iter", "iter_mut",
-              "into_iter", "iter_cloned", "as_slice", "as_mut_slice")) {
+  if (is_one_of(call->name, "as_ref as_mut borrow borrow_mut deref deref_mut iter iter_mut into_iter iter_cloned "
+                            "as_slice as_mut_slice")) {
     if (receiver->kind == VALUE_CELL && receiver->cell->content->kind == VALUE_REFERENCE)
       return receiver->cell->content;
     return receiver->kind == VALUE_REFERENCE ? receiver : cube_reference(expander, receiver);
   }
   // Only the success of a `Result` is followed, and is the value itself.
   if (cube_open(receiver)->kind == VALUE_UNKNOWN || cube_open(receiver)->kind == VALUE_CHOICE) return NULL;
-  if (NAME_IN(call->name, "is_ok", "is_err")) return cube_integer(expander, &cube_bool, name_is(call->name, "is_ok"));
-  return NAME_IN(call->name, "unwrap", "expect", "map_err") ? cube_get(expander, receiver) : NULL;
+  if (is_one_of(call->name, "is_ok is_err")) return cube_integer(expander, &cube_bool, name_is(call->name, "is_ok"));
+  return is_one_of(call->name, "unwrap expect map_err") ? cube_get(expander, receiver) : NULL;
 }
 
 // A method of a comptime value gives another, which is the same whenever its arguments are.
@@ -183,7 +178,7 @@ static const Value *unknown_method(Expander *expander, const Call *call) {
     if (holds_memory(*argument, 2) || !cube_is_comptime(expander, *argument)) return NULL;
   }
   result = cube_derived(expander, receiver, arena_printf(expander->arena, ".%s", call->name), &rest);
-  if (expander->hosts && !NAME_IN(call->name, "len", "size", "num_elements"))
+  if (expander->hosts && !is_one_of(call->name, "len size num_elements"))
     cube_forget(expander, call->arguments.items[0]);
   return result;
 }
@@ -202,7 +197,7 @@ const Value *cube_method(Expander *expander, const Call *call) {
   if (!result) result = pass_through(expander, call);
   if (!result && receiver->kind == VALUE_UNKNOWN) return unknown_method(expander, call);
   if (!result) result = call_member(expander, receiver->type, call);
-  if (!result && receiver->kind == VALUE_RECORD && NAME_IN(call->name, "eq", "ne") && call->arguments.count == 2)
+  if (!result && receiver->kind == VALUE_RECORD && is_one_of(call->name, "eq ne") && call->arguments.count == 2)
     result = cube_binary(expander, *call->name == 'e' ? "==" : "!=", receiver, call->arguments.items[1]);
   return result;
 }

@@ -1,42 +1,35 @@
 // Blocks, branches and jumps.
 #include "analysis/lower/cubecl/expander.h"
 
-static const Code *take_steps(Expander *expander) {
-  cube_add(expander, step_nothing(expander->arena));
-  const Code *code = code_sequence(expander->arena, expander->steps);
-  expander->steps = (CodeList){0};
-  return code;
-}
-
 static void push_condition(Expander *expander, const Code *code) {
   Condition condition = {code, expander->condition};
   expander->condition = arena_copy(expander->arena, &condition, 1, sizeof condition);
 }
 
-// Makes the cells, and the result, what they are after either the departure or the way that the expander came.
-static const Value *join_departure(Expander *expander, Mark mark, const Departure *departure, const Value *value) {
+// Makes the cells, and the result, what they are after either the exit or the way that the expander came.
+static const Value *join_exit(Expander *expander, Mark mark, const Exit *taken, const Value *value) {
   WriteList ours = cube_writes_since(expander, mark);
   cube_undo(expander, mark);
-  bool is_alone = expander->is_gone || !departure->condition;
+  bool is_alone = expander->is_gone || !taken->condition;
   expander->is_gone = false;
   expander->visits++;
   WriteList merged = {0};
-  VEC_EACH (write, departure->writes) {
+  VEC_EACH (write, taken->writes) {
     const Value *other = write->cell->content;
     VEC_EACH (our, ours) other = our->cell == write->cell ? our->content : other;
     expander->work += ours.count / 8;
     write->cell->visited = expander->visits;
     VEC_PUSH(expander->arena, merged,
              (Write){write->cell,
-                     is_alone ? write->content : cube_merge(expander, departure->condition, write->content, other)});
+                     is_alone ? write->content : cube_merge(expander, taken->condition, write->content, other)});
   }
   VEC_EACH (our, ours) {
     if (!is_alone && our->cell->visited != expander->visits)
       VEC_PUSH(expander->arena, merged,
-               (Write){our->cell, cube_merge(expander, departure->condition, our->cell->content, our->content)});
+               (Write){our->cell, cube_merge(expander, taken->condition, our->cell->content, our->content)});
   }
   VEC_EACH (write, merged) cube_write(expander, write->cell, write->content);
-  return is_alone ? departure->value : cube_merge(expander, departure->condition, departure->value, value);
+  return is_alone ? taken->value : cube_merge(expander, taken->condition, taken->value, value);
 }
 
 Fork cube_fork(Expander *expander, const Code *condition) {
@@ -47,14 +40,13 @@ Fork cube_fork(Expander *expander, const Code *condition) {
     expander->is_gone |= !condition->value;
     return fork;
   }
-  fork.outer_steps = expander->steps;
-  expander->steps = (CodeList){0};
+  fork.outer_steps = steps_open(&expander->steps);
   push_condition(expander, condition);
   return fork;
 }
 
 void cube_otherwise(Expander *expander, Fork *fork, const Value *value) {
-  fork->first = (Departure){.condition = fork->condition, .value = value};
+  fork->first = (Exit){.condition = fork->condition, .value = value};
   fork->first_is_gone = expander->is_gone;
   expander->is_gone = fork->was_gone;
   expander->locals = fork->locals;
@@ -64,7 +56,7 @@ void cube_otherwise(Expander *expander, Fork *fork, const Value *value) {
   }
   fork->first.writes = cube_writes_since(expander, fork->mark);
   cube_undo(expander, fork->mark);
-  fork->then = take_steps(expander);
+  fork->then = steps_close(expander->arena, &expander->steps, (CodeList){0});
   expander->condition = expander->condition->outer;
   push_condition(expander, cube_not(expander, fork->condition));
 }
@@ -74,11 +66,10 @@ const Value *cube_join(Expander *expander, Fork *fork, const Value *value) {
     if (fork->condition->value) expander->is_gone = fork->first_is_gone;
     return fork->condition->value ? fork->first.value : value;
   }
-  const Code *otherwise = take_steps(expander);
-  expander->steps = fork->outer_steps;
+  const Code *otherwise = steps_close(expander->arena, &expander->steps, fork->outer_steps);
   expander->condition = expander->condition->outer;
-  cube_add(expander, CODE_NEW(expander->arena, CODE_IF, SCALAR_VOID, fork->condition, fork->then, otherwise));
-  return fork->first_is_gone ? value : join_departure(expander, fork->mark, &fork->first, value);
+  cube_add(expander, step_if(expander->arena, fork->condition, fork->then, otherwise));
+  return fork->first_is_gone ? value : join_exit(expander, fork->mark, &fork->first, value);
 }
 
 void cube_enter(Expander *expander, Region *region, RegionKind kind, const Phrase *loop) {
@@ -86,11 +77,10 @@ void cube_enter(Expander *expander, Region *region, RegionKind kind, const Phras
                      .label = rust_name(phrase_first(phrase_child(loop, "label"))),
                      .outer = expander->region,
                      .block = step_region(expander->arena),
-                     .outer_steps = expander->steps,
+                     .outer_steps = steps_open(&expander->steps),
                      .condition = expander->condition,
                      .mark = cube_mark(expander)};
   expander->region = region;
-  expander->steps = (CodeList){0};
 }
 
 // A jump that an inner region took first rules this one out; the region's own are told apart by their order.
@@ -99,38 +89,36 @@ static const Code *condition_since(Expander *expander, const Region *target) {
   for (const Condition *condition = expander->condition; condition != target->condition; condition = condition->outer)
     all = cube_both(expander, condition->code, all);
   for (const Region *inner = expander->region; inner != target; inner = inner->outer) {
-    VEC_EACH (earlier, inner->departures) {
+    VEC_EACH (earlier, inner->exits) {
       if (earlier->condition) all = cube_both(expander, cube_not(expander, earlier->condition), all);
     }
-    if (inner->kind != REGION_ROLLED_LOOP) continue;
+    if (inner->kind != REGION_RUN_TIME_LOOP) continue;
     cube_fail(expander, expander->here, "this jump leaves more than its own loop");
     return cube_code(expander, cube_unknown(expander, NULL), &cube_bool);
   }
   return all->kind == CODE_CONSTANT ? NULL : all;
 }
 
-void cube_depart(Expander *expander, Region *target, const Value *value) {
+void cube_exit(Expander *expander, Region *target, const Value *value) {
   if (expander->is_gone) return;
-  VEC_PUSH(expander->arena, target->departures,
-           (Departure){condition_since(expander, target), cube_writes_since(expander, target->mark), value});
+  VEC_PUSH(expander->arena, target->exits,
+           (Exit){condition_since(expander, target), cube_writes_since(expander, target->mark), value});
   cube_add(expander, step_leave(expander->arena, target->block));
   expander->is_gone = true;
 }
 
 const Value *cube_leave(Expander *expander, Region *region, const Value *value) {
   bool is_empty = !expander->steps.count;
-  region->block->operands[0] = take_steps(expander);
-  expander->steps = region->outer_steps;
+  const Code *body = steps_close(expander->arena, &expander->steps, region->outer_steps);
   expander->region = region->outer;
-  if (!is_empty) cube_add(expander, region->departures.count ? region->block : region->block->operands[0]);
-  for (uint32_t i = region->departures.count; i-- > 0;)
-    value = join_departure(expander, region->mark, &region->departures.items[i], value);
+  if (!is_empty) cube_add(expander, region->exits.count ? step_close(region->block, body) : body);
+  for (uint32_t i = region->exits.count; i-- > 0;)
+    value = join_exit(expander, region->mark, &region->exits.items[i], value);
   return value;
 }
 
 const Value *cube_end(Expander *expander, CodeKind kind, Span span) {
-  Code *end = code_leaf(expander->arena, kind, SCALAR_VOID);
-  end->span = crate_span(expander->crate, span);
+  const Code *end = step_at(crate_span(expander->crate, span), code_leaf(expander->arena, kind, SCALAR_VOID));
   if (!expander->is_gone) cube_add(expander, end);
   expander->is_gone = true;
   return &cube_nothing;
@@ -150,7 +138,7 @@ const Value *cube_jump(Expander *expander, const Phrase *phrase) {
       break;
   }
   if (!target || (target->kind == REGION_FUNCTION) != returns) return cube_fail_on(expander, phrase, (ValueList){0});
-  cube_depart(expander, target, value);
+  cube_exit(expander, target, value);
   return &cube_nothing;
 }
 
@@ -159,7 +147,7 @@ const Value *cube_block(Expander *expander, const Phrase *phrase) {
   const Value *value = &cube_nothing;
   PHRASE_EACH (statement, phrase) {
     if (expander->is_gone) break;
-    if (strstr(statement->kind, "_item") || NAME_IN(statement->kind, "use_declaration", "macro_definition", "label"))
+    if (strstr(statement->kind, "_item") || is_one_of(statement->kind, "use_declaration macro_definition label"))
       continue;
     bool is_wrapped = phrase_is(statement, "expression_statement");
     value = cube_evaluate(expander, is_wrapped ? phrase_first(statement) : statement);

@@ -3,10 +3,9 @@
 // Bad input: never fails; what is not found, or is ambiguous, is NULL.
 #pragma once
 #include "analysis/lower/build/program.h"
+#include "analysis/lower/build/steps.h"
 #include "grammar/base/map.h"
 #include "grammar/phrase.h"
-
-#include <string.h>
 
 typedef VEC(const Phrase *) PhraseList;
 
@@ -30,7 +29,7 @@ typedef struct {
   char by_type, by_trait, by_callee; // tags
 } Crate;
 
-typedef enum { SORT_VALUE, SORT_TYPE, SORT_MACRO } Sort;
+typedef enum { ITEM_VALUE, ITEM_TYPE, ITEM_MACRO } ItemKind;
 
 static inline uint64_t crate_key(const void *scope, const char *name) {
   return hash_bytes(map_key(scope), name, strlen(name));
@@ -60,9 +59,9 @@ typedef struct {
 
 // lookup.c
 // The item that a name or a path means. `accepts` picks among the workspace's files by their text; it may be NULL.
-const Phrase *crate_find(Crate *crate, const Phrase *path, Sort sort, bool (*accepts)(const SourceFile *file));
+const Phrase *crate_find(Crate *crate, const Phrase *path, ItemKind wanted, bool (*accepts)(const SourceFile *file));
 // The same for a name that is not written at `place`.
-const Phrase *crate_find_name(Crate *crate, const Phrase *place, const char *name, Sort sort);
+const Phrase *crate_find_name(Crate *crate, const Phrase *place, const char *name, ItemKind wanted);
 // Loads the workspace's files that may hold an impl block of this type or trait.
 void crate_load_implementations(Crate *crate, const char *name);
 // Loads the few files that define a function of this name.

@@ -8,7 +8,6 @@
 // In a kernel, what is not understood appends a CODE_OPAQUE and gives VALUE_FAILED, which later steps pass on quietly.
 // On the host and in `comptime!` it can touch no memory of the device, and is just a VALUE_UNKNOWN.
 #pragma once
-#include "analysis/lower/build/steps.h"
 #include "analysis/lower/cubecl/crate.h"
 
 // The size of a vector that no launch gives.
@@ -23,9 +22,9 @@ typedef enum { TYPE_UNKNOWN, TYPE_SCALAR, TYPE_VECTOR, TYPE_COUNT, TYPE_NAMED } 
 
 // References are left out. A tuple is named "()", all memory is an "Array", and every list a "Sequence".
 struct Type {
-  TypeKind kind;
-  Scalar scalar; // SCALAR_VOID for a narrow float, which is not tracked
   const char *name;
+  TypeKind kind;
+  Scalar scalar;      // SCALAR_VOID for a narrow float, which is not tracked
   const Phrase *item; // the struct, enum or trait
   TypeList arguments; // of a vector: its scalar and its count
   int64_t size;       // of a scalar in bytes; a count's value
@@ -53,14 +52,14 @@ typedef struct {
   const Code *checked_length; // that a checked launch keeps indices below, if it is known
   bool clamps;                // such an index goes to the last element, and is not dropped
   ValueList shape, strides;   // of a tensor, if the launch gives them
-  uint64_t lesson;            // under which its element type is learned, if the declaration leaves it out
+  uint64_t inference_key;     // under which its element type is learned, if the declaration leaves it out
 } Buffer;
 
 // A loop that is being lowered once for all of its trips.
 typedef struct {
   uint32_t depth;
   bool wants_unrolling; // something that must be a constant depends on its counter
-} Rolled;
+} RunTimeLoop;
 
 typedef struct Local {
   const char *name;
@@ -97,7 +96,7 @@ struct Value {
   const Value *target;
   Cell *cell; // also the one that a literal was read from
   Buffer *buffer;
-  Rolled *loop; // the innermost that changes this number
+  RunTimeLoop *loop; // the innermost that changes this number
   const Phrase *phrase;
   const Local *locals; // that a closure sees
   Span span;           // of the expression that names a place
@@ -120,14 +119,14 @@ typedef struct {
   const Code *condition; // since the region began; NULL if it is certain
   WriteList writes;
   const Value *value;
-} Departure;
+} Exit;
 
 // A point that the cells can be taken back to.
 typedef struct {
   uint32_t writes, cells;
 } Mark;
 
-typedef enum { REGION_FUNCTION, REGION_LOOP, REGION_ROLLED_LOOP, REGION_TRIP } RegionKind;
+typedef enum { REGION_FUNCTION, REGION_LOOP, REGION_RUN_TIME_LOOP, REGION_TRIP } RegionKind;
 
 // What `return`, `break` or `continue` leaves.
 typedef struct Region {
@@ -138,7 +137,7 @@ typedef struct Region {
   CodeList outer_steps;
   const Condition *condition;
   Mark mark;
-  VEC(Departure) departures;
+  VEC(Exit) exits;
 } Region;
 
 typedef struct {
@@ -146,7 +145,7 @@ typedef struct {
   CodeList outer_steps;
   const Local *locals;
   Mark mark;
-  Departure first; // what the first arm did
+  Exit first; // what the first arm did
   bool was_gone, first_is_gone;
 } Fork;
 
@@ -167,7 +166,7 @@ typedef struct {
   const Condition *condition;
   Region *region;
   WriteList trail;        // what each write to a cell replaced
-  Map lessons;            // what is kept from pass to pass: element types, ranks and constants
+  Map inferred;           // what is kept from pass to pass: element types, ranks and constants
   uint32_t wanted_length; // that a sequence which proved too short or too long should have had
   uint32_t usual_lanes;   // of the kernel's first argument, and so of a vector whose size nothing gives
   Span here;              // the expression at hand, for a failure that has no better place
@@ -188,16 +187,11 @@ typedef struct {
   const Phrase *phrase;
 } Call;
 
-#define NAME_IN(name, ...) name_in((name), COUNT_OF(((const char *[]){__VA_ARGS__})), (const char *[]){__VA_ARGS__})
 #define VALUES(expander, ...)                                                                                          \
   ((ValueList){arena_copy((expander)->arena, (const Value *[]){__VA_ARGS__},                                           \
                           COUNT_OF(((const Value *[]){__VA_ARGS__})), sizeof(Value *)),                                \
                COUNT_OF(((const Value *[]){__VA_ARGS__})), COUNT_OF(((const Value *[]){__VA_ARGS__}))})
 
-static inline bool name_in(const char *name, size_t count, const char *const *names) {
-  while (count && strcmp(name, names[count - 1]) != 0) count--;
-  return count > 0;
-}
 static inline bool name_is(const char *name, const char *other) { return name && strcmp(name, other) == 0; }
 static inline bool name_is_capital(const char *name) { return *name >= 'A' && *name <= 'Z'; }
 static inline void cube_add(Expander *expander, const Code *step) { VEC_PUSH(expander->arena, expander->steps, step); }
@@ -303,7 +297,7 @@ Fork cube_fork(Expander *expander, const Code *condition);
 void cube_otherwise(Expander *expander, Fork *fork, const Value *value);
 const Value *cube_join(Expander *expander, Fork *fork, const Value *value);
 void cube_enter(Expander *expander, Region *region, RegionKind kind, const Phrase *loop);
-void cube_depart(Expander *expander, Region *target, const Value *value);
+void cube_exit(Expander *expander, Region *target, const Value *value);
 const Value *cube_leave(Expander *expander, Region *region, const Value *value);
 // Ends the thread with a CODE_EXIT or a CODE_TRAP.
 const Value *cube_end(Expander *expander, CodeKind kind, Span span);
@@ -344,7 +338,7 @@ const Code *cube_both(Expander *expander, const Code *left, const Code *right);
 const Code *cube_not(Expander *expander, const Code *condition);
 
 // paths.c
-const Value *cube_path(Expander *expander, const Phrase *phrase, Sort sort);
+const Value *cube_path(Expander *expander, const Phrase *phrase, ItemKind wanted);
 ValueList cube_type_arguments(Expander *expander, const Phrase *arguments);
 // A member of an impl block or a trait, with the generics that it sees.
 typedef struct {

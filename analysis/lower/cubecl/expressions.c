@@ -16,19 +16,15 @@ bool cube_descend(Expander *expander) {
 }
 
 static const Value *number_literal(Expander *expander, const Phrase *phrase) {
-  char digits[80] = "", *suffix = NULL;
-  for (size_t from = 0, to = 0; phrase->text[from] && to + 1 < sizeof digits; from++) {
-    if (phrase->text[from] != '_') digits[to++] = phrase->text[from];
-  }
-  int base = digits[0] != '0' ? 10 : digits[1] == 'x' ? 16 : digits[1] == 'o' ? 8 : digits[1] == 'b' ? 2 : 10;
+  char *digits = plain_spelling(expander->arena, phrase->text), *suffix = NULL;
   if (phrase_is(phrase, "integer_literal")) {
-    uint64_t number = strtoull(digits + (base == 10 ? 0 : 2), &suffix, base);
+    int64_t number = integer_of(digits, &suffix);
     return cube_integer(expander, cube_scalar_named(suffix) ? cube_scalar_named(suffix) : &cube_integer_literal,
-                        (int64_t)number);
+                        number);
   }
   double number = strtod(digits, &suffix);
   const Type *type = cube_scalar_named(suffix) ? cube_scalar_named(suffix) : &cube_float_literal;
-  return cube_number(expander, type, code_integer(expander->arena, SCALAR_F64, scalar_from_double(SCALAR_F64, number)));
+  return cube_number(expander, type, step_float(expander->arena, SCALAR_F64, number));
 }
 
 static const Value *boolean_literal(Expander *expander, const Phrase *phrase) {
@@ -39,7 +35,7 @@ static const Value *text_literal(Expander *expander, const Phrase *phrase) {
   return cube_unknown(expander, span_text(expander->arena, phrase->span));
 }
 
-static const Value *path(Expander *expander, const Phrase *phrase) { return cube_path(expander, phrase, SORT_VALUE); }
+static const Value *path(Expander *expander, const Phrase *phrase) { return cube_path(expander, phrase, ITEM_VALUE); }
 
 static const Value *inner(Expander *expander, const Phrase *phrase) {
   return cube_evaluate(expander, phrase_first(phrase));
@@ -67,7 +63,7 @@ static const Value *extend_range(Expander *expander, const char *spelling, const
 
 static const Value *binary(Expander *expander, const Phrase *phrase) {
   const char *spelling = rust_name(phrase_field(phrase, "operator"));
-  if (NAME_IN(spelling, "&&", "||")) return short_circuit(expander, phrase, *spelling == '|');
+  if (is_one_of(spelling, "&& ||")) return short_circuit(expander, phrase, *spelling == '|');
   const Value *left = cube_operand(expander, phrase_field(phrase, "left")),
               *right = cube_operand(expander, phrase_field(phrase, "right"));
   expander->here = phrase->span;
@@ -218,7 +214,7 @@ static void type_fields(Expander *expander, Value *record, const Phrase *item) {
 }
 
 static const Value *structure(Expander *expander, const Phrase *phrase) {
-  const Value *named = cube_path(expander, phrase_field(phrase, "name"), SORT_TYPE);
+  const Value *named = cube_path(expander, phrase_field(phrase, "name"), ITEM_TYPE);
   Value record = {.kind = VALUE_RECORD, .type = named->type};
   PHRASE_EACH (part, phrase_field(phrase, "body")) {
     const Phrase *name =
@@ -302,10 +298,8 @@ static const Value *dispatch(Expander *expander, const Phrase *phrase) {
                {"string_literal", text_literal},
                {"raw_string_literal", text_literal},
                {"char_literal", text_literal}};
-  for (size_t i = 0; i < COUNT_OF(forms); i++) {
-    if (*phrase->kind == *forms[i].kind && phrase_is(phrase, forms[i].kind)) return forms[i].evaluate(expander, phrase);
-  }
-  return cube_fail_on(expander, phrase, (ValueList){0});
+  const __typeof__(*forms) *form = ROW_NAMED(forms, phrase->kind);
+  return form ? form->evaluate(expander, phrase) : cube_fail_on(expander, phrase, (ValueList){0});
 }
 
 // A place in memory that other units see answers as an access.

@@ -2,8 +2,6 @@
 // arguments, and through the arguments marked #[define]. The rest are guessed from their bounds.
 #include "analysis/lower/cubecl/expander.h"
 
-#include "grammar/base/text.h"
-
 enum { MOST_GUESS_DEPTH = 3 };
 
 static PhraseList bounds_of(Expander *expander, const Phrase *owner, const Phrase *parameter) {
@@ -39,10 +37,10 @@ static const Type *first_implementer(Expander *expander, const char *trait, int 
 static const Type *guess_number(Expander *expander, PhraseList bounds, int depth) {
   VEC_EACH (bound, bounds) {
     if (name_is(rust_name(*bound), "Int")) return &cube_i32;
-    if (NAME_IN(rust_name(*bound), "Float", "Numeric", "Scalar", "CubePrimitive", "CubeElement")) return &cube_f32;
+    if (is_one_of(rust_name(*bound), "Float Numeric Scalar CubePrimitive CubeElement")) return &cube_f32;
   }
   for (uint32_t i = 0; i < bounds.count && i < MOST_GUESS_DEPTH && depth < MOST_GUESS_DEPTH; i++) {
-    const Phrase *trait = crate_find(expander->crate, bounds.items[i], SORT_TYPE, NULL);
+    const Phrase *trait = crate_find(expander->crate, bounds.items[i], ITEM_TYPE, NULL);
     const Type *type = trait ? guess_number(expander, bounds_of(expander, NULL, trait), depth + 1) : NULL;
     if (type) return type;
   }
@@ -53,8 +51,8 @@ static const Type *guess(Expander *expander, PhraseList bounds, int depth) {
   const Type *number = is_size(bounds) ? cube_count(expander, USUAL_LANES) : guess_number(expander, bounds, 0);
   if (number) return number;
   VEC_EACH (bound, bounds) {
-    if (NAME_IN(rust_name(*bound), "Runtime", "CubeType", "LaunchArg", "Send", "Sync", "Clone", "Copy", "Debug",
-                "Default", "Hash", "Eq", ""))
+    if (is_one_of(rust_name(*bound), "Runtime CubeType LaunchArg Send Sync Clone Copy Debug Default Hash Eq") ||
+        !*rust_name(*bound))
       continue;
     const Type *type = first_implementer(expander, rust_name(*bound), depth);
     if (type->kind != TYPE_UNKNOWN) return type;
@@ -66,7 +64,7 @@ static const Type *guess(Expander *expander, PhraseList bounds, int depth) {
 static bool is_element_of_argument(const Phrase *kernel, const char *name) {
   PHRASE_EACH (parameter, phrase_field(kernel, "parameters")) {
     const Phrase *type = phrase_field(parameter, "type");
-    bool is_buffer = phrase_is(type, "reference_type") && NAME_IN(rust_name(type), "Array", "Tensor", "[]");
+    bool is_buffer = phrase_is(type, "reference_type") && is_one_of(rust_name(type), "Array Tensor []");
     if (is_buffer && rust_mentions(type, name)) return true;
   }
   return false;

@@ -1,8 +1,6 @@
 // Reads a file and files its items, impl blocks, imports, kernels and launches.
 #include "analysis/lower/cubecl/crate.h"
 
-#include <string.h>
-
 enum { MOST_NESTED_MACROS = 8 };
 
 // Where the walk over a file is.
@@ -101,15 +99,6 @@ static void file_implementation(Crate *crate, const Phrase *block) {
   if (phrase_field(block, "trait")) file_under(crate, &crate->by_trait, rust_name(phrase_field(block, "trait")), block);
 }
 
-static bool is_item(const Phrase *phrase) {
-  static const char *const kinds[] = {"function_item", "struct_item", "enum_item",   "trait_item",
-                                      "type_item",     "const_item",  "static_item", "macro_definition"};
-  for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-    if (phrase_is(phrase, kinds[i])) return true;
-  }
-  return false;
-}
-
 static void file_item(const Walk *walk, const Phrase *item) {
   Crate *crate = walk->crate;
   const Phrase *owner = walk->scope->parent;
@@ -126,8 +115,7 @@ static void file_call(const Walk *walk, const Phrase *callee) {
   Crate *crate = walk->crate;
   if (phrase_is(callee, "generic_function")) callee = phrase_field(callee, "function");
   const char *name = rust_name(callee);
-  bool launches =
-      phrase_is(callee, "scoped_identifier") && (!strcmp(name, "launch") || !strcmp(name, "launch_unchecked"));
+  bool launches = phrase_is(callee, "scoped_identifier") && is_one_of(name, "launch launch_unchecked");
   if (launches)
     VEC_PUSH(crate->arena, crate->launches, callee);
   else if (walk->function)
@@ -155,7 +143,9 @@ static void walk_invocation(Walk walk, const Phrase *invocation) {
 }
 
 static void walk_phrase(Walk walk, const Phrase *phrase) {
-  if (is_item(phrase)) file_item(&walk, phrase);
+  if (is_one_of(phrase->kind,
+                "function_item struct_item enum_item trait_item type_item const_item static_item macro_definition"))
+    file_item(&walk, phrase);
   if (phrase_is(phrase, "function_item")) walk.function = phrase;
   if (phrase_is(phrase, "impl_item")) file_implementation(walk.crate, phrase);
   if (phrase_is(phrase, "call_expression")) file_call(&walk, phrase_field(phrase, "function"));

@@ -41,8 +41,7 @@ static void note_bound(Instance *instance, const Value *value, const char *name)
 static const Code *add_parameter(Instance *instance, Field field, const Code *passed) {
   Expander *expander = &instance->expander;
   Parameter parameter = {.name = field.name, .type = field.type, .pointee_size = field.pointee_size};
-  Code *argument = code_leaf(expander->arena, CODE_ARGUMENT, field.type);
-  argument->value = instance->function.parameters.count;
+  const Code *argument = step_argument(expander->arena, field.type, instance->function.parameters.count);
   VEC_PUSH(expander->arena, parameter.fields, field);
   VEC_PUSH(expander->arena, instance->function.parameters, parameter);
   VEC_PUSH(expander->arena, instance->request->passed,
@@ -173,7 +172,7 @@ static const Value *bind_fields(Instance *instance, const Type *type, const Phra
   bool was_comptime = instance->is_comptime,
        is_wrapper = type->item->span.file->built_in && !name_is(given->type->name, type->name);
   PHRASE_EACH (field, body) {
-    if (NAME_IN(field->kind, "attribute_item", "visibility_modifier")) continue;
+    if (is_one_of(field->kind, "attribute_item visibility_modifier")) continue;
     bool is_named = phrase_is(field, "field_declaration"),
          is_whole = is_wrapper && !record.parts.count && (is_named || given->kind != VALUE_RECORD);
     const char *number = arena_printf(expander->arena, "%u", record.parts.count),
@@ -248,7 +247,7 @@ static const Value *bind_known(Instance *instance, const Type *type, const Value
   if (name_is(type->name, "Array") && !instance->is_comptime)
     return bind_buffer(instance, cube_argument_type(type, 0), given, name);
   if (name_is(type->name, "Array")) type = cube_library_type(expander, "Sequence", cube_argument_type(type, 0));
-  if (NAME_IN(type->name, "()", "Sequence")) return bind_parts(instance, type, given, name);
+  if (is_one_of(type->name, "() Sequence")) return bind_parts(instance, type, given, name);
   if (phrase_is(type->item, "enum_item")) return bind_choice(instance, type, given, name);
   if (phrase_is(type->item, "struct_item"))
     return bind_fields(instance, type, phrase_field(type->item, "body"), given, name);
@@ -317,11 +316,9 @@ static void add_assumptions(Expander *expander) {
     const Phrase *statements = phrase_read_statements(&expander->crate->reader, (Span){file, 0, file->size});
     if (!statements || statements->broken || !names_only_known(expander, statements)) continue;
     expander->is_comptime = true;
-    Code *assume =
-        CODE_NEW(expander->arena, CODE_ASSUME, SCALAR_VOID, cube_condition(expander, phrase_first(statements)));
+    cube_add(expander,
+             step_assume(expander->arena, (Span){0}, cube_condition(expander, phrase_first(statements)), *text));
     expander->is_comptime = false;
-    assume->text = *text;
-    cube_add(expander, assume);
   }
 }
 
@@ -329,8 +326,9 @@ static void add_assumptions(Expander *expander) {
 static void drop_observed_guesses(Function *function) {
   uint32_t kept = 0;
   VEC_EACH (guess, function->cost_guesses) {
-    if (!name_in(*guess, function->guesses.count, function->guesses.items))
-      function->cost_guesses.items[kept++] = *guess;
+    bool is_observed = false;
+    VEC_EACH (other, function->guesses) is_observed |= name_is(*guess, *other);
+    if (!is_observed) function->cost_guesses.items[kept++] = *guess;
   }
   function->cost_guesses.count = kept;
 }

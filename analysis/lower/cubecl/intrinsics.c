@@ -3,104 +3,98 @@
 
 enum { MOST_RANK = 8 };
 
-typedef const Value *const *Arguments;
+// A call of one, with its arguments read.
+typedef struct {
+  const Value *const *given;
+  const Type *type; // the first type argument
+  Span span;
+  int variant; // from its row of the table
+} Use;
 
 static int64_t constant_of(const Value *value) {
   int64_t number = 0;
   return cube_constant(value, &number) ? number : -1;
 }
 
-static const Type *type_argument(const Call *call) {
-  return call->types.count ? call->types.items[0]->type : &cube_unknown_type;
-}
-
 static const Code *active_lanes(Expander *expander) {
   return cube_hold(expander, step_operate(expander->arena, OP_ACTIVE_MASK, SCALAR_U64, 0, NULL));
 }
 
-static const Value *position(Expander *expander, const Call *call, Arguments given, int op) {
-  (void)call;
-  const Code *axis = given ? cube_code(expander, given[0], &cube_u32) : NULL;
-  return cube_number(expander, &cube_u32, step_operate(expander->arena, (Op)op, SCALAR_U32, axis != NULL, &axis));
+static const Value *position(Expander *expander, Use use) {
+  const Code *axis = use.given ? cube_code(expander, use.given[0], &cube_u32) : NULL;
+  return cube_number(expander, &cube_u32,
+                     step_operate(expander->arena, (Op)use.variant, SCALAR_U32, axis != NULL, &axis));
 }
 
-static const Value *synchronise(Expander *expander, const Call *call, Arguments given, int scope) {
-  (void)call;
-  cube_add(expander, step_barrier(expander->arena, (Span){0}, (Scope)scope,
-                                  constant_of(given[0]) ? FENCE_SHARED | FENCE_GLOBAL : FENCE_GLOBAL, NULL));
+static const Value *synchronise(Expander *expander, Use use) {
+  cube_add(expander, step_barrier(expander->arena, (Span){0}, (Scope)use.variant,
+                                  constant_of(use.given[0]) ? FENCE_SHARED | FENCE_GLOBAL : FENCE_GLOBAL, NULL));
   return &cube_nothing;
 }
 
 // (value): another of its type, on which the threads of the scope agree.
-static const Value *combined(Expander *expander, const Call *call, Arguments given, int scope) {
-  (void)call;
-  const Type *type = cube_is_number(given[0]->type) ? given[0]->type : &cube_u32;
+static const Value *combined(Expander *expander, Use use) {
+  const Type *type = cube_is_number(use.given[0]->type) ? use.given[0]->type : &cube_u32;
   return cube_number(expander, type,
-                     code_unknown(expander->arena, cube_code_type(type), (Scope)scope,
+                     code_unknown(expander->arena, cube_code_type(type), (Scope)use.variant,
                                   "it is computed from the values of other units"));
 }
 
-static const Value *shuffle(Expander *expander, const Call *call, Arguments given, int op) {
-  (void)call;
+static const Value *shuffle(Expander *expander, Use use) {
   Arena *arena = expander->arena;
-  const Type *type = given[0]->kind == VALUE_NUMBER && !given[0]->type->is_literal ? given[0]->type : &cube_u32;
+  const Type *type =
+      use.given[0]->kind == VALUE_NUMBER && !use.given[0]->type->is_literal ? use.given[0]->type : &cube_u32;
   const Code *width = code_cast(arena, SCALAR_I32, step_operate(arena, OP_WARP_SIZE, SCALAR_U32, 0, NULL));
   return cube_number(expander, type,
-                     STEP_OPERATE(arena, (Op)op, cube_code_type(type), active_lanes(expander),
-                                  cube_code(expander, given[0], type), cube_code(expander, given[1], &cube_i32),
+                     STEP_OPERATE(arena, (Op)use.variant, cube_code_type(type), active_lanes(expander),
+                                  cube_code(expander, use.given[0], type), cube_code(expander, use.given[1], &cube_i32),
                                   width));
 }
 
-static const Value *ballot(Expander *expander, const Call *call, Arguments given, int finds_first) {
-  (void)call;
+static const Value *ballot(Expander *expander, Use use) {
   const Code *votes = STEP_OPERATE(expander->arena, OP_BALLOT, SCALAR_U64, active_lanes(expander),
-                                   cube_code(expander, given[0], &cube_bool));
-  return finds_first ? cube_number(expander, &cube_u32, step_first_lane(expander->arena, votes))
+                                   cube_code(expander, use.given[0], &cube_bool));
+  return use.variant ? cube_number(expander, &cube_u32, step_first_lane(expander->arena, votes))
                      : cube_number(expander, &cube_u64, votes);
 }
 
 // ::<T>(length, alignment)
-static const Value *allocate(Expander *expander, const Call *call, Arguments given, int storage) {
-  const Value *memory = cube_allocate(expander, (Storage)storage, type_argument(call), given[0], call->phrase->span);
-  int64_t alignment = constant_of(given[1]);
+static const Value *allocate(Expander *expander, Use use) {
+  const Value *memory = cube_allocate(expander, (Storage)use.variant, use.type, use.given[0], use.span);
+  int64_t alignment = constant_of(use.given[1]);
   if (memory->buffer && alignment > memory->buffer->variable->alignment && alignment <= 1024 &&
       !(alignment & (alignment - 1)))
     memory->buffer->variable->alignment = (uint32_t)alignment;
   return memory;
 }
 
-static const Value *table(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)unused;
-  return cube_table(expander, given[0], type_argument(call));
-}
+static const Value *table(Expander *expander, Use use) { return cube_table(expander, use.given[0], use.type); }
 
 // ::<T>(lanes): the type of a vector of T.
-static const Value *lined(Expander *expander, const Call *call, Arguments given, int storage) {
+static const Value *lined(Expander *expander, Use use) {
   int64_t lanes = 0;
-  const Type *count = cube_want_constant(expander, given[1], &lanes) ? cube_count(expander, lanes) : &cube_unknown_type;
-  return cube_allocate(expander, (Storage)storage, cube_vector(expander, type_argument(call), count), given[0],
-                       call->phrase->span);
+  const Type *count =
+      cube_want_constant(expander, use.given[1], &lanes) ? cube_count(expander, lanes) : &cube_unknown_type;
+  return cube_allocate(expander, (Storage)use.variant, cube_vector(expander, use.type, count), use.given[0], use.span);
 }
 
-static const Value *length(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)call, (void)unused;
-  if (given[0]->kind == VALUE_MEMORY) return cube_number(expander, &cube_u32, given[0]->length);
-  return cube_integer(expander, &cube_u32, given[0]->kind == VALUE_RECORD ? given[0]->parts.count : 1);
+static const Value *length(Expander *expander, Use use) {
+  if (use.given[0]->kind == VALUE_MEMORY) return cube_number(expander, &cube_u32, use.given[0]->length);
+  return cube_integer(expander, &cube_u32, use.given[0]->kind == VALUE_RECORD ? use.given[0]->parts.count : 1);
 }
 
 // ::<T>(memory, lanes): the same bytes with another element. An unknown scalar or a count of 0 stays as it is.
-static const Value *reinterpret(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)unused;
-  const Type *from = cube_argument_type(given[0]->type, 0),
-             *to = cube_size(cube_scalar_of(type_argument(call))) > 0 ? type_argument(call) : from;
-  int64_t lanes = constant_of(given[1]);
+static const Value *reinterpret(Expander *expander, Use use) {
+  const Type *from = cube_argument_type(use.given[0]->type, 0),
+             *to = cube_size(cube_scalar_of(use.type)) > 0 ? use.type : from;
+  int64_t lanes = constant_of(use.given[1]);
   if (lanes) to = cube_vector(expander, to, cube_count(expander, lanes));
   if (!cube_size(to) || !cube_size(from))
-    return cube_fail(expander, call->phrase->span, "the size of the new element is not known");
-  if (cube_size(to) == cube_size(from) && cube_lanes(to) == cube_lanes(from) && to == from) return given[0];
+    return cube_fail(expander, use.span, "the size of the new element is not known");
+  if (cube_size(to) == cube_size(from) && cube_lanes(to) == cube_lanes(from) && to == from) return use.given[0];
   cube_note_guesses(expander, from, true);
   cube_note_guesses(expander, to, true);
-  Value memory = *given[0];
+  Value memory = *use.given[0];
   memory.type = cube_library_type(expander, "Array", to);
   memory.buffer = arena_copy(expander->arena, &(Buffer){.name = memory.buffer->name}, 1, sizeof(Buffer));
   const Value *size = cube_binary(expander, "*", cube_number(expander, &cube_u32, memory.length),
@@ -111,19 +105,16 @@ static const Value *reinterpret(Expander *expander, const Call *call, Arguments 
 }
 
 // (memory, offset, count), both in scalars: an access that the library cuts into requests as it likes.
-static const Value *bulk(Expander *expander, const Call *call, Arguments given, int is_store) {
-  (void)call;
+static const Value *bulk(Expander *expander, Use use) {
   Arena *arena = expander->arena;
-  const Type *element = cube_argument_type(given[0]->type, 0);
+  const Type *element = cube_argument_type(use.given[0]->type, 0);
   const Code *size = code_integer(arena, SCALAR_I64, cube_scalar_of(element)->size);
   const Code *offset = code_binary(arena, OP_MULTIPLY, SCALAR_I64,
-                                   code_cast(arena, SCALAR_I64, cube_code(expander, given[1], &cube_u32)), size);
+                                   code_cast(arena, SCALAR_I64, cube_code(expander, use.given[1], &cube_u32)), size);
   const Code *count = code_binary(arena, OP_MULTIPLY, SCALAR_I64,
-                                  code_cast(arena, SCALAR_I64, cube_code(expander, given[2], &cube_u32)), size);
-  const Code *address = code_offset(arena, given[0]->code, offset);
-  Code *access = is_store ? CODE_NEW(arena, CODE_FILL, SCALAR_VOID, address,
-                                     code_unknown(arena, SCALAR_U8, SCOPE_THREAD, "it is part of a matrix"), count)
-                          : CODE_NEW(arena, CODE_READ, SCALAR_VOID, address, count);
+                                  code_cast(arena, SCALAR_I64, cube_code(expander, use.given[2], &cube_u32)), size);
+  const Code *address = code_offset(arena, use.given[0]->code, offset);
+  Code *access = step_untracked(arena, address, count, use.variant ? "it is part of a matrix" : NULL);
   access->bulk = true;
   cube_note_guesses(expander, element, false);
   cube_add(expander, access);
@@ -133,10 +124,10 @@ static const Value *bulk(Expander *expander, const Call *call, Arguments given, 
 // Unless the launch gives it, a tensor has as many axes as the kernel names, and two at least.
 static int64_t rank_of(Expander *expander, const Buffer *buffer, int64_t at_least) {
   if (buffer->strides.count) return buffer->strides.count;
-  uint64_t lesson = crate_key(buffer, "rank");
-  int64_t rank = map_get_number(&expander->lessons, lesson);
+  uint64_t inference_key = crate_key(buffer, "rank");
+  int64_t rank = map_get_number(&expander->inferred, inference_key);
   if (at_least <= rank) return rank;
-  map_put_number(expander->arena, &expander->lessons, lesson, (uint32_t)at_least);
+  map_put_number(expander->arena, &expander->inferred, inference_key, (uint32_t)at_least);
   expander->has_learned = true;
   return at_least;
 }
@@ -148,41 +139,38 @@ static void guess_rank(Expander *expander, const Buffer *buffer, int64_t rank) {
                                  buffer->name, (int)rank));
 }
 
-static const Value *rank(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)unused;
-  if (!given[0]->buffer->name) return cube_fail(expander, call->phrase->span, "the tensor is one of several");
-  int64_t count = rank_of(expander, given[0]->buffer, 3);
-  guess_rank(expander, given[0]->buffer, count);
+static const Value *rank(Expander *expander, Use use) {
+  if (!use.given[0]->buffer->name) return cube_fail(expander, use.span, "the tensor is one of several");
+  int64_t count = rank_of(expander, use.given[0]->buffer, 3);
+  guess_rank(expander, use.given[0]->buffer, count);
   return cube_integer(expander, &cube_u32, count);
 }
 
 // (tensor, axis)
-static const Value *extent(Expander *expander, const Call *call, Arguments given, int is_stride) {
-  const Buffer *buffer = given[0]->buffer;
+static const Value *extent(Expander *expander, Use use) {
+  bool is_stride = use.variant;
+  const Buffer *buffer = use.given[0]->buffer;
   ValueList known = is_stride ? buffer->strides : buffer->shape;
-  if (!buffer->name) return cube_fail(expander, call->phrase->span, "the tensor is one of several");
-  if (known.count) return cube_element(expander, cube_list(expander, known), given[1]);
+  if (!buffer->name) return cube_fail(expander, use.span, "the tensor is one of several");
+  if (known.count) return cube_element(expander, cube_list(expander, known), use.given[1]);
   const char *name = arena_printf(expander->arena, "%s.%s", buffer->name, is_stride ? "stride" : "shape");
   int64_t axis = 0;
-  if (!cube_want_constant(expander, given[1], &axis))
-    return cube_pure(expander, name, &cube_u32, VALUES(expander, given[1]));
+  if (!cube_want_constant(expander, use.given[1], &axis))
+    return cube_pure(expander, name, &cube_u32, VALUES(expander, use.given[1]));
   if (axis < 0 || axis >= MOST_RANK)
-    return cube_fail(expander, call->phrase->span, "a tensor has at most %d axes here", MOST_RANK);
+    return cube_fail(expander, use.span, "a tensor has at most %d axes here", MOST_RANK);
   int64_t count = rank_of(expander, buffer, axis < 1 ? 2 : axis + 1);
   if (!is_stride || axis != count - 1) {
-    Code *size = step_symbol(expander->arena, SYMBOL_ARGUMENT, SCALAR_U32,
-                             arena_printf(expander->arena, "%s(%u)", name, (unsigned)axis));
-    size->value = SYMBOL_SIZE;
-    return cube_number(expander, &cube_u32, size);
+    name = arena_printf(expander->arena, "%s(%u)", name, (unsigned)axis);
+    return cube_number(expander, &cube_u32, step_symbol(expander->arena, SYMBOL_SIZE, SCALAR_U32, name));
   }
   guess_rank(expander, buffer, count);
   return cube_integer(expander, &cube_u32, 1);
 }
 
 // (memory, or anything else for a layout alone)
-static const Value *guess_contiguous(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)call, (void)unused;
-  const char *name = given[0]->buffer ? given[0]->buffer->name : NULL;
+static const Value *guess_contiguous(Expander *expander, Use use) {
+  const char *name = use.given[0]->buffer ? use.given[0]->buffer->name : NULL;
   string_list_add(
       expander->arena, &expander->function->guesses,
       arena_printf(expander->arena, "%s is contiguous (the launch chooses)", name ? name : "a linear layout"));
@@ -190,23 +178,22 @@ static const Value *guess_contiguous(Expander *expander, const Call *call, Argum
 }
 
 // (memory, memory): the two hold one type.
-static const Value *share_element(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)call, (void)unused;
-  for (int i = 0; i < 2 && given[1]->buffer; i++) {
-    if (!given[i]->buffer->lesson) cube_learn_element(expander, given[!i], cube_argument_type(given[i]->type, 0));
+static const Value *share_element(Expander *expander, Use use) {
+  for (int i = 0; i < 2 && use.given[1]->buffer; i++) {
+    if (!use.given[i]->buffer->inference_key)
+      cube_learn_element(expander, use.given[!i], cube_argument_type(use.given[i]->type, 0));
   }
   return &cube_nothing;
 }
 
-static const Value *new_cell(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)call, (void)unused;
-  return cube_reference(expander, cube_mutable(expander, given[0], NULL));
+static const Value *new_cell(Expander *expander, Use use) {
+  return cube_reference(expander, cube_mutable(expander, use.given[0], NULL));
 }
 
 // (a count of bytes, or the bytes): memory that the host allocates.
-static const Value *new_handle(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)call, (void)unused;
-  const Code *size = given[0]->kind == VALUE_MEMORY ? given[0]->length : cube_code(expander, given[0], &cube_u32);
+static const Value *new_handle(Expander *expander, Use use) {
+  const Code *size =
+      use.given[0]->kind == VALUE_MEMORY ? use.given[0]->length : cube_code(expander, use.given[0], &cube_u32);
   return cube_value(
       expander, (Value){.kind = VALUE_MEMORY,
                         .type = cube_library_type(expander, "Handle", NULL),
@@ -215,27 +202,25 @@ static const Value *new_handle(Expander *expander, const Call *call, Arguments g
                         .code = cube_hold(expander, CODE_NEW(expander->arena, CODE_ALLOCATE, SCALAR_POINTER, size))});
 }
 
-static const Value *anything(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)call, (void)given, (void)unused;
+static const Value *anything(Expander *expander, Use use) {
+  (void)use;
   return cube_unknown(expander, NULL);
 }
 
-static const Value *is_constant(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)call, (void)unused;
-  return cube_integer(expander, &cube_bool, constant_of(given[0]) >= 0);
+static const Value *is_constant(Expander *expander, Use use) {
+  return cube_integer(expander, &cube_bool, constant_of(use.given[0]) >= 0);
 }
 
 // ("reason")
-static const Value *refuse(Expander *expander, const Call *call, Arguments given, int unused) {
-  (void)unused;
-  const char *quoted = given[0]->name;
-  return cube_fail(expander, call->phrase->span, "%.*s", (int)strlen(quoted) - 2, quoted + 1);
+static const Value *refuse(Expander *expander, Use use) {
+  const char *quoted = use.given[0]->name;
+  return cube_fail(expander, use.span, "%.*s", (int)strlen(quoted) - 2, quoted + 1);
 }
 
 const Value *cube_intrinsic(Expander *expander, const Call *call) {
   static const struct {
     const char *name;
-    const Value *(*run)(Expander *expander, const Call *call, Arguments given, int variant);
+    const Value *(*run)(Expander *expander, Use use);
     int variant;
     bool takes_memory;
   } intrinsics[] = {{"unit_pos", position, OP_THREAD_ID, false},
@@ -276,11 +261,10 @@ const Value *cube_intrinsic(Expander *expander, const Call *call) {
                     {"refuse", refuse, 0, false}};
   ValueList given = {0};
   VEC_EACH (argument, call->arguments) VEC_PUSH(expander->arena, given, cube_get(expander, *argument));
-  for (size_t i = 0; i < COUNT_OF(intrinsics); i++) {
-    if (!name_is(call->name + 2, intrinsics[i].name)) continue;
-    if (intrinsics[i].takes_memory && (expander->hosts || !given.count || given.items[0]->kind != VALUE_MEMORY))
-      return cube_fail_on(expander, call->phrase, given);
-    return intrinsics[i].run(expander, call, given.items, intrinsics[i].variant);
-  }
-  return NULL;
+  const __typeof__(*intrinsics) *row = ROW_NAMED(intrinsics, call->name + 2);
+  if (!row) return NULL;
+  if (row->takes_memory && (expander->hosts || !given.count || given.items[0]->kind != VALUE_MEMORY))
+    return cube_fail_on(expander, call->phrase, given);
+  const Type *type = call->types.count ? call->types.items[0]->type : &cube_unknown_type;
+  return row->run(expander, (Use){given.items, type, call->phrase->span, row->variant});
 }

@@ -21,9 +21,8 @@ static const Value *assertion(Expander *expander, const Phrase *phrase, const ch
     holds = cube_binary(expander, strstr(name, "_eq") ? "==" : "!=", holds, cube_operand(expander, phrase_next(first)));
   expander->is_comptime = was_comptime;
   if (holds->kind != VALUE_NUMBER) return &cube_nothing;
-  Code *assume = CODE_NEW(expander->arena, CODE_ASSUME, SCALAR_VOID, cube_code(expander, holds, &cube_bool));
-  assume->span = crate_span(expander->crate, first->span);
-  cube_add(expander, assume);
+  const Code *condition = cube_code(expander, holds, &cube_bool);
+  cube_add(expander, step_assume(expander->arena, crate_span(expander->crate, first->span), condition, NULL));
   return &cube_nothing;
 }
 
@@ -35,9 +34,9 @@ static const Value *unwrapped_constant(Expander *expander, const Phrase *phrase)
   while (phrase_is(call, "call_expression")) {
     const Phrase *method = phrase_field(call, "function");
     call = phrase_field(method, "value");
-    if (NAME_IN(rust_name(method), "constant", "as_const") && phrase_is(call, "identifier"))
+    if (is_one_of(rust_name(method), "constant as_const") && phrase_is(call, "identifier"))
       return cube_operand(expander, call);
-    if (!NAME_IN(rust_name(method), "unwrap", "expect", "as_u32", "as_usize")) break;
+    if (!is_one_of(rust_name(method), "unwrap expect as_u32 as_usize")) break;
   }
   return NULL;
 }
@@ -47,21 +46,20 @@ const Value *cube_macro(Expander *expander, const Phrase *phrase) {
   const char *name = rust_name(phrase);
   if (name_is(name, "comptime")) return run_comptime(expander, phrase, crate_arguments(crate, phrase));
   if (name_is(name, "terminate")) return cube_end(expander, CODE_EXIT, phrase->span);
-  if (NAME_IN(name, "panic", "unreachable", "unimplemented", "todo"))
-    return cube_end(expander, CODE_TRAP, phrase->span);
-  if (NAME_IN(name, "assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "debug_assert_ne"))
+  if (is_one_of(name, "panic unreachable unimplemented todo")) return cube_end(expander, CODE_TRAP, phrase->span);
+  if (is_one_of(name, "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne"))
     return assertion(expander, phrase, name);
-  if (NAME_IN(name, "comment", "println", "eprintln", "format")) return cube_unknown(expander, NULL);
+  if (is_one_of(name, "comment println eprintln format")) return cube_unknown(expander, NULL);
   if (name_is(name, "matches"))
     return run_comptime(expander, phrase, macro_wrap(crate, phrase, "match ", " {", " => true, _ => false }"));
   const Value *constant = name_is(name, "intrinsic") ? unwrapped_constant(expander, phrase) : NULL;
   if (constant) return constant;
   const Phrase *statements = NULL;
-  if (NAME_IN(name, "vec", "seq", "debug_print")) {
+  if (is_one_of(name, "vec seq debug_print")) {
     statements = macro_wrap(crate, phrase, "[", ",", "]");
-  } else if (!NAME_IN(name, "intrinsic", "unexpanded")) {
+  } else if (!is_one_of(name, "intrinsic unexpanded")) {
     const Phrase *path = phrase_field(phrase, "macro"),
-                 *definition = path ? crate_find(crate, path, SORT_MACRO, NULL) : NULL;
+                 *definition = path ? crate_find(crate, path, ITEM_MACRO, NULL) : NULL;
     if (definition) statements = macro_expand(crate, phrase, definition);
   }
   if (statements && !statements->broken) return cube_block(expander, statements);

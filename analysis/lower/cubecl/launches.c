@@ -6,10 +6,10 @@ enum { MOST_LAUNCHES = 256, MOST_CALLERS = 4096 };
 // NULL unless it is one of this file's.
 static const Phrase *kernel_of(Crate *crate, const Phrase *callee) {
   const Phrase *path = phrase_field(callee, "path");
-  if (!path || !NAME_IN(rust_name(callee), "launch", "launch_unchecked")) return NULL;
+  if (!path || !is_one_of(rust_name(callee), "launch launch_unchecked")) return NULL;
   const Import *import = map_get(&crate->imports, crate_key(crate_span(crate, path->span).file, rust_name(path)));
   if (!crate_list(crate, crate->root, import ? import->name : rust_name(path)).count) return NULL;
-  const Phrase *kernel = crate_find(crate, path, SORT_VALUE, NULL);
+  const Phrase *kernel = crate_find(crate, path, ITEM_VALUE, NULL);
   bool is_ours = kernel && crate_span(crate, kernel->span).file == crate->root && !kernel->broken;
   return is_ours && phrase_is(kernel, "function_item") && crate_attribute(crate, kernel, "cube") ? kernel : NULL;
 }
@@ -44,17 +44,14 @@ const Value *cube_launch(Expander *expander, const Phrase *callee, const Phrase 
                          cube_type_arguments(expander, phrase_field(phrase_field(call, "function"), "type_arguments")),
                      .arguments = {arguments.items + 3, arguments.count - 3, arguments.count - 3},
                      .is_checked = name_is(rust_name(callee), "launch")};
-  Code *pointer = code_leaf(arena, CODE_FUNCTION, SCALAR_POINTER);
-  pointer->function = cube_instance(expander->crate, kernel, &request);
   CodeList operands = {0};
-  VEC_PUSH(arena, operands, pointer);
+  VEC_PUSH(arena, operands, step_function(arena, cube_instance(expander->crate, kernel, &request)));
   add_extents(expander, &operands, arguments.items[1]);
   add_extents(expander, &operands, arguments.items[2]);
   VEC_PUSH(arena, operands, code_integer(arena, SCALAR_I64, 0));
   VEC_EACH (passed, request.passed) VEC_PUSH(arena, operands, *passed);
   Code *launch = code_new(arena, CODE_LAUNCH, SCALAR_VOID, operands.count, operands.items);
-  launch->span = crate_span(expander->crate, call->span);
-  cube_add(expander, launch);
+  cube_add(expander, step_at(crate_span(expander->crate, call->span), launch));
   return cube_unknown(expander, NULL);
 }
 

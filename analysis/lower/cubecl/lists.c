@@ -75,7 +75,7 @@ const Value *cube_list_method(Expander *expander, const Call *call) {
   int64_t at = 0;
   if (call->arguments.count == 1) {
     if (name_is(name, "len")) return cube_integer(expander, &cube_u32, count);
-    if (NAME_IN(name, "rev", "reversed")) return reversed(expander, list);
+    if (is_one_of(name, "rev reversed")) return reversed(expander, list);
     return name_is(name, "reverse") ? replace(expander, arguments[0], reversed(expander, list)) : NULL;
   }
   if (name_is(name, "push"))
@@ -83,7 +83,7 @@ const Value *cube_list_method(Expander *expander, const Call *call) {
   if (name_is(name, "insert") && call->arguments.count == 3 && cube_want_constant(expander, arguments[1], &at) &&
       at >= 0 && at <= count)
     return replace(expander, arguments[0], spliced(expander, list, (uint32_t)at, (uint32_t)at, arguments[2]));
-  if (!NAME_IN(name, "index", "index_mut")) return NULL;
+  if (!is_one_of(name, "index index_mut")) return NULL;
   const Value *index = cube_open(arguments[1]);
   if (cube_is_range(index)) return part_of_list(expander, list, index);
   return cube_reference(expander, cube_element(expander, list, index));

@@ -2,7 +2,6 @@
 #include "analysis/lower/cubecl/crate.h"
 
 #include <ctype.h>
-#include <string.h>
 
 enum { MOST_FILES_FOR_A_NAME = 48, HINT_WEIGHT = 1000 };
 
@@ -13,7 +12,7 @@ typedef struct {
   const char *name;
   const char *module; // that the path gives just before the name; NULL if none
   const char *hint;   // the whole path, with what a `use` puts before it; "" if none
-  Sort sort;
+  ItemKind wanted;
   bool (*accepts)(const SourceFile *file);
 } Query;
 
@@ -97,9 +96,9 @@ void crate_load_functions(Crate *crate, const char *name) {
 void crate_load_launchers(Crate *crate, const char *name) { load_all(crate, files_that(crate, seems_to_launch, name)); }
 
 // A struct is a value too, as its own constructor.
-static bool is_of_sort(const Phrase *item, Sort sort) {
-  if (phrase_is(item, "macro_definition") != (sort == SORT_MACRO)) return false;
-  return sort != SORT_TYPE || !phrase_is(item, "function_item");
+static bool is_of_kind(const Phrase *item, ItemKind wanted) {
+  if (phrase_is(item, "macro_definition") != (wanted == ITEM_MACRO)) return false;
+  return wanted != ITEM_TYPE || !phrase_is(item, "function_item");
 }
 
 static const char *module_of(const Query *query, const Phrase *item) {
@@ -111,7 +110,7 @@ static const Phrase *find_around(const Query *query) {
     PhraseList items = crate_list(query->crate, scope, query->name);
     if (phrase_is(scope, "impl_item") || phrase_is(scope, "trait_item")) continue;
     VEC_EACH (item, items) {
-      if (is_of_sort(*item, query->sort)) return *item;
+      if (is_of_kind(*item, query->wanted)) return *item;
     }
   }
   return NULL;
@@ -123,7 +122,7 @@ static const Phrase *find_in_file(const Query *query, const SourceFile *file, bo
   const Phrase *found = NULL;
   VEC_EACH (item, items) {
     const char *module = module_of(query, *item);
-    if (!is_of_sort(*item, query->sort) || crate_enclosing(query->crate, *item, "function_item")) continue;
+    if (!is_of_kind(*item, query->wanted) || crate_enclosing(query->crate, *item, "function_item")) continue;
     if (has_word(query->hint, module)) return *item;
     if (!found && (!is_strict || (!*module && (file->built_in || !query->module)))) found = *item;
   }
@@ -182,15 +181,15 @@ static const Phrase *find(const Query *query) {
   return item ? item : modelled;
 }
 
-static Query query_at(Crate *crate, const Phrase *place, const char *name, Sort sort) {
-  return (Query){crate, place, crate_span(crate, place->span).file, name, NULL, "", sort, NULL};
+static Query query_at(Crate *crate, const Phrase *place, const char *name, ItemKind wanted) {
+  return (Query){crate, place, crate_span(crate, place->span).file, name, NULL, "", wanted, NULL};
 }
 
-const Phrase *crate_find(Crate *crate, const Phrase *path, Sort sort, bool (*accepts)(const SourceFile *file)) {
-  uint64_t key = hash_mix(hash_mix(map_key(path), sort), accepts != NULL);
+const Phrase *crate_find(Crate *crate, const Phrase *path, ItemKind wanted, bool (*accepts)(const SourceFile *file)) {
+  uint64_t key = hash_mix(hash_mix(map_key(path), wanted), accepts != NULL);
   const Phrase *item = map_get(&crate->searches, key);
   if (item) return item == path ? NULL : item;
-  Query query = query_at(crate, path, rust_name(path), sort);
+  Query query = query_at(crate, path, rust_name(path), wanted);
   query.accepts = accepts;
   const Phrase *first = path, *qualifier = phrase_field(path, "path");
   while (phrase_field(first, "path")) first = phrase_field(first, "path");
@@ -208,7 +207,7 @@ const Phrase *crate_find(Crate *crate, const Phrase *path, Sort sort, bool (*acc
   return item;
 }
 
-const Phrase *crate_find_name(Crate *crate, const Phrase *place, const char *name, Sort sort) {
-  Query query = query_at(crate, place, name, sort);
+const Phrase *crate_find_name(Crate *crate, const Phrase *place, const char *name, ItemKind wanted) {
+  Query query = query_at(crate, place, name, wanted);
   return find(&query);
 }

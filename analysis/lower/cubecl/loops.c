@@ -12,9 +12,9 @@ typedef struct {
   const Value *end, *counter; // NULL unless it is a `for`
   bool is_reversed, is_enumerated;
   WriteList changed; // the outer cells that a trip writes, and what it left in them
-} Looping;
+} Loop;
 
-static const Value *item_at(const Looping *loop, const Value *position) {
+static const Value *item_at(const Loop *loop, const Value *position) {
   Expander *expander = loop->expander;
   const Value *item = position;
   if (loop->is_reversed) {
@@ -34,7 +34,7 @@ static const Value *item_at(const Looping *loop, const Value *position) {
 }
 
 // False if the loop's condition is not a constant.
-static bool run_trip(const Looping *loop, Region *whole) {
+static bool run_trip(const Loop *loop, Region *whole) {
   Expander *expander = loop->expander;
   const Local *outer = expander->locals;
   const Phrase *condition = phrase_field(loop->phrase, "condition");
@@ -43,7 +43,7 @@ static bool run_trip(const Looping *loop, Region *whole) {
                         : condition ? cube_condition(expander, condition)
                                     : code_integer(expander->arena, SCALAR_BOOL, true);
   Fork fork = cube_fork(expander, cube_not(expander, goes_on));
-  cube_depart(expander, whole, &cube_nothing);
+  cube_exit(expander, whole, &cube_nothing);
   cube_otherwise(expander, &fork, &cube_nothing);
   cube_join(expander, &fork, &cube_nothing);
   if (!expander->is_gone) {
@@ -62,14 +62,13 @@ static bool run_trip(const Looping *loop, Region *whole) {
 typedef struct {
   Mark mark;
   uint32_t steps, declarations;
-  Map departures; // how many each enclosing region has
+  Map exits; // how many each enclosing region has
 } Checkpoint;
 
 static Checkpoint checkpoint(Expander *expander) {
   Checkpoint point = {cube_mark(expander), expander->steps.count, expander->declarations->count, {0}};
   for (const Region *region = expander->region; region; region = region->outer) {
-    if (region->departures.count)
-      map_put_number(expander->arena, &point.departures, map_key(region), region->departures.count);
+    if (region->exits.count) map_put_number(expander->arena, &point.exits, map_key(region), region->exits.count);
   }
   return point;
 }
@@ -81,11 +80,11 @@ static void go_back(Expander *expander, const Checkpoint *point) {
   expander->is_gone = false;
 
   for (Region *region = expander->region; region; region = region->outer)
-    region->departures.count = map_get_number(&point->departures, map_key(region));
+    region->exits.count = map_get_number(&point->exits, map_key(region));
 }
 
 // NULL, with nothing done, unless constants end it within `limit` trips.
-static const Value *unroll(const Looping *loop, uint32_t limit) {
+static const Value *unroll(const Loop *loop, uint32_t limit) {
   Expander *expander = loop->expander;
   int64_t start = 0, end = 0, step = 1;
   if (loop->counter) {
@@ -104,19 +103,17 @@ static const Value *unroll(const Looping *loop, uint32_t limit) {
   return has_ended ? value : NULL;
 }
 
-static const Value *run_rolled(const Looping *loop) {
+static const Value *emit_loop(const Loop *loop) {
   Expander *expander = loop->expander;
   CodeList *outer = expander->declarations, declarations = {0};
   Region whole;
-  cube_enter(expander, &whole, REGION_ROLLED_LOOP, loop->phrase);
+  cube_enter(expander, &whole, REGION_RUN_TIME_LOOP, loop->phrase);
   expander->declarations = &declarations;
   run_trip(loop, &whole);
   expander->declarations = outer;
   VEC_EACH (step, expander->steps) VEC_PUSH(expander->arena, declarations, *step);
-  VEC_PUSH(expander->arena, declarations, step_nothing(expander->arena));
-  Code *body = code_sequence(expander->arena, declarations),
-       *repeated = CODE_NEW(expander->arena, CODE_LOOP, SCALAR_VOID, body);
-  repeated->span = crate_span(expander->crate, loop->phrase->span);
+  const Code *body = steps_close(expander->arena, &declarations, (CodeList){0});
+  const Code *repeated = step_loop(expander->arena, crate_span(expander->crate, loop->phrase->span), body);
   expander->steps = (CodeList){0};
   // On the host one trip stands for any.
   cube_add(expander, expander->hosts ? body : repeated);
@@ -134,7 +131,7 @@ static const Type *carried_type(const Cell *cell, const Value *written) {
 }
 
 // False if the cell holds what memory cannot.
-static bool carry(Expander *expander, Write change, Rolled *rolled) {
+static bool carry(Expander *expander, Write change, RunTimeLoop *run_time) {
   Cell *cell = change.cell;
   bool is_number = cell->content->kind <= VALUE_NUMBER && change.content->kind <= VALUE_NUMBER;
   if (expander->hosts || !is_number) {
@@ -142,7 +139,7 @@ static bool carry(Expander *expander, Write change, Rolled *rolled) {
     return expander->hosts || expander->is_comptime;
   }
   Value place = *cube_variable(expander, cell->name, carried_type(cell, change.content));
-  place.loop = rolled;
+  place.loop = run_time;
   cube_store(expander, &place, cell->content);
   cube_write(expander, cell, cube_value(expander, place));
   return true;
@@ -157,7 +154,7 @@ static void end_carrying(Expander *expander, WriteList changed) {
 }
 
 // True if the trip wrote a cell that is not yet carried.
-static bool note_changes(Looping *loop, Mark mark) {
+static bool note_changes(Loop *loop, Mark mark) {
   uint32_t known = loop->changed.count;
   WriteList writes = cube_writes_since(loop->expander, mark);
   VEC_EACH (write, writes) {
@@ -169,21 +166,21 @@ static bool note_changes(Looping *loop, Mark mark) {
   return loop->changed.count > known;
 }
 
-static const Value *roll(Looping *loop) {
+static const Value *lower_at_run_time(Loop *loop) {
   Expander *expander = loop->expander;
   Checkpoint point = checkpoint(expander);
   bool may_unroll = !expander->hosts;
   for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    Rolled *rolled = ARENA_NEW(expander->arena, Rolled);
-    rolled->depth = expander->depth;
+    RunTimeLoop *run_time = ARENA_NEW(expander->arena, RunTimeLoop);
+    run_time->depth = expander->depth;
     bool fits = true;
-    VEC_EACH (change, loop->changed) fits &= carry(expander, *change, rolled);
+    VEC_EACH (change, loop->changed) fits &= carry(expander, *change, run_time);
     Mark mark = cube_mark(expander);
     expander->is_trial = attempt == 0;
-    const Value *value = run_rolled(loop);
+    const Value *value = emit_loop(loop);
     expander->is_trial = false;
     bool is_settled = !note_changes(loop, mark) && attempt > 0,
-         should_unroll = may_unroll && (rolled->wants_unrolling || !fits);
+         should_unroll = may_unroll && (run_time->wants_unrolling || !fits);
     if (is_settled && !should_unroll) {
       end_carrying(expander, loop->changed);
       return fits ? value
@@ -198,7 +195,7 @@ static const Value *roll(Looping *loop) {
 }
 
 // `rev`, `enumerate` and `step_by` wrap what they are called on; see the prelude.
-static void read_source(Looping *loop, const Value *source) {
+static void read_source(Loop *loop, const Value *source) {
   Expander *expander = loop->expander;
   loop->start = cube_integer(expander, &cube_u32, 0);
   loop->step = cube_integer(expander, &cube_integer_literal, 1);
@@ -224,7 +221,7 @@ static void read_source(Looping *loop, const Value *source) {
 }
 
 const Value *cube_loop(Expander *expander, const Phrase *phrase) {
-  Looping loop = {.expander = expander, .phrase = phrase};
+  Loop loop = {.expander = expander, .phrase = phrase};
   if (phrase_field(phrase, "value")) {
     read_source(&loop, cube_evaluate(expander, phrase_field(phrase, "value")));
     const Value *start = cube_is_number(loop.start->type) ? loop.start : cube_convert(expander, loop.start, &cube_u32);
@@ -234,5 +231,5 @@ const Value *cube_loop(Expander *expander, const Phrase *phrase) {
   bool is_run_now = expander->hosts || expander->is_comptime || (loop.source && loop.source->kind == VALUE_RECORD);
   const Value *value = is_run_now ? unroll(&loop, expander->hosts ? MOST_HOST_TRIPS : MOST_UNROLLED_TRIPS) : NULL;
   if (value) return value;
-  return expander->is_trial ? run_rolled(&loop) : roll(&loop);
+  return expander->is_trial ? emit_loop(&loop) : lower_at_run_time(&loop);
 }

@@ -2,10 +2,7 @@
 // where each token came from. There is no hygiene and no backtracking. `[< a b >]` joins names, as `paste!` does.
 #include "analysis/lower/cubecl/crate.h"
 
-#include "grammar/base/text.h"
 #include "grammar/pieces.h"
-
-#include <string.h>
 
 enum { MOST_REPETITION_DEPTH = 3, MOST_STEPS = 2000000, MOST_EXPANDED_BYTES = 4 << 20 };
 

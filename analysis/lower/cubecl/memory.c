@@ -52,17 +52,11 @@ static const Code *guarded(Expander *expander, const Value *place, Code *access)
   if (!place->guard) return access;
   const Code *otherwise =
       access->type == SCALAR_VOID ? step_nothing(expander->arena) : code_integer(expander->arena, access->type, 0);
-  return CODE_NEW(expander->arena, CODE_IF, access->type, place->guard, access, otherwise);
-}
-
-static const Code *private_memory(Expander *expander, CodeList *steps, const char *name, int64_t size) {
-  Variable variable = {
-      .name = name, .size = size, .alignment = (uint32_t)(size & -size), .element_size = (uint32_t)size};
-  return steps_declare(expander->arena, steps, arena_copy(expander->arena, &variable, 1, sizeof variable));
+  return step_if(expander->arena, place->guard, access, otherwise);
 }
 
 const Value *cube_variable(Expander *expander, const char *name, const Type *type) {
-  const Code *address = private_memory(expander, &expander->steps, name, scalar_size(cube_code_type(type)));
+  const Code *address = steps_temporary(expander->arena, &expander->steps, name, scalar_size(cube_code_type(type)));
   return cube_value(expander, (Value){.kind = VALUE_PLACE, .type = type, .code = address});
 }
 
@@ -77,7 +71,7 @@ const Value *cube_load(Expander *expander, const Value *place) {
     number.loop = place->loop;
     return cube_value(expander, number);
   }
-  const Code *staged = private_memory(expander, &expander->steps, NULL, cube_size(place->type));
+  const Code *staged = steps_temporary(expander->arena, &expander->steps, NULL, cube_size(place->type));
   cube_add(expander, guarded(expander, place,
                              CODE_NEW(arena, CODE_COPY, SCALAR_VOID, staged, place->code,
                                       bytes(expander, cube_size(place->type)))));
@@ -134,9 +128,9 @@ static int knowledge(const Type *type) {
 }
 
 void cube_learn_element(Expander *expander, const Value *memory, const Type *element) {
-  uint64_t lesson = memory->buffer->lesson;
-  if (!lesson || knowledge(element) <= knowledge(map_get(&expander->lessons, lesson))) return;
-  map_put(expander->arena, &expander->lessons, lesson, element);
+  uint64_t inference_key = memory->buffer->inference_key;
+  if (!inference_key || knowledge(element) <= knowledge(map_get(&expander->inferred, inference_key))) return;
+  map_put(expander->arena, &expander->inferred, inference_key, element);
   expander->has_learned = true;
 }
 
@@ -155,8 +149,9 @@ const Value *cube_allocate(Expander *expander, Storage storage, const Type *elem
   if (element->kind == TYPE_NAMED)
     return cube_fail(expander, span, "an array of `%s` is not understood", element->name);
   Buffer *buffer = ARENA_NEW(arena, Buffer);
-  if (!cube_size(element)) buffer->lesson = expander->chain;
-  element = element_type(expander, element, buffer->lesson ? map_get(&expander->lessons, buffer->lesson) : NULL);
+  if (!cube_size(element)) buffer->inference_key = expander->chain;
+  element = element_type(expander, element,
+                         buffer->inference_key ? map_get(&expander->inferred, buffer->inference_key) : NULL);
   int64_t count = 0;
   if (!cube_want_constant(expander, length, &count) || count < 0 || count > MOST_ELEMENTS) count = 0;
   Variable *variable = buffer->variable = ARENA_NEW(arena, Variable);
@@ -186,8 +181,7 @@ const Value *cube_table(Expander *expander, const Value *list, const Type *eleme
   const Value *table =
       cube_allocate(expander, is_constant ? STORAGE_FOLDED : STORAGE_CONSTANT, element, length, expander->here);
   if (!is_constant || table->kind != VALUE_MEMORY) return table;
-  CodeList outer = expander->steps;
-  expander->steps = (CodeList){0};
+  CodeList outer = steps_open(&expander->steps);
   for (uint32_t i = 0; i < list->parts.count; i++)
     cube_store(expander, cube_index(expander, table, cube_integer(expander, &cube_u32, i), (Span){0}),
                list->parts.items[i]);
@@ -206,9 +200,8 @@ static const Value *atomic_access(Expander *expander, const Value *place, Atomic
   ValueList olds = {0};
   for (int64_t i = 0; i < cube_lanes(place->type); i++) {
     Code *code =
-        CODE_NEW(arena, CODE_ATOMIC, bits->scalar, code_offset(arena, place->code, bytes(expander, i * scalar->size)),
-                 cube_code(expander, value, bits), cube_code(expander, compared, bits), bytes(expander, operation),
-                 bytes(expander, SCOPE_GRID));
+        step_atomic(arena, operation, SCOPE_GRID, code_offset(arena, place->code, bytes(expander, i * scalar->size)),
+                    cube_code(expander, value, bits), cube_code(expander, compared, bits));
     VEC_PUSH(arena, olds, cube_number(expander, bits, guarded(expander, &lane, code)));
   }
   Type plain = *place->type;
@@ -218,30 +211,10 @@ static const Value *atomic_access(Expander *expander, const Value *place, Atomic
 }
 
 const Value *cube_atomic(Expander *expander, const Call *call) {
-  static const struct {
-    const char *name;
-    AtomicOp operation;
-    uint32_t arguments;
-  } atomics[] = {{"load", ATOMIC_LOAD, 1},
-                 {"store", ATOMIC_EXCHANGE, 2},
-                 {"swap", ATOMIC_EXCHANGE, 2},
-                 {"exchange", ATOMIC_EXCHANGE, 2},
-                 {"add", ATOMIC_ADD, 2},
-                 {"sub", ATOMIC_SUBTRACT, 2},
-                 {"min", ATOMIC_MIN, 2},
-                 {"max", ATOMIC_MAX, 2},
-                 {"and", ATOMIC_AND, 2},
-                 {"or", ATOMIC_OR, 2},
-                 {"xor", ATOMIC_XOR, 2},
-                 {"compare_and_swap", ATOMIC_COMPARE_EXCHANGE, 3},
-                 {"compare_exchange_weak", ATOMIC_COMPARE_EXCHANGE, 3}};
-  const char *name = strncmp(call->name, "fetch_", 6) == 0 ? call->name + 6 : call->name;
+  const AtomicName *row =
+      atomic_of(expander->arena, strncmp(call->name, "fetch_", 6) == 0 ? call->name + 6 : call->name);
   const Value *place = cube_open(call->arguments.items[0]), *zero = cube_integer(expander, &cube_integer_literal, 0);
-  for (size_t i = 0; place->kind == VALUE_PLACE && place->buffer && i < COUNT_OF(atomics); i++) {
-    if (!name_is(name, atomics[i].name) || call->arguments.count != atomics[i].arguments) continue;
-    return atomic_access(expander, place, atomics[i].operation,
-                         call->arguments.count > 1 ? VEC_LAST(call->arguments) : zero,
-                         call->arguments.count > 2 ? call->arguments.items[1] : zero);
-  }
-  return NULL;
+  if (place->kind != VALUE_PLACE || !place->buffer || !row || call->arguments.count != row->arguments) return NULL;
+  return atomic_access(expander, place, row->operation, row->arguments > 1 ? VEC_LAST(call->arguments) : zero,
+                       row->arguments > 2 ? call->arguments.items[1] : zero);
 }

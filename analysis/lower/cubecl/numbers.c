@@ -1,63 +1,58 @@
 // The functions of scalars and vectors. Those that indices are made with are exact; the rest are only known to be pure.
 #include "analysis/lower/cubecl/expander.h"
 
-static const struct {
-  const char *name;
-  Op op;
-} binaries[] = {{"min", OP_MIN},
-                {"max", OP_MAX},
-                {"clamp_min", OP_MAX},
-                {"clamp_max", OP_MIN},
-                {"mul_hi", OP_MULTIPLY_HIGH},
-                {"wrapping_add", OP_ADD},
-                {"wrapping_sub", OP_SUBTRACT},
-                {"wrapping_mul", OP_MULTIPLY},
-                {"add", OP_ADD},
-                {"sub", OP_SUBTRACT},
-                {"mul", OP_MULTIPLY},
-                {"div", OP_DIVIDE},
-                {"and", OP_AND},
-                {"vec_and", OP_AND},
-                {"or", OP_OR}},
-  unaries[] = {{"count_ones", OP_POPCOUNT},
-               {"leading_zeros", OP_LEADING_ZEROS},
-               {"reverse_bits", OP_REVERSE_BITS},
-               {"floor", OP_FLOOR},
-               {"ceil", OP_CEILING},
-               {"sqrt", OP_SQUARE_ROOT}};
+static const NamedOp binaries[] = {
+    {"min", OP_MIN},
+    {"max", OP_MAX},
+    {"clamp_min", OP_MAX},
+    {"clamp_max", OP_MIN},
+    {"mul_hi", OP_MULTIPLY_HIGH},
+    {"wrapping_add", OP_ADD},
+    {"wrapping_sub", OP_SUBTRACT},
+    {"wrapping_mul", OP_MULTIPLY},
+    {"add", OP_ADD},
+    {"sub", OP_SUBTRACT},
+    {"mul", OP_MULTIPLY},
+    {"div", OP_DIVIDE},
+    {"and", OP_AND},
+    {"vec_and", OP_AND},
+    {"or", OP_OR},
+};
+static const NamedOp unaries[] = {
+    {"count_ones", OP_POPCOUNT},
+    {"leading_zeros", OP_LEADING_ZEROS},
+    {"reverse_bits", OP_REVERSE_BITS},
+    {"floor", OP_FLOOR},
+    {"ceil", OP_CEILING},
+    {"sqrt", OP_SQUARE_ROOT},
+};
 
 static const char *const comparisons[][2] = {{"lt", "<"},  {"le", "<="}, {"gt", ">"},
                                              {"ge", ">="}, {"eq", "=="}, {"ne", "!="}};
 
 static bool is_pure_function(const char *name) {
-  return NAME_IN(name, "abs", "exp", "exp2", "exp_m1", "ln", "log", "log2", "log10", "log1p", "ln_1p", "sin", "cos",
-                 "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh", "atan2",
-                 "to_degrees", "to_radians", "powf", "powi", "pow", "inverse_sqrt", "rsqrt", "round", "trunc", "fract",
-                 "erf", "recip", "hypot", "rhypot", "fma", "mul_add", "normalize", "rem", "mod_floor", "rem_euclid",
-                 "div_euclid", "signum", "sign", "copysign", "neg", "not", "bitwise_not", "find_first_set",
-                 "trailing_zeros", "saturating_add", "saturating_sub", "saturating_mul", "rotate_left", "rotate_right",
-                 "ilog2", "isqrt", "abs_diff", "to_bits", "from_bits", "fill", "dot", "magnitude", "vector_sum",
-                 "is_nan", "is_inf", "is_finite", "equal", "not_equal", "less_than", "greater_than", "less_equal",
-                 "greater_equal");
+  return is_one_of(name,
+                   "abs exp exp2 exp_m1 ln log log2 log10 log1p ln_1p sin cos tan sinh cosh tanh asin acos atan asinh "
+                   "acosh atanh atan2 to_degrees to_radians powf powi pow inverse_sqrt rsqrt round trunc fract erf "
+                   "recip hypot rhypot fma mul_add normalize rem mod_floor rem_euclid div_euclid signum sign copysign "
+                   "neg not bitwise_not find_first_set trailing_zeros saturating_add saturating_sub saturating_mul "
+                   "rotate_left rotate_right ilog2 isqrt abs_diff to_bits from_bits fill dot magnitude vector_sum "
+                   "is_nan is_inf is_finite equal not_equal less_than greater_than less_equal greater_equal");
 }
 
 bool cube_is_exact_function(const char *name) {
-  return NAME_IN(name, "min", "max", "clamp", "div_ceil", "next_multiple_of", "is_multiple_of", "saturating_sub", "pow",
-                 "ilog2", "next_power_of_two", "is_power_of_two");
+  return is_one_of(name, "min max clamp div_ceil next_multiple_of is_multiple_of saturating_sub pow ilog2 "
+                         "next_power_of_two is_power_of_two");
 }
 
 bool cube_is_number_function(const char *name) {
   return is_pure_function(name) || cube_is_exact_function(name) ||
-         NAME_IN(name, "clamp_min", "clamp_max", "mul_hi", "floor", "ceil", "sqrt", "cast_from");
+         is_one_of(name, "clamp_min clamp_max mul_hi floor ceil sqrt cast_from");
 }
 
 static bool takes_operands(const char *name) {
-  for (size_t i = 0; i < COUNT_OF(binaries); i++) {
-    if (name_is(name, binaries[i].name) || (i < COUNT_OF(unaries) && name_is(name, unaries[i].name)) ||
-        (i < COUNT_OF(comparisons) && name_is(name, comparisons[i][0])))
-      return true;
-  }
-  return cube_is_number_function(name);
+  return ROW_NAMED(binaries, name) || ROW_NAMED(unaries, name) || ROW_NAMED(comparisons, name) ||
+         cube_is_number_function(name);
 }
 
 const Value *cube_lane(Expander *expander, const Value *vector, const Value *index) {
@@ -87,19 +82,19 @@ static const Value *limit(Expander *expander, const Type *type, bool is_highest,
 
 static const Value *of_type_alone(Expander *expander, const char *name, const Type *type) {
   if (type->kind == TYPE_COUNT) return name_is(name, "value") ? measure(expander, type, type->size) : NULL;
-  if (NAME_IN(name, "MAX", "max_value", "MIN", "min_value")) return limit(expander, type, (name[1] | ' ') == 'a', name);
-  if (NAME_IN(name, "zero", "zeroed", "default", "empty", "one"))
+  if (is_one_of(name, "MAX max_value MIN min_value")) return limit(expander, type, (name[1] | ' ') == 'a', name);
+  if (is_one_of(name, "zero zeroed default empty one"))
     return cube_convert(expander, cube_integer(expander, &cube_u32, *name == 'o'), type);
-  if (NAME_IN(name, "size", "type_size", "elem_size")) return measure(expander, type, cube_size(type));
-  if (NAME_IN(name, "size_bits", "type_size_bits", "elem_size_bits", "BITS"))
+  if (is_one_of(name, "size type_size elem_size")) return measure(expander, type, cube_size(type));
+  if (is_one_of(name, "size_bits type_size_bits elem_size_bits BITS"))
     return measure(expander, type, name_is(cube_scalar_of(type)->name, "e2m1") ? 4 : 8 * cube_size(type));
-  if (NAME_IN(name, "vector_size", "line_size")) return lane_count(expander, type);
+  if (is_one_of(name, "vector_size line_size")) return lane_count(expander, type);
   if (name_is(name, "packing_factor"))
     return measure(expander, type, name_is(cube_scalar_of(type)->name, "e2m1x2") ? 2 : 1);
-  if (NAME_IN(name, "as_type_native_unchecked", "as_elem_native_unchecked", "elem_type_native", "cube_type", "as_elem"))
+  if (is_one_of(name, "as_type_native_unchecked as_elem_native_unchecked elem_type_native cube_type as_elem"))
     return cube_type_value(expander, type);
-  bool is_constant = NAME_IN(name, "EPSILON", "INFINITY", "NEG_INFINITY", "NAN", "MIN_POSITIVE", "epsilon", "infinity",
-                             "neg_infinity", "nan");
+  bool is_constant =
+      is_one_of(name, "EPSILON INFINITY NEG_INFINITY NAN MIN_POSITIVE epsilon infinity neg_infinity nan");
   return is_constant ? cube_pure(expander, name, type, (ValueList){0}) : NULL;
 }
 
@@ -115,8 +110,7 @@ static const Type *inferred(Expander *expander, const Type *type, const Value *o
 
 static const Value *of_type_and_operand(Expander *expander, const char *name, const Type *type, const Value *operand) {
   int64_t lanes = 0;
-  if (NAME_IN(name, "new", "from_int", "cast_from", "from", "from_f32", "from_f64", "try_from") &&
-      operand->kind <= VALUE_CHOICE)
+  if (is_one_of(name, "new from_int cast_from from from_f32 from_f64 try_from") && operand->kind <= VALUE_CHOICE)
     return cube_convert(expander, operand, inferred(expander, type, operand, name_is(name, "new")));
   if (name_is(name, "empty")) {
     const Type *count =
@@ -130,7 +124,7 @@ static const Value *of_type_and_operand(Expander *expander, const char *name, co
                           .buffer = ARENA_NEW(expander->arena, Buffer),
                           .code = code_integer(expander->arena, SCALAR_POINTER, 0),
                           .length = code_integer(expander->arena, SCALAR_U32, cube_size(type) * operand->parts.count)});
-  if (!NAME_IN(name, "reinterpret", "bitcast_from") || operand->kind != VALUE_NUMBER) return NULL;
+  if (!is_one_of(name, "reinterpret bitcast_from") || operand->kind != VALUE_NUMBER) return NULL;
   if (!cube_is_exact(type) || !cube_is_exact(operand->type) || scalar_size(operand->code->type) != cube_size(type))
     return cube_pure(expander, name, type, VALUES(expander, operand));
   return cube_number(expander, type, code_unary(expander->arena, OP_BITCAST, cube_code_type(type), operand->code));
@@ -156,11 +150,11 @@ static const Value *of_constants(Expander *expander, const char *name, const Val
 
 static const Value *of_one(Expander *expander, const char *name, const Value *value) {
   if (!cube_is_exact(value->type) || value->kind != VALUE_NUMBER) return NULL;
-  for (size_t i = 0; i < COUNT_OF(unaries); i++) {
-    if (!name_is(name, unaries[i].name) || scalar_is_float(value->code->type) != (unaries[i].op >= OP_FLOOR)) continue;
+  const NamedOp *unary = ROW_NAMED(unaries, name);
+  if (unary && scalar_is_float(value->code->type) == (unary->op >= OP_FLOOR)) {
     if (value->type->is_literal) value = cube_convert(expander, value, cube_scalar_named(value->type->name));
-    return cube_number(expander, unaries[i].op < OP_REVERSE_BITS ? &cube_u32 : value->type,
-                       code_unary(expander->arena, unaries[i].op, value->code->type, value->code));
+    return cube_number(expander, unary->op < OP_REVERSE_BITS ? &cube_u32 : value->type,
+                       code_unary(expander->arena, unary->op, value->code->type, value->code));
   }
   if (name_is(name, "is_power_of_two"))
     return cube_binary(
@@ -173,17 +167,13 @@ static const Value *of_one(Expander *expander, const char *name, const Value *va
 }
 
 static const Value *of_two(Expander *expander, const char *name, const Value *left, const Value *right) {
-  for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
-    if (name_is(name, comparisons[i][0])) return cube_binary(expander, comparisons[i][1], left, right);
-  }
-  for (size_t i = 0; i < COUNT_OF(binaries); i++) {
-    if (name_is(name, binaries[i].name)) return cube_combine(expander, binaries[i].op, left, right);
-  }
+  if (ROW_NAMED(comparisons, name)) return cube_binary(expander, (*ROW_NAMED(comparisons, name))[1], left, right);
+  if (ROW_NAMED(binaries, name)) return cube_combine(expander, ROW_NAMED(binaries, name)->op, left, right);
   const Value *zero = cube_integer(expander, &cube_integer_literal, 0),
               *one = cube_integer(expander, &cube_integer_literal, 1);
   if (name_is(name, "is_multiple_of"))
     return cube_binary(expander, "==", cube_binary(expander, "%", left, right), zero);
-  if (NAME_IN(name, "div_ceil", "next_multiple_of")) {
+  if (is_one_of(name, "div_ceil next_multiple_of")) {
     const Value *quotient =
         cube_binary(expander, "/", cube_binary(expander, "-", cube_binary(expander, "+", left, right), one), right);
     return *name == 'd' ? quotient : cube_binary(expander, "*", quotient, right);
@@ -192,16 +182,16 @@ static const Value *of_two(Expander *expander, const char *name, const Value *le
   if (scalar_is_float(scalar) || scalar_is_signed(scalar)) return NULL;
   if (name_is(name, "saturating_sub"))
     return cube_binary(expander, "-", cube_combine(expander, OP_MAX, left, right), right);
-  return NAME_IN(name, "rem", "mod_floor", "rem_euclid", "div_euclid")
+  return is_one_of(name, "rem mod_floor rem_euclid div_euclid")
              ? cube_binary(expander, *name == 'd' ? "/" : "%", left, right)
              : NULL;
 }
 
 static const Value *of_lanes(Expander *expander, const Call *call) {
   const Value *const *arguments = call->arguments.items;
-  if (NAME_IN(call->name, "extract", "extract_dynamic", "index") && call->arguments.count == 2)
+  if (is_one_of(call->name, "extract extract_dynamic index") && call->arguments.count == 2)
     return cube_read(expander, cube_lane(expander, arguments[0], arguments[1]));
-  if (!NAME_IN(call->name, "insert", "insert_dynamic") || call->arguments.count != 3) return NULL;
+  if (!is_one_of(call->name, "insert insert_dynamic") || call->arguments.count != 3) return NULL;
   cube_assign(expander, cube_lane(expander, arguments[0], arguments[1]), arguments[2], call->phrase->span);
   return &cube_nothing;
 }
@@ -209,8 +199,7 @@ static const Value *of_lanes(Expander *expander, const Call *call) {
 static const Type *result_type(const char *name, const Value *first) {
   const Type *type = cube_is_number(first->type) ? first->type : &cube_u32;
   if (type->is_literal) type = cube_scalar_named(type->name);
-  if (NAME_IN(name, "dot", "magnitude", "vector_sum") && cube_is_number(cube_scalar_of(type)))
-    return cube_scalar_of(type);
+  if (is_one_of(name, "dot magnitude vector_sum") && cube_is_number(cube_scalar_of(type))) return cube_scalar_of(type);
   return !strncmp(name, "is_", 3) && cube_lanes(type) == 1 ? &cube_bool : type;
 }
 
@@ -235,7 +224,7 @@ const Value *cube_number_function(Expander *expander, const Call *call) {
   const Value *first = cube_open(call->arguments.items[0]), *result = NULL;
   if (call->owner && call->arguments.count == 1 && cube_is_number(call->owner) && first->kind != VALUE_PLACE)
     result = of_type_and_operand(expander, call->name, call->owner, first);
-  if (!result && call->arguments.count == 1 && NAME_IN(call->name, "size", "vector_size", "line_size"))
+  if (!result && call->arguments.count == 1 && is_one_of(call->name, "size vector_size line_size"))
     result = lane_count(expander, first->type);
   if (!result && cube_is_number(first->type)) result = of_lanes(expander, call);
   return result || !takes_operands(call->name) ? result : of_operands(expander, call);

@@ -9,8 +9,7 @@ const Code *cube_both(Expander *expander, const Code *left, const Code *right) {
   if (left->kind == CODE_CONSTANT) return left->value ? right : left;
   if (right->kind == CODE_CONSTANT) return right->value ? left : right;
   expander->work++;
-  return CODE_NEW(expander->arena, CODE_IF, SCALAR_BOOL, left, right,
-                  code_integer(expander->arena, SCALAR_BOOL, false));
+  return step_if(expander->arena, left, right, code_integer(expander->arena, SCALAR_BOOL, false));
 }
 
 // Rust gives both operands one type; this says which of them knows it better.
@@ -83,24 +82,14 @@ static const Code *equal(Expander *expander, const Value *left, const Value *rig
 }
 
 const Value *cube_binary(Expander *expander, const char *spelling, const Value *left, const Value *right) {
-  static const struct {
-    const char *spelling;
-    Op op;
-    bool is_swapped;
-  } operators[] = {{"<<", OP_SHIFT_LEFT, false}, {">>", OP_SHIFT_RIGHT, false}, {"<=", OP_LESS_EQUAL, false},
-                   {">=", OP_LESS_EQUAL, true},  {"<", OP_LESS, false},         {">", OP_LESS, true},
-                   {"+", OP_ADD, false},         {"-", OP_SUBTRACT, false},     {"*", OP_MULTIPLY, false},
-                   {"/", OP_DIVIDE, false},      {"%", OP_REMAINDER, false},    {"&", OP_AND, false},
-                   {"|", OP_OR, false},          {"^", OP_XOR, false}};
+  const Operator *rule = operator_of(spelling);
   left = cube_get(expander, left);
   right = cube_get(expander, right);
   if (left->kind == VALUE_FAILED || right->kind == VALUE_FAILED) return &cube_failed;
-  for (size_t i = 0; i < COUNT_OF(operators); i++) {
-    if (strncmp(spelling, operators[i].spelling, strlen(operators[i].spelling)) != 0) continue;
+  if (rule && rule->op != OP_EQUAL) {
     if (left->kind > VALUE_NUMBER || right->kind > VALUE_NUMBER)
       return cube_fail(expander, expander->here, "`%s` is not applied to numbers here", spelling);
-    return cube_combine(expander, operators[i].op, operators[i].is_swapped ? right : left,
-                        operators[i].is_swapped ? left : right);
+    return cube_combine(expander, rule->op, rule->swaps ? right : left, rule->swaps ? left : right);
   }
   const Code *same = equal(expander, left, right);
   return cube_number(expander, &cube_bool, *spelling == '!' ? cube_not(expander, same) : same);

@@ -4,7 +4,7 @@
 ValueList cube_type_arguments(Expander *expander, const Phrase *arguments) {
   ValueList types = {0};
   PHRASE_EACH (argument, arguments) {
-    if (!NAME_IN(argument->kind, "lifetime", "type_binding", "trait_bounds"))
+    if (!is_one_of(argument->kind, "lifetime type_binding trait_bounds"))
       VEC_PUSH(expander->arena, types, cube_type_value(expander, cube_type(expander, argument)));
   }
   return types;
@@ -35,7 +35,7 @@ static Member member_in_block(Expander *expander, const Phrase *block, const Typ
   const Phrase *item = member_of(expander, block, name, count), *trait_path = phrase_field(block, "trait");
   const Phrase *trait_name = phrase_is(trait_path, "generic_type") ? phrase_field(trait_path, "type") : trait_path;
   bool may_inherit = !item && trait_name && (!expander->hosts || block->span.file->built_in);
-  const Phrase *trait = may_inherit ? crate_find(expander->crate, trait_name, SORT_TYPE, NULL) : NULL;
+  const Phrase *trait = may_inherit ? crate_find(expander->crate, trait_name, ITEM_TYPE, NULL) : NULL;
   if (trait) item = member_of(expander, trait, name, count);
   if (!item) return (Member){0};
   const Local *outer = expander->locals;
@@ -80,7 +80,7 @@ static Member loaded_member(Expander *expander, const Type *type, const char *na
 Member cube_member(Expander *expander, const Type *type, const char *name, int count) {
   if (type->kind == TYPE_UNKNOWN || !cube_descend(expander)) return (Member){0};
   Member member = loaded_member(expander, type, name, count);
-  bool is_closed = expander->hosts || NAME_IN(type->name, "Hardware", "Unknown");
+  bool is_closed = expander->hosts || is_one_of(type->name, "Hardware Unknown");
   if (!member.item && !is_closed) {
     if (type->item && !type->item->span.file->built_in)
       crate_load_implementations(expander->crate, type->name);
@@ -95,7 +95,7 @@ Member cube_member(Expander *expander, const Type *type, const char *name, int c
 
 // One that takes no steps to compute, as a table does, is kept for its next use.
 static const Value *constant_value(Expander *expander, const Phrase *item, const Local *locals) {
-  const Value *known = locals ? NULL : map_get(&expander->lessons, map_key(item));
+  const Value *known = locals ? NULL : map_get(&expander->inferred, map_key(item));
   if (known) return known;
   uint32_t steps = expander->steps.count;
   const Local *outer = expander->locals;
@@ -110,11 +110,11 @@ static const Value *constant_value(Expander *expander, const Phrase *item, const
   expander->is_comptime = was_comptime;
   expander->locals = outer;
   if (!locals && steps == expander->steps.count && !expander->is_gone)
-    map_put(expander->arena, &expander->lessons, map_key(item), value);
+    map_put(expander->arena, &expander->inferred, map_key(item), value);
   return value;
 }
 
-static const Value *item_value(Expander *expander, Member member, ValueList types, Sort sort) {
+static const Value *item_value(Expander *expander, Member member, ValueList types, ItemKind wanted) {
   const Phrase *item = member.item;
   if (phrase_is(item, "function_item"))
     return cube_value(
@@ -127,7 +127,7 @@ static const Value *item_value(Expander *expander, Member member, ValueList type
   expander->locals = member.locals;
   const Type *type = cube_item_type(expander, item, types);
   expander->locals = outer;
-  bool is_unit = sort == SORT_VALUE && phrase_is(type->item, "struct_item") && !phrase_field(type->item, "body");
+  bool is_unit = wanted == ITEM_VALUE && phrase_is(type->item, "struct_item") && !phrase_field(type->item, "body");
   return cube_value(expander, (Value){.kind = is_unit ? VALUE_RECORD : VALUE_TYPE, .type = type});
 }
 
@@ -139,13 +139,13 @@ static bool has_fields(const Type *type, const char *variant) {
 }
 
 static const Value *member_value(Expander *expander, const Type *owner, const Phrase *phrase, ValueList types,
-                                 Sort sort) {
+                                 ItemKind wanted) {
   const char *name = rust_name(phrase);
   if (cube_variant_index(owner, name) >= 0 && !has_fields(owner, name))
     return cube_variant(expander, owner, name, &cube_nothing);
   if (cube_variant_index(owner, name) >= 0 || !name_is_capital(name))
     return cube_value(expander, (Value){.kind = VALUE_FUNCTION, .type = owner, .name = name, .parts = types});
-  if (cube_is_number(owner) && NAME_IN(name, "Scalar", "Size"))
+  if (cube_is_number(owner) && is_one_of(name, "Scalar Size"))
     return cube_type_value(expander, *(name + 1) == 'c'           ? cube_scalar_of(owner)
                                      : owner->kind == TYPE_VECTOR ? owner->arguments.items[1]
                                                                   : cube_count(expander, 1));
@@ -155,9 +155,9 @@ static const Value *member_value(Expander *expander, const Type *owner, const Ph
   if (limit) return limit;
   Member member = cube_member(expander, owner, name, -1);
   cube_close_generics(member.locals, NULL);
-  if (member.item) return item_value(expander, member, types, sort);
-  return sort == SORT_TYPE ? cube_type_value(expander, &cube_unknown_type)
-                           : cube_unknown(expander, span_text(expander->arena, phrase->span));
+  if (member.item) return item_value(expander, member, types, wanted);
+  return wanted == ITEM_TYPE ? cube_type_value(expander, &cube_unknown_type)
+                             : cube_unknown(expander, span_text(expander->arena, phrase->span));
 }
 
 // A host's helper is worth reading only if it may decide a launch's shape.
@@ -174,15 +174,15 @@ static const Value *derived_type(Expander *expander, const Phrase *phrase) {
   if (!suffix || !expander->hosts) return NULL;
   if (suffix == 6) return cube_type_value(expander, cube_library_type(expander, "Launched", NULL));
   const Phrase *item =
-      crate_find_name(expander->crate, phrase, arena_string(expander->arena, name, length - suffix), SORT_TYPE);
-  return item ? item_value(expander, (Member){item, NULL}, (ValueList){0}, SORT_TYPE) : NULL;
+      crate_find_name(expander->crate, phrase, arena_string(expander->arena, name, length - suffix), ITEM_TYPE);
+  return item ? item_value(expander, (Member){item, NULL}, (ValueList){0}, ITEM_TYPE) : NULL;
 }
 
-static const Value *undeclared(Expander *expander, const Phrase *phrase, ValueList types, Sort sort) {
+static const Value *undeclared(Expander *expander, const Phrase *phrase, ValueList types, ItemKind wanted) {
   const char *name = rust_name(phrase);
   const Value *derived = derived_type(expander, phrase);
   if (derived) return derived;
-  if (sort == SORT_TYPE)
+  if (wanted == ITEM_TYPE)
     return cube_type_value(expander, arena_copy(expander->arena, &(Type){.name = name}, 1, sizeof(Type)));
   if (name_is_capital(name)) return cube_unknown(expander, name);
   return cube_value(expander, (Value){.kind = VALUE_FUNCTION, .name = name, .parts = types});
@@ -194,8 +194,8 @@ static bool names_a_type(const Phrase *qualifier) {
 }
 
 // A const generic is kept as a type.
-static const Value *local_value(Expander *expander, const Value *local, Sort sort) {
-  if (local->kind != VALUE_TYPE || sort == SORT_TYPE) return local;
+static const Value *local_value(Expander *expander, const Value *local, ItemKind wanted) {
+  if (local->kind != VALUE_TYPE || wanted == ITEM_TYPE) return local;
   if (local->type->kind == TYPE_UNKNOWN)
     return cube_unknown(expander, expander->hosts || local->type == &cube_unknown_type ? NULL : local->type->name);
   if (local->type->kind != TYPE_COUNT) return local;
@@ -203,7 +203,7 @@ static const Value *local_value(Expander *expander, const Value *local, Sort sor
   return cube_integer(expander, &cube_integer_literal, local->type->size);
 }
 
-const Value *cube_path(Expander *expander, const Phrase *phrase, Sort sort) {
+const Value *cube_path(Expander *expander, const Phrase *phrase, ItemKind wanted) {
   ValueList types = {0};
   if (phrase_field(phrase, "type_arguments")) {
     types = cube_type_arguments(expander, phrase_field(phrase, "type_arguments"));
@@ -212,9 +212,9 @@ const Value *cube_path(Expander *expander, const Phrase *phrase, Sort sort) {
   if (!phrase) return &cube_failed;
   const Phrase *qualifier = phrase_field(phrase, "path");
   const char *name = rust_name(phrase);
-  if (names_a_type(qualifier)) return member_value(expander, cube_type(expander, qualifier), phrase, types, sort);
+  if (names_a_type(qualifier)) return member_value(expander, cube_type(expander, qualifier), phrase, types, wanted);
   const Value *local = qualifier ? NULL : cube_local(expander, name);
-  if (local) return local_value(expander, local, sort);
+  if (local) return local_value(expander, local, wanted);
   if (cube_scalar_named(name)) return cube_type_value(expander, cube_scalar_named(name));
   bool is_function = !name_is_capital(name);
   bool is_built_in =
@@ -223,6 +223,6 @@ const Value *cube_path(Expander *expander, const Phrase *phrase, Sort sort) {
       !map_get(&expander->crate->imports, crate_key(crate_span(expander->crate, phrase->span).file, name));
   const Phrase *item =
       is_built_in ? NULL
-                  : crate_find(expander->crate, phrase, sort, expander->hosts && is_function ? decides_shapes : NULL);
-  return item ? item_value(expander, (Member){item, NULL}, types, sort) : undeclared(expander, phrase, types, sort);
+                  : crate_find(expander->crate, phrase, wanted, expander->hosts && is_function ? decides_shapes : NULL);
+  return item ? item_value(expander, (Member){item, NULL}, types, wanted) : undeclared(expander, phrase, types, wanted);
 }

@@ -164,13 +164,13 @@ static void bind_generic(Expander *expander, const Phrase *pattern, const Value 
 static const Code *bind(Expander *expander, const Phrase *pattern, const Value *value, bool is_mutable) {
   const Phrase *last = phrase_first(pattern);
   while (phrase_next(last)) last = phrase_next(last);
-  if (NAME_IN(pattern->kind, "identifier", "self") && !name_is_capital(pattern->text))
+  if (is_one_of(pattern->kind, "identifier self") && !name_is_capital(pattern->text))
     bind_name(expander, pattern, value, is_mutable);
-  else if (NAME_IN(pattern->kind, "identifier", "scoped_identifier", "tuple_struct_pattern", "struct_pattern"))
+  else if (is_one_of(pattern->kind, "identifier scoped_identifier tuple_struct_pattern struct_pattern"))
     return bind_path(expander, pattern, value);
-  else if (NAME_IN(pattern->kind, "tuple_pattern", "slice_pattern"))
+  else if (is_one_of(pattern->kind, "tuple_pattern slice_pattern"))
     return bind_fields(expander, pattern, value);
-  else if (NAME_IN(pattern->kind, "mut_pattern", "ref_pattern"))
+  else if (is_one_of(pattern->kind, "mut_pattern ref_pattern"))
     return cube_bind(expander, last, value, phrase_is(pattern, "mut_pattern"));
   else if (phrase_is(pattern, "reference_pattern"))
     return cube_bind(expander, last, cube_get(expander, value), false);

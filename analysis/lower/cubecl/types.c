@@ -1,8 +1,6 @@
 // Types, generic parameters and their unification.
 #include "analysis/lower/cubecl/expander.h"
 
-#include "grammar/base/text.h"
-
 #include <inttypes.h>
 
 enum { MOST_LANES = 256, MOST_TYPE_DEPTH = 6 };
@@ -28,10 +26,7 @@ const Type *cube_scalar_named(const char *name) {
       SCALAR("f16", SCALAR_VOID, 2),  SCALAR("bf16", SCALAR_VOID, 2),   SCALAR("e4m3", SCALAR_VOID, 1),
       SCALAR("e5m2", SCALAR_VOID, 1), SCALAR("e2m3", SCALAR_VOID, 1),   SCALAR("e3m2", SCALAR_VOID, 1),
       SCALAR("e2m1", SCALAR_VOID, 1), SCALAR("e2m1x2", SCALAR_VOID, 1), SCALAR("ue8m0", SCALAR_VOID, 1)};
-  for (size_t i = 0; i < COUNT_OF(scalars); i++) {
-    if (*name == *scalars[i].name && name_is(name, scalars[i].name)) return &scalars[i];
-  }
-  return NULL;
+  return ROW_NAMED(scalars, name);
 }
 
 static Type *copy_type(Expander *expander, Type type) { return arena_copy(expander->arena, &type, 1, sizeof type); }
@@ -88,8 +83,8 @@ void cube_open_generics(Expander *expander, const Phrase *item, ValueList argume
           expander,
           copy_type(expander, (Type){.name = name,
                                      .is_open = true,
-                                     .is_numeric = NAME_IN(rust_name(phrase_first(phrase_field(parameter, "bounds"))),
-                                                           "Float", "Numeric", "Int", "Scalar")}));
+                                     .is_numeric = is_one_of(rust_name(phrase_first(phrase_field(parameter, "bounds"))),
+                                                             "Float Numeric Int Scalar")}));
     cube_declare(expander, name, given);
     index++;
   }
@@ -176,10 +171,10 @@ static const Type *type_from_value(Expander *expander, const Value *value) {
 }
 
 static const Type *read_type(Expander *expander, const Phrase *phrase) {
-  if (NAME_IN(phrase->kind, "reference_type", "pointer_type", "qualified_type"))
+  if (is_one_of(phrase->kind, "reference_type pointer_type qualified_type"))
     return cube_type(expander, phrase_field(phrase, "type"));
   if (phrase_is(phrase, "bracketed_type")) return cube_type(expander, phrase_first(phrase));
-  if (NAME_IN(phrase->kind, "tuple_type", "unit_type")) {
+  if (is_one_of(phrase->kind, "tuple_type unit_type")) {
     Type *tuple = copy_type(expander, *cube_nothing.type);
     PHRASE_EACH (part, phrase) VEC_PUSH(expander->arena, tuple->arguments, cube_type(expander, part));
     return tuple;
@@ -191,11 +186,11 @@ static const Type *read_type(Expander *expander, const Phrase *phrase) {
     if (length) VEC_PUSH(expander->arena, array->arguments, cube_type(expander, length));
     return array;
   }
-  if (NAME_IN(phrase->kind, "block", "integer_literal", "boolean_literal", "binary_expression"))
+  if (is_one_of(phrase->kind, "block integer_literal boolean_literal binary_expression"))
     return type_from_value(expander, cube_operand(expander, phrase));
   bool is_path = strstr(phrase->kind, "identifier") || !strncmp(phrase->kind, "generic_type", 12) ||
                  phrase_is(phrase, "primitive_type");
-  return is_path && !name_is(phrase->text, "_") ? type_from_value(expander, cube_path(expander, phrase, SORT_TYPE))
+  return is_path && !name_is(phrase->text, "_") ? type_from_value(expander, cube_path(expander, phrase, ITEM_TYPE))
                                                 : &cube_unknown_type;
 }
 

@@ -1,8 +1,6 @@
 // Making and converting values.
 #include "analysis/lower/cubecl/expander.h"
 
-#include "grammar/base/text.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -21,12 +19,8 @@ const Value *cube_value(Expander *expander, Value value) {
 const Value *cube_fail(Expander *expander, Span span, const char *format, ...) {
   if (expander->hosts || expander->is_comptime) return cube_unknown(expander, NULL);
   if (expander->is_gone) return &cube_failed;
-  Text reason = {.arena = expander->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&reason, format, arguments);
-  va_end(arguments);
-  cube_add(expander, step_opaque(expander->arena, crate_span(expander->crate, span), reason.bytes));
+  cube_add(expander,
+           step_opaque(expander->arena, crate_span(expander->crate, span), FORMATTED(expander->arena, format)));
   return &cube_failed;
 }
 

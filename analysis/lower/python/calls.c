@@ -216,7 +216,7 @@ Value py_call(Evaluator *self, Value callee, Call *call) {
   return result;
 }
 
-static void add_keywords(Evaluator *self, Value packed, Call *call) {
+void py_add_keywords(Evaluator *self, Value packed, Call *call) {
   call->is_open |= packed.kind != VALUE_DICTIONARY;
   for (uint32_t i = 0; packed.kind == VALUE_DICTIONARY && i < packed.items->keys.count; i++) {
     Value key = packed.items->keys.items[i];
@@ -254,7 +254,7 @@ Value py_evaluate_call(Evaluator *self, const Phrase *phrase) {
     else if (phrase_is(argument, "list_splat"))
       add_unpacked(self, py_evaluate(self, phrase_first(argument)), &call);
     else if (phrase_is(argument, "dictionary_splat"))
-      add_keywords(self, py_evaluate(self, phrase_first(argument)), &call);
+      py_add_keywords(self, py_evaluate(self, phrase_first(argument)), &call);
     else if (!call.is_open)
       VEC_PUSH(self->arena, call.arguments, py_evaluate(self, argument));
   }

@@ -9,11 +9,9 @@
 // Bad input: never fails, and never runs the user's code. Steps and depth are limited. What is not understood is an
 //            unknown in module code, and CODE_OPAQUE in a kernel.
 #pragma once
-#include "analysis/lower/build/notation.h"
 #include "analysis/lower/build/program.h"
 #include "analysis/lower/build/steps.h"
 #include "analysis/lower/python/value.h"
-#include "grammar/base/text.h"
 
 typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_RAISE } Flow;
 
@@ -210,6 +208,7 @@ const char *py_constant_key(Evaluator *self, ValueVector indices);
 Value py_unknown_item(Evaluator *self, UnknownValue *whole, const char *key, ValueVector indices);
 // Of a list or a tensor; absent if the indices do not fit.
 Value py_sequence_item(Evaluator *self, Value sequence, ValueVector indices);
+Value py_call_method(Evaluator *self, Value object, const char *name, Value argument);
 Value py_evaluate_attribute(Evaluator *self, const Phrase *phrase);
 Value py_evaluate_subscript(Evaluator *self, const Phrase *phrase);
 ValueVector py_evaluate_indices(Evaluator *self, const Phrase *subscript);
@@ -254,6 +253,8 @@ Value py_call(Evaluator *self, Value callee, Call *call);
 Value py_evaluate_call(Evaluator *self, const Phrase *phrase);
 Value py_argument(const Call *call, uint32_t position, const char *keyword);
 static inline Value py_keyword(const Call *call, const char *name) { return py_argument(call, UINT32_MAX, name); }
+// Passes a dictionary, as `**` does.
+void py_add_keywords(Evaluator *self, Value packed, Call *call);
 Call py_call_with(Evaluator *self, const Call *call, Value first);
 // A function's parameters, with what a call passes for each.
 typedef struct {

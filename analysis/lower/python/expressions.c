@@ -8,15 +8,10 @@ enum { MAX_COMPREHENSION_TRIPS = 256 };
 static Value name(Evaluator *self, const Phrase *phrase) { return py_look_up(self, phrase->text); }
 
 static Value number(Evaluator *self, const Phrase *phrase) {
-  char *digits = arena_strdup(self->arena, phrase->text), *end = digits;
-  for (const char *at = phrase->text; *at; at++) {
-    if (*at != '_') *end++ = (char)(*at | 0x20);
-  }
-  *end = '\0';
+  const char *digits = plain_spelling(self->arena, phrase->text);
   if (strchr(digits, 'j')) return py_fail(self, "a complex number is not understood");
   if (phrase_is(phrase, "float")) return py_float(self, strtod(digits, NULL));
-  int base = !*digits ? 10 : digits[1] == 'x' ? 16 : digits[1] == 'o' ? 8 : digits[1] == 'b' ? 2 : 10;
-  return py_integer(self, (int64_t)strtoull(digits + (base == 10 ? 0 : 2), NULL, base));
+  return py_integer(self, integer_of(digits, NULL));
 }
 
 static Value keyword(Evaluator *self, const Phrase *phrase) {
@@ -174,9 +169,8 @@ static const struct {
 };
 
 static Value dispatch(Evaluator *self, const Phrase *phrase) {
-  for (size_t i = 0; i < COUNT_OF(expressions) && !phrase->broken; i++) {
-    if (phrase_is(phrase, expressions[i].kind)) return expressions[i].evaluate(self, phrase);
-  }
+  const __typeof__(*expressions) *row = phrase->broken ? NULL : ROW_NAMED(expressions, phrase->kind);
+  if (row) return row->evaluate(self, phrase);
   if (phrase->broken) self->here = phrase_error(phrase);
   return py_fail(self, phrase->broken ? "the syntax is broken here" : "this kind of expression is not understood");
 }

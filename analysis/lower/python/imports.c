@@ -89,7 +89,7 @@ static Value library_module(Evaluator *self, const char *dotted) {
 static Value open_module(Evaluator *self, const char *dotted, const SourceFile *importer) {
   if (is_library(self, dotted)) return library_module(self, dotted);
   const char *key = arena_printf(self->arena, "%s %s", dotted, importer->path);
-  Value *known = map_get_string(&self->imports, key, strlen(key));
+  Value *known = map_find(&self->imports, key);
   if (known) return *known;
   const SourceFile *file = find_module(self, dotted, importer);
   Value value = file ? py_run_module(self, file, false) : PY_ABSENT;
@@ -99,7 +99,7 @@ static Value open_module(Evaluator *self, const char *dotted, const SourceFile *
     value.unknown->module = dotted;
     value.unknown->importer = importer;
   }
-  map_put_string(self->arena, &self->imports, key, strlen(key), arena_copy(self->arena, &value, 1, sizeof value));
+  map_set(self->arena, &self->imports, key, arena_copy(self->arena, &value, 1, sizeof value));
   return value;
 }
 

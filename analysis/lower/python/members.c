@@ -63,6 +63,11 @@ Value py_member(Evaluator *self, Value object, const char *name, bool is_called)
   return member.kind ? member : py_fail(self, "the member `%s` is not known", name);
 }
 
+Value py_call_method(Evaluator *self, Value object, const char *name, Value argument) {
+  return py_call(self, py_member(self, object, name, true),
+                 &(Call){.span = self->here, .arguments = {&argument, 1, 1}});
+}
+
 Value py_evaluate_attribute(Evaluator *self, const Phrase *phrase) {
   const Phrase *name = phrase_field(phrase, "attribute");
   Value object = py_evaluate_object(self, phrase_field(phrase, "object"));
@@ -162,9 +167,8 @@ static Value find_item(Evaluator *self, Value object, ValueVector indices) {
     return key ? py_unknown_item(self, object.unknown, key, indices) : py_unknown(self);
   }
   if (object.kind != VALUE_INSTANCE) return PY_ABSENT;
-  Value key = indices.count == 1 ? indices.items[0] : py_items(self, VALUE_LIST, indices);
-  Call call = py_call_with(self, &(Call){.span = self->here}, key);
-  return py_call(self, py_member(self, object, "__getitem__", true), &call);
+  return py_call_method(self, object, "__getitem__",
+                        indices.count == 1 ? indices.items[0] : py_items(self, VALUE_LIST, indices));
 }
 
 Value py_subscript(Evaluator *self, Value object, ValueVector indices, const Phrase *written) {

@@ -13,14 +13,14 @@ Names *py_names(Evaluator *self, Names *parent) {
   return names;
 }
 
-Name *py_find(const Names *names, const char *text) { return map_get_string(&names->by_text, text, strlen(text)); }
+Name *py_find(const Names *names, const char *text) { return map_find(&names->by_text, text); }
 
 Name *py_name(Evaluator *self, Names *names, const char *text) {
   Name *name = py_find(names, text);
   if (name) return name;
   name = ARENA_NEW(self->arena, Name);
   name->name = text;
-  map_put_string(self->arena, &names->by_text, text, strlen(text), name);
+  map_set(self->arena, &names->by_text, text, name);
   VEC_PUSH(self->arena, names->names, name);
   return name;
 }

@@ -47,16 +47,11 @@ Value py_operator(Evaluator *self, const char *spelling, Value left, Value right
   if (left.kind == VALUE_STRING || right.kind == VALUE_STRING) return py_unknown(self);
   if (strcmp(spelling, "@") == 0) return py_matrix_product(self, left, right);
   if (strcmp(spelling, "**") == 0) return py_map(self, power, NULL, left, right, PY_ABSENT);
-  for (size_t i = 0; i < COUNT_OF(operators); i++) {
-    if (strcmp(spelling, operators[i].spelling) != 0) continue;
-    if (left.kind == VALUE_STRUCT || left.kind == VALUE_INSTANCE) {
-      Call call = py_call_with(self, &(Call){.span = self->here}, right);
-      return py_call(self, py_member(self, left, operators[i].method, true), &call);
-    }
-    Value list = list_operator(self, operators[i].op, left, right);
-    return list.kind ? list : py_elementwise(self, operators[i].op, left, right);
-  }
-  return py_fail(self, "`%s` is not understood", spelling);
+  const __typeof__(*operators) *row = ROW_NAMED(operators, spelling);
+  if (!row) return py_fail(self, "`%s` is not understood", spelling);
+  if (left.kind == VALUE_STRUCT || left.kind == VALUE_INSTANCE) return py_call_method(self, left, row->method, right);
+  Value list = list_operator(self, row->op, left, right);
+  return list.kind ? list : py_elementwise(self, row->op, left, right);
 }
 
 static Value negation(Evaluator *self, const void *context, const Value *operands) {

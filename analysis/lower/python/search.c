@@ -109,7 +109,7 @@ static void run_users(Evaluator *self) {
   const char *path = self->root->path, *stem = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
   StringList importers = py_files_mentioning(self, arena_string(self->arena, stem, strcspn(stem, ".")));
   Map tried = {0}, imports = {0};
-  VEC_EACH (importer, importers) map_put_string(self->arena, &imports, *importer, strlen(*importer), *importer);
+  VEC_EACH (importer, importers) map_set(self->arena, &imports, *importer, *importer);
   VEC_EACH (definition, self->definitions) {
     if (is_shown(self, *definition) || !importers.count || tried.count == MAX_USERS) continue;
     StringList users = py_files_mentioning(self, outermost_name(*definition));

@@ -108,7 +108,7 @@ static Flow run_global(Evaluator *self, const Phrase *statement) {
     Names *outer = own;
     while (outer->parent && (outer == own || phrase_is(statement, "global_statement") || !py_find(outer, name->text)))
       outer = outer->parent;
-    map_put_string(self->arena, &own->by_text, name->text, strlen(name->text), py_name(self, outer, name->text));
+    map_set(self->arena, &own->by_text, name->text, py_name(self, outer, name->text));
   }
   return FLOW_NEXT;
 }
@@ -189,10 +189,9 @@ Flow py_run(Evaluator *self, const Phrase *statement) {
   self->here = phrase_error(statement);
   if (self->kernel && has_broken_head(statement)) py_fail(self, "the syntax is broken here");
   self->here = statement->span;
-  size_t i = 0;
-  while (i < COUNT_OF(statements) && !phrase_is(statement, statements[i].kind)) i++;
-  Flow flow = i < COUNT_OF(statements) ? statements[i].run(self, statement) : FLOW_NEXT;
-  if (i == COUNT_OF(statements) && self->kernel) py_fail(self, "this kind of statement is not understood");
+  const __typeof__(*statements) *row = ROW_NAMED(statements, statement->kind);
+  Flow flow = row ? row->run(self, statement) : FLOW_NEXT;
+  if (!row && self->kernel) py_fail(self, "this kind of statement is not understood");
   self->here = outer;
   self->guess = guess;
   py_leave(self);

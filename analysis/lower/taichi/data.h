@@ -79,7 +79,7 @@ struct Array {
   VEC(Placement) placements; // of each scalar of the element; one without a level is not placed
   Array *whole;              // of a member or a component: the array whose scalars it shows, from `first` on
   uint32_t first;
-  Array *gradient, *dual, *lengths;
+  Array *gradient, *dual;
   const Guess *guess;
   const char *assumption; // about its layout, which only costs depend on
   bool is_layout_guessed, clamps;

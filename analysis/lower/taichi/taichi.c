@@ -1,7 +1,7 @@
 // Taichi as a library of the evaluator of Python.
 #include "analysis/lower/taichi/taichi.h"
 
-#include "analysis/lower/taichi/library/library.h"
+#include "analysis/lower/taichi/compiler.h"
 
 enum { DEFAULT_BLOCK = 128 };
 
@@ -26,7 +26,7 @@ static Value evaluated(Evaluator *self, const Phrase *phrase, Value value) {
   const Slot *first = py_first_slot(value);
   if (first && !first->memory->array && phrase_is(phrase, "identifier")) value = ti_at_here(self, value);
   if (!probe_hits(self->options->probe, PROBE_VALUE, phrase->span)) return value;
-  Value shown = value.kind == VALUE_SLOT && !first->memory->array ? ti_outer_value(self, first) : value;
+  Value shown = value.kind == VALUE_SLOT && !value.slot->memory->array ? ti_outer_value(self, value.slot) : value;
   if (shown.kind == VALUE_NUMBER)
     steps_offer(self->arena, &self->kernel->steps, self->options->probe, phrase->span, shown.code);
   return value;

@@ -1,8 +1,6 @@
 // What the user says of an entry point's uniforms, overrides and `num_workgroups`.
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
 static bool has_failed(const Shader *shader) {
   VEC_EACH (step, shader->steps) {
     if ((*step)->kind == CODE_OPAQUE) return true;
@@ -29,9 +27,7 @@ static void assume(Shader *entry, const char *text) {
   Datum condition = shader_value(&shader, expression);
   module->missing.count = missing;
   if (condition.layout != layout_scalar(NUMBER_BOOL) || has_failed(&shader)) return;
-  Code *assumption = CODE_NEW(shader.arena, CODE_ASSUME, SCALAR_VOID, condition.parts[0]);
-  assumption->text = text;
-  shader_add(&shader, assumption);
+  shader_add(&shader, step_assume(shader.arena, (Span){0}, condition.parts[0], text));
   shader_add(entry, code_sequence(shader.arena, shader.steps));
 }
 

@@ -1,8 +1,6 @@
 // Calls: of constructors, of the module's functions and of built-in ones.
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
 static Datum construct_numbers(Shader *shader, const Layout *layout, DatumList arguments, Span span) {
   if (layout->number == NUMBER_ABSTRACT_INT)
     layout = layout_with(shader->arena, layout, data_common(shader, arguments)->number);
@@ -38,8 +36,10 @@ static Datum construct(Shader *shader, const Layout *layout, DatumList arguments
   Datum result = datum_declare(shader, NULL, layout);
   if (!arguments.count) datum_clear(shader, result);
   for (uint32_t i = 0; i < arguments.count; i++) {
-    Slot slot = is_array ? (Slot){.layout = layout->element, .offset = i * layout->stride} : layout->members.items[i];
-    datum_store(shader, datum_at(shader, result, slot.layout, shader_integer(shader, slot.offset)), arguments.items[i]);
+    Member field =
+        is_array ? (Member){.layout = layout->element, .offset = i * layout->stride} : layout->members.items[i];
+    datum_store(shader, datum_at(shader, result, field.layout, shader_integer(shader, field.offset)),
+                arguments.items[i]);
   }
   result.is_reference = false;
   return result;
@@ -59,9 +59,7 @@ static Datum call_routine(Shader *shader, Routine *routine, DatumList arguments,
   if (arguments.count != routine->parameters.count || layout->form == FORM_UNKNOWN)
     return datum_fail(shader, span, "the call does not fit `%s`, or its types are not known", routine->function.name);
   CodeList operands = {0};
-  Code *callee = code_leaf(shader->arena, CODE_FUNCTION, SCALAR_POINTER);
-  callee->function = &routine->function;
-  VEC_PUSH(shader->arena, operands, callee);
+  VEC_PUSH(shader->arena, operands, step_function(shader->arena, &routine->function));
   Datum result = layout->form > FORM_SCALAR ? datum_declare(shader, NULL, layout) : (Datum){.layout = layout};
   if (result.address) VEC_PUSH(shader->arena, operands, result.address);
   for (uint32_t i = 0; i < arguments.count; i++) {

@@ -1,8 +1,6 @@
 // The other files of a shader that its host puts together from several.
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
 enum { MOST_UNITS = 32, MOST_CANDIDATES = 256, IMPORT_NEARNESS = 1000 };
 
 Unit *module_load(Module *module, const SourceFile *file) {

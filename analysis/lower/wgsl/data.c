@@ -1,15 +1,8 @@
 // Values and references: making, loading, storing and converting them.
 #include "analysis/lower/wgsl/shader.h"
 
-#include "grammar/base/text.h"
-
 Datum datum_fail(Shader *shader, Span span, const char *format, ...) {
-  Text reason = {.arena = shader->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&reason, format, arguments);
-  va_end(arguments);
-  shader_add(shader, step_opaque(shader->arena, span, reason.bytes));
+  shader_add(shader, step_opaque(shader->arena, span, FORMATTED(shader->arena, format)));
   return (Datum){.layout = &layout_unknown, .span = span};
 }
 

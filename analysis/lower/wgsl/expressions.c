@@ -1,7 +1,6 @@
 #include "analysis/lower/wgsl/shader.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static Datum lower_number(Shader *shader, const char *text) {
   bool is_hex = text[0] == '0' && (text[1] | 32) == 'x';
@@ -11,9 +10,8 @@ static Datum lower_number(Shader *shader, const char *text) {
     if (number != NUMBER_ABSTRACT_INT && strchr(text, 'l')) number = number == NUMBER_U32 ? NUMBER_U64 : NUMBER_I64;
     return datum_scalar(shader, number, shader_integer(shader, (int64_t)strtoull(text, NULL, is_hex ? 16 : 10)));
   }
-  Code *value = code_leaf(shader->arena, CODE_CONSTANT, SCALAR_F64);
   char *rest = NULL;
-  value->value = scalar_from_double(SCALAR_F64, strtod(text, &rest));
+  const Code *value = step_float(shader->arena, SCALAR_F64, strtod(text, &rest));
   if (*rest == 'l') return datum_scalar(shader, NUMBER_F64, value);
   return datum_scalar(shader, *rest == 'f' ? NUMBER_F32 : *rest == 'h' ? NUMBER_F16 : NUMBER_ABSTRACT_FLOAT, value);
 }
@@ -59,19 +57,14 @@ static Datum lower_binary(Shader *shader, const Node *node) {
   bool is_and = strcmp(spelling, "&&") == 0;
   if ((!is_and && strcmp(spelling, "||") != 0) || left.layout->form != FORM_SCALAR)
     return datum_binary(shader, spelling, left, shader_value(shader, node_field(node, "right")));
-  CodeList outer = shader->steps;
-  shader->steps = (CodeList){0};
-  Datum right = datum_convert(shader, shader_value(shader, node_field(node, "right")), layout_scalar(NUMBER_BOOL));
-  shader_add(shader, datum_is_unknown(right)
-                         ? code_unknown(shader->arena, SCALAR_BOOL, SCOPE_THREAD, "it is not understood")
-                         : right.parts[0]);
+  CodeList outer = steps_open(&shader->steps);
+  shader_add(shader, shader_test(shader, node_field(node, "right")));
   const Code *rest = code_sequence(shader->arena, shader->steps),
              *decided = code_integer(shader->arena, SCALAR_BOOL, !is_and);
   shader->steps = outer;
   return datum_scalar(shader, NUMBER_BOOL,
-                      CODE_NEW(shader->arena, CODE_IF, SCALAR_BOOL,
-                               code_cast(shader->arena, SCALAR_BOOL, left.parts[0]), is_and ? rest : decided,
-                               is_and ? decided : rest));
+                      step_if(shader->arena, code_cast(shader->arena, SCALAR_BOOL, left.parts[0]),
+                              is_and ? rest : decided, is_and ? decided : rest));
 }
 
 // Element `index` of an array, a matrix or a vector.
@@ -107,13 +100,8 @@ static Datum lower_index(Shader *shader, const Node *node, Span span) {
 }
 
 static Datum swizzle(Shader *shader, Datum vector, const char *letters, Span span) {
-  static const char names[] = "xyzwrgba";
-  uint32_t indices[4], count = 0;
-  for (; count < COUNT_OF(indices) && letters[count] && strchr(names, letters[count]); count++) {
-    indices[count] = (uint32_t)(strchr(names, letters[count]) - names) % 4;
-    if (indices[count] >= vector.layout->count) break;
-  }
-  if (letters[count] || !count) return datum_fail(shader, span, "the vector has no component `%s`", letters);
+  uint32_t indices[4], count = swizzle_of(letters, "xyzwrgba", vector.layout->count, indices);
+  if (!count) return datum_fail(shader, span, "the vector has no component `%s`", letters);
   if (count == 1 && vector.is_reference) return element(shader, vector, shader_integer(shader, indices[0]));
   vector = datum_load(shader, vector);
   Datum result = datum_new(shader, layout_vector(shader->arena, vector.layout->number, count));

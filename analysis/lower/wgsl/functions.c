@@ -1,8 +1,6 @@
 // Functions, and what an entry point receives.
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
 static Datum axes(Shader *shader, Op op) {
   Datum vector = datum_new(shader, layout_vector(shader->arena, NUMBER_U32, 3));
   for (int axis = 0; axis < 3; axis++)
@@ -52,20 +50,19 @@ Datum shader_built_in(Shader *shader, const char *name) {
   return subgroup_input(shader, name, local, size);
 }
 
-static Datum entry_input(Shader *shader, Slot slot) {
-  if (slot.builtin) return shader_built_in(shader, slot.builtin);
-  if (slot.layout->form != FORM_STRUCT)
-    return datum_fail(shader, shader->declaration->name_span, "`%s` is no built-in value", slot.name);
-  Datum inputs = datum_declare(shader, slot.name, slot.layout);
-  VEC_EACH (member, slot.layout->members)
+static Datum entry_input(Shader *shader, Member field) {
+  if (field.builtin) return shader_built_in(shader, field.builtin);
+  if (field.layout->form != FORM_STRUCT)
+    return datum_fail(shader, shader->declaration->name_span, "`%s` is no built-in value", field.name);
+  Datum inputs = datum_declare(shader, field.name, field.layout);
+  VEC_EACH (member, field.layout->members)
     datum_store(shader, datum_at(shader, inputs, member->layout, shader_integer(shader, member->offset)),
                 shader_built_in(shader, member->builtin ? member->builtin : member->name));
   return inputs;
 }
 
 static Datum parameter_datum(Shader *shader, const Layout *layout, const Parameter *parameter, uint32_t number) {
-  Code *argument = code_leaf(shader->arena, CODE_ARGUMENT, parameter->type);
-  argument->value = number;
+  const Code *argument = step_argument(shader->arena, parameter->type, number);
   if (layout->form == FORM_SCALAR) return datum_scalar(shader, layout->number, argument);
   return (Datum){.layout = layout, .address = argument, .is_reference = layout->form < FORM_POINTER};
 }
@@ -78,11 +75,11 @@ static void lower_body(Function *function) {
     shader_add_assumptions(shader, function);
     module_start_invocation(shader);
   }
-  VEC_EACH (slot, routine->parameters) {
+  VEC_EACH (field, routine->parameters) {
     Datum datum = function->is_kernel
-                      ? entry_input(shader, *slot)
-                      : parameter_datum(shader, slot->layout, &function->parameters.items[number], number);
-    VEC_PUSH(shader->arena, shader->locals, ((Local){slot->name, datum}));
+                      ? entry_input(shader, *field)
+                      : parameter_datum(shader, field->layout, &function->parameters.items[number], number);
+    VEC_PUSH(shader->arena, shader->locals, ((Local){field->name, datum}));
     number++;
   }
   shader_statement(shader, node_field(routine->node, "body"));
@@ -104,11 +101,12 @@ static void read_signature(Routine *routine) {
     VEC_PUSH(shader->arena, function->parameters, ((Parameter){.name = "", .type = SCALAR_POINTER}));
   EACH_CHILD(parameter, node_field(routine->node, "parameters")) {
     const Node *builtin = shader_attribute(shader, parameter, "builtin");
-    Slot slot = {shader_text(shader, node_field(parameter, "name")), layout_of(shader, node_field(parameter, "type")),
-                 0, builtin ? shader_text(shader, builtin) : NULL};
-    VEC_PUSH(shader->arena, routine->parameters, slot);
+    Member field = {shader_text(shader, node_field(parameter, "name")),
+                    layout_of(shader, node_field(parameter, "type")), 0, builtin ? shader_text(shader, builtin) : NULL};
+    VEC_PUSH(shader->arena, routine->parameters, field);
     if (!function->is_kernel)
-      VEC_PUSH(shader->arena, function->parameters, ((Parameter){.name = slot.name, .type = passed_type(slot.layout)}));
+      VEC_PUSH(shader->arena, function->parameters,
+               ((Parameter){.name = field.name, .type = passed_type(field.layout)}));
   }
 }
 

@@ -2,7 +2,6 @@
 #include "analysis/lower/wgsl/shader.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define SCALAR_LAYOUT(kind, bytes)                                                                                     \
   [kind] = {.form = FORM_SCALAR, .number = (kind), .count = 1, .alignment = (bytes), .size = (bytes)}
@@ -24,8 +23,6 @@ Scalar number_scalar(Number number) {
                                    SCALAR_I64, SCALAR_U64, SCALAR_F32,  SCALAR_F32, SCALAR_F64};
   return scalars[number];
 }
-
-static int64_t round_up(int64_t size, uint32_t alignment) { return (size + alignment - 1) / alignment * alignment; }
 
 static Layout *repeat(Arena *arena, Form form, const Layout *element, uint32_t count) {
   Layout *layout = ARENA_NEW(arena, Layout);
@@ -56,14 +53,14 @@ const Layout *layout_pointer(Arena *arena, const Layout *target, bool is_shared)
   return pointer;
 }
 
-static void add_member(Arena *arena, Layout *record, Slot member, uint32_t alignment, int64_t size) {
+static void add_member(Arena *arena, Layout *record, Member member, uint32_t alignment, int64_t size) {
   member.offset = round_up(record->size, alignment);
   record->size = member.offset + size;
   if (alignment > record->alignment) record->alignment = alignment;
   VEC_PUSH(arena, record->members, member);
 }
 
-const Layout *layout_pair(Arena *arena, Slot first, Slot second) {
+const Layout *layout_pair(Arena *arena, Member first, Member second) {
   Layout *pair = ARENA_NEW(arena, Layout);
   pair->form = FORM_STRUCT;
   add_member(arena, pair, first, first.layout->alignment, first.layout->size);
@@ -116,8 +113,8 @@ static const Layout *struct_layout(Shader *shader, const Node *node) {
         (sized && !shader_constant(shader, sized, &size)))
       return &layout_unknown;
     if (alignment <= 0 || alignment > INT32_MAX || size < 0 || size > largest_size) return &layout_unknown;
-    Slot member = {shader_text(shader, node_field(child, "name")), layout, 0,
-                   builtin ? shader_text(shader, builtin) : NULL};
+    Member member = {shader_text(shader, node_field(child, "name")), layout, 0,
+                     builtin ? shader_text(shader, builtin) : NULL};
     add_member(shader->arena, record, member, (uint32_t)alignment, size);
     is_open = size == 0;
   }

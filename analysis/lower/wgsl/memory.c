@@ -1,8 +1,6 @@
 // The built-in functions that concern memory: barriers, atomics, textures and the length of an array.
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
 // A texture that can be written is memory. Its real layout is the driver's; this one only keeps texels apart.
 enum { TEXTURE_EXTENT = 1 << 16, TEXTURE_AXES = 3 };
 
@@ -27,8 +25,8 @@ static Datum uniform_load(Shader *shader, Datum pointer, Span span) {
 static Datum exchange_result(Shader *shader, Datum old, Datum compared) {
   const Layout *flag = layout_scalar(NUMBER_BOOL);
   Datum pair = datum_declare(shader, NULL,
-                             layout_pair(shader->arena, (Slot){.name = "old_value", .layout = old.layout},
-                                         (Slot){.name = "exchanged", .layout = flag}));
+                             layout_pair(shader->arena, (Member){.name = "old_value", .layout = old.layout},
+                                         (Member){.name = "exchanged", .layout = flag}));
   datum_store(shader, datum_at(shader, pair, old.layout, shader_integer(shader, 0)), old);
   datum_store(shader, datum_at(shader, pair, flag, shader_integer(shader, pair.layout->members.items[1].offset)),
               datum_combine(shader, OP_EQUAL, old, compared));
@@ -36,36 +34,17 @@ static Datum exchange_result(Shader *shader, Datum old, Datum compared) {
 }
 
 static Datum atomic(Shader *shader, const char *name, DatumList arguments) {
-  static const struct {
-    const char *name;
-    AtomicOp operation;
-    uint32_t arguments;
-  } atomics[] = {{"Load", ATOMIC_LOAD, 1},
-                 {"Store", ATOMIC_EXCHANGE, 2},
-                 {"Exchange", ATOMIC_EXCHANGE, 2},
-                 {"Add", ATOMIC_ADD, 2},
-                 {"Sub", ATOMIC_SUBTRACT, 2},
-                 {"Min", ATOMIC_MIN, 2},
-                 {"Max", ATOMIC_MAX, 2},
-                 {"And", ATOMIC_AND, 2},
-                 {"Or", ATOMIC_OR, 2},
-                 {"Xor", ATOMIC_XOR, 2},
-                 {"CompareExchangeWeak", ATOMIC_COMPARE_EXCHANGE, 3}};
-  size_t row = 0;
-  while (row < COUNT_OF(atomics) && strcmp(name, atomics[row].name) != 0) row++;
+  const AtomicName *row = atomic_of(shader->arena, name);
   Datum pointer = arguments.items[0];
   const Layout *layout = pointer.layout->element;
-  if (row == COUNT_OF(atomics) || arguments.count != atomics[row].arguments || layout->form != FORM_SCALAR)
-    return (Datum){0};
+  if (!row || arguments.count != row->arguments || layout->form != FORM_SCALAR) return (Datum){0};
   Datum zero = datum_scalar(shader, layout->number, shader_integer(shader, 0));
   Datum value = arguments.count > 1 ? datum_convert(shader, VEC_LAST(arguments), layout) : zero;
   Datum compared = arguments.count > 2 ? datum_convert(shader, arguments.items[1], layout) : zero;
   if (datum_is_unknown(value) || datum_is_unknown(compared)) return datum_is_unknown(value) ? value : compared;
   Code *code =
-      CODE_NEW(shader->arena, CODE_ATOMIC, number_scalar(layout->number), pointer.address, value.parts[0],
-               compared.parts[0], shader_integer(shader, atomics[row].operation), shader_integer(shader, SCOPE_GRID));
-  code->span = pointer.span;
-  Datum old = datum_scalar(shader, layout->number, code);
+      step_atomic(shader->arena, row->operation, SCOPE_GRID, pointer.address, value.parts[0], compared.parts[0]);
+  Datum old = datum_scalar(shader, layout->number, step_at(pointer.span, code));
   return arguments.count > 2 ? exchange_result(shader, old, compared) : old;
 }
 
@@ -94,12 +73,9 @@ static void access_texel(Shader *shader, DatumList arguments, bool is_store, Spa
     }
   }
   const Code *address = code_offset(arena, arguments.items[0].address, offset), *bytes = shader_integer(shader, texel);
-  Code *access = is_store ? CODE_NEW(arena, CODE_FILL, SCALAR_VOID, address,
-                                     code_unknown(arena, SCALAR_U8, SCOPE_THREAD, "it is a texel"), bytes)
-                          : CODE_NEW(arena, CODE_READ, SCALAR_VOID, address, bytes);
+  Code *access = step_at(span, step_untracked(arena, address, bytes, is_store ? "it is a texel" : NULL));
   access->bulk = true;
-  access->span = span;
-  shader_add(shader, CODE_NEW(arena, CODE_IF, SCALAR_VOID, is_inside, access, code_sequence(arena, (CodeList){0})));
+  shader_add(shader, step_if(arena, is_inside, access, NULL));
 }
 
 static Datum texture(Shader *shader, const char *name, DatumList arguments, Span span) {
@@ -125,7 +101,7 @@ static Datum texture(Shader *shader, const char *name, DatumList arguments, Span
 }
 
 Datum builtin_memory(Shader *shader, const char *name, DatumList arguments, Span span) {
-  if (!strcmp(name, "workgroupBarrier") || !strcmp(name, "storageBarrier") || !strcmp(name, "textureBarrier")) {
+  if (is_one_of(name, "workgroupBarrier storageBarrier textureBarrier")) {
     add_barrier(shader, *name == 'w' ? FENCE_SHARED : FENCE_GLOBAL, span);
     return nothing();
   }

@@ -1,8 +1,6 @@
 // The module's variables and constants, each lowered on first use.
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
 enum { MOST_DEPTH = 2 * UNIT_MAX_DEPTH, BINDING_ALIGNMENT = 256 };
 
 const Node *module_open(Module *module, const char *name, Shader *shader) {
@@ -77,9 +75,7 @@ static Datum value_datum(Shader *shader, const Node *node, const char *name) {
 static Datum undeclared_datum(Shader *user, const char *name, Span span) {
   if (name[strcspn(name, "abcdefghijklmnopqrstuvwxyz")]) return module_miss(user, name, span);
   string_list_add(user->arena, &user->module->missing, name);
-  Code *symbol = code_leaf(user->arena, CODE_SYMBOL, SCALAR_I32);
-  symbol->text = name;
-  return datum_scalar(user, NUMBER_ABSTRACT_INT, symbol);
+  return datum_scalar(user, NUMBER_ABSTRACT_INT, step_symbol(user->arena, SYMBOL_MACRO, SCALAR_I32, name));
 }
 
 Datum module_datum(Shader *user, const char *name, Span span) {
@@ -107,9 +103,7 @@ static void start_private_variables(Shader *entry, const Unit *unit) {
     if (!node_is(node, "variable") || node->broken || strcmp(address_space(&shader, node), "private") != 0) continue;
     Datum place = module_datum(&shader, name, shader.declaration->name_span);
     if (!place.address) continue;
-    Code *declare = code_leaf(module->arena, CODE_DECLARE, SCALAR_VOID);
-    declare->variable = place.address->variable;
-    shader_add(&shader, declare);
+    steps_declare(module->arena, &shader.steps, place.address->variable);
     if (node_field(node, "value"))
       datum_store(&shader, place, shader_value(&shader, node_field(node, "value")));
     else

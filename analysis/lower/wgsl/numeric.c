@@ -1,17 +1,6 @@
 // The numeric built-in functions. What an index may pass through is followed; the rest is pure.
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
-// Whether `name` is among `words`, each of which has a space on either side.
-static bool is_among(const char *name, const char *words) {
-  size_t length = strlen(name);
-  for (const char *at = words; (at = strstr(at + 1, name));) {
-    if (at[-1] == ' ' && at[length] == ' ') return true;
-  }
-  return false;
-}
-
 static Datum each_part(Shader *shader, Op op, Datum value) {
   bool takes_floats = op >= OP_FLOOR;
   const Layout *layout = layout_concrete(shader->arena, value.layout);
@@ -46,18 +35,14 @@ static Datum choose(Shader *shader, DatumList arguments) {
 }
 
 static Datum followed_of_one(Shader *shader, const char *name, Datum value) {
-  static const struct {
-    const char *name;
-    Op op;
-  } ops[] = {{"countOneBits", OP_POPCOUNT},
-             {"countLeadingZeros", OP_LEADING_ZEROS},
-             {"reverseBits", OP_REVERSE_BITS},
-             {"floor", OP_FLOOR},
-             {"ceil", OP_CEILING},
-             {"sqrt", OP_SQUARE_ROOT}};
-  for (size_t i = 0; i < COUNT_OF(ops); i++) {
-    if (strcmp(name, ops[i].name) == 0) return each_part(shader, ops[i].op, value);
-  }
+  static const NamedOp ops[] = {{"countOneBits", OP_POPCOUNT},
+                                {"countLeadingZeros", OP_LEADING_ZEROS},
+                                {"reverseBits", OP_REVERSE_BITS},
+                                {"floor", OP_FLOOR},
+                                {"ceil", OP_CEILING},
+                                {"sqrt", OP_SQUARE_ROOT}};
+  const NamedOp *row = ROW_NAMED(ops, name);
+  if (row) return each_part(shader, row->op, value);
   if (!strcmp(name, "countTrailingZeros"))
     return each_part(shader, OP_LEADING_ZEROS, each_part(shader, OP_REVERSE_BITS, value));
   if (!strcmp(name, "abs"))
@@ -85,14 +70,14 @@ static const Layout *pure_layout(Shader *shader, const char *name, DatumList arg
   Arena *arena = shader->arena;
   const Layout *first = layout_concrete(arena, arguments.items[0].layout), *common = data_common(shader, arguments);
   const Layout *floats = layout_with(arena, common, common->number >= NUMBER_F16 ? common->number : NUMBER_F32);
-  if (is_among(name,
-               " acos acosh asin asinh atan atanh atan2 cos cosh cross degrees exp exp2 faceForward fma fract"
-               " inverseSqrt ldexp log log2 mix normalize pow quantizeToF16 radians reflect refract round saturate"
-               " sin sinh smoothstep step tan tanh trunc "))
+  if (is_one_of(name,
+                "acos acosh asin asinh atan atanh atan2 cos cosh cross degrees exp exp2 faceForward fma fract"
+                " inverseSqrt ldexp log log2 mix normalize pow quantizeToF16 radians reflect refract round saturate"
+                " sin sinh smoothstep step tan tanh trunc"))
     return floats;
-  if (is_among(name, " extractBits insertBits firstLeadingBit firstTrailingBit sign ")) return first;
-  if (is_among(name, " length distance determinant ")) return layout_scalar(floats->number);
-  if (is_among(name, " dot4U8Packed dot4I8Packed ")) return layout_scalar(name[4] == 'U' ? NUMBER_U32 : NUMBER_I32);
+  if (is_one_of(name, "extractBits insertBits firstLeadingBit firstTrailingBit sign")) return first;
+  if (is_one_of(name, "length distance determinant")) return layout_scalar(floats->number);
+  if (is_one_of(name, "dot4U8Packed dot4I8Packed")) return layout_scalar(name[4] == 'U' ? NUMBER_U32 : NUMBER_I32);
   if (strncmp(name, "pack", 4) == 0 && strpbrk(name, "24") == name + 4) return layout_scalar(NUMBER_U32);
   if (strncmp(name, "unpack", 6) == 0 && strpbrk(name, "24") == name + 6)
     return layout_vector(arena,
@@ -108,10 +93,10 @@ static const Layout *pure_layout(Shader *shader, const char *name, DatumList arg
 // modf and frexp give a struct of two results.
 static Datum split(Shader *shader, const char *name, DatumList arguments) {
   const Layout *fraction = layout_concrete(shader->arena, arguments.items[0].layout);
-  Slot second = *name == 'm' ? (Slot){.name = "whole", .layout = fraction}
-                             : (Slot){.name = "exp", .layout = layout_with(shader->arena, fraction, NUMBER_I32)};
+  Member second = *name == 'm' ? (Member){.name = "whole", .layout = fraction}
+                               : (Member){.name = "exp", .layout = layout_with(shader->arena, fraction, NUMBER_I32)};
   Datum pair =
-      datum_declare(shader, NULL, layout_pair(shader->arena, (Slot){.name = "fract", .layout = fraction}, second));
+      datum_declare(shader, NULL, layout_pair(shader->arena, (Member){.name = "fract", .layout = fraction}, second));
   VEC_EACH (member, pair.layout->members) {
     Datum value =
         datum_pure(shader, arena_printf(shader->arena, "%s.%s", name, member->name), member->layout, arguments);
@@ -125,7 +110,7 @@ Datum builtin_numeric(Shader *shader, const char *name, DatumList arguments) {
     if (!layout_parts(argument->layout)) return (Datum){0};
   }
   if (!arguments.count) return (Datum){0};
-  if (is_among(name, " modf frexp ")) return split(shader, name, arguments);
+  if (is_one_of(name, "modf frexp")) return split(shader, name, arguments);
   Datum result = followed(shader, name, arguments);
   const Layout *layout = result.layout ? NULL : pure_layout(shader, name, arguments);
   return layout ? datum_pure(shader, name, layout, arguments) : result;

@@ -1,8 +1,6 @@
 // Operators, which work on each part of a vector.
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
 const Layout *data_common(Shader *shader, DatumList data) {
   const Layout *widest = layout_scalar(NUMBER_ABSTRACT_INT);
   Number number = NUMBER_ABSTRACT_INT;
@@ -41,28 +39,16 @@ static Datum multiply_matrices(Shader *shader, Datum left, Datum right) {
 }
 
 Datum datum_binary(Shader *shader, const char *spelling, Datum left, Datum right) {
-  static const struct {
-    const char *spelling;
-    Op op;
-    bool swapped, negated;
-  } operators[] = {
-      {"==", OP_EQUAL, false, false},     {"!=", OP_EQUAL, false, true},       {"<=", OP_LESS_EQUAL, false, false},
-      {">=", OP_LESS_EQUAL, true, false}, {"<<", OP_SHIFT_LEFT, false, false}, {">>", OP_SHIFT_RIGHT, false, false},
-      {"<", OP_LESS, false, false},       {">", OP_LESS, true, false},         {"+", OP_ADD, false, false},
-      {"-", OP_SUBTRACT, false, false},   {"*", OP_MULTIPLY, false, false},    {"/", OP_DIVIDE, false, false},
-      {"%", OP_REMAINDER, false, false},  {"&", OP_AND, false, false},         {"|", OP_OR, false, false},
-      {"^", OP_XOR, false, false}};
+  // `++` is `+`, and `&&` on vectors is `&`.
+  const Operator *rule = operator_of(spelling) ? operator_of(spelling) : operator_of((char[]){*spelling, 0});
   if (datum_is_unknown(left) || datum_is_unknown(right)) return datum_is_unknown(left) ? left : right;
   Form a = left.layout->form, b = right.layout->form;
-  for (size_t i = 0; i < COUNT_OF(operators) && layout_parts(left.layout) && layout_parts(right.layout); i++) {
-    if (strncmp(spelling, operators[i].spelling, strlen(operators[i].spelling)) != 0) continue;
-    if (*spelling == '*' && (a == FORM_MATRIX || b == FORM_MATRIX) && a != FORM_SCALAR && b != FORM_SCALAR)
-      return multiply_matrices(shader, left, right);
-    Datum result = datum_combine(shader, operators[i].op, operators[i].swapped ? right : left,
-                                 operators[i].swapped ? left : right);
-    return operators[i].negated ? datum_unary(shader, '!', result) : result;
-  }
-  return datum_fail(shader, left.span, "`%s` does not apply to these types", spelling);
+  if (!rule || !layout_parts(left.layout) || !layout_parts(right.layout))
+    return datum_fail(shader, left.span, "`%s` does not apply to these types", spelling);
+  if (*spelling == '*' && (a == FORM_MATRIX || b == FORM_MATRIX) && a != FORM_SCALAR && b != FORM_SCALAR)
+    return multiply_matrices(shader, left, right);
+  Datum result = datum_combine(shader, rule->op, rule->swaps ? right : left, rule->swaps ? left : right);
+  return rule->negates ? datum_unary(shader, '!', result) : result;
 }
 
 Datum datum_unary(Shader *shader, char spelling, Datum operand) {

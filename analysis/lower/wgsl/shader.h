@@ -38,7 +38,7 @@ typedef struct {
   const struct Layout *layout;
   int64_t offset;
   const char *builtin; // from @builtin, or NULL
-} Slot;
+} Member;
 
 // A type. An atomic is its scalar, and a handle is a texture or a sampler.
 typedef struct Layout {
@@ -48,7 +48,7 @@ typedef struct Layout {
   uint32_t count;               // of those, or of a texture's axes; 0 for an array sized at run time
   uint32_t alignment;
   int64_t size, stride; // a texture's stride is the size of a texel
-  VEC(Slot) members;
+  VEC(Member) members;
   bool is_shared; // a pointer into memory that other invocations see; a texture that can be written
   bool is_depth;  // a texture whose texels are scalars
 } Layout;
@@ -111,7 +111,7 @@ const Layout *layout_vector(Arena *arena, Number number, uint32_t count);
 const Layout *layout_matrix(Arena *arena, Number number, uint32_t columns, uint32_t rows);
 const Layout *layout_array(Arena *arena, const Layout *element, uint32_t count);
 const Layout *layout_pointer(Arena *arena, const Layout *target, bool is_shared);
-const Layout *layout_pair(Arena *arena, Slot first, Slot second);
+const Layout *layout_pair(Arena *arena, Member first, Member second);
 // The same shape of another number; any other type as it is.
 const Layout *layout_with(Arena *arena, const Layout *layout, Number number);
 const Layout *layout_concrete(Arena *arena, const Layout *layout);
@@ -178,6 +178,7 @@ Datum builtin_memory(Shader *shader, const char *name, DatumList arguments, Span
 Datum builtin_subgroup(Shader *shader, const char *name, DatumList arguments);
 
 // statements.c
+const Code *shader_test(Shader *shader, const Node *node);
 void shader_statement(Shader *shader, const Node *node);
 // The value of a `var`, `let`, `const` or `override`, converted to its declared type; zero if it has none.
 Datum shader_initial_value(Shader *shader, const Node *node, const Layout **layout);
@@ -207,7 +208,7 @@ typedef struct {
   Function function;
   Shader shader;
   const Node *node;
-  VEC(Slot) parameters;
+  VEC(Member) parameters;
 } Routine;
 // Of the function that `module_open` opened.
 Routine *routine_of(Shader opened, const Node *node);

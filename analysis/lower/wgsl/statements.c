@@ -1,25 +1,9 @@
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
-// Steps are gathered apart between these two calls.
-static CodeList open_steps(Shader *shader) {
-  CodeList outer = shader->steps;
-  shader->steps = (CodeList){0};
-  return outer;
-}
-
-static const Code *close_steps(Shader *shader, CodeList outer) {
-  shader_add(shader, step_nothing(shader->arena));
-  const Code *code = code_sequence(shader->arena, shader->steps);
-  shader->steps = outer;
-  return code;
-}
-
 static const Code *lower_apart(Shader *shader, const Node *node) {
-  CodeList outer = open_steps(shader);
+  CodeList outer = steps_open(&shader->steps);
   shader_statement(shader, node);
-  return close_steps(shader, outer);
+  return steps_close(shader->arena, &shader->steps, outer);
 }
 
 static const Code *condition_of(Shader *shader, Datum datum) {
@@ -28,9 +12,7 @@ static const Code *condition_of(Shader *shader, Datum datum) {
                                  : datum.parts[0];
 }
 
-static void add_if(Shader *shader, const Code *condition, const Code *then, const Code *otherwise) {
-  shader_add(shader, CODE_NEW(shader->arena, CODE_IF, SCALAR_VOID, condition, then, otherwise));
-}
+const Code *shader_test(Shader *shader, const Node *node) { return condition_of(shader, shader_value(shader, node)); }
 
 Datum shader_initial_value(Shader *shader, const Node *node, const Layout **layout) {
   const Node *type = node_field(node, "type"), *initializer = node_field(node, "value");
@@ -78,17 +60,14 @@ static void lower_assignment(Shader *shader, const Node *node) {
 
 static void lower_return(Shader *shader, const Node *node) {
   const Node *expression = node_first_named(node);
-  if (!expression) {
-    shader_add(shader, code_leaf(shader->arena, CODE_RETURN, SCALAR_VOID));
-    return;
-  }
-  Datum value = datum_convert(shader, shader_value(shader, expression), shader->result);
+  Datum value = expression ? datum_convert(shader, shader_value(shader, expression), shader->result)
+                           : (Datum){.layout = &layout_void};
   if (value.layout->form == FORM_SCALAR) {
-    shader_add(shader, CODE_NEW(shader->arena, CODE_RETURN, SCALAR_VOID, value.parts[0]));
+ shader_add(shader, CODE_NEW(shader->arena, CODE_RETURN, SCALAR_VOID, datum_part(value, 0)));
     return;
   }
   if (value.layout->form > FORM_SCALAR) {
-    const Code *address = code_leaf(shader->arena, CODE_ARGUMENT, SCALAR_POINTER);
+    const Code *address = step_argument(shader->arena, SCALAR_POINTER, 0);
     datum_store(shader, (Datum){.layout = shader->result, .address = address, .is_reference = true}, value);
   }
   shader_add(shader, code_leaf(shader->arena, CODE_RETURN, SCALAR_VOID));
@@ -101,16 +80,15 @@ static void lower_jump(Shader *shader, const Node *node) {
     datum_fail(shader, node_span(shader->declaration, node), "`%s` stands outside a loop's body",
                shader_text(shader, node));
   else if (condition)
-    add_if(shader, condition_of(shader, shader_value(shader, condition)), step_leave(shader->arena, target),
-           step_nothing(shader->arena));
+    shader_add(shader, step_if(shader->arena, shader_test(shader, condition), step_leave(shader->arena, target), NULL));
   else
     shader_add(shader, step_leave(shader->arena, target));
 }
 
 static void lower_if(Shader *shader, const Node *node) {
-  const Code *condition = condition_of(shader, shader_value(shader, node_field(node, "condition")));
+  const Code *condition = shader_test(shader, node_field(node, "condition"));
   const Code *then = lower_apart(shader, node_field(node, "then"));
-  add_if(shader, condition, then, lower_apart(shader, node_field(node, "else")));
+  shader_add(shader, step_if(shader->arena, condition, then, lower_apart(shader, node_field(node, "else"))));
 }
 
 // Each clause leaves the switch, and the default comes last wherever it is written.
@@ -119,7 +97,7 @@ static void lower_switch(Shader *shader, const Node *node) {
   const Code *outer_target = shader->break_target;
   Code *region = step_region(shader->arena);
   shader->break_target = region;
-  CodeList outer = open_steps(shader);
+  CodeList outer = steps_open(&shader->steps);
   const Node *fallback = NULL;
   EACH_CHILD(clause, node) {
     if (!node_is(clause, "clause")) continue;
@@ -133,32 +111,30 @@ static void lower_switch(Shader *shader, const Node *node) {
     if (fallback == clause) continue;
     const Code *body = CODE_NEW(shader->arena, CODE_SEQUENCE, SCALAR_VOID,
                                 lower_apart(shader, node_field(clause, "body")), step_leave(shader->arena, region));
-    add_if(shader, condition_of(shader, matches), body, step_nothing(shader->arena));
+    shader_add(shader, step_if(shader->arena, condition_of(shader, matches), body, NULL));
   }
   shader_statement(shader, node_field(fallback, "body"));
-  region->operands[0] = close_steps(shader, outer);
+  shader_add(shader, step_close(region, steps_close(shader->arena, &shader->steps, outer)));
   shader->break_target = outer_target;
-  shader_add(shader, region);
 }
 
 // A `continuing` sees the names of the body that it ends, so the body's scope stays open for it.
 static void lower_trip(Shader *shader, const Node *loop) {
   const Node *condition = node_field(loop, "condition"), *continuing = NULL;
   if (condition)
-    add_if(shader, condition_of(shader, shader_value(shader, condition)), step_nothing(shader->arena),
-           step_leave(shader->arena, shader->break_target));
+    shader_add(shader, step_if(shader->arena, shader_test(shader, condition), NULL,
+                               step_leave(shader->arena, shader->break_target)));
   Code *region = step_region(shader->arena);
   shader->continue_target = region;
   uint32_t local_count = shader->locals.count;
-  CodeList outer = open_steps(shader);
+  CodeList outer = steps_open(&shader->steps);
   EACH_CHILD(statement, node_field(loop, "body")) {
     if (node_is(statement, "continuing"))
       continuing = node_field(statement, "body");
     else
       shader_statement(shader, statement);
   }
-  region->operands[0] = close_steps(shader, outer);
-  shader_add(shader, region);
+  shader_add(shader, step_close(region, steps_close(shader->arena, &shader->steps, outer)));
   shader->continue_target = NULL;
   shader_statement(shader, continuing);
   shader->locals.count = local_count;
@@ -170,12 +146,10 @@ static void lower_loop(Shader *shader, const Node *node) {
   shader_statement(shader, node_field(node, "start"));
   Code *region = step_region(shader->arena);
   shader->break_target = region;
-  CodeList outer = open_steps(shader);
+  CodeList outer = steps_open(&shader->steps);
   lower_trip(shader, node);
-  Code *loop = CODE_NEW(shader->arena, CODE_LOOP, SCALAR_VOID, close_steps(shader, outer));
-  loop->span = node_span(shader->declaration, node);
-  region->operands[0] = loop;
-  shader_add(shader, region);
+  const Code *body = steps_close(shader->arena, &shader->steps, outer);
+  shader_add(shader, step_close(region, step_loop(shader->arena, node_span(shader->declaration, node), body)));
   shader->break_target = before.break_target;
   shader->continue_target = before.continue_target;
   shader->locals.count = before.locals.count;
@@ -187,34 +161,18 @@ static void lower_block(Shader *shader, const Node *node) {
   shader->locals.count = local_count;
 }
 
-static void lower_call(Shader *shader, const Node *node) { shader_expression(shader, node); }
-
-static void lower_misplaced(Shader *shader, const Node *node) {
-  datum_fail(shader, node_span(shader->declaration, node), "`%s` cannot stand here", shader_text(shader, node));
-}
-
 // Attributes and constant assertions do nothing.
 void shader_statement(Shader *shader, const Node *node) {
-  static const struct {
-    const char *kind;
-    void (*lower)(Shader *shader, const Node *node);
-  } statements[] = {{"value", lower_declaration},
-                    {"variable", lower_declaration},
-                    {"assignment", lower_assignment},
-                    {"increment", lower_assignment},
-                    {"call", lower_call},
-                    {"block", lower_block},
-                    {"if", lower_if},
-                    {"switch", lower_switch},
-                    {"for", lower_loop},
-                    {"while", lower_loop},
-                    {"loop", lower_loop},
-                    {"break", lower_jump},
-                    {"continue", lower_jump},
-                    {"return", lower_return},
-                    {"continuing", lower_misplaced},
-                    {"discard", lower_misplaced}};
-  for (size_t i = 0; i < COUNT_OF(statements); i++) {
-    if (node_is(node, statements[i].kind)) statements[i].lower(shader, node);
-  }
+  const char *kind = node ? node->kind : "";
+  if (is_one_of(kind, "value variable")) lower_declaration(shader, node);
+  if (is_one_of(kind, "assignment increment")) lower_assignment(shader, node);
+  if (is_one_of(kind, "for while loop")) lower_loop(shader, node);
+  if (is_one_of(kind, "break continue")) lower_jump(shader, node);
+  if (node_is(node, "call")) shader_expression(shader, node);
+  if (node_is(node, "block")) lower_block(shader, node);
+  if (node_is(node, "if")) lower_if(shader, node);
+  if (node_is(node, "switch")) lower_switch(shader, node);
+  if (node_is(node, "return")) lower_return(shader, node);
+  if (is_one_of(kind, "continuing discard"))
+    datum_fail(shader, node_span(shader->declaration, node), "`%s` cannot stand here", shader_text(shader, node));
 }

@@ -1,8 +1,6 @@
 // Subgroup and quad operations. A subgroup is taken to be a warp of the target.
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
 enum { QUAD_LANES = 4 };
 
 static const Code *active_lanes(Shader *shader) { return shader_operate(shader, OP_ACTIVE_MASK, SCALAR_U64, 0, NULL); }
@@ -40,37 +38,27 @@ static Datum vote(Shader *shader, const char *name, Datum choice) {
 }
 
 static Datum of_one(Shader *shader, const char *name, Datum value) {
-  static const char *const reductions[] = {"Add", "Mul", "Min", "Max", "And", "Or", "Xor"};
   static const char *const swaps[] = {"SwapX", "SwapY", "SwapDiagonal"};
   static const char reason[] = "it is computed from the values of other invocations";
   const Layout *layout = layout_concrete(shader->arena, value.layout);
-  for (size_t i = 0; i < COUNT_OF(reductions); i++) {
-    if (strcmp(name, reductions[i]) == 0) return datum_unknown(shader, layout, SCOPE_WARP, reason);
-  }
+  if (is_one_of(name, "Add Mul Min Max And Or Xor")) return datum_unknown(shader, layout, SCOPE_WARP, reason);
   for (size_t i = 0; i < COUNT_OF(swaps); i++) {
     if (strcmp(name, swaps[i]) == 0)
       return shuffle(shader, OP_SHUFFLE_XOR, value, shader_integer(shader, (int64_t)i + 1), true);
   }
   if (strstr(name, "clusive")) return datum_unknown(shader, layout, SCOPE_THREAD, reason);
   if (strcmp(name, "BroadcastFirst") == 0) return shuffle(shader, OP_SHUFFLE_INDEX, value, first_lane(shader), false);
-  return !strcmp(name, "All") || !strcmp(name, "Any") || !strcmp(name, "Ballot") ? vote(shader, name, value)
-                                                                                 : (Datum){0};
+  return is_one_of(name, "All Any Ballot") ? vote(shader, name, value) : (Datum){0};
 }
 
 static Datum of_two(Shader *shader, const char *name, DatumList arguments, bool in_quad) {
-  static const struct {
-    const char *name;
-    Op op;
-  } shuffles[] = {{"Broadcast", OP_SHUFFLE_INDEX},
-                  {"Shuffle", OP_SHUFFLE_INDEX},
-                  {"ShuffleUp", OP_SHUFFLE_UP},
-                  {"ShuffleDown", OP_SHUFFLE_DOWN},
-                  {"ShuffleXor", OP_SHUFFLE_XOR}};
-  for (size_t i = 0; i < COUNT_OF(shuffles); i++) {
-    if (strcmp(name, shuffles[i].name) == 0)
-      return shuffle(shader, shuffles[i].op, arguments.items[0], arguments.items[1].parts[0], in_quad);
-  }
-  return (Datum){0};
+  static const NamedOp shuffles[] = {{"Broadcast", OP_SHUFFLE_INDEX},
+                                     {"Shuffle", OP_SHUFFLE_INDEX},
+                                     {"ShuffleUp", OP_SHUFFLE_UP},
+                                     {"ShuffleDown", OP_SHUFFLE_DOWN},
+                                     {"ShuffleXor", OP_SHUFFLE_XOR}};
+  const NamedOp *row = ROW_NAMED(shuffles, name);
+  return row ? shuffle(shader, row->op, arguments.items[0], arguments.items[1].parts[0], in_quad) : (Datum){0};
 }
 
 Datum builtin_subgroup(Shader *shader, const char *name, DatumList arguments) {

@@ -3,8 +3,6 @@
 #include "analysis/lower/build/private_bodies.h"
 #include "analysis/lower/wgsl/shader.h"
 
-#include <string.h>
-
 static void read_workgroup_size(Routine *routine) {
   uint32_t sizes[3] = {1, 1, 1};
   const Node *argument = shader_attribute(&routine->shader, routine->node, "workgroup_size");
@@ -102,12 +100,8 @@ Program *wgsl_lower_file(Arena *arena, const SourceFile *file, const LowerOption
     if (!(*declaration)->is_kernel || !(*declaration)->names.count) continue;
     Shader *opened = ARENA_NEW(arena, Shader);
     *opened = (Shader){.module = module, .arena = arena, .declaration = *declaration};
-    KernelDefinition *kernel = ARENA_NEW(arena, KernelDefinition);
-    *kernel = (KernelDefinition){.name = (*declaration)->names.items[0],
-                                 .span = (*declaration)->name_span,
-                                 .instantiate = instantiate,
-                                 .context = opened};
-    VEC_PUSH(arena, program->kernels, kernel);
+    KernelDefinition kernel = {(*declaration)->names.items[0], (*declaration)->name_span, instantiate, opened};
+    VEC_PUSH(arena, program->kernels, arena_copy(arena, &kernel, 1, sizeof kernel));
   }
   return program;
 }

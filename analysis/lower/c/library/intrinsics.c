@@ -2,8 +2,6 @@
 // One that takes or returns a struct, such as a half or a vector, works on its words.
 #include "analysis/lower/c/library.h"
 
-#include <string.h>
-
 typedef struct Intrinsic Intrinsic;
 
 typedef struct {
@@ -206,10 +204,9 @@ static const Intrinsic intrinsics[] = {
 static const Intrinsic *find_intrinsic(const char *name) {
   static const char prefix[] = "__lanewise_";
   static const Intrinsic pure = {.build = build_pure, .has_value = true};
-  for (size_t i = 0; strncmp(name, prefix, strlen(prefix)) == 0 && i < COUNT_OF(intrinsics); i++) {
-    if (strcmp(name + strlen(prefix), intrinsics[i].name) == 0) return &intrinsics[i];
-  }
-  return &pure;
+  const Intrinsic *row =
+      strncmp(name, prefix, strlen(prefix)) == 0 ? ROW_NAMED(intrinsics, name + strlen(prefix)) : NULL;
+  return row ? row : &pure;
 }
 
 static const Code *build_struct(Call call) {

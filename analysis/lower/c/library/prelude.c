@@ -1,7 +1,5 @@
 #include "analysis/lower/c/library.h"
 
-#include <string.h>
-
 // Made by the build from the files under prelude/. HIP shares CUDA's.
 extern const char cuda_prelude[], opencl_prelude[];
 

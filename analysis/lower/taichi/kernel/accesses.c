@@ -176,7 +176,7 @@ void ti_store(Evaluator *self, Value target, Value value) {
   for (uint32_t i = 0; !bytes && i < slots.count; i++) store_scalar(self, slots.items[i].slot, operands.items[i]);
 }
 
-static AtomicOp atomic_of(Op op) {
+static AtomicOp atomic_for(Op op) {
   switch (op) {
   case OP_ADD: return ATOMIC_ADD;
   case OP_SUBTRACT: return ATOMIC_SUBTRACT;
@@ -228,7 +228,7 @@ Value ti_atomic(Evaluator *self, Op op, Value target, Value operand) {
     ti_store(self, target, py_elementwise(self, op, old, operand));
     return old;
   }
-  return atomic_each(self, atomic_of(op), target, operand);
+  return atomic_each(self, atomic_for(op), target, operand);
 }
 
 void ti_exchange(Evaluator *self, Value target, Value value) {

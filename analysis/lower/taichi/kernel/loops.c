@@ -116,7 +116,7 @@ static Value indices_at(Evaluator *self, const Domain *domain, Value counter) {
     scales[indices.count] = py_integer(self, 1);
     VEC_PUSH(self->arena, indices, py_cast(self, SCALAR_I32, *begin));
   }
-  for (uint32_t i = domain->digits.count; i-- > 0;) {
+  for (uint32_t i = indices.count ? domain->digits.count : 0; i-- > 0;) {
     const Digit *digit = &domain->digits.items[i];
     Value value = py_cast(self, SCALAR_I32, i ? py_math(self, OP_MODULO, counter, digit->extent) : counter);
     indices.items[digit->axis] =

@@ -201,7 +201,7 @@ static void separate_symbols(Evaluator *self, const Code *code, Map *symbols) {
     map_put_number(self->arena, &taichi(self)->namesakes, key, count);
     ((Code *)code)->text = arena_printf(self->arena, "%s#%u", code->text, count + 1);
   }
-  map_put_string(self->arena, symbols, code->text, strlen(code->text), code);
+  map_set(self->arena, symbols, code->text, code);
 }
 
 static const Code *launch_of(Evaluator *self, const Task *task, const char *instance, Span call) {

@@ -1,5 +1,5 @@
 // Making fields and ndarrays, placing them in SNodes, and their members.
-#include "analysis/lower/taichi/library/library.h"
+#include "analysis/lower/taichi/compiler.h"
 
 enum { USUAL_WORD_BITS = 32 };
 
@@ -82,13 +82,9 @@ static Value tensor_array(Evaluator *self, Call *call) {
 }
 
 static Value struct_array(Evaluator *self, Call *call) {
-  Value given = py_argument(call, 0, "members");
-  VEC(Name) members = {0};
-  for (uint32_t i = 0; given.kind == VALUE_DICTIONARY && i < given.items->keys.count; i++) {
-    Value key = given.items->keys.items[i];
-    if (key.kind == VALUE_STRING) VEC_PUSH(self->arena, members, (Name){key.text, given.items->values.items[i]});
-  }
-  return make_array(self, call, ARRAY_FIELD, ti_struct_type(self, members.items, members.count), 2);
+  Call members = {0};
+  py_add_keywords(self, py_argument(call, 0, "members"), &members);
+  return make_array(self, call, ARRAY_FIELD, ti_struct_type(self, members.keywords.items, members.keywords.count), 2);
 }
 
 static Value shared_array(Evaluator *self, Call *call) {

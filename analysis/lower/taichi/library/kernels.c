@@ -1,5 +1,5 @@
 // What steers a kernel: loops and their settings, atomics, promises, sparse fields, textures and `ti.simt`.
-#include "analysis/lower/taichi/library/library.h"
+#include "analysis/lower/taichi/compiler.h"
 
 #include "analysis/targets/target.h"
 
@@ -52,18 +52,12 @@ static Value configure_loop(Evaluator *self, Call *call) {
 }
 
 static Value atomic(Evaluator *self, Call *call) {
-  static const struct {
-    const char *name;
-    Op op;
-  } operations[] = {{"atomic_add", OP_ADD}, {"atomic_sub", OP_SUBTRACT}, {"atomic_mul", OP_MULTIPLY},
-                    {"atomic_min", OP_MIN}, {"atomic_max", OP_MAX},      {"atomic_and", OP_AND},
-                    {"atomic_or", OP_OR},   {"atomic_xor", OP_XOR}};
-  for (size_t i = 0; i < COUNT_OF(operations) && call->arguments.count == 2; i++) {
-    if (py_is_called(call, operations[i].name))
-      return ti_atomic(self, operations[i].op, ti_as_target(self, call->arguments.items[0]),
-                       py_load(self, call->arguments.items[1]));
-  }
-  return PY_ABSENT;
+  static const NamedOp operations[] = {{"atomic_add", OP_ADD}, {"atomic_sub", OP_SUBTRACT}, {"atomic_mul", OP_MULTIPLY},
+                                       {"atomic_min", OP_MIN}, {"atomic_max", OP_MAX},      {"atomic_and", OP_AND},
+                                       {"atomic_or", OP_OR},   {"atomic_xor", OP_XOR}};
+  if (call->arguments.count != 2) return PY_ABSENT;
+  return ti_atomic(self, ROW_NAMED(operations, py_last_name(call))->op, ti_as_target(self, call->arguments.items[0]),
+                   py_load(self, call->arguments.items[1]));
 }
 
 // Proofs see any number whose remainder by the loop's length tells the iteration.

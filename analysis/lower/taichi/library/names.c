@@ -1,5 +1,5 @@
 // The names in Taichi's modules that are no functions. NumPy and PyTorch share its types and its maths.
-#include "analysis/lower/taichi/library/library.h"
+#include "analysis/lower/taichi/compiler.h"
 
 // Absent if the name is no constant.
 static Value constant(Evaluator *self, const char *name) {

@@ -1,5 +1,5 @@
 // Functions that work on each component. Integers are followed exactly, since they may become indices.
-#include "analysis/lower/taichi/library/library.h"
+#include "analysis/lower/taichi/compiler.h"
 
 static Value rounded(Evaluator *self, Call *call) {
   Value type_name = py_argument(call, 1, "dtype"), result = py_builtin_round(self, call);
@@ -22,11 +22,8 @@ static Value named_operator(Evaluator *self, Call *call) {
   static const char *const spellings[][2] = {
       {"pow", "**"}, {"add", "+"},     {"sub", "-"},    {"mul", "*"},     {"truediv", "/"},  {"floordiv", "//"},
       {"mod", "%"},  {"bit_and", "&"}, {"bit_or", "|"}, {"bit_xor", "^"}, {"bit_shl", "<<"}, {"bit_sar", ">>"}};
-  for (size_t i = 0; i < COUNT_OF(spellings) && call->arguments.count == 2; i++) {
-    if (py_is_called(call, spellings[i][0]))
-      return py_operator(self, spellings[i][1], call->arguments.items[0], call->arguments.items[1]);
-  }
-  return PY_ABSENT;
+  if (call->arguments.count != 2) return PY_ABSENT;
+  return py_operator(self, (*ROW_NAMED(spellings, call->name))[1], call->arguments.items[0], call->arguments.items[1]);
 }
 
 static Value bits_of_one(Evaluator *self, const void *call, const Value *operands) {

@@ -1,5 +1,5 @@
 // Functions of whole vectors and matrices. Of most, only the shape of the result is modelled.
-#include "analysis/lower/taichi/library/library.h"
+#include "analysis/lower/taichi/compiler.h"
 
 Value ti_uninterpreted(Evaluator *self, const Call *call, Type *type, uint32_t number) {
   if (!self->kernel) return py_unknown(self);

@@ -1,5 +1,5 @@
 // The names and the constructors of types.
-#include "analysis/lower/taichi/library/library.h"
+#include "analysis/lower/taichi/compiler.h"
 
 #include <stdlib.h>
 
@@ -114,11 +114,7 @@ static Value tensor(Evaluator *self, Call *call) {
 }
 
 static Value structure(Evaluator *self, Call *call) {
-  Value given = py_argument(call, 0, NULL);
-  for (uint32_t i = 0; given.kind == VALUE_DICTIONARY && i < given.items->keys.count; i++) {
-    Value key = given.items->keys.items[i];
-    if (key.kind == VALUE_STRING) VEC_PUSH(self->arena, call->keywords, (Name){key.text, given.items->values.items[i]});
-  }
+  py_add_keywords(self, py_argument(call, 0, NULL), call);
   Name *members = arena_copy(self->arena, call->keywords.items, call->keywords.count, sizeof *members);
   for (uint32_t i = 0; i < call->keywords.count; i++)
     members[i].value = type_or_nothing(ti_type_of(self, members[i].value));

@@ -2,8 +2,6 @@
 // registers gives unknown values, and the rest makes the kernel incomplete.
 #include "analysis/lower/c/library/assembly/machine.h"
 
-#include <string.h>
-
 enum { MOST_INSTRUCTIONS = 4096 };
 
 static bool starts_with_any(const char *text, const char *const *prefixes) {
@@ -17,8 +15,7 @@ static bool starts_with_any(const char *text, const char *const *prefixes) {
 static bool changes_nothing(const Statement *statement) {
   static const char *const opcodes[] = {"prefetch", "nanosleep", "pmevent", "brkpt",     "griddepcontrol", "setmaxnreg",
                                         "discard",  "s_nop",     "s_sleep", "s_waitcnt", "s_setprio",      NULL};
-  return starts_with_any(statement->opcode, opcodes) || statement_has(statement, "commit_group") ||
-         statement_has(statement, "wait_group") || statement_has(statement, "wait_all");
+  return starts_with_any(statement->opcode, opcodes) || statement_has(statement, "commit_group wait_group wait_all");
 }
 
 // NULL if it touches only registers.
@@ -56,7 +53,7 @@ const Code *assembly_lower(Arena *arena, const char *text, const AsmOperand *ope
     if (operands[i].type == SCALAR_VOID) continue;
     const Code *value = operands[i].value;
     if (!value) value = code_unknown(arena, operands[i].type, SCOPE_THREAD, "inline assembly sets it");
-    map_put_string(arena, &machine.registers, names[i], strlen(names[i]), value);
+    map_set(arena, &machine.registers, names[i], value);
   }
   StatementList statements = statements_read(arena, text);
   if (statements.count > MOST_INSTRUCTIONS)

@@ -1,32 +1,21 @@
 // The moves, comparisons and integer arithmetic of PTX, which addresses and predicates pass through.
 #include "analysis/lower/c/library/assembly/machine.h"
 
-#include <string.h>
-
-typedef struct {
-  const char *name;
-  Op op;
-} NamedOp;
-
 static const Code *binary(Machine *machine, Scalar type) {
   static const NamedOp ops[] = {{"add", OP_ADD}, {"sub", OP_SUBTRACT}, {"div", OP_DIVIDE},     {"rem", OP_REMAINDER},
                                 {"and", OP_AND}, {"or", OP_OR},        {"xor", OP_XOR},        {"shl", OP_SHIFT_LEFT},
                                 {"min", OP_MIN}, {"max", OP_MAX},      {"shr", OP_SHIFT_RIGHT}};
-  for (size_t i = 0; i < COUNT_OF(ops); i++) {
-    if (strcmp(machine->statement->opcode, ops[i].name) == 0)
-      return code_binary(machine->arena, ops[i].op, type, machine_operand(machine, 1, type),
-                         machine_operand(machine, 2, type));
-  }
-  return NULL;
+  const NamedOp *row = ROW_NAMED(ops, machine->statement->opcode);
+  if (!row) return NULL;
+  return code_binary(machine->arena, row->op, type, machine_operand(machine, 1, type),
+                     machine_operand(machine, 2, type));
 }
 
 static const Code *unary(Machine *machine, Scalar type) {
   static const NamedOp ops[] = {{"popc", OP_POPCOUNT}, {"clz", OP_LEADING_ZEROS}, {"brev", OP_REVERSE_BITS}};
   const char *opcode = machine->statement->opcode;
   const Code *value = machine_operand(machine, 1, type);
-  for (size_t i = 0; i < COUNT_OF(ops); i++) {
-    if (strcmp(opcode, ops[i].name) == 0) return code_unary(machine->arena, ops[i].op, type, value);
-  }
+  if (ROW_NAMED(ops, opcode)) return code_unary(machine->arena, ROW_NAMED(ops, opcode)->op, type, value);
   if (strcmp(opcode, "neg") == 0)
     return code_binary(machine->arena, OP_SUBTRACT, type, code_integer(machine->arena, type, 0), value);
   if (strcmp(opcode, "not") != 0) return NULL;
@@ -61,29 +50,22 @@ static const Code *bit_field(Machine *machine, Scalar type) {
 }
 
 static const Code *comparison(Machine *machine, Scalar type) {
-  static const struct {
-    const char *name;
-    Op op;
-    bool swapped, negated;
-  } relations[] = {{"eq", OP_EQUAL, false, false},      {"ne", OP_EQUAL, false, true},
-                   {"lt", OP_LESS, false, false},       {"gt", OP_LESS, true, false},
-                   {"le", OP_LESS_EQUAL, false, false}, {"ge", OP_LESS_EQUAL, true, false}};
+  static const Operator relations[] = {{"eq", OP_EQUAL, false, false},      {"ne", OP_EQUAL, false, true},
+                                       {"lt", OP_LESS, false, false},       {"gt", OP_LESS, true, false},
+                                       {"le", OP_LESS_EQUAL, false, false}, {"ge", OP_LESS_EQUAL, true, false}};
   for (size_t i = 0; i < COUNT_OF(relations) && machine->statement->operands.count == 3; i++) {
-    if (!statement_has(machine->statement, relations[i].name)) continue;
+    if (!statement_has(machine->statement, relations[i].sign)) continue;
     const Code *holds = code_binary(machine->arena, relations[i].op, SCALAR_BOOL,
-                                    machine_operand(machine, 1 + relations[i].swapped, type),
-                                    machine_operand(machine, 2 - relations[i].swapped, type));
-    return relations[i].negated ? code_unary(machine->arena, OP_NOT, SCALAR_BOOL, holds) : holds;
+                                    machine_operand(machine, 1 + relations[i].swaps, type),
+                                    machine_operand(machine, 2 - relations[i].swaps, type));
+    return relations[i].negates ? code_unary(machine->arena, OP_NOT, SCALAR_BOOL, holds) : holds;
   }
   return NULL;
 }
 
 // Halves are kept in integer registers, and these modifiers change what an integer instruction gives.
 static bool is_plain(const Statement *statement) {
-  static const char *const others[] = {"f16", "f16x2", "bf16", "bf16x2", "sat", "cc", "relu", "pack"};
-  for (size_t i = 0; i < COUNT_OF(others); i++) {
-    if (statement_has(statement, others[i])) return false;
-  }
+  if (statement_has(statement, "f16 f16x2 bf16 bf16x2 sat cc relu pack")) return false;
   VEC_EACH (operand, statement->operands) {
     if (operand->parts.count != 1 || operand->is_address) return false;
   }
@@ -93,7 +75,7 @@ static bool is_plain(const Statement *statement) {
 // NULL if the instruction is not followed.
 static const Code *result_of(Machine *machine, Scalar type) {
   const char *opcode = machine->statement->opcode;
-  if (!strcmp(opcode, "mov") || !strcmp(opcode, "cvta")) return machine_operand(machine, 1, type);
+  if (is_one_of(opcode, "mov cvta")) return machine_operand(machine, 1, type);
   if (!strcmp(opcode, "selp"))
     return MACHINE_OPERATE(machine, OP_SELECT, type, machine_operand(machine, 3, SCALAR_BOOL),
                            machine_operand(machine, 1, type), machine_operand(machine, 2, type));
@@ -105,7 +87,7 @@ static const Code *result_of(Machine *machine, Scalar type) {
                : code_cast(machine->arena, type, machine_operand(machine, 1, from));
   }
   if (!strcmp(opcode, "setp")) return comparison(machine, type);
-  if (!strcmp(opcode, "mul") || !strcmp(opcode, "mad")) return product(machine, type);
+  if (is_one_of(opcode, "mul mad")) return product(machine, type);
   if (!strcmp(opcode, "bfe")) return scalar_is_signed(type) ? NULL : bit_field(machine, type);
   return machine->statement->operands.count == 2 ? unary(machine, type) : binary(machine, type);
 }

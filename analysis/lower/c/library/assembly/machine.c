@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 static Scalar type_named(const char *name) {
   static const struct {
@@ -13,10 +12,7 @@ static Scalar type_named(const char *name) {
                {"bf16", SCALAR_U16},  {"b32", SCALAR_U32}, {"u32", SCALAR_U32},   {"s32", SCALAR_I32},
                {"f32", SCALAR_F32},   {"b64", SCALAR_U64}, {"f16x2", SCALAR_U32}, {"bf16x2", SCALAR_U32},
                {"u64", SCALAR_U64},   {"s64", SCALAR_I64}, {"f64", SCALAR_F64}};
-  for (size_t i = 0; i < COUNT_OF(types); i++) {
-    if (strcmp(name, types[i].name) == 0) return types[i].type;
-  }
-  return SCALAR_VOID;
+  return ROW_NAMED(types, name) ? ROW_NAMED(types, name)->type : SCALAR_VOID;
 }
 
 Scalar machine_type(const Machine *machine, uint32_t index) {
@@ -45,15 +41,12 @@ static const Code *lane_mask(Machine *machine, const char *relation) {
 
 // NULL for any other name.
 static const Code *special_register(Machine *machine, const char *name) {
-  static const struct {
-    const char *prefix;
-    Op op;
-  } positions[] = {
+  static const NamedOp positions[] = {
       {"tid.", OP_THREAD_ID}, {"ntid.", OP_BLOCK_SIZE}, {"ctaid.", OP_BLOCK_ID}, {"nctaid.", OP_GRID_SIZE}};
   name += strspn(name, "%");
   for (size_t i = 0; i < COUNT_OF(positions); i++) {
-    size_t length = strlen(positions[i].prefix);
-    if (strncmp(name, positions[i].prefix, length) == 0)
+    size_t length = strlen(positions[i].name);
+    if (strncmp(name, positions[i].name, length) == 0)
       return MACHINE_OPERATE(machine, positions[i].op, SCALAR_U32,
                              code_integer(machine->arena, SCALAR_U32, name[length] - 'x'));
   }
@@ -84,7 +77,7 @@ const Code *machine_value(Machine *machine, const char *name, Scalar type) {
   if (*name == '!')
     return code_unary(machine->arena, OP_NOT, SCALAR_BOOL,
                       machine_value(machine, name + strspn(name, "!"), SCALAR_BOOL));
-  const Code *value = map_get_string(&machine->registers, name, strlen(name));
+  const Code *value = map_find(&machine->registers, name);
   if (!value)
     value =
         isdigit((unsigned char)*name) || *name == '-' ? number(machine, name, type) : special_register(machine, name);

@@ -1,8 +1,6 @@
 // PTX's loads, stores, atomics and copies.
 #include "analysis/lower/c/library/assembly/machine.h"
 
-#include <string.h>
-
 enum { MATRIX_ROW_BYTES = 16, MATRIX_ROWS = 8 };
 
 static const Code *constant(Machine *machine, int64_t value) { return code_integer(machine->arena, SCALAR_I32, value); }
@@ -17,18 +15,13 @@ static Code *as_access(Machine *machine, Code *code, uint32_t alignment) {
 static Code *atomic(Machine *machine, AtomicOp operation, const Code *address, const Code *value,
                     const Code *compared) {
   Scope scope = statement_has(machine->statement, "cta") ? SCOPE_BLOCK : SCOPE_GRID;
-  if (!statement_has(machine->statement, "relaxed") &&
-      (statement_has(machine->statement, "acquire") || statement_has(machine->statement, "release") ||
-       statement_has(machine->statement, "acq_rel")))
+  if (!statement_has(machine->statement, "relaxed") && (statement_has(machine->statement, "acquire release acq_rel")))
     machine_do(machine, code_leaf(machine->arena, CODE_FENCE, SCALAR_VOID));
   Code *code = step_atomic(machine->arena, operation, scope, address, value, compared);
   return as_access(machine, code, scalar_size(value->type));
 }
 
-static bool is_ordered(const Statement *statement) {
-  return statement_has(statement, "relaxed") || statement_has(statement, "acquire") ||
-         statement_has(statement, "release");
-}
+static bool is_ordered(const Statement *statement) { return statement_has(statement, "relaxed acquire release"); }
 
 static Code *copy(Machine *machine, const Code *to, const Code *from, uint32_t bytes) {
   Code *code = CODE_NEW(machine->arena, CODE_COPY, SCALAR_VOID, to, from, constant(machine, bytes));
@@ -119,7 +112,7 @@ static bool lower_async_copy(Machine *machine) {
     return true;
   }
   const char *limit = statement->operands.items[3].parts.items[0];
-  const Code *known = map_get_string(&machine->registers, limit, strlen(limit));
+  const Code *known = map_find(&machine->registers, limit);
   // A predicate there says to ignore the source.
   const Code *reads = known && known->type == SCALAR_BOOL
                           ? code_unary(machine->arena, OP_NOT, SCALAR_BOOL, known)
@@ -155,7 +148,7 @@ static bool is(const Machine *machine, const char *opcode, uint32_t address_inde
 bool lower_memory_instruction(Machine *machine) {
   const Statement *statement = machine->statement;
   Scalar type = machine_type(machine, 0);
-  if (statement_has(statement, "bulk") || statement_has(statement, "shared::cluster")) return false;
+  if (statement_has(statement, "bulk shared::cluster")) return false;
   if (is(machine, "cp", 0)) return lower_async_copy(machine);
   if (type == SCALAR_VOID || statement_has(statement, "async")) return false;
   if (is(machine, "atom", 1) || is(machine, "red", 0)) return lower_atomic(machine, type, is(machine, "atom", 1));

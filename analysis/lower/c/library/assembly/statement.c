@@ -1,6 +1,6 @@
 #include "analysis/lower/c/library/assembly/statement.h"
 
-#include <string.h>
+#include "grammar/base/text.h"
 
 static const char blanks[] = " \t\r\n";
 
@@ -58,9 +58,9 @@ StatementList statements_read(Arena *arena, const char *text) {
   return statements;
 }
 
-bool statement_has(const Statement *statement, const char *modifier) {
+bool statement_has(const Statement *statement, const char *modifiers) {
   VEC_EACH (own, statement->modifiers) {
-    if (strcmp(*own, modifier) == 0) return true;
+    if (is_one_of(*own, modifiers)) return true;
   }
   return false;
 }

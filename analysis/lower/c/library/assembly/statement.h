@@ -22,4 +22,5 @@ typedef VEC(Statement) StatementList;
 
 // Leaves out labels, declarations and the braces of scopes.
 StatementList statements_read(Arena *arena, const char *text);
-bool statement_has(const Statement *statement, const char *modifier);
+// Any of these, which have spaces between them.
+bool statement_has(const Statement *statement, const char *modifiers);

@@ -1,8 +1,6 @@
 // Instructions through which threads meet: barriers, fences, shuffles and votes.
 #include "analysis/lower/c/library/assembly/machine.h"
 
-#include <string.h>
-
 static const char partial_barrier[] = "a barrier for part of a block, or in two steps, is not modelled";
 
 static Code *barrier(Machine *machine, Scope scope, const Code *lanes) {
@@ -23,8 +21,7 @@ static void lower_barrier(Machine *machine) {
   const Statement *statement = machine->statement;
   if (statement_has(statement, "warp")) {
     machine_do(machine, barrier(machine, SCOPE_WARP, machine_operand(machine, 0, SCALAR_U32)));
-  } else if (statement_has(statement, "arrive") || statement_has(statement, "cluster") ||
-             statement_has(statement, "red")) {
+  } else if (statement_has(statement, "arrive cluster red")) {
     machine_give_up(machine, partial_barrier);
   } else if (statement->operands.count < 2) {
     machine_do(machine, barrier(machine, SCOPE_BLOCK, NULL));
@@ -83,11 +80,11 @@ static void lower_vote(Machine *machine) {
 bool lower_thread_instruction(Machine *machine) {
   const Statement *statement = machine->statement;
   const char *opcode = statement->opcode;
-  if (!strcmp(opcode, "bar") || !strcmp(opcode, "barrier") || !strcmp(opcode, "s_barrier"))
+  if (is_one_of(opcode, "bar barrier s_barrier"))
     lower_barrier(machine);
-  else if (!strcmp(opcode, "membar") || !strcmp(opcode, "fence"))
+  else if (is_one_of(opcode, "membar fence"))
     machine_do(machine, code_leaf(machine->arena, CODE_FENCE, SCALAR_VOID));
-  else if (!strcmp(opcode, "trap") || !strcmp(opcode, "exit") || !strcmp(opcode, "s_trap"))
+  else if (is_one_of(opcode, "trap exit s_trap"))
     machine_do(machine, code_leaf(machine->arena, CODE_TRAP, SCALAR_VOID));
   else if (!strcmp(opcode, "shfl") && statement->operands.count)
     lower_shuffle(machine);
