@@ -20,9 +20,8 @@ ParseCache *analysis_cache_trees(AnalysisCache *cache);
 
 // Facts for runs that have no cache, since many files instantiate the same kernels of a header. Any number of threads
 // may use it at once. It forgets nothing, and stops growing at a fixed size.
-typedef struct SharedFacts SharedFacts;
+typedef Memo SharedFacts;
 SharedFacts *shared_facts_create(void);
-void shared_facts_destroy(SharedFacts *shared);
 
 // What the user says about a launch, in place of the source.
 typedef struct {

@@ -3,6 +3,7 @@
 // Threads:   one at a time per unit and per cache.
 // Bad input: never fails. A missing header is ignored; a limit that is passed becomes a Problem.
 #pragma once
+#include "grammar/base/memo.h"
 #include "grammar/source.h"
 
 #include <stdatomic.h>
@@ -86,17 +87,14 @@ typedef struct {
 } Problem;
 
 // Trees by the text that was parsed, so that an edit reparses only the declarations whose tokens changed.
-typedef struct ParseCache ParseCache;
+// After a sweep, no unit that used the cache may be used again.
+typedef Memo ParseCache;
 ParseCache *parse_cache_create(void);
-// Frees the trees that no unit has asked for since the last sweep. No unit that used the cache may be used again.
-void parse_cache_sweep(ParseCache *cache);
-void parse_cache_destroy(ParseCache *cache);
 
 // The trees of headers and of the prelude, for units that have no ParseCache. Any number of threads may use it at once.
 // It forgets nothing, and stops growing at a fixed size.
-typedef struct SharedTrees SharedTrees;
+typedef Memo SharedTrees;
 SharedTrees *shared_trees_create(void);
-void shared_trees_destroy(SharedTrees *shared);
 
 typedef enum { SYNTAX_CUDA, SYNTAX_OPENCL, SYNTAX_WGSL } Syntax;
 

@@ -23,12 +23,7 @@ const char *draft_text(const Draft *draft, const Term *term) {
 }
 
 void draft_add_idiom(Draft *draft, IdiomKind kind, const char *format, ...) {
-  Text text = {.arena = draft->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&text, format, arguments);
-  va_end(arguments);
-  VEC_PUSH(draft->arena, draft->result->idioms, (Idiom){kind, text.bytes});
+  VEC_PUSH(draft->arena, draft->result->idioms, (Idiom){kind, FORMATTED(draft->arena, format)});
 }
 
 void draft_open(Draft *draft, Explainer *explainer, ValueId effect) {

@@ -25,15 +25,12 @@ void rules_run(RuleContext *context) {
 }
 
 Finding *rule_report(RuleContext *context, const Rule *rule, ValueId instruction, const char *format, ...) {
-  Text message = {.arena = context->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&message, format, arguments);
-  va_end(arguments);
   KernelReport *report = context->report;
   const Site *site = kernel_site(context->kernel, instruction);
-  Finding finding = {
-      .rule = &rule->info, .severity = rule->info.severity, .span = site->span, .message = text_string(&message)};
+  Finding finding = {.rule = &rule->info,
+                     .severity = rule->info.severity,
+                     .span = site->span,
+                     .message = FORMATTED(context->arena, format)};
   for (const CallChain *call = site->via; call; call = call->caller)
     VEC_PUSH(context->arena, finding.related, (Related){call->span, "called from here"});
   if (report->launch_span.file && rule != &rule_not_analysed) {

@@ -71,11 +71,4 @@ char *arena_string(Arena *arena, const char *text, size_t length) {
 
 char *arena_strdup(Arena *arena, const char *text) { return arena_string(arena, text, strlen(text)); }
 
-char *arena_printf(Arena *arena, const char *format, ...) {
-  Text text = {.arena = arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&text, format, arguments);
-  va_end(arguments);
-  return text.bytes;
-}
+char *arena_printf(Arena *arena, const char *format, ...) { return FORMATTED(arena, format); }

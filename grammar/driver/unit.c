@@ -69,11 +69,9 @@ const Declaration *unit_expression(Unit *unit, const char *text) {
 }
 
 static Tree parse_text(UnitState *state, const Text *text, bool is_included) {
-  if (state->cache) return parse_cache_parse(state->cache, state->grammar, text, state->cancelled);
+  Memo *cache = state->cache ? state->cache : is_included ? state->shared_trees : NULL;
   Tree tree;
-  if (is_included && state->shared_trees &&
-      shared_trees_parse(state->shared_trees, state->grammar, text, state->cancelled, &tree))
-    return tree;
+  if (cache && cached_tree(cache, state->grammar, text, state->cancelled, &tree)) return tree;
   const Tree *known = map_get_string(&state->trees_by_text, text_string(text), text->length);
   if (known) return *known;
   tree = tree_parse(state->arena, state->grammar, text, state->cancelled);

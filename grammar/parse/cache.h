@@ -2,8 +2,5 @@
 #pragma once
 #include "grammar/parse/tree.h"
 
-// The tree of this text, parsed now unless the cache has it. It lives until a sweep finds it unused.
-Tree parse_cache_parse(ParseCache *cache, Grammar grammar, const Text *text, const atomic_bool *cancelled);
-// False if the text is new and there is no room for it.
-bool shared_trees_parse(SharedTrees *shared, Grammar grammar, const Text *text, const atomic_bool *cancelled,
-                        Tree *tree);
+// False if the text is new to the cache, and that is full. A parse that is cancelled gives a zeroed tree.
+bool cached_tree(Memo *cache, Grammar grammar, const Text *text, const atomic_bool *cancelled, Tree *tree);

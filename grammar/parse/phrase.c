@@ -68,12 +68,11 @@ static const Node *parse(Part *part, const char *before, const char *after) {
   text_append(&text, part->span.file->text + part->span.begin, part->span.end - part->span.begin);
   text_add(&text, after);
   Grammar grammar = reader->dialect == DIALECT_RUST ? GRAMMAR_RUST : GRAMMAR_PYTHON;
+  Memo *cache = reader->cache ? reader->cache : reader->shared_trees;
   Tree tree = {0};
   if (clean(part, text.bytes + part->lead) > LIMIT_DECLARATION_TOKENS)
     tree.limit = arena_printf(text.arena, "the limit of %d tokens", LIMIT_DECLARATION_TOKENS);
-  else if (reader->cache)
-    tree = parse_cache_parse(reader->cache, grammar, &text, reader->cancelled);
-  else if (!reader->shared_trees || !shared_trees_parse(reader->shared_trees, grammar, &text, reader->cancelled, &tree))
+  else if (!cache || !cached_tree(cache, grammar, &text, reader->cancelled, &tree))
     tree = tree_parse(reader->arena, grammar, &text, reader->cancelled);
   if (tree.limit) {
     Piece first = scan_piece(&part->scanned, part->span.begin);

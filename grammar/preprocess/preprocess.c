@@ -6,15 +6,10 @@ enum { MOST_PROBLEMS = 20, TOKENS_BETWEEN_CHECKS = 512 };
 
 void preprocessor_problem(Preprocessor *self, Span span, const char *format, ...) {
   if (self->unit->problems.count >= MOST_PROBLEMS && !self->stopped) return;
-  Text message = {.arena = self->arena};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&message, format, arguments);
-  va_end(arguments);
   VEC_EACH (known, self->unit->problems) {
     if (known->span.file == span.file && known->span.begin == span.begin) return;
   }
-  VEC_PUSH(self->arena, self->unit->problems, ((Problem){span, message.bytes}));
+  VEC_PUSH(self->arena, self->unit->problems, ((Problem){span, FORMATTED(self->arena, format)}));
 }
 
 Lexer preprocessor_text(Preprocessor *self, const char *text) {

@@ -3,8 +3,6 @@
 #include "grammar/base/text.h"
 #include "grammar/scan/shapes.h"
 
-#include <string.h>
-
 typedef struct {
   Symbols *symbols;
   Declaration *declaration;

@@ -40,7 +40,7 @@ static void forget_all(RunCache *cache) {
 }
 
 void caches_destroy(Caches *caches) {
-  shared_trees_destroy(caches->trees);
+  memo_destroy(caches->trees);
   if (caches->runs) {
     forget_all(caches->runs);
     uv_mutex_destroy(&caches->runs->lock);

@@ -162,7 +162,7 @@ static void perform_rounds(Check *check) {
   }
   add_unlaunched_tasks(check);
   perform_round(check);
-  if (check->facts) shared_facts_destroy(check->facts);
+  if (check->facts) memo_destroy(check->facts);
 }
 
 Results *check_run(const CheckRequest *request) {

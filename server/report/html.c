@@ -8,7 +8,6 @@
 #include "server/report/sites.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // The waste that gets the deepest colour.
 static const double hottest_waste = 8;

@@ -76,5 +76,5 @@ TEST(a_cancelled_parse_is_not_kept) {
   CHECK_STRING(unit_outline(arena, unit), "f!");
   cancelled = false;
   CHECK_STRING(unit_outline(arena, project_load(arena, files, options)), "f");
-  parse_cache_destroy(cache);
+  memo_destroy(cache);
 }

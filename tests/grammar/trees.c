@@ -108,14 +108,14 @@ TEST(units_share_the_trees_of_headers_but_not_of_their_own_files) {
   Unit *first = project_load(arena, files, options), *second = project_load(arena, files, options);
   CHECK(unit_parse(first, first->declarations.items[0]) == unit_parse(second, second->declarations.items[0]));
   CHECK(unit_parse(first, first->declarations.items[1]) != unit_parse(second, second->declarations.items[1]));
-  shared_trees_destroy(options.shared_trees);
+  memo_destroy(options.shared_trees);
 }
 
 TEST(a_tree_is_kept_while_its_declaration_keeps_its_shape) {
   ParseCache *cache = parse_cache_create();
   const Node *first = cached_tree(arena, cache, "int f() { return a + 1; }");
-  parse_cache_sweep(cache);
+  memo_sweep(cache, 1);
   CHECK(cached_tree(arena, cache, "int g;\n\nint f() {\n  return b + 2; // edited\n}") == first);
   CHECK(cached_tree(arena, cache, "int f() { return a * 1; }") != first);
-  parse_cache_destroy(cache);
+  memo_destroy(cache);
 }

@@ -1,8 +1,6 @@
 // Assignments. In Python a name is bound to a value; in a device function the library decides.
 #include "analysis/lower/python/library.h"
 
-#include <inttypes.h>
-
 typedef void (*Assigner)(Evaluator *self, const Phrase *target, Value value);
 
 bool py_is_pattern(const Phrase *target) {

@@ -6,8 +6,6 @@
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 
-#include <string.h>
-
 Value value_this(Env *env, Span span) {
   const Entity *self = lookup_local(env, env->lowerer->this_name);
   if (self) return value_place(self->type, self->code, span);

@@ -2,8 +2,6 @@
 #include "analysis/lower/c/host.h"
 #include "analysis/lower/c/syntax.h"
 
-#include <string.h>
-
 enum { MAX_CALLER_LEVELS = 10 };
 
 static bool mentions(const Map *names, const Declaration *declaration, uint32_t first, uint32_t end) {

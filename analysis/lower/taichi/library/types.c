@@ -1,8 +1,6 @@
 // The names and the constructors of types.
 #include "analysis/lower/taichi/compiler.h"
 
-#include <stdlib.h>
-
 static Type *named_scalar(Evaluator *self, const char *name) {
   static const struct {
     const char *names;
