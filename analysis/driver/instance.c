@@ -2,95 +2,23 @@
 
 #include "analysis/driver/answer.h"
 #include "analysis/driver/cache.h"
-#include "analysis/driver/shape.h"
+#include "analysis/driver/guesses.h"
 #include "analysis/ir/print.h"
 #include "analysis/rules/rule.h"
-
-#include <string.h>
 
 // Work is counted in the nodes that flattening gets through in the same time.
 enum { STEPS_PER_EFFECT = 1000, PROOF_STEPS_PER_NODE = 8 };
 
 typedef struct {
   Arena *arena, *scratch;
-  const AnalysisOptions *options;
-  const Launch *launch;
-  ShapedKernel shaped;
-} Instance;
-
-static const Facts *facts_of(const Instance *instance, const Kernel *kernel, FactsDepth depth) {
-  return cache_facts(instance->scratch, kernel, depth, instance->options);
-}
-
-static bool has_fault(const Kernel *kernel, const Facts *facts, FaultKind kind, Span span) {
-  VEC_EACH (fault, facts->faults) {
-    bool here = span_equals(kernel_site(kernel, fault->instruction)->span, span) ||
-                (fault->other && span_equals(kernel_site(kernel, fault->other)->span, span));
-    if (fault->kind == kind && !fault->condition && here) return true;
-  }
-  return false;
-}
-
-static bool is_alarm(const Fault *fault) { return !fault->condition && fault->kind != FAULT_SAME_VALUE_WRITE; }
-
-static bool has_alarm(const Facts *facts) {
-  VEC_EACH (fault, facts->faults) {
-    if (is_alarm(fault)) return true;
-  }
-  return false;
-}
-
-// Keeps as certain only the faults that the other shape has too.
-static void sift_faults(const Kernel *kernel, Facts *facts, const Kernel *other, const Facts *others) {
-  bool has_race = false;
-  VEC_EACH (fault, facts->faults) {
-    if (is_alarm(fault) && !has_fault(other, others, fault->kind, kernel_site(kernel, fault->instruction)->span))
-      fault->condition = "the block has another shape";
-    has_race |= fault->kind == FAULT_RACE && is_alarm(fault);
-  }
-  if (facts->race_free != VERDICT_NO || has_race) return;
-  facts->race_free = VERDICT_UNKNOWN;
-  facts->unknown = "it races under the guessed block, but not under every other; state the block's shape";
-}
-
-// The host's checks may rule out the block that was guessed.
-static const Facts *facts_under_possible_guess(Instance *instance, FactsDepth depth) {
-  const Facts *facts = facts_of(instance, instance->shaped.kernel, depth);
-  ShapedKernel other;
-  for (uint32_t index = 0; facts->is_impossible && instance->shaped.is_guessed &&
-                           shape_alternative(instance->scratch, instance->launch, &instance->shaped, index, &other);
-       index++) {
-    const Facts *others = other.kernel ? facts_of(instance, other.kernel, depth) : facts;
-    if (others->is_impossible) continue;
-    instance->shaped = other;
-    return others;
-  }
-  return facts;
-}
-
-// An error must not rest on a guess. A shape under which the kernel has no fault is a better guess; failing that, a
-// fault counts only if every ordinary shape has it.
-static const Facts *facts_under_best_guess(Instance *instance) {
-  FactsDepth depth = instance->options->skip_proofs       ? DEPTH_FAST
-                     : instance->options->skip_uniqueness ? DEPTH_FINDINGS
-                                                          : DEPTH_ALL;
-  const Facts *facts = facts_under_possible_guess(instance, depth);
-  if (!(instance->shaped.is_guessed || instance->shaped.shape.lanes_guessed) || !has_alarm(facts)) return facts;
-  Facts *sifted = arena_copy(instance->scratch, facts, 1, sizeof *facts);
-  sifted->faults.items = arena_copy(instance->scratch, facts->faults.items, facts->faults.count, sizeof(Fault));
-  ShapedKernel other;
-  for (uint32_t index = 0; shape_alternative(instance->scratch, instance->launch, &instance->shaped, index, &other);
-       index++) {
-    const Facts *others = other.kernel ? facts_of(instance, other.kernel, DEPTH_FAULTS) : NULL;
-    if (!others || others->is_impossible) continue;
-    if (!has_alarm(others)) {
-      instance->shaped = other;
-      return facts_of(instance, other.kernel, depth);
-    }
-    sift_faults(instance->shaped.kernel, sifted, other.kernel, others);
-  }
-  return sifted;
-}
+  const Compilation *compilation;
+  const Function *function;
+  Instance instance;
+  const Kernel *kernel;
+  KernelReport *report;
+  Obligation code_run;  // what was analysed is what runs: it is proved under the guesses
+  Obligation code_read; // all of it was understood
+} Describer;
 
 static const char *copy_text(Arena *arena, const char *text) { return text ? arena_strdup(arena, text) : NULL; }
 
@@ -122,12 +50,15 @@ static AccessReport describe_access(Arena *arena, const Kernel *kernel, const Ac
   return access;
 }
 
-static void describe_launch(const Instance *instance, KernelReport *report) {
-  const Kernel *kernel = instance->shaped.kernel;
-  const Function *function = instance->launch->kernel;
-  Arena *arena = instance->arena;
-  report->identity = hash_mix(kernel_hash(kernel), hash_string(span_start(function->span).line, report->instance));
-  report->identity = hash_bytes(report->identity, function->span.file->path, strlen(function->span.file->path));
+static const char *block_text(Arena *arena, const Kernel *kernel) {
+  return arena_printf(arena, "the block is %u×%u×%u", kernel->block[0], kernel->block[1], kernel->block[2]);
+}
+
+static void describe_launch(const Describer *self) {
+  const Kernel *kernel = self->kernel;
+  KernelReport *report = self->report;
+  report->identity = hash_mix(kernel_hash(kernel), hash_string(span_start(report->span).line, report->instance));
+  report->identity = hash_string(report->identity, report->span.file->path);
   for (int axis = 0; axis < 3; axis++) {
     int64_t blocks = 0;
     report->block[axis] = kernel->block[axis];
@@ -136,126 +67,207 @@ static void describe_launch(const Instance *instance, KernelReport *report) {
   }
   VEC_EACH (object, kernel->objects) {
     int64_t size = 0;
-    if (object->space == SPACE_SHARED && !object->is_dynamic && graph_is_constant(&kernel->graph, object->size, &size))
-      report->shared_bytes += size;
+    if (object_is_static_shared(kernel, object, &size)) report->shared_bytes += size;
   }
-  if (report->launch == LAUNCH_ASSUMED)
-    VEC_PUSH(arena, report->assumes,
-             arena_printf(arena, "the block is %u×%u×%u", kernel->block[0], kernel->block[1], kernel->block[2]));
-  if (instance->shaped.shape.lanes_guessed)
-    VEC_PUSH(arena, report->assumes, arena_printf(arena, "a sub-group has %u lanes", kernel->target->lanes));
-  VEC_EACH (macro, function->undefined_macros) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *macro));
-  VEC_EACH (guess, function->cost_guesses) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *guess));
-  VEC_EACH (guess, function->guesses) VEC_PUSH(arena, report->assumes, arena_strdup(arena, *guess));
 }
 
-static void describe_verdict(const Instance *instance, const Facts *facts, KernelReport *report) {
-  const Kernel *kernel = instance->shaped.kernel;
-  Arena *arena = instance->arena;
+static bool writes_memory(const Kernel *kernel) {
+  VEC_EACH (id, kernel->effects) {
+    Op op = kernel_at(kernel, *id)->op;
+    if (op == OP_OPAQUE || (op == OP_ACCESS && kernel_site(kernel, *id)->kind != ACCESS_LOAD &&
+                            kernel_object(kernel, *id)->space != SPACE_LOCAL))
+      return true;
+  }
+  return false;
+}
+
+static Obligation code_that_runs(const Describer *self, bool rests_on_block) {
+  Arena *scratch = self->scratch;
+  const Kernel *kernel = self->kernel;
+  const char *lane_order = self->compilation->program->semantics.lane_order;
+  AssumptionList assumes = {0};
+  if (self->report->launch == LAUNCH_ASSUMED)
+    VEC_PUSH(
+        scratch, assumes,
+        (Assumption){.kind = rests_on_block ? ASSUMES_SHAPE : ASSUMES_FOR_COST, .text = block_text(scratch, kernel)});
+  if (self->instance.shaped.shape.lanes_guessed)
+    VEC_PUSH(scratch, assumes,
+             (Assumption){.kind = kernel->reads_lanes ? ASSUMES_SHAPE : ASSUMES_FOR_COST,
+                          .text = arena_printf(scratch, "a sub-group has %u lanes", kernel->target->lanes)});
+  assumptions_extend(scratch, &assumes, self->function->assumes);
+  if (lane_order) VEC_PUSH(scratch, assumes, (Assumption){.kind = ASSUMES_FOR_COST, .text = lane_order});
+  Obligation runs;
+  obligation_discharge(self->arena, &runs, assumes);
+  return runs;
+}
+
+static Obligation code_that_is_read(const Kernel *kernel) {
   ValueId gap = kernel_first_opaque(kernel) ? kernel_first_opaque(kernel) : kernel_certain_trap(kernel);
-  report->complete = !gap;
-  report->never_works = facts->is_impossible || (gap && !kernel_first_opaque(kernel));
-  report->race_free = gap && facts->race_free != VERDICT_NO ? VERDICT_UNKNOWN : facts->race_free;
-
-  const Function *function = instance->launch->kernel;
-  if (report->race_free == VERDICT_YES &&
-      (function->guesses.count || function->rests_on_defaults || instance->shaped.is_guessed))
-    report->race_free = VERDICT_CONDITIONAL;
-  // A loop's guesses may put different elements in one place.
-  bool is_doubted = report->race_free == VERDICT_NO && function->is_parallel_loop && function->guesses.count;
-  if (is_doubted) report->race_free = VERDICT_UNKNOWN;
-  VEC_EACH (assumption, facts->assumes) string_list_add(arena, &report->assumes, arena_strdup(arena, *assumption));
-  report->unknown =
-      is_doubted ? "it races under what it assumes, which is partly a guess" : copy_text(arena, facts->unknown);
-  for (int i = 0; i < 2 && facts->unknown && facts->undecided[i]; i++)
-    report->unknown = arena_printf(arena, "%s%s%s", report->unknown, i ? " and " : ", at ",
-                                   place_text(arena, kernel_site(kernel, facts->undecided[i])->span));
-  if (gap)
-    report->unknown = arena_printf(arena, "%s, at %s", kernel_site(kernel, gap)->reason,
-                                   place_text(arena, kernel_site(kernel, gap)->span));
+  return gap ? (Obligation){.reason = kernel_site(kernel, gap)->reason, .instructions = {gap}}
+             : (Obligation){.state = OBLIGATION_PROVED};
 }
 
-// The proofs may have led to another guess at the block than the first, and a probe runs none.
-static void take_probed_guess(Instance *instance) {
-  const uint32_t *wanted = instance->options->probe->block;
-  ShapedKernel other = instance->shaped;
-  for (uint32_t index = 0; instance->shaped.is_guessed && wanted[0]; index++) {
-    if (other.kernel && memcmp(other.kernel->block, wanted, sizeof other.kernel->block) == 0) {
-      instance->shaped = other;
-      return;
-    }
-    if (!shape_alternative(instance->scratch, instance->launch, &instance->shaped, index, &other)) return;
+// The first fault of this kind at the site, or anywhere for NULL, refutes the obligation.
+static Obligation unless_refuted(const Describer *self, Obligation obligation, FaultKind kind, const Site *site) {
+  VEC_EACH (fault, self->instance.facts->faults) {
+    if (fault->kind == kind && !fault->condition && (!site || kernel_site(self->kernel, fault->instruction) == site))
+      obligation = obligation_join(self->scratch, obligation, (Obligation){.state = OBLIGATION_REFUTED});
+  }
+  return obligation;
+}
+
+static void list_open(const Describer *self, const Obligation *obligation) {
+  for (int i = 0; i < 2 && obligation->state == OBLIGATION_OPEN && obligation->instructions[i]; i++)
+    VEC_PUSH(self->arena, self->report->open,
+             (Related){kernel_site(self->kernel, obligation->instructions[i])->span,
+                       copy_text(self->arena, obligation->reason)});
+}
+
+// The result names places and no instructions, and borrows nothing, so that it outlives the flattened kernel.
+static Obligation race_freedom(const Describer *self) {
+  Arena *arena = self->arena;
+  const Facts *facts = self->instance.facts;
+  list_open(self, &self->code_read);
+  VEC_EACH (obligation, facts->obligations) list_open(self, obligation);
+  // Threads that write nothing, whatever their ids, cannot race in any block.
+  Obligation all = code_that_runs(self, self->instance.shaped.is_guessed || writes_memory(self->kernel));
+  all = obligation_join(self->scratch, all, self->code_read);
+  if (self->instance.races_by_guess)
+    all = obligation_join(self->scratch, all,
+                          (Obligation){.reason = "it races under what was guessed, but perhaps not under what runs; "
+                                                 "launch it, or state its block"});
+  all = obligation_join(self->scratch, all, obligations_join(self->scratch, facts->obligations));
+  all = unless_refuted(self, all, FAULT_RACE, NULL);
+  Obligation lasting;
+  obligation_discharge(arena, &lasting, all.assumes);
+  lasting.state = all.state;
+  lasting.reason = copy_text(arena, all.state == OBLIGATION_REFUTED ? self->code_read.reason : all.reason);
+  const ValueId *places = all.state == OBLIGATION_REFUTED ? self->code_read.instructions : all.instructions;
+  for (int i = 0; i < 2 && lasting.reason && places[i]; i++)
+    lasting.reason = arena_printf(arena, "%s%s%s", lasting.reason, i ? " and " : ", at ",
+                                  place_text(arena, kernel_site(self->kernel, places[i])->span));
+  return lasting;
+}
+
+void report_race_verdict(Arena *arena, KernelReport *report, Obligation races) {
+  report->race_free = obligation_verdict(races);
+  report->unknown = races.reason;
+  VEC_EACH (assumption, races.assumes) {
+    // A condition says nothing unless the rest of the proof went through.
+    bool is_of_proof = assumption->kind >= ASSUMES_CONDITION && assumption->kind <= ASSUMES_DATA;
+    if (!is_of_proof || races.state == OBLIGATION_PROVED) string_list_add(arena, &report->assumes, assumption->text);
   }
 }
 
-static void answer_probe(const Instance *instance, KernelReport *report) {
-  const Probe *probe = instance->options->probe;
-  const Kernel *kernel = instance->shaped.kernel;
-  if (!kernel_is_probed(kernel, probe)) return;
-  if (probe->kind == PROBE_VALUE) {
-    answer_values(instance->arena, kernel, report);
+// The verdict on a claim about some accesses. `assumes` gets what makes it conditional, unless it is NULL.
+static Verdict verdict_on(const Describer *self, Obligation claim, StringList *assumes) {
+  claim = obligation_join(self->scratch, claim, self->code_run);
+  VEC_EACH (assumption, claim.assumes) {
+    if (assumes && claim.state == OBLIGATION_PROVED && assumption_is_conditional(assumption))
+      string_list_add(self->arena, assumes, copy_text(self->arena, assumption->text));
+  }
+  return obligation_verdict(claim);
+}
+
+static void describe_facts(const Describer *self) {
+  Arena *arena = self->arena;
+  const Kernel *kernel = self->kernel;
+  const Facts *facts = self->instance.facts;
+  // A backward goto or a recursion that is not followed may run an access again, at another address.
+  Obligation runs_as_read = self->code_read;
+  if (!self->report->complete)
+    obligation_discharge(
+        self->scratch, &runs_as_read,
+        (AssumptionList){&(Assumption){ASSUMES_DEFAULT, "the code that is not analysed does not run it again", NULL}, 1,
+                         1});
+  VEC_EACH (each, facts->accesses) {
+    AccessReport access = describe_access(arena, kernel, each);
+    Obligation in_bounds =
+        unless_refuted(self, each->in_bounds, FAULT_OUT_OF_BOUNDS, kernel_site(kernel, each->instruction));
+    access.in_bounds = verdict_on(self, obligation_join(self->scratch, in_bounds, runs_as_read), NULL);
+    access.unique = access.space == SPACE_LOCAL
+                        ? obligation_verdict(each->unique)
+                        : verdict_on(self, obligation_join(self->scratch, each->unique, runs_as_read), &access.assumes);
+    if (!access.unknown) access.unknown = copy_text(arena, each->unique.reason);
+    VEC_PUSH(arena, self->report->accesses, access);
+  }
+  VEC_EACH (buffer, facts->buffers)
+    VEC_PUSH(arena, self->report->buffers,
+             (BufferReport){copy_text(arena, kernel->objects.items[buffer->object].name),
+                            verdict_on(self, obligation_join(self->scratch, buffer->unique, self->code_read), NULL)});
+}
+
+static void run_rules(const Describer *self) {
+  const Instance *instance = &self->instance;
+  RuleContext context = {.arena = self->arena,
+                         .kernel = self->kernel,
+                         .facts = instance->facts,
+                         .report = self->report,
+                         .guessed_instance = function_is_guessed(self->function),
+                         .shape_is_open = instance->shaped.is_guessed && instance->shaped.shape.lanes_guessed,
+                         .is_parallel_loop = self->function->is_parallel_loop};
+  rules_run(&context);
+  if (!instance->first_race) return;
+  // The race that the choice of shape did away with stays in sight, as a note.
+  Fault race = *instance->first_race;
+  race.condition = memcmp(self->kernel->block, instance->first_kernel->block, sizeof self->kernel->block) != 0
+                       ? block_text(self->scratch, self->kernel)
+                       : arena_printf(self->scratch, "a sub-group has %u lanes", self->kernel->target->lanes);
+  context.kernel = instance->first_kernel;
+  rule_needs_assumption.check_fault(&context, &race);
+}
+
+static void answer_probe(const Describer *self) {
+  const AnalysisOptions *options = self->compilation->all->options;
+  const Kernel *kernel = self->kernel;
+  if (!kernel_is_probed(kernel, options->probe)) return;
+  if (options->probe->kind == PROBE_VALUE) {
+    answer_values(self->arena, kernel, self->report);
     return;
   }
-  const Facts *facts = facts_of(instance, kernel, DEPTH_FAST);
+  const Facts *facts = cache_facts(self->scratch, kernel, DEPTH_FAST, options);
   VEC_EACH (access, facts->accesses)
-    VEC_PUSH(instance->arena, report->accesses, describe_access(instance->arena, kernel, access));
-  answer_requests(instance->arena, kernel, facts, probe, report);
+    VEC_PUSH(self->arena, self->report->accesses, describe_access(self->arena, kernel, access));
+  answer_requests(self->arena, kernel, facts, options->probe, self->report);
 }
 
-static void describe_facts(const Instance *instance, const Facts *facts, KernelReport *report) {
-  Arena *arena = instance->arena;
-  const Kernel *kernel = instance->shaped.kernel;
-  VEC_EACH (access, facts->accesses) VEC_PUSH(arena, report->accesses, describe_access(arena, kernel, access));
-  VEC_EACH (buffer, facts->buffers) {
-    // Code that is not followed may make more accesses, so only a collision stands.
-    Verdict unique = report->complete || buffer->unique == VERDICT_NO ? buffer->unique : VERDICT_UNKNOWN;
-    VEC_PUSH(arena, report->buffers,
-             (BufferReport){copy_text(arena, kernel->objects.items[buffer->object].name), unique});
-  }
-  rules_run(&(RuleContext){arena, kernel, facts, report, instance->launch->kernel->guesses.count > 0,
-                           instance->shaped.is_guessed && instance->shaped.shape.lanes_guessed,
-                           instance->launch->kernel->is_parallel_loop});
-}
-
-static const char *ir_text(const Instance *instance) {
-  Text text = {.arena = instance->arena};
-  function_print(&text, instance->launch->kernel);
-  kernel_print(&text, instance->shaped.kernel);
+static const char *ir_text(const Describer *self) {
+  Text text = {.arena = self->arena};
+  function_print(&text, self->function);
+  kernel_print(&text, self->kernel);
   return text.bytes;
 }
 
-KernelReport instance_analyse(Arena *arena, const Launch *launch, Shape base, const AnalysisOptions *options,
-                              uint64_t *steps) {
-  Function *function = launch->kernel;
-  Instance instance = {.arena = arena, .scratch = arena_create(), .options = options, .launch = launch};
-  LaunchOverride override = {0};
-  if (options->override)
-    options->override(options->context, function->name, function->span, instance.scratch, &override);
-  function_body(function);
-  if (function->required_lanes && function->required_lanes <= MAX_LANES) {
-    base.target = target_with_lanes(arena, base.target, function->required_lanes);
-    base.lanes_guessed = false;
+InstanceReport instance_analyse(Arena *arena, const Compilation *compilation, const Launch *launch) {
+  const AnalysisOptions *options = compilation->all->options;
+  const Function *function = launch->kernel;
+  Describer self = {.arena = arena, .scratch = arena_create(), .compilation = compilation, .function = function};
+  self.instance = instance_settle(self.scratch, compilation, launch);
+  const Kernel *kernel = self.kernel = self.instance.shaped.kernel;
+  InstanceReport result = {
+      .report = {.name = arena_strdup(arena, function->name),
+                 .instance = arena_strdup(arena, function->instance ? function->instance : function->name),
+                 .span = function->span,
+                 .launch_span = launch->span,
+                 .launch = self.instance.shaped.origin,
+                 .target = target_with_lanes(arena, compilation->base.target, kernel->target->lanes)},
+      .steps = kernel->steps + (uint64_t)kernel->effects.count * STEPS_PER_EFFECT +
+               self.instance.facts->steps / PROOF_STEPS_PER_NODE,
+      .writes = writes_memory(kernel)};
+  KernelReport *report = self.report = &result.report;
+  self.code_run = code_that_runs(&self, true);
+  self.code_read = code_that_is_read(kernel);
+  report->complete = self.code_read.state == OBLIGATION_PROVED;
+  report->never_works = self.instance.facts->is_impossible || (!report->complete && !kernel_first_opaque(kernel));
+  if (options->dumps_ir) report->ir = ir_text(&self);
+  describe_launch(&self);
+  result.races = race_freedom(&self);
+  if (options->probe) {
+    answer_probe(&self);
+  } else {
+    describe_facts(&self);
+    run_rules(&self);
   }
-  instance.shaped = shape_kernel(instance.scratch, launch, &override, base);
-  if (options->probe) take_probed_guess(&instance);
-  const Facts *facts = options->probe ? ARENA_NEW(instance.scratch, Facts) : facts_under_best_guess(&instance);
-  const Kernel *kernel = instance.shaped.kernel;
-  *steps += kernel->steps + (uint64_t)kernel->effects.count * STEPS_PER_EFFECT;
-  *steps += facts->steps / PROOF_STEPS_PER_NODE;
-
-  KernelReport report = {.name = arena_strdup(arena, function->name),
-                         .instance = arena_strdup(arena, function->instance ? function->instance : function->name),
-                         .span = function->span,
-                         .launch_span = launch->span,
-                         .launch = instance.shaped.origin,
-                         .target = target_with_lanes(arena, base.target, kernel->target->lanes)};
-  if (options->dumps_ir) report.ir = ir_text(&instance);
-  describe_launch(&instance, &report);
-  describe_verdict(&instance, facts, &report);
-  if (options->probe)
-    answer_probe(&instance, &report);
-  else
-    describe_facts(&instance, facts, &report);
-  arena_destroy(instance.scratch);
-  return report;
+  arena_destroy(self.scratch);
+  return result;
 }

@@ -2,7 +2,7 @@
 
 #include "analysis/explain/explain.h"
 #include "analysis/facts/swap.h"
-#include "analysis/proofs/verdicts.h"
+#include "analysis/proofs/prove.h"
 
 static bool has_formulas(const Kernel *kernel) {
   VEC_EACH (instruction, kernel->graph.instructions) {
@@ -39,7 +39,7 @@ Facts *facts_compute(Arena *arena, const Kernel *kernel, FactsDepth depth, const
   Model *exact = NULL;
   if (depth != DEPTH_FAST && !(cancelled && *cancelled)) {
     exact = has_formulas(kernel) ? model_create(scratch, kernel, USE_FORMULAS) : model;
-    verdicts_compute(arena, exact, group_of, facts, depth, cancelled);
+    prove_kernel(arena, exact, group_of, facts, depth, cancelled);
   }
   if (depth != DEPTH_FAULTS) swap_suggest(arena, kernel, facts, cancelled);
   // Last, so that the terms that it makes cannot change the order of a proof.

@@ -1,8 +1,8 @@
 #include "analysis/driver/reuse.h"
 
 #include "analysis/driver/cache.h"
+#include "analysis/ir/range.h"
 #include "analysis/report/copy.h"
-#include "analysis/terms/range.h"
 
 // The instances of one kernel: a slice of a report.
 typedef struct {

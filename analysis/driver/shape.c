@@ -225,8 +225,8 @@ bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *s
                        ShapedKernel *other) {
   static const struct {
     uint32_t threads, first_axis, lanes;
-  } shapes[] = {{32, 32, 0},   {64, 64, 64},  {256, 16, 0}, {64, 8, 0},
-                {1024, 32, 0}, {128, 128, 0}, {32, 1, 0},   {1, 1, 0}};
+  } shapes[] = {{32, 32, 0}, {64, 64, 64}, {256, 16, 0}, {64, 8, 0}, {1024, 32, 0}, {128, 128, 0}, {512, 32, 0}, {32, 1, 0}, {1, 1, 0},
+{0, 0, 64}}; // no threads: the same block
   if (index >= COUNT_OF(shapes)) return false;
   *other = *shaped;
   other->kernel = NULL;
@@ -235,7 +235,7 @@ bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *s
       (!shaped->guessed[0] || (shaped->kernel->reads_thread[0] && numbers_its_threads(shaped->kernel))))
     return true;
   Shape *shape = &other->shape;
-  for (int axis = 0; axis < 3; axis++) shape->block[axis] *= !shaped->guessed[axis];
+  for (int axis = 0; axis < 3 && shapes[index].threads; axis++) shape->block[axis] *= !shaped->guessed[axis];
   share_threads(shape->block, shapes[index].threads, shapes[index].first_axis);
   if (shape->lanes_guessed && shapes[index].lanes)
     shape->target = target_with_lanes(arena, shape->target, shapes[index].lanes);

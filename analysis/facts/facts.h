@@ -3,8 +3,8 @@
 // Memory:    facts live in the arena that they were computed into, and borrow nothing.
 // Bad input: never fails; budgets count steps, and what does not fit them is unknown, with the reason.
 #pragma once
+#include "analysis/facts/obligation.h"
 #include "analysis/ir/kernel.h"
-#include "analysis/report/report.h"
 
 #include <stdatomic.h>
 
@@ -14,8 +14,9 @@
 // The instructions of one site that reach one object.
 typedef struct {
   ValueId instruction; // the first
-  // All but the place, the text and the names.
+  // All but the place, the text, the names and the verdicts.
   AccessReport report;
+  Obligation unique, in_bounds;
   // Cost over ideal as far as the code itself shows it: with the thread's neighbouring accesses, and whatever the
   // unknowns that are not sizes turn out to be. 0 if that is not known.
   double waste;
@@ -26,7 +27,7 @@ typedef struct {
   bool swap_helps;       // the whole kernel
   uint32_t vector_bytes; // of the one access that it and its neighbours could be, if it is their first; or 0
   bool vector_is_aligned;
-  bool needless_atomic;
+  Obligation exclusive; // of an atomic: no other thread touches its address in any way
 } AccessFacts;
 
 typedef enum {
@@ -47,11 +48,12 @@ typedef struct {
   int64_t detail;             // the object's size, or the mask
   // NULL if it happens whatever the unknowns are. Otherwise, what would rule it out or what it needs, for the user.
   const char *condition;
+  const char *assertion; // the same as an expression, if it is one; else NULL
 } Fault;
 
 typedef struct {
   uint32_t object;
-  Verdict unique;
+  Obligation unique;
 } BufferFacts;
 
 typedef struct {
@@ -59,11 +61,10 @@ typedef struct {
   VEC(BufferFacts) buffers;
   VEC(Fault) faults;
   uint64_t steps; // that the proofs and the searches took
-  Verdict race_free;
+  // What race freedom needs, none of them refuted: whether a fault refutes it depends on what was guessed.
+  ObligationList obligations;
   bool is_impossible; // no arguments meet what the launch and the assumptions ask
-  StringList assumes;
-  const char *unknown;  // why there is no verdict
-  ValueId undecided[2]; // the instructions that `unknown` speaks of, or 0
+  uint32_t filled_arrays; // how many static shared arrays the block writes nearly all of
 } Facts;
 
 typedef enum {
@@ -73,5 +74,7 @@ typedef enum {
   DEPTH_ALL,
 } FactsDepth;
 
+// Whether it is reported as an error or a warning.
+static inline bool fault_is_alarm(const Fault *fault) { return !fault->condition && fault->kind != FAULT_SAME_VALUE_WRITE; }
 // "tile[3][1]" for a byte offset.
 const char *element_text(Arena *arena, const Object *object, int64_t offset);

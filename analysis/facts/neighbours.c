@@ -144,28 +144,50 @@ static const Term *fuse_trips(Model *model, const Access *access, int64_t width)
   return NULL;
 }
 
+// The trips of a short unrolled loop, which together touch `bytes` bytes from `start` on. An access in no such loop is
+// a run of one.
+typedef struct {
+  const Term *start;
+  int64_t bytes;
+  uint32_t loop; // the one around the whole run
+} Run;
+
+static Run run_of(Model *model, const Access *access, int64_t width) {
+  TERM_EACH (summand, access->offset) {
+    const Atom *counter = short_counter(summand);
+    int64_t bytes = counter ? (counter->range.high + 1) * access->site->size : width;
+    if (bytes < width && summand->coefficient == access->site->size && counter->value == access->loop &&
+        is_unrolled(model, access, access->loop))
+      return (Run){term_subtract(&model->terms, access->offset, term_of_summand(&model->terms, *summand)), bytes,
+                   kernel_loop(model->kernel, access->loop)->parent};
+  }
+  return (Run){access->offset, access->site->size, access->loop};
+}
+
 // Whether the access's neighbouring statements touch all the `width` bytes from `start` on.
 static bool statements_cover(Neighbours *neighbours, const Access *access, const Term *start, int64_t width) {
   const Member *own = NULL;
   MemberList family = family_near(neighbours, access, &own);
-  uint32_t covered = 0;
+  uint32_t covered = 0, loop = run_of(neighbours->model, access, width).loop;
   VEC_EACH (member, family) {
     const Access *other = member->access;
-    if (member->interval != own->interval || other->guard != access->guard || other->loop != access->loop ||
-        other->site->is_volatile || other->site->route)
+    if (member->interval != own->interval || other->guard != access->guard || other->site->is_volatile ||
+        other->site->route)
       continue;
-    const Term *gap = term_subtract(&neighbours->model->terms, other->offset, start);
-    if (range_within(gap->range, 0, width - other->site->size) && term_is_constant(gap))
-      covered |= (uint32_t)first_bits(other->site->size) << gap->constant;
+    Run run = run_of(neighbours->model, other, width);
+    const Term *gap = term_subtract(&neighbours->model->terms, run.start, start);
+    if (run.loop == loop && range_within(gap->range, 0, width - run.bytes) && term_is_constant(gap))
+      covered |= (uint32_t)first_bits((uint32_t)run.bytes) << gap->constant;
   }
   return covered == first_bits((uint32_t)width);
 }
 
 // The offset of the aligned `width` bytes around the access, if its neighbouring statements touch them all.
 static const Term *fuse_statements(Neighbours *neighbours, const Access *access, int64_t width) {
-  if (access->offset->congruence.modulus % width) return NULL;
-  const Term *start =
-      term_offset(&neighbours->model->terms, access->offset, -floor_modulo(access->offset->congruence.residue, width));
+  Run run = run_of(neighbours->model, access, width);
+  int64_t into = floor_modulo(run.start->congruence.residue, width);
+  if (run.start->congruence.modulus % width || into + run.bytes > width) return NULL;
+  const Term *start = term_offset(&neighbours->model->terms, run.start, -into);
   return statements_cover(neighbours, access, start, width) ? start : NULL;
 }
 

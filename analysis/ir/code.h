@@ -3,6 +3,7 @@
 // moved with CODE_COPY. flatten.h inlines the calls and turns private memory into SSA values.
 // Memory: nodes live in the front end's arena. A node may have several parents; it then runs once for each.
 #pragma once
+#include "analysis/ir/assumption.h"
 #include "analysis/ir/op.h"
 #include "grammar/source.h"
 
@@ -129,17 +130,15 @@ struct Function {
   VEC(Parameter) parameters;
   Scalar result;
   bool is_kernel;
-  bool is_parallel_loop;       // each thread is an iteration of a loop, and the compiler chooses the instructions
-  bool rests_on_defaults;      // some of `cost_guesses` are defaults that its verdict does rest on; its errors are real
-  bool is_library;             // from the prelude: its accesses are reported at the user's call
-  bool reaches_launch;         // host code that is always worth following
-  uint32_t token_count;        // host code that reaches no launch is followed only if it is short
-  uint32_t max_threads;        // from launch bounds, or 0
-  uint32_t required_block[3];  // or zeros
-  uint32_t required_lanes;     // or 0
-  StringList guesses;          // what the front end had to guess, in the user's terms: "T is float (no launch says)"
-  StringList cost_guesses;     // likewise, but no verdict rests on them: the size of an element that is only indexed
-  StringList undefined_macros; // that would select other code, in the same terms; the facts are about this code
+  bool is_parallel_loop;        // each thread is an iteration of a loop, and the compiler chooses the instructions
+  bool is_library;              // from the prelude: its accesses are reported at the user's call
+  bool reaches_launch;          // host code that is always worth following
+  uint32_t token_count;         // host code that reaches no launch is followed only if it is short
+  uint32_t max_threads;         // from launch bounds, or 0
+  uint32_t required_block[3];   // or zeros
+  uint32_t required_lanes;      // or 0
+  AssumptionList assumes;       // what the front end had to settle, in the user's terms: "T is float (no launch says)"
+  const char *unread_instances; // of a kernel with others that are past a limit of the front end: says so
   // Bodies are lowered on first use, by function_body. `lower` may also set the bounds and the guesses above.
   const Code *body;
   void (*lower)(Function *function);
@@ -148,6 +147,13 @@ struct Function {
 
 // NULL for a function that is only declared.
 const Code *function_body(Function *function);
+static inline void function_assume(Arena *arena, Function *function, AssumptionKind kind, const char *text) {
+  assumptions_add(arena, &function->assumes, (Assumption){kind, text, NULL});
+}
+// Whether its code may not be that of any instance that runs.
+static inline bool function_is_guessed(const Function *function) {
+  return assumptions_have(function->assumes, ASSUMES_TEMPLATE) || assumptions_have(function->assumes, ASSUMES_GUESS);
+}
 
 // Builders. They copy the operand array; set any other member on the result.
 Code *code_new(Arena *arena, CodeKind kind, Scalar type, uint32_t count, const Code *const *operands);

@@ -70,7 +70,9 @@ uint64_t kernel_hash(const Kernel *kernel) {
     hash =
         hash_mix(hash, hash_mix(instruction_hash(instruction), (uint64_t)instruction->guard << 32 | instruction->loop));
   VEC_EACH (loop, kernel->graph.loops) hash = HASH_WORDS(hash, loop->parent, loop->again, loop->unroll);
-  VEC_EACH (unknown, kernel->unknowns) hash = HASH_WORDS(hash_string(hash, unknown->name), unknown->kind);
+  VEC_EACH (unknown, kernel->unknowns)
+    hash = HASH_WORDS(hash_string(hash, unknown->name), unknown->kind,
+                      unknown->has_former_value ? ~unknown->former_value : 0);
   VEC_EACH (name, kernel->names) hash = HASH_WORDS(hash_string(hash, name->name), name->value);
   VEC_EACH (object, kernel->objects) {
     hash = hash_words(hash_string(hash, object->name), object->extents.items, object->extents.count);

@@ -70,6 +70,9 @@ typedef struct {
   UnknownKind kind;
   const char *name;
   Scalar type;
+  // What the host set it to, before a call that is not followed may have changed it. An error must hold for it too.
+  bool has_former_value;
+  int64_t former_value;
 } Unknown;
 
 typedef VEC(Unknown) UnknownList;
@@ -90,6 +93,7 @@ typedef struct {
   uint32_t block[3]; // zeros while the shape is being guessed
   ValueId grid[3];
   bool reads_thread[3], reads_block[3]; // it depends on the id or the size along that axis
+  bool reads_lanes;                     // it depends on how wide a warp is
   bool grid_assumed[3];                 // to be 1
   bool stores_pointers;                 // so a loaded pointer may point anywhere
   bool breaks_host_check;               // the host would not launch it with this shape
@@ -109,6 +113,10 @@ static inline const Site *kernel_site(const Kernel *kernel, ValueId id) {
 // The object of an OP_ACCESS or an OP_BASE_ADDRESS.
 static inline const Object *kernel_object(const Kernel *kernel, ValueId id) {
   return &kernel->objects.items[kernel_at(kernel, kernel_at(kernel, id)->operands[0])->value];
+}
+// Whether it is shared memory whose size the code fixes.
+static inline bool object_is_static_shared(const Kernel *kernel, const Object *object, int64_t *size) {
+  return object->space == SPACE_SHARED && !object->is_dynamic && graph_is_constant(&kernel->graph, object->size, size);
 }
 static inline uint32_t kernel_threads(const Kernel *kernel) {
   return kernel->block[0] * kernel->block[1] * kernel->block[2];

@@ -84,6 +84,28 @@ static void pair_copy(Model *model) {
   if (load->site->route == ROUTE_BYPASS) load->partner = store->offset;
 }
 
+// Whether the loaded value reaches no access but the compare-and-swaps of its buffer, which reject a stale one.
+static bool only_feeds_exchanges(Model *model, const Access *load) {
+  const Kernel *kernel = model->kernel;
+  bool *is_reached = ARENA_ARRAY(model->arena, bool, kernel->graph.instructions.count);
+  is_reached[load->id] = true;
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    for (ValueId id = 1; id < kernel->graph.instructions.count; id++) {
+      const Instruction *user = kernel_at(kernel, id);
+      bool uses = is_reached[user->guard];
+      for (int i = 0; i < MAX_OPERANDS; i++) uses |= is_reached[user->operands[i]];
+      if (!uses || is_reached[id]) continue;
+      if (user->op != OP_ACCESS)
+        is_reached[id] = has_grown = true;
+      else if (kernel_object(kernel, id)->storage != load->object->storage ||
+               kernel_site(kernel, id)->atomic != ATOMIC_COMPARE_EXCHANGE)
+        return false;
+    }
+  }
+  return true;
+}
+
 static void collect_effect(Model *model, ValueId id) {
   const Kernel *kernel = model->kernel;
   const Instruction *instruction = kernel_at(kernel, id);
@@ -104,9 +126,10 @@ static void collect_effect(Model *model, ValueId id) {
   const Access *added = &VEC_LAST(model->accesses);
   if (added->site->route != ROUTE_REGISTERS) pair_copy(model);
   if (added->site->kind != ACCESS_ATOMIC || added->site->atomic != ATOMIC_COMPARE_EXCHANGE) return;
-  VEC_EACH (load, model->accesses)
-    load->seeds_exchange |=
-        load->site->kind == ACCESS_LOAD && load->object->storage == object->storage && load->offset == added->offset;
+  VEC_EACH (load, model->accesses) {
+    if (load->site->kind == ACCESS_LOAD && load->object->storage == object->storage && load->offset == added->offset)
+      load->seeds_exchange = only_feeds_exchanges(model, load);
+  }
 }
 
 Model *model_create(Arena *arena, const Kernel *kernel, Naming naming) {
@@ -126,6 +149,7 @@ Model *model_create(Arena *arena, const Kernel *kernel, Naming naming) {
   VEC_EACH (id, kernel->effects) {
     if (kernel_at(kernel, *id)->op == OP_ACCESS && kernel_site(kernel, *id)->kind != ACCESS_LOAD)
       model->written[kernel_object(kernel, *id)->storage] = true;
+    model->has_warp_operations |= op_is_warp_wide(kernel_at(kernel, *id)->op);
   }
   model_classify_unknowns(model);
   create_positions(model);

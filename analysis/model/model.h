@@ -55,6 +55,7 @@ typedef struct Model {
   UnknownModel *unknowns;
   LoopModel *loops;
   VEC(Access) accesses;  // in program order
+  bool has_warp_operations;
   bool *written;         // by storage
   TermList premises;     // truths about the unknowns, whatever the thread
   TermList divisors;     // those that the launch fixes, which are taken to be positive
@@ -65,7 +66,7 @@ typedef struct Model {
   uint32_t depth;
   Evaluator lanes; // for what depends on thread ids alone
   uint32_t lanes_warp, split_depth, split_steps;
-  Map scopes;
+  Map scopes, warp_excuses;
 } Model;
 
 // model.c

@@ -1,21 +1,21 @@
-// checker.h: the proofs and the counterexamples found so far for one kernel, for the files of this folder only.
+// checker.h: the obligations of one kernel while they are worked on, for the files of this folder only.
 #pragma once
 #include "analysis/facts/lane_facts.h"
 #include "analysis/proofs/pairing.h"
 #include "analysis/proofs/witness.h"
 
+// Of two groups of accesses.
 typedef struct {
   Disjointness disjointness;
-  StringList conditions;
+  AssumptionList assumes;
 } PairProof;
 
 typedef VEC(uint32_t) GroupIndices;
 
 typedef struct {
-  Arena *arena;
+  Arena *arena; // of the facts
   Model *model;
   Facts *facts;
-  FactsDepth depth;
   const atomic_bool *cancelled;
   Proofs proofs;
   Witnesses witnesses;
@@ -23,23 +23,41 @@ typedef struct {
   AccessGroup *rolled_groups; // each is empty until a proof needs it
   GroupIndices *by_storage;
   Map pair_proofs;
-  Conditions race_conditions, barrier_conditions;
-  bool *is_open;        // by storage: some pair of its accesses is not proved free of races
-  bool *is_conditional; // by storage
-  ValueId uneven_barrier;
-  ValueId open_pair[2];
+  Conditions race_conditions; // each proof may use those of the ones before it, so that the user gets few
+
+  Obligation premises; // they do not contradict each other
+  Obligation barriers; // all threads of its scope reach each
+  Obligation *races;   // by storage: none of its access pairs conflicts and overlaps
 } Checker;
 
 static inline const Access *leader(const Checker *checker, uint32_t group) { return checker->groups[group].items[0]; }
+static inline bool is_cancelled(const Checker *checker) { return checker->cancelled && *checker->cancelled; }
+static inline bool is_proved(const Obligation *obligation) { return obligation->state == OBLIGATION_PROVED; }
 
-// verdicts.c
+// obligations.c
+// Each of these also marks for the search what it could not prove.
+void prove_barriers(Checker *checker);
+void prove_single_instructions(Checker *checker);
+// False if they contradict each other.
+bool prove_premises(Checker *checker);
+// Lists what race freedom needs in the facts.
+void list_obligations(Checker *checker);
+void count_filled_arrays(Checker *checker);
+
+// races.c
+void prove_storage(Checker *checker, uint32_t storage);
+// Tries again where every open storage has a collision that needs particular arguments, which suggests a condition.
+void retry_with_witnesses(Checker *checker);
 bool surely_overlap(const Checker *checker, uint32_t first, uint32_t second);
+// Whether two groups ever overlap, under conditions of their own.
 const PairProof *pair_proof(Checker *checker, uint32_t first, uint32_t second);
 bool has_sure_race(const Checker *checker, uint32_t storage);
+// Whether a collision in the storage could be a race: it is not proved free of them, or only under conditions.
+bool may_race(const Checker *checker, uint32_t storage);
 
-// conclusions.c
-void conclude_faults(Checker *checker);
-// Needs the faults.
-void conclude_race_freedom(Checker *checker);
-void conclude_needless_atomics(Checker *checker);
-void conclude_uniqueness(Checker *checker);
+// faults.c
+void list_faults(Checker *checker);
+
+// uniqueness.c
+void prove_atomics_exclusive(Checker *checker);
+void prove_uniqueness(Checker *checker);

@@ -14,8 +14,9 @@ static const Term *is_alive(Model *model, ValueId before, uint32_t loop) {
   return alive;
 }
 
-// Whether two threads of the scope that are both `present` agree on the condition, in one trip of the loop.
-static bool agree(Proofs *proofs, Scope scope, const Term *condition, const Term *present, uint32_t loop) {
+// Whether two threads of the scope that are both `present` agree on the condition, in one trip of the loop. In a warp,
+// only the lanes that `mask` names count.
+static bool agree(Proofs *proofs, Scope scope, const Term *mask, const Term *condition, const Term *present, uint32_t loop) {
   Model *model = proofs->model;
   Terms *terms = &model->terms;
   if (model_scope(model, condition) >= scope) return true;
@@ -23,9 +24,7 @@ static bool agree(Proofs *proofs, Scope scope, const Term *condition, const Term
        relation <= (scope == SCOPE_GRID ? RELATION_OTHER_BLOCK : RELATION_SAME_BLOCK); relation++) {
     View *first = proofs_view(proofs, ON_FIRST, relation, loop, 0),
          *second = proofs_view(proofs, ON_SECOND, relation, loop, 0);
-    const Term *together = scope == SCOPE_WARP
-                               ? term_equal(terms, view_term(first, model->warp), view_term(second, model->warp))
-                               : terms->one;
+    const Term *together = scope == SCOPE_WARP ? mask_names(proofs, mask, first, second) : terms->one;
     const Term *truths[] = {view_term(first, term_and(terms, condition, present)),
                             term_not(terms, view_term(second, condition)), view_term(second, present), together};
     if (!proofs_refute(proofs, (TermList){truths, COUNT_OF(truths), COUNT_OF(truths)})) return false;
@@ -39,16 +38,17 @@ static bool run_together(Proofs *proofs, ValueId id, Scope scope, const Term *gi
   Model *model = proofs->model;
   Terms *terms = &model->terms;
   const Kernel *kernel = model->kernel;
+  const Term *mask = model_value(model, kernel_at(kernel, id)->operands[0]);
   uint32_t innermost = kernel_at(kernel, id)->loop;
   const Term *assumed = term_and(terms, given, model_assumed(model, id));
-  if (!agree(proofs, scope, model_guard(model, id), term_and(terms, assumed, is_alive(model, id, innermost)),
+  if (!agree(proofs, scope, mask, model_guard(model, id), term_and(terms, assumed, is_alive(model, id, innermost)),
              innermost))
     return false;
   for (uint32_t index = innermost; index; index = kernel_loop(kernel, index)->parent) {
     const Loop *loop = kernel_loop(kernel, index);
     const Term *entered =
         term_and(terms, model_guard(model, loop->start), term_and(terms, given, model_assumed(model, loop->start)));
-    if (!agree(proofs, scope, model_value(model, loop->again),
+    if (!agree(proofs, scope, mask, model_value(model, loop->again),
                term_and(terms, entered, is_alive(model, loop->start, index)), index))
       return false;
   }
@@ -87,24 +87,34 @@ bool prove_barrier_uniform(Proofs *proofs, ValueId barrier, Conditions *conditio
     return false;
   conjuncts = term_conjuncts(&given);
   VEC_EACH (condition, conjuncts)
-    string_list_add(model->arena, &conditions->texts, term_text(model->arena, *condition));
+    assumptions_add(model->arena, &conditions->assumes, (Assumption){.kind = ASSUMES_CONDITION, .text = term_text(model->arena, *condition)});
   conditions->were_used = true;
   return true;
 }
 
 bool prove_mask_right(Proofs *proofs, ValueId operation) {
-  const Kernel *kernel = proofs->model->kernel;
-  const Instruction *mask = graph_without_casts(&kernel->graph, kernel_at(kernel, operation)->operands[0]);
-  uint64_t all = first_bits(kernel->target->lanes);
-  if (mask->op == OP_ACTIVE_MASK && mask->guard == kernel_at(kernel, operation)->guard) return true;
-  return mask->op == OP_CONSTANT && ((uint64_t)mask->value & all) == all &&
-         run_together(proofs, operation, SCOPE_WARP, proofs->model->terms.one);
+  Model *model = proofs->model;
+  const Instruction *instruction = kernel_at(model->kernel, operation),
+                    *source = graph_without_casts(&model->kernel->graph, instruction->operands[0]);
+  if (source->op == OP_ACTIVE_MASK && source->guard == instruction->guard) return true;
+  // A ballot of the condition names just the lanes that then take the branch.
+  if (source->op == OP_BALLOT && source->loop == instruction->loop &&
+      model_value(model, instruction->guard) ==
+          term_and(&model->terms, model_value(model, source->guard), model_value(model, source->operands[1])))
+    return prove_mask_right(proofs, (ValueId)(source - kernel_at(model->kernel, 0)));
+  const Term *mask = model_value(model, instruction->operands[0]);
+  if (mask->depends & ON_OPAQUE) return false;
+  View *own = proofs_view(proofs, ON_FIRST, RELATION_SAME_BLOCK, instruction->loop, 0);
+  const Term *left_out[] = {term_not(&model->terms, mask_names(proofs, mask, own, own)),
+                            view_term(own, model_guard(model, operation))};
+  return proofs_refute(proofs, (TermList){left_out, COUNT_OF(left_out), COUNT_OF(left_out)}) &&
+         run_together(proofs, operation, SCOPE_WARP, model->terms.one);
 }
 
 bool prove_in_bounds(Proofs *proofs, const Access *access) {
   Model *model = proofs->model;
   Terms *terms = &model->terms;
-  if (!access->object->size) return true;
+  if (!access->object->size) return false;
   const Term *end = term_offset(terms, access->offset, access->site->size);
   const Term *outside = term_or(terms, term_less(terms, access->offset, terms->zero),
                                 term_less(terms, model_value(model, access->object->size), end));

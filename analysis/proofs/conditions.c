@@ -1,8 +1,6 @@
 // Conditions under which a proof that fails goes through, in words that the user can check.
 #include "analysis/proofs/overlap.h"
 
-#include <string.h>
-
 enum {
   MAX_CONDITIONS_PER_PROOF = 5,
   MAX_CONDITIONS = 12,
@@ -24,10 +22,9 @@ static bool assume_distinct_indices(OverlapQuery *overlap, Conditions *condition
       add_truth(overlap, term_and(overlap->terms, same_place,
                                   first->argument_count == 1 ? term_equal(overlap->terms, first->term, (*second)->term)
                                                              : same_place));
-      string_list_add(overlap->model->arena, &conditions->texts,
-                      arena_printf(overlap->model->arena,
+      assumptions_add(overlap->model->arena, &conditions->assumes, (Assumption){.kind = ASSUMES_DATA, .text = arena_printf(overlap->model->arena,
                                    "different elements of `%s` lead to different elements of `%s`", first->name,
-                                   overlap->pair->accesses[0]->object->name));
+                                   overlap->pair->accesses[0]->object->name)});
       assumed = true;
     }
   }
@@ -69,15 +66,9 @@ static AtomList free_strides(const OverlapQuery *overlap) {
   return strides;
 }
 
-static const char *layout_text(const OverlapQuery *overlap) {
-  return arena_printf(overlap->model->arena, "the strides of `%s` give each element a place of its own",
-                      overlap->pair->accesses[0]->object->name);
-}
-
 static bool is_layout_assumed(const OverlapQuery *overlap, const Conditions *conditions) {
-  const char *wanted = layout_text(overlap);
-  VEC_EACH (text, conditions->texts) {
-    if (strcmp(*text, wanted) == 0) return true;
+  VEC_EACH (assumption, conditions->assumes) {
+    if (assumption->kind == ASSUMES_LAYOUT && assumption->object == overlap->pair->accesses[0]->object) return true;
   }
   return false;
 }
@@ -92,7 +83,9 @@ static void assume_layout(OverlapQuery *overlap, AtomList strides, Conditions *c
     VEC_PUSH(model->arena, overlap->equations, index);
   }
   VEC_PUSH(model->arena, overlap->equations, rest);
-  string_list_add(model->arena, &conditions->texts, layout_text(overlap));
+  const Object *object = overlap->pair->accesses[0]->object;
+  const char *text = arena_printf(model->arena, "the strides of `%s` give each element a place of its own", object->name);
+  assumptions_add(model->arena, &conditions->assumes, (Assumption){ASSUMES_LAYOUT, text, object});
 }
 
 // A branch on an argument that is no size can be assumed not to be taken, but only to explain a collision that was
@@ -131,7 +124,7 @@ static bool is_new_condition(const Conditions *conditions, const Term *condition
 static void add_condition(OverlapQuery *overlap, Conditions *conditions, const Term *condition) {
   Arena *arena = overlap->model->arena;
   VEC_PUSH(arena, conditions->truths, condition);
-  string_list_add(arena, &conditions->texts, term_text(arena, condition));
+  assumptions_add(arena, &conditions->assumes, (Assumption){.kind = ASSUMES_CONDITION, .text = term_text(arena, condition)});
 }
 
 // Wide accesses along rows keep within them if the rows hold a whole number of them.

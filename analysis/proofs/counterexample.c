@@ -197,6 +197,26 @@ static bool needs_spare_block(const RunContext *context, const Counterexample *c
   return false;
 }
 
+// In `if (lane < k) s[8 * warp + lane] = x`, two threads only meet if k is past what the index has room for. Callers
+// may well keep it small, so such a collision must also happen at the smallest sizes.
+static bool needs_large_limit(const RunContext *context, const Counterexample *counterexample) {
+  const ThreadStep *first = counterexample->steps, *second = first + 1;
+  const Access *access = context->access_of[first->instruction];
+  if (access->site != context->access_of[second->instruction]->site) return false;
+  TermList conjuncts = term_conjuncts(&access->guard);
+  VEC_EACH (conjunct, conjuncts) {
+    if (!((*conjunct)->depends & ON_PARAMETER) || ((*conjunct)->depends & ~(uint32_t)(ON_PARAMETER | ON_THREAD)) ||
+        !shares_a_variable(context->model, *conjunct, access->offset))
+      continue;
+    for (const ThreadStep *step = first; step <= second; step++) {
+      int64_t holds = 1;
+      term_value_at(context->valuations, VALUES_SPARSE, &step->point, *conjunct, &holds);
+      if (!holds) return true;
+    }
+  }
+  return false;
+}
+
 static bool has_integer_unknowns(const Kernel *kernel) {
   VEC_EACH (unknown, kernel->unknowns) {
     if (!scalar_is_float(unknown->type) && unknown->kind != UNKNOWN_GRID) return true;
@@ -236,7 +256,8 @@ Dependence counterexample_dependence(const RunContext *context, FaultKind kind, 
   if (kind == FAULT_OUT_OF_BOUNDS &&
       unknown_limits_index(context, context->access_of[counterexample->steps[0].instruction]))
     return DEPENDS_ON_ARGUMENTS;
-  if (kind == FAULT_RACE && (needs_long_loop(context, counterexample) || needs_spare_block(context, counterexample)))
+  if (kind == FAULT_RACE && (needs_long_loop(context, counterexample) || needs_spare_block(context, counterexample) ||
+                             needs_large_limit(context, counterexample)))
     return DEPENDS_ON_ARGUMENTS;
   AtomList atoms = {0};
   involved_atoms(context, kind, counterexample, &atoms);
@@ -251,7 +272,7 @@ Dependence counterexample_dependence(const RunContext *context, FaultKind kind, 
   for (ValuesKind values = VALUES_RISING; has_unknowns && values < VALUES_COUNT; values++) {
     if (!valuation_of(context->valuations, values)) continue;
     if (!recurs(context, kind, counterexample, values)) return DEPENDS_ON_ARGUMENTS;
-    confirmed++;
+    confirmed += values != VALUES_FORMER;
   }
   if (has_unknowns && confirmed < 2) return DEPENDS_ON_ARGUMENTS;
   // A simulation often keeps its data off the border of a grid, as a level set does.
@@ -303,8 +324,7 @@ static void add_trips(Arena *arena, const RunContext *context, const Counterexam
     add_value(arena, witness, "trip", trip->number);
 }
 
-Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, const Counterexample *counterexample,
-                     const char *condition) {
+Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, const Counterexample *counterexample) {
   Model *model = context->model;
   const Kernel *kernel = model->kernel;
   const ThreadStep *first = counterexample->steps;
@@ -338,8 +358,7 @@ Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, co
   const char *names = unknowns_text(model->arena, model, unknowns, &count);
   if (counterexample->dependence == DEPENDS_ON_DATA) fault.condition = "the data rules it out";
   if (counterexample->dependence == DEPENDS_ON_ARGUMENTS)
-    fault.condition = condition ? arena_strdup(arena, condition)
-                      : names   ? arena_printf(arena, "callers rule out such values of %s", names)
-                                : "the arguments rule it out";
+    fault.condition =
+        names ? arena_printf(arena, "callers rule out such values of %s", names) : "the arguments rule it out";
   return fault;
 }

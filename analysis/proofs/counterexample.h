@@ -36,7 +36,5 @@ typedef struct {
 // What it needs in order to happen. `taint` covers the addresses and the conditions that brought the threads there.
 Dependence counterexample_dependence(const RunContext *context, FaultKind kind, const Counterexample *counterexample,
                                      uint8_t taint);
-// The fault with its witness, in `arena`. One that depends on arguments gets `condition`, or if that is NULL, one that
-// names its unknowns.
-Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, const Counterexample *counterexample,
-                     const char *condition);
+// The fault with its witness, in `arena`.
+Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, const Counterexample *counterexample);

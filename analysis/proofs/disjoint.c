@@ -1,4 +1,5 @@
 // Whether two accesses of two threads can overlap, cheapest means first.
+#include "analysis/proofs/conflicts.h"
 #include "analysis/proofs/overlap.h"
 #include "analysis/solver/enumerate.h"
 
@@ -62,15 +63,14 @@ static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQ
               view_term(views[side], in_chain_form(proofs, term_and(terms, accesses[side]->guard,
                                                                     model_assumed(model, accesses[side]->id)))));
   VEC_EACH (truth, pair->truths) add_truth(&overlap, *truth);
-  if (query.in_lockstep && accesses[0] != accesses[1] && views[0]->relation == RELATION_SAME_BLOCK)
-    add_truth(&overlap,
-              term_not(terms, term_equal(terms, view_term(views[0], model->warp), view_term(views[1], model->warp))));
+  if (query.is_for_race && views[0]->relation == RELATION_SAME_BLOCK)
+    add_truth(&overlap, term_not(terms, pair_is_excused(proofs, pair)));
   add_lemmas(&overlap);
   bool enumerate_first = is_bit_twiddling(&overlap);
   if (enumerate_first && enumerate(&overlap)) return DISJOINT_PROVED;
   // Once the verdict is conditional anyway, a proof without the conditions would mostly fail, and be of no use.
   bool is_worth_trying =
-      !query.may_skip_plain_proof || !query.conditions->texts.count || !(overlap.equation->depends & ON_PARAMETER);
+      !query.may_skip_plain_proof || !query.conditions->assumes.count || !(overlap.equation->depends & ON_PARAMETER);
   if ((is_worth_trying && proofs_refute_overlap(proofs, overlap.truths, overlap.equations, NULL)) ||
       (!enumerate_first && enumerate(&overlap)))
     return DISJOINT_PROVED;
@@ -88,7 +88,7 @@ Disjointness prove_disjoint(Proofs *proofs, const Access *first, const Access *s
       !term_is_constant(model->block[0]) || !term_is_constant(model->block[1]) || !term_is_constant(model->block[2]);
   Disjointness result = DISJOINT_PROVED;
   for (Relation relation = RELATION_SAME_BLOCK; relation <= RELATION_OTHER_BLOCK; relation++) {
-    if (relation == RELATION_SAME_BLOCK ? query.only_other_blocks || kernel_threads(model->kernel) == 1
+    if (relation == RELATION_SAME_BLOCK ? (query.is_for_race && !accesses_conflict(first, second, SCOPE_BLOCK)) || kernel_threads(model->kernel) == 1
                                         : !has_blocks || first->object->space == SPACE_SHARED)
       continue;
     AccessPairList pairs = unordered_pairs(proofs, first, second, relation);

@@ -44,17 +44,9 @@ static const Term *guard_from(Order *order, ValueId barrier, const Access *acces
 // That a warp barrier which the thread on `side` runs also holds the other thread.
 static const Term *holds_both(Order *order, ValueId barrier, int side) {
   Model *model = order->proofs->model;
-  Terms *terms = &model->terms;
-  View *own = order->pair.views[side], *other = order->pair.views[!side];
-  const Term *mask = model_value(model, kernel_at(model->kernel, barrier)->operands[0]),
-             *same_warp = term_equal(terms, view_term(own, model->warp), view_term(other, model->warp));
-  uint64_t all = first_bits(model->kernel->target->lanes);
-  if (term_is_constant(mask) && ((uint64_t)mask->constant & all) == all) return same_warp;
-  if (mask->depends & ON_COUNTER) return terms->zero;
-  const Term *bit = term_modulo(
-      terms, term_divide(terms, view_term(own, mask), term_power_of_two(terms, view_term(other, model->lane))),
-      term_constant(terms, 2));
-  return term_and(terms, same_warp, term_nonnegative(terms, term_offset(terms, bit, -1)));
+  const Term *mask = model_value(model, kernel_at(model->kernel, barrier)->operands[0]);
+  return mask->depends & ON_COUNTER ? model->terms.zero
+                                    : mask_names(order->proofs, mask, order->pair.views[side], order->pair.views[!side]);
 }
 
 // Records that the thread on `side` does not run the barrier, which it does if `runs`, a truth in its own variables.

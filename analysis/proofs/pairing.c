@@ -80,6 +80,54 @@ const Term *threads_differ(Proofs *proofs, View *const views[2]) {
   return views[1]->differs = differ;
 }
 
+const Term *share_a_warp(Proofs *proofs, View *first, View *second) {
+  const Term *warp = proofs->model->warp;
+  return term_equal(&proofs->model->terms, view_term(first, warp), view_term(second, warp));
+}
+
+// The width of the tile, if each lane's mask names just the lanes of its own aligned tile; else 0.
+static uint32_t tile_width(Model *model, const Term *mask) {
+  uint32_t width = 0;
+  for (uint32_t warp = 0; warp < kernel_warps(model->kernel); warp++) {
+    LaneSplit split;
+    uint64_t lanes = model_warp_lanes(model, warp);
+    if (!model_split_lanes(model, mask, (LaneQuery){warp, lanes, 0}, &split) || split.shared.modulus) return 0;
+    for (; lanes; lanes &= lanes - 1) {
+      uint32_t lane = (uint32_t)__builtin_ctzll(lanes);
+      uint64_t bits =
+          ((uint64_t)split.lanes[lane] + (uint64_t)split.shared.residue) & first_bits(model->kernel->target->lanes);
+      if (!width) width = (uint32_t)__builtin_popcountll(bits);
+      if (!is_power_of_two(width) || bits != first_bits(width) << lane / width * width) return 0;
+    }
+  }
+  return width;
+}
+
+const Term *mask_names(Proofs *proofs, const Term *mask, View *own, View *other) {
+  Model *model = proofs->model;
+  Terms *terms = &model->terms;
+  const Term *same_warp = share_a_warp(proofs, own, other), *lane = view_term(other, model->lane);
+  if (term_is_constant(mask)) {
+    // One run of lanes is two inequalities, which the prover takes far better than a shift.
+    uint64_t bits = (uint64_t)mask->constant & first_bits(model->kernel->target->lanes);
+    if (!bits) return terms->zero;
+    int first = __builtin_ctzll(bits), count = __builtin_popcountll(bits);
+    if (bits >> first == first_bits((uint32_t)count))
+      return term_all(terms,
+                      (const Term *[]){same_warp, term_nonnegative(terms, term_offset(terms, lane, -first)),
+                                       term_less(terms, lane, term_constant(terms, first + count))},
+                      3);
+  }
+  uint32_t width = mask->depends && !(mask->depends & ~(uint32_t)ON_THREAD) ? tile_width(model, mask) : 0;
+  if (width) {
+    const Term *tile = term_divide(terms, model->thread_number, term_constant(terms, width));
+    return term_equal(terms, view_term(own, tile), view_term(other, tile));
+  }
+  const Term *bit = term_modulo(terms, term_divide(terms, view_term(own, mask), term_power_of_two(terms, lane)),
+                                term_constant(terms, 2));
+  return term_and(terms, same_warp, term_nonnegative(terms, term_offset(terms, bit, -1)));
+}
+
 // A bit for each unknown in the term, shared where there are more than 64.
 static uint64_t unknowns_in(Proofs *proofs, const Term *term) {
   if (!(term->depends & (ON_PARAMETER | ON_BLOCK))) return 0;

@@ -1,5 +1,6 @@
 // pairing.h: two threads of one launch, each with its own copy of the variables, and what keeps their accesses apart.
 #pragma once
+#include "analysis/ir/assumption.h"
 #include "analysis/model/model.h"
 #include "analysis/solver/prover.h"
 
@@ -48,6 +49,10 @@ View *proofs_view(Proofs *proofs, uint32_t side, Relation relation, uint32_t com
 static inline const Term *view_term(View *view, const Term *term) { return term_rewrite(&view->rewrite, term); }
 // That the two threads are not the same one.
 const Term *threads_differ(Proofs *proofs, View *const views[2]);
+// Of two threads of one block.
+const Term *share_a_warp(Proofs *proofs, View *first, View *second);
+// That the other thread is among the lanes that this one's mask names.
+const Term *mask_names(Proofs *proofs, const Term *mask, View *own, View *other);
 // Whether the truths are impossible under the kernel's premises.
 bool proofs_refute(Proofs *proofs, TermList truths);
 // The same with equations of addresses. On a failure it sets `condition`, unless that is NULL, as prover.h says.
@@ -76,20 +81,19 @@ typedef enum {
 // What a proof may assume. It adds to them.
 typedef struct {
   TermList truths;  // about the unknowns
-  StringList texts; // of those, and of what is assumed about loaded indices
+  AssumptionList assumes; // those, and what is assumed about layouts and loaded indices
   bool were_used;   // set by a proof that needed any
 } Conditions;
 
 // Drops what a proof that failed has added.
 static inline void conditions_restore(Conditions *conditions, const Conditions *before) {
   conditions->truths.count = before->truths.count;
-  conditions->texts.count = before->texts.count;
+  conditions->assumes.count = before->assumes.count;
 }
 
 typedef struct {
   bool accept_same_value;
-  bool in_lockstep; // the lanes of a warp do not race through different instructions
-  bool only_other_blocks;
+  bool is_for_race; // so threads that conflicts.h excuses may overlap
   bool was_seen; // to collide, for some arguments
   bool may_skip_plain_proof;
   Conditions *conditions; // NULL to assume nothing
@@ -100,8 +104,8 @@ typedef struct {
 Disjointness prove_disjoint(Proofs *proofs, const Access *first, const Access *second, DisjointQuery query);
 
 // checks.c
-// It may assume that a guard leaves no partial block, and adds the text of that to `conditions`.
+// It may assume that a guard leaves no partial block, and adds that to `conditions`.
 bool prove_barrier_uniform(Proofs *proofs, ValueId barrier, Conditions *conditions);
 bool prove_mask_right(Proofs *proofs, ValueId operation);
-// True also if the size is not known.
+// False if the size is not known.
 bool prove_in_bounds(Proofs *proofs, const Access *access);

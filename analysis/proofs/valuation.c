@@ -81,7 +81,17 @@ static int64_t wanted_size(const Model *model, uint32_t index, ValuesKind kind) 
   }
 }
 
+// One that the kernel could not work with, as a size of 0, was only there to be overwritten.
+static bool has_former_value(const Model *model, uint32_t index) {
+  const Unknown *declared = &model->kernel->unknowns.items[index];
+  Range range = model->unknowns[index].range;
+  return declared->has_former_value && declared->former_value >= range.low && declared->former_value <= range.high;
+}
+
 static int64_t wanted_value(const Model *model, uint32_t index, ValuesKind kind) {
+  if (kind == VALUES_FORMER)
+    return has_former_value(model, index) ? model->kernel->unknowns.items[index].former_value
+                                          : wanted_value(model, index, VALUES_RISING);
   static const double floats[] = {1, 0.5, 2, 0, -3, 7};
   static const int64_t others[] = {0, 1, 2, 0, 1, HUGE_SIZE};
   const Unknown *declared = &model->kernel->unknowns.items[index];
@@ -162,9 +172,12 @@ const int64_t *valuation_of(Valuations *valuations, ValuesKind kind) {
   if (valuations->is_tried[kind]) return valuations->values[kind];
   valuations->is_tried[kind] = true;
   valuations->values[kind] = ARENA_ARRAY(model->arena, int64_t, model->kernel->unknowns.count);
-  for (uint32_t i = 0; i < model->kernel->unknowns.count; i++)
+  bool exists = kind != VALUES_FORMER;
+  for (uint32_t i = 0; i < model->kernel->unknowns.count; i++) {
     valuations->values[kind][i] = wanted_value(model, i, kind);
-  if (!meet_premises(valuations, kind)) valuations->values[kind] = NULL;
+    exists |= has_former_value(model, i);
+  }
+  if (!exists || !meet_premises(valuations, kind)) valuations->values[kind] = NULL;
   return valuations->values[kind];
 }
 

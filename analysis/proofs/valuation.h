@@ -12,6 +12,7 @@ typedef enum {
   VALUES_RISING,
   VALUES_FALLING,
   VALUES_EQUAL,
+  VALUES_FORMER, // as VALUES_RISING, but with the former values of the unknowns that have one; else it does not exist
   VALUES_COUNT,
 } ValuesKind;
 

@@ -59,20 +59,6 @@ const Collision *witnesses_collision(const Witnesses *witnesses, uint32_t first,
   return map_get(&witnesses->collision_of, pair_key(first, second));
 }
 
-static bool is_write(const Site *site) {
-  return site->kind == ACCESS_STORE || (site->kind == ACCESS_ATOMIC && site->atomic != ATOMIC_LOAD);
-}
-
-static bool is_atomic_within(const Access *access, Scope scope) {
-  return access->seeds_exchange || (access->site->kind == ACCESS_ATOMIC && access->site->scope >= scope);
-}
-
-bool accesses_conflict(const Access *first, const Access *second, bool across_blocks) {
-  Scope scope = across_blocks ? SCOPE_GRID : SCOPE_BLOCK;
-  return (is_write(first->site) || is_write(second->site)) &&
-         !(is_atomic_within(first, scope) && is_atomic_within(second, scope));
-}
-
 static const Trip *copy_trip(Arena *arena, const Trip *trip) {
   return trip ? arena_copy(arena, &(Trip){trip->loop, trip->number, copy_trip(arena, trip->outer)}, 1, sizeof *trip)
               : NULL;
@@ -105,6 +91,26 @@ static void offer(Search *search, Counterexample *best, FaultKind kind, Countere
   *best = seen;
 }
 
+static bool events_conflict(const Search *search, const Record *earlier, const Event *event) {
+  const RunContext *context = &search->witnesses->context;
+  const Event *other = &earlier->event;
+  const Access *first = context->access_of[other->instruction], *second = context->access_of[event->instruction];
+  uint32_t lanes = search->kernel->target->lanes;
+  bool same_block = earlier->block == search->block;
+  if (!accesses_conflict(first, second, same_block ? SCOPE_BLOCK : SCOPE_GRID)) return false;
+  if (!same_block || other->thread / lanes != event->thread / lanes) return true;
+  WarpExcuse excuse = warp_excuse(context->model, first, second, first == second && other->trip == event->trip);
+  // A store that waits for its own trip's load does not order the next trip's.
+  return excuse == EXCUSE_NONE || (excuse != EXCUSE_ALWAYS && second->site->kind == ACCESS_LOAD);
+}
+
+// Whether every thread of the block makes the access, at one address, whatever the data.
+static bool is_made_by_all(const Search *search, const Event *event) {
+  const Access *access = search->witnesses->context.access_of[event->instruction];
+  return !event->address_taint && !event->control_taint &&
+         !((access->offset->depends | access->guard->depends) & ON_THREAD);
+}
+
 static void note_collision(Search *search, const Record *earlier, const Event *event) {
   Witnesses *witnesses = search->witnesses;
   const Kernel *kernel = search->kernel;
@@ -119,17 +125,16 @@ static void note_collision(Search *search, const Record *earlier, const Event *e
     VEC_PUSH(arena, witnesses->collisions, collision);
   }
   const Site *first = kernel_site(kernel, other->instruction), *second = kernel_site(kernel, event->instruction);
-  bool same_block = earlier->block == search->block,
-       same_warp = same_block && other->thread / kernel->target->lanes == event->thread / kernel->target->lanes;
-  bool is_race = accesses_conflict(witnesses->context.access_of[other->instruction],
-                                   witnesses->context.access_of[event->instruction], !same_block) &&
-                 !(kernel->target->lockstep && same_warp &&
-                   (other->instruction != event->instruction || other->trip != event->trip));
+  bool is_race = events_conflict(search, earlier, event);
   // Two stores of one value may be the idiom, even where that is not proved.
   if (first->kind == ACCESS_STORE && second->kind == ACCESS_STORE && other->value == event->value) is_race = false;
   uint8_t taint = event->address_taint | event->control_taint | other->address_taint | other->control_taint;
   // In an argmax, an address follows from comparing floats. Real data need not give the order that made-up data did.
   uint8_t race_taint = taint | ((event->address_taint | other->address_taint) & TAINT_ORDER ? TAINT_CHOICE : 0);
+  // Data may be such that only one thread takes a branch, but then that one races with an access that all make.
+  if ((race_taint & TAINT_CHOICE) && !(event->address_taint | other->address_taint) &&
+      (is_made_by_all(search, event) || is_made_by_all(search, other)))
+    race_taint = (race_taint & ~TAINT_CHOICE) | TAINT_ORDER;
   bool tries_overlap = is_worth_judging(&collision->overlap, taint),
        tries_race = is_race && is_worth_judging(&collision->race, race_taint);
   if (!tries_overlap && !tries_race) return;

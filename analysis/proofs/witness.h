@@ -1,5 +1,6 @@
 // witness.h: looks for faults by running the interpreter with shadow memory.
 #pragma once
+#include "analysis/proofs/conflicts.h"
 #include "analysis/proofs/counterexample.h"
 
 #include <stdatomic.h>
@@ -44,5 +45,3 @@ void witnesses_init(Witnesses *witnesses, Model *model, const uint32_t *group_of
 void witnesses_search(Witnesses *witnesses, SearchKind kind);
 // NULL if the two were not seen to meet.
 const Collision *witnesses_collision(const Witnesses *witnesses, uint32_t first, uint32_t second);
-// Whether two accesses are a race if they meet, within a block or across blocks.
-bool accesses_conflict(const Access *first, const Access *second, bool across_blocks);

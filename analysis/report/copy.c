@@ -46,20 +46,24 @@ static const Witness *copy_witness(Copier *copier, const Witness *original) {
   return witness;
 }
 
+static RelatedList copy_related(Copier *copier, RelatedList places) {
+  RelatedList copy = {0};
+  VEC_EACH (place, places) {
+    Related related = {copy_span(copier, place->span), place->message};
+    copy_string(copier, &related.message);
+    if (related.span.file) VEC_PUSH(copier->arena, copy, related);
+  }
+  return copy;
+}
+
 static void copy_findings(Copier *copier, FindingList *findings) {
   VEC_DETACH(copier->arena, *findings);
   VEC_EACH (finding, *findings) {
     finding->span = copy_span(copier, finding->span);
     copy_string(copier, &finding->message);
+    copy_string(copier, &finding->assertion);
     if (finding->witness) finding->witness = copy_witness(copier, finding->witness);
-    VEC_DETACH(copier->arena, finding->related);
-    uint32_t kept = 0;
-    VEC_EACH (related, finding->related) {
-      copy_string(copier, &related->message);
-      related->span = copy_span(copier, related->span);
-      if (related->span.file) finding->related.items[kept++] = *related;
-    }
-    finding->related.count = kept;
+    finding->related = copy_related(copier, finding->related);
   }
 }
 
@@ -103,6 +107,7 @@ static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
   copy_string(copier, &kernel.unknown);
   copy_string(copier, &kernel.ir);
   copy_strings(copier, &kernel.assumes);
+  kernel.open = copy_related(copier, kernel.open);
   VEC_DETACH(copier->arena, kernel.buffers);
   VEC_EACH (buffer, kernel.buffers) copy_string(copier, &buffer->base);
   VEC_DETACH(copier->arena, kernel.values);
@@ -120,6 +125,11 @@ Report report_copy(Arena *arena, const Report *report, SpanMapper mapper, bool a
   copy_findings(&copier, &copy.findings);
   VEC_EACH (kernel, report->kernels) {
     if (lasts(&copier, kernel->span)) VEC_PUSH(arena, copy.kernels, copy_kernel(&copier, *kernel));
+  }
+  VEC_EACH (kernel, report->unread) {
+    if (lasts(&copier, kernel->span))
+      VEC_PUSH(arena, copy.unread,
+               (UnanalysedKernel){arena_strdup(arena, kernel->name), copy_span(&copier, kernel->span)});
   }
   arena_destroy(copier.scratch);
   return copy;

@@ -60,9 +60,8 @@ typedef struct {
   uint32_t size;
   Stride stride;
   uint32_t alignment; // 0 if unknown
-  Verdict unique;
+  Verdict unique, in_bounds;
   int64_t base_bytes; // 0 unless it is a constant
-  bool in_bounds;     // proved to stay inside a shared array
   Cost cost;
   bool gather;                // the address depends on data that each lane loaded
   const char *formula;        // the element's index over ids, arguments and trips, or NULL
@@ -91,6 +90,8 @@ typedef struct {
   const char *message;
 } Related;
 
+typedef VEC(Related) RelatedList;
+
 typedef struct {
   uint32_t block[3], thread[3];
 } WitnessThread;
@@ -117,8 +118,9 @@ typedef struct {
   Severity severity;
   Span span;
   const char *message;
-  VEC(Related) related;
+  RelatedList related;
   const Witness *witness; // may be NULL
+  const char *assertion;  // an expression that would rule the finding out, or NULL
 } Finding;
 
 typedef VEC(Finding) FindingList;
@@ -142,14 +144,22 @@ typedef struct {
   StringList assumes;
   const char *unknown; // why it is incomplete or has no verdict, or NULL
   const char *ir;      // NULL unless it was asked for
+  RelatedList open;    // the accesses, barriers and gaps that keep it from being proved
   VEC(BufferReport) buffers;
   VEC(AccessReport) accesses;
   VEC(ValueReport) values;
   FindingList findings; // another instance may repeat them
 } KernelReport;
 
+// A kernel that was seen, and not analysed at all. A finding says why.
+typedef struct {
+  const char *name;
+  Span span;
+} UnanalysedKernel;
+
 typedef struct {
   VEC(KernelReport) kernels;
+  VEC(UnanalysedKernel) unread;
   FindingList findings;          // those that belong to no kernel
   SpanList declined;             // the kernels without a launch here that `wants` turned down
   VEC(const SourceFile *) files; // every file that was read

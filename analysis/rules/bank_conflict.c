@@ -2,8 +2,8 @@
 // Harm:   lanes that want different words of one bank are served one after another.
 // Remedy: pad the rows, or swizzle the index.
 // Silent: where the index comes from memory, and where the conflict rests on a guess at an unknown pitch.
+#include "analysis/ir/range.h"
 #include "analysis/rules/rule.h"
-#include "analysis/terms/range.h"
 
 enum { BANK_BYTES = 4 };
 

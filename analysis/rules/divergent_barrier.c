@@ -5,7 +5,7 @@
 #include "analysis/rules/rule.h"
 
 static void check(RuleContext *context, const Fault *fault) {
-  if (fault_is_certain(context, fault, FAULT_DIVERGENT_BARRIER))
+  if (fault_is_certain(fault, FAULT_DIVERGENT_BARRIER))
     rule_report_fault(context, &rule_divergent_barrier, fault, fault_text(context, fault));
 }
 

@@ -5,7 +5,7 @@
 #include "analysis/rules/rule.h"
 
 static void check(RuleContext *context, const Fault *fault) {
-  if (!fault_is_certain(context, fault, FAULT_MISALIGNED)) return;
+  if (!fault_is_certain(fault, FAULT_MISALIGNED)) return;
   Finding *finding = rule_report_fault(context, &rule_misaligned, fault, fault_text(context, fault));
   if (context->kernel->target->tolerates_misaligned &&
       kernel_site(context->kernel, fault->instruction)->kind != ACCESS_ATOMIC)

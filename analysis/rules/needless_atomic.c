@@ -6,7 +6,7 @@
 #include "analysis/rules/rule.h"
 
 static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
-  if (facts->needless_atomic && !context->is_parallel_loop && context->report->complete &&
+  if (obligation_verdict(facts->exclusive) == VERDICT_YES && !context->is_parallel_loop && context->report->complete &&
       context->report->launch != LAUNCH_ASSUMED)
     rule_report(context, &rule_needless_atomic, facts->instruction,
                 "no other thread touches this element of `%s`, so a plain update would do", access->base);

@@ -5,7 +5,7 @@
 #include "analysis/rules/rule.h"
 
 static void check(RuleContext *context, const Fault *fault) {
-  if (fault_is_certain(context, fault, FAULT_OUT_OF_BOUNDS))
+  if (fault_is_certain(fault, FAULT_OUT_OF_BOUNDS))
     rule_report_fault(context, &rule_out_of_bounds, fault, fault_text(context, fault));
 }
 

@@ -5,7 +5,7 @@
 #include "analysis/rules/rule.h"
 
 static void check(RuleContext *context, const Fault *fault) {
-  if (fault_is_certain(context, fault, FAULT_RACE))
+  if (fault_is_certain(fault, FAULT_RACE))
     rule_report_fault(context, &rule_race, fault, fault_text(context, fault));
 }
 

@@ -1,6 +1,6 @@
 #include "analysis/rules/rule.h"
 
-#include "analysis/terms/range.h"
+#include "analysis/ir/range.h"
 #include "grammar/base/text.h"
 
 #include <inttypes.h>
@@ -56,6 +56,7 @@ Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *
   Finding *finding =
       rule_report(context, rule, fault->instruction, "%s%s%s", message, text_string(&values), values.length ? ")" : "");
   finding->witness = witness;
+  if (fault->assertion) finding->assertion = arena_strdup(arena, fault->assertion);
   if (fault->other) {
     const Site *other = kernel_site(context->kernel, fault->other);
     VEC_PUSH(arena, finding->related,
@@ -74,10 +75,6 @@ Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *
 void rule_suggest(RuleContext *context, Finding *finding, const AccessFacts *facts, const AccessReport *access) {
   if (facts->swap_helps)
     VEC_PUSH(context->arena, finding->related, (Related){context->report->span, access->suggestion});
-}
-
-bool fault_is_certain(const RuleContext *context, const Fault *fault, FaultKind kind) {
-  return fault->kind == kind && !fault->condition && !context->guessed_instance;
 }
 
 const char *waste_text(const RuleContext *context, const AccessFacts *facts) {

@@ -7,7 +7,7 @@ typedef struct {
   const Kernel *kernel;
   const Facts *facts;
   KernelReport *report;  // its accesses are those of `facts`, in the same order
-  bool guessed_instance; // its template arguments are a guess
+  bool guessed_instance; // some of its code is a guess, such as a template's arguments
   bool shape_is_open;    // the block is guessed, in a language whose hosts give it any shape
   bool is_parallel_loop; // see Function
 } RuleContext;
@@ -33,7 +33,7 @@ __attribute__((format(printf, 4, 5))) Finding *rule_report(RuleContext *context,
 Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *fault, const char *message);
 
 // Whether the fault is of this kind and happens whatever the unknowns and the guesses are.
-bool fault_is_certain(const RuleContext *context, const Fault *fault, FaultKind kind);
+static inline bool fault_is_certain(const Fault *fault, FaultKind kind) { return fault->kind == kind && !fault->condition; }
 // What happened, in one clause: "thread 1 reads s[0] while thread 0 writes it at line 22".
 const char *fault_text(RuleContext *context, const Fault *fault);
 // ": lanes are 128 B apart, because of `32*x`; its neighbours lie along the block's y axis", as far as that is known.

@@ -5,7 +5,7 @@
 #include "analysis/rules/rule.h"
 
 static void check(RuleContext *context, const Fault *fault) {
-  if (fault_is_certain(context, fault, FAULT_SAME_VALUE_WRITE))
+  if (fault_is_certain(fault, FAULT_SAME_VALUE_WRITE) && !context->guessed_instance)
     rule_report_fault(context, &rule_same_value_write, fault,
                       arena_printf(context->arena, "%s, with the same value", fault_text(context, fault)));
 }

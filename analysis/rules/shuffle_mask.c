@@ -5,7 +5,7 @@
 #include "analysis/rules/rule.h"
 
 static void check(RuleContext *context, const Fault *fault) {
-  if (fault_is_certain(context, fault, FAULT_SHUFFLE_MASK))
+  if (fault_is_certain(fault, FAULT_SHUFFLE_MASK))
     rule_report_fault(context, &rule_shuffle_mask, fault, fault_text(context, fault));
 }
 

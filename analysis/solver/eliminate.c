@@ -1,6 +1,6 @@
 // The rows are sparse, so each keeps the set of its variables, and only those cells are ever touched.
+#include "analysis/ir/range.h"
 #include "analysis/solver/linear.h"
-#include "analysis/terms/range.h"
 
 #include <string.h>
 

@@ -12,6 +12,7 @@ typedef enum {
 
 typedef struct {
   const char *name;
+  uint32_t version; // the value of __CUDA_ARCH__; 0 for AMD
   const char *const *macros; // NAME=VALUE, ended by NULL
   uint32_t lanes;
   uint32_t sector_bytes; // the unit in which global memory is fetched
@@ -22,8 +23,9 @@ typedef struct {
   bool measured;             // the costs were checked against hardware counters
 } Target;
 
-// NULL for an unknown name.
+// Also by the names that compilers take: compute_90a, gfx90a:xnack-. NULL for an unknown one.
 const Target *target_find(const char *name);
+bool target_defines(const Target *target, const char *macro);
 // The same chip with warps of another width.
 const Target *target_with_lanes(Arena *arena, const Target *target, uint32_t lanes);
 // The rows in order; NULL past the last.

@@ -4,7 +4,7 @@
 // Bad input: a result that would overflow, or grow too large, is an uninterpreted function of its operands.
 #pragma once
 #include "analysis/ir/op.h"
-#include "analysis/terms/range.h"
+#include "analysis/ir/range.h"
 #include "grammar/base/map.h"
 #include "grammar/base/vec.h"
 

@@ -5,24 +5,7 @@
 #include "server/fix/tokens.h"
 #include "server/fix/trial.h"
 
-static const char condition_prefix[] = "unless ", conjunction[] = " and ";
-
-bool issue_wants_assertion(const Issue *issue) {
-  return issue->kernel && string_equal(issue->finding.rule->id, "needs-assumption") &&
-         string_starts_with(issue->finding.message, condition_prefix);
-}
-
-static const char *condition_of(Arena *arena, const Finding *finding) {
-  const char *text = finding->message + strlen(condition_prefix);
-  Text condition = {.arena = arena};
-  for (int depth = 0; *text && (depth || *text != ','); text++) {
-    depth += (*text == '(') - (*text == ')');
-    bool joins = string_starts_with(text, conjunction);
-    text_printf(&condition, joins ? " && " : "%c", *text);
-    if (joins) text += strlen(conjunction) - 1;
-  }
-  return text_string(&condition);
-}
+bool issue_wants_assertion(const Issue *issue) { return issue->kernel && issue->finding.assertion; }
 
 static const Token *find_body(TokenList tokens, const KernelReport *kernel) {
   const Token *name = token_at(tokens, kernel->span.begin);
@@ -79,7 +62,7 @@ static const char *verify(const Original *base, EditList edits, const Finding *n
 
 Fix fix_assertion(Arena *arena, const CheckRequest *request, const Results *results, const Issue *issue) {
   Fix fix = {.subject = issue->kernel->span, .refusal = "the condition cannot be stated in this kernel"};
-  const char *condition = condition_of(arena, &issue->finding);
+  const char *condition = issue->finding.assertion;
   Original base;
   if (!assumption_is_expression(condition) || !original_open(&base, arena, request, results, fix.subject.file))
     return fix;

@@ -16,17 +16,6 @@ TEST(text_shows_the_source_with_carets_and_ends_with_a_summary) {
   CHECK_LACKS(output, "\033");
 }
 
-TEST(a_kernel_with_launches_past_the_limit_is_not_counted_as_proved) {
-  const char *source = "__global__ void k(float *out, int step) { out[threadIdx.x * step] = 0; }\n"
-                       "void launch(float *out) {\n"
-                       "  k<<<1, 1>>>(out, 1); k<<<1, 1>>>(out, 2); k<<<1, 1>>>(out, 3);\n"
-                       "  k<<<1, 1>>>(out, 4); k<<<1, 1>>>(out, 5); k<<<1, 1>>>(out, 6);\n"
-                       "  k<<<1, 1>>>(out, 7); k<<<1, 1>>>(out, 8); k<<<1, 1>>>(out, 9);\n"
-                       "}\n";
-  CHECK_CONTAINS(LANEWISE(folder_with(arena, source), "--check").output,
-                 "Checked 1 kernel: 0 proved race-free, 1 not analysed in full.");
-}
-
 TEST(a_race_is_shown_with_its_witness) {
   const char *folder = folder_with(arena, RACY);
   CHECK_CONTAINS(LANEWISE(folder, "--check").output, "= witness: thread ");

@@ -12,7 +12,7 @@ TEST(bad_usage_gets_one_line_and_status_2) {
       {"--check", "--format", "--format needs a value"},
       {"--check", "--format=xml", "'xml' is not one of text, concise"},
       {"--facts", "--format=sarif", "use it with --check"},
-      {"--check", "--target=sm_9", "is not one of sm_70"},
+      {"--check", "--target=sm_9", "sm_50, sm_52"},
       {"--check", "--block=0", "positive numbers"},
       {"--check", "--block=32,", "positive numbers"},
       {"--check", "--block=1,2,3,4", "positive numbers"},

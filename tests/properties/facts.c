@@ -121,6 +121,13 @@ static bool is_listed(const Trial *trial, uint32_t line) {
   return false;
 }
 
+static Verdict race_verdict(const Trial *trial) {
+  VEC_EACH (fault, trial->facts->faults) {
+    if (fault->kind == FAULT_RACE && fault_is_alarm(fault)) return VERDICT_NO;
+  }
+  return obligation_verdict(obligations_join(trial->arena, trial->facts->obligations));
+}
+
 // A claim that threads do not meet must hold whatever `n` is. Costs, and claims that they do, may rest on its value.
 static void check_with(const Trial *trial, int64_t n, bool is_fixed) {
   Trace trace = kernel_trace(trial->arena, trial->kernel, &trial->specimen, n);
@@ -132,7 +139,7 @@ static void check_with(const Trial *trial, int64_t n, bool is_fixed) {
   }
   VEC_EACH (access, trial->facts->accesses) {
     uint32_t line = line_of(trial, access->instruction);
-    Verdict unique = access->report.unique;
+    Verdict unique = obligation_verdict(access->unique);
     check_pattern(trial, trace, n, access);
     if (is_fixed) check_cost(trial, trace, n, access);
     if (unique == VERDICT_YES && map_get(&shared_lines, line)) refute(trial, n, line, "it is not unique");
@@ -140,10 +147,10 @@ static void check_with(const Trial *trial, int64_t n, bool is_fixed) {
     trial->claims->unique += unique == VERDICT_YES;
     trial->claims->not_unique += unique == VERDICT_NO;
   }
-  if (trial->facts->race_free == VERDICT_YES && race) refute(trial, n, race, "it races");
-  if (trial->facts->race_free == VERDICT_NO && is_fixed && !race) refute(trial, n, FIRST_LINE, "it does not race");
-  trial->claims->race_free += trial->facts->race_free == VERDICT_YES;
-  trial->claims->races += trial->facts->race_free == VERDICT_NO;
+  if (race_verdict(trial) == VERDICT_YES && race) refute(trial, n, race, "it races");
+  if (race_verdict(trial) == VERDICT_NO && is_fixed && !race) refute(trial, n, FIRST_LINE, "it does not race");
+  trial->claims->race_free += race_verdict(trial) == VERDICT_YES;
+  trial->claims->races += race_verdict(trial) == VERDICT_NO;
 }
 
 static bool uses_size(const char *body) {

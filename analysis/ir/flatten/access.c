@@ -120,8 +120,7 @@ static Loaded access_private(Flattener *flattener, uint32_t place, ValueId offse
   const Object *object = &flattener->places.items[place].object;
   int64_t at = 0, size = transfer->site.size, capacity = 0;
   bool fixed = graph_is_constant(&flattener->graph, offset, &at) && at >= 0 && at < UNBOUNDED_BYTES;
-  bool overruns = fixed && object->extents.count && graph_is_constant(&flattener->graph, object->size, &capacity) &&
-                  at + size > capacity;
+  bool overruns = fixed && graph_is_constant(&flattener->graph, object->size, &capacity) && at + size > capacity;
   if ((!fixed || overruns) && flattener->mode == MODE_KERNEL && flattener->places.items[place].variable->name)
     emit_access(flattener, place, offset, transfer, 0);
   if (transfer->site.kind == ACCESS_LOAD) {

@@ -40,7 +40,10 @@ static void keep_dependencies(Compactor *compactor) {
     if (instruction->op == OP_BLOCK_ID) compactor->kernel->reads_block[instruction->value] = true;
     if (instruction->op == OP_THREAD_ID || instruction->op == OP_BLOCK_SIZE)
       compactor->kernel->reads_thread[instruction->value] = true;
-    if (instruction->op == OP_LANE_ID || op_is_warp_wide(instruction->op)) compactor->kernel->reads_thread[0] = true;
+    if (instruction->op == OP_LANE_ID || op_is_warp_wide(instruction->op))
+      compactor->kernel->reads_thread[0] = compactor->kernel->reads_lanes = true;
+    if (instruction->op == OP_BARRIER && flattener->sites.items[instruction->value].scope == SCOPE_WARP)
+      compactor->kernel->reads_lanes = true;
   }
 }
 
@@ -151,6 +154,7 @@ static void copy_names(Compactor *compactor) {
 const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   Kernel *kernel = ARENA_NEW(arena, Kernel);
   *kernel = (Kernel){.follows_null = flattener->follows_null,
+.reads_lanes = flattener->reads_warp_size,
                      .breaks_host_check = flattener->breaks_host_check,
                      .is_explained = flattener->shape->is_explained,
                      .steps = flattener->steps,

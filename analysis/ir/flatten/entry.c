@@ -77,9 +77,11 @@ static void bind_shape(Entry *entry) {
       size = graph_constant(&flattener->graph, SCALAR_U32, flattener->shape->grid[axis]);
     bool usable = size && !graph_equals(&flattener->graph, size, 0);
     flattener->grid[axis] =
-        usable ? size
-               : unknown_named(flattener,
-                               (Unknown){UNKNOWN_GRID, shape_positions(flattener->shape)->grid[axis], SCALAR_U32}, 0);
+        usable
+            ? size
+            : unknown_named(flattener,
+                            (Unknown){.kind = UNKNOWN_GRID, shape_positions(flattener->shape)->grid[axis], SCALAR_U32},
+                            0);
   }
   if (!flattener->shape->replaces_block) flattener->shared_bytes = entry->values[launch->shared_bytes];
   VEC_EACH (condition, launch->conditions) {

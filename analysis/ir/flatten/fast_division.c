@@ -22,7 +22,7 @@ static ValueId divisor_of(Flattener *flattener, ValueId magic, ValueId shift) {
   if (divisor) return divisor;
   const char *name = arena_printf(flattener->arena, "divisor(%s)",
                                   flattener->unknowns.items[graph_without_casts(graph, magic)->value].name);
-  divisor = unknown_named(flattener, (Unknown){UNKNOWN_DIVISOR, name, SCALAR_U32}, 0);
+  divisor = unknown_named(flattener, (Unknown){.kind = UNKNOWN_DIVISOR, name, SCALAR_U32}, 0);
   map_put_number(flattener->arena, &flattener->fast_divisors, magic, divisor);
   return divisor;
 }

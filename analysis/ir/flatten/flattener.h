@@ -1,6 +1,7 @@
 // flattener.h: the state and the parts of the flattener, for the files of this folder only.
 #pragma once
 #include "analysis/ir/flatten.h"
+#include "analysis/ir/range.h"
 
 // A number, or a pointer: an offset into `object`, which is a pointer-typed value. A pointer cast to an integer keeps
 // its object, so that arithmetic on it and a cast back still name the same memory.
@@ -98,7 +99,8 @@ typedef struct {
   VEC(HostLaunch) launches;
   ValueId grid[3], shared_bytes;
   uint32_t dynamic_shared; // the place of the first `extern __shared__` array
-  bool stores_pointers, follows_null, breaks_host_check;
+  bool stores_pointers, follows_null, breaks_host_check, reads_warp_size;
+  bool skipped_launches; // a host function that reaches some was not followed
 
   State state;
   Frame frame;
@@ -114,6 +116,7 @@ typedef struct {
   Map site_indices;
   Map loop_hints;
   Map unrolled_trips;      // by loop: how many it had when it was last unrolled
+  Map forgotten;           // of the host: the Contents that each unknown has replaced
   Map fast_divisors;       // by the magic number
   Map carried_places;      // PlaceList by OP_CARRIED
   VEC(Function *) entered; // the host functions that reach a launch and were run to their end
@@ -220,9 +223,17 @@ void flatten_loop(Flattener *flattener, const Code *code);
 
 // host.c
 void flatten_launch(Flattener *flattener, const Code *code);
+// Whether it passes one object for two pointers.
+bool launch_has_aliases(const Flattener *flattener, const HostLaunch *launch);
+
+// host_values.c
+// The bounds of an integer wherever the path leads, if nothing overflows.
+Range host_range(const Flattener *host, const Path *path, ValueId id);
+// The constant that it would be, had the calls that were not followed changed nothing.
+bool host_former_value(Flattener *host, ValueId id, int64_t *value);
 
 // launch.c
-const Launch *launch_import(Arena *arena, const Flattener *host, const HostLaunch *source);
+const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *source);
 
 // compact.c
 const Kernel *kernel_compact(Arena *arena, const Flattener *flattener);

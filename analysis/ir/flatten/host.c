@@ -3,6 +3,41 @@
 
 enum { MAX_LAUNCHES_PER_HOST = 4096 };
 
+bool launch_has_aliases(const Flattener *flattener, const HostLaunch *launch) {
+  VEC_EACH (argument, launch->arguments) {
+    for (const Value *earlier = launch->arguments.items; earlier < argument; earlier++) {
+      if (argument->object && argument->object == earlier->object &&
+          !graph_equals(&flattener->graph, argument->object, 0))
+        return true;
+    }
+  }
+  return false;
+}
+
+static void add_launch(Flattener *flattener, HostLaunch launch) {
+  if (flattener->launches.count < MAX_LAUNCHES_PER_HOST)
+    VEC_PUSH(flattener->arena, flattener->launches, launch);
+  else
+    flattener->refusal = "it has too many launches";
+}
+
+// `k<<<...>>>(in, in_place ? in : spare)` is also a launch of its own with one buffer for both.
+static void add_aliased_launches(Flattener *flattener, const HostLaunch *launch) {
+  VEC_EACH (argument, launch->arguments) {
+    Instruction choice = *graph_at(&flattener->graph, argument->object);
+    for (int arm = 0; choice.op == OP_SELECT && arm < 2; arm++) {
+      HostLaunch narrowed = *launch;
+      narrowed.path = flattener->state.path = path_extend(
+          flattener, launch->path, arm ? choice.operands[0] : graph_not(&flattener->graph, choice.operands[0]));
+      VEC_DETACH(flattener->arena, narrowed.arguments);
+      VEC_EACH (each, narrowed.arguments)
+        *each = (Value){path_simplify(flattener, each->bits), path_simplify(flattener, each->object)};
+      flattener->state.path = launch->path;
+      if (narrowed.path && launch_has_aliases(flattener, &narrowed)) add_launch(flattener, narrowed);
+    }
+  }
+}
+
 static void record_launch(Flattener *flattener, const Code *code, Function *kernel, const Value *operands) {
   HostLaunch launch = {.kernel = kernel, .span = code->span, .path = flattener->state.path};
   if (flattener->frame.library_call.file) launch.span = flattener->frame.library_call;
@@ -22,7 +57,8 @@ static void record_launch(Flattener *flattener, const Code *code, Function *kern
       VEC_PUSH(flattener->arena, launch.arguments, value_convert(flattener, value, field->type, NULL));
     }
   }
-  if (flattener->launches.count < MAX_LAUNCHES_PER_HOST) VEC_PUSH(flattener->arena, flattener->launches, launch);
+  add_launch(flattener, launch);
+  if (!launch_has_aliases(flattener, &launch)) add_aliased_launches(flattener, &launch);
 }
 
 void flatten_launch(Flattener *flattener, const Code *code) {
@@ -35,6 +71,27 @@ void flatten_launch(Flattener *flattener, const Code *code) {
   VEC_EACH (place, kernels) {
     Function *kernel = flattener->places.items[*place].function;
     if (kernel && kernel->is_kernel) record_launch(flattener, code, kernel, operands);
+  }
+}
+
+// Of a host function that was not run to its end: each instance that it names may be launched in any way.
+static void add_unreached_launches(Arena *arena, const Flattener *flattener, const Function *host,
+                                   LaunchList *launches) {
+  CodeList pending = {0};
+  Map seen = {0};
+  VEC_EACH (launch, flattener->launches) map_put(flattener->arena, &seen, map_key(launch->kernel), launch);
+  if (host->body) VEC_PUSH(flattener->arena, pending, host->body);
+  while (pending.count) {
+    const Code *code = pending.items[--pending.count];
+    const void *key = code->kind == CODE_FUNCTION ? (const void *)code->function : code;
+    if (map_get(&seen, map_key(key))) continue;
+    map_put(flattener->arena, &seen, map_key(key), code);
+    for (uint32_t i = 0; i < code->operand_count; i++) VEC_PUSH(flattener->arena, pending, code->operands[i]);
+    if (code->kind != CODE_FUNCTION) continue;
+    if (code->function->is_kernel)
+      VEC_PUSH(arena, *launches, launch_unknown(arena, code->function));
+    else if (code->function->reaches_launch && function_body(code->function))
+      VEC_PUSH(flattener->arena, pending, code->function->body);
   }
 }
 
@@ -54,6 +111,7 @@ static void run_host(Arena *arena, Function *host, const Target *target, Map *en
   flatten_call(&flattener, host, arguments, host->parameters.count, host->span);
   VEC_EACH (function, flattener.entered) map_put(arena, entered, map_key(*function), *function);
   VEC_EACH (launch, flattener.launches) VEC_PUSH(arena, *launches, launch_import(arena, &flattener, launch));
+  if (flattener.refusal || flattener.skipped_launches) add_unreached_launches(arena, &flattener, host, launches);
   arena_destroy(flattener.arena);
 }
 

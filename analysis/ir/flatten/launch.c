@@ -6,11 +6,18 @@
 #include <string.h>
 
 // Formulas are cut off at this depth. A block's size is tried with the host's unknowns at this value.
-enum { MAX_FORMULA_DEPTH = 24, MAX_CONDITION_DEPTH = 4, NOT_EXPRESSIBLE = INT32_MAX, LIKELY_SIZE = 1 << 20 };
+enum {
+  MAX_FORMULA_DEPTH = 24,
+  MAX_CONDITION_DEPTH = 4,
+  NOT_EXPRESSIBLE = INT32_MAX,
+  LIKELY_SIZE = 1 << 20,
+  MAX_USEFUL_BOUND = 1 << 24
+};
 
 typedef struct {
   Arena *arena;
-  const Flattener *host;
+  Flattener *host;
+  const Path *path;
   Launch *launch;
   Map imported; // the launch's value by the host's
 } Importer;
@@ -32,7 +39,7 @@ static ValueId import(Importer *importer, ValueId id, int depth) {
 }
 
 static ValueId add_unknown(Arena *arena, Launch *launch, const Field *field, ValueId formula) {
-  VEC_PUSH(arena, launch->unknowns, (Unknown){UNKNOWN_ARGUMENT, field->name, field->type});
+  VEC_PUSH(arena, launch->unknowns, (Unknown){.kind = UNKNOWN_ARGUMENT, field->name, field->type});
   return graph_pure(&launch->graph, (Instruction){.op = OP_PARAMETER,
                                                   .type = field->type,
                                                   .operands = {formula},
@@ -75,6 +82,24 @@ static void stand_for(Importer *importer, ValueId unknown, ValueId id) {
   }
 }
 
+// A check of `length` also binds the argument `(length + 127) / 128`, though the launch cannot name `length`.
+static void import_bounds(Importer *importer, ValueId unknown, ValueId id) {
+  Launch *launch = importer->launch;
+  Graph *graph = &launch->graph;
+  Scalar type = graph_type(graph, unknown);
+  Unknown *declared = &launch->unknowns.items[graph_at(graph, unknown)->value];
+  if (scalar_is_float(type)) return;
+  declared->has_former_value = host_former_value(importer->host, id, &declared->former_value);
+  if (scalar_size(type) < 4 || !op_is_arithmetic(graph_without_casts(&importer->host->graph, id)->op)) return;
+  Range range = host_range(importer->host, importer->path, id);
+  if (range.low > 0 && range.low <= MAX_USEFUL_BOUND)
+    VEC_PUSH(importer->arena, launch->conditions,
+             graph_binary(graph, OP_LESS_EQUAL, graph_constant(graph, type, range.low), unknown));
+  if (range.high >= 0 && range.high <= MAX_USEFUL_BOUND)
+    VEC_PUSH(importer->arena, launch->conditions,
+             graph_binary(graph, OP_LESS_EQUAL, unknown, graph_constant(graph, type, range.high)));
+}
+
 // An extent without a formula is an unknown, about which the host's checks may still say something.
 static ValueId import_extent(Importer *importer, ValueId id, UnknownKind kind, int axis) {
   ValueId formula = import(importer, id, 0);
@@ -82,9 +107,10 @@ static ValueId import_extent(Importer *importer, ValueId id, UnknownKind kind, i
   Launch *launch = importer->launch;
   static const char *const block_sizes[] = {"blockDim.x", "blockDim.y", "blockDim.z"};
   const char *name = (kind == UNKNOWN_GRID ? default_position_names.grid : block_sizes)[axis];
-  VEC_PUSH(importer->arena, launch->unknowns, (Unknown){kind, name, SCALAR_U32});
+  VEC_PUSH(importer->arena, launch->unknowns, (Unknown){.kind = kind, name, SCALAR_U32});
   ValueId unknown = graph_pure(
       &launch->graph, (Instruction){.op = OP_PARAMETER, .type = SCALAR_U32, .value = launch->unknowns.count - 1});
+  if (kind == UNKNOWN_GRID) import_bounds(importer, unknown, id);
   stand_for(importer, unknown, id);
   return unknown;
 }
@@ -99,6 +125,7 @@ static ValueId import_number(Importer *importer, const Field *field, ValueId id)
   ValueId unknown = add_unknown(importer->arena, launch, field, 0);
   if (formula && !scalar_is_float(field->type) && is_short(graph, formula, MAX_CONDITION_DEPTH))
     VEC_PUSH(importer->arena, launch->conditions, graph_binary(graph, OP_EQUAL, unknown, formula));
+  if (!formula) import_bounds(importer, unknown, id);
   stand_for(importer, unknown, id);
   const Instruction *product = graph_at(host, id);
   int64_t factor = 0;
@@ -194,6 +221,8 @@ static Launch *launch_new(Arena *arena, Function *kernel) {
 static uint64_t hash_launch(const Launch *launch) {
   uint64_t hash = hash_mix(launch->shared_bytes, launch->unknowns.count);
   VEC_EACH (instruction, launch->graph.instructions) hash = hash_mix(hash, instruction_hash(instruction));
+  VEC_EACH (unknown, launch->unknowns)
+    hash = hash_mix(hash, unknown->has_former_value ? ~(uint64_t)unknown->former_value : 0);
   VEC_EACH (condition, launch->conditions) hash = hash_mix(hash, *condition);
   VEC_EACH (argument, launch->arguments) {
     hash = hash_mix(hash_mix(hash, (uint64_t)argument->value << 32 | argument->size), (uint64_t)argument->start);
@@ -206,10 +235,10 @@ static uint64_t hash_launch(const Launch *launch) {
   return hash;
 }
 
-const Launch *launch_import(Arena *arena, const Flattener *host, const HostLaunch *source) {
+const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *source) {
   Launch *launch = launch_new(arena, source->kernel);
   launch->span = source->span;
-  Importer importer = {arena, host, launch, {0}};
+  Importer importer = {arena, host, source->path, launch, {0}};
   VEC(Pending) pending = {0};
   VEC_EACH (parameter, source->kernel->parameters) {
     VEC_EACH (field, parameter->fields) {

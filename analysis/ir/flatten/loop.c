@@ -7,6 +7,7 @@ enum {
   MAX_ROUNDS = 24,
   MAX_UNROLLED_TRIPS = 64,
   MAX_HOST_TRIPS = 8,
+  PEELED_HOST_TRIPS = 3,
   MAX_UNROLLED_STEPS = 60000,
   MAX_UNROLLED_EFFECTS = 512,
   MAX_SIMULATED_DEPTH = 24
@@ -295,6 +296,22 @@ static uint32_t roll(LoopWalk *walk) {
   }
 }
 
+// A rolled loop only knows that each of two pointers is one of two buffers. Its first trips show whether they are ever
+// the same one, as after `from = to` without a swap; such launches are kept beside the loop's own.
+static void peel_aliased_launches(LoopWalk *walk) {
+  Flattener *flattener = walk->flattener;
+  bool moves_pointers = false;
+  VEC_EACH (change, walk->changes) moves_pointers |= change->objects.count > 0;
+  if (!moves_pointers || flattener->launches.count == walk->launches) return;
+  rewind_to_entry(walk);
+  unroll(flattener, walk->code, PEELED_HOST_TRIPS);
+  for (uint32_t i = walk->launches; i < flattener->launches.count; i++) {
+    if (launch_has_aliases(flattener, &flattener->launches.items[i]))
+      flattener->launches.items[walk->launches++] = flattener->launches.items[i];
+  }
+  roll(walk);
+}
+
 // A loop that was unrolled when it last ran need not be rolled first to find that out, which nested loops would
 // multiply.
 static bool unroll_as_before(LoopWalk *walk) {
@@ -347,6 +364,7 @@ void flatten_loop(Flattener *flattener, const Code *code) {
       finish(&walk);
     }
   } else {
+    if (steps < MAX_UNROLLED_STEPS / 8) peel_aliased_launches(&walk);
     finish(&walk);
   }
   if (outer_request > flattener->unroll_loop) flattener->unroll_loop = outer_request;

@@ -127,6 +127,7 @@ static ValueId axis_value(Flattener *flattener, Op op, int64_t axis) {
 
 static ValueId position(Flattener *flattener, const Code *code) {
   Graph *graph = &flattener->graph;
+  flattener->reads_warp_size |= code->op == OP_WARP_SIZE;
   if (code->op == OP_WARP_SIZE && flattener->shape)
     return graph_constant(graph, SCALAR_U32, flattener->shape->target->lanes);
   if (flattener->mode != MODE_KERNEL)

@@ -142,6 +142,7 @@ static void forget(Flattener *flattener, ValueId object, const char *reason, int
     if (flattener->places.items[*place].kind != PLACE_PRIVATE) continue;
     const Contents *old = place_contents(flattener, *place);
     ValueId unknown = emit_unknown(flattener, SCALAR_VOID, SCOPE_THREAD, reason);
+    if (flattener->mode == MODE_HOST) map_put(flattener->arena, &flattener->forgotten, unknown, old);
     place_update(flattener, *place, contents_new(flattener, *place, &(Cell){0, UNBOUNDED_BYTES, {.bits = unknown}}, 1));
     for (uint32_t i = 0; i < old->count; i++) forget(flattener, old->cells[i].value.object, reason, depth + 1);
   }

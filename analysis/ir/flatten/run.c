@@ -167,6 +167,7 @@ Value flatten_call(Flattener *flattener, Function *function, const Value *argume
   Frame caller = flattener->frame, frame = enter_frame(flattener, &caller, function, span);
   const char *refusal = refuse_call(flattener, function, frame.recursion);
   if (refusal) {
+    flattener->skipped_launches |= function->reaches_launch;
     emit_opaque(flattener, span, refusal);
     for (uint32_t i = 0; i < count; i++) {
       if (i >= function->parameters.count || !function->parameters.items[i].points_to_const)
@@ -305,7 +306,8 @@ static Value run_leaf(Flattener *flattener, const Code *code) {
   if (code->kind == CODE_CONSTANT)
     value.bits = graph_constant(&flattener->graph, bits_type(code->type), code->value);
   else if (code->kind == CODE_SYMBOL)
-    value.bits = unknown_named(flattener, (Unknown){symbol_kinds[code->value], code->text, bits_type(code->type)}, 0);
+    value.bits =
+        unknown_named(flattener, (Unknown){.kind = symbol_kinds[code->value], code->text, bits_type(code->type)}, 0);
   else if (code->kind == CODE_UNKNOWN)
     value.bits = emit_unknown(flattener, code->type, (Scope)code->value, code->text);
   else if (code->value < frame->argument_count)

@@ -39,6 +39,8 @@ struct Machine {
   bool *tracked;               // by storage: something needed reads it
   bool *written;               // by storage
   bool threads_interact, was_cut;
+  bool has_waited;
+  bool is_first_poll; // the first trip of a loop that waits is running, and has not yet seen what it waits for
   LoopPlan *loops;
   Register *registers;
 

@@ -38,8 +38,11 @@ static void select_threads(Machine *machine, ValueId guard, ThreadSet running, T
   *machine->steps -= running.count / 4 + 1;
 }
 
-static void taint_all(Machine *machine, uint8_t taint) {
-  for (uint32_t slot = 0; slot < machine->count; slot++) machine->control_taints[slot] |= taint;
+// From a wait on, threads may be ordered by what they wait for, so nothing that they do counts as a fault.
+static void end_first_poll(Machine *machine) {
+  machine->is_first_poll = false;
+  machine->has_waited = true;
+  for (uint32_t slot = 0; slot < machine->count; slot++) machine->control_taints[slot] |= TAINT_INVENTED;
 }
 
 static void leave_loop(Machine *machine, const LoopPlan *plan, uint32_t slot, uint8_t taint) {
@@ -101,9 +104,8 @@ static void run_loop(Machine *machine, const Instruction *start, ThreadSet outer
     plan->next = ARENA_ARRAY(machine->arena, Register, plan->carried.count);
   }
   select_threads(machine, start->guard, outer, &plan->running);
-  // From a wait on, threads may be ordered by what they wait for.
-  if (plan->waits) taint_all(machine, TAINT_INVENTED);
   memcpy(plan->entry_taints, machine->control_taints, machine->count);
+  machine->is_first_poll |= plan->waits;
   uint8_t taint = 0;
   for (uint32_t i = 0; i < outer.count; i++)
     taint |= machine->control_taints[outer.slots[i]] |=
@@ -113,6 +115,7 @@ static void run_loop(Machine *machine, const Instruction *start, ThreadSet outer
     advance_variables(machine, plan, number > 0);
     machine->trip = arena_copy(machine->arena, &(Trip){index, number, outer_trip}, 1, sizeof(Trip));
     run_body(machine, index, plan->running);
+    if (plan->waits) end_first_poll(machine);
     end_trip(machine, kernel_loop(machine->kernel, index), plan);
     if (plan->running.count && number + 1 >= machine->settings.max_trips) {
       cut_short(machine, plan, plan->running);
@@ -124,6 +127,7 @@ static void run_loop(Machine *machine, const Instruction *start, ThreadSet outer
   for (uint32_t i = 0; i < outer.count; i++) taint |= machine->control_taints[outer.slots[i]];
   if (taint & TAINT_INVENTED) cut_short(machine, plan, (ThreadSet){0});
   memcpy(machine->control_taints, plan->entry_taints, machine->count);
+  if (plan->waits || machine->has_waited) end_first_poll(machine);
 }
 
 static void run_assume(Machine *machine, const Instruction *assume) {
@@ -144,7 +148,13 @@ static void run_effect(Machine *machine, ValueId id, ThreadSet running) {
   const Instruction *instruction = kernel_at(machine->kernel, id);
   select_threads(machine, instruction->guard, running, &machine->active);
   switch (instruction->op) {
-  case OP_ACCESS: run_access(machine, id, running); break;
+  case OP_ACCESS:
+    // A compare-and-swap that opens the wait comes before it, so it may still race with an earlier plain access.
+    if (machine->is_first_poll && kernel_site(machine->kernel, id)->atomic != ATOMIC_COMPARE_EXCHANGE)
+      end_first_poll(machine);
+    run_access(machine, id, running);
+    if (machine->is_first_poll) end_first_poll(machine);
+    break;
   case OP_BARRIER: run_barrier(machine, id, running); break;
   case OP_ASSUME: run_assume(machine, instruction); break;
   case OP_EXIT:
@@ -209,6 +219,7 @@ RunOutcome machine_run(Machine *machine, const uint32_t block[3], int64_t *steps
   memset(machine->storage_taints, 0, machine->kernel->objects.count);
   machine->memory = (Map){0};
   machine->grid_epoch = 0;
+  machine->is_first_poll = machine->has_waited = false;
   machine->steps = steps;
   machine->outcome = RUN_FINISHED;
   run_body(machine, 0, machine->loops[0].running);

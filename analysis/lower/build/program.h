@@ -8,9 +8,12 @@
 #include "analysis/targets/target.h"
 #include "grammar/unit.h"
 
+enum { GUESS_VARIANTS = 3 };
+
 // What a front end is given beside the file. analysis.h describes the members of the same names.
 typedef struct LowerOptions {
   const Target *target;
+  uint32_t variant; // below GUESS_VARIANTS; each guesses otherwise at the arguments of a template that nothing uses
   StringList defines, include_folders, forced_includes;
   const FileProvider *files;
   const Probe *probe;

@@ -66,7 +66,7 @@ static const Value *bind_number(Instance *instance, const Type *type, const Valu
                     (code == instance->guessed_lanes ||
                      (code->kind == CODE_SYMBOL && name_is(instance->guessed_lanes->text, code->text)));
   if (is_guessed) {
-    string_list_add(expander->arena, &instance->function.guesses,
+    function_assume(expander->arena, &instance->function, ASSUMES_GUESS,
                     arena_printf(expander->arena, "%s is %d (no launch says)", name, USUAL_LANES));
     return cube_integer(expander, type, USUAL_LANES);
   }
@@ -226,7 +226,7 @@ static const Value *bind_parts(Instance *instance, const Type *type, const Value
   if (count < 0) {
     count = instance->usual_length;
     instance->has_guessed_length = true;
-    string_list_add(expander->arena, &instance->function.guesses,
+    function_assume(expander->arena, &instance->function, ASSUMES_GUESS,
                     arena_printf(expander->arena, "%s has %u elements (no launch says)", name, instance->usual_length));
   }
   Value record = {.kind = VALUE_RECORD, .type = type, .names = is_given ? given->names : (StringList){0}};
@@ -322,17 +322,6 @@ static void add_assumptions(Expander *expander) {
   }
 }
 
-// A guess that the kernel turned out to observe is listed only as such.
-static void drop_observed_guesses(Function *function) {
-  uint32_t kept = 0;
-  VEC_EACH (guess, function->cost_guesses) {
-    bool is_observed = false;
-    VEC_EACH (other, function->guesses) is_observed |= name_is(*guess, *other);
-    if (!is_observed) function->cost_guesses.items[kept++] = *guess;
-  }
-  function->cost_guesses.count = kept;
-}
-
 // The body is expanded again for as long as a pass learns something that an earlier line needed.
 static void lower_body(Function *function) {
   Instance *instance = function->lower_context;
@@ -351,7 +340,6 @@ static void lower_body(Function *function) {
     expander->has_learned = expander->is_gone = false;
     cube_evaluate(expander, phrase_field(kernel, "body"));
   }
-  drop_observed_guesses(function);
   if (expander->has_learned && !expander->refusal) expander->refusal = "the types of its arrays did not settle";
   function->body = expander->refusal
                        ? step_opaque(expander->arena, function->span, expander->refusal)
@@ -403,7 +391,7 @@ static Instance *bind_instance(Crate *crate, const Phrase *kernel, Request *requ
 Function *cube_instance(Crate *crate, const Phrase *kernel, Request *request) {
   Instance *instance = bind_instance(crate, kernel, request, USUAL_LENGTH);
   uint64_t key = hash_mix(hash_mix(instance->identity, map_key(kernel)),
-                          (uint64_t)instance->function.guesses.count << 32 | request->passed.count);
+                          (uint64_t)instance->function.assumes.count << 32 | request->passed.count);
   const Instance *known = map_get(&crate->instances, key);
   if (known && known->usual_length != USUAL_LENGTH) bind_instance(crate, kernel, request, known->usual_length);
   if (known) return known->expander.function;

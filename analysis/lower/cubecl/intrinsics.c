@@ -134,7 +134,7 @@ static int64_t rank_of(Expander *expander, const Buffer *buffer, int64_t at_leas
 
 static void guess_rank(Expander *expander, const Buffer *buffer, int64_t rank) {
   if (!buffer->strides.count)
-    string_list_add(expander->arena, &expander->function->guesses,
+    function_assume(expander->arena, expander->function, ASSUMES_GUESS,
                     arena_printf(expander->arena, "%s has %d axes, and stride 1 along the last (no launch says)",
                                  buffer->name, (int)rank));
 }
@@ -171,8 +171,8 @@ static const Value *extent(Expander *expander, Use use) {
 // (memory, or anything else for a layout alone)
 static const Value *guess_contiguous(Expander *expander, Use use) {
   const char *name = use.given[0]->buffer ? use.given[0]->buffer->name : NULL;
-  string_list_add(
-      expander->arena, &expander->function->guesses,
+  function_assume(
+      expander->arena, expander->function, ASSUMES_GUESS,
       arena_printf(expander->arena, "%s is contiguous (the launch chooses)", name ? name : "a linear layout"));
   return &cube_nothing;
 }

@@ -225,7 +225,7 @@ const char *cube_type_text(Expander *expander, const Type *type) {
 void cube_note_guesses(Expander *expander, const Type *type, bool is_observed) {
   Function *function = expander->function;
   if (type->guess)
-    string_list_add(expander->arena, is_observed ? &function->guesses : &function->cost_guesses, type->guess);
+    function_assume(expander->arena, function, is_observed ? ASSUMES_GUESS : ASSUMES_FOR_COST, type->guess);
   for (uint32_t i = 0; type->kind == TYPE_VECTOR && i < 2; i++)
     cube_note_guesses(expander, type->arguments.items[i], is_observed);
 }

@@ -44,7 +44,7 @@ static void add_guesses(Module *module, const Declaration *entry, Function *func
       const Node *node = module_open(module, token->text, &shader);
       if (node) VEC_PUSH(module->arena, reached, shader.declaration);
       const char *guess = guess_about(module, token->text, node ? &shader : NULL, node);
-      if (guess) string_list_add(module->arena, &function->guesses, guess);
+      if (guess) function_assume(module->arena, function, ASSUMES_GUESS, guess);
     }
   }
 }
@@ -79,7 +79,7 @@ static Function *instantiate(KernelDefinition *definition, Problem *problem) {
     return NULL;
   }
   Routine *routine = lower_all(opened, node);
-  if (!routine->function.guesses.count) add_guesses(opened->module, opened->declaration, &routine->function);
+  if (!routine->function.assumes.count) add_guesses(opened->module, opened->declaration, &routine->function);
   return &routine->function;
 }
 

@@ -8,7 +8,7 @@ fn copy<N: Size>(input: LinearView<'_, Vector<f32, N>>, mut output: LinearViewMu
         terminate!();
     }
     let value = input.read(ABSOLUTE_POS); // load input: size=16 stride=16
-    output.write(ABSOLUTE_POS, value); // store output: stride=16 unique=yes
+    output.write(ABSOLUTE_POS, value); // store output: stride=16 unique=conditional
 }
 
 #[derive(CubeType)]

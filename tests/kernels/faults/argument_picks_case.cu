@@ -29,6 +29,6 @@ __global__ void first_block_resets(int *counters) { // kernel: race_free=unknown
 
 // Nothing says that more than one thread runs this.
 __global__ void bookkeeping(int *counters) { // kernel: block=1,1,1 race_free=conditional
-  counters[0] += counters[1];
+  counters[0] += counters[1]; // note: needs-assumption message~"unless the block is 1×1×1"
   if (threadIdx.x == 0) counters[2] = 0;
 }

@@ -9,11 +9,11 @@ kernel void vectors(global float4 *out, float4 v, uchar4 bytes) { // kernel: com
   out[get_global_linear_id()] = mad(v, v, 1.0f); // store out: stride=16
 }
 
-kernel void collectives(global int *out, global atomic_int *count) { // kernel: complete=true race_free=yes
+kernel void collectives(global int *out, global atomic_int *count) { // kernel: complete=true race_free=conditional assumes~sub-group
   int sum = sub_group_broadcast(1, 0) + sub_group_scan_inclusive_add(1) + work_group_reduce_add(1) + sub_group_all(1);
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   sum += atomic_fetch_add_explicit(count, 1, memory_order_relaxed, memory_scope_device); // atomic count: size=4
-  out[get_sub_group_id() * get_sub_group_size() + get_sub_group_local_id()] = sum; // store out: unique=yes
+  out[get_sub_group_id() * get_sub_group_size() + get_sub_group_local_id()] = sum; // store out: unique=conditional
 }
 
 __attribute__((intel_reqd_sub_group_size(16)))

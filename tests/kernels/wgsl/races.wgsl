@@ -33,5 +33,5 @@ fn paint(@builtin(global_invocation_id) id: vec3u) { // kernel: complete=true ra
 
 @compute @workgroup_size(64)
 fn shuffled(@builtin(local_invocation_index) i: u32) { // kernel: complete=true assumes~subgroup
-  staged[subgroupShuffleXor(i, 1u)] = subgroupAdd(i); // store staged: unique=yes cost=1/1
+  staged[subgroupShuffleXor(i, 1u)] = subgroupAdd(i); // store staged: unique=conditional cost=1/1
 }

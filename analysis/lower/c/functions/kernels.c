@@ -70,13 +70,14 @@ void describe_kernel(Instance *instance, Function *function) {
   }
   list_macro_types(env->lowerer->last_kernel = instance);
   VEC_EACH (macro, env->lowerer->implied.macros)
-    string_list_add(env->arena, &function->guesses, arena_printf(env->arena, "-D%s (a host builds with it)", *macro));
+    function_assume(env->arena, function, ASSUMES_GUESS,
+                    arena_printf(env->arena, "-D%s (a host builds with it)", *macro));
   VEC_EACH (header, env->lowerer->implied.headers)
-    string_list_add(
-        env->arena, &function->guesses,
+    function_assume(
+        env->arena, function, ASSUMES_GUESS,
         arena_printf(env->arena, "%s comes first (nothing includes it)", strrchr((*header)->path, '/') + 1));
   VEC_EACH (macro, env->source->undefined_macros)
-    string_list_add(env->arena, &function->undefined_macros, arena_printf(env->arena, "%s is not defined", *macro));
+    function_assume(env->arena, function, ASSUMES_STANDING, arena_printf(env->arena, "%s is not defined", *macro));
 }
 
 void describe_kernel_limits(const Instance *instance, Function *function) {
@@ -138,7 +139,7 @@ static Function *instantiate(KernelDefinition *definition, Problem *problem) {
     *problem = (Problem){definition->span, "nothing launches this template, and no guess at its arguments fits"};
     if (!instance) continue;
     Function *function = instance_function(instance);
-    VEC_EACH (guess, guesses) string_list_add(lowerer->arena, &function->guesses, *guess);
+    VEC_EACH (guess, guesses) function_assume(lowerer->arena, function, ASSUMES_TEMPLATE, *guess);
     return function;
   }
   if (lowerer->steps >= LOWERING_MAX_STEPS) *problem = (Problem){definition->span, lowering_limit(lowerer)};

@@ -56,7 +56,7 @@ static Instance *instance_for_call(Env *env, Callable *callable, const Call *cal
   if (call->guesses) guess_bindings(callable->template, deduction.bindings, &guesses);
   Instance *instance = instance_of(callable, deduction.bindings);
   VEC_EACH (guess, guesses) {
-    if (instance) string_list_add(env->arena, &instance_function(instance)->guesses, *guess);
+    if (instance) function_assume(env->arena, instance_function(instance), ASSUMES_TEMPLATE, *guess);
   }
   return instance;
 }

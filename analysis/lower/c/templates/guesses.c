@@ -13,8 +13,11 @@ enum { MAX_MACRO_TYPES = 16, MAX_ATTEMPTS = 32, MAX_INSPECTED_NODES = 200000, MA
 // Each attempt at a dispatcher instantiates all its kernels, and must leave room for those that the file launches.
 enum { MAX_SEARCH_BYTES = LOWERING_MAX_BYTES / 16 };
 
-static const Scalar usual_types[] = {SCALAR_F32, SCALAR_I32}; // and then pointers to them, for iterators
-static const int64_t usual_numbers[] = {4, 32, 1, 128, 8, 2, 256, 0};
+// By variant. The types are followed by pointers to them, for iterators.
+static const Scalar usual_types[GUESS_VARIANTS][2] = {
+    {SCALAR_F32, SCALAR_I32}, {SCALAR_F64, SCALAR_I64}, {SCALAR_I16, SCALAR_U32}};
+static const int64_t usual_numbers[GUESS_VARIANTS][8] = {
+    {4, 32, 1, 128, 8, 2, 256, 0}, {8, 64, 2, 256, 16, 4, 512, 0}, {1, 256, 2, 64, 4, 8, 32, 0}};
 
 static const Type *parameter_type(Template *template, const TemplateParameter *parameter) {
   Env *env = pattern_env(template);
@@ -33,9 +36,9 @@ static bool has_word(const char *name, const char *const *words) {
 }
 
 // A count of threads is tried as a warp's first, and anything else as a vector's width.
-static int64_t usual_number(const char *name, uint32_t index) {
+static int64_t usual_number(uint32_t variant, const char *name, uint32_t index) {
   bool counts_threads = has_word(name, (const char *[]){"block", "thread", "tile", "warp", NULL});
-  return usual_numbers[counts_threads && index < 2 ? 1 - index : index];
+  return usual_numbers[variant][counts_threads && index < 2 ? 1 - index : index];
 }
 
 static bool names_an_index(const char *name) {
@@ -45,25 +48,27 @@ static bool names_an_index(const char *name) {
 // Choice 0 of a value is its symbol. NULL when the choices run out.
 static Entity *choice_for(Template *template, const TemplateParameter *parameter, uint32_t choice) {
   Env *env = template->env;
+  uint32_t variant = env->lowerer->options->variant;
   if (parameter->kind == ENTITY_TEMPLATE)
     return choice ? NULL
                   : entity_new(env, ENTITY_TYPE, type_unknown(env, parameter->name ? parameter->name : "?"), NULL);
   if (parameter->kind == ENTITY_TYPE) {
     const Type *type =
-        type_scalar(env, usual_types[(choice + names_an_index(parameter->name)) % COUNT_OF(usual_types)]);
-    if (choice >= COUNT_OF(usual_types)) type = type_pointer(env, type);
-    return choice < 2 * COUNT_OF(usual_types) ? entity_new(env, ENTITY_TYPE, type, NULL) : NULL;
+        type_scalar(env, usual_types[variant][(choice + names_an_index(parameter->name)) % COUNT_OF(*usual_types)]);
+    if (choice >= COUNT_OF(*usual_types)) type = type_pointer(env, type);
+    return choice < 2 * COUNT_OF(*usual_types) ? entity_new(env, ENTITY_TYPE, type, NULL) : NULL;
   }
   const Type *type = parameter_type(template, parameter);
   if (choice == 0)
     return entity_new(env, ENTITY_CONSTANT, type,
                       step_symbol(env->arena, SYMBOL_MACRO, type->scalar, parameter->name ? parameter->name : "?"));
   bool counts_up = type->scalar == SCALAR_BOOL || type->kind == TYPE_ENUM;
-  if (!type_is_integer(type) || choice > (type->scalar == SCALAR_BOOL ? 2 : counts_up ? 4 : COUNT_OF(usual_numbers)))
+  if (!type_is_integer(type) || choice > (type->scalar == SCALAR_BOOL ? 2 : counts_up ? 4 : COUNT_OF(*usual_numbers)))
     return NULL;
   return entity_new(
       env, ENTITY_CONSTANT, type,
-      code_integer(env->arena, type->scalar, counts_up ? choice - 1 : usual_number(parameter->name, choice - 1)));
+      code_integer(env->arena, type->scalar,
+                   counts_up ? (choice - 1) ^ (variant & 1) : usual_number(variant, parameter->name, choice - 1)));
 }
 
 static bool needs_guess(const TemplateParameter *parameter) { return !parameter->fallback && !parameter->is_pack; }
@@ -105,7 +110,7 @@ static void inspect(Inspection *inspection, const Code *code) {
     map_put(inspection->arena, &inspection->seen, map_key(code->function), code);
     VEC_EACH (guess, inspection->guesses) {
       if (code->function->is_kernel && (inspection->guesses_number || code->function->instance != code->function->name))
-        string_list_add(inspection->arena, &code->function->guesses, *guess);
+        function_assume(inspection->arena, code->function, ASSUMES_TEMPLATE, *guess);
     }
     inspect(inspection, function_body(code->function));
   }
@@ -272,6 +277,6 @@ void list_macro_types(Instance *kernel) {
   VEC_EACH (name, env->lowerer->macro_types) {
     if (!map_get(&names, map_key(*name))) continue;
     const char *guess = arena_printf(env->arena, "%s is %s (nothing declares it)", *name, macro_type(env, *name)->name);
-    string_list_add(env->arena, &kernel->function->guesses, guess);
+    function_assume(env->arena, kernel->function, ASSUMES_GUESS, guess);
   }
 }

@@ -173,9 +173,8 @@ static void note_skipped_calls(Evaluator *self, const Closure *kernel) {
     for (uint32_t i = 0; i < (*host)->body->operand_count; i++) {
       Function *task = (*host)->body->operands[i]->operands[0]->function;
       if (task->span.begin < definition.begin || task->span.begin >= definition.end) continue;
-      task->cost_guesses.capacity = task->cost_guesses.count;
-      VEC_PUSH(self->arena, task->cost_guesses,
-               arena_printf(self->arena, "calls past the first %d that differ are not analysed", MAX_INSTANCES));
+      task->unread_instances =
+          arena_printf(self->arena, "its calls past the first %d that differ are past the limit", MAX_INSTANCES);
     }
   }
 }

@@ -211,10 +211,10 @@ static const Code *launch_of(Evaluator *self, const Task *task, const char *inst
                          .span = task->span,
                          .is_kernel = true,
                          .is_parallel_loop = true,
-                         .guesses = task->notes.guesses,
-                         .cost_guesses = task->notes.assumptions,
-                         .rests_on_defaults = task->notes.is_conditional,
                          .body = task_body(self, task)};
+  VEC_EACH (text, task->notes.assumptions)
+    function_assume(self->arena, function, task->notes.is_conditional ? ASSUMES_DEFAULT : ASSUMES_FOR_COST, *text);
+  VEC_EACH (text, task->notes.guesses) function_assume(self->arena, function, ASSUMES_GUESS, *text);
   separate_symbols(self, function->body, &(Map){0});
   const Code *callee = step_function(self->arena, function);
   int64_t iterations = 0;

@@ -1,4 +1,4 @@
-#include "analysis/terms/range.h"
+#include "analysis/ir/range.h"
 
 int64_t greatest_divisor(int64_t a, int64_t b) {
   uint64_t x = a < 0 ? -(uint64_t)a : (uint64_t)a, y = b < 0 ? -(uint64_t)b : (uint64_t)b;

@@ -1,0 +1,89 @@
+#include "analysis/driver/compilation.h"
+
+static StringList assumptions_about(const LowerOptions *lower, const char *kernel, Span definition, Arena *arena) {
+  const AnalysisOptions *options = lower->context;
+  LaunchOverride override = {0};
+  if (options->override) options->override(options->context, kernel, definition, arena, &override);
+  return override.assumptions;
+}
+
+static const Program *lower_file(const Compilations *all, const Target *target, uint32_t variant) {
+  const AnalysisOptions *options = all->options;
+  LowerOptions *lower = ARENA_NEW(all->arena, LowerOptions);
+  *lower = (LowerOptions){.target = target,
+.variant = variant,
+                          .defines = options->defines,
+                          .include_folders = options->include_folders,
+                          .forced_includes = options->forced_includes,
+                          .files = options->files,
+                          .probe = options->probe,
+                          .cache = analysis_cache_trees(options->cache),
+                          .shared_trees = options->shared_trees,
+                          .cancelled = options->cancelled,
+                          .assumptions = assumptions_about,
+                          .context = options};
+  return options->language->lower(all->arena, all->file, lower);
+}
+
+// A macro that defines several kernels gives them all the place of its use, so the name counts too.
+static uint64_t place_key(Span span, const char *name) {
+  return hash_string(hash_string(span.begin, name), span.file->path);
+}
+
+const KernelLaunches *compilation_kernel(const Compilation *compilation, Span span, const char *name) {
+  return map_get(&compilation->by_place, place_key(span, name));
+}
+
+static KernelLaunches *kernel_named(Compilation *compilation, Span span, const char *name) {
+  Arena *arena = compilation->all->arena;
+  KernelLaunches *kernel = map_get(&compilation->by_place, place_key(span, name));
+  if (kernel) return kernel;
+  kernel = arena_copy(arena, &(KernelLaunches){.name = name, .span = span}, 1, sizeof *kernel);
+  map_put(arena, &compilation->by_place, place_key(span, name), kernel);
+  VEC_PUSH(arena, compilation->kernels, kernel);
+  return kernel;
+}
+
+static void find_launches(Compilation *compilation) {
+  Arena *arena = compilation->all->arena;
+  const Program *program = compilation->program;
+  VEC_EACH (definition, program->kernels)
+    kernel_named(compilation, (*definition)->span, (*definition)->name)->definition = *definition;
+  Map seen = {0};
+  LaunchList launches = flatten_hosts(arena, program->hosts.items, program->hosts.count, compilation->base.target);
+  VEC_EACH (launch, launches) {
+    const Function *function = (*launch)->kernel;
+    uint64_t key = hash_mix((*launch)->hash, map_key(function));
+    if (map_get(&seen, key) || !function->span.file) continue;
+    map_put(arena, &seen, key, *launch);
+    KernelLaunches *kernel = kernel_named(compilation, function->span, function->name);
+    VEC_PUSH(arena, kernel->launches, *launch);
+  }
+}
+
+const Compilation *compilation_for(Compilations *all, const Target *target, uint32_t variant) {
+  all->requests++;
+  VEC_EACH (made, all->made) {
+    if ((*made)->base.target == target && (*made)->variant == variant) return *made;
+  }
+  const AnalysisOptions *options = all->options;
+  const Program *program = lower_file(all, target, variant);
+  Compilation *compilation = ARENA_NEW(all->arena, Compilation);
+  *compilation = (Compilation){.all = all,
+                               .program = program,
+                               .variant = variant,
+                               .base = {.target = target,
+                                        .positions = program->semantics.positions,
+                                        .lanes_guessed = program->semantics.has_any_warp_size && !options->target,
+                                        .exited_threads_excused = program->semantics.exited_threads_excused,
+                                        .is_explained = options->explains,
+                                        .probe = options->probe}};
+  if (!(options->cancelled && *options->cancelled)) find_launches(compilation);
+  VEC_PUSH(all->arena, all->made, compilation);
+  return compilation;
+}
+
+const Launch *launch_of_definition(const Compilation *compilation, const KernelLaunches *kernel, Problem *problem) {
+  Function *function = kernel->definition ? kernel->definition->instantiate(kernel->definition, problem) : NULL;
+  return function ? launch_unknown(compilation->all->arena, function) : NULL;
+}

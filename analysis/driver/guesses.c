@@ -1,0 +1,209 @@
+#include "analysis/driver/guesses.h"
+
+#include "analysis/driver/cache.h"
+
+enum { MAX_COMPARED_LAUNCHES = 8 };
+
+typedef struct {
+  Arena *arena;
+  const Compilation *compilation;
+  const Launch *launch;
+  FactsDepth depth;
+} Settler;
+
+typedef VEC(Instance) InstanceList;
+
+static Instance instance_under(const Settler *settler, ShapedKernel shaped, FactsDepth depth) {
+  return (Instance){shaped, cache_facts(settler->arena, shaped.kernel, depth, settler->compilation->all->options),
+                    false, NULL, NULL};
+}
+
+// The first fault of one of these kinds, a bit each, that would be reported; or NULL.
+static const Fault *first_alarm(const Instance *instance, uint32_t kinds) {
+  VEC_EACH (fault, instance->facts->faults) {
+    if (fault_is_alarm(fault) && (kinds >> fault->kind & 1)) return fault;
+  }
+  return NULL;
+}
+
+static bool has_alarm(const Instance *instance) { return first_alarm(instance, UINT32_MAX); }
+
+static bool has_same_fault(const Instance *other, const Kernel *kernel, const Fault *fault) {
+  Span span = kernel_site(kernel, fault->instruction)->span;
+  VEC_EACH (its, other->facts->faults) {
+    bool here = span_equals(kernel_site(other->shaped.kernel, its->instruction)->span, span) ||
+                (its->other && span_equals(kernel_site(other->shaped.kernel, its->other)->span, span));
+    if (its->kind == fault->kind && !its->condition && here) return true;
+  }
+  return false;
+}
+
+// Gives `condition` to each fault that none of the others has.
+static void keep_shared_faults(Arena *arena, Instance *instance, InstanceList others, const char *condition) {
+  Facts *facts = arena_copy(arena, instance->facts, 1, sizeof *facts);
+  VEC_DETACH(arena, facts->faults);
+  VEC_EACH (fault, facts->faults) {
+    bool is_shared = false;
+    VEC_EACH (other, others) is_shared |= has_same_fault(other, instance->shaped.kernel, fault);
+    if (is_shared || !fault_is_alarm(fault)) continue;
+    fault->condition = condition;
+    instance->races_by_guess |= fault->kind == FAULT_RACE;
+  }
+  instance->facts = facts;
+}
+
+// The host's checks may rule out the block that was guessed.
+static Instance first_possible(const Settler *settler, ShapedKernel shaped) {
+  Instance first = instance_under(settler, shaped, settler->depth);
+  ShapedKernel other;
+  for (uint32_t index = 0; first.facts->is_impossible && shaped.is_guessed &&
+                           shape_alternative(settler->arena, settler->launch, &shaped, index, &other);
+       index++) {
+    Instance next = other.kernel ? instance_under(settler, other, settler->depth) : first;
+    if (!next.facts->is_impossible) return next;
+  }
+  return first;
+}
+
+// Whether the fault says that the block has too many threads for the kernel's indices, rather than that a barrier is
+// missing: it is no race between two different accesses of shared memory.
+static bool speaks_against_shape(const Kernel *kernel, const Fault *fault) {
+  if (fault->condition) return false;
+  bool is_shared = fault->other && kernel_object(kernel, fault->instruction)->space == SPACE_SHARED;
+  if (fault->kind == FAULT_SAME_VALUE_WRITE)
+    return is_shared && kernel_object(kernel, fault->instruction)->extents.count;
+  return !is_shared || kernel_site(kernel, fault->instruction) == kernel_site(kernel, fault->other);
+}
+
+// How well the shape suits the kernel: the number of shared arrays that the block fills, or -1 if it does not at all.
+static int64_t fit_of(const Instance *instance) {
+  VEC_EACH (fault, instance->facts->faults) {
+    if (has_alarm(instance) && speaks_against_shape(instance->shaped.kernel, fault)) return -1;
+  }
+  return instance->facts->filled_arrays;
+}
+
+static uint32_t count_shared_arrays(const Kernel *kernel) {
+  uint32_t count = 0;
+  int64_t size = 0;
+  VEC_EACH (object, kernel->objects) count += object->extents.count && object_is_static_shared(kernel, object, &size);
+  return count;
+}
+
+// The first, and the ordinary shapes until one is found that leaves nothing to wish for.
+static InstanceList candidate_shapes(const Settler *settler, Instance first) {
+  InstanceList candidates = {0};
+  VEC_PUSH(settler->arena, candidates, first);
+  ShapedKernel other;
+  for (uint32_t index = 0; shape_alternative(settler->arena, settler->launch, &first.shaped, index, &other); index++) {
+    if (!other.kernel) continue;
+    Instance candidate = instance_under(settler, other, DEPTH_FAULTS);
+    if (candidate.facts->is_impossible) continue;
+    VEC_PUSH(settler->arena, candidates, candidate);
+    if (!has_alarm(&candidate) && fit_of(&candidate) >= count_shared_arrays(first.shaped.kernel)) break;
+  }
+  return candidates;
+}
+
+// Where the kernel's arrays tell the shapes apart, only those that suit them best. 32 threads would cure the race of
+// `s[t] = x; y = s[255 - t];`, but leave most of s[256] unwritten.
+static InstanceList best_suited(Arena *arena, InstanceList candidates) {
+  int64_t best = -1, worst = INT64_MAX;
+  VEC_EACH (candidate, candidates) {
+    int64_t fit = fit_of(candidate);
+    best = fit > best ? fit : best;
+    worst = fit >= 0 && fit < worst ? fit : worst;
+  }
+  if (worst >= best) return candidates;
+  InstanceList suited = {0};
+  VEC_EACH (candidate, candidates) {
+    if (fit_of(candidate) == best) VEC_PUSH(arena, suited, *candidate);
+  }
+  return suited;
+}
+
+// Of the shapes that suit the kernel, one without a fault is the best guess. Failing that, a fault counts only if all
+// of them have it.
+static Instance settle_shape(const Settler *settler, Instance first) {
+  if (!(first.shaped.is_guessed || first.shaped.shape.lanes_guessed) || !has_alarm(&first)) return first;
+  InstanceList suited = best_suited(settler->arena, candidate_shapes(settler, first));
+  VEC_EACH (candidate, suited) {
+    if (has_alarm(candidate)) continue;
+    Instance chosen = instance_under(settler, candidate->shaped, settler->depth);
+    chosen.first_kernel = first.shaped.kernel;
+    chosen.first_race = first_alarm(&first, 1U << FAULT_RACE);
+    return chosen;
+  }
+  Instance chosen =
+      suited.items->facts == first.facts ? first : instance_under(settler, suited.items->shaped, settler->depth);
+  for (uint32_t i = 1; i < suited.count; i++)
+    keep_shared_faults(settler->arena, &chosen, (InstanceList){&suited.items[i], 1, 1}, "the block has another shape");
+  return chosen;
+}
+
+static ShapedKernel first_shape(const Settler *settler) {
+  const AnalysisOptions *options = settler->compilation->all->options;
+  Function *function = settler->launch->kernel;
+  Shape base = settler->compilation->base;
+  LaunchOverride override = {0};
+  if (options->override) options->override(options->context, function->name, function->span, settler->arena, &override);
+  function_body(function);
+  if (function->required_lanes && function->required_lanes <= MAX_LANES) {
+    base.target = target_with_lanes(settler->arena, base.target, function->required_lanes);
+    base.lanes_guessed = false;
+  }
+  return shape_kernel(settler->arena, settler->launch, &override, base);
+}
+
+// The same kernel under other guesses at its template's arguments, as far as it is understood under them.
+static InstanceList instances_in_variant(const Settler *settler, uint32_t variant) {
+  const Compilation *own = settler->compilation, *other = compilation_for(own->all, own->base.target, variant);
+  const KernelLaunches *kernel =
+      compilation_kernel(other, settler->launch->kernel->span, settler->launch->kernel->name);
+  InstanceList instances = {0};
+  if (!kernel) return instances;
+  const Launch *unlaunched = kernel->launches.count ? NULL : launch_of_definition(other, kernel, &(Problem){0});
+  LaunchList launches = unlaunched ? (LaunchList){&unlaunched, 1, 1} : kernel->launches;
+  for (uint32_t i = 0; i < launches.count && i < MAX_COMPARED_LAUNCHES; i++) {
+    Settler its = {settler->arena, other, launches.items[i], DEPTH_FAULTS};
+    Instance instance = settle_shape(&its, first_possible(&its, first_shape(&its)));
+    const Kernel *flattened = instance.shaped.kernel;
+    if (!instance.facts->is_impossible && !kernel_first_opaque(flattened) && !kernel_certain_trap(flattened))
+      VEC_PUSH(settler->arena, instances, instance);
+  }
+  return instances;
+}
+
+// A fault stays an error if each variant that can be read has it too, and at least one can.
+static void confirm_with_variants(const Settler *settler, Instance *instance) {
+  static const char condition[] = "the guesses are wrong";
+  bool can_vary = !assumptions_have(settler->launch->kernel->assumes, ASSUMES_GUESS), was_compared = false;
+  for (uint32_t variant = 1; can_vary && variant < GUESS_VARIANTS && has_alarm(instance); variant++) {
+    InstanceList others = instances_in_variant(settler, variant);
+    if (others.count) keep_shared_faults(settler->arena, instance, others, condition);
+    was_compared |= others.count > 0;
+  }
+  if (!was_compared) keep_shared_faults(settler->arena, instance, (InstanceList){0}, condition);
+}
+
+// The proofs may have led to another guess at the block than the first, and a probe runs none.
+static ShapedKernel probed_shape(const Settler *settler, ShapedKernel first, const uint32_t wanted[3]) {
+  ShapedKernel other = first;
+  for (uint32_t index = 0; first.is_guessed && wanted[0]; index++) {
+    if (other.kernel && memcmp(other.kernel->block, wanted, sizeof other.kernel->block) == 0) return other;
+    if (!shape_alternative(settler->arena, settler->launch, &first, index, &other)) break;
+  }
+  return first;
+}
+
+Instance instance_settle(Arena *arena, const Compilation *compilation, const Launch *launch) {
+  const AnalysisOptions *options = compilation->all->options;
+  FactsDepth depth = options->skip_proofs ? DEPTH_FAST : options->skip_uniqueness ? DEPTH_FINDINGS : DEPTH_ALL;
+  Settler settler = {arena, compilation, launch, depth};
+  ShapedKernel first = first_shape(&settler);
+  if (options->probe)
+    return (Instance){.shaped = probed_shape(&settler, first, options->probe->block), .facts = ARENA_NEW(arena, Facts)};
+  Instance instance = settle_shape(&settler, first_possible(&settler, first));
+  if (function_is_guessed(launch->kernel) && has_alarm(&instance)) confirm_with_variants(&settler, &instance);
+  return instance;
+}

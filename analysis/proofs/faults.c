@@ -1,0 +1,63 @@
+// From what the interpreter saw to the faults that are reported, each with its witness.
+#include "analysis/proofs/checker.h"
+#include "grammar/base/text.h"
+
+static const char *joined(Arena *arena, AssumptionList assumes, const char *joint) {
+  Text text = {.arena = arena};
+  VEC_EACH (assumption, assumes) text_printf(&text, "%s%s", text.length ? joint : "", assumption->text);
+  return text.bytes;
+}
+
+// `remedy` is what a proof needed in order to rule the fault out, if one did.
+static void add_fault(Checker *checker, FaultKind kind, const Counterexample *seen, AssumptionList remedy) {
+  Arena *arena = checker->arena;
+  Fault fault = describe_fault(arena, &checker->witnesses.context, kind, seen);
+  if (seen->dependence == DEPENDS_ON_ARGUMENTS && remedy.count) {
+    fault.condition = joined(arena, remedy, " and ");
+    if (!assumptions_have(remedy, ASSUMES_LAYOUT) && !assumptions_have(remedy, ASSUMES_DATA))
+      fault.assertion = joined(arena, remedy, " && ");
+  }
+  VEC_PUSH(arena, checker->facts->faults, fault);
+}
+
+static void list_races(Checker *checker) {
+  bool *is_noted = ARENA_ARRAY(checker->model->arena, bool, checker->model->kernel->objects.count);
+  VEC_EACH (entry, checker->witnesses.collisions) {
+    const Collision *collision = *entry;
+    uint32_t first = (uint32_t)lesser(collision->groups[0], collision->groups[1]),
+             second = (uint32_t)greater(collision->groups[0], collision->groups[1]);
+    uint32_t storage = leader(checker, first)->object->storage;
+    const PairProof *proof = map_get(&checker->pair_proofs, (uint64_t)first << 32 | second);
+    Dependence dependence = collision->race.dependence;
+    if (proof && proof->disjointness == DISJOINT_OR_SAME_VALUE) {
+      if (collision->overlap.dependence == DEPENDS_ON_NOTHING)
+        add_fault(checker, FAULT_SAME_VALUE_WRITE, &collision->overlap, (AssumptionList){0});
+      continue;
+    }
+    // A proof stands against a run that broke a standing assumption, as one whose index overflowed does.
+    if (dependence == NOT_OBSERVED || !may_race(checker, storage)) continue;
+    if (dependence != DEPENDS_ON_NOTHING && (is_noted[storage] || has_sure_race(checker, storage))) continue;
+    is_noted[storage] |= dependence != DEPENDS_ON_NOTHING;
+    AssumptionList remedy = checker->races[storage].assumes;
+    add_fault(checker, FAULT_RACE, &collision->race, remedy.count && proof ? proof->assumes : remedy);
+  }
+}
+
+static void list_violations(Checker *checker) {
+  Map noted = {0};
+  VEC_EACH (violation, checker->witnesses.violations) {
+    const Counterexample *seen = &(*violation)->counterexample;
+    const Access *access = checker->witnesses.context.access_of[seen->steps[0].instruction];
+    // One note says it for all the accesses of an object.
+    uint64_t key = (uint64_t)(access ? access->object->storage : 0) << 8 | (*violation)->kind;
+    if (seen->dependence == NOT_OBSERVED || (seen->dependence != DEPENDS_ON_NOTHING && map_get(&noted, key))) continue;
+    if (seen->dependence != DEPENDS_ON_NOTHING) map_put(checker->model->arena, &noted, key, seen);
+    add_fault(checker, (*violation)->kind, seen,
+              (*violation)->kind == FAULT_DIVERGENT_BARRIER ? checker->barriers.assumes : (AssumptionList){0});
+  }
+}
+
+void list_faults(Checker *checker) {
+  list_races(checker);
+  list_violations(checker);
+}
