@@ -2,11 +2,12 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 Dialect dialect_of(const char *path) {
   const char *suffix = strrchr(path, '.');
-  if (suffix && strcmp(suffix, ".py") == 0) return DIALECT_PYTHON;
-  return suffix && strcmp(suffix, ".rs") == 0 ? DIALECT_RUST : DIALECT_C;
+  if (suffix && strcasecmp(suffix, ".py") == 0) return DIALECT_PYTHON;
+  return suffix && strcasecmp(suffix, ".rs") == 0 ? DIALECT_RUST : DIALECT_C;
 }
 
 SourceFile *source_create(Arena *arena, const char *path, const char *text, uint32_t size) {

@@ -1,5 +1,6 @@
 #include "server/base/file.h"
 
+#include "server/base/path.h"
 #include "server/base/strings.h"
 
 #include <errno.h>
@@ -18,7 +19,7 @@ enum { SETTLING_NANOSECONDS = 50 * 1000 * 1000 };
 static const char *last_error(void) { return uv_strerror(uv_translate_sys_error(errno)); }
 
 const char *size_refusal(Arena *arena, size_t limit) {
-  return arena_printf(arena, "it is larger than the limit of %zu MB", limit >> 20);
+  return arena_printf(arena, "it is larger than the file size limit of %zu MiB", limit >> 20);
 }
 
 static const char *refuse_size(Arena *arena, size_t limit, Contents *contents) {
@@ -62,19 +63,37 @@ const char *stream_read(Arena *arena, FILE *stream, size_t limit, Contents *cont
   return ferror(stream) ? last_error() : refuse_utf16(text_string(&text));
 }
 
+static bool write_and_close(FILE *stream, const char *bytes, size_t size) {
+  if (!stream) return false;
+  bool written = fwrite(bytes, 1, size, stream) == size;
+  return fclose(stream) == 0 && written;
+}
+
+// The copy shows that there is room, and holds the text should this fail half way.
+static const char *write_over(Arena *arena, const char *path, const char *copy, const char *bytes, size_t size) {
+  if (!write_and_close(fopen(path, "wbe"), bytes, size))
+    return arena_printf(arena, "%s; its text is in %s", last_error(), copy);
+  unlink(copy);
+  return NULL;
+}
+
 const char *file_replace(Arena *arena, const char *path, const char *bytes, size_t size) {
-  char resolved[PATH_MAX];
-  if (realpath(path, resolved)) path = resolved;
+  path = file_real_path(arena, path);
   struct stat old;
   bool existed = stat(path, &old) == 0;
   if (existed && !S_ISREG(old.st_mode)) return "it is not a regular file";
-  const char *temporary = arena_printf(arena, "%s.%d.tmp", path, (int)getpid());
-  FILE *stream = fopen(temporary, "wbxe");
+  if (existed && file_is_read_only(path)) return "it is read-only";
+  const char *copy = arena_printf(arena, "%s.%d.tmp", path, (int)getpid());
+  FILE *stream = fopen(copy, "wbxe");
   if (!stream) return last_error();
-  bool written = fwrite(bytes, 1, size, stream) == size && (!existed || fchmod(fileno(stream), old.st_mode) == 0);
-  if (fclose(stream) == 0 && written && rename(temporary, path) == 0) return NULL;
+  bool is_alike = !existed || (fchown(fileno(stream), old.st_uid, old.st_gid) == 0 && old.st_nlink == 1);
+  if (existed && fchmod(fileno(stream), old.st_mode) != 0) is_alike = false;
+  if (write_and_close(stream, bytes, size)) {
+    if (!is_alike) return write_over(arena, path, copy, bytes, size);
+    if (rename(copy, path) == 0) return NULL;
+  }
   const char *error = last_error();
-  unlink(temporary);
+  unlink(copy);
   return error;
 }
 
@@ -83,6 +102,32 @@ bool file_exists(const char *path) { return access(path, F_OK) == 0; }
 bool file_is_folder(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_is_read_only(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && (!(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(path, W_OK) != 0);
+}
+
+bool file_is_same(const char *a, const char *b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+const char *file_real_path(Arena *arena, const char *path) {
+  char resolved[PATH_MAX];
+  if (realpath(path, resolved)) return arena_strdup(arena, resolved);
+  const char *parent = errno == ENAMETOOLONG ? NULL : path_parent(arena, path);
+  return parent ? path_resolve(arena, file_real_path(arena, parent), path_name(path)) : path;
+}
+
+const char *file_link_target(Arena *arena, const char *path) {
+  char target[PATH_MAX];
+  ssize_t length = readlink(path, target, sizeof target);
+  if (length <= 0) return NULL;
+  return path_resolve(arena, file_real_path(arena, path_parent(arena, path)),
+                      arena_string(arena, target, (size_t)length));
 }
 
 static int64_t nanoseconds(struct timespec time) { return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec; }

@@ -18,11 +18,20 @@ const char *file_read(Arena *arena, const char *path, size_t limit, Contents *co
 const char *stream_read(Arena *arena, FILE *stream, size_t limit, Contents *contents);
 // The cause that those two give for input past `limit`.
 const char *size_refusal(Arena *arena, size_t limit);
-// Replaces the file in one step, so that a failure leaves the old one whole.
+// Replaces the file, or a link's target, in one step, so that a failure leaves the old one whole. Where a new file
+// would lose the owner or a hard link, the old one is written over instead. It refuses a read-only file.
 const char *file_replace(Arena *arena, const char *path, const char *bytes, size_t size);
 
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+// By its permissions, which hold for the superuser too.
+bool file_is_read_only(const char *path);
+// Whether both name one file, through any links.
+bool file_is_same(const char *a, const char *b);
+// Without symbolic links. Of a path that does not exist, the part that does is resolved.
+const char *file_real_path(Arena *arena, const char *path);
+// Where a symbolic link points, one step on; NULL for anything else.
+const char *file_link_target(Arena *arena, const char *path);
 // Differs once the file has changed. It is 0 for a missing file, and for one written so lately that a second write
 // could still get the same time: nothing may be remembered under 0.
 uint64_t file_stamp(const char *path);

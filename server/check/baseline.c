@@ -1,45 +1,26 @@
 #include "server/check/baseline.h"
 
 #include "server/base/file.h"
-#include "server/base/json.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
 #include "server/base/utf8.h"
+#include "server/workspace/scan.h"
 
-#include <math.h>
-
-enum { BASELINE_VERSION = 1, MAX_TEXT_BYTES = 1000 };
+enum { MAX_TEXT_BYTES = 1000 };
 // Costs are stored to two decimals.
 static const double cost_tolerance = 0.011;
 
-typedef struct {
-  const char *file, *rule, *kernel, *text;
-} Identity;
-
-typedef struct Entry {
-  double cost; // 0 if it has none
-  struct Entry *twin;
-} Entry;
-
-struct Baseline {
-  Arena *arena;
-  const char *folder;
-  Map entries; // by identity; each is used once
-};
-
-static Identity identify(Arena *arena, const Issue *issue, const char *folder) {
+static const char *text_of(Arena *arena, const Issue *issue) {
   Span span = issue->finding.span;
   if (span.end - span.begin > MAX_TEXT_BYTES) span.end = span.begin + MAX_TEXT_BYTES;
-  return (Identity){utf8_repair(arena, path_relative(arena, folder, span.file->path)), issue->finding.rule->id,
-                    issue->kernel ? issue->kernel->name : "", utf8_repair(arena, span_text(arena, span))};
+  return utf8_repair(arena, span_text(arena, span));
 }
 
+static const char *kernel_of(const Issue *issue) { return issue->kernel ? issue->kernel->name : ""; }
+
 // Spaces do not count, so that reformatting the code keeps the baseline.
-static uint64_t identity_hash(Identity identity) {
-  uint64_t hash = hash_string(hash_string(hash_string(0, identity.file), identity.rule), identity.kernel);
-  for (const char *at = identity.text; *at; at++) {
-    if (*at != ' ') hash = hash_mix(hash, (unsigned char)*at);
-  }
+static uint64_t hash_code(uint64_t hash, const char *text) {
+  for (; *text; text++) hash = *text == ' ' ? hash : hash_mix(hash, (unsigned char)*text);
   return hash;
 }
 
@@ -53,7 +34,10 @@ uint64_t *issue_fingerprints(Arena *arena, const Results *results, const char *f
   uint64_t *fingerprints = ARENA_ARRAY(arena, uint64_t, results->issues.count);
   Map latest = {0};
   for (uint32_t i = 0; i < results->issues.count; i++) {
-    uint64_t identity = identity_hash(identify(arena, &results->issues.items[i], folder));
+    const Issue *issue = &results->issues.items[i];
+    uint64_t file = hash_string(0, utf8_repair(arena, path_relative(arena, folder, issue->finding.span.file->path)));
+    uint64_t identity =
+        hash_code(hash_string(hash_string(file, issue->finding.rule->id), kernel_of(issue)), text_of(arena, issue));
     const uint64_t *twin = map_get(&latest, identity);
     fingerprints[i] = twin ? hash_mix(*twin, 1) : identity;
     map_put(arena, &latest, identity, &fingerprints[i]);
@@ -61,123 +45,182 @@ uint64_t *issue_fingerprints(Arena *arena, const Results *results, const char *f
   return fingerprints;
 }
 
-static bool add_entry(Baseline *baseline, const cJSON *item) {
-  Identity identity = {json_string_at(item, "file"), json_string_at(item, "rule"), json_string_at(item, "kernel"),
-                       json_string_at(item, "text")};
-  const cJSON *cost = json_at(item, "cost");
-  if (!identity.file || !identity.rule || !identity.kernel || !identity.text || (cost && !cJSON_IsNumber(cost)))
-    return false;
-  Entry *entry = ARENA_NEW(baseline->arena, Entry);
-  *entry = (Entry){cost ? cost->valuedouble : 0, map_get(&baseline->entries, identity_hash(identity))};
-  map_put(baseline->arena, &baseline->entries, identity_hash(identity), entry);
-  return true;
+static AcceptedFinding entry_for(Arena *arena, const Baseline *baseline, const Issue *issue) {
+  const char *file = baseline_name(arena, baseline, issue->finding.span.file->path);
+  const char *defined_in = issue->kernel ? baseline_name(arena, baseline, issue->kernel->span.file->path) : file;
+  return (AcceptedFinding){file,       issue->finding.rule->id, kernel_of(issue), text_of(arena, issue),
+                           defined_in, cost_of(issue)};
 }
 
-// cJSON keeps no positions, so the text, which is known to be JSON, is read again. Entries count from 1.
-static uint32_t entry_line(Arena *arena, const char *path, uint32_t number) {
-  Contents contents;
-  const char *at = file_read(arena, path, INT32_MAX, &contents) ? NULL : strstr(contents.text, "\"accepted\"");
-  at = at ? strchr(at, '[') : NULL;
-  if (!at) return 1;
-  bool in_string = false;
-  for (int depth = 0; number > 1 && at[1]; at++) {
-    if (in_string && at[1] == '\\' && at[2])
-      at++;
-    else if (at[1] == '"')
-      in_string = !in_string;
-    else if (!in_string && at[1] == ',')
-      number -= depth == 0;
-    else if (!in_string)
-      depth += (at[1] == '{' || at[1] == '[') - (at[1] == '}' || at[1] == ']');
+typedef struct Candidate {
+  AcceptedFinding *entry;
+  const Issue *user;      // each entry is used once
+  struct Candidate *twin; // has the same file, rule and text
+} Candidate;
+
+typedef struct {
+  Arena *arena;
+  const Baseline *baseline;
+  Map candidates;
+} Matcher;
+
+static uint64_t entry_key(const Matcher *matcher, const AcceptedFinding *entry) {
+  uint64_t file = hash_string(0, baseline_real_path(matcher->arena, matcher->baseline, entry->file));
+  return hash_code(hash_string(file, entry->rule), entry->text);
+}
+
+static Matcher matcher_for(Arena *arena, const Baseline *baseline) {
+  Matcher matcher = {.arena = arena, .baseline = baseline};
+  VEC_EACH (entry, baseline->findings) {
+    uint64_t key = entry_key(&matcher, entry);
+    Candidate candidate = {entry, NULL, map_get(&matcher.candidates, key)};
+    map_put(arena, &matcher.candidates, key, arena_copy(arena, &candidate, 1, sizeof candidate));
   }
-  at += 1 + strspn(at + 1, " \t\r\n");
-  const SourceFile *file = source_create(arena, path, contents.text, (uint32_t)contents.size);
-  return source_position(file, (uint32_t)(at - contents.text)).line;
+  return matcher;
 }
 
-static const char *read_entries(Baseline *baseline, const char *path, const cJSON *tree) {
-  uint32_t version = 0, number = 0;
-  const cJSON *accepted = json_at(tree, "accepted"), *item = NULL;
-  if (!json_count_at(tree, "version", &version) || (version == BASELINE_VERSION && !cJSON_IsArray(accepted)))
-    return arena_printf(baseline->arena, "%s:1: this is not a baseline: it needs \"version\" and \"accepted\"", path);
-  if (version != BASELINE_VERSION)
-    return arena_printf(baseline->arena, "%s:1: this release reads only baselines of version 1", path);
-  cJSON_ArrayForEach(item, accepted) {
-    number++;
-    if (!add_entry(baseline, item))
-      return arena_printf(baseline->arena,
-                          "%s:%u: entry %u needs the strings file, rule, kernel and text, and any cost as a number",
-                          path, entry_line(baseline->arena, path, number), number);
+static bool is_in_helper(const Issue *issue) {
+  Span kernel = issue->kernel->span, place = issue->finding.span;
+  return !span_is_in(place, kernel.file->path) || place.begin < kernel.begin ||
+         place.begin >= scan_function_end(kernel);
+}
+
+typedef enum { MATCH_OWN, MATCH_SHARED, MATCH_CHEAPER } Match;
+
+static bool fits(const Candidate *candidate, const Issue *issue, Match match) {
+  const AcceptedFinding *entry = candidate->entry;
+  bool allows = entry->cost == 0 || cost_of(issue) <= entry->cost + cost_tolerance;
+  if (match != MATCH_SHARED)
+    return !candidate->user && string_equal(entry->kernel, kernel_of(issue)) && (allows || match == MATCH_CHEAPER);
+  if (entry->defined_in || !issue->kernel || !allows) return false;
+  return candidate->user ? span_compare(candidate->user->finding.span, issue->finding.span) == 0 : is_in_helper(issue);
+}
+
+// Uses up the tightest entry that fits, so that twins keep their own whatever their order.
+static AcceptedFinding *take(Matcher *matcher, const Issue *issue, Match match) {
+  AcceptedFinding wanted = entry_for(matcher->arena, matcher->baseline, issue);
+  Candidate *best = NULL;
+  for (Candidate *each = map_get(&matcher->candidates, entry_key(matcher, &wanted)); each; each = each->twin) {
+    if (!fits(each, issue, match)) continue;
+    if (!best || each->user || (!best->user && each->entry->cost < best->entry->cost)) best = each;
   }
-  return NULL;
+  if (best) best->user = issue;
+  return best ? best->entry : NULL;
 }
 
-const char *baseline_load(Arena *arena, const char *path, Baseline **baseline) {
-  *baseline = ARENA_NEW(arena, Baseline);
-  **baseline = (Baseline){.arena = arena, .folder = path_parent(arena, path)};
-  const char *error = NULL;
-  cJSON *tree = json_load(arena, path, &error);
-  if (tree) error = read_entries(*baseline, path, tree);
-  cJSON_Delete(tree);
-  return error;
-}
-
-static bool allows(const Entry *entry, double cost) { return entry->cost == 0 || cost <= entry->cost + cost_tolerance; }
-
-// Uses up the tightest entry that allows the issue, so that twins keep their own whatever their order; or any entry.
-static const Entry *take(Baseline *baseline, const Issue *issue, bool any) {
-  uint64_t key = identity_hash(identify(baseline->arena, issue, baseline->folder));
-  Entry *first = map_get(&baseline->entries, key), **best = NULL;
-  for (Entry **link = &first; *link; link = &(*link)->twin) {
-    if ((any || allows(*link, cost_of(issue))) && (!best || (*link)->cost < (*best)->cost)) best = link;
+static IssueList take_all(Matcher *matcher, IssueList issues) {
+  for (Match match = MATCH_OWN; match <= MATCH_SHARED; match++) {
+    IssueList left = {0};
+    VEC_EACH (issue, issues) {
+      if (!take(matcher, issue, match)) VEC_PUSH(matcher->arena, left, *issue);
+    }
+    issues = left;
   }
-  if (!best) return NULL;
-  const Entry *taken = *best;
-  *best = taken->twin;
-  map_put(baseline->arena, &baseline->entries, key, first);
-  return taken;
+  return issues;
 }
 
-void baseline_apply(Baseline *baseline, Results *results) {
-  uint32_t kept = 0;
-  VEC_EACH (issue, results->issues) {
-    if (!take(baseline, issue, false)) results->issues.items[kept++] = *issue;
-  }
-  results->baselined = results->issues.count - kept;
-  results->issues.count = kept;
-  VEC_EACH (issue, results->issues) {
-    const Entry *cheaper = take(baseline, issue, true);
+IssueList baseline_filter(Arena *arena, const Baseline *baseline, IssueList issues) {
+  Matcher matcher = matcher_for(arena, baseline);
+  IssueList left = take_all(&matcher, issues);
+  VEC_EACH (issue, left) {
+    const AcceptedFinding *cheaper = take(&matcher, issue, MATCH_CHEAPER);
     if (!cheaper) continue;
     issue->finding.severity = SEVERITY_ERROR;
-    issue->finding.message = arena_printf(results->arena, "%s (costs %.4g per request, up from %.4g in the baseline)",
+    issue->finding.message = arena_printf(arena, "%s (costs %.4g per request, up from %.4g in the baseline)",
                                           issue->finding.message, cost_of(issue), cheaper->cost);
   }
+  return left;
 }
 
-// One entry to a line, so that a change to the baseline is easy to review.
-static void write_entries(FILE *stream, Arena *arena, const char *folder, const Results *results) {
-  fprintf(stream, "{\"version\": %d, \"accepted\": [", BASELINE_VERSION);
-  VEC_EACH (issue, results->issues) {
-    Identity identity = identify(arena, issue, folder);
-    cJSON *entry = cJSON_CreateObject();
-    json_set_string(entry, "file", identity.file);
-    json_set_string(entry, "rule", identity.rule);
-    json_set_string(entry, "kernel", identity.kernel);
-    json_set_string(entry, "text", identity.text);
-    if (cost_of(issue) > 0) json_set(entry, "cost", cJSON_CreateNumber(round(cost_of(issue) * 100) / 100));
-    fputs(issue == results->issues.items ? "\n" : ",\n", stream);
-    json_write(stream, entry);
+// Entries belong to the file of their kernel. Those of a file that was checked whole are replaced. Of another file
+// the check saw only some launches, so its entries can only get worse.
+typedef struct {
+  Arena *arena;
+  const Baseline *old;
+  Baseline fresh;
+  const Results *results;
+  StringList folders; // without links, like the keys below
+  Map whole_files;
+} Update;
+
+static bool is_within_any(const char *path, StringList folders) {
+  VEC_EACH (folder, folders) {
+    if (path_is_within(path, *folder)) return true;
   }
-  fputs("\n]}\n", stream);
+  return false;
 }
 
-const char *baseline_write(Arena *arena, const char *path, const Results *results) {
-  Baseline *old = NULL;
+static bool is_replaced(const Update *update, const char *name) {
+  const char *path = baseline_real_path(update->arena, update->old, name);
+  return map_find(&update->whole_files, path) || (is_within_any(path, update->folders) && !file_exists(path));
+}
+
+// Version 1 does not say where the kernel is, so an entry goes only if its kernel cannot be elsewhere.
+static bool is_outdated(const Update *update, const AcceptedFinding *entry, const Map *kernel_names) {
+  if (entry->defined_in) return is_replaced(update, entry->defined_in);
+  return is_replaced(update, entry->file) && (!*entry->kernel || map_find(kernel_names, entry->kernel) ||
+                                              is_within_any(update->old->real_folder, update->folders));
+}
+
+static void update_findings(Update *update) {
+  Arena *arena = update->arena;
+  Baseline *fresh = &update->fresh;
+  Map kernel_names = {0};
+  VEC_EACH (kernel, update->results->checked) map_set(arena, &kernel_names, kernel->name, kernel);
+  VEC_EACH (entry, update->old->findings) {
+    if (!is_outdated(update, entry, &kernel_names)) VEC_PUSH(arena, fresh->findings, *entry);
+  }
+  IssueList added = {0}, partial = {0};
+  VEC_EACH (issue, update->results->kernel_issues) {
+    IssueList *list = is_replaced(update, entry_for(arena, fresh, issue).defined_in) ? &added : &partial;
+    VEC_PUSH(arena, *list, *issue);
+  }
+  Matcher matcher = matcher_for(arena, fresh);
+  partial = take_all(&matcher, partial);
+  VEC_EACH (issue, partial) {
+    AcceptedFinding *cheaper = take(&matcher, issue, MATCH_CHEAPER);
+    if (cheaper)
+      cheaper->cost = cost_of(issue);
+    else
+      VEC_PUSH(arena, added, *issue);
+  }
+  VEC_EACH (issue, added) VEC_PUSH(arena, fresh->findings, entry_for(arena, fresh, issue));
+}
+
+static uint64_t kernel_key(const Update *update, const RecordedKernel *kernel) {
+  return hash_string(hash_string(0, baseline_real_path(update->arena, update->old, kernel->file)), kernel->kernel);
+}
+
+static void update_kernels(Update *update) {
+  Arena *arena = update->arena;
+  Baseline *fresh = &update->fresh;
+  Map kept = {0}; // to a position from 1; of overloads, the worst
+  VEC_EACH (entry, update->old->kernels) {
+    if (is_replaced(update, entry->file)) continue;
+    VEC_PUSH(arena, fresh->kernels, *entry);
+    uint32_t twin = map_get_number(&kept, kernel_key(update, entry));
+    if (!twin || fresh->kernels.items[twin - 1].status < entry->status)
+      map_put_number(arena, &kept, kernel_key(update, entry), fresh->kernels.count);
+  }
+  VEC_EACH (kernel, update->results->checked) {
+    RecordedKernel entry = {baseline_name(arena, fresh, kernel->span.file->path), kernel->name, kernel->status};
+    uint32_t position = map_get_number(&kept, kernel_key(update, &entry));
+    if (!position)
+      VEC_PUSH(arena, fresh->kernels, entry);
+    else if (fresh->kernels.items[position - 1].status < entry.status)
+      fresh->kernels.items[position - 1].status = entry.status;
+  }
+}
+
+const char *baseline_write(Arena *arena, const char *path, const Results *results, StringList folders) {
+  Baseline old = baseline_empty(arena, path);
   const char *error = file_exists(path) ? baseline_load(arena, path, &old) : NULL;
   if (error) return arena_printf(arena, "%s; it was left as it is", error);
-  Capture capture;
-  write_entries(capture_begin(&capture), arena, path_parent(arena, path), results);
-  Text text = capture_end(&capture, arena);
-  const char *cause = file_replace(arena, path, text.bytes, text.length);
-  return cause ? arena_printf(arena, "cannot write %s: %s", path, cause) : NULL;
+  Update update = {.arena = arena, .old = &old, .fresh = baseline_empty(arena, path), .results = results};
+  VEC_EACH (folder, folders) VEC_PUSH(arena, update.folders, file_real_path(arena, *folder));
+  VEC_EACH (file, results->whole_files)
+    map_set(arena, &update.whole_files, baseline_real_path(arena, &old, baseline_name(arena, &old, *file)), file);
+  update_findings(&update);
+  update_kernels(&update);
+  return baseline_save(arena, path, &update.fresh);
 }

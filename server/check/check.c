@@ -1,16 +1,18 @@
 // A check goes in rounds, each of which analyses its files in parallel:
-//   1. the sources, for every kernel that they launch;
+//   1. the sources, in each way that they are built, for every kernel that they launch;
 //   2. the headers that no source turned out to include, as files of their own;
 //   3. the kernels that nothing launched, once each, through the first file that included them.
 #include "server/check/check.h"
 
 #include "server/base/strings.h"
+#include "server/check/builds.h"
 #include "server/check/merge.h"
 
 typedef struct {
   Plan *plan;
   const char *root;
   Settings settings;
+  uint32_t build;      // which of the root's
   SpanList unlaunched; // if any, the only kernels wanted
   Run *run;
 } Task;
@@ -22,11 +24,16 @@ typedef struct {
   atomic_uint done;
   Map read;           // paths
   SharedFacts *facts; // NULL while there is one file
+  Throttle *throttle; // likewise
 } Check;
+
+uint64_t kernel_line_key(Span name) { return hash_string(span_start(name).line, name.file->path); }
 
 static bool wants(void *context, Span definition, bool launched) {
   const Task *task = context;
   const Plan *plan = task->plan;
+  const Map *only = plan->request->only_kernels;
+  if (only && !map_get(only, kernel_line_key(definition))) return false;
   VEC_EACH (kernel, task->unlaunched) {
     if (span_compare(*kernel, definition) == 0) return !launched;
   }
@@ -58,24 +65,12 @@ static void fill_override(void *context, const char *kernel, Span definition, Ar
   }
 }
 
-static Settings settings_for(Plan *plan, const char *root) {
-  const CheckRequest *request = plan->request;
-  Settings chosen = {0}, settings = {0};
-  settings_merge(plan->arena, &chosen, &config_for(plan->configs, root)->settings);
-  settings_merge(plan->arena, &chosen, request->settings);
-  if (chosen.compile_commands || !request->config.isolated) {
-    const char *error =
-        compile_commands_apply(request->caches->databases, plan->arena, chosen.compile_commands, root, &settings);
-    if (error) string_list_add(plan->arena, &plan->results->config_errors, error);
-  }
-  settings_merge(plan->arena, &settings, &chosen);
-  return settings;
-}
-
 static void add_tasks(Check *check, StringList roots) {
   Plan *plan = &check->plan;
   VEC_EACH (root, roots) {
-    VEC_PUSH(plan->arena, check->tasks, (Task){.plan = plan, .root = *root, .settings = settings_for(plan, *root)});
+    SettingsList builds = builds_of(plan, *root);
+    for (uint32_t i = 0; i < builds.count; i++)
+      VEC_PUSH(plan->arena, check->tasks, (Task){.plan = plan, .root = *root, .settings = builds.items[i], .build = i});
     map_set(plan->arena, &check->read, *root, check);
   }
 }
@@ -90,6 +85,7 @@ static AnalysisOptions options_for(Task *task) {
       .target = settings->target,
       .defines = settings->defines,
       .include_folders = settings->include_folders,
+      .forced_includes = settings->forced_includes,
       .skip_proofs = request->skip_proofs,
       .skip_uniqueness = !request->keep_accesses,
       .explains = request->explains,
@@ -108,15 +104,18 @@ static void perform_task(void *context, uint32_t index) {
   Task *task = &check->tasks.items[check->finished + index];
   const Snapshot *root = workspace_read(request->workspace, task->root);
   if (!root || root->state != SNAPSHOT_READ || (request->cancelled && *request->cancelled)) return;
-  RunRequest run = {request->workspace, task->root, options_for(task), request->keep_accesses};
+  Turn turn = {.throttle = check->throttle};
+  RunRequest run = {request->workspace, task->root, options_for(task), request->keep_accesses, &turn};
   run.options.shared_trees = request->caches->trees;
   run.options.shared_facts = check->facts;
   uint64_t variant = task->unlaunched.count > 0;
   if (request->document) {
-    run.options.cache = document_cache_get(request->document, hash_string(variant, task->root));
+    run.options.cache = document_cache_get(request->document, hash_string(hash_mix(variant, task->build), task->root));
     variant = hash_string(variant, request->named.items[0]);
   }
+  turn_begin(&turn);
   task->run = caches_run(request->caches, &run, variant);
+  turn_end(&turn, task->run ? arena_size(task->run->arena) : 0);
   if (request->progress) request->progress(request->context, ++check->done, check->tasks.count);
 }
 
@@ -124,6 +123,7 @@ static void perform_round(Check *check) {
   Plan *plan = &check->plan;
   uint32_t jobs = plan->request->document ? 1 : plan->request->jobs;
   if (!check->facts && check->tasks.count > 1) check->facts = shared_facts_create();
+  if (!check->throttle && check->tasks.count > 1 && jobs > 1) check->throttle = throttle_create();
   parallel_for(check->tasks.count - check->finished, jobs, perform_task, check);
   for (; check->finished < check->tasks.count; check->finished++) {
     Run *run = check->tasks.items[check->finished].run;
@@ -144,9 +144,11 @@ static void add_unlaunched_tasks(Check *check) {
     if (!task.run) continue;
     VEC_EACH (span, task.run->report.declined) {
       const char *path = span->file->path;
-      if (map_get(&covered, span_hash(*span))) continue;
+      // Each build of the first includer gets it.
+      const void *coverer = map_get(&covered, span_hash(*span));
+      if (coverer && coverer != task.root) continue;
       if (!plan_concerns(plan, task.root, path) || !plan_assumes_launch(plan, task.root, path)) continue;
-      map_put(plan->arena, &covered, span_hash(*span), check);
+      map_put(plan->arena, &covered, span_hash(*span), task.root);
       VEC_PUSH(plan->arena, task.unlaunched, *span);
     }
     task.run = NULL;
@@ -163,6 +165,19 @@ static void perform_rounds(Check *check) {
   add_unlaunched_tasks(check);
   perform_round(check);
   if (check->facts) memo_destroy(check->facts);
+  throttle_destroy(check->throttle);
+}
+
+static void drop_unaffected_runs(Plan *plan) {
+  Results *results = plan->results;
+  uint32_t kept = 0;
+  VEC_EACH (run, results->runs) {
+    if (plan_is_unaffected(plan, *run))
+      run_release(*run);
+    else
+      results->runs.items[kept++] = *run;
+  }
+  results->runs.count = kept;
 }
 
 Results *check_run(const CheckRequest *request) {
@@ -174,6 +189,8 @@ Results *check_run(const CheckRequest *request) {
   plan_make(&check.plan);
   add_tasks(&check, check.plan.sources);
   if (request->document || (!config_errors(configs).count && !results->config_errors.count)) perform_rounds(&check);
+  drop_unaffected_runs(&check.plan);
+  builds_review(&check.plan);
   merge_runs(&check.plan);
   string_list_extend(arena, &results->config_errors, string_list_copy(arena, config_errors(configs)));
   string_list_sort(&results->config_errors);

@@ -21,6 +21,8 @@ typedef struct {
   Shard shard;
   uint32_t jobs;
   bool keep_accesses, skip_proofs, explains, dumps_ir;
+  const struct Baseline *baseline; // may be NULL
+  const Map *only_kernels;         // by kernel_line_key; NULL for all
 
   // Set for an editor's document, the one named file. Only kernels that show in it are analysed, through few files.
   DocumentCache *document;
@@ -40,13 +42,41 @@ typedef struct {
   const AccessReport *access; // the costliest at its place; may be NULL
 } Issue;
 
+typedef VEC(Issue) IssueList;
+
+// From the best to the worst.
+typedef enum {
+  STATUS_PROVED,
+  STATUS_CONDITIONAL,
+  STATUS_UNKNOWN,
+  STATUS_NOT_ANALYSED,
+  STATUS_RACY,
+  STATUS_COUNT
+} KernelStatus;
+
+// One kernel of the source, with all its instances and launches.
+typedef struct {
+  const char *name;
+  Span span;
+  KernelStatus status;              // that of its worst instance
+  const KernelReport *const *items; // a slice of the results' kernels; empty if it was not read at all
+  uint32_t count;
+} CheckedKernel;
+
 typedef struct {
   VEC(const KernelReport *) kernels; // by file, place and launch
-  VEC(Issue) issues;                 // by file and place
+  VEC(CheckedKernel) checked;        // by file and place
+  IssueList issues;                  // by file and place
+  IssueList kernel_issues;           // the same apart for each kernel, and with those that the baseline accepts
   StringList errors;                 // input that could not be read; the rest was checked
   StringList config_errors;          // configuration that could not be used
+  StringList warnings;               // what could not be followed, of the build or of the project
   StringList files;                  // the files that the results depend on, sorted
+  StringList sought;                 // those that would change the results by appearing, sorted
+  StringList whole_files;            // those whose kernels were checked under every launch that the project has
   uint32_t excluded_files, suppressed, baselined;
+  uint32_t unread_parts;   // of the source, outside any kernel that is counted
+  bool has_more_includers; // than a document is analysed through
   VEC(Run *) runs;
   Arena *arena;
 } Results;
@@ -57,3 +87,8 @@ void results_destroy(Results *results);
 
 // Cost over ideal cost; 0 for NULL or if unknown.
 double access_waste(const AccessReport *access);
+KernelStatus instance_status(const KernelReport *instance);
+// As the JSON report and a baseline spell it.
+const char *status_name(KernelStatus status);
+// Of the line that names a kernel, so it survives edits within lines.
+uint64_t kernel_line_key(Span name);

@@ -1,6 +1,8 @@
 #include "server/check/merge.h"
 
 #include "server/base/strings.h"
+#include "server/check/baseline.h"
+#include "server/check/kernels.h"
 #include "server/check/suppression.h"
 
 #include <stdlib.h>
@@ -8,50 +10,12 @@
 typedef struct {
   Plan *plan;
   Suppressions suppressions;
-  Map issues, suppressed; // by rule and place
-  VEC(Issue *) order;
+  Map suppressed, unread; // by rule and place
+  IssueList issues;
 } Merger;
 
 double access_waste(const AccessReport *access) {
   return access && access->cost.known && access->cost.ideal > 0 ? access->cost.mean / access->cost.ideal : 0;
-}
-
-typedef struct {
-  const KernelReport *kernel;
-  uint32_t arrival;
-} RankedKernel;
-
-static int compare_kernels(const void *left, const void *right) {
-  const RankedKernel *a = left, *b = right;
-  int order = span_compare(a->kernel->span, b->kernel->span);
-  if (!order) order = strcmp(a->kernel->name, b->kernel->name);
-  if (!order) order = span_compare(a->kernel->launch_span, b->kernel->launch_span);
-  return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
-}
-
-static uint64_t definition_key(const KernelReport *kernel) {
-  return hash_string(span_hash(kernel->span), kernel->name);
-}
-
-static void merge_kernels(Plan *plan) {
-  Results *results = plan->results;
-  Map launched = {0}, seen = {0};
-  VEC_EACH (run, results->runs) {
-    VEC_EACH (kernel, (*run)->report.kernels) {
-      if (kernel->launch_span.file) map_put(plan->arena, &launched, definition_key(kernel), kernel);
-    }
-  }
-  VEC(RankedKernel) ranked = {0};
-  VEC_EACH (run, results->runs) {
-    VEC_EACH (kernel, (*run)->report.kernels) {
-      uint64_t definition = definition_key(kernel), key = hash_mix(definition, kernel->identity);
-      if (map_get(&seen, key) || (!kernel->launch_span.file && map_get(&launched, definition))) continue;
-      map_put(plan->arena, &seen, key, kernel);
-      VEC_PUSH(plan->arena, ranked, (RankedKernel){kernel, ranked.count});
-    }
-  }
-  if (ranked.count) qsort(ranked.items, ranked.count, sizeof *ranked.items, compare_kernels);
-  VEC_EACH (each, ranked) VEC_PUSH(plan->arena, results->kernels, each->kernel);
 }
 
 static const AccessReport *costliest_access_at(const KernelReport *kernel, Span span) {
@@ -63,10 +27,16 @@ static const AccessReport *costliest_access_at(const KernelReport *kernel, Span 
   return costliest;
 }
 
-// False if the rule is off for the finding's file.
-static bool apply_level(const Plan *plan, Finding *finding) {
-  const Config *config = config_for(plan->configs, finding->span.file->path);
-  if (config_excludes(config, finding->span.file->path)) return false;
+static bool is_not_analysed(const Finding *finding) { return string_equal(finding->rule->id, "not-analysed"); }
+
+// False if the finding is not to be reported. Excluding a library hides its costs and notes, but not what goes wrong in
+// it when the user's own kernel calls it.
+static bool apply_level(const Plan *plan, Finding *finding, const KernelReport *kernel) {
+  const char *path = finding->span.file->path;
+  bool is_fault = (finding->witness && finding->severity > SEVERITY_NOTE) || finding->severity == SEVERITY_ERROR;
+  if (kernel && (is_fault || is_not_analysed(finding)) && plan_excludes(plan, path)) path = kernel->span.file->path;
+  const Config *config = config_for(plan->configs, path);
+  if (config_excludes(config, path)) return false;
   const RuleLevel *level = settings_level(plan->request->settings, finding->rule);
   if (!level) level = settings_level(&config->settings, finding->rule);
   if (level) finding->severity = level->severity;
@@ -78,23 +48,39 @@ static bool outranks(const Issue *a, const Issue *b) {
   return access_waste(a->access) > access_waste(b->access);
 }
 
+static uint64_t place_key(const Issue *issue) {
+  return hash_string(span_hash(issue->finding.span), issue->finding.rule->id);
+}
+
+static uint64_t kernel_key(const Issue *issue) {
+  const KernelReport *kernel = issue->kernel;
+  return kernel ? hash_string(hash_mix(place_key(issue), span_hash(kernel->span)), kernel->name) : place_key(issue);
+}
+
+// One issue for each key, in the order of their arrival.
+static IssueList merge_by(Arena *arena, IssueList issues, uint64_t (*key)(const Issue *issue)) {
+  IssueList merged = {0};
+  Map positions = {0};
+  VEC_EACH (issue, issues) {
+    uint32_t position = map_get_number(&positions, key(issue));
+    if (!position) {
+      VEC_PUSH(arena, merged, *issue);
+      map_put_number(arena, &positions, key(issue), merged.count);
+    } else if (outranks(issue, &merged.items[position - 1])) {
+      merged.items[position - 1] = *issue;
+    }
+  }
+  return merged;
+}
+
 static void add_finding(Merger *merger, Finding finding, const KernelReport *kernel) {
   Plan *plan = merger->plan;
-  uint64_t key = hash_string(span_hash(finding.span), finding.rule->id);
-  if (suppressions_hide(&merger->suppressions, &finding, kernel)) {
-    plan->results->suppressed += !map_get(&merger->suppressed, key);
-    map_put(plan->arena, &merger->suppressed, key, merger);
-    return;
-  }
-  if (!apply_level(plan, &finding)) return;
   Issue issue = {finding, kernel, kernel ? costliest_access_at(kernel, finding.span) : NULL};
-  Issue *earlier = map_get(&merger->issues, key);
-  if (!earlier) {
-    VEC_PUSH(plan->arena, merger->order, arena_copy(plan->arena, &issue, 1, sizeof issue));
-    map_put(plan->arena, &merger->issues, key, VEC_LAST(merger->order));
-  } else if (outranks(&issue, earlier)) {
-    *earlier = issue;
-  }
+  if (!kernel && is_not_analysed(&finding)) map_put(plan->arena, &merger->unread, place_key(&issue), merger);
+  if (suppressions_hide(&merger->suppressions, &finding, kernel))
+    map_put(plan->arena, &merger->suppressed, place_key(&issue), merger);
+  else if (apply_level(plan, &issue.finding, kernel))
+    VEC_PUSH(plan->arena, merger->issues, issue);
 }
 
 static void add_run(Merger *merger, const Run *run) {
@@ -105,6 +91,7 @@ static void add_run(Merger *merger, const Run *run) {
     VEC_PUSH(plan->arena, plan->results->files, path);
     if ((*snapshot)->cause && plan_concerns(plan, root->path, path)) plan_refuse(plan, *snapshot);
   }
+  if (plan->request->document) string_list_extend(plan->arena, &plan->results->sought, run->missing);
   VEC_EACH (each, run->report.findings) {
     Finding finding = *each;
     if (!finding.span.file) finding.span = (Span){root, 0, 0};
@@ -132,10 +119,50 @@ static int compare_issues(const void *left, const void *right) {
   return order ? order : strcmp(a->rule->id, b->rule->id);
 }
 
+static void list_files(Plan *plan) {
+  Results *results = plan->results;
+  string_list_sort(&results->files);
+  string_list_sort(&results->sought);
+  string_list_extend(plan->arena, &results->whole_files, plan->request->named);
+  string_list_extend(plan->arena, &results->whole_files, plan->request->found);
+  VEC_EACH (path, results->files) {
+    if (map_find(&plan->is_dependent, *path)) VEC_PUSH(plan->arena, results->whole_files, *path);
+  }
+}
+
+static void add_lost_proofs(Merger *merger) {
+  Plan *plan = merger->plan;
+  const CheckRequest *request = plan->request;
+  StringList given = {0}, files = {0};
+  string_list_extend(plan->arena, &given, request->named);
+  string_list_extend(plan->arena, &given, request->found);
+  VEC_EACH (path, given) {
+    if (plan_in_shard(plan, *path)) VEC_PUSH(plan->arena, files, *path);
+  }
+  IssueList lost = baseline_lost_proofs(request->baseline, request->workspace, plan->results, merger->issues, files);
+  VEC_EACH (issue, lost) add_finding(merger, issue->finding, issue->kernel);
+}
+
+// The baseline knows each kernel's findings apart, so that a check of some kernels agrees with a check of all.
+static void list_issues(Merger *merger) {
+  Plan *plan = merger->plan;
+  Results *results = plan->results;
+  const Baseline *baseline = plan->request->baseline;
+  if (baseline) add_lost_proofs(merger);
+  results->kernel_issues = merge_by(plan->arena, merger->issues, kernel_key);
+  results->issues = merge_by(plan->arena, results->kernel_issues, place_key);
+  if (baseline) {
+    uint32_t all = results->issues.count;
+    results->issues = merge_by(plan->arena, baseline_filter(plan->arena, baseline, results->kernel_issues), place_key);
+    results->baselined = all - results->issues.count;
+  }
+  if (results->issues.count) qsort(results->issues.items, results->issues.count, sizeof(Issue), compare_issues);
+}
+
 void merge_runs(Plan *plan) {
   Results *results = plan->results;
   Merger merger = {.plan = plan, .suppressions = {.arena = plan->arena}};
-  merge_kernels(plan);
+  uint32_t unread_kernels = kernels_collect(plan);
   VEC_EACH (kernel, results->kernels) {
     suppressions_note_kernel(&merger.suppressions, *kernel);
     VEC_EACH (each, (*kernel)->findings) {
@@ -147,7 +174,8 @@ void merge_runs(Plan *plan) {
   VEC_EACH (run, results->runs) add_run(&merger, *run);
   VEC_EACH (finding, plan->refused) add_finding(&merger, *finding, NULL);
   VEC_EACH (path, plan->selected) add_comment_findings(&merger, *path);
-  string_list_sort(&results->files);
-  VEC_EACH (issue, merger.order) VEC_PUSH(plan->arena, results->issues, **issue);
-  if (results->issues.count) qsort(results->issues.items, results->issues.count, sizeof(Issue), compare_issues);
+  list_files(plan);
+  list_issues(&merger);
+  results->suppressed = merger.suppressed.count;
+  results->unread_parts = merger.unread.count > unread_kernels ? merger.unread.count - unread_kernels : 0;
 }

@@ -2,5 +2,5 @@
 #pragma once
 #include "server/check/plan.h"
 
-// Fills in the kernels, issues and files of the plan's results, applying suppressions and rule levels.
+// Fills in the kernels, issues and files of the plan's results, applying suppressions, levels and the baseline.
 void merge_runs(Plan *plan);

@@ -3,14 +3,16 @@
 #include "server/base/file.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
+#include "server/check/dependents.h"
 #include "server/config/rules.h"
+#include "server/workspace/unsupported.h"
 
 #include <unistd.h>
 
 // An editor cannot wait for every includer of a popular header.
 enum { MAX_DOCUMENT_SOURCES = 3, BEST_RELEVANCE = 3 };
 
-static unsigned traits_of(const Plan *plan, const char *path) {
+unsigned plan_traits(const Plan *plan, const char *path) {
   return workspace_outline(plan->request->workspace, path)->traits;
 }
 
@@ -18,18 +20,41 @@ static StringList includers_of(const Plan *plan, const char *path) {
   return index_includers(workspace_index(plan->request->workspace), path);
 }
 
-static bool is_excluded(const Plan *plan, const char *path) {
+bool plan_excludes(const Plan *plan, const char *path) {
   return config_excludes(config_for(plan->configs, path), path);
 }
 
-void plan_refuse(Plan *plan, const Snapshot *snapshot) {
+static void note_not_analysed(Plan *plan, Span span, const char *message) {
   const RuleInfo *rule = known_rule_find("not-analysed");
-  const char *message = arena_printf(plan->arena, "this file was not analysed: %s", snapshot->cause);
   VEC_PUSH(plan->arena, plan->refused,
-           (Finding){.rule = rule, .severity = rule->severity, .span = {&snapshot->source, 0, 0}, .message = message});
+           (Finding){.rule = rule, .severity = rule->severity, .span = span, .message = message});
 }
 
-// An odd .h or .cpp met in a folder, a UTF-16 resource file for one, is no concern of ours until something includes it.
+void plan_refuse(Plan *plan, const Snapshot *snapshot) {
+  note_not_analysed(plan, (Span){&snapshot->source, 0, 0},
+                    arena_printf(plan->arena, "this file was not analysed: %s", snapshot->cause));
+}
+
+// A source that is not read may hold kernels, and so may one in another language. A header is noted by its includers.
+static void note_unread(Plan *plan, const char *path) {
+  const Outline *outline = workspace_outline(plan->request->workspace, path);
+  bool is_lost = outline->is_unread && file_type(path).role != ROLE_HEADER;
+  if (!(is_lost || unsupported_may_be_in(path, outline)) || !plan_in_shard(plan, path)) return;
+  const Snapshot *snapshot = workspace_read(plan->request->workspace, path);
+  if (!snapshot) return;
+  if (snapshot->cause) plan_refuse(plan, snapshot);
+  UnsupportedList kernels = unsupported_find(plan->arena, &snapshot->source, snapshot->outline);
+  VEC_EACH (kernel, kernels) {
+    const char *name = span_text(plan->arena, kernel->name);
+    VEC_PUSH(plan->arena, plan->unsupported,
+             (CheckedKernel){.name = name, .span = kernel->name, .status = STATUS_NOT_ANALYSED});
+    note_not_analysed(
+        plan, kernel->name,
+        arena_printf(plan->arena, "`%s` is not analysed: lanewise does not read %s", name, kernel->language));
+  }
+}
+
+// An odd .h or .cpp met in a folder, a UTF-16 resource file for one, does not fail the check.
 static bool check_readable(Plan *plan, const char *path) {
   bool matters = (map_find(&plan->is_named, path) && !plan->request->document) || file_type(path).for_gpu;
   if (!matters && (access(path, R_OK) == 0 || !file_exists(path))) return true;
@@ -49,11 +74,14 @@ static void select_files(Plan *plan) {
   string_list_extend(plan->arena, &all, plan->request->named);
   string_list_extend(plan->arena, &all, plan->request->found);
   string_list_sort(&all);
-  VEC_EACH (path, plan->request->named) map_set(plan->arena, &plan->is_named, *path, plan);
+  VEC_EACH (path, plan->request->named) {
+    map_set(plan->arena, &plan->is_named, *path, plan);
+    map_put(plan->arena, &plan->named_texts, workspace_outline(plan->request->workspace, *path)->text_hash, plan);
+  }
   VEC_EACH (path, all) {
     const char *config = config_for(plan->configs, *path)->path;
     if (config) VEC_PUSH(plan->arena, plan->results->files, arena_strdup(plan->arena, config));
-    if (is_excluded(plan, *path)) {
+    if (plan_excludes(plan, *path)) {
       plan->results->excluded_files++;
     } else if (check_readable(plan, *path)) {
       VEC_PUSH(plan->arena, plan->selected, *path);
@@ -66,7 +94,7 @@ static void select_files(Plan *plan) {
 static bool is_source(const Plan *plan, const char *path) {
   FileType type = file_type(path);
   if (type.role == ROLE_HEADER) return false;
-  return type.language->is_built_at_run_time || (traits_of(plan, path) & TRAIT_LAUNCH) ||
+  return type.language->is_built_at_run_time || (plan_traits(plan, path) & TRAIT_LAUNCH) ||
          !includers_of(plan, path).count;
 }
 
@@ -80,7 +108,7 @@ static StringList sources_that_include(Plan *plan, StringList headers) {
       if (map_find(&seen, *includer)) continue;
       map_set(plan->arena, &seen, *includer, plan);
       VEC_PUSH(plan->arena, queue, *includer);
-      if (is_source(plan, *includer) && !is_excluded(plan, *includer)) VEC_PUSH(plan->arena, sources, *includer);
+      if (is_source(plan, *includer) && !plan_excludes(plan, *includer)) VEC_PUSH(plan->arena, sources, *includer);
     }
   }
   return sources;
@@ -89,7 +117,7 @@ static StringList sources_that_include(Plan *plan, StringList headers) {
 static int relevance(const Plan *plan, const char *source, const char *header) {
   const char *name = path_name(header);
   bool same_stem = strncmp(path_name(source), name, strcspn(name, ".") + 1) == 0;
-  return (traits_of(plan, source) & (plan->for_helpers ? TRAIT_KERNEL : TRAIT_LAUNCH) ? 2 : 0) + same_stem;
+  return (plan_traits(plan, source) & (plan->for_helpers ? TRAIT_KERNEL : TRAIT_LAUNCH) ? 2 : 0) + same_stem;
 }
 
 // `sources` come nearest first, which breaks ties.
@@ -104,21 +132,48 @@ static StringList most_relevant(Plan *plan, StringList sources, const char *head
   return best;
 }
 
-static void classify(Plan *plan, const char *path) {
-  unsigned traits = traits_of(plan, path);
+// An editor has many plain files open, which are not worth reading the project for.
+static bool has_kernel_macro(const Plan *plan, const char *path) {
+  const Outline *outline = workspace_outline(plan->request->workspace, path);
+  bool is_likely = !plan->request->document || outline_mentions(outline, "threadIdx");
+  return dialect_of(path) == DIALECT_C && is_likely &&
+         index_has_kernel_macro(workspace_index(plan->request->workspace), outline);
+}
+
+// Macros can hide the marks of a kernel, so a file whose suffix or user says that it is GPU code needs none.
+static bool is_presumed_gpu_code(const Plan *plan, const char *path) {
   FileType type = file_type(path);
-  bool named = map_find(&plan->is_named, path), in_editor = plan->request->document;
-  bool only_helpers = in_editor && (traits & TRAIT_DEVICE) && !(traits & TRAIT_KERNEL);
-  // Macros can hide the marks of a kernel, so a file whose suffix or user says that it is GPU code needs none.
-  bool presumed = (type.for_gpu && type.role == ROLE_SOURCE) ||
-                  (named && !in_editor && dialect_of(path) == DIALECT_C) ||
-                  (type.role == ROLE_NONE && plan->request->settings->language);
-  if (!presumed && !only_helpers && !(traits & TRAIT_GPU)) return;
+  bool is_named = map_find(&plan->is_named, path) && !plan->request->document;
+  if (type.role == ROLE_UNSUPPORTED) return is_named && plan->request->settings->language;
+  return (type.for_gpu && type.role == ROLE_SOURCE) || (is_named && dialect_of(path) == DIALECT_C) ||
+         (type.role == ROLE_NONE && plan->request->settings->language) ||
+         (type.role == ROLE_SOURCE && map_find(&plan->is_dependent, path));
+}
+
+// `sought` collects the headers whose includers are to be analysed.
+static void classify(Plan *plan, const char *path, StringList *sought) {
+  unsigned traits = plan_traits(plan, path);
+  bool only_helpers = plan->request->document && (traits & TRAIT_DEVICE) && !(traits & TRAIT_KERNEL);
+  bool shows_gpu_code = file_type(path).role != ROLE_UNSUPPORTED &&
+                        (only_helpers || (traits & TRAIT_GPU) || has_kernel_macro(plan, path));
+  if (!shows_gpu_code && !is_presumed_gpu_code(plan, path)) return;
   if (is_source(plan, path)) {
     VEC_PUSH(plan->arena, plan->sources, path);
-  } else {
-    VEC_PUSH(plan->arena, plan->headers, path);
-    plan->for_helpers = only_helpers;
+    return;
+  }
+  VEC_PUSH(plan->arena, plan->headers, path);
+  if (shows_gpu_code || file_type(path).role != ROLE_HEADER) VEC_PUSH(plan->arena, *sought, path);
+  plan->for_helpers = only_helpers;
+}
+
+static void add_dependents(Plan *plan, StringList *sought) {
+  StringList dependents = dependents_find(plan);
+  string_list_sort(&dependents);
+  VEC_EACH (path, dependents) {
+    if (map_find(&plan->is_selected, *path) || plan_excludes(plan, *path)) continue;
+    map_set(plan->arena, &plan->is_dependent, *path, plan);
+    VEC_PUSH(plan->arena, plan->dependents, *path);
+    classify(plan, *path, sought);
   }
 }
 
@@ -126,7 +181,7 @@ static bool touches_shard(Plan *plan, const char *source) {
   Arena *scratch = arena_create();
   StringList reached = workspace_reachable(plan->request->workspace, scratch, source);
   bool touches = plan_in_shard(plan, source);
-  VEC_EACH (path, reached) touches |= (traits_of(plan, *path) & TRAIT_KERNEL) && plan_in_shard(plan, *path);
+  VEC_EACH (path, reached) touches |= (plan_traits(plan, *path) & TRAIT_KERNEL) && plan_in_shard(plan, *path);
   arena_destroy(scratch);
   return touches;
 }
@@ -141,15 +196,23 @@ static void keep_shard(Plan *plan, StringList *paths) {
 
 static void read_outline(void *context, uint32_t index) {
   const Plan *plan = context;
-  traits_of(plan, plan->selected.items[index]);
+  plan_traits(plan, plan->selected.items[index]);
 }
 
 void plan_make(Plan *plan) {
   select_files(plan);
   parallel_for(plan->selected.count, plan->request->jobs, read_outline, plan);
-  VEC_EACH (path, plan->selected) classify(plan, *path);
-  StringList context = sources_that_include(plan, plan->headers);
-  if (plan->request->document && plan->headers.count) context = most_relevant(plan, context, plan->headers.items[0]);
+  StringList sought = {0};
+  VEC_EACH (path, plan->selected) {
+    classify(plan, *path, &sought);
+    if (!plan->request->document) note_unread(plan, *path);
+  }
+  if (!plan->request->document) add_dependents(plan, &sought);
+  StringList context = sources_that_include(plan, sought);
+  if (plan->request->document && sought.count) {
+    plan->results->has_more_includers = context.count > MAX_DOCUMENT_SOURCES;
+    context = most_relevant(plan, context, sought.items[0]);
+  }
   string_list_extend(plan->arena, &plan->sources, context);
   string_list_sort(&plan->sources);
   if (plan->request->shard.count) {
@@ -185,20 +248,34 @@ bool plan_in_shard(const Plan *plan, const char *path) {
   return hash % shard->count == shard->index;
 }
 
+static bool is_covered(const Plan *plan, const char *path) {
+  return map_find(&plan->is_selected, path) || map_find(&plan->is_dependent, path);
+}
+
+bool plan_is_unaffected(const Plan *plan, const Run *run) {
+  if (!map_find(&plan->is_dependent, run->snapshots.items[0]->source.path)) return false;
+  VEC_EACH (snapshot, run->snapshots) {
+    if (map_find(&plan->is_selected, (*snapshot)->source.path) ||
+        map_get(&plan->named_texts, (*snapshot)->outline->text_hash))
+      return false;
+  }
+  return true;
+}
+
 bool plan_concerns(const Plan *plan, const char *root, const char *path) {
-  bool selected = map_find(&plan->is_selected, path);
-  if (plan->request->document) return selected || plan->for_helpers;
-  if (!selected && (!map_find(&plan->is_selected, root) || is_excluded(plan, path))) return false;
-  return !plan->request->shard.count || plan_in_shard(plan, traits_of(plan, path) & TRAIT_KERNEL ? path : root);
+  bool covered = is_covered(plan, path);
+  if (plan->request->document) return covered || plan->for_helpers;
+  if (!covered && (!is_covered(plan, root) || plan_excludes(plan, path))) return false;
+  return !plan->request->shard.count || plan_in_shard(plan, plan_traits(plan, path) & TRAIT_KERNEL ? path : root);
 }
 
 bool plan_assumes_launch(const Plan *plan, const char *root, const char *path) {
-  if (map_find(&plan->is_selected, path) || plan->for_helpers) return true;
-  if (!map_find(&plan->is_named, root)) return false;
+  if (is_covered(plan, path) || plan->for_helpers) return true;
+  if (!map_find(&plan->is_named, root) && !map_find(&plan->is_dependent, root)) return false;
   // The header of a named file counts if no other file could launch its kernels, as none can in OpenCL.
   if (file_type(root).language->is_built_at_run_time) return true;
   StringList includers = includers_of(plan, path);
   if (includers.count) return includers.count == 1 && string_equal(includers.items[0], root);
   // One from outside the project is probably a library's, unless it is all that the file has.
-  return !(traits_of(plan, root) & TRAIT_GPU) || strncmp(root, path, (size_t)(path_name(root) - root)) == 0;
+  return !(plan_traits(plan, root) & TRAIT_GPU) || strncmp(root, path, (size_t)(path_name(root) - root)) == 0;
 }

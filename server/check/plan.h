@@ -11,10 +11,16 @@ typedef struct {
   ConfigFinder *configs;
   StringList selected; // the request's files that are not excluded, sorted
   Map is_selected, is_named;
+  StringList dependents; // not selected, but a named file may affect their kernels
+  Map is_dependent;
+  Map named_texts;     // by hash, since an #include may reach a named file by another name
   StringList sources;  // the roots
   StringList headers;  // selected files with kernels or launches that wait for a source to include them
-  FindingList refused; // about files that are too large or no text
-  bool for_helpers;    // the document has only device functions, so any kernel may call into it
+  FindingList refused; // about files that are too large or no text, and kernels in other languages
+  VEC(CheckedKernel) unsupported;
+  Map used_databases;
+  StringList missed_databases; // each lacks some source
+  bool for_helpers;            // the document has only device functions, so any kernel may call into it
 } Plan;
 
 void plan_make(Plan *plan);
@@ -23,7 +29,12 @@ StringList plan_unread_headers(Plan *plan, const Map *read);
 // Notes that a file was not analysed because it could not be read.
 void plan_refuse(Plan *plan, const Snapshot *snapshot);
 
+// Whether the run is no concern of this check after all, since it read none of its files.
+bool plan_is_unaffected(const Plan *plan, const Run *run);
+
 // These may be called on any thread.
+unsigned plan_traits(const Plan *plan, const char *path);
+bool plan_excludes(const Plan *plan, const char *path);
 bool plan_in_shard(const Plan *plan, const char *path);
 // Whether what the run of `root` finds in `path` is part of this check.
 bool plan_concerns(const Plan *plan, const char *root, const char *path);

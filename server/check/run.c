@@ -58,12 +58,14 @@ typedef struct {
 
 static Answer record(Recorder *recorder, Question question, Arena *arena) {
   Run *run = recorder->run;
+  turn_pause(recorder->request->turn);
   Answer answer = ask(recorder->request, &question, arena);
   if (question.kind == ASK_FILE && map_find(&recorder->asked_files, question.text)) return answer;
   question.answer = answer_hash(&answer);
   if (question.text) question.text = arena_strdup(run->arena, question.text);
   if (question.from) question.from = arena_strdup(run->arena, question.from);
   if (question.kind == ASK_FILE) map_set(recorder->scratch, &recorder->asked_files, question.text, run);
+  if (question.kind == ASK_FILE && !answer.snapshot) VEC_PUSH(run->arena, run->missing, question.text);
   VEC_PUSH(run->arena, run->questions, arena_copy(run->arena, &question, 1, sizeof question));
   if (answer.snapshot && !map_get(&recorder->files, map_key(&answer.snapshot->source))) {
     map_put(recorder->scratch, &recorder->files, map_key(&answer.snapshot->source), run);
@@ -136,6 +138,7 @@ uint64_t run_key(const RunRequest *request) {
   uint64_t key = hash_string(map_key(options->language), request->root);
   key = hash_mix(hash_mix(hash_mix(key, map_key(options->target)), options->skip_proofs), request->keep_accesses);
   key = hash_mix(hash_mix(key, options->explains), options->dumps_ir);
+  key = hash_strings(key, options->forced_includes);
   return hash_strings(hash_strings(key, options->defines), options->include_folders);
 }
 

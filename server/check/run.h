@@ -5,6 +5,7 @@
 #pragma once
 #include "analysis/analysis.h"
 #include "grammar/base/map.h"
+#include "server/check/throttle.h"
 #include "server/workspace/workspace.h"
 
 typedef struct Question Question;
@@ -12,6 +13,7 @@ typedef struct Question Question;
 typedef struct {
   Report report;
   VEC(Snapshot *) snapshots; // all that it asked for, readable or not; the root is first
+  StringList missing;        // the files that it asked for in vain
   VEC(Question *) questions;
   Owners owners;
   Arena *arena;
@@ -22,6 +24,7 @@ typedef struct {
   const char *root;        // a file that the workspace has read
   AnalysisOptions options; // but for `files`, which the workspace supplies
   bool keep_accesses;      // if false, only those at which a finding stands are kept
+  Turn *turn;              // paused at each question
 } RunRequest;
 
 // NULL if it was cancelled.

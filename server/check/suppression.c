@@ -38,6 +38,7 @@ static Finding finding_at(const Directive *directive, const RuleInfo *rule, cons
   return (Finding){.rule = rule, .severity = rule->severity, .span = directive->span, .message = message};
 }
 
+// Whether there is a proof to lose depends on the baseline, so a comment about that is never called unused.
 static void review_ignore(Suppressions *suppressions, const Directive *directive, bool judge_use,
                           FindingList *findings) {
   Arena *arena = suppressions->arena;
@@ -45,7 +46,7 @@ static void review_ignore(Suppressions *suppressions, const Directive *directive
   VEC_EACH (id, directive->rules) {
     if (!known_rule_find(*id))
       VEC_PUSH(arena, *findings, finding_at(directive, &rule_bad_directive, unknown_rule(arena, *id)));
-    else if (!map_get(&suppressions->used, use_key(directive, *id)))
+    else if (known_rule_find(*id) != &rule_lost_proof && !map_get(&suppressions->used, use_key(directive, *id)))
       VEC_PUSH(arena, unused, *id);
   }
   if (!judge_use || !unused.count) return;

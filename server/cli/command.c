@@ -11,8 +11,9 @@ typedef struct {
   Arena *arena;
   const Options *options;
   const Console *console;
-  Baseline *baseline;
-  StringList named, folders; // `folders` are those of the named files too
+  Baseline baseline;
+  StringList named, named_folders;
+  StringList folders; // those of the named files too
   Listing listing;
 } Command;
 
@@ -33,10 +34,8 @@ static const char *path_flag(const Command *command, FlagId id) {
 
 static void add_path(Command *command, const char *path) {
   bool is_folder = file_is_folder(path);
-  if (is_folder)
-    walk_folder(command->arena, path, &command->listing);
-  else
-    VEC_PUSH(command->arena, command->named, path);
+  if (is_folder) walk_folder(command->arena, path, &command->listing);
+  VEC_PUSH(command->arena, *(is_folder ? &command->named_folders : &command->named), path);
   VEC_PUSH(command->arena, command->folders, is_folder ? path : path_parent(command->arena, path));
 }
 
@@ -76,6 +75,7 @@ static CheckRequest request_for(const Command *command, Caches *caches, Workspac
       .keep_accesses = options->mode == FLAG_FACTS || options->format->needs_facts,
       .explains = options->mode == FLAG_FACTS,
       .dumps_ir = options->given[FLAG_DUMP_IR],
+      .baseline = options->given[FLAG_BASELINE] ? &command->baseline : NULL,
       .cancelled = console->cancelled,
       .progress = console->progress,
       .context = console->context,
@@ -90,7 +90,8 @@ static int complain_of_each(const Console *console, StringList messages) {
 static int write_baseline(const Command *command, const Results *results, bool complete) {
   const Console *console = command->console;
   if (!complete) return console_complain(console, "the baseline was not written, since some input could not be read");
-  const char *error = baseline_write(command->arena, path_flag(command, FLAG_WRITE_BASELINE), results);
+  const char *error =
+      baseline_write(command->arena, path_flag(command, FLAG_WRITE_BASELINE), results, command->named_folders);
   if (error) return console_complain(console, error);
   fprintf(console->output, "Accepted %u finding%s into the baseline.\n", results->issues.count,
           plural(results->issues.count));
@@ -115,13 +116,33 @@ static bool are_plain_scripts(const Options *options, const Results *results) {
   return options->paths.count && !results->issues.count && !results->excluded_files;
 }
 
-static int report(const Command *command, Results *results) {
+// A gate that is pointed at the wrong folder must not pass. A hook's files and a shard's share may well have no kernel.
+static int complain_if_empty(const Command *command, const Results *results) {
+  const Options *options = command->options;
+  if (results->checked.count || options->mode != FLAG_CHECK || command->named.count || options->shard.count)
+    return EXIT_CLEAN;
+  StringList names = {0};
+  VEC_EACH (folder, command->named_folders)
+    VEC_PUSH(command->arena, names,
+             arena_printf(command->arena, "'%s'", path_relative(command->arena, command->console->folder, *folder)));
+  const char *folders = string_list_join(command->arena, names, " or ");
+  return console_complain(command->console,
+                          arena_printf(command->arena, "no kernel found in %s, so nothing was checked", folders));
+}
+
+static int complain_of_input(const Command *command, const Results *results) {
+  complain_of_each(command->console, results->warnings);
+  return complain_of_each(command->console, command->listing.errors) |
+         complain_of_each(command->console, results->errors);
+}
+
+static int report(const Command *command, const Results *results) {
   const Options *options = command->options;
   const Console *console = command->console;
   if (results->config_errors.count) return complain_of_each(console, results->config_errors);
-  int trouble = complain_of_each(console, command->listing.errors) | complain_of_each(console, results->errors);
-  if (options->given[FLAG_WRITE_BASELINE]) return write_baseline(command, results, !trouble);
-  if (command->baseline) baseline_apply(command->baseline, results);
+  int trouble = complain_of_input(command, results);
+  if (options->given[FLAG_WRITE_BASELINE])
+    return !trouble && complain_if_empty(command, results) ? EXIT_TROUBLE : write_baseline(command, results, !trouble);
   Printer printer = {console->output, command->arena, results, console->folder, options->mode == FLAG_FACTS,
                      console->colour};
   (options->given[FLAG_DUMP_IR]      ? print_ir
@@ -133,6 +154,7 @@ static int report(const Command *command, Results *results) {
     fprintf(options->format->for_terminal ? console->output : console->errors, "%s\n",
             describe_results(command->arena, results));
   }
+  if (!trouble) trouble = complain_if_empty(command, results);
   return trouble ? trouble : fails(options, results) ? EXIT_FINDINGS : EXIT_CLEAN;
 }
 
@@ -143,8 +165,7 @@ static int fix_and_report(const Command *command, CheckRequest *request, Results
   int status = fixing_run(command->arena, console, only_diff, request, results);
   if (!*results || status == EXIT_TROUBLE) return EXIT_TROUBLE;
   if (!only_diff) return report(command, *results);
-  int trouble = complain_of_each(console, command->listing.errors) | complain_of_each(console, (*results)->errors);
-  return trouble ? trouble : status;
+  return complain_of_input(command, *results) || complain_if_empty(command, *results) ? EXIT_TROUBLE : status;
 }
 
 static int perform(Command *command, Caches *caches) {

@@ -1,5 +1,6 @@
 #include "server/cli/fixing.h"
 
+#include "server/base/file.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
 #include "server/base/utf8.h"
@@ -15,85 +16,90 @@ typedef struct {
   Arena *arena;
   const Console *console;
   CheckRequest *request;
-  Results *results;
+  ConfigFinder *configs;
+  Map given; // by path without links
+  Map done;  // likewise
   VEC(ChangedFile) files;
-  StringList refusals; // of the latest round
+  StringList refusals;
 } Fixer;
 
 static const SourceFile *copy_source(Arena *arena, const char *path, const char *text, size_t size) {
   return source_create(arena, arena_strdup(arena, path), arena_string(arena, text, size), (uint32_t)size);
 }
 
-static ChangedFile *changed_file(Fixer *fixer, const SourceFile *file) {
-  VEC_EACH (changed, fixer->files) {
-    if (string_equal(changed->before->path, file->path)) return changed;
+// A link that was met in a folder does not make its target one of those given; one that was named does.
+static void list_given(Fixer *fixer) {
+  Arena *arena = fixer->arena;
+  VEC_EACH (path, fixer->request->named) map_set(arena, &fixer->given, file_real_path(arena, *path), path);
+  VEC_EACH (path, fixer->request->found) {
+    if (!file_link_target(arena, *path)) map_set(arena, &fixer->given, file_real_path(arena, *path), path);
   }
-  const SourceFile *before = copy_source(fixer->arena, file->path, file->text, file->size);
-  VEC_PUSH(fixer->arena, fixer->files, (ChangedFile){.before = before});
-  return &VEC_LAST(fixer->files);
 }
 
-static const SourceFile *accept_fix(Fixer *fixer, const Fix *fix, const char *place) {
-  ChangedFile *changed = changed_file(fixer, fix->subject.file);
-  Text text = edits_apply(fixer->arena, fix->subject.file, fix->edits);
-  changed->after = copy_source(fixer->arena, changed->before->path, text.bytes, text.length);
-  VEC_PUSH(fixer->arena, changed->titles, arena_printf(fixer->arena, "%s: %s", place, fix->title));
-  return changed->after;
-}
-
-static bool was_asked_for(const CheckRequest *request, const char *path) {
-  const StringList lists[] = {request->named, request->found};
-  for (size_t i = 0; i < COUNT_OF(lists); i++) {
-    VEC_EACH (each, lists[i]) {
-      if (string_equal(*each, path)) return true;
-    }
+static const char *why_untouchable(const Fixer *fixer, const char *path) {
+  const char *real = file_real_path(fixer->arena, path);
+  StringList names = index_aliases(workspace_index(fixer->request->workspace), path, fixer->arena);
+  VEC_PUSH(fixer->arena, names, real);
+  VEC_EACH (name, names) {
+    if (config_excludes(config_for(fixer->configs, *name), *name)) return "its file is excluded";
   }
-  return false;
+  if (!map_find(&fixer->given, real)) return "its file is not among those given";
+  return file_is_read_only(path) ? "its file is read-only" : NULL;
 }
 
-// The file's new text, or NULL if the fix was refused.
-static const SourceFile *attempt(Fixer *fixer, const Issue *issue) {
-  Arena *scratch = arena_create();
-  Span declaration = issue->access->declaration;
-  Fix fix = was_asked_for(fixer->request, declaration.file->path)
-                ? fix_layout(scratch, fixer->request, fixer->results, issue)
-                : (Fix){.refusal = "its file is not among those given"};
-  const char *place = describe_place(scratch, declaration, fixer->console->folder);
-  if (fix.refusal)
-    VEC_PUSH(fixer->arena, fixer->refusals,
-             arena_printf(fixer->arena, "%s: %s was not fixed: %s", place, issue->access->base, fix.refusal));
-  const SourceFile *fixed = fix.refusal ? NULL : accept_fix(fixer, &fix, place);
-  arena_destroy(scratch);
-  return fixed;
+static void note_refusal(Fixer *fixer, Span declaration, const char *name, const char *why) {
+  const char *place = describe_place(fixer->arena, declaration, fixer->console->folder);
+  VEC_PUSH(fixer->arena, fixer->refusals, arena_printf(fixer->arena, "%s: %s was not fixed: %s", place, name, why));
 }
 
-static void recheck(Fixer *fixer, const SourceFile *const *files, uint32_t count) {
-  results_destroy(fixer->results);
-  for (uint32_t i = 0; i < count; i++) {
-    Workspace *old = fixer->request->workspace;
-    fixer->request->workspace = workspace_with_text(old, files[i]->path, files[i]->text, files[i]->size);
-    workspace_destroy(old);
+// Makes the file's fixes in the request's workspace. False if it made none.
+static bool fix_once(Fixer *fixer, ChangedFile *changed, Workspace *original) {
+  Arena *arena = fixer->arena;
+  Workspace *workspace = fixer->request->workspace;
+  const SourceFile *file = &workspace_read(workspace, changed->before->path)->source;
+  FixList fixes = fix_layouts(arena, fixer->request, file);
+  EditList edits = {0};
+  VEC_EACH (fix, fixes) {
+    VEC_EACH (edit, fix->edits) VEC_PUSH(arena, edits, *edit);
+    const char *place = describe_place(arena, fix->subject, fixer->console->folder);
+    if (fix->title) VEC_PUSH(arena, changed->titles, arena_printf(arena, "%s: %s", place, fix->title));
   }
-  fixer->results = check_run(fixer->request);
+  if (!edits.count) {
+    VEC_EACH (fix, fixes) note_refusal(fixer, fix->subject, fix->name, fix->refusal);
+    return false;
+  }
+  Text text = edits_apply(arena, file, edits_sorted(arena, edits));
+  changed->after = copy_source(arena, file->path, text.bytes, text.length);
+  StringList names = index_aliases(workspace_index(workspace), changed->before->path, arena);
+  fixer->request->workspace = workspace_with_text(workspace, names, text.bytes, text.length);
+  if (workspace != original) workspace_destroy(workspace);
+  return true;
 }
 
-// Makes at most one fix in each file, since a fix moves the text under the others. False if it made none.
-static bool fix_round(Fixer *fixer) {
-  Map tried = {0}, fixed_paths = {0};
-  VEC(const SourceFile *) fixed = {0};
-  fixer->refusals.count = 0;
-  VEC_EACH (issue, fixer->results->issues) {
+// Every fix lowers a cost, so this ends, and it ends where a second run would find nothing to do.
+static void fix_file(Fixer *fixer, const SourceFile *file, Workspace *original) {
+  ChangedFile changed = {.before = copy_source(fixer->arena, file->path, file->text, file->size)};
+  while (fix_once(fixer, &changed, original)) continue;
+  if (changed.after) VEC_PUSH(fixer->arena, fixer->files, changed);
+}
+
+static void fix_files(Fixer *fixer, const Results *results) {
+  Workspace *original = fixer->request->workspace;
+  Map refused = {0};
+  VEC_EACH (issue, results->kernel_issues) {
     if (!issue_wants_layout(issue)) continue;
     Span declaration = issue->access->declaration;
-    if (map_get(&tried, span_hash(declaration)) || map_find(&fixed_paths, declaration.file->path)) continue;
-    map_put(fixer->arena, &tried, span_hash(declaration), issue);
-    const SourceFile *file = attempt(fixer, issue);
-    if (!file) continue;
-    VEC_PUSH(fixer->arena, fixed, file);
-    map_set(fixer->arena, &fixed_paths, file->path, file);
+    const char *real = file_real_path(fixer->arena, declaration.file->path);
+    if (map_find(&fixer->done, real) || map_get(&refused, span_hash(declaration))) continue;
+    const char *why = why_untouchable(fixer, declaration.file->path);
+    if (why) {
+      map_put(fixer->arena, &refused, span_hash(declaration), why);
+      note_refusal(fixer, declaration, issue->access->base, why);
+    } else {
+      map_set(fixer->arena, &fixer->done, real, real);
+      fix_file(fixer, declaration.file, original);
+    }
   }
-  if (fixed.count) recheck(fixer, fixed.items, fixed.count);
-  return fixed.count && fixer->results;
 }
 
 static const char *write_file(Arena *arena, const ChangedFile *changed) {
@@ -110,10 +116,17 @@ static void say(const Fixer *fixer, StringList lines) {
 }
 
 int fixing_run(Arena *arena, const Console *console, bool only_diff, CheckRequest *request, Results **results) {
-  Fixer fixer = {.arena = arena, .console = console, .request = request, .results = *results};
-  // Every fix lowers a cost, so this ends, and it ends where a second run would find nothing to do.
-  while (fix_round(&fixer)) continue;
-  *results = fixer.results;
+  Fixer fixer = {
+      .arena = arena, .console = console, .request = request, .configs = config_finder_create(request->config)};
+  Workspace *original = request->workspace;
+  list_given(&fixer);
+  fix_files(&fixer, *results);
+  config_finder_destroy(fixer.configs);
+  if (fixer.files.count) {
+    results_destroy(*results);
+    workspace_destroy(original);
+    *results = check_run(request);
+  }
   int status = EXIT_CLEAN;
   VEC_EACH (changed, fixer.files) {
     const char *path = changed->before->path, *cause = only_diff ? NULL : write_file(arena, changed);

@@ -1,4 +1,4 @@
-// fixing.h: --fix and --diff. Fixes are made one after another in memory, each verified on top of those before it.
+// fixing.h: --fix and --diff. Files are fixed one after another in memory, each on top of those before it.
 #pragma once
 #include "server/cli/command.h"
 

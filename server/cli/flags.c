@@ -31,8 +31,8 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_STATISTICS] = {"--statistics", NULL, "count the findings of each rule", NULL},
     [FLAG_DUMP_IR] = {"--dump-ir", NULL, "print each kernel as lanewise read it, in both forms of its IR", NULL},
     [FLAG_FAIL_ON] = {"--fail-on", "LEVEL", "exit 1 on error (the default), warning, note or never", NULL},
-    [FLAG_BASELINE] = {"--baseline", "FILE", "report only what is new or costlier than in this file", NULL},
-    [FLAG_WRITE_BASELINE] = {"--write-baseline", "FILE", "accept the present findings into this file", NULL},
+    [FLAG_BASELINE] = {"--baseline", "FILE", "report only what is new, costlier or no longer proved", NULL},
+    [FLAG_WRITE_BASELINE] = {"--write-baseline", "FILE", "record the present findings and verdicts in this file", NULL},
     [FLAG_FIX] = {"--fix", NULL, "pad or swizzle shared arrays, then report what is left", "Fixes"},
     [FLAG_DIFF] = {"--diff", NULL, "print those fixes as a diff, and write nothing", NULL},
     [FLAG_STDIN_FILENAME] = {"--stdin-filename", "FILE", "check standard input as if it were this file", "Running"},
@@ -85,7 +85,7 @@ void print_help(FILE *stream, Arena *arena) {
             flag->help);
   }
   fputs("\nA PATH is a file or a folder; the default is the current folder.\n"
-        "Exit status: 0 clean, 1 findings, 2 bad usage, bad configuration or unreadable input.\n",
+        "Exit status: 0 clean, 1 findings, 2 bad usage or configuration, unreadable input, or no kernel in a folder.\n",
         stream);
 }
 

@@ -123,7 +123,8 @@ static const char *parse_flag(const Parser *parser, StringList arguments, uint32
   if (!value && flag->value && *at + 1 < arguments.count) value = arguments.items[++*at];
   if (flag->value && (!value || !*value)) return arena_printf(arena, "%s needs a value: %s", flag->name, flag->value);
   if (!value) value = "";
-  const char *error = check_choice(arena, id, value);
+  // A target has more spellings than the completions list.
+  const char *error = id == FLAG_TARGET ? NULL : check_choice(arena, id, value);
   if (!error) error = apply(parser, id, value);
   parser->options->given[id] = value;
   return error ? arena_printf(arena, "%s: %s", flag->name, error) : NULL;

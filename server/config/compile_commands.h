@@ -1,13 +1,20 @@
 // compile_commands.h: compilation databases, each parsed again only when it has changed.
 // Threads: any.
 #pragma once
-#include "server/config/settings.h"
+#include "server/config/compiler_flags.h"
 
 typedef struct CompileDatabases CompileDatabases;
 CompileDatabases *compile_databases_create(void);
 void compile_databases_destroy(CompileDatabases *databases);
 
-// Adds to `settings` the flags with which `file` is compiled, if any. With a NULL `database`, it takes the nearest
-// compile_commands.json in a folder above the file, or in that folder's build/. Returns what is wrong, or NULL.
-const char *compile_commands_apply(CompileDatabases *databases, Arena *arena, const char *database, const char *file,
-                                   Settings *settings);
+// How a file is compiled.
+typedef struct {
+  const char *database;       // NULL if there is none
+  const char *error;          // why it cannot be used
+  VEC(CompilerFlags) entries; // in the database's order
+  StringList sought;          // the places where a database was looked for
+} Compilation;
+
+// With a NULL `database`, it takes the nearest compile_commands.json in a folder above the file, or in that folder's
+// build/. The paths in the result are spelled as `file` is.
+Compilation compile_commands_find(CompileDatabases *databases, Arena *arena, const char *database, const char *file);

@@ -4,6 +4,9 @@
 #include "server/base/path.h"
 #include "server/base/strings.h"
 
+const RuleInfo rule_lost_proof = {.id = "lost-proof",
+                                  .severity = SEVERITY_ERROR,
+                                  .summary = "A kernel that the baseline has as proved no longer is."};
 const RuleInfo rule_bad_directive = {
     .id = "bad-directive", .severity = SEVERITY_WARNING, .summary = "A `lanewise:` comment cannot be understood."};
 const RuleInfo rule_unused_suppression = {
@@ -18,10 +21,11 @@ static const struct {
 };
 
 const RuleInfo *known_rule_at(uint32_t index) {
+  static const RuleInfo *const own[] = {&rule_lost_proof, &rule_bad_directive, &rule_unused_suppression};
   uint32_t analysis_rules = 0;
   while (rule_at(analysis_rules)) analysis_rules++;
   if (index < analysis_rules) return rule_at(index);
-  return index == analysis_rules ? &rule_bad_directive : index == analysis_rules + 1 ? &rule_unused_suppression : NULL;
+  return index - analysis_rules < COUNT_OF(own) ? own[index - analysis_rules] : NULL;
 }
 
 const RuleInfo *known_rule_find(const char *id) {

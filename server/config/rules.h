@@ -1,8 +1,8 @@
-// rules.h: the analysis's rules together with the two about our own comments, and the manual page of each.
+// rules.h: the analysis's rules together with those about baselines and comments, and the manual page of each.
 #pragma once
 #include "analysis/report/report.h"
 
-extern const RuleInfo rule_bad_directive, rule_unused_suppression;
+extern const RuleInfo rule_lost_proof, rule_bad_directive, rule_unused_suppression;
 
 // In order; NULL past the last.
 const RuleInfo *known_rule_at(uint32_t index);

@@ -73,6 +73,7 @@ void settings_merge(Arena *arena, Settings *settings, const Settings *over) {
   if (over->target) settings->target = over->target;
   if (over->compile_commands) settings->compile_commands = over->compile_commands;
   string_list_extend(arena, &settings->defines, over->defines);
+  string_list_extend(arena, &settings->forced_includes, over->forced_includes);
   // The first folder that holds a header supplies it, so those that should win go first.
   StringList folders = {0};
   string_list_extend(arena, &folders, over->include_folders);
@@ -87,6 +88,7 @@ Settings settings_copy(Arena *arena, const Settings *settings) {
   settings_merge(arena, &copy, settings);
   copy.defines = string_list_copy(arena, copy.defines);
   copy.include_folders = string_list_copy(arena, copy.include_folders);
+  copy.forced_includes = string_list_copy(arena, copy.forced_includes);
   copy.launch.assumptions = string_list_copy(arena, copy.launch.assumptions);
   if (copy.compile_commands) copy.compile_commands = arena_strdup(arena, copy.compile_commands);
   return copy;

@@ -14,6 +14,7 @@ typedef struct {
   const Language *language;
   const Target *target;
   StringList defines, include_folders;
+  StringList forced_includes;
   LaunchOverride launch;
   VEC(RuleLevel) levels;        // the last for a rule counts
   const char *compile_commands; // the database's path

@@ -1,17 +1,14 @@
 #include "server/fix/array.h"
 
+#include "server/base/path.h"
 #include "server/base/strings.h"
 #include "server/fix/helpers.h"
-
-#include <stdlib.h>
 
 // The search for the uses, which goes on into each helper that a flat array is passed to.
 typedef struct {
   const Original *base;
   SharedArray *array;
-  Span declaration;
-  TokenList tokens;
-  HelperList helpers;
+  Map reached, used; // by offset
   VEC(Passing) passings;
 } Search;
 
@@ -45,23 +42,9 @@ static Mention read_array_type(Arena *arena, const Token *name) {
   return rank ? none : mention;
 }
 
-static const char *on_line(const Original *base, Span span, const char *what) {
-  if (!span_is_in(span, base->file->path)) return arena_printf(base->arena, "another file %s", what);
-  return arena_printf(base->arena, "line %u %s", span_start(span).line, what);
-}
-
-static bool is_in_function(const Token *token) {
-  while ((token = token_enclosing_brace(token))) {
-    if (token[-1].word == ')' || token[-1].word == WORD_CONST) return true;
-  }
-  return false;
-}
-
-// The branches of an #if may each open a block that one brace closes.
-static bool braces_balance(TokenList tokens) {
-  int depth = 0;
-  VEC_EACH (token, tokens) depth += (token->word == '{') - (token->word == '}');
-  return depth == 0;
+const char *on_line(const Original *base, Span span, const char *what) {
+  const char *file = original_holds(base, span) ? "" : arena_printf(base->arena, " of %s", path_name(span.file->path));
+  return arena_printf(base->arena, "line %u%s %s", span_start(span).line, file, what);
 }
 
 static bool is_address_taken(const Token *name) {
@@ -72,40 +55,30 @@ static bool is_address_taken(const Token *name) {
   return !token_is_identifier(before - 1) && before[-1].kind != TOKEN_NUMBER && before[-1].word != ']';
 }
 
-static bool is_analysed(const Original *base, const Token *name) {
-  VEC_EACH (kernel, base->fast->kernels) {
-    VEC_EACH (access, (*kernel)->accesses) {
-      if (span_compare(access->span, name->span) == 0) return true;
+// A macro such as FLOAT4(tile[y][x]) may take the address where the text does not show it.
+static bool goes_to_address_macro(Written *written, const Token *name) {
+  for (const Token *opener = token_opener(name); opener && opener->word == '('; opener = token_opener(opener)) {
+    WrittenDefinitions callees =
+        token_callee(opener) ? written_definitions(written, token_callee(opener)->text) : (WrittenDefinitions){0};
+    VEC_EACH (callee, callees) {
+      for (const Token *token = (*callee)->body.first;
+           (*callee)->style == DEFINITION_MACRO && token < (*callee)->body.end; token++) {
+        if (token_is_identifier(token) && is_address_taken(token)) return true;
+      }
     }
   }
   return false;
 }
 
-static const char *use_refusal(const Original *base, const SharedArray *array, const Mention *use) {
-  const Token *before = use->name - 1;
-  if (!use->subscripts.count || use->subscripts.count != array->declarator.subscripts.count)
+static const char *use_refusal(const Search *search, const Mention *use) {
+  if (!use->subscripts.count || use->subscripts.count != search->array->declarator.subscripts.count)
     return "uses it without all its subscripts";
-  if (is_address_taken(use->name)) return "takes an element's address";
-  if (is_analysed(base, use->name)) return NULL;
-  // With no access to show otherwise, a callee may take an element by reference, or this may be a declaration.
-  bool is_argument =
-      before->word == ',' || (before->word == '(' && strchr(",)", *VEC_LAST(use->subscripts).end[1].text));
-  bool follows_type = before->kind == TOKEN_NAME && before->word != WORD_RETURN && before->word != WORD_ELSE;
-  bool is_bound = before->word == '=' && before[-2].word == '&';
-  return is_argument || follows_type || is_bound ? "uses it in a way that was not analysed" : NULL;
+  if (is_address_taken(use->name) || goes_to_address_macro(search->array->written, use->name))
+    return "takes an element's address";
+  return map_get(&search->reached, use->name->span.begin) ? NULL : "uses it in a way that was not analysed";
 }
 
 static const char *find_uses(Search *search, const Token *name, TokenRange scope);
-
-static bool reaches_array(const Search *search, const Token *name) {
-  VEC_EACH (kernel, search->base->fast->kernels) {
-    VEC_EACH (access, (*kernel)->accesses) {
-      if (span_compare(access->span, name->span) == 0 && span_compare(access->declaration, search->declaration) == 0)
-        return true;
-    }
-  }
-  return false;
-}
 
 static const char *follow(Search *search, Passing passing) {
   const Original *base = search->base;
@@ -118,33 +91,42 @@ static const char *follow(Search *search, Passing passing) {
   }
   VEC_PUSH(base->arena, search->passings, passing);
   if (!is_new) return NULL;
-  uint32_t first = search->array->uses.count;
+  uint32_t known = search->array->uses.count;
   const char *refusal = find_uses(search, passing.parameter, passing.helper->body);
   // The text alone may have counted the arguments wrongly.
-  for (uint32_t i = first; !refusal && i < search->array->uses.count; i++) {
-    if (reaches_array(search, search->array->uses.items[i].name)) return NULL;
+  if (refusal || search->array->uses.count > known) return refusal;
+  return on_line(base, passing.callee->span, "passes it to a function that is not seen to use it");
+}
+
+static const char *find_include(const Search *search, TokenRange scope) {
+  SpanList includes = written_file(search->array->written, search->base->file)->includes;
+  VEC_EACH (include, includes) {
+    if (include->begin > scope.first[-1].span.begin && include->begin < scope.end->span.begin)
+      return on_line(search->base, *include, "includes a file in its scope");
   }
-  return refusal ? refusal : on_line(base, passing.callee->span, "passes it to a function that is not seen to use it");
+  return NULL;
+}
+
+static const char *read_use(Search *search, const Token *token) {
+  Passing passing;
+  if (search->array->declarator.subscripts.count == 1 && passing_of(search->array->written, token, &passing))
+    return follow(search, passing);
+  Mention use = read_mention(search->base->arena, token);
+  const char *refusal = use_refusal(search, &use);
+  if (refusal) return on_line(search->base, token->span, refusal);
+  VEC_PUSH(search->base->arena, search->array->uses, use);
+  map_put(search->base->arena, &search->used, token->span.begin, token);
+  return NULL;
 }
 
 static const char *find_uses(Search *search, const Token *name, TokenRange scope) {
-  const Original *base = search->base;
-  for (const Token *token = scope.first; token < scope.end; token++) {
-    if (token->word == '#' && token_is(token + 1, "include"))
-      return on_line(base, token->span, "includes a file in its scope");
-    if (token->text != name->text || token[-1].word == '.' || token[-1].word == WORD_ARROW) continue;
-    Passing passing;
-    if (search->array->declarator.subscripts.count == 1 && passing_of(search->helpers, token, &passing)) {
-      const char *refusal = follow(search, passing);
-      if (refusal) return refusal;
-      continue;
-    }
-    Mention use = read_mention(base->arena, token);
-    const char *refusal = use_refusal(base, search->array, &use);
-    if (refusal) return on_line(base, token->span, refusal);
-    VEC_PUSH(base->arena, search->array->uses, use);
+  const WrittenDefinition *macro = written_macro_naming(search->array->written, name->text);
+  if (macro) return arena_printf(search->base->arena, "the macro %s names it", macro->name->text);
+  const char *refusal = find_include(search, scope);
+  for (const Token *token = scope.first; token < scope.end && !refusal; token++) {
+    if (token->text == name->text && token != name && token_is_free_name(token)) refusal = read_use(search, token);
   }
-  return NULL;
+  return refusal;
 }
 
 static bool passes_array(const Search *search, const Token *callee) {
@@ -155,109 +137,66 @@ static bool passes_array(const Search *search, const Token *callee) {
 }
 
 // A helper's subscripts change for all its callers.
-static const char *find_other_caller(const Search *search, const Helper *helper) {
+static const char *find_other_caller(const Search *search, const Token *helper) {
   const Original *base = search->base;
-  const char *complaint = arena_printf(base->arena, "uses %s, which it is passed to, without it", helper->name->text);
-  VEC_EACH (token, search->tokens) {
-    if (token->text == helper->name->text && token != helper->name && !passes_array(search, token))
-      return on_line(base, token->span, complaint);
-  }
+  const char *complaint = arena_printf(base->arena, "uses %s, which it is passed to, without it", helper->text);
   StringList paths = {0};
-  workspace_find_mentions(base->request.workspace, helper->name->text, base->file->dialect, base->arena, &paths);
-  VEC_EACH (path, paths) {
-    if (!string_equal(*path, base->file->path)) return on_line(base, (Span){0}, complaint);
+  workspace_find_mentions(base->request.workspace, helper->text, base->file->dialect, base->arena, &paths);
+  if (paths.count > base->names.count) return arena_printf(base->arena, "another file %s", complaint);
+  OccurrenceList occurrences = written_occurrences(search->array->written, helper->text);
+  VEC_EACH (each, occurrences) {
+    if (each->token->span.file == base->file && !passes_array(search, each->token))
+      return on_line(base, each->token->span, complaint);
   }
   return NULL;
-}
-
-static bool is_use(const SharedArray *array, Span span) {
-  VEC_EACH (use, array->uses) {
-    if (span_compare(use->name->span, span) == 0) return true;
-  }
-  return false;
 }
 
 // References and macros can hide from the text what the analysis sees.
-static const char *find_hidden_access(const Original *base, const SharedArray *array, Span declaration) {
-  bool is_reached = false;
-  VEC_EACH (kernel, base->fast->kernels) {
-    VEC_EACH (access, (*kernel)->accesses) {
-      if (!access->declaration.file || span_compare(access->declaration, declaration) != 0) continue;
-      if (!(*kernel)->complete) return arena_printf(base->arena, "%s is only partly analysed", (*kernel)->name);
-      if (!is_use(array, access->span)) return on_line(base, access->span, "reaches it through a reference or a macro");
-      is_reached = true;
-    }
-  }
-  return is_reached ? NULL : "no kernel that uses it was analysed";
-}
-
-static bool lists(TokenList tokens, const char *name) {
-  VEC_EACH (token, tokens) {
-    if (token_is(token, name)) return true;
-  }
-  return false;
-}
-
-static const char *find_macro_naming(const Original *base, MacroList macros, const char *name) {
-  VEC_EACH (macro, macros) {
-    if (lists(macro->body, name) && !lists(macro->parameters, name))
-      return arena_printf(base->arena, "the macro %s names it", macro->name);
+static const char *find_hidden_access(const Search *search) {
+  VEC_EACH (reach, search->array->reaches) {
+    Span place = reach->access->span;
+    if (!original_holds(search->base, place) || !map_get(&search->used, place.begin))
+      return on_line(search->base, place, "reaches it through a reference or a macro");
   }
   return NULL;
 }
 
-static const char *find_outside_use(const Search *search) {
-  const Original *base = search->base;
-  MacroList *macros = &search->array->macros;
-  VEC_EACH (path, base->fast->files) {
-    const Snapshot *snapshot = workspace_read(base->request.workspace, *path);
-    if (snapshot && snapshot->state == SNAPSHOT_READ) macros_read(base->arena, &snapshot->source, macros);
-  }
-  const char *refusal = find_macro_naming(base, *macros, search->array->declarator.name->text);
-  VEC_EACH (passing, search->passings) {
-    if (!refusal) refusal = find_macro_naming(base, *macros, passing->parameter->text);
-    if (!refusal) refusal = find_other_caller(search, passing->helper);
-  }
-  helpers_add_as_macros(base->arena, search->helpers, macros);
-  return refusal;
-}
-
-static int compare_mentions(const void *left, const void *right) {
-  const Mention *a = left, *b = right;
-  return (a->name > b->name) - (a->name < b->name);
-}
-
 // Where the array can be named. Returns why that is not clear, or NULL.
-static const char *find_scope(const Original *base, TokenList tokens, const Token *name, TokenRange *scope) {
-  *scope = (TokenRange){name + 1, &VEC_LAST(tokens)};
-  if (original_language(base)->arrays == ARRAYS_IN_TYPE) {
-    for (const Token *token = tokens.items; token < name; token++) {
-      if (token->text == name->text) return on_line(base, token->span, "names it ahead of its declaration");
-    }
+static const char *find_scope(const Original *base, const SharedArray *array, TokenRange *scope) {
+  const WrittenFile *file = written_file(array->written, base->file);
+  const Token *name = array->declarator.name;
+  if (base->language->arrays == ARRAYS_IN_TYPE) {
+    *scope = (TokenRange){file->tokens.items + 1, &VEC_LAST(file->tokens)};
     return NULL;
   }
-  if (!is_in_function(name)) return "it is declared outside a function, so other code may rely on its layout";
-  scope->end = token_closer(token_enclosing_brace(name));
-  return scope->end && braces_balance(tokens) ? NULL : "the file's brackets do not pair up, so its scope is not clear";
+  if (!file->braces_balance) return "the file's brackets do not pair up, so its scope is not clear";
+  if (!written_function(array->written, name))
+    return "it is declared outside a function, so other code may rely on its layout";
+  *scope = (TokenRange){name + 1, token_closer(token_opener(name))};
+  return scope->end ? NULL : "its scope is not clear";
 }
 
-const char *array_find(const Original *base, const AccessReport *access, SharedArray *array) {
-  ArrayStyle style = original_language(base)->arrays;
-  if (style == ARRAYS_NOT_EDITED) return "lanewise does not edit Python or Rust arrays";
-  TokenList tokens = tokens_read(base->arena, base->file);
-  const Token *name = token_at(tokens, access->declaration.begin);
+static void find_declarator(const Original *base, SharedArray *array) {
+  const AccessReport *access = array->reaches.items->access;
+  const Token *name = token_at(written_file(array->written, base->file)->tokens, access->declaration.begin);
   while (name->word != WORD_END && name->span.end < access->declaration.end && !token_is(name, access->base)) name++;
-  *array = (SharedArray){0};
   if (token_is(name, access->base))
-    array->declarator = (style == ARRAYS_IN_TYPE ? read_array_type : read_mention)(base->arena, name);
+    array->declarator = (base->language->arrays == ARRAYS_IN_TYPE ? read_array_type : read_mention)(base->arena, name);
+}
+
+const char *array_read(const Original *base, SharedArray *array) {
+  if (base->language->arrays == ARRAYS_NOT_EDITED) return "lanewise does not edit Python or Rust arrays";
+  find_declarator(base, array);
   if (!array->declarator.subscripts.count)
     return "it is dynamic, or not declared as an array with its size in brackets";
+  Search search = {.base = base, .array = array};
+  VEC_EACH (reach, array->reaches) {
+    if (original_holds(base, reach->access->span))
+      map_put(base->arena, &search.reached, reach->access->span.begin, reach);
+  }
   TokenRange scope;
-  const char *refusal = find_scope(base, tokens, name, &scope);
-  if (refusal) return refusal;
-  Search search = {base, array, access->declaration, tokens, helpers_read(base->arena, tokens), {0}};
-  refusal = find_uses(&search, name, scope);
-  if (array->uses.count) qsort(array->uses.items, array->uses.count, sizeof *array->uses.items, compare_mentions);
-  if (!refusal) refusal = find_outside_use(&search);
-  return refusal ? refusal : find_hidden_access(base, array, access->declaration);
+  const char *refusal = find_scope(base, array, &scope);
+  if (!refusal) refusal = find_uses(&search, array->declarator.name, scope);
+  VEC_EACH (passing, search.passings) refusal = refusal ? refusal : find_other_caller(&search, passing->helper->name);
+  return refusal ? refusal : find_hidden_access(&search);
 }

@@ -2,8 +2,8 @@
 #include "grammar/base/text.h"
 #include "server/base/strings.h"
 #include "server/fix/fix.h"
-#include "server/fix/tokens.h"
 #include "server/fix/trial.h"
+#include "server/fix/written.h"
 
 bool issue_wants_assertion(const Issue *issue) { return issue->kernel && issue->finding.assertion; }
 
@@ -14,31 +14,18 @@ static const Token *find_body(TokenList tokens, const KernelReport *kernel) {
                                                                                                : NULL;
 }
 
-static const char *line_end_of(const SourceFile *file) { return strstr(file->text, "\r\n") ? "\r\n" : "\n"; }
-
-// The comment goes above the line that names the kernel, and is indented like it.
-static EditList comment_edits(const Original *base, Span name, const char *condition) {
-  uint32_t at = base->file->line_starts.items[span_start(name).line - 1];
-  const char *indent = base->file->text + at, *marker = original_language(base)->comment_marker;
-  EditList edits = {0};
-  VEC_PUSH(base->arena, edits,
-           (Edit){at, at,
-                  arena_printf(base->arena, "%.*s%s lanewise: assume %s%s", (int)strspn(indent, " \t"), indent, marker,
-                               condition, line_end_of(base->file))});
-  return edits;
-}
-
 // The assert goes before the first statement, and is indented like it.
 static EditList assertion_edits(Arena *arena, const Token *body, const char *condition) {
   const SourceFile *file = body->span.file;
-  const char *line_end = line_end_of(file);
+  const char *line_end = file_line_end(file);
   EditList edits = {0};
   uint32_t top = file->line_starts.items[0], brace_line = span_start(body->span).line;
   if (!strstr(file->text, "assert.h>") && !strstr(file->text, "<cassert>"))
     VEC_PUSH(arena, edits, (Edit){top, top, arena_printf(arena, "#include <assert.h>%s", line_end)});
   uint32_t statement_line = span_start(body[1].span).line, at = body->span.end;
   const char *text = arena_printf(arena, " assert(%s);", condition);
-  if (statement_line > brace_line) {
+  const char *rest = file->text + at + strspn(file->text + at, " \t");
+  if (statement_line > brace_line && (strchr("\r\n", *rest) || string_starts_with(rest, "//"))) {
     const char *indent = file->text + file->line_starts.items[statement_line - 1];
     at = file->line_starts.items[brace_line];
     text = arena_printf(arena, "%.*sassert(%s);%s", (int)strspn(indent, " \t"), indent, condition, line_end);
@@ -47,31 +34,40 @@ static EditList assertion_edits(Arena *arena, const Token *body, const char *con
   return edits;
 }
 
+// The edits add lines, but no kernel, so the kernels before and after go in step.
 static const char *verify(const Original *base, EditList edits, const Finding *note) {
   Trial trial;
-
-  if (!trial_open(&trial, base, edits, true)) return trial_cancelled;
-  uint32_t moved = note->span.begin;
-  if (span_is_in(note->span, base->file->path)) moved = edits_shift(edits, moved);
-  const char *refusal = results_have_finding(trial.after, note->rule->id, note->span.file, moved)
-                            ? "the note would stay"
-                            : trial_harm(base, &trial);
+  if (!trial_open(&trial, base, edits, true, (KernelConfigList){0})) return trial_cancelled;
+  const Results *before = base->proved.results, *after = trial.after.results;
+  const char *refusal =
+      before->checked.count != after->checked.count ? "it would change which kernels are found" : NULL;
+  for (uint32_t i = 0; i < before->checked.count && !refusal; i++)
+    refusal = trial_harm(base, &trial, &before->checked.items[i], &after->checked.items[i]);
+  bool stays =
+      original_holds(base, note->span) && place_has_finding(place_after(&trial, note->span.begin), note->rule->id);
+  VEC_EACH (issue, after->kernel_issues)
+    stays |= !original_holds(base, note->span) && issue->finding.rule == note->rule &&
+             span_compare(issue->finding.span, note->span) == 0;
   trial_close(&trial);
-  return refusal;
+  return stays ? "the note would stay" : refusal;
 }
 
-Fix fix_assertion(Arena *arena, const CheckRequest *request, const Results *results, const Issue *issue) {
-  Fix fix = {.subject = issue->kernel->span, .refusal = "the condition cannot be stated in this kernel"};
+Fix fix_assertion(Arena *arena, const CheckRequest *request, const Issue *issue) {
+  Fix fix = {.subject = issue->kernel->span,
+             .name = issue->kernel->name,
+             .refusal = "the condition cannot be stated in this kernel"};
   const char *condition = issue->finding.assertion;
+  if (!assumption_is_expression(condition)) return fix;
   Original base;
-  if (!assumption_is_expression(condition) || !original_open(&base, arena, request, results, fix.subject.file))
-    return fix;
-  const Token *body =
-      original_language(&base)->has_assert ? find_body(tokens_read(arena, fix.subject.file), issue->kernel) : NULL;
-  fix.edits = body ? assertion_edits(arena, body, condition) : comment_edits(&base, fix.subject, condition);
-  fix.refusal = verify(&base, fix.edits, &issue->finding);
+  const Token *body = NULL;
+  if (original_open(&base, arena, request, fix.subject.file)) {
+    Written *written = written_create(arena, request->workspace, base.language, (StringList){0});
+    if (base.language->has_assert) body = find_body(written_file(written, base.file)->tokens, issue->kernel);
+    fix.edits = body ? assertion_edits(arena, body, condition)
+                     : fix_comment(arena, fix.subject, arena_printf(arena, "assume %s", condition));
+    if (fix.edits.count) fix.refusal = verify(&base, fix.edits, &issue->finding);
+  }
   original_close(&base);
-  if (!fix.refusal)
-    fix.title = arena_printf(arena, "%s %s in %s", body ? "Assert" : "Assume", condition, issue->kernel->name);
+  if (!fix.refusal) fix.title = arena_printf(arena, "%s %s in %s", body ? "Assert" : "Assume", condition, fix.name);
   return fix;
 }

@@ -1,5 +1,6 @@
 #include "server/fix/edit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { CONTEXT_LINES = 3 };
@@ -16,12 +17,18 @@ Text edits_apply(Arena *arena, const SourceFile *file, EditList edits) {
   return text;
 }
 
-uint32_t edits_shift(EditList edits, uint32_t offset) {
-  uint32_t shifted = offset;
-  VEC_EACH (edit, edits) {
-    if (edit->end <= offset) shifted = shifted + (uint32_t)strlen(edit->text) - (edit->end - edit->begin);
-  }
-  return shifted;
+static int compare_edits(const void *left, const void *right) {
+  const Edit *a = *(const Edit *const *)left, *b = *(const Edit *const *)right;
+  return a->begin != b->begin ? (a->begin > b->begin) - (a->begin < b->begin) : (a > b) - (a < b);
+}
+
+EditList edits_sorted(Arena *arena, EditList edits) {
+  VEC(const Edit *) order = {0};
+  VEC_EACH (edit, edits) VEC_PUSH(arena, order, edit);
+  if (order.count) qsort(order.items, order.count, sizeof(const Edit *), compare_edits);
+  EditList sorted = {0};
+  VEC_EACH (edit, order) VEC_PUSH(arena, sorted, **edit);
+  return sorted;
 }
 
 // As `patch` sees them: only a line feed ends one, and a byte-order mark is part of the first.
@@ -69,4 +76,9 @@ void print_diff(FILE *stream, Arena *arena, const char *name, const SourceFile *
     uint32_t end = line + 1 + CONTEXT_LINES;
     print_hunk(stream, old_lines, new_lines, first, end < old_lines.count ? end : old_lines.count);
   }
+}
+
+const char *file_line_end(const SourceFile *file) {
+  const char *end = file->text + strcspn(file->text, "\r\n");
+  return *end != '\r' ? "\n" : end[1] == '\n' ? "\r\n" : "\r";
 }

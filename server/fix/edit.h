@@ -14,7 +14,9 @@ typedef struct {
 typedef VEC(Edit) EditList;
 
 Text edits_apply(Arena *arena, const SourceFile *file, EditList edits);
-// Where the byte at `offset` is after the edits.
-uint32_t edits_shift(EditList edits, uint32_t offset);
+// A copy in the order of the text. Insertions at one place keep their own order.
+EditList edits_sorted(Arena *arena, EditList edits);
 // A unified diff between two versions of a file that have the same number of lines.
 void print_diff(FILE *stream, Arena *arena, const char *name, const SourceFile *before, const SourceFile *after);
+// The one that the file's first line has.
+const char *file_line_end(const SourceFile *file);

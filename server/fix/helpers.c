@@ -1,41 +1,8 @@
 #include "server/fix/helpers.h"
 
-HelperList helpers_read(Arena *arena, TokenList tokens) {
-  HelperList helpers = {0};
-  for (const Token *token = tokens.items + 1; token->word != WORD_END; token++) {
-    const Token *closer = token_is_identifier(token) && token[1].word == '(' ? token_closer(token + 1) : NULL;
-    const Token *opener = closer ? closer + 1 + (closer[1].word == WORD_CONST) : NULL;
-    const Token *end = opener && opener->word == '{' ? token_closer(opener) : NULL;
-    if (!end) continue;
-    VEC_PUSH(arena, helpers, (Helper){token, {token + 2, closer}, {opener + 1, end}});
-    token = end;
-  }
-  return helpers;
-}
+#include "server/base/strings.h"
 
-void helpers_add_as_macros(Arena *arena, HelperList helpers, MacroList *macros) {
-  VEC_EACH (helper, helpers) {
-    const Token *end = helper->body.first;
-    while (end < helper->body.end && end->word != ';') end++;
-    bool only_returns = helper->body.first->word == WORD_RETURN && end + 1 == helper->body.end;
-    // A macro's body has a token to spare at each end. Any other function is given its brace, which is never pure.
-    const Token *first = only_returns ? helper->body.first : helper->body.first - 2;
-    uint32_t count = only_returns ? (uint32_t)(end - first) + 1 : 3;
-    VEC_PUSH(arena, *macros,
-             (MacroDefinition){.name = helper->name->text,
-                               .body = {arena_copy(arena, first, count, sizeof *first), count, count}});
-  }
-}
-
-// The name before the parenthesis, or before the template arguments there.
-static const Token *callee_before(const Token *opener) {
-  const Token *token = opener - 1;
-  for (int depth = 0; token->word != WORD_END && (depth || token->word == '>'); token--) {
-    if (token->word == ';' || token->word == '{') return NULL;
-    depth += (token->word == '>') - (token->word == '<');
-  }
-  return token_is_identifier(token) ? token : NULL;
-}
+enum { MAX_EXPANSIONS = 64 };
 
 // The name of a parameter such as `float *p` or `float p[]`; else NULL.
 static const Token *pointer_parameter(TokenRange parameters, uint32_t position) {
@@ -46,27 +13,66 @@ static const Token *pointer_parameter(TokenRange parameters, uint32_t position) 
     if (position || token->word == ',') continue;
     if (token->word == '(' || token->word == '&' || token->word == '=') return NULL;
     pointers += token->word == '*' || token->word == '[';
-    if (token->word == '[') token = token_closer(token);
+    if (token->word == '[' && token_closer(token)) token = token_closer(token);
     if (token_is_identifier(token)) name = token;
   }
   return pointers == 1 ? name : NULL;
 }
 
-bool passing_of(HelperList helpers, const Token *argument, Passing *passing) {
+bool passing_of(Written *written, const Token *argument, Passing *passing) {
   if ((argument[-1].word != '(' && argument[-1].word != ',') || (argument[1].word != ')' && argument[1].word != ','))
     return false;
-  const Token *opener = argument - 1;
+  const Token *opener = token_opener(argument);
+  *passing = (Passing){.callee = token_callee(opener)};
+  if (!passing->callee) return false;
+  WrittenDefinitions found = written_definitions(written, passing->callee->text);
+  if (found.count != 1 || found.items[0]->style != DEFINITION_FUNCTION ||
+      found.items[0]->name->span.file != argument->span.file)
+    return false;
   uint32_t position = 0;
-  for (int depth = 0; opener->word != WORD_END && (depth || !word_opens(opener->word)); opener--) {
-    depth += word_closes(opener->word) - word_opens(opener->word);
-    position += !depth && opener->word == ',';
+  for (const Token *token = opener + 1; token < argument; token++) {
+    position += token->word == ',';
+    if (word_opens(token->word)) token = token_closer(token);
   }
-  *passing = (Passing){.callee = opener->word == '(' ? callee_before(opener) : NULL};
-  VEC_EACH (helper, helpers) {
-    if (!passing->callee || helper->name->text != passing->callee->text) continue;
-    if (passing->helper) return false;
-    passing->helper = helper;
-  }
-  if (passing->helper) passing->parameter = pointer_parameter(passing->helper->parameters, position);
+  passing->helper = found.items[0];
+  passing->parameter = pointer_parameter(passing->helper->parameters, position);
   return passing->parameter;
 }
+
+static bool writes_or_loads(const Token *token, bool is_first) {
+  static const char *const operators[] = {"++", "--", "=", "[", "{", "->", "#", "##", NULL};
+  bool follows_operand = !is_first && (token[-1].kind != TOKEN_PUNCTUATION || token[-1].word == ')');
+  return string_is_one_of(token->text, operators) || word_in(token->word, WORD_ADD_TO, WORD_SHIFT_RIGHT_BY) ||
+         (token->word == '*' && !follows_operand);
+}
+
+static bool is_pure(Written *written, TokenRange range, int *expansions);
+
+// A function must do nothing but return a formula.
+static bool expands_purely(Written *written, const WrittenDefinition *definition, int *expansions) {
+  TokenRange body = definition->body;
+  if (definition->style == DEFINITION_FUNCTION) {
+    if (body.first->word != WORD_RETURN || tokens_to_end_of_statement(body.first).end + 1 != body.end) return false;
+    body.first++;
+  }
+  return ++*expansions <= MAX_EXPANSIONS && is_pure(written, body, expansions);
+}
+
+static bool is_pure(Written *written, TokenRange range, int *expansions) {
+  static const char *const pure_functions[] = {"get_local_id", "get_local_size", "min", "max", NULL};
+  for (const Token *token = range.first; token < range.end; token++) {
+    if (writes_or_loads(token, token == range.first) || (token->word == '>' && token[1].word == '(')) return false;
+    if (!token_is_identifier(token)) continue;
+    bool is_call = token[1].word == '(', is_known = false;
+    WrittenDefinitions definitions = written_definitions(written, token->text);
+    VEC_EACH (each, definitions) {
+      if ((*each)->style == DEFINITION_VARIABLE || ((*each)->style == DEFINITION_FUNCTION && !is_call)) continue;
+      if (!expands_purely(written, *each, expansions)) return false;
+      is_known = true;
+    }
+    if (is_call && !is_known && !string_is_one_of(token->text, pure_functions)) return false;
+  }
+  return true;
+}
+
+bool expression_is_pure(Written *written, TokenRange range) { return is_pure(written, range, &(int){0}); }

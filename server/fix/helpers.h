@@ -1,25 +1,15 @@
-// helpers.h: the functions of a file, and the one that an argument goes to. Private to fix/.
+// helpers.h: what the functions and macros that an expression calls do with it. Private to fix/.
 #pragma once
-#include "server/fix/tokens.h"
-
-typedef struct {
-  const Token *name;
-  TokenRange parameters, body; // without their brackets
-} Helper;
-
-typedef VEC(Helper) HelperList;
-
-// The functions that are defined outside any function.
-HelperList helpers_read(Arena *arena, TokenList tokens);
-// Lists each with the macros, so that a call of one that only returns a formula counts as pure.
-void helpers_add_as_macros(Arena *arena, HelperList helpers, MacroList *macros);
+#include "server/fix/written.h"
 
 // Where a token goes that is a whole argument of a call.
 typedef struct {
   const Token *callee;
-  const Helper *helper;
+  const WrittenDefinition *helper;
   const Token *parameter; // its name
 } Passing;
 
-// False unless the file has one function of that name, and it takes the argument as a plain pointer.
-bool passing_of(HelperList helpers, const Token *argument, Passing *passing);
+// False unless one function has that name, in the same file, and it takes the argument as a plain pointer.
+bool passing_of(Written *written, const Token *argument, Passing *passing);
+// Whether the expression can be evaluated twice at no cost in memory traffic and with no change in meaning.
+bool expression_is_pure(Written *written, TokenRange range);

@@ -21,9 +21,11 @@ static bool binds_like(TokenRange range, const char *operators) {
 
 static bool holds_loose_macro(const SharedArray *array, TokenRange range, const char *operators) {
   for (const Token *token = range.first; token < range.end; token++) {
-    VEC_EACH (macro, array->macros) {
-      if (!token_is(token, macro->name)) continue;
-      TokenRange body = {macro->body.items + 1, &VEC_LAST(macro->body)};
+    WrittenDefinitions macros =
+        token_is_identifier(token) ? written_definitions(array->written, token->text) : (WrittenDefinitions){0};
+    VEC_EACH (macro, macros) {
+      if ((*macro)->style != DEFINITION_MACRO) continue;
+      TokenRange body = (*macro)->body;
       bool is_alias = body.end - body.first == 1 && token_is_identifier(body.first);
       if (is_alias || !binds_like(body, operators)) return true;
     }
@@ -74,19 +76,14 @@ static void assert_multiple(Arena *arena, EditList *edits, const SharedArray *ar
 
 EditList layout_swizzled(Arena *arena, const SharedArray *array, Swizzle swizzle) {
   EditList edits = {0};
-  bool needs_assertion = !layout_has_plain_extent(array);
+  if (!layout_has_plain_extent(array)) assert_multiple(arena, &edits, array, swizzle.modulus);
   const char *division = swizzle.divisor > 1 ? arena_printf(arena, " / %u", swizzle.divisor) : "";
   VEC_EACH (use, array->uses) {
-    if (needs_assertion && use->name > array->declarator.name) {
-      assert_multiple(arena, &edits, array, swizzle.modulus);
-      needs_assertion = false;
-    }
     TokenRange last = VEC_LAST(use->subscripts);
     TokenRange key = use->subscripts.count > 1 ? use->subscripts.items[use->subscripts.count - 2] : last;
     append(arena, &edits, last, needs_parentheses(array, last, "."),
            arena_printf(arena, " ^ (%s%s %% %u)", operand_text(arena, array, key), division, swizzle.modulus));
   }
-  if (needs_assertion) assert_multiple(arena, &edits, array, swizzle.modulus);
   return edits;
 }
 
@@ -97,17 +94,13 @@ EditList layout_with_remainder(Arena *arena, const SharedArray *array, uint32_t 
   return edits;
 }
 
-static void replace_rows(Arena *arena, EditList *edits, const Mention *mention, const char *text) {
-  for (uint32_t i = 0; i + 1 < mention->subscripts.count; i++) {
-    TokenRange row = mention->subscripts.items[i];
-    if (edits->count && VEC_LAST(*edits).end > row.first->span.begin) return; // inside a row that is gone
-    VEC_PUSH(arena, *edits, (Edit){row.first->span.begin, row.end[-1].span.end, text});
-  }
-}
-
-EditList layout_with_one_row(Arena *arena, const SharedArray *array) {
+// The other subscripts are still evaluated, for their side effects and for the uses inside them.
+EditList layout_with_one_axis(Arena *arena, const SharedArray *array, uint32_t axis) {
   EditList edits = {0};
-  replace_rows(arena, &edits, &array->declarator, "1");
-  VEC_EACH (use, array->uses) replace_rows(arena, &edits, use, "0");
+  for (uint32_t i = 0; i < array->declarator.subscripts.count; i++) {
+    if (i == axis) continue;
+    append(arena, &edits, array->declarator.subscripts.items[i], true, " * 0 + 1");
+    VEC_EACH (use, array->uses) append(arena, &edits, use->subscripts.items[i], true, " * 0");
+  }
   return edits;
 }

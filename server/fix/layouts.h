@@ -1,4 +1,5 @@
-// layouts.h: the edits that give a shared array another layout. None changes the number of lines. Private to fix/.
+// layouts.h: the edits that give a shared array another layout. They are in no order, and none changes the number of
+// lines. Private to fix/.
 #pragma once
 #include "server/fix/array.h"
 
@@ -15,5 +16,5 @@ bool layout_has_plain_extent(const SharedArray *array);
 // These two only put questions to the analysis.
 // The array grows unless its last extent is a multiple of `factor`.
 EditList layout_with_remainder(Arena *arena, const SharedArray *array, uint32_t factor);
-// All rows are one, so a subscript that runs on into the next row is out of bounds.
-EditList layout_with_one_row(Arena *arena, const SharedArray *array);
+// Every other extent is 1, so a subscript along `axis` that leaves its extent is out of bounds.
+EditList layout_with_one_axis(Arena *arena, const SharedArray *array, uint32_t axis);

@@ -1,4 +1,4 @@
-// tokens.h: a file's tokens as they are written, so that a fix also sees the code that an #if leaves out.
+// tokens.h: finding one's way among tokens as they are written. Private to fix/.
 #pragma once
 #include "grammar/lexer/words.h"
 
@@ -10,24 +10,18 @@ typedef struct {
   const Token *first, *end;
 } TokenRange;
 
-typedef struct {
-  const char *name;
-  TokenList parameters, body;
-} MacroDefinition;
-
-typedef VEC(MacroDefinition) MacroList;
-
-TokenList tokens_read(Arena *arena, const SourceFile *file);
-void macros_read(Arena *arena, const SourceFile *file, MacroList *macros);
-
 bool token_is(const Token *token, const char *text);
+// An identifier that is no member's name.
+bool token_is_free_name(const Token *token);
 // The first token that starts at or after `offset`, or the last.
 const Token *token_at(TokenList tokens, uint32_t offset);
 // The bracket that closes this one; NULL if there is none.
 const Token *token_closer(const Token *opener);
-// The innermost brace that is open at this token; NULL if there is none.
-const Token *token_enclosing_brace(const Token *token);
+// The innermost bracket of any kind that is open at this token; NULL if there is none.
+const Token *token_opener(const Token *token);
+// The name before a call's parenthesis, or before the template arguments there; NULL if there is none.
+const Token *token_callee(const Token *opener);
+// From the token to the next `;`, or to the bracket that closes around it.
+TokenRange tokens_to_end_of_statement(const Token *token);
 // On one line and without comments.
 const char *tokens_text(Arena *arena, TokenRange range);
-// Whether the expression can be evaluated twice at no cost in memory traffic and with no change in meaning.
-bool tokens_are_pure(TokenRange range, MacroList macros);

@@ -4,85 +4,146 @@
 
 const char trial_cancelled[] = "the check was cancelled";
 
-static StringList readers_of(Arena *arena, const Results *results, const char *path) {
-  StringList readers = {0};
-  VEC_PUSH(arena, readers, path);
-  VEC_EACH (run, results->runs) {
-    VEC_EACH (snapshot, (*run)->snapshots) {
-      if (string_equal((*snapshot)->source.path, path))
-        string_list_add(arena, &readers, (*run)->snapshots.items[0]->source.path);
-    }
-  }
-  return readers;
-}
-
-bool original_open(Original *base, Arena *arena, const CheckRequest *request, const Results *results,
-                   const SourceFile *file) {
-  *base = (Original){.arena = arena, .file = file, .request = *request};
-  if (!request->document) base->request.named = readers_of(arena, results, file->path);
-  base->request.found = (StringList){0};
-  base->request.shard = (Shard){0};
-  base->request.keep_accesses = true;
-  base->request.progress = NULL;
-  base->request.skip_proofs = true;
-  base->fast = check_run(&base->request);
-  base->request.skip_proofs = false;
-  base->proved = base->fast ? check_run(&base->request) : NULL;
-  if (!base->proved) original_close(base);
-  return base->proved;
-}
-
-void original_close(Original *base) {
-  results_destroy(base->fast);
-  results_destroy(base->proved);
-}
-
-const Language *original_language(const Original *base) {
-  const Settings *settings = base->request.settings;
-  return settings->language ? settings->language : workspace_language(base->request.workspace, base->file->path);
-}
-
-bool trial_open(Trial *trial, const Original *base, EditList edits, bool proves) {
-  Arena *scratch = arena_create();
-  Text text = edits_apply(scratch, base->file, edits);
-  CheckRequest request = base->request;
-  request.workspace = workspace_with_text(request.workspace, base->file->path, text.bytes, text.length);
-  request.skip_proofs = !proves;
-  arena_destroy(scratch);
-  *trial = (Trial){edits, proves, request.workspace, proves ? base->proved : base->fast, check_run(&request)};
-  if (!trial->after) trial_close(trial);
-  return trial->after;
-}
-
-void trial_close(Trial *trial) {
-  results_destroy(trial->after);
-  workspace_destroy(trial->workspace);
-}
-
-bool results_have_finding(const Results *results, const char *rule, const SourceFile *file, uint32_t offset) {
-  VEC_EACH (kernel, results->kernels) {
-    VEC_EACH (finding, (*kernel)->findings) {
-      if (span_is_in(finding->span, file->path) && finding->span.begin == offset &&
-          string_equal(finding->rule->id, rule))
-        return true;
-    }
+bool original_holds(const Original *base, Span span) {
+  VEC_EACH (name, base->names) {
+    if (span_is_in(span, *name)) return true;
   }
   return false;
 }
 
-int64_t trial_added_bytes(const Trial *trial) {
-  int64_t most = 0;
-  for (uint32_t i = 0; i < trial->before->kernels.count && i < trial->after->kernels.count; i++) {
-    int64_t added = trial->after->kernels.items[i]->shared_bytes - trial->before->kernels.items[i]->shared_bytes;
-    if (added > most) most = added;
+static Place *place_at(Arena *arena, Analysed *analysed, uint32_t offset) {
+  if (!map_get(&analysed->places, offset)) map_put(arena, &analysed->places, offset, ARENA_NEW(arena, Place));
+  return map_get(&analysed->places, offset);
+}
+
+// Kernels on one line are told apart by name, and then by order.
+static uint64_t kernel_key(const Results *results, const CheckedKernel *kernel) {
+  uint64_t line = kernel_line_key(kernel->span), key = hash_string(line, kernel->name);
+  for (const CheckedKernel *other = kernel; other-- > results->checked.items && kernel_line_key(other->span) == line;)
+    key++;
+  return key;
+}
+
+static bool analyse(const Original *base, const CheckRequest *request, Analysed *analysed) {
+  Results *results = check_run(request);
+  *analysed = (Analysed){.results = results};
+  if (!results) return false;
+  Arena *arena = results->arena;
+  VEC_EACH (kernel, results->checked) map_put(arena, &analysed->kernels, kernel_key(results, kernel), kernel);
+  VEC_EACH (instance, results->kernels) {
+    VEC_EACH (access, (*instance)->accesses) {
+      if (!original_holds(base, access->span)) continue;
+      Place *place = place_at(arena, analysed, access->span.begin);
+      VEC_PUSH(arena, place->accesses, access);
+    }
+    VEC_EACH (finding, (*instance)->findings) {
+      if (!original_holds(base, finding->span)) continue;
+      Place *place = place_at(arena, analysed, finding->span.begin);
+      VEC_PUSH(arena, place->findings, finding);
+    }
   }
-  return most;
+  return true;
+}
+
+bool original_open(Original *base, Arena *arena, const CheckRequest *request, const SourceFile *file) {
+  const Language *told = file->dialect == DIALECT_C ? request->settings->language : NULL;
+  *base = (Original){.arena = arena,
+                     .file = file,
+                     .language = told ? told : workspace_language(request->workspace, file->path),
+                     .names = index_aliases(workspace_index(request->workspace), file->path, arena)};
+  base->request = (CheckRequest){.caches = request->caches,
+                                 .workspace = request->workspace,
+                                 .settings = request->settings,
+                                 .config = request->config,
+                                 .named = base->names,
+                                 .jobs = request->jobs,
+                                 .keep_accesses = true,
+                                 .cancelled = request->cancelled};
+  if (!analyse(base, &base->request, &base->proved)) return false;
+  const Results *results = base->proved.results;
+  VEC_EACH (path, results->files) map_set(arena, &base->read_files, *path, path);
+  VEC_EACH (kernel, results->checked) map_put(arena, &base->kernels_by_place, span_hash(kernel->span), kernel);
+  return true;
+}
+
+void original_add_kernel(Original *base, const CheckedKernel *kernel) {
+  map_put(base->arena, &base->kernels, kernel_line_key(kernel->span), kernel);
+  base->request.only_kernels = &base->kernels;
+}
+
+bool original_analyse_fast(Original *base) {
+  CheckRequest request = base->request;
+  request.skip_proofs = true;
+  return analyse(base, &request, &base->fast);
+}
+
+void original_close(Original *base) {
+  results_destroy(base->fast.results);
+  results_destroy(base->proved.results);
+}
+
+bool trial_open(Trial *trial, const Original *base, EditList edits, bool proves, KernelConfigList launches) {
+  *trial = (Trial){
+      .edits = edits_sorted(base->arena, edits), .proved = proves, .before = proves ? &base->proved : &base->fast};
+  trial->shifts = ARENA_ARRAY(base->arena, uint32_t, edits.count + 1);
+  for (uint32_t i = 0; i < edits.count; i++) {
+    const Edit *edit = &trial->edits.items[i];
+    trial->shifts[i + 1] = trial->shifts[i] + (uint32_t)strlen(edit->text) - (edit->end - edit->begin);
+  }
+  Arena *scratch = arena_create();
+  Text text = edits_apply(scratch, base->file, trial->edits);
+  CheckRequest request = base->request;
+  trial->workspace = request.workspace = workspace_with_text(request.workspace, base->names, text.bytes, text.length);
+  arena_destroy(scratch);
+  request.skip_proofs = !proves;
+  request.tried_launches = launches;
+  if (analyse(base, &request, &trial->after)) return true;
+  trial_close(trial);
+  return false;
+}
+
+void trial_close(Trial *trial) {
+  results_destroy(trial->after.results);
+  workspace_destroy(trial->workspace);
+}
+
+static uint32_t shifted(const Trial *trial, uint32_t offset) {
+  uint32_t low = 0, high = trial->edits.count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (trial->edits.items[middle].end <= offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return offset + trial->shifts[low];
+}
+
+const Place *place_before(const Analysed *analysed, uint32_t offset) {
+  static const Place empty;
+  const Place *place = map_get(&analysed->places, offset);
+  return place ? place : &empty;
+}
+
+const Place *place_after(const Trial *trial, uint32_t offset) {
+  return place_before(&trial->after, shifted(trial, offset));
+}
+
+bool place_has_finding(const Place *place, const char *rule) {
+  VEC_EACH (finding, place->findings) {
+    if (string_equal((*finding)->rule->id, rule)) return true;
+  }
+  return false;
+}
+
+const CheckedKernel *analysed_kernel(const Original *base, const Analysed *analysed, const CheckedKernel *kernel) {
+  return map_get(&analysed->kernels, kernel_key(base->proved.results, kernel));
 }
 
 static bool was_there(const Original *base, const Trial *trial, const KernelReport *before, const Finding *finding) {
   VEC_EACH (old, before->findings) {
     Span moved = old->span;
-    if (span_is_in(moved, base->file->path)) moved.begin = edits_shift(trial->edits, moved.begin);
+    if (original_holds(base, moved)) moved.begin = shifted(trial, moved.begin);
     if (old->rule == finding->rule && old->severity >= finding->severity && moved.begin == finding->span.begin)
       return true;
   }
@@ -103,10 +164,10 @@ static bool loses_a_proof(const KernelReport *before, const KernelReport *after)
   return is_worse(before->race_free, after->race_free);
 }
 
-static const char *kernel_harm(const Original *base, const Trial *trial, const KernelReport *before,
-                               const KernelReport *after) {
+static const char *instance_harm(const Original *base, const Trial *trial, const KernelReport *before,
+                                 const KernelReport *after) {
   Arena *arena = base->arena;
-  int limit = (int)original_language(base)->static_shared_kib;
+  int limit = (int)base->language->static_shared_kib;
   if (after->shared_bytes > before->shared_bytes && after->shared_bytes > (int64_t)limit << 10)
     return arena_printf(arena, "it would take %s past %d KiB of shared memory", after->name, limit);
   if (before->complete && !after->complete)
@@ -119,11 +180,11 @@ static const char *kernel_harm(const Original *base, const Trial *trial, const K
                                                        : NULL;
 }
 
-const char *trial_harm(const Original *base, const Trial *trial) {
-  if (trial->after->kernels.count != trial->before->kernels.count) return "it would change which kernels are found";
-  for (uint32_t i = 0; i < trial->after->kernels.count; i++) {
-    const char *harm = kernel_harm(base, trial, trial->before->kernels.items[i], trial->after->kernels.items[i]);
-    if (harm) return harm;
-  }
-  return NULL;
+const char *trial_harm(const Original *base, const Trial *trial, const CheckedKernel *before,
+                       const CheckedKernel *after) {
+  if (!after || after->count != before->count) return "it would change which kernels are found";
+  const char *harm = NULL;
+  for (uint32_t i = 0; i < after->count && !harm; i++)
+    harm = instance_harm(base, trial, before->items[i], after->items[i]);
+  return harm;
 }

@@ -1,36 +1,59 @@
-// trial.h: analysing an edited file beside the original, to see what an edit would do. Private to fix/.
+// trial.h: analysing an edited file beside the original, to see what the edits would do. Private to fix/.
 #pragma once
 #include "server/check/check.h"
 #include "server/fix/edit.h"
 
+// What an analysis says at one place of the file, over all the instances that reach it, suppressed or not.
+typedef struct {
+  VEC(const AccessReport *) accesses;
+  VEC(const Finding *) findings;
+} Place;
+
+// Results, indexed.
+typedef struct {
+  Results *results;
+  Map places, kernels;
+} Analysed;
+
 typedef struct {
   Arena *arena;
   const SourceFile *file;
-  CheckRequest request; // only what reads the file
+  const Language *language;
+  StringList names;                 // of the file, which links may give several
+  CheckRequest request;             // for all that the file affects, under the project's own launches
+  Map read_files, kernels_by_place; // of the proofs; the latter by span_hash
+  Map kernels;                      // those that trials analyse
   // Both have every access. Without the proofs, the same budget may reach more instances.
-  Results *fast, *proved;
+  Analysed fast, proved;
 } Original;
 
 typedef struct {
   EditList edits;
+  uint32_t *shifts; // after each edit
   bool proved;
   Workspace *workspace;
-  const Results *before; // at the same depth
-  Results *after;
+  const Analysed *before; // at the same depth
+  Analysed after;
 } Trial;
 
-// `results` are those of `request`. These two return false if they were cancelled, and then need no closing.
-bool original_open(Original *base, Arena *arena, const CheckRequest *request, const Results *results,
-                   const SourceFile *file);
-bool trial_open(Trial *trial, const Original *base, EditList edits, bool proves);
+// These return false if they were cancelled. A trial then needs no closing; an original always does.
+bool original_open(Original *base, Arena *arena, const CheckRequest *request, const SourceFile *file);
+// From now on, only the kernels that are added are analysed.
+void original_add_kernel(Original *base, const CheckedKernel *kernel);
+bool original_analyse_fast(Original *base);
+// `edits` may be in any order. `launches` replace the shapes of their kernels.
+bool trial_open(Trial *trial, const Original *base, EditList edits, bool proves, KernelConfigList launches);
 void original_close(Original *base);
 void trial_close(Trial *trial);
 extern const char trial_cancelled[];
-const Language *original_language(const Original *base);
 
-// Whether any kernel has a finding of this rule at this offset of the file, suppressed or not.
-bool results_have_finding(const Results *results, const char *rule, const SourceFile *file, uint32_t offset);
-// The most shared memory that any kernel gains.
-int64_t trial_added_bytes(const Trial *trial);
-// How some kernel gets worse, as in "it would ..."; NULL if none does.
-const char *trial_harm(const Original *base, const Trial *trial);
+bool original_holds(const Original *base, Span span);
+// For an offset of the original text. Never NULL.
+const Place *place_before(const Analysed *analysed, uint32_t offset);
+const Place *place_after(const Trial *trial, uint32_t offset);
+bool place_has_finding(const Place *place, const char *rule);
+// A kernel of the original's proofs, in another analysis of text with the same lines; NULL if it is not there.
+const CheckedKernel *analysed_kernel(const Original *base, const Analysed *analysed, const CheckedKernel *kernel);
+// How the kernel gets worse, as in "it would ..."; NULL if it does not.
+const char *trial_harm(const Original *base, const Trial *trial, const CheckedKernel *before,
+                       const CheckedKernel *after);

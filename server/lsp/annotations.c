@@ -59,7 +59,7 @@ static SiteList buffer_at_cursor(const Call *call) {
   SiteList here = lookup_sites_here(call);
   if (here.count && here.items->access->base && span_compare(here.items->access->span, name) == 0)
     return lookup_buffer(call, here.items->kernel, here.items->access->base);
-  Instances instances = lookup_enclosing_kernel(call);
+  CheckedKernel instances = lookup_enclosing_kernel(call);
   if (!name.file || !instances.count) return (SiteList){0};
   return lookup_buffer(call, instances.items[lookup_shown_instance(call->document, instances)],
                        span_text(call->arena, name));
@@ -116,13 +116,13 @@ static void add_lens(const Call *call, cJSON *lenses, const KernelReport *kernel
   cJSON_AddItemToArray(arguments, json_string(kernel->name));
 }
 
-static void add_kernel_lenses(const Call *call, cJSON *lenses, Instances instances) {
+static void add_kernel_lenses(const Call *call, cJSON *lenses, CheckedKernel instances) {
   Arena *arena = call->arena;
   const Document *document = call->document;
   uint32_t shown = lookup_shown_instance(document, instances);
   const KernelReport *kernel = instances.items[shown];
   const char *title = arena_printf(arena, "%s · %s", describe_launch(arena, kernel, path_parent(arena, document->path)),
-                                   document->findings.proved ? describe_verdict(kernel) : proofs_pending);
+                                   lookup_verdict(call, kernel));
   add_lens(call, lenses, kernel, title, call->session->client.asks_for_shape ? command_ask_block : "");
   if (instances.count > 1)
     add_lens(call, lenses, kernel, arena_printf(arena, "%s, %u of %u", kernel->instance, shown + 1, instances.count),

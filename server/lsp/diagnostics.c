@@ -2,7 +2,6 @@
 
 #include "server/base/path.h"
 #include "server/base/strings.h"
-#include "server/base/utf8.h"
 #include "server/config/rules.h"
 #include "server/lsp/document.h"
 #include "server/lsp/methods.h"
@@ -116,36 +115,26 @@ cJSON *on_diagnostics(Call *call) {
   return report;
 }
 
-// Inserts a comment above the line, indented and ended as that line is. NULL inside a macro, which a comment would cut.
-static cJSON *suppression_edit(const Call *call, Span place, const RuleInfo *rule) {
-  const SourceFile *file = place.file;
-  uint32_t number = span_start(place).line;
-  Span line = line_span(file, number), above = line_span(file, number > 1 ? number - 1 : number);
-  if (above.end > above.begin && file->text[above.end - 1] == '\\') return NULL;
-  const char *text = file->text + line.begin;
-  cJSON *edit = cJSON_CreateObject();
-  json_set(edit, "range", range_json(call->session->client.encoding, (Span){file, line.begin, line.begin}));
-  json_set_string(edit, "newText",
-                  arena_printf(call->arena, "%.*s// lanewise: ignore[%s] TODO: say why%s", (int)strspn(text, " \t"),
-                               text, rule->id, file->text[above.end] == '\r' ? "\r\n" : "\n"));
-  return edit;
-}
-
-// Returns the action's list of edits.
-static cJSON *add_action(const Call *call, cJSON *actions, const char *title, const Finding *finding, Span place) {
+static void add_action(const Call *call, cJSON *actions, const Fix *fix, const Finding *finding, Span place) {
   cJSON *action = json_push_object(actions);
-  json_set_string(action, "title", title);
+  json_set_string(action, "title", fix->title);
   json_set_string(action, "kind", "quickfix");
   cJSON_AddItemToArray(json_set_array(action, "diagnostics"),
                        diagnostic_json(call->session, call->arena, finding, place));
   cJSON *changes = json_set_object(json_set_object(action, "edit"), "changes");
-  return cJSON_AddArrayToObject(changes, call->document->uri);
+  cJSON *edits = cJSON_AddArrayToObject(changes, call->document->uri);
+  VEC_EACH (edit, fix->edits) {
+    cJSON *item = json_push_object(edits);
+    json_set(item, "range", range_json(call->session->client.encoding, (Span){place.file, edit->begin, edit->end}));
+    json_set_string(item, "newText", edit->text);
+  }
 }
 
 static void add_suppression(const Call *call, cJSON *actions, const Finding *finding, Span place) {
-  cJSON *edit = suppression_edit(call, place, finding->rule);
-  const char *title = arena_printf(call->arena, "Suppress %s here, with a reason", finding->rule->id);
-  if (edit) cJSON_AddItemToArray(add_action(call, actions, title, finding, place), edit);
+  const char *rule = finding->rule->id;
+  Fix fix = {.title = arena_printf(call->arena, "Suppress %s here, with a reason", rule),
+             .edits = fix_comment(call->arena, place, arena_printf(call->arena, "ignore[%s] TODO: say why", rule))};
+  if (fix.edits.count) add_action(call, actions, &fix, finding, place);
 }
 
 static bool touches(Span place, Span range) {
@@ -160,13 +149,7 @@ static void add_fixes(const Call *call, cJSON *actions, Span range) {
     uint64_t key = hash_string(span_hash(fix->subject), fix->title);
     if (!touches(place, range) || map_get(&offered, key)) continue;
     map_put(call->arena, &offered, key, quick_fix);
-    cJSON *edits = add_action(call, actions, fix->title, &quick_fix->issue->finding, place);
-    VEC_EACH (edit, fix->edits) {
-      cJSON *item = json_push_object(edits);
-      json_set(item, "range",
-               range_json(call->session->client.encoding, (Span){fix->subject.file, edit->begin, edit->end}));
-      json_set_string(item, "newText", edit->text);
-    }
+    add_action(call, actions, fix, &quick_fix->issue->finding, place);
   }
 }
 

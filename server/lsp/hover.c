@@ -73,7 +73,7 @@ static void add_kernel(Hover *hover, const KernelReport *kernel) {
   Summary summary = summary_of(arena, kernel);
   markup_code(&hover->markup, kernel->instance);
   markup_text(&hover->markup, " ");
-  markup_bold(&hover->markup, hover->proved ? describe_verdict(kernel) : proofs_pending);
+  markup_bold(&hover->markup, lookup_verdict(hover->call, kernel));
   add_labelled(hover, arena_printf(arena, "%s, ", kernel->target->name), describe_launch(arena, kernel, hover->folder));
   add_labelled(hover, "", describe_summary(arena, kernel, &summary));
   add_caveats(hover, kernel->assumes, kernel->unknown);
@@ -84,7 +84,7 @@ static void add_kernel(Hover *hover, const KernelReport *kernel) {
   }
 }
 
-static const KernelReport *shown_of(const Call *call, Instances instances) {
+static const KernelReport *shown_of(const Call *call, CheckedKernel instances) {
   return instances.count ? instances.items[lookup_shown_instance(call->document, instances)] : NULL;
 }
 

@@ -9,27 +9,32 @@
 
 bool span_holds(Span span, uint32_t offset) { return span.begin <= offset && offset < span.end; }
 
-static Instances instances_at(const Results *results, uint32_t first) {
-  return (Instances){results->kernels.items + first, count_instances(results, first)};
-}
-
 KernelList lookup_kernels(const Call *call) {
   const Results *results = call->document->findings.results;
   KernelList kernels = {0};
-  for (uint32_t i = 0; i < results->kernels.count; i += count_instances(results, i)) {
-    if (span_is_in(results->kernels.items[i]->span, call->document->path))
-      VEC_PUSH(call->arena, kernels, instances_at(results, i));
+  VEC_EACH (kernel, results->checked) {
+    if (kernel->count && span_is_in(kernel->span, call->document->path)) VEC_PUSH(call->arena, kernels, *kernel);
   }
   return kernels;
 }
 
-Instances lookup_enclosing_kernel(const Call *call) {
+CheckedKernel lookup_enclosing_kernel(const Call *call) {
   KernelList kernels = lookup_kernels(call);
-  Instances last = {0};
+  CheckedKernel last = {0};
   VEC_EACH (kernel, kernels) {
     if (kernel->items[0]->span.begin <= call->offset) last = *kernel;
   }
-  return last.count && call->offset < scan_function_end(last.items[0]->span) ? last : (Instances){0};
+  return last.count && call->offset < scan_function_end(last.items[0]->span) ? last : (CheckedKernel){0};
+}
+
+const char *lookup_verdict(const Call *call, const KernelReport *shown) {
+  const Findings *findings = &call->document->findings;
+  VEC_EACH (kernel, findings->results->checked) {
+    if (findings->proved && kernel->span.begin == shown->span.begin && span_compare(kernel->span, shown->span) == 0 &&
+        string_equal(kernel->name, shown->name))
+      return describe_status(call->arena, findings->results, kernel, shown);
+  }
+  return proofs_pending;
 }
 
 Choice *lookup_choice(const Document *document, const char *kernel) {
@@ -45,7 +50,7 @@ static int gravity(const KernelReport *kernel) {
   return gravest;
 }
 
-uint32_t lookup_shown_instance(const Document *document, Instances instances) {
+uint32_t lookup_shown_instance(const Document *document, CheckedKernel instances) {
   const Choice *choice = lookup_choice(document, instances.items[0]->name);
   if (choice && choice->instance) return (choice->instance - 1) % instances.count;
   uint32_t shown = 0;
@@ -59,8 +64,9 @@ SiteList lookup_sites(const Call *call, uint32_t begin, uint32_t end) {
   const Document *document = call->document;
   const Results *results = document->findings.results;
   VEC(const KernelReport *) shown = {0};
-  for (uint32_t first = 0; first < results->kernels.count; first += count_instances(results, first)) {
-    Instances instances = instances_at(results, first);
+  VEC_EACH (kernel, results->checked) {
+    if (!kernel->count) continue;
+    CheckedKernel instances = *kernel;
     const Choice *choice = lookup_choice(document, instances.items[0]->name);
     for (uint32_t i = 0; i < instances.count; i++) {
       if (!choice || !choice->instance || i == lookup_shown_instance(document, instances))
@@ -98,7 +104,7 @@ Span lookup_identifier(const Call *call) {
 }
 
 const Results *lookup_probe(Call *call, Probe probe, const KernelReport *shown) {
-  Instances enclosing = lookup_enclosing_kernel(call);
+  CheckedKernel enclosing = lookup_enclosing_kernel(call);
   probe.offset = call->offset;
   probe.kernel = enclosing.count ? enclosing.items[0]->name : NULL;
   if (shown) memcpy(probe.block, shown->block, sizeof probe.block);

@@ -4,20 +4,16 @@
 #include "server/lsp/methods.h"
 #include "server/report/sites.h"
 
-// The instances of one kernel; a slice of the results.
-typedef struct {
-  const KernelReport *const *items;
-  uint32_t count;
-} Instances;
-
-typedef VEC(Instances) KernelList;
+typedef VEC(CheckedKernel) KernelList;
 
 // Those defined in the document, in order.
 KernelList lookup_kernels(const Call *call);
 // The kernel whose definition holds the call's position; none has a count of 0.
-Instances lookup_enclosing_kernel(const Call *call);
+CheckedKernel lookup_enclosing_kernel(const Call *call);
 // The instance that the user chose, or else the one with the gravest finding.
-uint32_t lookup_shown_instance(const Document *document, Instances instances);
+uint32_t lookup_shown_instance(const Document *document, CheckedKernel instances);
+// In words: the verdict on all instances of the kernel, which is shown with this one.
+const char *lookup_verdict(const Call *call, const KernelReport *shown);
 // NULL if the user has chosen nothing for it.
 Choice *lookup_choice(const Document *document, const char *kernel);
 

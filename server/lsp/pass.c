@@ -201,10 +201,15 @@ static void accept_findings(Pass *pass) {
   pass->findings = (Findings){0};
   bool has_gpu_code = results->runs.count;
   document->findings.proved |= !has_gpu_code;
+  VEC_EACH (path, results->files) {
+    watcher_add_folder(session->watcher, path_parent(pass->arena, *path));
+    watcher_add_file(session->watcher, *path);
+  }
+  VEC_EACH (path, results->sought) watcher_add_file(session->watcher, *path);
   diagnostics_update(document);
   methods_resume(session);
-  if (has_gpu_code) complain_of_configuration(session, results->config_errors);
-  VEC_EACH (path, results->files) watcher_add_folder(session->watcher, path_parent(pass->arena, *path));
+  if (has_gpu_code)
+    complain_of_configuration(session, results->config_errors.count ? results->config_errors : results->warnings);
   if (has_gpu_code && document->findings.proved && !document->findings.has_quick_fixes) annotations_refresh(session);
 }
 
@@ -257,6 +262,7 @@ void passes_redo_all(Session *session) {
 
 static void on_settled(uv_timer_t *timer) {
   Session *session = timer->data;
+  watcher_renew(session->watcher);
   if (session->disk_changed) passes_drop_indexes(session);
   for (Document *document = session->documents; document; document = document->next) {
     if (session->disk_changed || document->neighbour_changed) pass_redo(document);

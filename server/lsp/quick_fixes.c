@@ -10,9 +10,9 @@ bool results_may_have_quick_fixes(const Results *results) {
 }
 
 // The search's own memory is not kept.
-static Fix find_fix(const CheckRequest *request, Results *results, const Issue *issue) {
+static Fix find_assertion(const CheckRequest *request, Results *results, const Issue *issue) {
   Arena *scratch = arena_create(), *arena = results->arena;
-  Fix found = (issue_wants_layout(issue) ? fix_layout : fix_assertion)(scratch, request, results, issue);
+  Fix found = fix_assertion(scratch, request, issue);
   Fix fix = {.subject = found.subject, .title = found.title ? arena_strdup(arena, found.title) : NULL};
   VEC_EACH (edit, found.edits)
     VEC_PUSH(arena, fix.edits, (Edit){edit->begin, edit->end, arena_strdup(arena, edit->text)});
@@ -20,18 +20,24 @@ static Fix find_fix(const CheckRequest *request, Results *results, const Issue *
   return fix;
 }
 
+static Map layouts_by_declaration(const CheckRequest *request, Results *results) {
+  Map layouts = {0};
+  VEC_EACH (issue, results->issues) {
+    if (!issue_wants_layout(issue) || !span_is_in(issue->access->declaration, request->named.items[0])) continue;
+    FixList fixes = fix_layouts(results->arena, request, issue->access->declaration.file);
+    VEC_EACH (fix, fixes) map_put(results->arena, &layouts, span_hash(fix->subject), fix);
+    break;
+  }
+  return layouts;
+}
+
 QuickFixList quick_fixes_find(const CheckRequest *request, Results *results) {
   QuickFixList quick_fixes = {0};
-  Map layouts = {0}; // by declaration
+  Map layouts = layouts_by_declaration(request, results);
   VEC_EACH (issue, results->issues) {
-    bool is_layout = issue_wants_layout(issue);
-    if (!is_layout && !issue_wants_assertion(issue)) continue;
-    Span subject = is_layout ? issue->access->declaration : issue->kernel->span;
-    if (!span_is_in(subject, request->named.items[0])) continue;
-    const Fix *known = is_layout ? map_get(&layouts, span_hash(subject)) : NULL;
-    Fix fix = known ? *known : find_fix(request, results, issue);
-    if (is_layout)
-      map_put(results->arena, &layouts, span_hash(subject), arena_copy(results->arena, &fix, 1, sizeof fix));
+    const Fix *layout = issue_wants_layout(issue) ? map_get(&layouts, span_hash(issue->access->declaration)) : NULL;
+    bool asserts = issue_wants_assertion(issue) && span_is_in(issue->kernel->span, request->named.items[0]);
+    Fix fix = layout ? *layout : asserts ? find_assertion(request, results, issue) : (Fix){0};
     if (fix.title) VEC_PUSH(results->arena, quick_fixes, (QuickFix){issue, fix});
   }
   return quick_fixes;

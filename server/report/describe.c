@@ -83,12 +83,20 @@ const char *describe_launch(Arena *arena, const KernelReport *kernel, const char
   return text.bytes;
 }
 
-const char *describe_verdict(const KernelReport *kernel) {
-  static const char *const words[] = {[VERDICT_UNKNOWN] = "races not ruled out",
-                                      [VERDICT_YES] = "race-free",
-                                      [VERDICT_CONDITIONAL] = "race-free under assumptions",
-                                      [VERDICT_NO] = "has a race"};
-  return kernel->complete || kernel->race_free == VERDICT_NO ? words[kernel->race_free] : "not fully analysed";
+static const char *const status_words[] = {[STATUS_PROVED] = "race-free",
+                                           [STATUS_CONDITIONAL] = "race-free under assumptions",
+                                           [STATUS_UNKNOWN] = "races not ruled out",
+                                           [STATUS_NOT_ANALYSED] = "not fully analysed",
+                                           [STATUS_RACY] = "has a race"};
+
+const char *describe_verdict(const KernelReport *instance) { return status_words[instance_status(instance)]; }
+
+const char *describe_status(Arena *arena, const Results *results, const CheckedKernel *kernel,
+                            const KernelReport *shown) {
+  if (results->has_more_includers && kernel->status <= STATUS_CONDITIONAL)
+    return "no race through the includers analysed here";
+  const char *words = status_words[kernel->status];
+  return instance_status(shown) == kernel->status ? words : arena_printf(arena, "%s, in another instance", words);
 }
 
 static const char *describe_index(Arena *arena, const uint32_t index[3]) {
@@ -114,37 +122,18 @@ const char *describe_finding(Arena *arena, const Finding *finding) {
   return arena_printf(arena, "%s\nwitness: %s", finding->message, describe_witness(arena, finding->witness));
 }
 
-uint32_t count_instances(const Results *results, uint32_t first) {
-  const KernelReport *const *kernels = results->kernels.items;
-  uint32_t end = first + 1;
-  while (end < results->kernels.count && span_compare(kernels[end]->span, kernels[first]->span) == 0 &&
-         string_equal(kernels[end]->name, kernels[first]->name))
-    end++;
-  return end - first;
-}
-
-// A kernel that could not be lowered at all has a finding and no report.
-static uint32_t count_unreported(const Results *results) {
-  uint32_t count = 0;
-  VEC_EACH (issue, results->issues) count += !issue->kernel && string_equal(issue->finding.rule->id, "not-analysed");
-  return count;
+void count_statuses(const Results *results, uint32_t counts[STATUS_COUNT]) {
+  memset(counts, 0, STATUS_COUNT * sizeof *counts);
+  VEC_EACH (kernel, results->checked) counts[kernel->status]++;
 }
 
 static void describe_kernels(Text *text, const Results *results) {
-  uint32_t kernels = 0, proved = 0, incomplete = 0, skipped = count_unreported(results);
-  for (uint32_t i = 0; i < results->kernels.count; kernels++) {
-    bool all_proved = true, all_complete = true;
-    for (uint32_t end = i + count_instances(results, i); i < end; i++) {
-      const KernelReport *kernel = results->kernels.items[i];
-      all_proved &= kernel->race_free == VERDICT_YES && !kernel->has_skipped_launches;
-      all_complete &= kernel->complete && !kernel->has_skipped_launches;
-    }
-    proved += all_proved;
-    incomplete += !all_complete;
-  }
+  uint32_t kernels = results->checked.count, skipped = results->unread_parts, counts[STATUS_COUNT];
+  count_statuses(results, counts);
   if (kernels)
-    text_printf(text, "Checked %u kernel%s: %u proved race-free, %u not analysed in full", kernels, plural(kernels),
-                proved, incomplete);
+    text_printf(text, "Checked %u kernel%s: %u proved race-free, %u conditional, %u unknown, %u racy, %u not analysed",
+                kernels, plural(kernels), counts[STATUS_PROVED], counts[STATUS_CONDITIONAL], counts[STATUS_UNKNOWN],
+                counts[STATUS_RACY], counts[STATUS_NOT_ANALYSED]);
   else
     text_add(text, skipped ? "No kernel could be checked" : "No kernel found");
   if (skipped)

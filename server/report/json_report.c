@@ -1,6 +1,7 @@
 // The JSON report; docs/reports.md describes its fields. It is written a kernel at a time, as a whole tree is huge.
 #include "server/base/json.h"
 #include "server/base/utf8.h"
+#include "server/report/describe.h"
 #include "server/report/format.h"
 #include "server/report/summary.h"
 
@@ -197,6 +198,17 @@ static cJSON *issue_json(const Printer *printer, const Issue *issue) {
   return object;
 }
 
+static cJSON *totals_json(const Results *results) {
+  static const KernelStatus order[] = {STATUS_PROVED, STATUS_CONDITIONAL, STATUS_UNKNOWN, STATUS_RACY,
+                                       STATUS_NOT_ANALYSED};
+  uint32_t counts[STATUS_COUNT];
+  count_statuses(results, counts);
+  cJSON *object = cJSON_CreateObject();
+  json_set_integer(object, "kernels", results->checked.count);
+  for (size_t i = 0; i < COUNT_OF(order); i++) json_set_integer(object, status_name(order[i]), counts[order[i]]);
+  return object;
+}
+
 void print_json(const Printer *printer) {
   const Results *results = printer->results;
   FILE *stream = printer->stream;
@@ -208,7 +220,9 @@ void print_json(const Printer *printer) {
     json_write(stream, kernel_json(&each, results->kernels.items[i]));
     arena_destroy(each.arena);
   }
-  fprintf(stream, "%s\n\"findings\":[", printer->facts ? "]," : "");
+  fprintf(stream, "%s\n\"summary\":", printer->facts ? "]," : "");
+  json_write(stream, totals_json(results));
+  fputs(",\n\"findings\":[", stream);
   VEC_EACH (issue, results->issues) {
     fputs(issue == results->issues.items ? "\n" : ",\n", stream);
     json_write(stream, issue_json(printer, issue));

@@ -1,5 +1,7 @@
 #include "server/workspace/index.h"
 
+#include "grammar/preprocess/toolkit.h"
+#include "server/base/file.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
 
@@ -7,7 +9,7 @@ typedef struct Entry {
   const char *path;
   struct Entry *namesake; // the next with the same file name
   _Atomic(Outline *) outline;
-  StringList includers;
+  StringList includers, possible_includers;
   Dialect dialect;
 } Entry;
 
@@ -22,8 +24,10 @@ struct Index {
   atomic_uint read_dialects; // a bit for each whose outlines are all there
   Arena *arena;
   StringList files, folders, opened;
+  const char *unlisted;
   Entry *entries; // one for each of `files`
   Map by_path, by_name;
+  VEC(const Outline *) with_kernel_macros;
 };
 
 Index *index_create(Store *store, StringList files, StringList folders, StringList opened, uint32_t jobs) {
@@ -61,6 +65,7 @@ static void list_projects(Index *index) {
       continue;
     }
     map_set(index->arena, &too_large, project.folder, index);
+    index->unlisted = project.folder;
     if (project.recursive) walk_project(index->arena, (Project){*folder, false}, &index->files);
   }
 }
@@ -106,15 +111,48 @@ static void read_entries(Index *index, Dialect dialect) {
   index->read_dialects |= 1U << dialect;
 }
 
+static bool has_suffix(const char *path, const char *suffix) {
+  size_t length = strlen(path), wanted = strlen(suffix);
+  return length > wanted && path[length - wanted - 1] == '/' && string_equal(path + length - wanted, suffix);
+}
+
+static const char *without_dots(const char *written) {
+  while (string_starts_with(written, "./") || string_starts_with(written, "../")) written = strchr(written, '/') + 1;
+  return written;
+}
+
+static Entry *find_beside(Index *index, const char *written, const char *from) {
+  Arena *scratch = arena_create();
+  Entry *beside = map_find(&index->by_path, path_resolve(scratch, path_parent(scratch, from), written));
+  arena_destroy(scratch);
+  return beside;
+}
+
+// A name that matches no path may go through a link to a folder, so then any file of that name may be meant.
+static void note_include(Index *index, const Entry *includer, const char *written) {
+  Entry *namesakes = map_find(&index->by_name, path_name(written));
+  Entry *beside = namesakes ? find_beside(index, written, includer->path) : NULL;
+  const char *suffix = without_dots(written);
+  const char *likeliest = beside ? beside->path : index_find_by_suffix(index, written, includer->path);
+  bool matches = false;
+  for (const Entry *entry = namesakes; entry && !beside; entry = entry->namesake)
+    matches |= has_suffix(entry->path, suffix);
+  if (!beside && !matches && header_is_of_toolkit(written)) return;
+  for (Entry *entry = beside ? beside : namesakes; entry; entry = beside ? NULL : entry->namesake) {
+    if (entry == includer || (matches && !has_suffix(entry->path, suffix))) continue;
+    VEC_PUSH(index->arena, entry->possible_includers, includer->path);
+    if (entry->path == likeliest) VEC_PUSH(index->arena, entry->includers, includer->path);
+  }
+}
+
 static void survey(Index *index) {
   read_entries(index, DIALECT_C);
   for (Entry *entry = index->entries; entry < index->entries + index->files.count; entry++) {
     if (entry->dialect != DIALECT_C) continue;
-    for (const char *written = entry_outline(index, entry)->includes; *written; written += strlen(written) + 1) {
-      const char *path = index_resolve_include(index, written, entry->path);
-      Entry *included = path ? map_find(&index->by_path, path) : NULL;
-      if (included && included != entry) VEC_PUSH(index->arena, included->includers, entry->path);
-    }
+    const Outline *outline = entry_outline(index, entry);
+    if (outline->defined_kinds & DEFINES_KERNEL_MACRO) VEC_PUSH(index->arena, index->with_kernel_macros, outline);
+    for (const char *written = outline->includes; *written; written += strlen(written) + 1)
+      note_include(index, entry, written);
   }
 }
 
@@ -127,11 +165,6 @@ static void reach(Index *index, Stage stage) {
   uv_mutex_unlock(&index->lock);
 }
 
-static bool has_suffix(const char *path, const char *suffix) {
-  size_t length = strlen(path), wanted = strlen(suffix);
-  return length > wanted && path[length - wanted - 1] == '/' && string_equal(path + length - wanted, suffix);
-}
-
 // Whether `copy` is `path` with more folders put in at one place, as a port's `src/xpu/include/a.h` is of
 // `src/include/a.h`.
 static bool is_deeper_copy(const char *copy, const char *path) {
@@ -142,7 +175,7 @@ static bool is_deeper_copy(const char *copy, const char *path) {
 
 const char *index_find_by_suffix(Index *index, const char *suffix, const char *from) {
   reach(index, STAGE_LISTED);
-  while (string_starts_with(suffix, "./") || string_starts_with(suffix, "../")) suffix = strchr(suffix, '/') + 1;
+  suffix = without_dots(suffix);
   const Entry *namesakes = map_find(&index->by_name, path_name(suffix));
   const char *nearest = NULL;
   uint32_t best = 0;
@@ -163,10 +196,13 @@ const char *index_find_by_suffix(Index *index, const char *suffix, const char *f
 const char *index_resolve_include(Index *index, const char *written, const char *from) {
   reach(index, STAGE_LISTED);
   if (!map_find(&index->by_name, path_name(written))) return NULL;
-  Arena *scratch = arena_create();
-  const Entry *beside = map_find(&index->by_path, path_resolve(scratch, path_parent(scratch, from), written));
-  arena_destroy(scratch);
+  const Entry *beside = find_beside(index, written, from);
   return beside ? beside->path : index_find_by_suffix(index, written, from);
+}
+
+const char *index_unlisted_project(Index *index) {
+  reach(index, STAGE_LISTED);
+  return index->unlisted;
 }
 
 const Outline *index_outline(Index *index, const char *path) {
@@ -183,9 +219,45 @@ void index_find_mentions(Index *index, const char *name, Dialect dialect, Arena 
   }
 }
 
-StringList index_includers(Index *index, const char *path) {
-  if (dialect_of(path) != DIALECT_C) return (StringList){0};
+StringList index_files(Index *index, Dialect dialect, Arena *arena) {
+  reach(index, STAGE_LISTED);
+  read_entries(index, dialect);
+  StringList paths = {0};
+  for (Entry *entry = index->entries; entry < index->entries + index->files.count; entry++) {
+    if (entry->dialect == dialect) VEC_PUSH(arena, paths, entry->path);
+  }
+  return paths;
+}
+
+StringList index_aliases(Index *index, const char *path, Arena *arena) {
+  StringList aliases = {0}, others = index_files(index, dialect_of(path), arena);
+  VEC_PUSH(arena, aliases, path);
+  const Outline *own = index_outline(index, path);
+  VEC_EACH (other, others) {
+    bool is_alike = own && index_outline(index, *other)->text_hash == own->text_hash;
+    if (is_alike && !string_equal(*other, path) && file_is_same(*other, path)) VEC_PUSH(arena, aliases, *other);
+  }
+  return aliases;
+}
+
+static const Entry *surveyed_entry(Index *index, const char *path) {
+  static const Entry none;
+  if (dialect_of(path) != DIALECT_C) return &none;
   reach(index, STAGE_SURVEYED);
   const Entry *entry = map_find(&index->by_path, path);
-  return entry ? entry->includers : (StringList){0};
+  return entry ? entry : &none;
+}
+
+StringList index_includers(Index *index, const char *path) { return surveyed_entry(index, path)->includers; }
+
+StringList index_possible_includers(Index *index, const char *path) {
+  return surveyed_entry(index, path)->possible_includers;
+}
+
+bool index_has_kernel_macro(Index *index, const Outline *outline) {
+  reach(index, STAGE_SURVEYED);
+  VEC_EACH (provider, index->with_kernel_macros) {
+    if (outline_uses(outline, *provider, DEFINES_KERNEL_MACRO)) return true;
+  }
+  return false;
 }

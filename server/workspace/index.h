@@ -17,10 +17,19 @@ void index_release(Index *index);
 const char *index_find_by_suffix(Index *index, const char *suffix, const char *from);
 // The file that an #include in `from` most likely means, or NULL.
 const char *index_resolve_include(Index *index, const char *written, const char *from);
+// A project that was too large to list, or NULL.
+const char *index_unlisted_project(Index *index);
 // NULL for a file that is not in the index.
 const Outline *index_outline(Index *index, const char *path);
 
-// These two read every file of a dialect, once. Their results are sorted.
+// The rest read every file of a dialect, once. Their results are sorted.
+StringList index_files(Index *index, Dialect dialect, Arena *arena);
 void index_find_mentions(Index *index, const char *name, Dialect dialect, Arena *arena, StringList *paths);
+// `path`, and then the other names that links give the same file.
+StringList index_aliases(Index *index, const char *path, Arena *arena);
 // The files that include `path` themselves, whatever #if surrounds the line.
 StringList index_includers(Index *index, const char *path);
+// Those, and the files that would with other include folders.
+StringList index_possible_includers(Index *index, const char *path);
+// Whether the file uses a macro that another defines to say `__global__`.
+bool index_has_kernel_macro(Index *index, const Outline *outline);

@@ -6,6 +6,7 @@
 #include "server/base/strings.h"
 #include "server/workspace/scan.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 static const struct {
@@ -31,6 +32,9 @@ typedef struct {
   uint32_t marks; // a bit for each language whose decorator or attribute was seen
   const Language *included;
   Text includes;
+  bool includes_by_macro;
+  DefinitionScanner definitions;
+  VEC(DefinedName) defined;
   uint32_t *slots, slot_count, name_count;
   int open_conditions; // not counting an include guard
   bool seen_directive;
@@ -61,11 +65,36 @@ static void note_name(Scanner *scanner, const char *name, size_t length) {
   if (++scanner->name_count > scanner->slot_count / 4 * 3) grow_slots(scanner);
 }
 
+static void note_definition(Scanner *scanner, Piece name, unsigned kinds) {
+  uint32_t hash = name_hash(scanner->file->text + name.begin, name.end - name.begin);
+  VEC_PUSH(scanner->arena, scanner->defined, (DefinedName){hash, kinds});
+}
+
+// A macro of a header that is missing may stand for `__global__`, as in `CUTLASS_GLOBAL void kernel(`.
+static bool looks_like_kernel_macro(const SourceFile *file, Piece macro, Piece next) {
+  const char *name = file->text + macro.begin;
+  size_t length = macro.end - macro.begin;
+  if (!piece_is(file, next, "void") && !piece_is(file, next, "static") && !piece_is(file, next, "__launch_bounds__"))
+    return false;
+  return macro.kind == PIECE_NAME && strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == length &&
+         (memmem(name, length, "GLOBAL", strlen("GLOBAL")) || memmem(name, length, "KERNEL", strlen("KERNEL")));
+}
+
+static void note_code(Scanner *scanner, Piece piece) {
+  const SourceFile *file = scanner->file;
+  if (file->dialect == DIALECT_C && looks_like_kernel_macro(file, scanner->definitions.last, piece))
+    scanner->traits |= TRAIT_KERNEL;
+  Piece name;
+  unsigned kinds = definitions_next(&scanner->definitions, piece, &name);
+  if (kinds) note_definition(scanner, name, kinds);
+}
+
 static void note_macro_flags(Scanner *scanner, Piece literal) {
   for (MacroFlag flag = {0}; macro_flag_next(scanner->file, literal, &flag);) {
     const char *mention =
         macro_flag_mention(scanner->arena, scanner->file->text + flag.name.begin, flag.name.end - flag.name.begin);
     note_name(scanner, mention, strlen(mention));
+    note_definition(scanner, flag.name, DEFINES_ANYTHING);
   }
 }
 
@@ -77,6 +106,7 @@ static void note_preprocessor_line(Scanner *scanner, const char *at) {
   if (!string_starts_with(at, "include")) return;
   at += strlen("include");
   at += strspn(at, " \t");
+  scanner->includes_by_macro |= isupper((unsigned char)*at) && at[strcspn(at, "( \t\r\n")] != '(';
   size_t length = *at == '"' || *at == '<' ? strcspn(++at, "\">\r\n") : 0;
   if (!length) return;
   text_append(&scanner->includes, at, length);
@@ -123,11 +153,19 @@ static bool shows_language(const Scanner *scanner, const Outline *outline, uint3
 
 static Outline *pack(const Scanner *scanner) {
   size_t slot_bytes = scanner->slot_count * sizeof(uint32_t);
-  Outline *outline = checked_calloc(sizeof *outline + slot_bytes + scanner->includes.length + 1);
+  size_t defined_bytes = scanner->defined.count * sizeof(DefinedName);
+  Outline *outline = checked_calloc(sizeof *outline + slot_bytes + defined_bytes + scanner->includes.length + 1);
   outline->slot_count = scanner->slot_count;
   memcpy(outline->slots, scanner->slots, slot_bytes);
+  DefinedName *defined = (DefinedName *)(outline->slots + outline->slot_count);
+  outline->defined = defined;
+  VEC_EACH (name, scanner->defined) {
+    defined[outline->defined_count++] = *name;
+    outline->defined_kinds |= name->kinds;
+  }
   outline->includes =
-      memcpy(outline->slots + outline->slot_count, text_string(&scanner->includes), scanner->includes.length);
+      memcpy(defined + outline->defined_count, text_string(&scanner->includes), scanner->includes.length);
+  outline->includes_by_macro = scanner->includes_by_macro;
   outline->included = scanner->included;
   for (uint32_t i = 0; language_at(i) && !outline->marked; i++) {
     if (shows_language(scanner, outline, i)) outline->marked = language_at(i);
@@ -140,7 +178,7 @@ static Outline *pack(const Scanner *scanner) {
 }
 
 Outline *outline_create(const SourceFile *file, Arena *arena, DirectiveList *directives) {
-  Scanner scanner = {.arena = arena_create(), .file = file, .slot_count = 64};
+  Scanner scanner = {.arena = arena_create(), .file = file, .slot_count = 64, .definitions.file = file};
   scanner.includes.arena = scanner.arena;
   scanner.slots = ARENA_ARRAY(scanner.arena, uint32_t, scanner.slot_count);
   for (Piece piece = scan_piece(file, file->line_starts.items[0]); piece.kind; piece = scan_piece(file, piece.end)) {
@@ -149,6 +187,7 @@ Outline *outline_create(const SourceFile *file, Arena *arena, DirectiveList *dir
     if (file->dialect != DIALECT_C) note_kernel_mark(&scanner, piece);
     if (file->dialect == DIALECT_C && piece.kind == PIECE_MARK) note_mark(&scanner, file->text + piece.begin);
     if (piece.kind == PIECE_COMMENT) directive_parse(arena, (Span){file, piece.begin, piece.end}, directives);
+    if (piece.kind != PIECE_COMMENT) note_code(&scanner, piece);
   }
   Outline *outline = pack(&scanner);
   arena_destroy(scanner.arena);
@@ -164,6 +203,30 @@ void outline_release(Outline *outline) {
   if (outline && owners_leave(&outline->owners)) free(outline);
 }
 
+static bool mentions(const Outline *outline, uint32_t hash) {
+  return outline->slots[find_slot(outline->slots, outline->slot_count, hash)] != 0;
+}
+
+static bool defines(const Outline *outline, uint32_t hash, unsigned kinds) {
+  for (uint32_t i = 0; i < outline->defined_count; i++) {
+    if (outline->defined[i].hash == hash && (outline->defined[i].kinds & kinds)) return true;
+  }
+  return false;
+}
+
 bool outline_mentions(const Outline *outline, const char *name) {
-  return outline->slots[find_slot(outline->slots, outline->slot_count, name_hash(name, strlen(name)))] != 0;
+  return mentions(outline, name_hash(name, strlen(name)));
+}
+
+bool outline_defines(const Outline *outline, const char *name, unsigned kinds) {
+  return defines(outline, name_hash(name, strlen(name)), kinds);
+}
+
+bool outline_uses(const Outline *user, const Outline *provider, unsigned kinds) {
+  for (uint32_t i = 0; (provider->defined_kinds & kinds) && i < provider->defined_count; i++) {
+    const DefinedName *name = &provider->defined[i];
+    if ((name->kinds & kinds) && mentions(user, name->hash) && !defines(user, name->hash, DEFINES_ANYTHING))
+      return true;
+  }
+  return false;
 }

@@ -4,6 +4,7 @@
 #pragma once
 #include "analysis/lower/languages.h"
 #include "server/base/threads.h"
+#include "server/workspace/definitions.h"
 #include "server/workspace/directive.h"
 
 typedef enum {
@@ -14,8 +15,19 @@ typedef enum {
 } Trait;
 
 typedef struct {
+  uint32_t hash;  // of the name
+  unsigned kinds; // of definitions.h
+} DefinedName;
+
+typedef struct {
   Owners owners;
+  uint64_t text_hash;
   unsigned traits;
+  unsigned defined_kinds; // of all its definitions
+  bool is_unread;         // so it says nothing
+  bool includes_by_macro; // as in `#include CONFIG_HEADER`
+  const DefinedName *defined;
+  uint32_t defined_count;
   const Language *marked;   // the one whose kernel_mark it has, or NULL
   const Language *included; // the one whose header_folder it includes from, or NULL
   const char *includes;     // as written, each terminated; an empty one is the last
@@ -29,3 +41,6 @@ Outline *outline_retain(Outline *outline);
 void outline_release(Outline *outline);
 // Wrongly true for about one name in a million.
 bool outline_mentions(const Outline *outline, const char *name);
+bool outline_defines(const Outline *outline, const char *name, unsigned kinds);
+// Whether `user` mentions, and does not itself define, a name that `provider` defines as one of these kinds.
+bool outline_uses(const Outline *user, const Outline *provider, unsigned kinds);

@@ -3,7 +3,7 @@
 #include "server/base/file.h"
 #include "server/base/strings.h"
 
-enum { SNIFFED_BYTES = 256 };
+enum { SNIFFED_BYTES = 1024 };
 
 static Snapshot *create(Arena *arena, const char *path, const char *text, size_t size) {
   Snapshot *snapshot = ARENA_NEW(arena, Snapshot);
@@ -11,6 +11,7 @@ static Snapshot *create(Arena *arena, const char *path, const char *text, size_t
   snapshot->source = *source_create(arena, arena_strdup(arena, path), text, (uint32_t)size);
   snapshot->hash = hash_bytes(0, text, size);
   snapshot->outline = outline_create(&snapshot->source, arena, &snapshot->directives);
+  snapshot->outline->text_hash = snapshot->hash;
   return snapshot;
 }
 
@@ -18,12 +19,12 @@ static Snapshot *create_unread(Arena *arena, const char *path, SnapshotState sta
   Snapshot *snapshot = create(arena, path, "", 0);
   snapshot->state = state;
   snapshot->cause = cause;
+  snapshot->outline->is_unread = true;
   snapshot->hash = hash_string(1, cause);
   return snapshot;
 }
 
 static Snapshot *create_if_text(Arena *arena, const char *path, const char *text, size_t size) {
-
   if (memchr(text, '\0', size < SNIFFED_BYTES ? size : SNIFFED_BYTES))
     return create_unread(arena, path, SNAPSHOT_REFUSED, "it holds NUL bytes, so it is binary or UTF-16");
   return create(arena, path, text, size);

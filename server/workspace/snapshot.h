@@ -2,9 +2,10 @@
 // Memory:  counted. Retaining and releasing accept NULL.
 // Threads: any; it is read-only.
 #pragma once
+#include "grammar/limits.h"
 #include "server/workspace/outline.h"
 
-enum { MAX_SOURCE_BYTES = 16 << 20 };
+enum { MAX_SOURCE_BYTES = LIMIT_FILE_BYTES };
 
 typedef enum {
   SNAPSHOT_READ,

@@ -3,6 +3,8 @@
 #include "server/base/file.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
+#include "server/workspace/tracked.h"
+#include "server/workspace/unsupported.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -26,15 +28,19 @@ static bool has_suffix_in(const char *path, const char *const *suffixes) {
 }
 
 FileType file_type(const char *path) {
-  static const char *const sources[] = {".c", ".cc", ".cpp", ".cxx", NULL};
-  static const char *const headers[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".tpp", NULL};
+  static const char *const sources[] = {".c", ".cc", ".cpp", ".cxx", ".c++", NULL};
+  static const char *const headers[] = {".h",     ".hh",  ".hpp", ".hxx", ".inc", ".inl",
+                                        ".cuinl", ".ipp", ".tpp", ".h++", NULL};
   for (uint32_t i = 0; language_at(i); i++) {
     const Language *language = language_at(i);
     bool is_header = has_suffix_in(path, (const char *const[]){language->header_suffix, NULL});
     if (is_header || has_suffix_in(path, (const char *const[]){language->source_suffix, NULL}))
       return (FileType){is_header ? ROLE_HEADER : ROLE_SOURCE, language->dialect == DIALECT_C, language};
   }
-  FileRole role = has_suffix_in(path, sources) ? ROLE_SOURCE : has_suffix_in(path, headers) ? ROLE_HEADER : ROLE_NONE;
+  FileRole role = has_suffix_in(path, sources)   ? ROLE_SOURCE
+                  : has_suffix_in(path, headers) ? ROLE_HEADER
+                  : unsupported_suffix(path)     ? ROLE_UNSUPPORTED
+                                                 : ROLE_NONE;
   return (FileType){role, false, language_at(0)};
 }
 
@@ -47,8 +53,11 @@ typedef struct Ignore {
 typedef struct {
   Arena *arena, *scratch;
   Listing *listing;
-  bool recursive;
+  Project project;
   int64_t entries_left;
+  Map seen;                // the files that are listed, and the folders that were visited
+  StringList repositories; // those that hold the folder, or lie in it
+  const char *repository;  // the one whose index is being read
 } Walk;
 
 static bool holds(Arena *arena, const char *folder, const char *name) {
@@ -101,7 +110,13 @@ static bool is_real_folder(const struct dirent *entry, const char *path) {
   return entry->d_type == DT_UNKNOWN ? lstat(path, &status) == 0 && S_ISDIR(status.st_mode) : entry->d_type == DT_DIR;
 }
 
+static void add_file(Walk *walk, const char *path) {
+  VEC_PUSH(walk->arena, walk->listing->files, arena_strdup(walk->arena, path));
+  map_set(walk->scratch, &walk->seen, path, walk);
+}
+
 static void visit(Walk *walk, const char *folder, const Ignore *ignores) {
+  map_set(walk->scratch, &walk->seen, folder, walk);
   DIR *stream = opendir(folder);
   if (!stream) {
     VEC_PUSH(walk->arena, walk->listing->errors,
@@ -112,12 +127,14 @@ static void visit(Walk *walk, const char *folder, const Ignore *ignores) {
   StringList folders = {0};
   for (const struct dirent *entry = NULL; walk->entries_left-- > 0 && (entry = readdir(stream));) {
     bool is_source = file_type(entry->d_name).role != ROLE_NONE;
+    if (string_equal(entry->d_name, ".git")) string_list_add(walk->scratch, &walk->repositories, folder);
     if (entry->d_name[0] == '.' || (entry->d_type == DT_REG && !is_source)) continue;
     const char *path = path_resolve(walk->scratch, folder, entry->d_name);
     bool is_folder = is_real_folder(entry, path);
-    if (!(is_folder ? walk->recursive : is_source) || is_ignored(walk->scratch, ignores, path, is_folder)) continue;
+    if (!(is_folder ? walk->project.recursive : is_source) || is_ignored(walk->scratch, ignores, path, is_folder))
+      continue;
     if (!is_folder)
-      VEC_PUSH(walk->arena, walk->listing->files, arena_strdup(walk->arena, path));
+      add_file(walk, path);
     else if (!is_generated(walk->scratch, path))
       VEC_PUSH(walk->scratch, folders, path);
   }
@@ -127,7 +144,19 @@ static void visit(Walk *walk, const char *folder, const Ignore *ignores) {
   }
 }
 
-static bool is_shared_folder(const char *folder) {
+// What is committed is part of the project, whatever its folder is called and whatever .gitignore says.
+static void add_tracked(void *context, TrackedEntry entry) {
+  Walk *walk = context;
+  if (!entry.is_submodule && file_type(entry.name).role == ROLE_NONE) return;
+  const char *path = path_resolve(walk->scratch, walk->repository, entry.name);
+  if (!path_is_within(path, walk->project.folder) || map_find(&walk->seen, path) || !file_exists(path)) return;
+  if (!file_is_folder(path))
+    add_file(walk, path);
+  else if (entry.is_submodule)
+    visit(walk, path, NULL);
+}
+
+bool folder_is_shared(const char *folder) {
   const char *home = getenv("HOME"), *temporary = getenv("TMPDIR");
   return string_is_one_of(folder,
                           (const char *const[]){"/", "/home", "/tmp", "/var/tmp", "/usr", "/usr/local", NULL}) ||
@@ -136,13 +165,20 @@ static bool is_shared_folder(const char *folder) {
 
 static const char *project_marked_by(Arena *arena, const char *folder, const char *name) {
   const char *marked = nearest_holding(arena, folder, name);
-  return marked && !is_shared_folder(marked) ? marked : NULL;
+  return marked && !folder_is_shared(marked) ? marked : NULL;
 }
 
 static bool walk_within(Arena *arena, Project project, int64_t limit, Listing *listing) {
-  Walk walk = {arena, arena_create(), listing, project.recursive, limit};
+  Walk walk = {
+      .arena = arena, .scratch = arena_create(), .listing = listing, .project = project, .entries_left = limit};
   const char *repository = project_marked_by(walk.scratch, project.folder, ".git");
+  const char *enclosing = nearest_holding(walk.scratch, project.folder, ".git");
+  if (enclosing) VEC_PUSH(walk.scratch, walk.repositories, enclosing);
   visit(&walk, project.folder, inherited_ignores(walk.scratch, project.folder, repository));
+  for (uint32_t i = 0; project.recursive && i < walk.repositories.count && walk.entries_left > 0; i++) {
+    walk.repository = walk.repositories.items[i];
+    tracked_visit(walk.repository, add_tracked, &walk);
+  }
   arena_destroy(walk.scratch);
   return walk.entries_left > 0;
 }
@@ -152,7 +188,7 @@ void walk_folder(Arena *arena, const char *folder, Listing *listing) {
 }
 
 bool walk_project(Arena *arena, Project project, StringList *files) {
-  if (!project.recursive && is_shared_folder(project.folder)) return true;
+  if (!project.recursive && folder_is_shared(project.folder)) return true;
   Listing listing = {0};
   if (!walk_within(arena, project, MAX_PROJECT_ENTRIES, &listing)) return false;
   string_list_extend(arena, files, listing.files);
@@ -170,7 +206,7 @@ Project project_find(Arena *arena, const char *folder, StringList opened) {
   if (!found) found = project_marked_by(arena, folder, "lanewise.toml");
   if (found) return (Project){found, true};
   VEC_EACH (candidate, opened) {
-    if (!path_is_within(folder, *candidate) || is_shared_folder(*candidate)) continue;
+    if (!path_is_within(folder, *candidate) || folder_is_shared(*candidate)) continue;
     if (!found || path_is_within(*candidate, found)) found = *candidate;
   }
   const char *archive = archive_around(arena, folder);

@@ -3,7 +3,7 @@
 #pragma once
 #include "analysis/lower/languages.h"
 
-typedef enum { ROLE_NONE, ROLE_SOURCE, ROLE_HEADER } FileRole;
+typedef enum { ROLE_NONE, ROLE_SOURCE, ROLE_HEADER, ROLE_UNSUPPORTED } FileRole;
 
 // What a file's suffix says about it.
 typedef struct {
@@ -19,8 +19,8 @@ typedef struct {
   StringList errors; // a line for each folder that could not be listed
 } Listing;
 
-// Adds the sources and headers under `folder`. It skips what .gitignore files name, hidden folders, build folders and
-// links to folders.
+// Adds the sources and headers under `folder`. It skips links to folders and, unless git tracks them, what
+// .gitignore files name, hidden entries and build folders.
 void walk_folder(Arena *arena, const char *folder, Listing *listing);
 
 // Where to look for the headers and launches that a file may need.
@@ -34,3 +34,5 @@ typedef struct {
 Project project_find(Arena *arena, const char *folder, StringList opened);
 // As walk_folder, but false and with nothing added if there is too much to list quickly.
 bool walk_project(Arena *arena, Project project, StringList *files);
+// Whether it is the root, a home or a temporary folder, or one like them, which no project has to itself.
+bool folder_is_shared(const char *folder);

@@ -43,14 +43,16 @@ void workspace_add_unsaved(Workspace *workspace, Snapshot *snapshot) {
   map_set(workspace->arena, &workspace->unsaved_by_path, snapshot->source.path, snapshot);
 }
 
-Workspace *workspace_with_text(const Workspace *workspace, const char *path, const char *text, size_t size) {
+Workspace *workspace_with_text(const Workspace *workspace, StringList names, const char *text, size_t size) {
   Workspace *changed = workspace_create(workspace->store, workspace->index);
-  VEC_EACH (snapshot, workspace->unsaved) {
-    if (!string_equal((*snapshot)->source.path, path)) workspace_add_unsaved(changed, *snapshot);
+  VEC_EACH (name, names) {
+    Snapshot *snapshot = snapshot_from_text(*name, text, size);
+    workspace_add_unsaved(changed, snapshot);
+    snapshot_release(snapshot);
   }
-  Snapshot *snapshot = snapshot_from_text(path, text, size);
-  workspace_add_unsaved(changed, snapshot);
-  snapshot_release(snapshot);
+  VEC_EACH (snapshot, workspace->unsaved) {
+    if (!map_find(&changed->unsaved_by_path, (*snapshot)->source.path)) workspace_add_unsaved(changed, *snapshot);
+  }
   return changed;
 }
 

@@ -11,8 +11,8 @@ Workspace *workspace_create(Store *store, Index *index);
 void workspace_destroy(Workspace *workspace);
 // Retains `snapshot`, which hides the file on disk.
 void workspace_add_unsaved(Workspace *workspace, Snapshot *snapshot);
-// A new workspace like this one, but for the text of one file.
-Workspace *workspace_with_text(const Workspace *workspace, const char *path, const char *text, size_t size);
+// A new workspace like this one, but for the text of the one file that has these names.
+Workspace *workspace_with_text(const Workspace *workspace, StringList names, const char *text, size_t size);
 Index *workspace_index(const Workspace *workspace);
 
 // NULL if there is no such file.

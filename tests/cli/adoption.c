@@ -82,7 +82,10 @@ TEST(a_broken_baseline_is_named_and_never_overwritten) {
   } cases[] = {
       {"{\"version\": 1, \"accepted\": [\n<<<<<<< HEAD\n]}", "known.json:2: this is not valid JSON"},
       {"{\"name\": \"something else\"}", "known.json:1: this is not a baseline"},
-      {"{\"version\": 2}", "known.json:1: this release reads only baselines of version 1"},
+      {"{\"version\": 3}", "known.json:1: this release reads only baselines of versions 1 and 2"},
+      {"{\"version\": 2, \"accepted\": []}", "known.json:1: a baseline of version 2 needs \"kernels\""},
+      {"{\"version\": 2, \"accepted\": [], \"kernels\": [\n{\"file\": \"\", \"kernel\": \"\", \"verdict\": \"yes\"}]}",
+       "known.json:2: entry 1 needs the strings file and kernel, and a verdict"},
       {"{\"version\": 1, \"accepted\": [{\"rule\": 3}]}", "known.json:1: entry 1 needs"},
       {"{\"version\": 1, \"accepted\": [\n{\"file\": \"\", \"rule\": \"\", \"kernel\": \"\", \"text\": "
        "\"\\\"},\"},\n7]}",

@@ -184,8 +184,9 @@ TEST(huge_and_binary_files_and_odd_includes_are_refused_with_the_cause) {
   CHECK_INT(outcome.status, 0);
   CHECK_CONTAINS(outcome.output, "a.cu:4:12: warning[uncoalesced]");
   CHECK_CONTAINS(outcome.output, "binary.cu:1:1: note[not-analysed] this file was not analysed: it holds NUL bytes");
-  CHECK_CONTAINS(outcome.output,
-                 "huge.cu:1:1: note[not-analysed] this file was not analysed: it is larger than the limit of 16 MB");
+  CHECK_CONTAINS(
+      outcome.output,
+      "huge.cu:1:1: note[not-analysed] this file was not analysed: it is larger than the file size limit of 8 MiB");
   CHECK_CONTAINS(outcome.output, "pipe.h:1:1: note[not-analysed] this file was not analysed: it is not a regular file");
 }
 

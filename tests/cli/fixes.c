@@ -91,7 +91,7 @@ TEST(fix_swizzles_a_flat_array_in_the_helper_that_it_is_passed_to) {
   Fixed fixed = fix(arena, PASSED);
   CHECK_CONTAINS(fixed.outcome.errors, "Swizzle tile: from 33 to 2 wavefronts");
   CHECK_CONTAINS(fixed.text,
-                 "room[(cell(threadIdx.y, threadIdx.x)) ^ ((cell(threadIdx.y, threadIdx.x)) / 32 % 32)] = value;");
+                 "room[cell(threadIdx.y, threadIdx.x) ^ (cell(threadIdx.y, threadIdx.x) / 32 % 32)] = value;");
   CHECK_CONTAINS(fixed.text, "tile[32 * 32]; static_assert(");
 }
 

@@ -3,6 +3,7 @@
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -99,4 +100,37 @@ TEST(a_binary_header_costs_only_itself) {
   const char *folder = test_folder(arena);
   test_write_bytes(arena, folder, "blob.h", "\177ELF\2\1\0\0{(", 10);
   check_refused(arena, folder, "#include \"blob.h\"", "NUL bytes");
+}
+
+#if !SANITIZED
+// Each file takes some 50 MB to read, so all at once would take several times the budget.
+TEST(memory_does_not_grow_with_the_threads) {
+  const char *folder = test_folder(arena);
+  for (int i = 0; i < 32; i++) {
+    test_write(arena, folder, arena_printf(arena, "part%d.h", i),
+               repeated(arena, "extern int a, b, c, d, e, f, g, h;\n", 1000));
+    Text source = {.arena = arena};
+    for (int part = 0; part < 32; part++) text_printf(&source, "#include \"part%d.h\"\n", part);
+    test_write(arena, folder, arena_printf(arena, "k%d.cu", i), arena_printf(arena, "%s%s", source.bytes, STRIDED));
+  }
+  int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  struct rusage usage;
+  pid_t process = program_start(folder, ARGUMENTS(lanewise_program, "--check", "--jobs=32"), nothing, nothing, nothing);
+  CHECK_INT(program_wait_measured(process, &usage), 0);
+  close(nothing);
+  if (usage.ru_maxrss > 700 << 10) FAIL("it took %ld MiB", usage.ru_maxrss >> 10);
+}
+#endif
+
+TEST(the_manual_gives_the_program_s_limit_on_a_file) {
+  const char *folder = test_folder(arena);
+  static const char *const names[] = {"k.cu", "k.py"}, *const pages[] = {"docs/limits.md", "docs/command-line.md"};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    const char *spaces = repeated(arena, " ", (8 << 20) - 1);
+    test_write(arena, folder, names[i], arena_printf(arena, "%s\n", spaces));
+    CHECK_EACH(FINDINGS(folder, names[i]), "rule", "");
+    test_write(arena, folder, names[i], arena_printf(arena, "%s\n\n", spaces));
+    CHECK_CONTAINS(LANEWISE(folder, "--check", names[i]).output, "file size limit of 8 MiB");
+    CHECK_CONTAINS(test_read_file(arena, test_path(arena, pages[i])), "8 MiB");
+  }
 }

@@ -12,7 +12,8 @@ TEST(text_shows_the_source_with_carets_and_ends_with_a_summary) {
   const char *output = LANEWISE(folder_with(arena, STRIDED), "--check").output;
   CHECK(string_starts_with(output, "k.cu:3:12: warning[uncoalesced] "));
   CHECK_CONTAINS(output, "\n 3 |   out[i] = in[i * 2];\n   |            ^^^^^^^^^\n   = k.cu:5: launched here");
-  CHECK_CONTAINS(output, "\nChecked 1 kernel: 1 proved race-free, 0 not analysed in full. 1 warning.\n");
+  CHECK_CONTAINS(
+      output, "\nChecked 1 kernel: 1 proved race-free, 0 conditional, 0 unknown, 0 racy, 0 not analysed. 1 warning.\n");
   CHECK_LACKS(output, "\033");
 }
 
@@ -45,13 +46,6 @@ TEST(json_has_kernels_only_with_facts) {
   CHECK_JSON(load, "text", "in[i * 2]");
   CHECK_JSON(load, "column", "12");
   CHECK_JSON(load, "cost", "{\"mean\":8,\"ideal\":4,\"requests\":1}");
-}
-
-TEST(a_run_without_kernels_says_so) {
-  CHECK_STRING(LANEWISE(folder_with(arena, "int main() {}\n"), "--check").output, "No kernel found.\n");
-  Outcome outcome = LANEWISE(test_folder(arena), "--check", "--format=json");
-  CHECK_JSON(test_parse_json(outcome.output), "findings", "");
-  CHECK_STRING(outcome.errors, "No kernel found.\n");
 }
 
 TEST(broken_syntax_costs_only_its_function) {

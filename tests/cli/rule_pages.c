@@ -3,14 +3,13 @@
 
 #include <string.h>
 
-// The rules that the first block of code after a heading breaks.
-static const char *rules_under(Arena *arena, const char *page, const char *heading) {
+// The rules that the first block of code after a heading breaks, against the baseline that is in the folder.
+static const char *rules_under(Arena *arena, const char *folder, const char *page, const char *heading) {
   const char *section = strstr(page, heading), *fence = section ? strstr(section, "```cuda\n") : NULL;
   const char *code = fence ? fence + strlen("```cuda\n") : NULL, *end = code ? strstr(code, "```") : NULL;
   if (!end) return "no example";
-  const char *folder = test_folder(arena);
   test_write_bytes(arena, folder, "example.cu", code, (size_t)(end - code));
-  return test_show_each(arena, FINDINGS(folder, "."), "rule");
+  return test_show_each(arena, FINDINGS(folder, "--baseline=baseline.json"), "rule");
 }
 
 TEST(each_rule_has_a_page_whose_examples_break_it_and_keep_it) {
@@ -20,8 +19,10 @@ TEST(each_rule_has_a_page_whose_examples_break_it_and_keep_it) {
     const char *page = LANEWISE(folder, "--explain", rule->id).output;
     CHECK_CONTAINS(page, arena_printf(arena, "# %s\n", rule->id));
     CHECK_CONTAINS(index, arena_printf(arena, "(rules/%s.md) | %s |", rule->id, severity_name(rule->severity)));
-    CHECK_STRING(rules_under(arena, page, "## Reported"), rule->id);
-    const char *left = rules_under(arena, page, "## Fixed");
+    test_write(arena, folder, "baseline.json", "{\"version\": 1, \"accepted\": []}");
+    const char *left = rules_under(arena, folder, page, "## Fixed");
     if (*left) FAIL("the fixed example of %s gets %s", rule->id, left);
+    if (rule == &rule_lost_proof) LANEWISE(folder, "--check", "--write-baseline=baseline.json");
+    CHECK_STRING(rules_under(arena, folder, page, "## Reported"), rule->id);
   }
 }

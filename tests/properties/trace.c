@@ -13,7 +13,6 @@ static const SourceFile *read_nothing(void *context, const char *path) {
 }
 
 const Kernel *specimen_flatten(Arena *arena, const Specimen *specimen) {
-  static const FileProvider files = {.read = read_nothing};
   const char *text = arena_printf(arena,
                                   "#define STORE(array, index) array[index] = gid\n#define LOAD(array, index) sink += "
                                   "array[index]\n#define SYNC() __syncthreads()\n"
@@ -21,6 +20,11 @@ const Kernel *specimen_flatten(Arena *arena, const Specimen *specimen) {
                                   "0); __shared__ volatile int s[64];\n"
                                   "int tx = threadIdx.x, ty = threadIdx.y, bx = blockIdx.x, sink = 0;\n%s}\n",
                                   specimen->body);
+  return source_flatten(arena, text, specimen);
+}
+
+const Kernel *source_flatten(Arena *arena, const char *text, const Specimen *specimen) {
+  static const FileProvider files = {.read = read_nothing};
   const Target *target = target_find("sm_90");
   LowerOptions *options = arena_copy(arena, &(LowerOptions){.target = target, .files = &files}, 1, sizeof *options);
   const Program *program =

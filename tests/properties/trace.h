@@ -8,6 +8,8 @@ enum { FIRST_LINE = 6 };
 
 // NULL if it does not lower to one kernel.
 const Kernel *specimen_flatten(Arena *arena, const Specimen *specimen);
+// The same for a whole file, with only the shapes of the specimen.
+const Kernel *source_flatten(Arena *arena, const char *text, const Specimen *specimen);
 
 typedef struct {
   Event event;

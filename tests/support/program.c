@@ -30,6 +30,15 @@ Outcome program_run(Arena *arena, const char *folder, const char *input, const c
   return outcome;
 }
 
+void test_link(Arena *arena, const char *folder, const char *name, const char *target) {
+  CHECK_INT(symlink(target, arena_printf(arena, "%s/%s", folder, name)), 0);
+}
+
+void test_shell(Arena *arena, const char *folder, const char *command) {
+  Outcome outcome = program_run(arena, folder, NULL, ARGUMENTS("sh", "-ec", command));
+  if (outcome.status) FAIL("`%s` failed: %s", command, outcome.errors);
+}
+
 const cJSON *test_parse_json(char *text) {
   cJSON *tree = json_parse(text, strlen(text), NULL);
   if (!tree) FAIL("this is not JSON: %.500s", text);

@@ -17,6 +17,11 @@ Outcome program_run(Arena *arena, const char *folder, const char *input, const c
 
 #define LANEWISE(folder, ...) program_run(arena, (folder), NULL, ARGUMENTS(lanewise_program, __VA_ARGS__))
 
+// A symbolic link, in a folder that exists.
+void test_link(Arena *arena, const char *folder, const char *name, const char *target);
+// Runs a command of the shell, which must succeed.
+void test_shell(Arena *arena, const char *folder, const char *command);
+
 // The tree lasts until the tests end. It is NULL, and the test fails, if the text is not JSON.
 const cJSON *test_parse_json(char *text);
 // A value as tests spell it: a string bare, an array's items joined by commas, NULL as "missing".

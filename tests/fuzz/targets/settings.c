@@ -1,7 +1,9 @@
-// Reads any bytes as a lanewise.toml, as a compiler's command line, and as source with `lanewise:` comments.
+// Reads any bytes as a lanewise.toml, a compiler's command line, git's index, and source with `lanewise:` comments.
 #include "server/config/compiler_flags.h"
 #include "server/config/config.h"
 #include "server/workspace/snapshot.h"
+#include "server/workspace/tracked.h"
+#include "server/workspace/unsupported.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -20,13 +22,17 @@ static void read_configuration(Arena *arena, const uint8_t *bytes, size_t size) 
   close(file);
 }
 
+static void note_tracked(void *arena, TrackedEntry entry) { arena_strdup(arena, entry.name); }
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   Arena *arena = arena_create();
   const char *text = arena_string(arena, (const char *)bytes, size);
   read_configuration(arena, bytes, size);
-  compiler_flags_read(arena, command_split(arena, text), "/nonexistent", &(Settings){0});
+  compiler_flags_read(arena, command_split(arena, text), "/nonexistent", (Relocation){"/nonexistent", "/missing"});
+  tracked_parse(text, size, note_tracked, arena);
   Snapshot *snapshot = snapshot_from_text("/input.cu", text, size);
   directives_for_kernel(arena, snapshot->directives, (Span){&snapshot->source, 0, 0});
+  unsupported_find(arena, &snapshot->source, snapshot->outline);
   snapshot_release(snapshot);
   arena_destroy(arena);
   return 0;

@@ -8,6 +8,7 @@
 #include "analysis/lower/c/templates.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_FOREIGN_UNITS = 4, MAX_SOUGHT_NAMES = 64 };
 
@@ -161,7 +162,7 @@ bool is_source_path(const char *path) {
   static const char *const endings[] = {".cu", ".hip", ".cpp", ".cc", ".cxx", ".c"};
   const char *ending = strrchr(path, '.');
   for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
-    if (strcmp(ending, endings[i]) == 0) return true;
+    if (strcasecmp(ending, endings[i]) == 0) return true;
   }
   return false;
 }

@@ -1,0 +1,212 @@
+// The analysis sees one build. Another differs only through an #if, so this follows the text backwards from the
+// subscripts and the tests around them, through variables, macros, functions, callers and launches, and objects to any
+// branch of an #if on the way. It goes by names alone, which errs towards objecting.
+#include "server/fix/coverage.h"
+
+#include "server/base/path.h"
+#include "server/base/strings.h"
+
+typedef struct {
+  const char *name;
+  const WrittenDefinition *function; // in which it is used, or NULL
+} Dependency;
+
+typedef struct {
+  const Original *base;
+  Written *written;
+  const Branch *own; // the array's: a build without that has no array either
+  VEC(Dependency) names;
+  WrittenDefinitions callers; // the functions and macros through which a kernel reaches a use
+  Map seen;
+  const char *gap;
+} Walk;
+
+static bool is_new(Walk *walk, const void *first, const void *second) {
+  uint64_t key = hash_mix(map_key(first), map_key(second));
+  if (map_get(&walk->seen, key)) return false;
+  map_put(walk->base->arena, &walk->seen, key, walk);
+  return true;
+}
+
+static void object(Walk *walk, Span place, const char *what) {
+  if (!walk->gap) walk->gap = on_line(walk->base, place, what);
+}
+
+static void check_branch(Walk *walk, const Branch *branch, const char *name) {
+  const Branch *common = walk->own;
+  while (common && common != branch) common = common->outer;
+  if (common != branch)
+    object(
+        walk, branch->directive,
+        arena_printf(walk->base->arena, "has an #if that bears on %s, so another build may index it otherwise", name));
+}
+
+static void add_names(Walk *walk, TokenRange range, const WrittenDefinition *function) {
+  for (const Token *token = range.first; token < range.end; token++) {
+    if (token_is_free_name(token) && is_new(walk, token->text, function))
+      VEC_PUSH(walk->base->arena, walk->names, (Dependency){token->text, function});
+  }
+}
+
+// A callee may take its argument by reference, and a macro may do anything with it.
+static void add_callee(Walk *walk, const Token *first, const Token *after, const WrittenDefinition *function) {
+  bool is_argument = (first[-1].word == '(' || first[-1].word == ',') && (after->word == ')' || after->word == ',');
+  const Token *opener = is_argument ? token_opener(first) : NULL, *callee = token_callee(opener);
+  if (callee && callee != function->name && token_closer(opener))
+    add_names(walk, (TokenRange){callee, token_closer(opener)}, function);
+}
+
+static const Token *after_selectors(const Token *name) {
+  const Token *token = name + 1;
+  while (token->word == '[' ? token_closer(token) != NULL : token->word == '.' && token[1].word != WORD_END)
+    token = token->word == '[' ? token_closer(token) + 1 : token + 2;
+  return token;
+}
+
+static void follow_local(Walk *walk, Dependency dependency) {
+  const WrittenDefinition *function = dependency.function;
+  for (const Token *token = function->parameters.first; token < function->body.end; token++) {
+    if (token->text != dependency.name || !token_is_free_name(token)) continue;
+    check_branch(walk, written_branch(walk->written, token), token->text);
+    const Token *next = after_selectors(token);
+    bool is_declared = token[-1].kind == TOKEN_NAME && (next->word == '(' || next->word == '{' || next->word == ':');
+    if (is_declared || next->word == '=' || word_in(next->word, WORD_ADD_TO, WORD_SHIFT_RIGHT_BY))
+      add_names(walk, tokens_to_end_of_statement(token), function);
+    add_callee(walk, token - (token[-1].word == '&'), next, function);
+  }
+}
+
+static void follow_global(Walk *walk, const char *name) {
+  WrittenDefinitions definitions = written_definitions(walk->written, name);
+  VEC_EACH (each, definitions) {
+    const WrittenDefinition *definition = *each;
+    TokenRange body = definition->body;
+    check_branch(walk, definition->branch, name);
+    if (definition->name[-1].word == WORD_OVERRIDE)
+      object(walk, definition->name->span, arena_printf(walk->base->arena, "lets a pipeline override %s", name));
+    for (const Token *token = body.first; definition->style != DEFINITION_MACRO && token < body.end; token++)
+      check_branch(walk, written_branch(walk->written, token), name);
+    add_names(walk, body, NULL);
+  }
+}
+
+static bool is_control(const Token *token) {
+  return word_in(token->word, WORD_IF, WORD_GOTO) || token_is(token, "loop");
+}
+
+// The tests of a function decide which threads reach a use, and its attributes how many there are.
+static void follow_control(Walk *walk, const WrittenDefinition *function) {
+  for (const Token *token = function->name; token->word != WORD_END && token->word != '}' && token->word != ';';
+       token--) {
+    if (token_is(token, "workgroup_size") || token_is(token, "reqd_work_group_size"))
+      add_names(walk, tokens_to_end_of_statement(token + 2), NULL);
+  }
+  for (const Token *token = function->body.first; token < function->body.end; token++) {
+    if (!is_control(token)) continue;
+    check_branch(walk, written_branch(walk->written, token),
+                 arena_printf(walk->base->arena, "the flow of %s", function->name->text));
+    if (token->word != WORD_IF && token->word != WORD_FOR && token->word != WORD_WHILE && token->word != WORD_SWITCH)
+      continue;
+    const Token *first = token + 1 + (token[1].word == WORD_CONSTEXPR), *end = first;
+    bool has_brackets = first->word == '(' && walk->base->language->arrays != ARRAYS_IN_TYPE;
+    while (!has_brackets && end < function->body.end && end->word != '{') end++;
+    add_names(walk, has_brackets ? tokens_to_end_of_statement(first + 1) : (TokenRange){first, end}, function);
+  }
+}
+
+static void add_caller(Walk *walk, const WrittenDefinition *caller) {
+  if (is_new(walk, caller, walk)) VEC_PUSH(walk->base->arena, walk->callers, caller);
+}
+
+static bool defines_its_own(const Walk *walk, const char *path, const char *name) {
+  Workspace *workspace = walk->base->request.workspace;
+  StringList reached = workspace_reachable(workspace, walk->base->arena, path);
+  VEC_EACH (each, reached) {
+    if (!map_find(&walk->base->read_files, *each) &&
+        outline_defines(workspace_outline(workspace, *each), name, DEFINES_ANYTHING))
+      return true;
+  }
+  return false;
+}
+
+// A file that is excluded, or that nothing led the analysis to, may launch a kernel or call a function all the same.
+static void check_unread_users(Walk *walk, const char *name, unsigned traits) {
+  const Original *base = walk->base;
+  Workspace *workspace = base->request.workspace;
+  StringList paths = {0};
+  workspace_find_mentions(workspace, name, base->file->dialect, base->arena, &paths);
+  VEC_EACH (path, paths) {
+    bool may_use = base->language->joins_files ? file_type(*path).language == base->language
+                                               : (workspace_outline(workspace, *path)->traits & traits) != 0;
+    if (!walk->gap && may_use && !map_find(&base->read_files, *path) && !defines_its_own(walk, *path, name))
+      walk->gap = arena_printf(base->arena, "%s uses %s, and was not analysed with it", path_name(*path), name);
+  }
+}
+
+static void check_kernel(Walk *walk, const CheckedKernel *kernel) {
+  const char *gap = kernel->status == STATUS_NOT_ANALYSED ? "is only partly analysed" : NULL;
+  for (uint32_t i = 0; i < kernel->count; i++) {
+    const KernelReport *instance = kernel->items[i];
+    if (!instance->launch_span.file && !string_equal(instance->instance, instance->name))
+      gap = "has no launch to give its template arguments";
+    if (instance->has_skipped_launches) gap = "has launches that were not analysed";
+    if (!instance->complete) gap = "is only partly analysed";
+  }
+  if (gap && !walk->gap) walk->gap = arena_printf(walk->base->arena, "%s %s", kernel->name, gap);
+}
+
+// The walk ends at a kernel's launches. Anything else must have a caller, or it is an entry that was not analysed.
+static void follow_callers(Walk *walk, const WrittenDefinition *callee, bool is_launch) {
+  const char *name = callee->name->text;
+  const CheckedKernel *kernel = map_get(&walk->base->kernels_by_place, span_hash(callee->name->span));
+  if (kernel) check_kernel(walk, kernel);
+  if (callee->style == DEFINITION_FUNCTION) follow_control(walk, callee);
+  check_unread_users(walk, name, kernel ? TRAIT_LAUNCH : TRAIT_GPU | TRAIT_DEVICE);
+  bool is_called = false;
+  OccurrenceList occurrences = written_occurrences(walk->written, name);
+  VEC_EACH (each, occurrences) {
+    if (!each->holder) continue;
+    is_called = true;
+    bool in_macro = each->holder->style == DEFINITION_MACRO;
+    check_branch(walk, in_macro ? each->holder->branch : written_branch(walk->written, each->token), name);
+    add_names(walk, tokens_to_end_of_statement(each->token + 1), in_macro ? NULL : each->holder);
+    if (!kernel && !is_launch)
+      add_caller(walk, each->holder);
+    else if (in_macro && is_new(walk, each->holder, walk))
+      follow_callers(walk, each->holder, true);
+  }
+  if (!kernel && !is_called && callee->style == DEFINITION_FUNCTION)
+    object(walk, callee->name->span,
+           arena_printf(walk->base->arena, "reaches it from %s, which was not analysed", name));
+}
+
+static void add_mention(Walk *walk, const Mention *mention) {
+  const WrittenDefinition *function = written_function(walk->written, mention->name);
+  check_branch(walk, written_branch(walk->written, mention->name), mention->name->text);
+  VEC_EACH (subscript, mention->subscripts) {
+    for (const Token *token = subscript->first; token < subscript->end; token++)
+      check_branch(walk, written_branch(walk->written, token), mention->name->text);
+    add_names(walk, *subscript, function);
+  }
+  if (!function) return;
+  add_callee(walk, mention->name, after_selectors(mention->name), function);
+  add_caller(walk, function);
+}
+
+const char *coverage_gap(const Original *base, const SharedArray *array) {
+  const Token *name = array->declarator.name;
+  Walk walk = {.base = base, .written = array->written, .own = written_branch(array->written, name)};
+  VEC_EACH (reach, array->reaches) {
+    if (is_new(&walk, reach->kernel, &walk)) check_kernel(&walk, reach->kernel);
+  }
+  if (!written_function(walk.written, name)) check_unread_users(&walk, name->text, TRAIT_GPU);
+  add_mention(&walk, &array->declarator);
+  VEC_EACH (use, array->uses) add_mention(&walk, use);
+  for (uint32_t i = 0; i < walk.callers.count && !walk.gap; i++) follow_callers(&walk, walk.callers.items[i], false);
+  for (uint32_t i = 0; i < walk.names.count && !walk.gap; i++) {
+    Dependency dependency = walk.names.items[i];
+    if (dependency.function) follow_local(&walk, dependency);
+    if (is_new(&walk, dependency.name, &walk)) follow_global(&walk, dependency.name);
+  }
+  return walk.gap;
+}

@@ -1,0 +1,1 @@
+__device__ float gather(const float *in) { return in[threadIdx.x * STEP]; }
