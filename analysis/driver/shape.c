@@ -178,6 +178,7 @@ static void settle_by_guess(Arena *arena, const Launch *launch, ShapedKernel *sh
     shaped->kernel = flatten_guess(arena, launch, symbolic, shaped->shape);
     if (is_allowed(shaped->kernel)) break;
   }
+  VEC_EACH (instruction, symbolic->graph.instructions) shaped->fits_any_block |= instruction->op == OP_BLOCK_SIZE;
   shaped->origin = LAUNCH_ASSUMED;
 }
 
@@ -242,7 +243,10 @@ bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *s
   uint32_t bound = launch->kernel->max_threads;
   bool is_same =
       memcmp(shape->block, shaped->shape.block, sizeof shape->block) == 0 && shape->target == shaped->shape.target;
-  if (is_same || (bound && thread_count(shape->block) > bound)) return true;
+  // One wave that runs in step would excuse any missing barrier.
+  bool is_excuse = shape->target->lockstep && shaped->fits_any_block && thread_count(shape->block) <= shape->target->lanes &&
+                   thread_count(shape->block) > 1 && !shaped->kernel->reads_lanes;
+  if (is_same || is_excuse || (bound && thread_count(shape->block) > bound)) return true;
   other->kernel = shaped->origin == LAUNCH_ASSUMED ? flatten_guess(arena, launch, NULL, *shape)
                                                    : flatten_kernel(arena, launch, shape);
   if (!is_allowed(other->kernel)) other->kernel = NULL;

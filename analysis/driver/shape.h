@@ -8,6 +8,7 @@ typedef struct {
   Shape shape;
   LaunchOrigin origin;
   bool is_guessed; // the kernel depends on an axis of the block that nothing states
+  bool fits_any_block; // it asks for the block's size, so it is not written for a single warp
   bool guessed[3]; // the axes whose size is worth trying others for
 } ShapedKernel;
 

@@ -217,6 +217,23 @@ static bool needs_large_limit(const RunContext *context, const Counterexample *c
   return false;
 }
 
+// Since Volta, lanes in different branches may meet in two warp operations of one kind with one mask.
+static bool meets_in_other_branch(const RunContext *context, const Counterexample *counterexample) {
+  const Kernel *kernel = context->model->kernel;
+  const Instruction *own = kernel_at(kernel, counterexample->steps[0].instruction);
+  VEC_EACH (id, kernel->effects) {
+    const Instruction *other = kernel_at(kernel, *id);
+    if (other == own || other->op != own->op || other->loop != own->loop || other->operands[0] != own->operands[0] ||
+        kernel_site(kernel, *id)->scope != kernel_site(kernel, counterexample->steps[0].instruction)->scope)
+      continue;
+    ThreadStep caller = {.instruction = *id, .point = counterexample->steps[0].point},
+               absent = {.instruction = *id, .point = counterexample->steps[1].point};
+    if (guard_holds(context, counterexample->values, &absent) && guard_holds(context, counterexample->values, &caller) < 1)
+      return true;
+  }
+  return false;
+}
+
 static bool has_integer_unknowns(const Kernel *kernel) {
   VEC_EACH (unknown, kernel->unknowns) {
     if (!scalar_is_float(unknown->type) && unknown->kind != UNKNOWN_GRID) return true;
@@ -252,6 +269,9 @@ Dependence counterexample_dependence(const RunContext *context, FaultKind kind, 
   if (taint & TAINT_INVENTED) return NOT_OBSERVED;
   // Made-up data never decides an address, unless it moves both threads' addresses alike.
   if (taint & TAINT_DATA && (kind != FAULT_RACE || distance_between(context, counterexample)->depends & ON_OPAQUE))
+    return NOT_OBSERVED;
+  if (kind == FAULT_SHUFFLE_MASK && counterexample->count == 2 && context->model->kernel->target->version >= FIRST_INDEPENDENT_LANES &&
+      meets_in_other_branch(context, counterexample))
     return NOT_OBSERVED;
   if (kind == FAULT_OUT_OF_BOUNDS &&
       unknown_limits_index(context, context->access_of[counterexample->steps[0].instruction]))

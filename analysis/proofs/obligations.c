@@ -30,9 +30,26 @@ static AssumptionList standing_assumptions(Model *model) {
   return assumes;
 }
 
+// An assertion about the thread's id alone is true or false for the launch, and one that is false would make any proof
+// about the threads that break it vacuous.
+static ValueId failing_assertion(Checker *checker) {
+  Model *model = checker->model;
+  VEC_EACH (id, model->assumptions) {
+    const Term *fails = term_and(&model->terms, model_guard(model, *id),
+                                 term_not(&model->terms, model_value(model, kernel_at(model->kernel, *id)->operands[0])));
+    for (uint32_t warp = 0; !(fails->depends & ~(uint32_t)ON_THREAD) && warp < kernel_warps(model->kernel); warp++) {
+      if (model_possible_lanes(model, fails, warp)) return *id;
+    }
+  }
+  return 0;
+}
+
 bool prove_premises(Checker *checker) {
   checker->premises.reason = "its assumptions contradict each other";
   if (checker->model->premises.count && proofs_refute(&checker->proofs, (TermList){0})) return false;
+  ValueId assertion = failing_assertion(checker);
+  checker->premises = (Obligation){.reason = "some threads of the block fail an assertion", .instructions = {assertion}};
+  if (assertion) return false;
   obligation_discharge(checker->arena, &checker->premises, standing_assumptions(checker->model));
   return true;
 }

@@ -3,6 +3,8 @@
 #include "grammar/source.h"
 
 enum { MAX_LANES = 64, MAX_BLOCK_THREADS = 1024 };
+// The version from which the lanes of a warp are scheduled one by one.
+enum { FIRST_INDEPENDENT_LANES = 700 };
 
 // How a shared-memory request is cut into phases, each of which is served on its own.
 typedef enum {

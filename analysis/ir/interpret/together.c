@@ -62,6 +62,24 @@ static void check_arrivals(Machine *machine, ValueId id) {
   }
 }
 
+// A named lane that is in another branch may yet meet the others at a barrier there, so what the warp then does is not
+// in the order in which it runs here.
+static void taint_split_warps(Machine *machine, ValueId id, ThreadSet running) {
+  const Instruction *barrier = kernel_at(machine->kernel, id);
+  uint32_t lanes = machine->kernel->target->lanes;
+  uint64_t named[MAX_BLOCK_THREADS / 4] = {0}, split[MAX_BLOCK_THREADS / 4] = {0};
+  if (machine->active.count == running.count || kernel_warps(machine->kernel) > COUNT_OF(named)) return;
+  for (uint32_t i = 0; i < machine->active.count; i++)
+    named[machine->threads[machine->active.slots[i]] / lanes] |= (uint64_t)operand_at(machine, barrier, 0, machine->active.slots[i]).value;
+  for (const uint32_t *slot = running.slots; slot < running.slots + running.count; slot++) {
+    uint32_t thread = machine->threads[*slot];
+    if (!machine->exited[*slot] && !register_at(&machine->registers[barrier->guard], *slot).value)
+      split[thread / lanes] |= named[thread / lanes] >> thread % lanes & 1;
+  }
+  for (uint32_t slot = 0; slot < machine->count; slot++)
+    machine->control_taints[slot] |= split[machine->threads[slot] / lanes] ? TAINT_INVENTED : 0;
+}
+
 // A barrier counts as passed if any thread passes it or, with other data, might. Made-up data must never make a race.
 void run_barrier(Machine *machine, ValueId id, ThreadSet running) {
   const Site *site = kernel_site(machine->kernel, id);
@@ -74,6 +92,7 @@ void run_barrier(Machine *machine, ValueId id, ThreadSet running) {
     machine->warp_epochs[machine->threads[running.slots[i]] / machine->kernel->target->lanes] +=
         site->scope == SCOPE_WARP;
   }
+  if (site->scope == SCOPE_WARP) taint_split_warps(machine, id, running);
   if (!passed || site->scope == SCOPE_WARP) return;
   machine->block_epochs[0] += (site->fences & FENCE_GLOBAL) != 0;
   machine->block_epochs[1] += (site->fences & FENCE_SHARED) != 0;
