@@ -99,10 +99,10 @@ static const char *follow(Search *search, Passing passing) {
 }
 
 static const char *find_include(const Search *search, TokenRange scope) {
-  SpanList includes = written_file(search->array->written, search->base->file)->includes;
-  VEC_EACH (include, includes) {
-    if (include->begin > scope.first[-1].span.begin && include->begin < scope.end->span.begin)
-      return on_line(search->base, *include, "includes a file in its scope");
+  const WrittenFile *file = written_file(search->array->written, search->base->file);
+  VEC_EACH (include, file->includes) {
+    if (include->directive.begin > scope.first[-1].span.begin && include->directive.begin < scope.end->span.begin)
+      return on_line(search->base, include->directive, "includes a file in its scope");
   }
   return NULL;
 }

@@ -7,7 +7,7 @@
 #include "server/base/strings.h"
 
 typedef struct {
-  const char *name;
+  const Token *name;
   const WrittenDefinition *function; // in which it is used, or NULL
 } Dependency;
 
@@ -15,16 +15,21 @@ typedef struct {
   const Original *base;
   Written *written;
   const Branch *own; // the array's: a build without that has no array either
+  const Target *target;
   VEC(Dependency) names;
   WrittenDefinitions callers; // the functions and macros through which a kernel reaches a use
   Map seen;
   const char *gap;
 } Walk;
 
+// Pairs of pointers mark what has been done. A function with the walk itself marks it as one of the callers.
+static bool was_seen(const Walk *walk, const void *first, const void *second) {
+  return map_get(&walk->seen, hash_mix(map_key(first), map_key(second)));
+}
+
 static bool is_new(Walk *walk, const void *first, const void *second) {
-  uint64_t key = hash_mix(map_key(first), map_key(second));
-  if (map_get(&walk->seen, key)) return false;
-  map_put(walk->base->arena, &walk->seen, key, walk);
+  if (was_seen(walk, first, second)) return false;
+  map_put(walk->base->arena, &walk->seen, hash_mix(map_key(first), map_key(second)), walk);
   return true;
 }
 
@@ -43,16 +48,35 @@ static void check_branch(Walk *walk, const Branch *branch, const char *name) {
 
 static void add_names(Walk *walk, TokenRange range, const WrittenDefinition *function) {
   for (const Token *token = range.first; token < range.end; token++) {
-    if (token_is_free_name(token) && is_new(walk, token->text, function))
-      VEC_PUSH(walk->base->arena, walk->names, (Dependency){token->text, function});
+    const WrittenDefinition *scope = token_is_free_name(token) ? function : NULL;
+    if (token_is_identifier(token) && is_new(walk, token->text, scope))
+      VEC_PUSH(walk->base->arena, walk->names, (Dependency){token, scope});
   }
 }
 
-// A callee may take its argument by reference, and a macro may do anything with it.
+static void add_call(Walk *walk, Occurrence call) {
+  bool in_macro = call.holder->style == DEFINITION_MACRO;
+  check_branch(walk, in_macro ? call.holder->branch : written_branch(walk->written, call.token), call.token->text);
+  add_names(walk, tokens_to_end_of_statement(call.token + 1), in_macro ? NULL : call.holder);
+}
+
+// A function may take its argument by reference, and a macro may do anything with it.
+static bool may_write_argument(Walk *walk, const Token *callee) {
+  WrittenDefinitions definitions = written_definitions(walk->written, callee->text);
+  VEC_EACH (each, definitions) {
+    if ((*each)->style == DEFINITION_MACRO) return true;
+    for (const Token *token = (*each)->parameters.first; token < (*each)->parameters.end; token++) {
+      if (token->word == '&' || token->word == WORD_AND) return true;
+    }
+  }
+  return false;
+}
+
 static void add_callee(Walk *walk, const Token *first, const Token *after, const WrittenDefinition *function) {
   bool is_argument = (first[-1].word == '(' || first[-1].word == ',') && (after->word == ')' || after->word == ',');
   const Token *opener = is_argument ? token_opener(first) : NULL, *callee = token_callee(opener);
-  if (callee && callee != function->name && token_closer(opener))
+  if (callee && callee != function->name && token_closer(opener) &&
+      (first->word == '&' || may_write_argument(walk, callee)))
     add_names(walk, (TokenRange){callee, token_closer(opener)}, function);
 }
 
@@ -63,11 +87,25 @@ static const Token *after_selectors(const Token *name) {
   return token;
 }
 
+// What a function is given comes from its callers.
+static void follow_parameters(Walk *walk, const WrittenDefinition *function) {
+  if (!is_new(walk, function, function)) return;
+  OccurrenceList calls = written_occurrences(walk->written, function->name->text);
+  VEC_EACH (call, calls) {
+    if (call->holder) add_call(walk, *call);
+  }
+}
+
 static void follow_local(Walk *walk, Dependency dependency) {
   const WrittenDefinition *function = dependency.function;
+  bool is_host = !was_seen(walk, function, walk);
   for (const Token *token = function->parameters.first; token < function->body.end; token++) {
-    if (token->text != dependency.name || !token_is_free_name(token)) continue;
+    if (token->text != dependency.name->text || !token_is_free_name(token)) continue;
+    // What a host's pointer leads to is data, which no proof trusts.
+    if (is_host && token[-1].word == '*' && (token < function->parameters.end || word_is_primitive(token[-2].word)))
+      return;
     check_branch(walk, written_branch(walk->written, token), token->text);
+    if (token < function->parameters.end && strchr(",)=", *token[1].text)) follow_parameters(walk, function);
     const Token *next = after_selectors(token);
     bool is_declared = token[-1].kind == TOKEN_NAME && (next->word == '(' || next->word == '{' || next->word == ':');
     if (is_declared || next->word == '=' || word_in(next->word, WORD_ADD_TO, WORD_SHIFT_RIGHT_BY))
@@ -76,12 +114,22 @@ static void follow_local(Walk *walk, Dependency dependency) {
   }
 }
 
-static void follow_global(Walk *walk, const char *name) {
+// A compiler sets these for each chip. Only AMD's warps differ in width.
+static bool differs_by_chip(const Walk *walk, const char *name) {
+  return target_defines(walk->target, name) || (!walk->target->version && string_equal(name, "warpSize"));
+}
+
+static void follow_global(Walk *walk, const Token *use) {
+  const char *name = use->text;
+  if (differs_by_chip(walk, name))
+    object(walk, use->span, arena_printf(walk->base->arena, "has %s, which differs by chip", name));
   WrittenDefinitions definitions = written_definitions(walk->written, name);
   VEC_EACH (each, definitions) {
     const WrittenDefinition *definition = *each;
     TokenRange body = definition->body;
+    const Branch *inclusion = written_inclusion(walk->written, definition->name->span.file);
     check_branch(walk, definition->branch, name);
+    if (inclusion != written_inclusion(walk->written, walk->base->file)) check_branch(walk, inclusion, name);
     if (definition->name[-1].word == WORD_OVERRIDE)
       object(walk, definition->name->span, arena_printf(walk->base->arena, "lets a pipeline override %s", name));
     for (const Token *token = body.first; definition->style != DEFINITION_MACRO && token < body.end; token++)
@@ -167,12 +215,10 @@ static void follow_callers(Walk *walk, const WrittenDefinition *callee, bool is_
   VEC_EACH (each, occurrences) {
     if (!each->holder) continue;
     is_called = true;
-    bool in_macro = each->holder->style == DEFINITION_MACRO;
-    check_branch(walk, in_macro ? each->holder->branch : written_branch(walk->written, each->token), name);
-    add_names(walk, tokens_to_end_of_statement(each->token + 1), in_macro ? NULL : each->holder);
+    add_call(walk, *each);
     if (!kernel && !is_launch)
       add_caller(walk, each->holder);
-    else if (in_macro && is_new(walk, each->holder, walk))
+    else if (each->holder->style == DEFINITION_MACRO && is_new(walk, each->holder, walk))
       follow_callers(walk, each->holder, true);
   }
   if (!kernel && !is_called && callee->style == DEFINITION_FUNCTION)
@@ -196,6 +242,7 @@ static void add_mention(Walk *walk, const Mention *mention) {
 const char *coverage_gap(const Original *base, const SharedArray *array) {
   const Token *name = array->declarator.name;
   Walk walk = {.base = base, .written = array->written, .own = written_branch(array->written, name)};
+  walk.target = array->reaches.items->kernel->items[0]->target;
   VEC_EACH (reach, array->reaches) {
     if (is_new(&walk, reach->kernel, &walk)) check_kernel(&walk, reach->kernel);
   }
@@ -206,7 +253,7 @@ const char *coverage_gap(const Original *base, const SharedArray *array) {
   for (uint32_t i = 0; i < walk.names.count && !walk.gap; i++) {
     Dependency dependency = walk.names.items[i];
     if (dependency.function) follow_local(&walk, dependency);
-    if (is_new(&walk, dependency.name, &walk)) follow_global(&walk, dependency.name);
+    if (is_new(&walk, dependency.name->text, &walk)) follow_global(&walk, dependency.name);
   }
   return walk.gap;
 }

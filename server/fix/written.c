@@ -1,6 +1,7 @@
 #include "server/fix/written.h"
 
 #include "grammar/lexer/lexer.h"
+#include "server/base/path.h"
 #include "server/base/strings.h"
 
 typedef struct {
@@ -57,6 +58,15 @@ static void read_macro(Reader *reader, TokenRange line) {
   }
 }
 
+static void read_inclusion(Reader *reader, TokenRange line) {
+  char *name = arena_strdup(reader->arena, tokens_text(reader->arena, line));
+  char *first = name + strcspn(name, "\"<");
+  first += *first != '\0';
+  first[strcspn(first, "\">")] = '\0';
+  VEC_PUSH(reader->arena, reader->file->includes,
+           (Inclusion){line.first->span, path_name(first), current_branch(reader)});
+}
+
 static void open_branch(Reader *reader, Span directive) {
   Branch branch = {current_branch(reader), directive};
   VEC_PUSH(reader->arena, reader->open, arena_copy(reader->arena, &branch, 1, sizeof branch));
@@ -80,7 +90,7 @@ static void read_directive(Reader *reader) {
   bool continues = string_starts_with(word->text, "el");
   if ((continues || token_is(word, "endif")) && reader->open.count) reader->open.count--;
   if (continues || string_starts_with(word->text, "if")) open_branch(reader, word->span);
-  if (token_is(word, "include")) VEC_PUSH(reader->arena, reader->file->includes, word->span);
+  if (token_is(word, "include")) read_inclusion(reader, (TokenRange){word, end});
   if ((token_is(word, "define") || token_is(word, "undef")) && word[1].kind == TOKEN_NAME)
     read_macro(reader, (TokenRange){word + 1, end});
   reader->guard = tested_undefined(word, end);
@@ -138,11 +148,24 @@ static const WrittenDefinition *read_definition(Reader *reader, const Token *nam
                         (WrittenDefinition){DEFINITION_FUNCTION, name, {name + 2, closer}, {opener + 1, end}, branch});
 }
 
+// A typedef's name comes last, and an enumerator's value follows from those before it. `start` is the keyword.
+static void read_named_by(Reader *reader, const Token *start, const Token *name) {
+  bool is_named = start->word == WORD_TYPEDEF ? name[1].word == ';' || name[1].word == '['
+                                              : name[-1].word == '{' || name[-1].word == ',';
+  const Branch *branch = reader->file->branches.items[name - reader->file->tokens.items];
+  if (is_named)
+    add_definition(reader, (WrittenDefinition){DEFINITION_VARIABLE, name, {name, name}, {start, name}, branch});
+}
+
 static void read_names(Reader *reader) {
   WrittenFile *file = reader->file;
   const WrittenDefinition *function = NULL;
+  const Token *keyword = NULL;
   for (const Token *token = file->tokens.items + 1; token->word != WORD_END; token++) {
     if (function && token > function->body.end) function = NULL;
+    if (token->word == WORD_TYPEDEF || token->word == WORD_ENUM || token->word == ';')
+      keyword = token->word == ';' ? NULL : token;
+    if (!function && keyword && token_is_identifier(token)) read_named_by(reader, keyword, token);
     if (!function && token_is_identifier(token)) function = read_definition(reader, token);
     file->holders.items[token - file->tokens.items] = function;
     if (!function || token != function->name) add_occurrence(reader, token, function);
@@ -195,6 +218,35 @@ OccurrenceList written_occurrences(Written *written, const char *name) {
 
 const WrittenDefinition *written_macro_naming(Written *written, const char *name) {
   return name_in_all(written, name)->macro;
+}
+
+static bool includes_name(const Outline *outline, const char *name) {
+  const char *written = outline->includes;
+  while (*written && !string_equal(path_name(written), name)) written += strlen(written) + 1;
+  return *written;
+}
+
+static const Branch *find_inclusion(Written *written, const char *name) {
+  const Branch *found = NULL;
+  VEC_EACH (path, written->paths) {
+    const Snapshot *snapshot = workspace_read(written->workspace, *path);
+    if (!snapshot || !includes_name(snapshot->outline, name)) continue;
+    const WrittenFile *includer = written_file(written, &snapshot->source);
+    VEC_EACH (inclusion, includer->includes) {
+      if (!string_equal(inclusion->name, name)) continue;
+      found = inclusion->branch ? inclusion->branch : written_inclusion(written, &snapshot->source);
+      if (!found) return NULL;
+    }
+  }
+  return found;
+}
+
+const Branch *written_inclusion(Written *written, const SourceFile *file) {
+  const Branch **known = map_find(&written->inclusions, file->path);
+  if (known) return *known;
+  known = ARENA_NEW(written->arena, const Branch *);
+  map_set(written->arena, &written->inclusions, file->path, known);
+  return *known = find_inclusion(written, path_name(file->path));
 }
 
 const Branch *written_branch(Written *written, const Token *token) {

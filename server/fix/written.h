@@ -14,7 +14,7 @@ typedef struct Branch {
 
 typedef enum { DEFINITION_MACRO, DEFINITION_FUNCTION, DEFINITION_VARIABLE } DefinitionStyle;
 
-// One outside any function. A variable's body is its initializer.
+// One outside any function. A type or an enumerator counts as a variable, whose body is all that gives its value.
 typedef struct {
   DefinitionStyle style;
   const Token *name;
@@ -33,10 +33,16 @@ typedef struct {
 typedef VEC(Occurrence) OccurrenceList;
 
 typedef struct {
+  Span directive;
+  const char *name; // of the file, without its folders
+  const Branch *branch;
+} Inclusion;
+
+typedef struct {
   TokenList tokens;                       // all but the directives
   VEC(const Branch *) branches;           // by token; NULL outside any #if
   VEC(const WrittenDefinition *) holders; // by token: the function
-  SpanList includes;
+  VEC(Inclusion) includes;
   bool braces_balance; // they may not, where the branches of an #if each open a block that one brace closes
   Map by_name;
 } WrittenFile;
@@ -46,7 +52,7 @@ typedef struct {
   Workspace *workspace;
   StringList paths;
   Symbols symbols;
-  Map files, by_name;
+  Map files, by_name, inclusions;
 } Written;
 
 Written *written_create(Arena *arena, Workspace *workspace, const Language *language, StringList paths);
@@ -56,6 +62,8 @@ WrittenDefinitions written_definitions(Written *written, const char *name);
 OccurrenceList written_occurrences(Written *written, const char *name);
 // A macro whose body has the name, other than as a parameter; or NULL.
 const WrittenDefinition *written_macro_naming(Written *written, const char *name);
+// A branch without which no file would include this one; NULL if there is none.
+const Branch *written_inclusion(Written *written, const SourceFile *file);
 // For a token outside the directives.
 const Branch *written_branch(Written *written, const Token *token);
 const WrittenDefinition *written_function(Written *written, const Token *token);

@@ -43,10 +43,31 @@ TEST(fix_needs_every_use_proved_in_every_build) {
        "has an #if that bears on skip"},
       {BY_CHIP("#define LIMIT 1", "#define LIMIT 2"), "if (y < LIMIT) out[y * 32 + x] += tile[0][y * 32 + x];",
        "has an #if that bears on LIMIT"},
+      {"struct P {\n" BY_CHIP("int skip = 0;", "int skip = 32;") "};\n", "P p; out[y * 32 + x] += tile[0][x + p.skip];",
+       "has an #if that bears on skip"},
+      {BY_CHIP("typedef char T;", "typedef double T;"), "out[y * 32 + x] += tile[0][x * sizeof(T)];",
+       "has an #if that bears on T"},
+      {"enum {\n" BY_CHIP("", "PAD,") "SKIP };\n", "out[y * 32 + x] += tile[0][x + SKIP];",
+       "has an #if that bears on SKIP"},
+      {"", "out[y * 32 + x] += tile[0][x + (__CUDA_ARCH__ < 800)];", "line 7 has __CUDA_ARCH__, which differs by chip"},
       {"__device__ void missing(float *);\n", "missing(out);", "flip is only partly analysed"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     check_refused(arena, test_folder(arena), "k.cu", with(arena, cases[i].before, cases[i].statement), cases[i].why);
+}
+
+TEST(fix_follows_a_choice_of_headers_and_a_launcher_s_callers) {
+  const char *folder = test_folder(arena);
+  test_write(arena, folder, "narrow.h", "#define SKIP 0\n");
+  test_write(arena, folder, "wide.h", "#define SKIP 32\n");
+  check_refused(
+      arena, folder, "k.cu",
+      with(arena, BY_CHIP("#include \"narrow.h\"", "#include \"wide.h\""), "out[y * 32 + x] += tile[0][x + SKIP];"),
+      "line 1 has an #if that bears on SKIP");
+  const char *text =
+      test_replace(arena, CONFLICTED "int main() {\n#ifdef WIDE\nrun(0, 64);\n#else\nrun(0, 32);\n#endif\n}\n",
+                   "*a) { flip<<<1, dim3(32, 32)", "*a, int width) { flip<<<1, dim3(width, 1024 / width)");
+  check_refused(arena, test_folder(arena), "k.cu", text, "line 10 has an #if that bears on run");
 }
 
 TEST(fix_is_not_put_off_by_what_cannot_change_a_subscript) {

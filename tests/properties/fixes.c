@@ -47,13 +47,15 @@ static const char *element_at(const Maker *maker, const char *index) {
 }
 
 static const char *any_element(Maker *maker) {
-  int rows = maker->rows ? maker->rows : 1, kind = maker->rows ? below(maker, 12) : -1;
+  int rows = maker->rows ? maker->rows : 1, kind = maker->rows ? below(maker, 16) : -1;
   const char *plane = number(maker, maker->planes ? maker->planes : 1), *column = number(maker, maker->columns);
   switch (kind) {
   case 0: return element(maker, "0", "0", number(maker, size_of(maker)));
   case 1: return element(maker, plane, number(maker, rows - 1), arena_printf(maker->arena, "%s + 1", column));
   case 2: return element(maker, plane, "1", arena_printf(maker->arena, "%s - 1", column));
   case 3: return element(maker, "0", number(maker, size_of(maker) / maker->columns), column);
+  case 4: return element(maker, "0", "0", arena_printf(maker->arena, "data %% %d", size_of(maker)));
+  case 5: return element(maker, plane, "0", arena_printf(maker->arena, "%s + (data & 1)", column));
   default: return element(maker, plane, number(maker, rows), column);
   }
 }
@@ -69,7 +71,7 @@ static const char *generate(Arena *arena, uint64_t seed) {
                               arena_printf(arena, "%d", maker.columns));
   Text text = {.arena = arena};
   text_printf(&text, "__global__ void k(int *out, const unsigned *in) {\n  __shared__ int %s;\n", sizes);
-  text_add(&text, "  int x = threadIdx.x, y = threadIdx.y, t = y * 32 + x, data = in[t] % 20000;\n");
+  text_add(&text, "  int x = threadIdx.x, y = threadIdx.y, t = y * 32 + x, data = (in[t] + t) * 1237 % 20011;\n");
   text_printf(&text, "  for (int i = t; i < %d; i += 256) %s = i * 7 + 1;\n  __syncthreads();\n", total,
               element_at(&maker, "i"));
   text_printf(&text, "  int down = x * %d + y, own = %s & 16383;\n", rank == 1 ? 32 : maker.columns,
@@ -111,7 +113,7 @@ static const char *padded_blindly(Arena *arena, const char *text) {
 }
 
 TEST(a_fix_leaves_a_kernel_s_outputs_equal) {
-  uint64_t count = seed_count(60), padded = 0, swizzled = 0, fragile = 0;
+  uint64_t count = seed_count(80), padded = 0, swizzled = 0, fragile = 0;
   for (uint64_t seed = 0; seed < count; seed++) {
     const char *text = generate(arena, seed), *folder = test_folder(arena),
                *path = test_write(arena, folder, "k.cu", text);
