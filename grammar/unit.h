@@ -4,7 +4,8 @@
 // Bad input: never fails. A missing header is ignored; a limit that is passed becomes a Problem.
 #pragma once
 #include "grammar/base/memo.h"
-#include "grammar/source.h"
+#include "grammar/base/map.h"
+#include "grammar/conditional.h"
 
 #include <stdatomic.h>
 
@@ -26,7 +27,9 @@ typedef enum {
   ATTRIBUTE_CONSTANT,       // __constant__, OpenCL's __constant
   ATTRIBUTE_GLOBAL,         // OpenCL's __global
   ATTRIBUTE_ALIGN,          // __align__(n), alignas(n), aligned(n)
-  ATTRIBUTE_PACKED,         // packed, or a struct under #pragma pack(1)
+  ATTRIBUTE_PACKED,         // packed
+  ATTRIBUTE_PRAGMA_PACK, // on a struct under #pragma pack(n)
+  ATTRIBUTE_NO_UNIQUE_ADDRESS, // [[no_unique_address]]
   ATTRIBUTE_VECTOR,         // ext_vector_type(n)
   ATTRIBUTE_LAUNCH_BOUNDS,  // __launch_bounds__(threads, ...)
   ATTRIBUTE_REQUIRED_BLOCK, // reqd_work_group_size(x, y, z)
@@ -54,6 +57,8 @@ typedef struct {
   const struct Declaration *arguments; // each an expression or a type, ready for unit_parse
 } Attribute;
 
+typedef VEC(Attribute) AttributeList;
+
 // Namespaces of one name and parent are one object. Unnamed and inline ones, and extern "C" blocks, are their parent.
 typedef struct Namespace {
   const char *name; // NULL for the global one
@@ -65,11 +70,12 @@ typedef struct Declaration {
   const Namespace *scope;
   const Token *tokens;
   uint32_t token_count;
-  VEC(Attribute) attributes; // in token order
+  uint32_t position; // among the unit's declarations, from 1; 0 for an expression
+  AttributeList attributes; // in token order
   // Interned and unqualified: functions, variables, types, unscoped enumerators, "operator+". A specialisation has its
   // template's name; a member defined outside its class has the class's. `using namespace` has the name "using".
   StringList names;
-  StringList undefined_macros; // those that an #if inside it tests
+  const char *unknown_macro; // a word before its parameters that nothing defines, and that was taken out
   bool is_expression;          // an attribute's argument or an assumption, and no declaration
   Span name_span;              // of the first name
   bool is_template;            // starts with `template`
@@ -103,6 +109,7 @@ typedef struct {
   const FileProvider *files;
   const SourceFile *prelude; // read before the file, as preprocess/sections.h describes; may be NULL
   StringList defines;        // NAME, NAME=VALUE or NAME(ARGS)=VALUE
+  bool is_host_pass; // which leaves out of `defines` those that only device code sees, such as __CUDA_ARCH__
   StringList include_folders;
   SourceList leading_files;     // read before the file, as if it included them
   ParseCache *cache;            // may be NULL
@@ -110,10 +117,21 @@ typedef struct {
   const atomic_bool *cancelled; // may be NULL
 } UnitOptions;
 
+// Text that depends on a conditional: the conditional itself, or a use of a macro that it chose.
+typedef struct {
+  Span span;
+  const Conditional *conditional;
+} Influence;
+
+typedef VEC(Influence) InfluenceList;
+
 typedef struct Unit {
   DeclarationList declarations;  // in source order
   VEC(const SourceFile *) files; // every file that was read, the root first
   VEC(Problem) problems;
+  StringList missing_headers; // as they were written, apart from a toolkit's and the standard library's
+  ConditionalList conditionals; // in the order of their ends
+  Map influences; // an InfluenceList by file
   struct UnitState *state;
 } Unit;
 
@@ -121,6 +139,8 @@ Unit *unit_load(Arena *arena, const SourceFile *root, const UnitOptions *options
 const char *unit_intern(Unit *unit, const char *text);
 // The declarations that have this interned name, in any namespace, in source order.
 DeclarationList unit_find(const Unit *unit, const char *name);
+// What lies within or around the declaration's tokens from `first` up to `end`.
+InfluenceList unit_influences(const Unit *unit, const Declaration *declaration, uint32_t first, uint32_t end);
 // The declaration's node, or an attribute argument's; NULL if it is past a limit or cancelled. Repeated calls are free.
 // What the grammar alone cannot tell apart is settled by name: a `<` that compares, a cast, an initializer in
 // parentheses. Only a bare name in sizeof or in a template's arguments may come as a type or as an expression.

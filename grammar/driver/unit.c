@@ -55,6 +55,21 @@ DeclarationList unit_find(const Unit *unit, const char *name) {
   return symbol && symbol->declarations ? *symbol->declarations : (DeclarationList){0};
 }
 
+InfluenceList unit_influences(const Unit *unit, const Declaration *declaration, uint32_t first, uint32_t end) {
+  InfluenceList found = {0};
+  if (first >= end) return found;
+  Span text = declaration->tokens[first].span;
+  const InfluenceList *all = map_get(&unit->influences, map_key(text.file));
+  if (!all) return found;
+  while (declaration->tokens[end - 1].span.file != text.file) end--;
+  text.end = declaration->tokens[end - 1].span.end;
+  VEC_EACH (influence, *all) {
+    if (influence->span.begin < text.end && influence->span.end > text.begin)
+      VEC_PUSH(unit->state->arena, found, *influence);
+  }
+  return found;
+}
+
 const Declaration *unit_expression(Unit *unit, const char *text) {
   UnitState *state = unit->state;
   const SourceFile *line = source_create(state->arena, "", arena_strdup(state->arena, text), (uint32_t)strlen(text));

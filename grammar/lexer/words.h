@@ -45,7 +45,7 @@ typedef enum {
   WORD_END,             // of the input, of a directive's line, or of an argument that is being expanded
   WORD_MACRO_END,       // of an expansion of the macro that `text` names
   WORD_PARAMETER,       // in a macro's body; span.begin is its number
-  WORD_UNDEFINED_MACRO, // an #if tested `text` here, which was not defined
+  
 } Word;
 
 // A token's flags.

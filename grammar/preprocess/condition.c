@@ -35,11 +35,8 @@ static bool is_query(const char *name) {
 
 bool condition_is_defined(Preprocessor *self, const Token *name) {
   if (name->kind != TOKEN_NAME) return false;
-  if (macro_is_defined(self, name) || is_query(name->text) || extension_is_compiler_macro(name->text)) return true;
-  // A reserved name tells compilers and systems apart, and is no choice of the user's.
-  if (name->text[0] != '_' && !self->in_prelude)
-    token_buffer_push(self->output, (Token){name->text, name->span, TOKEN_PUNCTUATION, WORD_UNDEFINED_MACRO, 0});
-  return false;
+  conditional_note_test(self, name->text, false);
+  return macro_is_defined(self, name) || is_query(name->text) || extension_is_compiler_macro(name->text);
 }
 
 static bool read_defined(Condition *self) {
@@ -56,7 +53,7 @@ static bool read_name(Condition *self) {
   if (self->next.word == WORD_DEFINED) return read_defined(self);
   Token name = advance(self);
   if (name.word == WORD_TRUE || name.word == WORD_FALSE) return name.word == WORD_TRUE;
-  condition_is_defined(self->preprocessor, &name);
+  conditional_note_test(self->preprocessor, name.text, true);
   if (self->next.word != '(') return false;
   bool holds = is_query(name.text) && strstr(name.text, "attribute");
   if (is_query(name.text) && strstr(name.text, "include")) holds = include_exists(self->preprocessor);
@@ -96,7 +93,11 @@ enum { PRECEDENCE_CHOICE = 1, PRECEDENCE_UNARY = 12 };
 static Number read_operand(Condition *self) {
   if (self->next.kind == TOKEN_NAME) return (Number){.bits = read_name(self)};
   Token token = advance(self);
-  if (token.kind == TOKEN_NUMBER) return number_value(token.text);
+  if (token.kind == TOKEN_NUMBER) {
+    Number number = number_value(token.text);
+    conditional_note_number(self->preprocessor, number.bits);
+    return number;
+  }
   if (token.kind == TOKEN_CHARACTER) return (Number){.bits = character_value(token.text)};
   if (token.word == WORD_END || token.kind == TOKEN_STRING) return (Number){0};
   Number value = read_expression(self, token.word == '(' ? PRECEDENCE_CHOICE : PRECEDENCE_UNARY);

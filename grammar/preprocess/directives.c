@@ -11,15 +11,35 @@ static bool starts_with(const Token *token, const char *prefix) {
 }
 
 // `suffix` is what follows "if" or "elif" in the directive's name.
-static bool branch_is_taken(Preprocessor *self, Lexer *line, const char *suffix) {
+static bool test_holds(Preprocessor *self, Lexer *line, const char *suffix) {
   if (!*suffix) return condition_holds(self, line);
   Token name = lexer_next(line);
   return condition_is_defined(self, &name) == (strcmp(suffix, "def") == 0);
 }
 
+static bool test_holds_on_host(Preprocessor *self, Lexer line, const char *suffix) {
+  VEC_EACH (hidden, self->device_macros) symbol_of(hidden->name)->macro = NULL;
+  bool holds = test_holds(self, &line, suffix);
+  VEC_EACH (hidden, self->device_macros) symbol_of(hidden->name)->macro = hidden->macro;
+  return holds;
+}
+
+static bool branch_is_taken(Preprocessor *self, Lexer *line, const char *suffix) {
+  Conditional *conditional = current_file(self)->conditional;
+  Lexer start = *line;
+  self->testing = self->in_prelude ? NULL : conditional;
+  self->tested_device = false;
+  conditional->takes_branch = test_holds(self, line, suffix);
+  self->testing = NULL;
+  if (self->tested_device) conditional->differs_on_host |= test_holds_on_host(self, start, suffix) != conditional->takes_branch;
+  return conditional->takes_branch;
+}
+
 static void close_conditional(Preprocessor *self) {
   OpenFile *file = current_file(self);
-  if (!file->open_conditionals || --file->open_conditionals || !file->guard) return;
+  if (!file->open_conditionals) return;
+  conditional_close(self);
+  if (--file->open_conditionals || !file->guard) return;
   Lexer rest = file->lexer;
   lexer_skip_line(&rest);
   if (!lexer_peek(&rest)) map_put(self->arena, &self->guards, map_key(rest.file), file->guard);
@@ -29,20 +49,25 @@ static void close_conditional(Preprocessor *self) {
 // Skips to the branch that is taken, if `may_take` one, or else to the #endif.
 static void skip_branches(Preprocessor *self, bool may_take) {
   OpenFile *file = current_file(self);
-  uint32_t depth = 0;
+  uint32_t depth = 0, begin = file->lexer.offset;
+  bool is_taken = false;
   if (file->open_conditionals == 1) file->guard = NULL;
-  while (lexer_skip_to_directive(&file->lexer)) {
+  while (!is_taken && lexer_skip_to_directive(&file->lexer)) {
     Token name = lexer_next(&file->lexer);
     if (starts_with(&name, "if")) depth++;
     if (is(&name, "endif") && depth-- == 0) break;
+    if (is(&name, "define")) conditional_note_skipped_definition(self, &file->lexer);
     if (depth > 0 || !may_take) continue;
-    if (is(&name, "else") || (starts_with(&name, "elif") && branch_is_taken(self, &file->lexer, name.text + 4))) return;
+    is_taken = is(&name, "else") || (starts_with(&name, "elif") && branch_is_taken(self, &file->lexer, name.text + 4));
   }
-  close_conditional(self);
+  conditional_note_skipped_text(self, begin);
+  file->conditional->takes_branch |= is_taken;
+  if (!is_taken) close_conditional(self);
 }
 
 static void open_conditional(Preprocessor *self, const Token *directive, uint32_t hash_end) {
   OpenFile *file = current_file(self);
+  conditional_open(self, hash_end - 1);
   if (file->open_conditionals++ == 0 && is(directive, "ifndef")) {
     Lexer start = lexer_open(self->symbols, file->lexer.file), rest = file->lexer;
     Token name = lexer_next(&rest);

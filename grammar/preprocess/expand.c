@@ -257,6 +257,7 @@ static void push_expansion(Preprocessor *self, Macro *macro, Use *use, Token nam
 static bool expand_macro(Preprocessor *self, Macro *macro, Token name) {
   if (macro->is_function && !take_open_parenthesis(self)) return false;
   macro_read(self, macro);
+  if (macro->conditional || self->testing) conditional_note_use(self, macro, &name);
   uint32_t base = self->work.count;
   Use use = {.macro = macro, .span = name.span, .bounds = self->argument_bounds.count};
   token_buffer_push(&self->work, symbols_token(self->symbols, WORD_POISON, name.span));

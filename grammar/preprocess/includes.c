@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LONGEST_HEADER_NAME = 4096, BINARY_PROBE_BYTES = 1024 };
+enum { LONGEST_HEADER_NAME = 4096, BINARY_PROBE_BYTES = 1024, MOST_MISSING_HEADERS = 64 };
 
 typedef struct {
   const char *name; // NULL if the directive is malformed
@@ -114,6 +114,9 @@ void include_obey(Preprocessor *self, Lexer *line, Span span, bool next) {
   expand_finish_line(self, span);
   span.end = line->offset;
   const SourceFile *file = find_header(self, header, next ? line->file : NULL);
+  bool is_of_project = header.name && !header_is_of_toolkit(header.name) && !header_is_standard(header.name);
+  if (!file && is_of_project && !next && self->unit->missing_headers.count < MOST_MISSING_HEADERS)
+    string_list_add(self->arena, &self->unit->missing_headers, header.name);
   if (!file || is_guarded(self, file) || !include_admit(self, file, span)) return;
   if (self->file_count == LIMIT_INCLUDE_DEPTH || is_cycle(self, file)) {
     preprocessor_problem(self, span, "including %s here passes the include depth limit of %d", header.name,
@@ -123,6 +126,7 @@ void include_obey(Preprocessor *self, Lexer *line, Span span, bool next) {
     preprocessor_problem(self, span, "the file passes the limit of %d inclusions or %d MiB of headers", LIMIT_INCLUDES,
                          LIMIT_UNIT_BYTES >> 20);
   } else {
-    self->files[self->file_count++] = (OpenFile){lexer_open(self->symbols, file), .definitions = self->definitions};
+    OpenFile opened = {lexer_open(self->symbols, file), .definitions = self->definitions, .conditional = current_file(self)->conditional};
+    self->files[self->file_count++] = opened;
   }
 }

@@ -17,6 +17,7 @@ void macro_define(Preprocessor *self, Lexer *line) {
   if (name.kind != TOKEN_NAME || extension_is_compiler_macro(name.text)) return;
   Macro *macro = ARENA_NEW(self->arena, Macro);
   macro->definition = *line;
+  macro->conditional = self->file_count && !self->in_prelude ? current_file(self)->conditional : NULL;
   macro->is_function = line->file->text[line->offset] == '(';
   macro_set(self, name.text, macro);
 }

@@ -124,10 +124,14 @@ void preprocessor_run(Preprocessor *self, Lexer lexer, TokenBuffer *output) {
 static void define_options(Preprocessor *self, bool reserved) {
   VEC_EACH (define, self->options->defines) {
     if ((strncmp(*define, "__", 2) == 0) != reserved) continue;
+    if (macro_is_only_on_device(*define) && self->options->is_host_pass) continue;
     int name_length = (int)strcspn(*define, "=");
     const char *value = (*define)[name_length] ? *define + name_length + 1 : "1";
     Lexer line = preprocessor_text(self, arena_printf(self->arena, "%.*s %s", name_length, *define, value));
     macro_define(self, &line);
+    if (!macro_is_only_on_device(*define)) continue;
+    const Symbol *symbol = symbols_intern(self->symbols, *define, (size_t)name_length);
+    VEC_PUSH(self->arena, self->device_macros, (NamedMacro){symbol->text, symbol->macro});
   }
 }
 

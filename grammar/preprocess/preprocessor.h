@@ -13,6 +13,7 @@ typedef struct Macro {
   bool is_read, is_function, is_variadic, is_expanding;
   uint32_t parameter_count;
   VEC(Token) body;
+  const Conditional *conditional; // the innermost one around its definition
 } Macro;
 
 typedef struct {
@@ -20,7 +21,13 @@ typedef struct {
   uint32_t open_conditionals;
   uint32_t definitions; // the preprocessor's count when the file was opened
   const char *guard;    // the macro of an #ifndef that may enclose the whole file
+  Conditional *conditional; // the innermost that is open, here or around the #include
 } OpenFile;
+
+typedef struct {
+  const char *name;
+  Macro *macro;
+} NamedMacro;
 
 typedef struct Section Section;
 enum { NAME_STARTS = 16384 };
@@ -45,7 +52,11 @@ typedef struct {
   OpenFile files[LIMIT_INCLUDE_DEPTH];
   uint32_t file_count, includes, bytes_read;
   Map seen, once, guards; // by file
-  Map pushed_macros;      // by name
+  Map pushed_macros; // by name
+  Map skipped_definitions; // by name, the Conditional that skipped one
+  VEC(NamedMacro) device_macros; // those that the host's pass lacks
+  Conditional *testing; // whose condition is being evaluated
+  bool tested_device; // that condition names a macro that the host's pass lacks
 
   VEC(Section *) sections;
   Map section_matches;
@@ -98,8 +109,24 @@ void pragma_obey(Preprocessor *self, Lexer *line, Span span);
 // condition.c
 // Evaluates the rest of an #if's line.
 bool condition_holds(Preprocessor *self, Lexer *line);
-// Answers #ifdef. If the answer is no, it marks in the output that the code here depends on that.
+// Answers #ifdef.
 bool condition_is_defined(Preprocessor *self, const Token *name);
+
+// conditionals.c
+// Such as __CUDA_ARCH__. Only the start of `name` is read, so it may be NAME=VALUE.
+bool macro_is_only_on_device(const char *name);
+// Around each #if, whose `#` is at `offset`.
+void conditional_open(Preprocessor *self, uint32_t offset);
+void conditional_close(Preprocessor *self);
+// What the condition of `testing` holds.
+void conditional_note_test(Preprocessor *self, const char *name, bool reads_value);
+void conditional_note_number(Preprocessor *self, uint64_t number);
+// A macro is expanded, in a condition or in code.
+void conditional_note_use(Preprocessor *self, const Macro *macro, const Token *name);
+// `line` is just past a `#define` in a branch that is skipped.
+void conditional_note_skipped_definition(Preprocessor *self, Lexer *line);
+// The current file was skipped from `begin` to where it is now.
+void conditional_note_skipped_text(Preprocessor *self, uint32_t begin);
 
 // includes.c
 void include_obey(Preprocessor *self, Lexer *line, Span span, bool next);

@@ -79,6 +79,7 @@ static const struct {
     {"aligned", ATTRIBUTE_ALIGN},
     {"align", ATTRIBUTE_ALIGN},
     {"packed", ATTRIBUTE_PACKED},
+    {"no_unique_address", ATTRIBUTE_NO_UNIQUE_ADDRESS},
     {"ext_vector_type", ATTRIBUTE_VECTOR},
     {"vector_size", ATTRIBUTE_VECTOR},
     {"launch_bounds", ATTRIBUTE_LAUNCH_BOUNDS},
@@ -122,8 +123,9 @@ typedef struct {
   Token *tokens;
   uint32_t kept;
   uint16_t flags;   // for the next token that is kept
-  uint64_t packing; // a bit for each #pragma pack(push), the current one lowest: whether it packs to 1
-  Stripped result;
+  Token packing;    // the number of the #pragma pack that holds, if it has a text
+  VEC(Token) pushed_packings;
+  AttributeList attributes;
 } Stripper;
 
 static Declaration make_argument(Stripper *self, const Token *tokens, uint32_t count) {
@@ -140,10 +142,17 @@ static void add_attribute(Stripper *self, AttributeKind kind, uint32_t open, uin
     VEC_PUSH(self->symbols->arena, arguments, make_argument(self, self->tokens + first, comma - first));
     first = comma + 1;
   }
-  VEC_PUSH(self->symbols->arena, self->result.attributes,
+  VEC_PUSH(self->symbols->arena, self->attributes,
            ((Attribute){kind, self->kept, arguments.count, arguments.items}));
   if (kind == ATTRIBUTE_KERNEL) self->flags |= TOKEN_AFTER_KERNEL;
   if (kind == ATTRIBUTE_DEVICE || kind == ATTRIBUTE_HOST) self->flags |= TOKEN_AFTER_SPACE_QUALIFIER;
+}
+
+// With these tokens as its one argument.
+static void add_attribute_of(Stripper *self, AttributeKind kind, const Token *tokens, uint32_t count) {
+  Declaration *argument = ARENA_NEW(self->symbols->arena, Declaration);
+  *argument = make_argument(self, tokens, count);
+  VEC_PUSH(self->symbols->arena, self->attributes, ((Attribute){kind, self->kept, 1, argument}));
 }
 
 // `typedef float v __attribute__((vector_size(16)))` has `(16) / sizeof(float)` components.
@@ -165,9 +174,7 @@ static void add_vector_of_size(Stripper *self, uint32_t open, uint32_t end) {
     token_buffer_push(&count, symbols_token(self->symbols, between[i], span));
   for (uint32_t i = first; i < last; i++) token_buffer_push(&count, tokens[i]);
   token_buffer_push(&count, symbols_token(self->symbols, ')', span));
-  Declaration *argument = ARENA_NEW(self->symbols->arena, Declaration);
-  *argument = make_argument(self, count.items, count.count);
-  VEC_PUSH(self->symbols->arena, self->result.attributes, ((Attribute){ATTRIBUTE_VECTOR, self->kept, 1, argument}));
+  add_attribute_of(self, ATTRIBUTE_VECTOR, count.items, count.count);
   token_buffer_release(&count);
 }
 
@@ -204,12 +211,13 @@ static void read_list(Stripper *self, uint32_t first, uint32_t end) {
 
 static uint32_t read_pack(Stripper *self, uint32_t at) {
   uint32_t end = arguments_end(self, at + 1);
-  if (end == at + 3) self->packing &= ~(uint64_t)1;
+  if (end == at + 3) self->packing = (Token){0};
   for (uint32_t i = at + 1; i < end; i++) {
     const Token *token = &self->tokens[i];
-    if (strcmp(token->text, "push") == 0) self->packing = self->packing << 1 | (self->packing & 1);
-    if (strcmp(token->text, "pop") == 0) self->packing >>= 1;
-    if (token->kind == TOKEN_NUMBER) self->packing = (self->packing & ~(uint64_t)1) | (strcmp(token->text, "1") == 0);
+    if (strcmp(token->text, "push") == 0) VEC_PUSH(self->symbols->arena, self->pushed_packings, self->packing);
+    if (strcmp(token->text, "pop") == 0 && self->pushed_packings.count)
+      self->packing = self->pushed_packings.items[--self->pushed_packings.count];
+    if (token->kind == TOKEN_NUMBER) self->packing = *token;
   }
   return end;
 }
@@ -248,10 +256,7 @@ static uint32_t strip(Stripper *self, uint32_t at) {
     read_list(self, at + 2, end);
     return end;
   }
-  if (token->word == WORD_UNDEFINED_MACRO) {
-    VEC_PUSH(self->symbols->arena, self->result.undefined_macros, ((UndefinedMacro){self->kept, token->text}));
-    return at + 1;
-  }
+  
   if (token->word == '<' && token[1].word == '<' && token[2].word == '<') { // formatters write `< < <`
     self->tokens[at + 1] = symbols_token(self->symbols, WORD_SHIFT_LEFT, token->span);
     return at + 1;
@@ -270,8 +275,8 @@ static void keep(Stripper *self, Token token) {
   token.flags |= self->flags;
   self->flags = 0;
   self->tokens[self->kept++] = token;
-  if (self->packing & 1 && word_is_class_key(token.word) && token.word != WORD_ENUM)
-    add_attribute(self, ATTRIBUTE_PACKED, 0, 0);
+  if (self->packing.text && word_is_class_key(token.word) && token.word != WORD_ENUM)
+    add_attribute_of(self, ATTRIBUTE_PRAGMA_PACK, &self->packing, 1);
 }
 
 // `struct { ... } typedef name;` becomes `typedef struct { ... } name;`. The typedef is the last token kept.
@@ -288,13 +293,13 @@ static void hoist_typedef(Stripper *self) {
   if (key == 0 || !word_is_class_key(tokens[--key].word)) return;
   memmove(tokens + key + 1, tokens + key, (self->kept - 1 - key) * sizeof *tokens);
   tokens[key] = word;
-  for (uint32_t i = self->result.attributes.count; i-- > 0 && self->result.attributes.items[i].before > key;) {
-    Attribute *attribute = &self->result.attributes.items[i];
+  for (uint32_t i = self->attributes.count; i-- > 0 && self->attributes.items[i].before > key;) {
+    Attribute *attribute = &self->attributes.items[i];
     attribute->before += attribute->before < self->kept;
   }
 }
 
-Stripped extensions_strip(Symbols *symbols, TokenBuffer *tokens, bool is_c) {
+AttributeList extensions_strip(Symbols *symbols, TokenBuffer *tokens, bool is_c) {
   uint32_t count = tokens->count;
   token_buffer_push(tokens, shape_end_token(symbols));
   Stripper self = {.symbols = symbols, .tokens = tokens->items};
@@ -314,5 +319,5 @@ Stripped extensions_strip(Symbols *symbols, TokenBuffer *tokens, bool is_c) {
   }
   tokens->items[self.kept] = tokens->items[count];
   tokens->count = self.kept;
-  return self.result;
+  return self.attributes;
 }

@@ -3,16 +3,7 @@
 #pragma once
 #include "grammar/lexer/lexer.h"
 
-typedef struct {
-  uint32_t before;
-  const char *name;
-} UndefinedMacro;
 
-// Each `before` counts from the start of the stripped tokens.
-typedef struct {
-  VEC(Attribute) attributes;
-  VEC(UndefinedMacro) undefined_macros;
-} Stripped;
 
 // Must come before any token is read.
 void extensions_init(Symbols *symbols, Syntax syntax);
@@ -21,4 +12,5 @@ bool extension_is_compiler_macro(const char *name);
 // `and` becomes `&&`, `__asm__` becomes `asm`; any other token is left alone.
 void extension_respell(const Symbols *symbols, Token *token);
 // Works in place, and leaves a WORD_END past the last token. With `is_c`, the keywords that only C++ has are names.
-Stripped extensions_strip(Symbols *symbols, TokenBuffer *tokens, bool is_c);
+// Each attribute's `before` counts from the start of the stripped tokens.
+AttributeList extensions_strip(Symbols *symbols, TokenBuffer *tokens, bool is_c);

@@ -14,8 +14,9 @@ typedef struct {
   Namespaces *namespaces;
   const Token *tokens;
   SourceKind kind;
-  Stripped stripped;
-  uint32_t next_attribute, next_undefined_macro;
+  AttributeList attributes;
+  uint32_t next_attribute;
+  const char *stray; // the unknown macro that was skipped just before the next declaration
   VEC(const Namespace *) open; // the scope inside each open brace, after the global one
 } Scanner;
 
@@ -51,9 +52,9 @@ static uint32_t open_scope(Scanner *self, uint32_t at) {
 
 // Gives the declaration what was taken out before the token `at`, which becomes its token number `kept`.
 static void take_stripped(Scanner *self, Declaration *declaration, uint32_t at, uint32_t kept) {
-  const Stripped *stripped = &self->stripped;
-  for (; self->next_attribute < stripped->attributes.count; self->next_attribute++) {
-    Attribute attribute = stripped->attributes.items[self->next_attribute];
+  
+  for (; self->next_attribute < self->attributes.count; self->next_attribute++) {
+    Attribute attribute = self->attributes.items[self->next_attribute];
     if (attribute.before > at) break;
     if (!declaration) continue;
     attribute.before = kept;
@@ -65,29 +66,26 @@ static void take_stripped(Scanner *self, Declaration *declaration, uint32_t at, 
     declaration->is_kernel |= attribute.kind == ATTRIBUTE_KERNEL;
     VEC_PUSH(self->arena, declaration->attributes, attribute);
   }
-  for (; self->next_undefined_macro < stripped->undefined_macros.count; self->next_undefined_macro++) {
-    const UndefinedMacro *macro = &stripped->undefined_macros.items[self->next_undefined_macro];
-    if (macro->before > at) break;
-    if (declaration && kept && declaration->undefined_macros.count < LIMIT_NESTING)
-      string_list_add(self->arena, &declaration->undefined_macros, macro->name);
-  }
 }
 
 static void copy_tokens(Scanner *self, Declaration *declaration, uint32_t first, uint32_t end) {
   const Token *tokens = self->tokens;
   Token *copy = arena_copy(self->arena, tokens + first, end - first + 1, sizeof *copy);
   uint32_t count = 0, code_depth = 0;
+  bool has_parameters = false;
   for (uint32_t at = first; at < end;) {
     uint32_t word = tokens[at].word, next = at;
     take_stripped(self, declaration, at, count);
     if (word == WORD_NONE && self->kind != SOURCE_PRELUDE)
       next = stray_end(tokens, at, count ? &copy[count - 1] : NULL, code_depth > 0);
     if (next > at && next < end) {
+      if (!has_parameters && !declaration->unknown_macro) declaration->unknown_macro = tokens[at].text;
       at = next;
       continue;
     }
     if (word == '{' && (code_depth || !shape_opens_class(tokens, at))) code_depth++;
     if (word == '}' && code_depth) code_depth--;
+    has_parameters |= word == '(' || word == '{';
     declaration->has_launch |=
         word == WORD_SHIFT_LEFT && tokens[at + 1].word == '<' && word_before(tokens, at, 1) != WORD_OPERATOR;
     copy[count++] = tokens[at++];
@@ -102,6 +100,9 @@ static void add_declaration(Scanner *self, uint32_t first, Cut cut) {
   Declaration *declaration = ARENA_NEW(self->arena, Declaration);
   *declaration = (Declaration){.scope = VEC_LAST(self->open), .has_body = cut.has_body};
   declaration->built_in = self->kind == SOURCE_PRELUDE;
+  declaration->position = self->unit->declarations.count + 1;
+  declaration->unknown_macro = self->stray;
+  self->stray = NULL;
   copy_tokens(self, declaration, first, cut.end);
   declaration->is_template = declaration->tokens[0].word == WORD_TEMPLATE;
   names_find(self->symbols, declaration);
@@ -118,12 +119,15 @@ static uint32_t skip_between(Scanner *self, uint32_t at) {
   if (word == '}' && self->open.count > 1) self->open.count--;
   uint32_t next = word == '}' || word == ';' || word == WORD_POISON ? at + 1 : open_scope(self, at);
   if (next > at) take_stripped(self, NULL, next - 1, 0);
-  return next > at ? next : stray_end(self->tokens, at, NULL, false);
+  bool may_be_stray = next == at;
+  if (may_be_stray) next = stray_end(self->tokens, at, NULL, false);
+  if (next > at) self->stray = may_be_stray ? self->tokens[at].text : NULL;
+  return next;
 }
 
 void scan_declarations(Unit *unit, Symbols *symbols, Namespaces *namespaces, TokenBuffer *tokens, SourceKind kind) {
   Scanner self = {unit, symbols, symbols->arena, arena_create(), namespaces, .kind = kind};
-  self.stripped = extensions_strip(symbols, tokens, kind == SOURCE_C);
+  self.attributes = extensions_strip(symbols, tokens, kind == SOURCE_C);
   self.tokens = tokens->items;
   VEC_PUSH(self.scratch, self.open, namespaces->global);
   Cutter cutter = cutter_create(self.scratch, tokens->items, tokens->count);

@@ -102,7 +102,10 @@ TEST(options_define_macros) {
 TEST(undefined_macros_that_select_code_are_listed) {
   Unit *unit = load_text(
       arena, "#ifdef OUTSIDE\n#endif\nvoid f() {\n#if FAST || defined(_WIN32)\n#elif defined(SLOW)\n#endif\n}");
-  StringList names = unit->declarations.items[0]->undefined_macros;
+  const Declaration *function = unit->declarations.items[0];
+  InfluenceList influences = unit_influences(unit, function, 0, function->token_count);
+  REQUIRE(influences.count == 1);
+  StringList names = influences.items[0].conditional->undefined_macros;
   REQUIRE(names.count == 2);
   CHECK_STRING(names.items[0], "FAST");
   CHECK_STRING(names.items[1], "SLOW");
