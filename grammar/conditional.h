@@ -1,4 +1,5 @@
-// conditional.h: the #if directives of a unit that another target, another -D or the host's pass would decide otherwise.
+// conditional.h: the #if directives of a unit that another target, another -D or the host's pass would decide
+// otherwise.
 #pragma once
 #include "grammar/source.h"
 
@@ -13,7 +14,7 @@ typedef struct Conditional {
   Span span;                   // from the #if to the #endif
   StringList undefined_macros; // that it tests, apart from reserved names
   StringList target_macros;    // that it tests, defined or not: __CUDA_ARCH__ for its value, __gfx950__
-  VEC(uint32_t) versions;      // the numbers that stand in its tests of __CUDA_ARCH__
+  VEC(uint32_t) versions;      // the numbers in its conditions that could be values of __CUDA_ARCH__
   bool skips_branch, takes_branch;
   bool differs_on_host; // the host's pass, which lacks __CUDA_ARCH__ and its kin, may take another branch
   bool skips_launch;

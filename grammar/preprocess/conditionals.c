@@ -41,7 +41,8 @@ static void add_influence(Preprocessor *self, Span span, const Conditional *cond
   InfluenceList *list = map_get(&self->unit->influences, map_key(span.file));
   if (!list)
     map_put(self->arena, &self->unit->influences, map_key(span.file), list = ARENA_NEW(self->arena, InfluenceList));
-  bool is_repeated = list->count && VEC_LAST(*list).conditional == conditional && VEC_LAST(*list).span.begin == span.begin;
+  bool is_repeated =
+      list->count && VEC_LAST(*list).conditional == conditional && VEC_LAST(*list).span.begin == span.begin;
   if (!is_repeated) VEC_PUSH(self->arena, *list, (Influence){span, conditional});
 }
 
@@ -77,6 +78,7 @@ void conditional_note_test(Preprocessor *self, const char *name, bool reads_valu
   const Conditional *cause = macro ? macro->conditional : map_get(&self->skipped_definitions, map_key(name));
   if (name[0] == '_') {
     self->tested_device |= macro && macro_is_only_on_device(name);
+    self->reads_own_version = macro && reads_value && macro_is_only_on_device(name);
     if (tells_targets_apart(name, reads_value)) add_name(self, &testing->target_macros, name);
   } else if (!macro) {
     // A reserved name tells compilers and systems apart, and is no choice of the user's.
@@ -92,8 +94,9 @@ void conditional_note_test(Preprocessor *self, const char *name, bool reads_valu
 
 void conditional_note_number(Preprocessor *self, uint64_t number) {
   enum { LEAST_VERSION = 100, GREATEST_VERSION = 9999 };
-  if (self->testing && self->testing->target_macros.count && number >= LEAST_VERSION && number <= GREATEST_VERSION)
+  if (self->testing && !self->reads_own_version && number >= LEAST_VERSION && number <= GREATEST_VERSION)
     add_version(self, self->testing, (uint32_t)number);
+  self->reads_own_version = false;
 }
 
 void conditional_note_use(Preprocessor *self, const Macro *macro, const Token *name) {
@@ -119,7 +122,8 @@ static void add_skipped_kernel(Preprocessor *self, Conditional *conditional, Lex
   for (uint32_t i = 0, depth = 0; i < MOST_TOKENS_OF_HEAD; i++) {
     Token token = lexer_next(&head);
     if (token.word == WORD_END || token.word == ';') return;
-    if (token.word == '{' && name.text) VEC_PUSH(self->arena, conditional->skipped_kernels, (SkippedKernel){name.text, name.span});
+    if (token.word == '{' && name.text)
+      VEC_PUSH(self->arena, conditional->skipped_kernels, (SkippedKernel){name.text, name.span});
     if (token.word == '{') return;
     bool is_name = previous.text && token_is_identifier(&previous) && !has_prefix(previous.text, "__");
     if ((token.word == '(' || token.word == '<') && depth == 0 && is_name && !name.text) name = previous;

@@ -19,8 +19,8 @@ typedef struct Macro {
 typedef struct {
   Lexer lexer;
   uint32_t open_conditionals;
-  uint32_t definitions; // the preprocessor's count when the file was opened
-  const char *guard;    // the macro of an #ifndef that may enclose the whole file
+  uint32_t definitions;     // the preprocessor's count when the file was opened
+  const char *guard;        // the macro of an #ifndef that may enclose the whole file
   Conditional *conditional; // the innermost that is open, here or around the #include
 } OpenFile;
 
@@ -51,12 +51,13 @@ typedef struct {
 
   OpenFile files[LIMIT_INCLUDE_DEPTH];
   uint32_t file_count, includes, bytes_read;
-  Map seen, once, guards; // by file
-  Map pushed_macros; // by name
-  Map skipped_definitions; // by name, the Conditional that skipped one
+  Map seen, once, guards;        // by file
+  Map pushed_macros;             // by name
+  Map skipped_definitions;       // by name, the Conditional that skipped one
   VEC(NamedMacro) device_macros; // those that the host's pass lacks
-  Conditional *testing; // whose condition is being evaluated
-  bool tested_device; // that condition names a macro that the host's pass lacks
+  Conditional *testing;          // whose condition is being evaluated
+  bool reads_own_version;        // its next number is the value of __CUDA_ARCH__ itself
+  bool tested_device;            // that condition names a macro that the host's pass lacks
 
   VEC(Section *) sections;
   Map section_matches;

@@ -21,7 +21,7 @@ static void strip(Symbols *symbols, TokenBuffer *buffer) {
     const Token *token = &tokens[at];
     uint32_t open = token->word == '#' || is(token, "$");
     bool is_hole = token[open].word == '{' && token[open + 1].kind == TOKEN_NAME && token[open + 2].word == '}';
-    if (token->word != WORD_UNDEFINED_MACRO) tokens[kept++] = token[is_hole ? open + 1 : 0];
+    tokens[kept++] = token[is_hole ? open + 1 : 0];
     if (is_hole) at += open + 2;
   }
   tokens[kept] = tokens[count];

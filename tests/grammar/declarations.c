@@ -56,7 +56,7 @@ TEST(what_the_grammar_rejects_becomes_attributes) {
 TEST(pragma_pack_packs_the_structs_under_it) {
   Unit *unit = load_text(arena, "#pragma pack(push, 1)\nstruct A {};\n#pragma pack(pop)\nstruct B {};");
   REQUIRE(unit->declarations.items[0]->attributes.count == 1);
-  CHECK_INT(unit->declarations.items[0]->attributes.items[0].kind, ATTRIBUTE_PACKED);
+  CHECK_INT(unit->declarations.items[0]->attributes.items[0].kind, ATTRIBUTE_PRAGMA_PACK);
   CHECK_INT(unit->declarations.items[1]->attributes.count, 0);
 }
 

@@ -47,6 +47,29 @@ typedef struct KernelDefinition {
   void *context;
 } KernelDefinition;
 
+// A kernel that the file seems to have, and that is not among its definitions.
+typedef struct {
+  const char *name;
+  Span span;
+  const char *reason;
+  const Conditional *conditional; // that skipped it; NULL if its __global__ is a macro that nothing defines
+} UnreadKernel;
+
+typedef enum {
+  OMITTED_AROUND,        // the kernel's definition is in one branch
+  OMITTED_IN_BODY,       // also in a macro that the body uses
+  OMITTED_IN_CALLEE,     // within or around a function that it calls
+  OMITTED_IN_DECLARATION // within or around a constant or a type that any of them names
+} OmissionPlace;
+
+// A conditional that tests the target or an undefined macro, and that skipped a branch.
+typedef struct {
+  const Conditional *conditional;
+  OmissionPlace place;
+} Omission;
+
+typedef VEC(Omission) OmissionList;
+
 typedef struct Program {
   Semantics semantics;
   VEC(KernelDefinition *) kernels; // in source order
@@ -55,4 +78,8 @@ typedef struct Program {
   const Unit *unit;                // may be NULL; its problems count too, and grow as bodies are parsed
   VEC(const SourceFile *) files;   // every file that was read
   SpanList private_bodies; // the text between the braces of each kernel on which nothing else depends, in source order
+  VEC(UnreadKernel) unread_kernels;
+  StringList missing_headers; // the project's own, as they were written
+  // The nearest first. Ask after the kernel is flattened, which lowers its callees. NULL without a preprocessor.
+  OmissionList (*omissions)(Arena *arena, Function *kernel);
 } Program;

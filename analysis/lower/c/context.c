@@ -14,6 +14,7 @@ Lowerer *lowerer_create(Arena *arena, Unit *unit, Flavour flavour, const LowerOp
   *lowerer = (Lowerer){.arena = arena, .unit = unit, .options = options, .flavour = flavour};
   lowerer->bytes_before = arena_size(arena);
   lowerer->program = ARENA_NEW(arena, Program);
+  lowerer->feedback = ARENA_NEW(arena, Feedback);
   lowerer->this_name = unit_intern(unit, "this");
   syntax_start(lowerer);
   types_start(lowerer);
@@ -152,6 +153,6 @@ bool require_number(Env *env, const Code *code, int64_t *number) {
   }
   uint32_t budget = MAX_SYMBOLIC_NODES;
   const char *symbol = first_symbol(code, &budget);
-  if (symbol) env->lowerer->needed_symbol = symbol;
+  if (symbol) env->lowerer->feedback->needed_symbol = symbol;
   return false;
 }

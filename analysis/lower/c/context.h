@@ -31,6 +31,12 @@ typedef struct {
   StringList macros; // NAME=VALUE
 } Preamble;
 
+// What lowering tells the search for a template's arguments about its last guess.
+typedef struct {
+  const char *needed_symbol; // the last symbol that stood where only a number would do
+  uint32_t failed_assertions;
+} Feedback;
+
 typedef struct Lowerer {
   Arena *arena;
   Unit *unit;
@@ -56,11 +62,11 @@ typedef struct Lowerer {
   uint32_t depth, steps, instance_count, binding_count;
   // Counts what C++ calls ill-formed, as opposed to unknown. A template whose signature adds to it is no candidate.
   uint32_t errors;
-  const char *needed_symbol; // the last symbol that stood where only a number would do
-  uint32_t failed_assertions;
+  Feedback *feedback;        // shared by both passes over a file
   struct Lowerer *home;      // if this unit is read only for its launches of another's kernels, that other
   struct Lowerer *linked_to; // if it is read only for the device functions that another calls, that other
-  Map linked_units;          // by file
+  struct Lowerer *host_pass, *device_pass; // if the file is read twice, each names the other
+  Map linked_units;                        // by file
   Preamble implied;
 } Lowerer;
 

@@ -42,6 +42,7 @@ struct Instance {
   bool is_ill_formed;   // so it is no candidate
   Instance *definition; // the declaration with the body, or itself
   Function *function;
+  Function *on_device; // of a kernel in the host's pass
 };
 
 // The function whose body is being lowered.

@@ -6,11 +6,33 @@
 // Lists the functions that reach a launch. With `through` set, only those that reach one of these names.
 void find_hosts(Lowerer *lowerer, StringList through);
 bool reaches_launch(const Env *env, const Node *node);
+// A function, as opposed to a class, that only the device runs.
+bool is_device_function(const Declaration *declaration);
+// Past the method or lambda that goes on at the token `at`.
+uint32_t function_end(const Declaration *declaration, uint32_t at);
+
+// host_pass.c
+// Whether these declarations, or what they name outside device code, read otherwise without __CUDA_ARCH__.
+bool needs_host_pass(Lowerer *lowerer, DeclarationList launching);
+// For a kernel of the host's pass, the same one as the device's pass has it.
+Function *kernel_on_device(Instance *kernel);
+
+// counterparts.c
+// The instance of another unit's `callable` with the template arguments and parameters of `model`; NULL if it has none.
+Instance *instance_like(Callable *callable, const Instance *model);
+// The same function in another unit, or NULL.
+Instance *instance_in(Lowerer *other, const Instance *instance);
+
+// omissions.c
+OmissionList find_omissions(Arena *arena, Function *kernel);
+void find_unread_kernels(Lowerer *lowerer);
 
 // workspace.c
 // Loads the unit of `file`, with `implied` in front of it.
 Lowerer *lowerer_load(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options,
                       Preamble implied);
+// Loads the file of `device` again, as the host's compiler sees it.
+Lowerer *load_host_pass(Lowerer *device);
 // Adds the hosts of the workspace's other files that launch this unit's kernels, or call its launching functions.
 void find_foreign_hosts(Lowerer *home);
 // For a function that another unit only declares, its definition in `home`; else NULL.

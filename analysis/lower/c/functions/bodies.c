@@ -143,7 +143,9 @@ static void lower_body(Function *function) {
 
 static void link_body(Function *function) {
   Function *definition = linked_definition(function->lower_context);
-  if (definition && definition->result == function->result) function->body = function_body(definition);
+  if (!definition || definition->result != function->result) return;
+  function->body = function_body(definition);
+  function->lower_context = definition->lower_context;
 }
 
 static void add_parameter(Arena *arena, Function *function, const char *name, const Type *type) {
@@ -201,8 +203,9 @@ Function *instance_function(Instance *instance) {
 }
 
 const Code *instance_code(const Env *env, Instance *instance) {
-  Function *function = instance_function(instance);
-  bool may_be_elsewhere = env->lowerer->home && !function->is_library && !instance_definition(instance)->callable->body;
-  Function *elsewhere = may_be_elsewhere ? definition_in(env->lowerer->home, instance) : NULL;
-  return step_function(env->arena, elsewhere ? elsewhere : function);
+  Lowerer *home = env->lowerer->home;
+  bool is_elsewhere = home && !instance->env->source->built_in && !instance_definition(instance)->callable->body;
+  Function *function = is_elsewhere ? definition_in(home->host_pass ? home->host_pass : home, instance) : NULL;
+  if (!function && instance->callable->is_kernel && env->lowerer->device_pass) function = kernel_on_device(instance);
+  return step_function(env->arena, function ? function : instance_function(instance));
 }

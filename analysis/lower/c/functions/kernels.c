@@ -58,6 +58,18 @@ static uint32_t kernel_attribute(const Instance *instance, AttributeKind kind, u
       instance->env, find_attribute(instance->env, kind, callable->owner ? callable->node->first : 0, last), index);
 }
 
+// Those that an #if inside the kernel's declaration tests.
+static void list_undefined_macros(Env *env, Function *function) {
+  InfluenceList influences = unit_influences(env->lowerer->unit, env->source, 0, env->source->token_count);
+  VEC_EACH (influence, influences) {
+    const Conditional *conditional = influence->conditional;
+    if (!span_equals(influence->span, conditional->span) || conditional->span.begin < env->source->tokens[0].span.begin)
+      continue;
+    VEC_EACH (macro, conditional->undefined_macros)
+      function_assume(env->arena, function, ASSUMES_STANDING, arena_printf(env->arena, "%s is not defined", *macro));
+  }
+}
+
 void describe_kernel(Instance *instance, Function *function) {
   Env *env = instance->env;
   uint32_t first = function->parameters.count - instance->formals.count;
@@ -76,8 +88,7 @@ void describe_kernel(Instance *instance, Function *function) {
     function_assume(
         env->arena, function, ASSUMES_GUESS,
         arena_printf(env->arena, "%s comes first (nothing includes it)", strrchr((*header)->path, '/') + 1));
-  VEC_EACH (macro, env->source->undefined_macros)
-    function_assume(env->arena, function, ASSUMES_STANDING, arena_printf(env->arena, "%s is not defined", *macro));
+  list_undefined_macros(env, function);
 }
 
 void describe_kernel_limits(const Instance *instance, Function *function) {

@@ -43,8 +43,7 @@ static bool is_listed(CallableList list, const Callable *callable) {
   return false;
 }
 
-// A function, as opposed to a class, that only the device runs.
-static bool is_device_function(const Declaration *declaration) {
+bool is_device_function(const Declaration *declaration) {
   uint32_t body = 0;
   while (body < declaration->token_count && declaration->tokens[body].text[0] != '{') body++;
   bool is_device = false;
@@ -54,6 +53,15 @@ static bool is_device_function(const Declaration *declaration) {
     is_device |= attribute->kind == ATTRIBUTE_KERNEL || attribute->kind == ATTRIBUTE_DEVICE;
   }
   return is_device;
+}
+
+uint32_t function_end(const Declaration *declaration, uint32_t at) {
+  for (int depth = 0; at < declaration->token_count; at++) {
+    int sign = declaration->tokens[at].kind == TOKEN_PUNCTUATION ? declaration->tokens[at].text[0] : 0;
+    depth += (sign == '{') - (sign == '}');
+    if (depth <= 0 && (sign == '}' || sign == ';')) return at + 1;
+  }
+  return at;
 }
 
 // The declarations that may lead to a launch. Device code is most of a unit, and counts only if some of it launches.
@@ -176,6 +184,12 @@ static void add_host(Lowerer *lowerer, const Ordering *ordering, Callable *calla
   }
 }
 
+static DeclarationList declarations_of(Lowerer *lowerer, CallableList functions, DeclarationList classes) {
+  VEC_DETACH(lowerer->arena, classes);
+  VEC_EACH (function, functions) VEC_PUSH(lowerer->arena, classes, (*function)->env->source);
+  return classes;
+}
+
 void find_hosts(Lowerer *lowerer, StringList through) {
   static const char *const launchers[] = {"cudaLaunchKernel", "cudaLaunchKernelEx", "cudaLaunchCooperativeKernel",
                                           "hipLaunchKernel", "hipLaunchCooperativeKernel"};
@@ -186,6 +200,12 @@ void find_hosts(Lowerer *lowerer, StringList through) {
   DeclarationList candidates = possible_callers(lowerer), classes = {0};
   for (int level = 0; level < MAX_CALLER_LEVELS && add_callers(lowerer, candidates, &done, &found, &classes); level++)
     continue;
+  if (!lowerer->device_pass && needs_host_pass(lowerer, declarations_of(lowerer, found, classes))) {
+    Lowerer *host = load_host_pass(lowerer);
+    find_hosts(host, through);
+    lowerer->program->hosts = host->program->hosts;
+    return;
+  }
   Ordering ordering = order_by_calls(lowerer, found);
   ordering.classes = classes;
   for (uint32_t i = ordering.callees_first.count; i-- > 0;)

@@ -12,11 +12,12 @@
 
 enum { MAX_FOREIGN_UNITS = 4, MAX_SOUGHT_NAMES = 64 };
 
-Lowerer *lowerer_load(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options,
-                      Preamble implied) {
+static Lowerer *load(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options,
+                     Preamble implied, bool is_host_pass) {
   UnitOptions unit_options = {.syntax = flavour == FLAVOUR_OPENCL ? SYNTAX_OPENCL : SYNTAX_CUDA,
                               .files = options->files,
                               .prelude = prelude_source(arena, flavour),
+                              .is_host_pass = is_host_pass,
                               .include_folders = options->include_folders,
                               .cache = options->cache,
                               .shared_trees = options->shared_trees,
@@ -34,40 +35,25 @@ Lowerer *lowerer_load(Arena *arena, const SourceFile *file, Flavour flavour, con
   return lowerer;
 }
 
-// The same argument in the terms of the home unit; NULL if it has no counterpart there.
-static Entity *translate(Env *home, const Entity *argument) {
-  const Lowerer *lowerer = home->lowerer;
-  if (argument->kind == ENTITY_CONSTANT)
-    return argument->code->kind == CODE_CONSTANT
-               ? entity_new(home, ENTITY_CONSTANT, type_scalar(home, argument->code->type), argument->code)
-               : NULL;
-  if (argument->kind != ENTITY_TYPE || !argument->type->name) return NULL;
-  if (argument->type->kind == TYPE_NUMBER)
-    return entity_new(home, ENTITY_TYPE, lowerer->scalars[argument->type->scalar], NULL);
-  Entity *named = lookup_name(home, intern(home, argument->type->name));
-  return named && named->kind == ENTITY_TYPE ? named : NULL;
+Lowerer *lowerer_load(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options,
+                      Preamble implied) {
+  return load(arena, file, flavour, options, implied, false);
 }
 
-static Instance *home_instance(Callable *callable, const Instance *declared) {
-  if (!callable->template) return declared->callable->template ? NULL : instance_of(callable, NULL);
-  EntityList arguments = {0};
-  VEC_EACH (argument, declared->arguments) {
-    VEC_PUSH(callable->env->arena, arguments, translate(callable->env, *argument));
-    if (!VEC_LAST(arguments)) return NULL;
+Lowerer *load_host_pass(Lowerer *device) {
+  Lowerer *host =
+      load(device->arena, device->unit->files.items[0], device->flavour, device->options, device->implied, true);
+  host->home = device->home;
+  host->feedback = device->feedback;
+  host->device_pass = device;
+  device->host_pass = host;
+  Lowerer *reported = device->home ? device->home : device;
+  VEC_EACH (read, host->unit->files) {
+    bool is_known = false;
+    VEC_EACH (known, device->unit->files) is_known |= *known == *read;
+    if (!is_known) VEC_PUSH(device->arena, reported->program->files, *read);
   }
-  Entity **bindings = ARENA_ARRAY(callable->env->arena, Entity *, callable->template->parameters.count);
-  return distribute_arguments(callable->env, callable->template, arguments, bindings) ? instance_of(callable, bindings)
-                                                                                      : NULL;
-}
-
-static bool same_parameters(const Instance *a, const Instance *b) {
-  Arena *arena = a->env->arena;
-  for (uint32_t i = 0; i < a->formals.count && i < b->formals.count; i++) {
-    if (strcmp(type_text(arena, a->formals.items[i].type->plain), type_text(arena, b->formals.items[i].type->plain)) !=
-        0)
-      return false;
-  }
-  return a->formals.count == b->formals.count && has_object(a->callable) == has_object(b->callable);
+  return host;
 }
 
 static bool same_namespace(const Namespace *a, const Namespace *b) {
@@ -96,8 +82,8 @@ Function *definition_in(Lowerer *home, Instance *declared) {
     VEC_EACH (callable, defined) {
       bool is_candidate = !(*callable)->is_static && strcmp((*callable)->name, declared->callable->name) == 0 &&
                           same_scope(*callable, declared->callable);
-      Instance *instance = is_candidate ? home_instance(*callable, declared) : NULL;
-      if (instance && same_parameters(instance, declared)) return instance_function(instance);
+      Instance *instance = is_candidate ? instance_like(*callable, declared) : NULL;
+      if (instance) return instance_code(home->global, instance)->function;
     }
   }
   return NULL;

@@ -132,15 +132,16 @@ static Attempt attempt(Callable *callable, const uint32_t *choices) {
     if (needs_guess(&template->parameters.items[i]))
       bindings[i] = choice_for(callable->template, &template->parameters.items[i], choices[i]);
   }
-  uint32_t failed_assertions = lowerer->failed_assertions;
-  lowerer->needed_symbol = NULL;
+  Feedback *feedback = lowerer->feedback;
+  uint32_t failed_assertions = feedback->failed_assertions;
+  feedback->needed_symbol = NULL;
   Instance *instance = instance_of(callable, bindings);
-  if (!instance) return (Attempt){NULL, UINT32_MAX, lowerer->needed_symbol};
+  if (!instance) return (Attempt){NULL, UINT32_MAX, feedback->needed_symbol};
   Inspection inspection = {.arena = lowerer->arena};
   inspect(&inspection, instance_code(callable->env, instance));
   uint32_t faults =
-      inspection.faults + lowerer->failed_assertions - failed_assertions + (lowerer->needed_symbol != NULL);
-  return (Attempt){instance, faults, lowerer->needed_symbol};
+      inspection.faults + feedback->failed_assertions - failed_assertions + (feedback->needed_symbol != NULL);
+  return (Attempt){instance, faults, feedback->needed_symbol};
 }
 
 InstanceList explicit_instances(Callable *callable) {
