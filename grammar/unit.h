@@ -79,6 +79,7 @@ typedef struct Declaration {
   bool is_expression;          // an attribute's argument or an assumption, and no declaration
   Span name_span;              // of the first name
   bool is_template;            // starts with `template`
+  bool is_concept;
   bool has_body;               // defines a function or a class
   bool is_kernel;              // declares or defines a kernel
   bool has_launch;             // holds `<<<`

@@ -4,7 +4,7 @@
 #include "grammar/lexer/words.h"
 
 // What declarations make of a name. Several may hold at once.
-enum { ROLE_TYPE = 1, ROLE_VALUE = 2, ROLE_TEMPLATE = 4, ROLE_NAMESPACE = 8 };
+enum { ROLE_TYPE = 1, ROLE_VALUE = 2, ROLE_TEMPLATE = 4, ROLE_NAMESPACE = 8, ROLE_CONCEPT = 16 };
 
 typedef struct Symbol {
   struct Macro *macro;         // as the user's files see it

@@ -2,11 +2,6 @@
 #include "grammar/parse/masks.h"
 #include "grammar/scan/shapes.h"
 
-static void parenthesize(Disguise *self, uint32_t first, uint32_t end) {
-  self->masks[first].opens++;
-  self->masks[end - 1].closes++;
-}
-
 static void mark_as_type(Disguise *self, uint32_t first) { self->masks[first].prefix = "const\t"; }
 
 static bool may_continue_type(uint32_t word) { return word == '(' || word == '[' || word_is_pointer(word); }
@@ -36,8 +31,10 @@ static void settle_cast(Disguise *self, uint32_t open) {
   uint32_t close = self->masks[open].partner;
   bool is_measured = word_before(self->tokens, open, 1) == WORD_SIZEOF,
        ambiguous = may_be_unary(self->tokens[close + 1].word);
-  if (!(ambiguous || is_measured) || !expects_operand(self, open)) return;
-  if (is_measured && ambiguous) parenthesize(self, open - 1, close + 1);
+  bool counts_pack =
+      word_before(self->tokens, open, 1) == WORD_ELLIPSIS && word_before(self->tokens, open, 2) == WORD_SIZEOF;
+  if (!(ambiguous || is_measured) || counts_pack || !expects_operand(self, open)) return;
+  if (is_measured && ambiguous) mask_parenthesize(self, open - 1, close + 1);
   Specifiers specifiers = mask_specifiers(self, open + 1);
   if (specifiers.end == open + 1) return;
   if (specifiers.end == close) {
@@ -45,12 +42,12 @@ static void settle_cast(Disguise *self, uint32_t open) {
     if (is_type)
       mark_as_type(self, open + 1);
     else
-      parenthesize(self, open + 1, close);
+      mask_parenthesize(self, open + 1, close);
   } else if (may_continue_type(self->tokens[specifiers.end].word)) {
     if (mask_is_abstract_declarator(self, specifiers, close))
       mark_as_type(self, open + 1);
     else if (mask_item_end(self, open + 1, close, ',') == close)
-      parenthesize(self, open + 1, close);
+      mask_parenthesize(self, open + 1, close);
   }
 }
 
@@ -65,7 +62,8 @@ static void settle_initializer(Disguise *self, uint32_t open) {
   const Token *tokens = self->tokens;
   uint32_t close = self->masks[open].partner;
   if (open < 2 || !token_is_identifier(&tokens[open - 1]) || !may_end_type(self, open - 2)) return;
-  if (!word_among(tokens[close + 1].word, ";,")) return;
+  // After a `*` or a `&`, the grammar reads a prototype whatever is done, and the front end turns that round.
+  if (!word_among(tokens[close + 1].word, ";,") || word_is_pointer(tokens[open - 2].word)) return;
   Specifiers specifiers = mask_specifiers(self, open + 1);
   uint32_t next = tokens[specifiers.end].word, end = mask_item_end(self, open + 1, close, ',');
   if (specifiers.end == open + 1 || tokens[end - 1].word == WORD_ELLIPSIS) return;
@@ -73,7 +71,8 @@ static void settle_initializer(Disguise *self, uint32_t open) {
   bool is_parameter = specifiers.role == ROLE_TYPE
                           ? next != '(' || word_is_pointer(tokens[specifiers.end + 1].word)
                           : specifiers.end < end && mask_is_abstract_declarator(self, specifiers, end);
-  if (!is_parameter && (self->masks[open].in_code || specifiers.role == ROLE_VALUE)) parenthesize(self, open + 1, end);
+  if (!is_parameter && (self->masks[open].in_code || specifiers.role == ROLE_VALUE))
+    mask_parenthesize(self, open + 1, end);
 }
 
 // Whether the parentheses at `open` start with a type that is no conversion, as those of `Result(Item *, int)` do.
@@ -95,13 +94,15 @@ static void settle_template_arguments(Disguise *self, uint32_t open) {
     Specifiers specifiers = mask_specifiers(self, first);
     if (specifiers.end == first || specifiers.end >= end || !may_continue_type(self->tokens[specifiers.end].word))
       continue;
+    bool is_array = specifiers.role == ROLE_TYPE && self->tokens[specifiers.end].word == '[';
+    if (is_array || self->tokens[end - 1].word == WORD_CONST) mark_as_type(self, first);
     bool is_conversion = word_is_primitive(self->tokens[first].word) && self->tokens[first].word != WORD_VOID &&
                          self->tokens[specifiers.end].word == '(' &&
                          mask_specifiers(self, specifiers.end + 1).role == ROLE_VALUE;
     bool is_value =
         (specifiers.role != ROLE_TYPE || is_conversion) && !mask_is_abstract_declarator(self, specifiers, end);
     if (is_value && !holds_parameters(self, specifiers.end) && word_among(self->tokens[end - 1].word, ")]"))
-      parenthesize(self, first, end);
+      mask_parenthesize(self, first, end);
   }
 }
 
@@ -114,7 +115,7 @@ static void settle_statement(Disguise *self, uint32_t first) {
   if (specifiers.role == ROLE_VALUE && word_is_pointer(tokens[at].word)) {
     while (at < self->count && !word_among(tokens[at].word, ";=,") && !word_closes(tokens[at].word))
       at = mask_step(self, at);
-    if (tokens[at].word == ';') parenthesize(self, first, at);
+    if (tokens[at].word == ';') mask_parenthesize(self, first, at);
     return;
   }
   if (specifiers.role != ROLE_TYPE || tokens[at].word != '(' || !word_is_pointer(tokens[at + 1].word)) return;

@@ -13,12 +13,36 @@ static void bridge_conversion(Disguise *self, uint32_t at) {
   self->masks[at].spelling = tokens[at].word == WORD_TYPENAME ? "" : "int";
 }
 
-// `decltype(x)(y)` is written as the cast that it is.
+// `decltype(x)(y)` is written as the cast that it is. The grammar takes neither `decltype(a, b)`, nor a base class that
+// is a decltype, unless a member of it is named.
 static void bridge_decltype(Disguise *self, uint32_t at) {
-  uint32_t close = self->tokens[at + 1].word == '(' ? self->masks[at + 1].partner : 0;
-  if (!close || self->tokens[close + 1].word != '(' || word_among(self->tokens[close + 2].word, "*&)")) return;
-  self->masks[at].opens++;
-  self->masks[close].closes++;
+  const Token *tokens = self->tokens;
+  uint32_t close = tokens[at + 1].word == '(' ? self->masks[at + 1].partner : 0;
+  if (!close) return;
+  if (mask_item_end(self, at + 2, close, ',') < close) mask_parenthesize(self, at + 2, close);
+  uint32_t before = word_before(tokens, at, 1);
+  bool is_base =
+      (before == ':' || word_in(before, WORD_PUBLIC, WORD_PRIVATE)) && word_among(tokens[close + 1].word, "{,");
+  if (is_base && !self->masks[at].in_code) self->masks[close].suffix = "::\tx\t";
+  if (tokens[close + 1].word == '(' && !word_among(tokens[close + 2].word, "*&)"))
+    mask_parenthesize(self, at, close + 1);
+}
+
+// Within braces, `requires a > b;` needs parentheses.
+static void bridge_nested_requirement(Disguise *self, uint32_t at) {
+  uint32_t end = mask_item_end(self, at + 1, self->count, ';');
+  if (word_among(word_before(self->tokens, at, 1), ";{") && end > at + 1 && end < self->count)
+    mask_parenthesize(self, at + 1, end);
+}
+
+// `Box(int) -> Box<long>;` has no type in front, which the grammar allows only in a class.
+static void bridge_deduction_guide(Disguise *self) {
+  const Token *tokens = self->tokens;
+  uint32_t at = shape_template_heads_end(tokens, 0);
+  at += tokens[at].word == WORD_EXPLICIT;
+  if (token_is_identifier(&tokens[at]) && tokens[at + 1].word == '(' &&
+      tokens[mask_step(self, at + 1)].word == WORD_ARROW)
+    self->masks[at].prefix = "int\t";
 }
 
 static void bridge_context_word(Disguise *self, uint32_t at) {
@@ -27,8 +51,8 @@ static void bridge_context_word(Disguise *self, uint32_t at) {
   bool after_head =
       before == ')' || before == WORD_CONST || before == WORD_NOEXCEPT || (at && self->masks[at - 1].closes_angles);
   if (word == WORD_REQUIRES || word == WORD_CONCEPT) {
-    if (after_head || before == WORD_REQUIRES || (before == '=' && word_among(after, "({")))
-      self->masks[at].spelling = tokens[at].text;
+    bool is_variable = before == '.' || before == WORD_ARROW || word_among(after, "=;,)");
+    if (word == WORD_REQUIRES ? !is_variable : after_head) self->masks[at].spelling = tokens[at].text;
   } else if (!self->masks[at].in_code && (after_head || word_in(before, WORD_FINAL, WORD_OVERRIDE) ||
                                           (word_is_class_key(word_before(tokens, at, 2)) && word_among(after, "{:")))) {
     self->masks[at].spelling = "";
@@ -87,8 +111,14 @@ static void bridge_defaults(Disguise *self, uint32_t open) {
     uint32_t equals = mask_item_end(self, first, end, '=');
     if (equals + 1 >= end) continue;
     bool is_type = (tokens[first].word == WORD_TYPENAME || tokens[first].word == WORD_CLASS) && equals <= first + 2;
-    if (tokens[equals - 1].word == '*') self->masks[equals - 1].suffix = "x\t";
-    if (tokens[equals + 1].word == '{' && mask_specifiers(self, first).end < equals)
+    bool lacks_name =
+        tokens[open].word == '(' && mask_specifiers(self, first).end == equals && tokens[equals + 1].word == '{';
+    if (tokens[equals - 1].word == '*' || lacks_name) self->masks[equals - 1].suffix = "x\t";
+    for (uint32_t i = first; i + 2 < equals; i = mask_step(self, i)) {
+      if (tokens[i].word == '(' && tokens[i + 1].word == '*' && tokens[i + 2].word == ')')
+        self->masks[i + 1].suffix = "x\t";
+    }
+    if (tokens[equals + 1].word == '{' && (lacks_name || mask_specifiers(self, first).end < equals))
       self->masks[equals + 1].prefix = "int\t";
     if (is_type && (tokens[equals + 1].word == WORD_CONST || mask_specifiers(self, equals + 1).end < end)) {
       self->masks[equals + 1].prefix = "x\t<\t";
@@ -115,7 +145,12 @@ void bridge_gap(Disguise *self, uint32_t at) {
   const Token *token = &self->tokens[at];
   uint32_t word = token->word;
   bool names_operator = word_before(self->tokens, at, 1) == WORD_OPERATOR;
-  if (at == 0) bridge_instantiation(self);
+  if (at == 0) bridge_instantiation(self), bridge_deduction_guide(self);
+  if (word == WORD_REQUIRES && self->masks[at].in_code) bridge_nested_requirement(self, at);
+  // The grammar knows `= delete` only in a class, and no `using Bases::f...;`.
+  if (word == WORD_DELETE && word_before(self->tokens, at, 1) == '=' && token[1].word == ';')
+    self->masks[at - 1].spelling = self->masks[at].spelling = "";
+  if (word == WORD_ELLIPSIS && token[1].word == ';') self->masks[at].spelling = "";
   if (word_in(word, WORD_SHORT, WORD_UNSIGNED) || word == WORD_TYPENAME) bridge_conversion(self, at);
   if (word_in(word, WORD_FINAL, WORD_CONCEPT)) bridge_context_word(self, at);
   if ((word == '(' || word == '<') && !self->masks[at].in_code) bridge_defaults(self, at);

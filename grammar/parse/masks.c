@@ -45,3 +45,8 @@ bool mask_is_abstract_declarator(const Disguise *self, Specifiers specifiers, ui
   if (tokens[at].word != '(' || !word_is_pointer(tokens[at + 1].word)) return false;
   return tokens[at + 2].word == ')' || tokens[at + 2].word == WORD_CONST;
 }
+
+void mask_parenthesize(Disguise *self, uint32_t first, uint32_t end) {
+  self->masks[first].opens++;
+  self->masks[end - 1].closes++;
+}

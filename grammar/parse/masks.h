@@ -32,6 +32,9 @@ Specifiers mask_specifiers(const Disguise *self, uint32_t at);
 // Whether what follows the specifiers, up to `end`, makes a pointer or an array of them, as in `T *` and `T (*)[4]`.
 bool mask_is_abstract_declarator(const Disguise *self, Specifiers specifiers, uint32_t end);
 
+// Adds parentheses around the tokens from `first` up to `end`. The tree does not show them.
+void mask_parenthesize(Disguise *self, uint32_t first, uint32_t end);
+
 // Each changes the masks for what starts at this token.
 void settle_ambiguity(Disguise *self, uint32_t at);
 void bridge_gap(Disguise *self, uint32_t at);

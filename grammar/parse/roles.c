@@ -33,7 +33,9 @@ static bool name_opens_list(const Token *tokens, uint32_t open, Angles angles) {
   const Symbol *symbol = symbol_of(tokens[open - 1].text);
   const Token *after = &tokens[angles.end], *inside = &tokens[open + 1];
   uint32_t before = word_before(tokens, open, 2);
-  if (before == '.' || before == WORD_ARROW) return after->word == '(' && !angles.has_logic;
+  bool is_result_type = before == WORD_ARROW && symbol->roles & ROLE_TEMPLATE &&
+                        (symbol->roles & ROLE_TYPE || word_among(after->word, ";{"));
+  if ((before == '.' || before == WORD_ARROW) && !is_result_type) return after->word == '(' && !angles.has_logic;
   if (before != WORD_SCOPE && symbol->local_roles == ROLE_VALUE) return false;
   if (after->kind == TOKEN_NUMBER || after->kind == TOKEN_CHARACTER) return false;
   if (word_among(after->word, ";,)>=") && !angles.closes_two) return true; // no operand follows

@@ -85,6 +85,7 @@ static bool opens_function_body(const Token *tokens, uint32_t open, const Progre
 static uint32_t advance(const Token *tokens, uint32_t at, Progress *progress) {
   uint32_t word = tokens[at].word;
   if (word == WORD_OPERATOR && !word_opens(tokens[at + 1].word) && tokens[at + 1].word != WORD_END) return at + 2;
+  if (word == WORD_REQUIRES && progress->has_parameters && !progress->depth) return shape_constraint_end(tokens, at);
   if (word == '<' && !progress->depth && !progress->has_initializer) {
     Angles angles = shape_angles(tokens, at);
     if (angles.end) return angles.end;

@@ -34,9 +34,11 @@ static void add_operator(Finder *self, uint32_t at) {
   Text name = {.arena = self->symbols->arena};
   Span span = self->tokens[at].span;
   text_add(&name, "operator");
-  for (uint32_t i = at + 1; self->tokens[i].word != WORD_END && (self->tokens[i].word != '(' || i == at + 1); i++) {
+  for (uint32_t i = at + 1;
+       self->tokens[i].word != WORD_END && self->tokens[i].word != ';' && (self->tokens[i].word != '(' || i == at + 1);
+       i++) {
     if (i > at + 1 && self->tokens[i].word == '<') break;
-    if (self->tokens[i].kind == TOKEN_NAME) text_add(&name, " ");
+    if (self->tokens[i].kind == TOKEN_NAME && self->tokens[i - 1].kind != TOKEN_STRING) text_add(&name, " ");
     text_add(&name, self->tokens[i].text);
   }
   add_name(self, symbols_intern(self->symbols, name.bytes, name.length)->text, span, 0);
@@ -99,6 +101,7 @@ static void read_declarators(Finder *self, uint32_t at) {
   while (at < self->declaration->token_count) {
     uint32_t word = tokens[at].word;
     if (word == WORD_TYPEDEF) role = ROLE_TYPE;
+    if (word == WORD_REQUIRES) return;
     if (word == WORD_OPERATOR) {
       add_operator(self, at);
       return;
@@ -122,7 +125,7 @@ static void read_using(Finder *self, uint32_t at) {
   else if (token_is_identifier(next) && next[1].word == '=')
     add_name(self, next->text, next->span, ROLE_TYPE);
   else if (tokens[shape_name_end(tokens, at + 1, &last)].word == WORD_SCOPE && tokens[last + 2].word == WORD_OPERATOR)
-    return;
+    add_operator(self, last + 2);
   else if (last)
     add_name(self, tokens[last].text, tokens[last].span, 0);
 }
@@ -131,10 +134,13 @@ void names_find(Symbols *symbols, Declaration *declaration) {
   Finder self = {symbols, declaration, declaration->tokens};
   uint32_t at = shape_template_heads_end(self.tokens, 0);
   const Token *first = &self.tokens[at];
+  declaration->is_concept = at && first->word == WORD_CONCEPT && token_is_identifier(first + 1);
   if (first->word == WORD_USING)
     read_using(&self, at);
   else if (first->word == WORD_NAMESPACE && token_is_identifier(first + 1))
     add_name(&self, first[1].text, first[1].span, ROLE_NAMESPACE);
+  else if (declaration->is_concept)
+    add_name(&self, first[1].text, first[1].span, ROLE_VALUE | ROLE_CONCEPT);
   else if (first->word != WORD_STATIC_ASSERT)
     read_declarators(&self, at);
 }
@@ -182,6 +188,8 @@ static unsigned role_shown(const Token *tokens, uint32_t at) {
   if (before == '.' || before == WORD_ARROW || before == WORD_SCOPE || after == WORD_SCOPE) return 0;
   if (before == WORD_ELLIPSIS && at > 1) before = tokens[at - 2].word;
   if (before == WORD_TYPENAME || word_is_class_key(before) || (before == WORD_USING && after == '=')) return ROLE_TYPE;
+  if (symbol_of(tokens[at].text)->roles & ROLE_CONCEPT) return 0;
+  if (identifier_before(tokens, at, 1) && symbol_of(tokens[at - 1].text)->roles & ROLE_CONCEPT) return ROLE_TYPE;
   if (tokens[at + 1].kind == TOKEN_NAME && after == WORD_NONE) return ROLE_TYPE;
   if (after == '=') return ROLE_VALUE;
   if (word_is_primitive(before) || identifier_before(tokens, at, 1))

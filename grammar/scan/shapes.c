@@ -106,11 +106,27 @@ uint32_t shape_name_end(const Token *tokens, uint32_t at, uint32_t *last) {
   return end;
 }
 
+static uint32_t constraint_operand_end(const Token *tokens, uint32_t at) {
+  if (tokens[at].word == WORD_REQUIRES) {
+    at = tokens[at + 1].word == '(' ? shape_group_end(tokens, at + 1) : at + 1;
+    return tokens[at].word == '{' ? shape_group_end(tokens, at) : at;
+  }
+  if (tokens[at].word == '(') return shape_group_end(tokens, at);
+  return word_in(tokens[at].word, WORD_TRUE, WORD_FALSE) ? at + 1 : shape_name_end(tokens, at, &(uint32_t){0});
+}
+
+uint32_t shape_constraint_end(const Token *tokens, uint32_t at) {
+  if (tokens[at].word != WORD_REQUIRES) return at;
+  do at = constraint_operand_end(tokens, at + 1);
+  while (tokens[at].word == WORD_AND || tokens[at].word == WORD_OR);
+  return at;
+}
+
 uint32_t shape_template_heads_end(const Token *tokens, uint32_t at) {
   while (tokens[at].word == WORD_TEMPLATE && tokens[at + 1].word == '<') {
     Angles angles = shape_angles(tokens, at + 1);
     if (!angles.end) break;
-    at = angles.end;
+    at = shape_constraint_end(tokens, angles.end);
   }
   return at;
 }

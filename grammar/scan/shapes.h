@@ -39,5 +39,7 @@ Angles shape_angles(const Token *tokens, uint32_t open);
 uint32_t shape_name_end(const Token *tokens, uint32_t at, uint32_t *last);
 // Of any number of `template <...>`.
 uint32_t shape_template_heads_end(const Token *tokens, uint32_t at);
+// Past the requires-clause at `at`, if there is one.
+uint32_t shape_constraint_end(const Token *tokens, uint32_t at);
 // Whether the `{` at `open` starts the body of a class or an enumeration.
 bool shape_opens_class(const Token *tokens, uint32_t open);

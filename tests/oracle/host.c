@@ -15,10 +15,10 @@ static const char prologue[] = SAMPLE_HEADERS
     "#include <concepts>\n"
     "extern \"C\" int printf(const char *, ...);\n"
     "static void note(long long value) { printf(\" %lld\", value); }\n"
-    "static int run(int line, void (*probe)()) { printf(\"%d\", line); probe(); return printf(\"\\n\"); }\n"
+    "static int run_probe(int line, void (*probe)()) { printf(\"%d\", line); probe(); return printf(\"\\n\"); }\n"
     "int main() {}\n"
     "#define DEV\n"
-    "#define PROBE_AT(n) static void probe##n(); static int ran##n = run(n, probe##n); static void probe##n()\n"
+    "#define PROBE_AT(n) static void probe##n(); static int ran##n = run_probe(n, probe##n); static void probe##n()\n"
     "#define PROBE_ON(n) PROBE_AT(n)\n"
     "#define PROBE PROBE_ON(__LINE__)\n"
     "#define REFUSED PROBE\n";

@@ -49,6 +49,7 @@ Env *env_new(Env *parent) {
   env->source = parent->source;
   env->body = parent->body;
   env->is_pattern = parent->is_pattern;
+  env->is_instance = parent->is_instance;
   env->break_target = parent->break_target;
   env->continue_target = parent->continue_target;
   return env;

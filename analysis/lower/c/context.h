@@ -15,6 +15,7 @@ typedef struct Record Record;
 typedef struct Template Template;
 typedef struct Type Type;
 typedef VEC(Entity *) EntityList;
+typedef VEC(Env *) EnvList;
 typedef VEC(Callable *) CallableList;
 typedef VEC(const Node *) NodeList;
 
@@ -30,6 +31,13 @@ typedef struct {
   SourceList headers;
   StringList macros; // NAME=VALUE
 } Preamble;
+
+// Whether code is valid C++ has three answers: yes, no, and "cannot tell" with a reason.
+typedef struct {
+  bool is_trial;      // C++ itself asks, as when it substitutes into a signature, so "no" is an answer and no fault
+  bool is_ill_formed; // which outweighs a doubt
+  const char *doubt;
+} Validity;
 
 // What lowering tells the search for a template's arguments about its last guess.
 typedef struct {
@@ -50,18 +58,20 @@ typedef struct Lowerer {
   Map types;                     // by a hash of their parts
   Map symbol_names;              // those that fresh_symbol_name gave
   Map folded_calls;              // by a hash of the callee and the arguments
+  Map undecided;                 // the reason, by the text of a symbol or of opaque code that stands for an open choice
+  Map temporaries;               // see lifetimes.c
   Map launching_names;           // of the host functions that reach a launch
   VEC(Function *) pointed_hosts; // template instances that reach a launch and whose address is taken
   StringList macro_types;        // undeclared, and guessed
   Instance *last_kernel;
   const Type *scalars[SCALAR_POINTER + 1];
-  const Type *half_type, *bfloat_type, *char_type, *long_long_type, *unsigned_long_long_type;
-  const Type *null_type, *auto_type, *unknown_type, *dependent_type;
+  const Type *half_type, *bfloat_type, *char_type, *long_long_type, *unsigned_long_long_type, *long_double_type;
+  VEC(const Type *) other_numbers; // all that share a scalar with one of `scalars`
+  const Type *null_type, *auto_type, *decltype_auto_type, *unknown_type, *dependent_type;
   const char *this_name;
   size_t bytes_before; // that the arena held at the start
   uint32_t depth, steps, instance_count, binding_count;
-  // Counts what C++ calls ill-formed, as opposed to unknown. A template whose signature adds to it is no candidate.
-  uint32_t errors;
+  Validity validity;         // of what has been read since the innermost trial or definition began
   Feedback *feedback;        // shared by both passes over a file
   struct Lowerer *home;      // if this unit is read only for its launches of another's kernels, that other
   struct Lowerer *linked_to; // if it is read only for the device functions that another calls, that other
@@ -88,15 +98,21 @@ struct Entity {
   const Type *type;
   const Code *code;
   const Code *constant; // of a variable whose value is known
+  const Type *declared; // of a variable, if decltype gives another type than `type`, as for a reference
+  const char *doubt;    // of a broken one, if a choice that could not be made is why
+  Record *guardian;     // the class of a member that is not public
   Template *template;
   Env *members; // of a namespace
   CallableList functions;
   EntityList items;   // of a pack, or the explicit template arguments of functions
   bool has_arguments; // functions named as f<...>
   bool is_expansion;  // in a pattern, an argument that stands for all the rest
+  bool is_typed;      // the argument of an `auto` parameter, whose type is part of its identity
   bool is_local;      // a variable that a lambda must capture
+  bool is_captured;   // such a variable as the lambda sees it
   bool is_hidden;     // an alias while it is read, so that `using Box = Box<int>;` finds the outer name
   uint32_t order;     // counts bindings, so that a lambda lowered late does not see later names
+  uint32_t position;  // of its first declaration at namespace scope; earlier code does not see it
   // Outside functions a declaration is read on its first use, by entity_ready.
   struct {
     Env *env;
@@ -104,9 +120,11 @@ struct Entity {
   } pending;
 };
 
+// using namespace
 typedef struct {
   Env *members;
   bool built_in;
+  uint32_t position;
 } Directive;
 
 // A scope. The nodes that are lowered in it index the tokens of `source`.
@@ -120,12 +138,13 @@ struct Env {
   Record *record;          // whose members these are
   Body *body;              // of the enclosing function
   bool is_pattern;         // template parameters stand for themselves here
+  bool is_instance;        // it lies in a template whose parameters are bound
   uint32_t visible_before; // if not 0, the enclosing blocks' later names are hidden
   const Code *break_target, *continue_target;
   // Only for a namespace. The prelude's names are kept apart, so that the user's never change its meaning.
   const Namespace *space;
   Map library_names, loaded_names;
-  bool directives_loaded, is_searched;
+  bool directives_loaded;
 };
 
 Lowerer *lowerer_create(Arena *arena, Unit *unit, Flavour flavour, const LowerOptions *options);
@@ -137,6 +156,25 @@ static inline void lowering_leave(Lowerer *lowerer) { lowerer->depth--; }
 static inline bool is_opencl(const Env *env) { return env->lowerer->flavour == FLAVOUR_OPENCL; }
 static inline const char *intern(const Env *env, const char *text) { return unit_intern(env->lowerer->unit, text); }
 
+// validity.c
+// Each starts with a clean slate, and returns the validity so far, which validity_close puts back.
+Validity validity_open_trial(const Env *env);
+// For a class, a body or an initializer, whose faults are their own even if a trial needs them.
+Validity validity_open(const Env *env);
+// Returns what was found since the matching open.
+Validity validity_close(const Env *env, Validity outer);
+static inline bool in_trial(const Env *env) { return env->lowerer->validity.is_trial; }
+static inline void ill_formed(const Env *env) { env->lowerer->validity.is_ill_formed = true; }
+static inline void ill_formed_if(const Env *env, bool holds) { env->lowerer->validity.is_ill_formed |= holds; }
+// Does nothing for NULL.
+void cannot_tell(const Env *env, const char *reason);
+// A constant that is not known is a symbol, and facts hold for all its values. One that comes from a choice between
+// overloads or specialisations that could not be made is *undecided*, and makes the code that uses it incomplete.
+void mark_undecided(const Env *env, const Code *code, const char *reason);
+// The reason, if the code rests on something so marked.
+const char *undecided_reason(const Env *env, const Code *code);
+
+// context.c
 Env *env_new(Env *parent);
 Entity *entity_new(const Env *env, EntityKind kind, const Type *type, const Code *code);
 // Hashes and compares code that holds only constants, symbols, functions and operations on them.

@@ -1,6 +1,6 @@
 // declarations.h: from specifiers and declarators to types, and from declarations to the entities that they name.
 #pragma once
-#include "analysis/lower/c/context.h"
+#include "analysis/lower/c/expressions.h"
 
 // declarators.c
 // A type_descriptor, a type specifier, or a name that the grammar took for an expression.
@@ -21,11 +21,18 @@ const Node *declarator_name(const Env *env, const Node *declarator);
 const Node *function_part(const Env *env, const Node *declarator);
 // NULL, or the expression, argument_list or initializer_list that initializes the declared name.
 const Node *initializer_of(const Env *env, const Node *declarator);
+// What decltype makes of an expression that is already lowered.
+const Type *decltype_of_value(Env *env, const Node *expression, Value value);
+
+// attributes.c
 // The attribute among the specifiers of `declaration`, or within or just after `declarator`.
 const Attribute *declared_attribute(const Env *env, AttributeKind kind, const Node *declaration,
                                     const Node *declarator);
 // An attribute's argument as a number, or as the alignment of a type; 0 if it has none that is known.
 int64_t attribute_number(Env *env, const Attribute *attribute, uint32_t index);
+// The largest alignment that is asked for just before one of the tokens `first` to `last`, or 0.
+uint32_t alignment_among(Env *env, uint32_t first, uint32_t last);
+uint32_t declared_alignment(Env *env, const Node *declaration, const Node *declarator);
 
 // declare.c
 void declare_top_level(Lowerer *lowerer, const Declaration *declaration);

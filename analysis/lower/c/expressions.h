@@ -21,8 +21,12 @@ typedef struct {
 
 struct Value {
   ValueKind kind;
-  bool is_temporary;
-  const Type *type; // never a reference
+  bool is_temporary; // a place that is an rvalue, as std::move(x) is
+  bool is_prvalue;   // and a whole new object, as T() is
+  bool is_literal;
+  bool is_direct;       // a list that follows a type or a name, without `=`
+  const Type *type;     // never a reference
+  const Type *declared; // of a variable or a member, if decltype gives another type
   const Code *code;
   // Of a place: a better way than `code` to read it, such as a constant; for an aggregate, the address of a copy.
   const Code *loaded;
@@ -54,11 +58,19 @@ Value value_void(const Env *env, const Code *code, Span span);
 // Not understood, for this reason. It runs the operands, and may touch all that they reach.
 __attribute__((format(printf, 4, 5))) Value value_opaque(Env *env, Span span, ValueList operands, const char *format,
                                                          ...);
+// The same for what is known to be valid C++. A trial sees a value of `type`.
+Value value_unfollowed(Env *env, Span span, ValueList operands, const Type *type, const char *reason);
+// The same for the outcome of a choice that could not be made.
+Value value_undecided(Env *env, Span span, ValueList operands, const char *reason);
+// Tells a trial that nothing can be done with the operands: for certain, unless one of them is not fully known.
+void reject(Env *env, ValueList operands);
 // Why nothing can be done with `value`; `otherwise` if its type is not the cause.
 const char *unknown_reason(Env *env, Value value, const char *otherwise);
 
 // A name for a value that `node` stands for, which no other symbol has.
 const char *fresh_symbol_name(Env *env, const Node *node);
+// Such a symbol for a constant whose `code`, which may be NULL, could not be folded.
+const Code *unknown_constant(Env *env, const Node *node, const Type *type, const Code *code);
 const Code *code_if(const Env *env, const Code *condition, const Code *then, const Code *otherwise, Span span);
 void emit(const Env *env, CodeList *steps, const Code *code);
 // The steps, and then `last`, which gives the value; without one there is none.
@@ -82,34 +94,37 @@ const Code *value_copy(Env *env, Value to, Value from);
 // The part of `place` that has this type and lies `offset` bytes in.
 Value value_part(Env *env, Value place, const Type *type, int64_t offset);
 Value value_member(Env *env, Value place, const Member *member, int64_t offset);
+// The member itself, even if it is a reference.
+Value member_target(Env *env, Value object, const Member *member, int64_t offset);
+// Gives a load or a store the position, alignment and volatility of the place.
+Code *access_of(Code *code, Value place);
+
+// bit_fields.c
+const Code *load_bit_field(Env *env, Value place);
+const Code *store_bit_field(Env *env, Value place, const Code *code);
+// What the field reads as once `code` is stored in it.
+const Code *bit_field_value(Env *env, Value place, const Code *code);
+// The type that it has in arithmetic.
+const Type *bit_field_promoted(const Env *env, Value place);
 
 // conversions.c
-enum {
-  RANK_EXACT = 0,
-  RANK_QUALIFIED = 4,
-  RANK_PROMOTED = 8,
-  RANK_CONVERTED = 16,
-  RANK_LOOSE = 24, // to void * or bool, or with a type that is not known
-  RANK_USER = 256,
-  RANK_ELLIPSIS = 4096,
-  RANK_NONE = -1,
-  // Added for a reference; they order two candidates only where both take one.
-  RANK_BINDS_BEST = 1,
-  RANK_BINDS_CONST = 2,
-  RANK_BINDING = 3,
-};
-// How well the value suits a parameter of this type; lower is better.
-int conversion_rank(Env *env, Value value, const Type *type, bool allows_user);
-// To any type but a reference. It allows all that a cast does.
+// To any type but a reference. It prefers what converts implicitly, but allows all that a cast does.
 Value convert(Env *env, Value value, const Type *type);
+// As a condition.
+const Code *convert_to_truth(Env *env, Value value);
+// What is not understood takes the type that is asked of it.
+const Code *code_retyped(Env *env, const Code *code, Scalar type);
 // The address that a reference to `type` takes.
 const Code *bind_reference(Env *env, Value value, const Type *type);
 // Reads the value, through a struct's conversion to a number or a pointer if it has one.
 Value convert_to_number(Env *env, Value value);
-Value convert_by_cast(Env *env, Value value, const Type *type, bool reinterprets);
 
-// initialize.c
-// `target` must be pinned.
+Value convert_by_cast(Env *env, Value value, const Type *type, bool reinterprets);
+// Tells a trial whether a static_cast, or else a cast in C's style, is valid.
+void check_cast(Env *env, Value value, const Type *type, bool is_static);
+
+// initialize.c. Each `target` must be pinned.
+// T target = source
 const Code *initialize(Env *env, Value target, Value source);
 // T target(arguments)
 const Code *construct(Env *env, Value target, ValueList arguments);
@@ -119,8 +134,25 @@ const Code *construct_default(Env *env, Value target);
 const Code *construct_member(Env *env, Value object, const Member *member);
 // An argument_list, an initializer_list or an expression.
 const Code *initialize_from(Env *env, Value target, const Node *initializer);
+const Code *construct_members(Env *env, Value target, const Record *except);
+const Code *construct_zeroed(Env *env, Value target);
+const Code *initialize_aggregate(Env *env, Value target, ValueList given);
+const Code *not_constructible(Env *env, Value target, ValueList arguments);
+// Whether it lies in a named variable, whose scope a temporary that it refers to then shares.
+bool is_in_variable(Value target);
 // The length that this initializer gives to an array without one.
 int64_t initializer_length(Env *env, const Type *element, Value source);
+
+// construct.c: the same for a class.
+const Code *construct_record(Env *env, Value target, ValueList arguments);
+const Code *initialize_record(Env *env, Value target, Value source);
+
+// constraints.c
+Value lower_requires_expression(Env *env, const Node *node);
+
+// builtins.c
+// The calls that take a type, which no function could. False for any other.
+bool lower_builtin(Env *env, const Node *call, const Node *callee, Value *result);
 
 // expression.c
 Value lower_expression(Env *env, const Node *node);
@@ -183,6 +215,7 @@ void pass_arguments(Env *env, Instance *instance, ValueList arguments, CodeList 
 Value lower_lambda(Env *env, const Node *node);
 const Callable *lambda_callable(const Record *closure);
 // Of a lambda that captures nothing.
+bool is_lambda_as_pointer(Value value, const Type *to);
 Value lambda_pointer(Env *env, Value lambda, const Type *type);
 void bind_captures(Env *env, Record *closure, const Code *address);
 

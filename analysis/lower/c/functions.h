@@ -23,8 +23,11 @@ struct Callable {
   const Node *specialised; // the template_argument_list after its name
   Record *owner;
   Entity *overloads; // those declared in its scope
-  bool is_static, is_const, is_explicit, is_virtual, is_constructor, is_defaulted, is_variadic;
-  bool is_kernel, is_device, is_constexpr;
+  const Node *explicit_specifier;
+  bool is_static, is_virtual, is_constructor, is_defaulted, is_deleted, is_variadic, is_private;
+  unsigned object_qualifiers;      // `const` or `volatile` after a method's parameters
+  bool wants_lvalue, wants_rvalue; // `&` or `&&` there
+  bool is_kernel, is_device, is_host_too, is_constexpr, is_noreturn;
   bool is_specialisation; // template <>: never a candidate itself
   uint32_t least_arguments, most_arguments;
   FormalList pattern;     // of a template
@@ -40,6 +43,7 @@ struct Instance {
   FormalList formals;
   const Type *result;   // as written, with any `auto`, until instance_result deduces it
   bool is_ill_formed;   // so it is no candidate
+  const char *doubt;    // why it may be
   Instance *definition; // the declaration with the body, or itself
   Function *function;
   Function *on_device; // of a kernel in the host's pass
@@ -51,6 +55,13 @@ struct Body {
   Code *result_address; // where a struct is returned
   Map labels;           // the blocks that a goto may leave, by label
   bool is_host;
+  // See lifetimes.c.
+  bool runs_destructors;
+  CodeList cleanups;           // the destructors of the variables in scope, in the order of their declarations
+  Map region_depths;           // how many of those lie outside a region that can be left
+  uint32_t open_temporaries;   // that await the end of a full expression
+  const Entity *named_result;  // the variable that is built where the result belongs
+  uint32_t named_result_depth; // the index of its cleanup
 };
 
 static inline bool is_host(const Env *env) { return env->body && env->body->is_host; }
@@ -60,7 +71,11 @@ static inline bool has_object(const Callable *callable) { return callable->owner
 Callable *callable_new(Env *env, const Node *node, const Node *declarator, Template *template);
 void declare_function(Env *env, const Node *node, const Node *declarator, Template *template);
 void declare_friend_function(Env *env, const Node *definition, Template *template);
-Entity *find_friends(Env *env, Record *record, const char *name);
+Entity *find_friends(Record *record, const char *name);
+// `function` is a node with a list of parameters.
+FormalList read_formals(Env *env, const Node *function);
+// A scope in which the parameters can be named for their types, as in a trailing result type.
+Env *prototype_scope(Env *env, const Node *function, FormalList formals);
 FormalList callable_pattern(Callable *callable);
 const Type *written_result(Env *env, const Callable *callable);
 // `bindings` has an entry for each template parameter, NULL to take the default. NULL if they do not fit.
@@ -70,40 +85,20 @@ const Type *instance_result(Instance *instance);
 const Type *instance_written_result(Instance *instance);
 
 const Type *instance_type(Instance *instance);
+bool is_explicit(const Instance *instance);
 
 // definitions.c
+bool same_signature(const Instance *a, const Instance *b);
 // The instance that has the body: a later declaration, a specialisation, or a member defined outside its class.
 Instance *instance_definition(Instance *instance);
 // The functions that a top-level declaration defines, a class's methods included.
 // With `guesses`, a class template that nothing instantiates gets guessed arguments, which are listed there.
 CallableList defined_callables(Lowerer *lowerer, const Declaration *declaration, StringList *guesses);
 
-// overloads.c
-typedef struct {
-  const Entity *functions; // may be NULL
-  const Value *object;
-  ValueList arguments;
-  bool is_standard_only; // no constructor or conversion operator may convert an argument
-  bool skips_explicit;
-  bool guesses; // template arguments that cannot be deduced
-} Call;
-
-typedef struct {
-  Instance *instance; // NULL if none fits
-  int rank;
-} Choice;
-
-Choice resolve_overload(Env *env, const Call *call);
-// Unless it is direct, the constructor may not be explicit, and its argument may not need another.
-Instance *find_constructor(Env *env, Record *record, ValueList arguments, bool is_direct);
-// The conversion operator that best gives `type`; for NULL, any number or pointer.
-Instance *find_conversion(Env *env, Value value, const Type *type, bool allows_explicit, int *rank);
-// The instance with the explicit arguments of `functions` whose type is `function`, which may be NULL.
-Instance *instance_for_type(Env *env, Callable *callable, const Entity *functions, const Type *function);
-// The one function that an overload set means as a value of `type`, which may be NULL.
-Value function_pointer(Env *env, Value functions, const Type *type);
-// The instance of a class template that its constructors deduce; NULL if none does.
-const Type *deduce_class(Env *env, Template *template, ValueList arguments);
+// associated.c
+// `functions`, which may be NULL, and those of this name that argument-dependent lookup finds.
+// `is_dependent` says that the arguments' types may rest on template parameters.
+Entity *with_associated(Env *env, Entity *functions, const char *name, ValueList arguments, bool is_dependent);
 
 // bodies.c
 Function *instance_function(Instance *instance);
@@ -111,7 +106,7 @@ const Code *instance_code(const Env *env, Instance *instance);
 void bind_this(Env *env, const Type *type, const Code *address);
 // Binds a parameter's name; the elements of a pack join its entity.
 void bind_formal(Env *env, const Formal *formal, Entity *entity);
-void bind_empty_packs(Env *env, const Callable *callable);
+void bind_empty_packs(Env *env, const Node *function);
 
 // kernels.c
 void describe_kernel(Instance *instance, Function *function);

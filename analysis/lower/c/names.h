@@ -20,18 +20,25 @@ Entity *lookup_node(Env *env, const Node *node);
 // These return NULL if nothing declares the name.
 Entity *lookup_name(Env *env, const char *name);
 Entity *lookup_tag(Env *env, const char *name);
+// Those two fall back on a name that the rules hide, such as one declared later. This does not.
+Entity *lookup_visible(Env *env, const char *name);
 // Only in the enclosing blocks, parameters and classes, so that it never parses anything.
 Entity *lookup_local(Env *env, const char *name);
 // As for an operator in an expression, which those of an enclosing class do not hide.
 Entity *lookup_outside_classes(Env *env, const char *name);
 Entity *lookup_member(Env *from, Record *record, const char *name);
 Entity *lookup_in_namespace(Env *from, Env *space, const char *name);
+// For argument-dependent lookup, which ignores using-directives.
+Entity *lookup_for_argument(Env *from, Env *space, const char *name, bool sees_later);
 // A name with any qualifiers and template arguments.
 Entity *resolve_name(Env *env, const Node *name);
 // The same for what follows a dot.
 Entity *resolve_member_name(Env *env, Record *record, const Node *name);
 // The scope of a qualified name, which is all but its last part.
 Entity *resolve_qualifier(Env *env, const Node *name);
+static inline Entity *only_functions(Entity *entity) {
+  return entity && entity->kind == ENTITY_FUNCTIONS ? entity : NULL;
+}
 // Both sets of functions; either may be NULL.
 Entity *merge_functions(Env *env, Entity *a, Entity *b);
 
@@ -39,4 +46,6 @@ Entity *merge_functions(Env *env, Entity *a, Entity *b);
 const Node *last_name_part(const Env *env, const Node *name);
 // The interned text under which the last part is bound: "f", "operator+".
 const char *name_key(Env *env, const Node *name);
+// Whether the node, in a user's template, names one of its parameters or anything declared within it.
+bool may_be_dependent(Env *env, const Node *node);
 void add_directive(Env *env, const Node *name);

@@ -11,6 +11,12 @@ const Code *code_while(Env *env, const Code *condition, const Code *body, Span s
 // The local variables that the node's tokens name.
 ValueList named_variables(Env *env, const Node *node);
 
+// returns.c
+void lower_return(Env *env, const Node *node, CodeList *steps);
+// Whether every return in the scope of a variable returns it. Compilers then build it in the result's place, which
+// shows only in the constructors and destructors that run.
+bool is_always_returned(Env *env, const Node *name, const Type *type);
+
 // jumps.c
 // The statements of a block from `first` up to `end`, with the regions that its labels need.
 void lower_statements(Env *env, const Node *first, const Node *end, CodeList *steps);

@@ -7,31 +7,32 @@
 // clang-format off
 #define NODE_KINDS(X) \
   X(abstract_array_declarator) X(abstract_function_declarator) X(abstract_parenthesized_declarator) \
-  X(abstract_pointer_declarator) X(abstract_reference_declarator) X(alias_declaration) X(alignof_expression) \
-  X(argument_list) X(array_declarator) X(assignment_expression) X(attributed_declarator) X(attributed_statement) \
-  X(base_class_clause) X(binary_expression) X(bitfield_clause) X(break_statement) X(call_expression) \
-  X(case_statement) X(cast_expression) X(char_literal) X(class_specifier) X(comma_expression) \
-  X(compound_literal_expression) X(compound_statement) X(concatenated_string) X(concept_definition) \
-  X(condition_clause) X(conditional_expression) X(constraint_conjunction) X(constraint_disjunction) \
-  X(continue_statement) X(declaration) X(decltype) X(default_method_clause) X(delete_method_clause) \
-  X(dependent_name) X(dependent_type) X(destructor_name) X(do_statement) X(enum_specifier) X(expression_statement) \
-  X(extension_expression) X(field_declaration) X(field_designator) X(field_expression) X(field_identifier) \
-  X(field_initializer_list) X(fold_expression) X(for_range_loop) X(for_statement) X(friend_declaration) \
-  X(function_declarator) X(function_definition) X(gnu_asm_expression) X(goto_statement) X(identifier) \
-  X(if_statement) X(init_declarator) X(initializer_list) X(initializer_pair) X(kernel_call_syntax) \
+  X(abstract_pointer_declarator) X(abstract_reference_declarator) X(access_specifier) X(alias_declaration) \
+  X(alignof_expression) X(argument_list) X(array_declarator) X(assignment_expression) X(attributed_declarator) \
+  X(attributed_statement) X(base_class_clause) X(binary_expression) X(bitfield_clause) X(break_statement) \
+  X(call_expression) X(case_statement) X(cast_expression) X(char_literal) X(class_specifier) X(comma_expression) \
+  X(compound_literal_expression) X(compound_requirement) X(compound_statement) X(concatenated_string) \
+  X(concept_definition) X(condition_clause) X(conditional_expression) X(constraint_conjunction) \
+  X(constraint_disjunction) X(continue_statement) X(declaration) X(decltype) X(default_method_clause) \
+  X(delete_method_clause) X(dependent_name) X(dependent_type) X(destructor_name) X(do_statement) X(enum_specifier) \
+  X(explicit_function_specifier) \
+  X(expression_statement) X(extension_expression) X(field_declaration) X(field_designator) X(field_expression) \
+  X(field_identifier) X(field_initializer_list) X(fold_expression) X(for_range_loop) X(for_statement) \
+  X(friend_declaration) X(function_declarator) X(function_definition) X(gnu_asm_expression) X(goto_statement) \
+  X(identifier) X(if_statement) X(init_declarator) X(initializer_list) X(initializer_pair) X(kernel_call_syntax) \
   X(labeled_statement) X(lambda_capture_initializer) X(lambda_default_capture) X(lambda_expression) \
   X(linkage_specification) X(namespace_alias_definition) X(namespace_identifier) X(new_expression) X(null) \
   X(number_literal) X(operator_cast) X(operator_name) X(optional_parameter_declaration) X(parameter_declaration) \
   X(parameter_pack_expansion) X(parenthesized_declarator) X(parenthesized_expression) X(placeholder_type_specifier) \
   X(pointer_declarator) X(pointer_expression) X(primitive_type) X(qualified_identifier) X(raw_string_literal) \
-  X(reference_declarator) X(requires_clause) X(return_statement) X(sized_type_specifier) X(sizeof_expression) \
-  X(static_assert_declaration) X(string_literal) X(struct_specifier) X(structured_binding_declarator) \
-  X(subscript_argument_list) X(subscript_expression) X(switch_statement) X(template_declaration) \
-  X(template_function) X(template_instantiation) X(template_method) X(template_template_parameter_declaration) \
-  X(template_type) X(this) X(throw_statement) X(trailing_return_type) X(try_statement) X(type_definition) \
-  X(type_descriptor) X(type_identifier) X(type_qualifier) X(unary_expression) X(union_specifier) \
-  X(update_expression) X(using_declaration) X(variadic_declarator) X(variadic_parameter_declaration) \
-  X(while_statement)
+  X(reference_declarator) X(requires_clause) X(requires_expression) X(return_statement) X(sized_type_specifier) \
+  X(sizeof_expression) X(static_assert_declaration) X(string_literal) X(struct_specifier) \
+  X(structured_binding_declarator) X(subscript_argument_list) X(subscript_expression) X(switch_statement) \
+  X(template_declaration) X(template_function) X(template_instantiation) X(template_method) \
+  X(template_template_parameter_declaration) X(template_type) X(this) X(throw_statement) X(trailing_return_type) \
+  X(try_statement) X(type_definition) X(type_descriptor) X(type_identifier) X(type_qualifier) X(type_requirement) \
+  X(unary_expression) X(union_specifier) X(update_expression) X(using_declaration) X(variadic_declarator) \
+  X(variadic_parameter_declaration) X(while_statement)
 // clang-format on
 #define NODE_ENUMERATOR(name) NODE_##name,
 typedef enum { NODE_OTHER = 1, NODE_KINDS(NODE_ENUMERATOR) NODE_KIND_COUNT } NodeKind;

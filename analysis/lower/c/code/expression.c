@@ -6,6 +6,8 @@
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 
+#include "analysis/lower/c/overloads.h"
+
 Value value_this(Env *env, Span span) {
   const Entity *self = lookup_local(env, env->lowerer->this_name);
   if (self) return value_place(self->type, self->code, span);
@@ -18,10 +20,8 @@ Value implicit_object(Env *env, const Type *class, Span span) {
   if (self && record_derives_from(self->type->record, class->record, &offset))
     return value_part(env, value_this(env, span), class, offset);
   // Without an object a member may still be named for its type or size.
-  return value_place(
-      class,
-      convert(env, value_opaque(env, span, (ValueList){0}, "this member has no object"), type_pointer(env, class)).code,
-      span);
+  Value nowhere = value_unfollowed(env, span, (ValueList){0}, type_pointer(env, class), "this member has no object");
+  return value_place(class, code_retyped(env, nowhere.code, SCALAR_POINTER), span);
 }
 
 Value lower_member(Env *env, Value object, const char *name, Span span) {
@@ -30,39 +30,57 @@ Value lower_member(Env *env, Value object, const char *name, Span span) {
   const Member *member = object.type->record ? record_find_member(object.type->record, name, &offset) : NULL;
   object.span = span;
   if (member) return value_member(env, object, member, offset);
-  if (!type_uncertain_part(object.type)) env->lowerer->errors++;
+  if (object.type->kind == TYPE_POINTER) ill_formed(env);
+  reject(env, VALUES(object));
   const char *reason =
-      object.type == env->lowerer->unknown_type
+      object.type->kind == TYPE_UNKNOWN && !object.type->name
           ? "the object is not understood"
           : arena_printf(env->arena, "`%s` has no member `%s`", type_text(env->arena, object.type->plain), name);
   return value_opaque(env, span, VALUES(object), "%s", unknown_reason(env, object, reason));
 }
 
+static Value unless_undecided(Env *env, Value value) {
+  const char *reason = undecided_reason(env, value.loaded ? value.loaded : value.code);
+  return reason && value.type->scalar != SCALAR_VOID ? value_undecided(env, value.span, (ValueList){0}, reason) : value;
+}
+
 Value entity_value(Env *env, const Entity *entity, const Node *name) {
   Span span = span_of(env, name);
   switch (entity->kind) {
-  case ENTITY_CONSTANT: return value_scalar(entity->type, entity->code, span);
+  case ENTITY_CONSTANT: return unless_undecided(env, value_scalar(entity->type, entity->code, span));
   case ENTITY_FIELD: return lower_member(env, implicit_object(env, entity->type, span), name_key(env, name), span);
   case ENTITY_FUNCTIONS: return value_functions(env, entity, span);
   case ENTITY_VARIABLE: {
     Value place = value_place(entity->type, entity->code, span);
     place.loaded = entity->constant;
-    return place;
+    place.declared = entity->declared;
+    return unless_undecided(env, place);
   }
   case ENTITY_BROKEN:
+    if (entity->doubt) return value_undecided(env, span, (ValueList){0}, entity->doubt);
     return value_opaque(env, span, (ValueList){0}, "the declaration of `%s` could not be read", spelling_of(env, name));
-  default: return value_opaque(env, span, (ValueList){0}, "`%s` is not a value", spelling_of(env, name));
+  default:
+    ill_formed_if(env, entity->kind == ENTITY_TYPE && !entity->type->is_dependent && entity->type->kind != TYPE_UNKNOWN);
+    return value_opaque(env, span, (ValueList){0}, "`%s` is not a value", spelling_of(env, name));
   }
 }
 
+// Whether the name is qualified by a class that lacks it for certain, or whose definition is not known at all.
+static bool is_missing_member(Env *env, const Node *name) {
+  const Entity *scope = kind_of(env, name) == NODE_qualified_identifier ? resolve_qualifier(env, name) : NULL;
+  if (!scope || scope->kind != ENTITY_TYPE || scope->type->kind == TYPE_UNKNOWN) return false;
+  const Record *record = scope->type->record;
+  return !record || !record->is_uncertain || !record->node;
+}
+
 static Value lower_name(Env *env, const Node *node) {
-  uint32_t errors = env->lowerer->errors;
   const Entity *entity = resolve_name(env, node);
   if (entity) return entity_value(env, entity, node);
   Span span = span_of(env, node);
   if (starts_with(env, node, "NULL") || starts_with(env, node, "__null"))
     return value_scalar(env->lowerer->null_type, code_integer(env->arena, SCALAR_POINTER, 0), span);
-  if (env->lowerer->errors != errors || starts_with(env, node, "operator"))
+  if (in_trial(env)) cannot_tell(env, arena_printf(env->arena, "`%s` is not declared", spelling_of(env, node)));
+  if (is_missing_member(env, node) || starts_with(env, node, "operator"))
     return value_opaque(env, span, (ValueList){0}, "`%s` is not declared", spelling_of(env, node));
   // With template arguments, one spelling may name many values.
   bool is_plain = true;
@@ -85,7 +103,7 @@ static Value lower_field(Env *env, const Node *node) {
   if (has_token(env, node, ".*"))
     return value_opaque(env, span, VALUES(object), "pointers to members are not followed");
   if (has_token(env, node, "->")) object = apply_arrow(env, object, object.span);
-  if (kind_of(env, name) == NODE_destructor_name && !object.type->record) return object;
+  if (kind_of(env, name) == NODE_destructor_name) return object;
   const Entity *entity = object.type->record ? resolve_member_name(env, object.type->record, name) : NULL;
   if (has_token(env, node, "->") && kind_of(env, node->child) != NODE_this && is_misplaced(env, object, name))
     return value_opaque(env, span, VALUES(object), "%s",
@@ -120,7 +138,11 @@ static Value lower_cast(Env *env, const Node *node) {
   if (type->kind == TYPE_ARRAY && !type->length)
     type = type_array(env, type->element,
                       code_integer(env->arena, SCALAR_I64, initializer_length(env, type->element, value)));
+  const Entity *template = type->kind == TYPE_UNKNOWN && value.kind == VALUE_LIST && is_name(env, field_of(node, "type")) ? resolve_name(env, field_of(node, "type")) : NULL;
+  const Type *deduced = template && template->kind == ENTITY_TEMPLATE ? deduce_class(env, template->template, value.items) : NULL;
+  if (deduced) type = deduced;
   if (type->is_dependent) type = type_decayed(env, value.type);
+  check_cast(env, value, type, false);
   value = convert_by_cast(env, value, type, false);
   value.span = span;
   return value;
@@ -147,17 +169,22 @@ static Value lower_measure(Env *env, const Node *node) {
   }
   const Type *type = measured_type(env, last_named(node)), *uncertain = type_uncertain_part(type);
   if (uncertain) {
+    cannot_tell(env, in_trial(env) ? type_doubt(env, uncertain) : NULL);
+    ill_formed_if(env, in_trial(env) && !type_doubt(env, uncertain));
     const char *name = uncertain->name
                            ? arena_printf(env->arena, "%s(%s)", text_of(env, node), type_text(env->arena, type->plain))
                            : fresh_symbol_name(env, node);
     return value_scalar(size_type, step_symbol(env->arena, SYMBOL_MACRO, SCALAR_U64, name), span);
   }
+  ill_formed_if(env, type->kind == TYPE_VOID || type->kind == TYPE_FUNCTION);
   if (kind_of(env, node) == NODE_alignof_expression) return value_integer(env, SCALAR_U64, type_alignment(type), span);
   return value_scalar(size_type, code_cast(env->arena, SCALAR_U64, type_size_code(env, type)), span);
 }
 
 static Value lower_list(Env *env, const Node *node) {
   Value list = {.kind = VALUE_LIST, .type = env->lowerer->unknown_type, .span = span_of(env, node)};
+  const Token *before = env->source->tokens + node->first - (node->first > 0);
+  list.is_direct = before->kind == TOKEN_NAME ? strcmp(before->text, "return") != 0 : strchr(">])", before->text[0]) && !strchr(before->text, '=');
   list.items = lower_arguments(env, node);
   list.omitted = node_omitted_elements(env->source, node);
   return list;
@@ -207,7 +234,9 @@ static Value lower_new(Env *env, const Node *node) {
   ValueList operands = lower_arguments(env, field_of(node, "arguments"));
   const Node *length = field_of(field_of(node, "declarator"), "length");
   if (length) VEC_PUSH(env->arena, operands, value_read(env, lower_expression(env, length)));
-  return convert(env, value_opaque(env, span, operands, "memory from `new` is not followed"), type_pointer(env, type));
+  if (in_trial(env) && !length) construct(env, value_temporary(env, &steps, type, span), operands);
+  const Type *pointer = type_pointer(env, type);
+  return convert(env, value_unfollowed(env, span, operands, pointer, "memory from `new` is not followed"), pointer);
 }
 
 static Value lower_conditional(Env *env, const Node *node) {
@@ -282,6 +311,7 @@ static Value lower_by_kind(Env *env, const Node *node) {
   case NODE_initializer_list: return lower_list(env, node);
   case NODE_initializer_pair: return lower_designated(env, node);
   case NODE_lambda_expression: return lower_lambda(env, node);
+  case NODE_requires_expression: return lower_requires_expression(env, node);
   case NODE_fold_expression: return lower_fold(env, node);
   case NODE_new_expression: return lower_new(env, node);
   case NODE_gnu_asm_expression: return lower_assembly(env, node);
@@ -322,14 +352,12 @@ ValueList lower_arguments(Env *env, const Node *list) {
 }
 
 const Code *lower_condition(Env *env, const Node *node) {
-  return convert(env, lower_expression(env, node), type_scalar(env, SCALAR_BOOL)).code;
+  return convert_to_truth(env, lower_expression(env, node));
 }
 
 const Code *lower_constant(Env *env, const Node *node, const Type *type) {
   const Code *code = convert(env, lower_expression(env, node), type).code, *folded = fold_constant(env, code);
-  if (folded) return folded;
-  require_number(env, code, &(int64_t){0});
-  return step_symbol(env->arena, SYMBOL_MACRO, type->scalar, fresh_symbol_name(env, node));
+  return folded ? folded : unknown_constant(env, node, type, code);
 }
 
 const Code *array_length(Env *env, const Node *node) {

@@ -4,12 +4,13 @@
 #include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
+#include "analysis/lower/c/lifetimes.h"
 
 enum { MAX_REGIONS = 400 };
 
 const Code *lower_goto(Env *env, const Node *node) {
   const Code *target = map_get(&env->body->labels, map_key(text_of(env, field_of(node, "label"))));
-  if (target) return step_leave(env->arena, target);
+  if (target) return region_leave(env, target);
   return value_opaque(env, span_of(env, node), (ValueList){0}, "this `goto` enters a block or overlaps another jump")
       .code;
 }
@@ -44,7 +45,7 @@ static const Node *last_jump_back(const Env *env, const Node *label, const Node 
 }
 
 static void lower_repeated(Env *env, const Node *label, const Node *last, CodeList *steps) {
-  Code *whole = step_region(env->arena), *trip = step_region(env->arena);
+  Code *whole = region_open(env), *trip = region_open(env);
   CodeList body = {0};
   set_label(env, label, trip);
   for (const Node *node = label; node != last->next; node = node->next) {
@@ -56,13 +57,22 @@ static void lower_repeated(Env *env, const Node *label, const Node *last, CodeLi
   emit(env, steps, step_close(whole, loop));
 }
 
+// A jump to a later label of the same block leaves the variables that were declared before it alive.
+static void settle_labels(Env *env, const Node *first, const Node *end) {
+  for (const Node *node = first; node != end; node = node->next) {
+    const Code *region = kind_of(env, node) == NODE_labeled_statement ? map_get(&env->body->labels, map_key(text_of(env, node))) : NULL;
+    if (region) region_settle(env, region);
+  }
+}
+
 void lower_statements(Env *env, const Node *first, const Node *end, CodeList *steps) {
   uint32_t regions = 0;
   for (const Node *node = first; node != end; node = node->next) {
     if (kind_of(env, node) == NODE_labeled_statement && regions++ < MAX_REGIONS)
-      set_label(env, node, step_region(env->arena));
+      set_label(env, node, region_open(env));
   }
   CodeList own = {0};
+  uint32_t depth = scope_depth(env);
   for (const Node *node = first; node != end; node = node->next) {
     const Node *last = NULL;
     if (kind_of(env, node) == NODE_labeled_statement) {
@@ -76,6 +86,8 @@ void lower_statements(Env *env, const Node *first, const Node *end, CodeList *st
     else if (node->named)
       lower_statement(env, node, &own);
     if (last) node = last;
+    if (regions && scope_depth(env) > depth) settle_labels(env, node->next, end);
+    depth = scope_depth(env);
   }
   emit(env, steps, code_after(env, own, NULL));
 }
@@ -125,7 +137,7 @@ static Regions dispatch(Env *env, Value selector, const Node *body, const Code *
       if (regions.count == 0 && kind_of(env, node) == NODE_declaration) lower_statement(env, node, steps);
       continue;
     }
-    VEC_PUSH(env->arena, regions, step_region(env->arena));
+    VEC_PUSH(env->arena, regions, region_open(env));
     const Code *enter = step_leave(env->arena, VEC_LAST(regions));
     if (field_of(node, "value"))
       emit(env, steps, code_if(env, case_test(env, selector, node), enter, step_nothing(env->arena), selector.span));
@@ -143,16 +155,18 @@ static const char *refuse_switch(const Env *env, const Node *body) {
 
 void lower_switch(Env *env, Value selector, const Node *body, CodeList *steps) {
   selector = convert_to_number(env, selector);
-  selector = value_pin(env, steps, convert(env, selector, type_promoted(env, selector.type)));
+  selector = convert(env, selector, type_promoted(env, selector.type));
+  selector.code = hold(env, steps, full_expression(env, selector.code));
   const char *refusal = refuse_switch(env, body);
   if (refusal) {
     emit(env, steps, value_opaque(env, selector.span, named_variables(env, body), "%s", refusal).code);
     return;
   }
-  Code *whole = step_region(env->arena);
+  Code *whole = region_open(env);
   CodeList own = {0};
   Regions regions = dispatch(env, selector, body, whole, &own);
   env->break_target = whole;
+  uint32_t depth = scope_depth(env);
   uint32_t next = 0;
   EACH_NAMED(node, body) {
     if (kind_of(env, node) == NODE_case_statement && next < regions.count) {
@@ -162,5 +176,6 @@ void lower_switch(Env *env, Value selector, const Node *body, CodeList *steps) {
       lower_statement(env, node, &own);
     }
   }
+  scope_close(env, depth, &own);
   emit(env, steps, step_close(whole, code_after(env, own, NULL)));
 }

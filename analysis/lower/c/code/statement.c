@@ -1,6 +1,8 @@
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/lifetimes.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
@@ -21,7 +23,9 @@ ValueList named_variables(Env *env, const Node *node) {
 
 static const Code *lower_nested(Env *env, const Node *node) {
   CodeList steps = {0};
+  uint32_t depth = scope_depth(env);
   if (node) lower_statement(kind_of(env, node) == NODE_compound_statement ? env : env_new(env), node, &steps);
+  scope_close(env, depth, &steps);
   return code_after(env, steps, NULL);
 }
 
@@ -35,7 +39,11 @@ static Value lower_clause(Env *env, const Node *clause, CodeList *steps) {
   return lower_expression(env, declarator_name(env, field_of(value, "declarator")));
 }
 
-static const Code *truth(Env *env, Value value) { return convert(env, value, type_scalar(env, SCALAR_BOOL)).code; }
+static const Code *truth(Env *env, Value value) { return full_expression(env, convert_to_truth(env, value)); }
+
+static void lower_for_effects(Env *env, const Node *expression, CodeList *steps) {
+  if (expression) emit(env, steps, full_expression(env, value_effects(env, lower_expression(env, expression))));
+}
 
 static void lower_if(Env *env, const Node *node, CodeList *steps) {
   env = env_new(env);
@@ -56,11 +64,12 @@ static void lower_if(Env *env, const Node *node, CodeList *steps) {
 typedef struct {
   Env *env; // of the body
   Code *whole, *trip;
+  uint32_t depth; // of the scope around it
   CodeList steps;
 } Loop;
 
 static Loop loop_open(Env *env) {
-  Loop loop = {.env = env_new(env), .whole = step_region(env->arena), .trip = step_region(env->arena)};
+  Loop loop = {.env = env_new(env), .whole = region_open(env), .trip = region_open(env), .depth = scope_depth(env)};
   loop.env->break_target = loop.whole;
   loop.env->continue_target = loop.trip;
   return loop;
@@ -69,15 +78,22 @@ static Loop loop_open(Env *env) {
 static void loop_test(Loop *loop, const Code *condition, Span span) {
   const Code *ends = code_unary(loop->env->arena, OP_NOT, SCALAR_BOOL, condition);
   emit(loop->env, &loop->steps,
-       code_if(loop->env, ends, step_leave(loop->env->arena, loop->whole), step_nothing(loop->env->arena), span));
+       code_if(loop->env, ends, region_leave(loop->env, loop->whole), step_nothing(loop->env->arena), span));
 }
 
 static void loop_body(Loop *loop, const Code *body) {
   emit(loop->env, &loop->steps, step_close(loop->trip, code_after(loop->env, (CodeList){&body, 1, 0}, NULL)));
 }
 
+// A variable of the condition outlives a `continue`.
+static void loop_statement(Loop *loop, const Node *body) {
+  region_settle(loop->env, loop->trip);
+  loop_body(loop, lower_nested(loop->env, body));
+}
+
 static const Code *loop_close(Loop *loop, Span span, int64_t unroll) {
   Env *env = loop->env;
+  scope_close(env, loop->depth, &loop->steps);
   Code *code = step_loop(env->arena, span, code_after(env, loop->steps, NULL));
   code->value = unroll;
   return step_close(loop->whole, code);
@@ -100,8 +116,8 @@ static void lower_for(Env *env, const Node *node, CodeList *steps) {
   env = env_new(env);
   if (kind_of(env, initializer) == NODE_declaration)
     lower_statement(env, initializer, steps);
-  else if (initializer)
-    emit(env, steps, value_effects(env, lower_expression(env, initializer)));
+  else
+    lower_for_effects(env, initializer, steps);
   Loop loop = loop_open(env);
   if (condition) {
     const Code *test = truth(env, lower_clause(loop.env, condition, &loop.steps));
@@ -110,17 +126,16 @@ static void lower_for(Env *env, const Node *node, CodeList *steps) {
                                ? field_of(condition, "value")
                                : condition));
   }
-  loop_body(&loop, lower_nested(loop.env, field_of(node, "body")));
-  const Node *update = field_of(node, "update");
-  if (update) emit(env, &loop.steps, value_effects(env, lower_expression(env, update)));
+  loop_statement(&loop, field_of(node, "body"));
+  lower_for_effects(env, field_of(node, "update"), &loop.steps);
   emit(env, steps, loop_finish(&loop, node));
 }
 
 static void lower_do(Env *env, const Node *node, CodeList *steps) {
   Loop loop = loop_open(env);
   const Node *condition = first_named(field_of(node, "condition"));
-  loop_body(&loop, lower_nested(loop.env, field_of(node, "body")));
-  const Code *test = lower_condition(env, condition);
+  loop_statement(&loop, field_of(node, "body"));
+  const Code *test = truth(env, lower_expression(env, condition));
   // do { ... } while (0) is how a macro makes one statement, and no loop.
   if (test->kind == CODE_CONSTANT && !test->value) {
     emit(env, steps, step_close(loop.whole, code_after(env, loop.steps, NULL)));
@@ -132,6 +147,8 @@ static void lower_do(Env *env, const Node *node, CodeList *steps) {
 
 static Value call_method(Env *env, Value object, const char *name) {
   const Entity *methods = object.type->record ? lookup_member(env, object.type->record, intern(env, name)) : NULL;
+  const Entity *functions = methods ? NULL : with_associated(env, NULL, intern(env, name), VALUES(object), true);
+  if (functions) return call_value(env, value_functions(env, functions, object.span), VALUES(object), object.span);
   if (!methods || methods->kind != ENTITY_FUNCTIONS)
     return value_opaque(env, object.span, VALUES(object), "%s",
                         unknown_reason(env, object, "this range is not understood"));
@@ -142,8 +159,9 @@ static Value call_method(Env *env, Value object, const char *name) {
 
 static Value keep(Env *env, Value value, CodeList *steps) {
   Value place = value_temporary(env, steps, type_decayed(env, value.type), value.span);
-  emit(env, steps, initialize(env, place, value));
-  place.is_temporary = false;
+  place.is_temporary = place.is_prvalue = false;
+  emit(env, steps, full_expression(env, initialize(env, place, value)));
+  destroy_at_scope_end(env, place);
   return place;
 }
 
@@ -154,9 +172,13 @@ static void lower_range_for(Env *env, const Node *node, CodeList *steps) {
   Span span = range.span;
   if (range.kind == VALUE_LIST && range.items.count) {
     const Code *length = code_integer(env->arena, SCALAR_I64, range.items.count);
-    range = convert(env, range, type_array(env, type_decayed(env, range.items.items[0].type), length));
+    const Type *element = type_decayed(env, range.items.items[0].type);
+    range = convert(env, range, type_array(env, element, length));
+    range.type = type_qualified(env, range.type, QUALIFIER_CONST);
   }
-  range = value_pin(env, steps, value_materialize(env, range));
+  range = value_materialize(env, range);
+  temporary_extend(env, range.code);
+  range = value_place(range.type, hold(env, steps, full_expression(env, range.code)), span);
   bool is_array = range.type->kind == TYPE_ARRAY && range.type->length;
   Value length = value_scalar(type_scalar(env, SCALAR_I64), range.type->length, span);
   Value next = keep(env, is_array ? range : call_method(env, range, "begin"), steps);
@@ -170,42 +192,11 @@ static void lower_range_for(Env *env, const Node *node, CodeList *steps) {
       span);
   Value item = is_array ? apply_subscript(env, range, count, span) : apply_unary(env, "*", next, span);
   declare_with_value(loop.env, node, field_of(node, "declarator"), item, &loop.steps);
-  loop_body(&loop, lower_nested(loop.env, field_of(node, "body")));
-  emit(env, &loop.steps, value_effects(env, apply_increment(env, "++", is_array ? count : next, false, span)));
+  loop_statement(&loop, field_of(node, "body"));
+  scope_close(env, loop.depth, &loop.steps);
+  emit(env, &loop.steps,
+       full_expression(env, value_effects(env, apply_increment(env, "++", is_array ? count : next, false, span))));
   emit(env, steps, loop_finish(&loop, node));
-}
-
-static void deduce_result(Env *env, Instance *instance, const Value *value) {
-  if (!value || value->type->kind == TYPE_VOID) {
-    instance->result = type_scalar(env, SCALAR_VOID);
-    return;
-  }
-  const Node *written = field_of(instance->callable->node, "type");
-  const Type *type = value->type, *pattern = instance->result;
-  if (value->kind == VALUE_FUNCTIONS) type = value_read(env, *value).type;
-  if (pattern->kind == TYPE_REFERENCE)
-    instance->result = type_reference(env, type_qualified(env, type, pattern->element->qualifiers), false);
-  else if (starts_with(env, written, "decltype") && value_is_lvalue(*value) && value->code->kind != CODE_ADDRESS)
-    instance->result = type_reference(env, type, false);
-  else
-    instance->result = type_decayed(env, type);
-}
-
-static void lower_return(Env *env, const Node *node, CodeList *steps) {
-  Instance *instance = env->body->instance;
-  const Node *expression = first_named(node);
-  Value value =
-      expression ? lower_expression(env, expression) : value_void(env, step_nothing(env->arena), span_of(env, node));
-  if (instance->result->is_dependent) deduce_result(env, instance, &value);
-  const Type *type = instance->result;
-  Code *code = code_leaf(env->arena, CODE_RETURN, SCALAR_VOID);
-  if (type->kind == TYPE_VOID || !expression)
-    emit(env, steps, value_effects(env, value));
-  else if (type_is_aggregate(type))
-    emit(env, steps, initialize(env, value_place(type->plain, env->body->result_address, value.span), value));
-  else
-    code = CODE_NEW(env->arena, CODE_RETURN, SCALAR_VOID, pass_argument(env, value, type));
-  emit(env, steps, step_at(span_of(env, node), code));
 }
 
 static void lower_static_assert(Env *env, const Node *node, CodeList *steps) {
@@ -222,13 +213,13 @@ static void lower_unreadable(Env *env, const Node *node, Span span, const char *
 
 static void lower_leave(Env *env, const Node *node, const Code *target, CodeList *steps) {
   if (target)
-    emit(env, steps, step_leave(env->arena, target));
+    emit(env, steps, region_leave(env, target));
   else
     lower_unreadable(env, node, span_of(env, node), "there is no loop to leave here", steps);
 }
 
 static void lower_throw(Env *env, const Node *node, CodeList *steps) {
-  if (first_named(node)) emit(env, steps, value_effects(env, lower_expression(env, first_named(node))));
+  lower_for_effects(env, first_named(node), steps);
   emit(env, steps, step_at(span_of(env, node), code_leaf(env->arena, CODE_TRAP, SCALAR_VOID)));
 }
 
@@ -253,12 +244,10 @@ static void lower_type_statement(Env *env, const Node *node, CodeList *steps) {
 static void lower_by_kind(Env *env, const Node *node, CodeList *steps) {
   switch (kind_of(env, node)) {
   case NODE_compound_statement: lower_statements(env_new(env), node->child, NULL, steps); break;
-  case NODE_expression_statement:
-    if (first_named(node)) emit(env, steps, value_effects(env, lower_expression(env, first_named(node))));
-    break;
+  case NODE_expression_statement: lower_for_effects(env, first_named(node), steps); break;
   case NODE_declaration:
     if (declaration_is_expression(env, node))
-      emit(env, steps, value_effects(env, lower_expression(env, as_expression(env, node))));
+      lower_for_effects(env, as_expression(env, node), steps);
     else
       lower_declaration(env, node, steps);
     break;
@@ -308,7 +297,12 @@ void lower_statement(Env *env, const Node *node, CodeList *steps) {
   if (is_broken_outside_blocks(env, node)) {
     lower_unreadable(env, node, broken_span(env, node), "the syntax is broken here", steps);
   } else if (lowering_enter(env->lowerer)) {
+    uint32_t depth = scope_depth(env);
     lower_by_kind(env, node, steps);
+    // Only a declaration's variables outlive their statement.
+    NodeKind kind = kind_of(env, node);
+    if (kind != NODE_declaration && kind != NODE_labeled_statement && kind != NODE_attributed_statement)
+      scope_close(env, depth, steps);
     lowering_leave(env->lowerer);
   } else {
     lower_unreadable(env, node, span_of(env, node), lowering_limit(env->lowerer), steps);
@@ -321,8 +315,12 @@ Value lower_statement_expression(Env *env, const Node *node) {
   const Node *last = last_named(node);
   bool has_value = kind_of(env, last) == NODE_expression_statement && first_named(last);
   env = env_new(env);
+  uint32_t depth = scope_depth(env);
   lower_statements(env, node->child, has_value ? last : NULL, &steps);
   Value value = has_value ? value_read(env, lower_expression(env, first_named(last)))
                           : value_void(env, step_nothing(env->arena), span_of(env, node));
+  if (scope_depth(env) > depth)
+    value = value_pin(env, &steps, value.type->record ? convert_by_cast(env, value, value.type->plain, false) : value);
+  scope_close(env, depth, &steps);
   return value_after(env, steps, value);
 }

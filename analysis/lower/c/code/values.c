@@ -3,6 +3,8 @@
 #include "analysis/lower/c/syntax.h"
 #include "grammar/base/text.h"
 
+#include "analysis/lower/c/lifetimes.h"
+#include "analysis/lower/c/overloads.h"
 #include <string.h>
 
 Value value_integer(const Env *env, Scalar type, int64_t number, Span span) {
@@ -19,6 +21,15 @@ const char *fresh_symbol_name(Env *env, const Node *node) {
   if (map_get_string(names, name, strlen(name))) name = arena_printf(env->arena, "%s#%u", name, names->count);
   map_put_string(env->arena, names, name, strlen(name), name);
   return name;
+}
+
+const Code *unknown_constant(Env *env, const Node *node, const Type *type, const Code *code) {
+  const char *name = fresh_symbol_name(env, node), *undecided = undecided_reason(env, code);
+  const Code *symbol =
+      step_symbol(env->arena, SYMBOL_MACRO, type->scalar, undecided ? arena_strdup(env->arena, name) : name);
+  mark_undecided(env, symbol, undecided);
+  if (code) require_number(env, code, &(int64_t){0});
+  return symbol;
 }
 
 const Code *code_if(const Env *env, const Code *condition, const Code *then, const Code *otherwise, Span span) {
@@ -115,7 +126,39 @@ Value value_opaque(Env *env, Span span, ValueList operands, const char *format, 
   Code *opaque = code_new(env->arena, CODE_OPAQUE, SCALAR_I64, pointers.count, pointers.items);
   opaque->text = FORMATTED(env->arena, format);
   opaque->span = span;
+  cannot_tell(env, opaque->text);
   return value_scalar(env->lowerer->unknown_type, code_after(env, steps, opaque), span);
+}
+
+Value value_unfollowed(Env *env, Span span, ValueList operands, const Type *type, const char *reason) {
+  Validity outer = validity_open(env);
+  Value value = value_opaque(env, span, operands, "%s", reason);
+  validity_close(env, outer);
+  if (!in_trial(env) || type->kind == TYPE_UNKNOWN) return value;
+  if (type->kind != TYPE_REFERENCE && !type_is_aggregate(type))
+    return value_scalar(type, code_retyped(env, value.code, type->scalar), span);
+  value = value_place(type_referred(type), code_retyped(env, value.code, SCALAR_POINTER), span);
+  value.is_prvalue = type->kind != TYPE_REFERENCE;
+  value.is_temporary = value.is_prvalue || type->is_rvalue;
+  return value;
+}
+
+Value value_undecided(Env *env, Span span, ValueList operands, const char *reason) {
+  Value value = value_opaque(env, span, operands, "%s", reason);
+  mark_undecided(env, value.code, reason);
+  value.type = type_undecided(env, reason);
+  return value;
+}
+
+void reject(Env *env, ValueList operands) {
+  if (!in_trial(env)) return;
+  const char *doubt = NULL;
+  VEC_EACH (operand, operands) {
+    const Type *type = type_innermost(operand->type->kind == TYPE_POINTER ? operand->type->element : operand->type);
+    if (operand->kind <= VALUE_PLACE && !doubt) doubt = type_doubt(env, type);
+  }
+  cannot_tell(env, doubt);
+  ill_formed_if(env, !doubt && !env->lowerer->validity.doubt);
 }
 
 const char *unknown_reason(Env *env, Value value, const char *otherwise) {
@@ -123,6 +166,7 @@ const char *unknown_reason(Env *env, Value value, const char *otherwise) {
     return arena_printf(env->arena, "`%s` is not declared", value.code->text);
   const Type *type = value.type->kind == TYPE_POINTER ? value.type->element : value.type;
   type = type_uncertain_part(type);
+  if (type && (type->doubt || (type->record && type->record->doubt))) return type_doubt(env, type);
   if (!type || !type->name) return otherwise;
   const char *fault = !type->record        ? "is not declared"
                       : type->record->node ? "is only partly known"
@@ -140,8 +184,12 @@ Variable *variable_new(const Env *env, const char *name, const Type *type, Span 
 }
 
 Value value_temporary(Env *env, CodeList *steps, const Type *type, Span span) {
-  Value place = value_place(type->plain, steps_declare(env->arena, steps, variable_new(env, NULL, type, span)), span);
-  place.is_temporary = true;
+  Variable *variable = variable_new(env, NULL, type, span);
+  Code *declaration = step_declare(env->arena, variable);
+  emit(env, steps, declaration);
+  Value place = value_place(type->plain, code_address(env->arena, variable), span);
+  place.is_temporary = place.is_prvalue = true;
+  temporary_declared(env, place, declaration);
   return place;
 }
 
@@ -156,53 +204,19 @@ Value value_materialize(Env *env, Value value) {
   return value_after(env, steps, place);
 }
 
-static Code *access(Code *code, Value place) {
+Code *access_of(Code *code, Value place) {
   code->span = place.span;
-  code->alignment = type_alignment(place.type);
+  code->alignment = type_access_alignment(place.type);
   code->is_volatile = place.type->qualifiers & QUALIFIER_VOLATILE;
   return code;
 }
 
 static const Code *load(Env *env, Value place, Scalar type) {
-  return access(CODE_NEW(env->arena, CODE_LOAD, type, place.code), place);
+  return access_of(CODE_NEW(env->arena, CODE_LOAD, type, place.code), place);
 }
 
 static const Code *apply(Env *env, const char *function, Scalar type, const Code *operand) {
   return step_apply(env->arena, function, type, (CodeList){&operand, 1, 1});
-}
-
-static Scalar word_type(const Type *type) { return scalar_integer((uint32_t)type_size(type), false); }
-
-// Shifts the field to the top of its word and down again, which extends its sign.
-static const Code *load_bit_field(Env *env, Value place) {
-  Arena *arena = env->arena;
-  const Member *field = place.bit_field;
-  Scalar word = word_type(place.type), type = place.type->scalar;
-  const Code *bits = load(env, place, word);
-  if (scalar_is_signed(type) && place.type->kind != TYPE_ENUM) {
-    int64_t spare = scalar_size(word) * 8 - field->bit_width;
-    bits = code_binary(arena, OP_SHIFT_LEFT, word, bits, code_integer(arena, SCALAR_I32, spare - field->bit_offset));
-    return code_binary(arena, OP_SHIFT_RIGHT, type, code_cast(arena, type, bits),
-                       code_integer(arena, SCALAR_I32, spare));
-  }
-  const Code *mask = code_integer(arena, word, (int64_t)(UINT64_MAX >> (64 - field->bit_width)));
-  bits = code_binary(arena, OP_SHIFT_RIGHT, word, bits, code_integer(arena, SCALAR_I32, field->bit_offset));
-  return code_cast(arena, type, code_binary(arena, OP_AND, word, bits, mask));
-}
-
-static const Code *store_bit_field(Env *env, Value place, const Code *code) {
-  Arena *arena = env->arena;
-  CodeList steps = {0};
-  Scalar word = word_type(place.type);
-  uint64_t mask = UINT64_MAX >> (64 - place.bit_field->bit_width) << place.bit_field->bit_offset;
-  code = hold(env, &steps, code_cast(arena, word, code));
-  place = value_pin(env, &steps, place);
-  code = code_binary(arena, OP_SHIFT_LEFT, word, code, code_integer(arena, SCALAR_I32, place.bit_field->bit_offset));
-  code = code_binary(arena, OP_AND, word, code, code_integer(arena, word, (int64_t)mask));
-  const Code *rest =
-      code_binary(arena, OP_AND, word, load(env, place, word), code_integer(arena, word, (int64_t)~mask));
-  code = code_binary(arena, OP_OR, word, rest, code);
-  return code_after(env, steps, access(CODE_NEW(arena, CODE_STORE, SCALAR_VOID, place.code, code), place));
 }
 
 // On the host an undeclared type is carried as a number, which keeps handles and sizes apart at no risk to a verdict.
@@ -238,14 +252,17 @@ Value value_read(Env *env, Value value) {
     if (value.loaded) value.code = value.loaded, value.loaded = NULL;
     return value;
   }
+  if (value.bit_field) {
+    const Type *promoted = bit_field_promoted(env, value);
+    return value_scalar(
+        promoted, code_cast(env->arena, promoted->scalar, value.loaded ? value.loaded : load_bit_field(env, value)),
+        value.span);
+  }
   if (value.loaded) return value_scalar(value.type, value.loaded, value.span);
   if (is_unusable(env, value.type)) return unusable(env, value, VALUES(value));
   if (value.type->is_half)
     return value_scalar(value.type, apply(env, "half to float", SCALAR_F32, load(env, value, SCALAR_U16)), value.span);
-  const Code *code = value.bit_field ? load_bit_field(env, value) : load(env, value, value.type->scalar);
-  bool is_narrow = value.bit_field && value.bit_field->bit_width < 32 && value.type->kind == TYPE_NUMBER;
-  if (is_narrow) return value_scalar(type_scalar(env, SCALAR_I32), code_cast(env->arena, SCALAR_I32, code), value.span);
-  return value_scalar(value.type, code, value.span);
+  return value_scalar(value.type, load(env, value, value.type->scalar), value.span);
 }
 
 const Code *value_store(Env *env, Value place, const Code *code) {
@@ -253,7 +270,7 @@ const Code *value_store(Env *env, Value place, const Code *code) {
     return value_effects(env, unusable(env, place, VALUES(value_scalar(place.type, code, place.span), place)));
   if (place.bit_field) return store_bit_field(env, place, code);
   if (place.type->is_half) code = apply(env, "float to half", SCALAR_U16, code);
-  return access(CODE_NEW(env->arena, CODE_STORE, SCALAR_VOID, place.code, code), place);
+  return access_of(CODE_NEW(env->arena, CODE_STORE, SCALAR_VOID, place.code, code), place);
 }
 
 const Code *value_copy(Env *env, Value to, Value from) {
@@ -268,9 +285,17 @@ const Code *value_copy(Env *env, Value to, Value from) {
   if (from.loaded) from.code = from.loaded;
   if (type_uncertain_part(to.type) && !(env->body && env->body->is_host))
     return value_effects(env, unusable(env, to, VALUES(to, from)));
+  // An empty class may share its byte with another member.
+  if (to.type->record && to.type->record->is_empty)
+    return CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, from.code, to.code, step_nothing(env->arena));
+  const Record *record = to.type->record;
+  const Code *size = record && record->lends_padding ? code_integer(env->arena, SCALAR_I64, record->data_size)
+                                                     : type_size_code(env, to.type);
   const Code *source = is_stable(to.code) ? from.code : hold(env, &steps, from.code);
-  Code *copy = access(CODE_NEW(env->arena, CODE_COPY, SCALAR_VOID, to.code, source, type_size_code(env, to.type)), to);
+  Code *copy = access_of(CODE_NEW(env->arena, CODE_COPY, SCALAR_VOID, to.code, source, size), to);
   copy->source_span = from.span;
+  if (from.type->qualifiers & QUALIFIERS_ALIGNED && type_access_alignment(from.type) < copy->alignment)
+    copy->alignment = type_access_alignment(from.type);
   copy->is_volatile |= from.type->qualifiers & QUALIFIER_VOLATILE;
   return code_after(env, steps, copy);
 }
@@ -282,16 +307,25 @@ Value value_part(Env *env, Value place, const Type *type, int64_t offset) {
     address = address->operands[0];
   }
   address = code_offset(env->arena, address, code_integer(env->arena, SCALAR_I64, offset));
-  Value part = value_place(type_qualified(env, type, place.type->qualifiers), address, place.span);
+  unsigned inherited = place.type->qualifiers;
+  if (inherited & QUALIFIERS_ALIGNED && type_alignment(place.type) >= type_alignment(type))
+    inherited &= ~(unsigned)QUALIFIERS_ALIGNED;
+  Value part = value_place(type_qualified(env, type, inherited), address, place.span);
   part.is_temporary = place.is_temporary;
   return part;
 }
 
+Value member_target(Env *env, Value object, const Member *member, int64_t offset) {
+  if (member->is_mutable) object.type = type_without(env, object.type, QUALIFIER_CONST);
+  Value target = value_part(env, object, member->type, offset);
+  target.bit_field = member->bit_width ? member : NULL;
+  return target;
+}
+
 Value value_member(Env *env, Value place, const Member *member, int64_t offset) {
-  if (member->is_mutable) place.type = type_without(env, place.type, QUALIFIER_CONST);
-  Value part = value_part(env, place, member->type, offset);
+  Value part = member_target(env, place, member, offset);
   if (member->type->kind == TYPE_REFERENCE)
-    return value_place(member->type->element, load(env, part, SCALAR_POINTER), place.span);
-  part.bit_field = member->bit_width ? member : NULL;
+    part = value_place(member->type->element, load(env, part, SCALAR_POINTER), place.span);
+  part.declared = member->type;
   return part;
 }

@@ -4,6 +4,8 @@
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
+#include "analysis/lower/c/lifetimes.h"
+#include "analysis/lower/c/overloads.h"
 
 enum { MAX_TABLE_BYTES = 1024, MAX_FOLDED_NODES = 2000 };
 
@@ -38,10 +40,23 @@ static Value initial_value(Env *env, Declared *declared) {
   return declared->value;
 }
 
+// std::initializer_list<element>, which the prelude has only if the file names it.
+static const Type *list_of(Env *env, const Type *element) {
+  const Entity *std = lookup_in_namespace(env, env->lowerer->global, intern(env, "std"));
+  const Entity *list = std && std->members ? lookup_in_namespace(env, std->members, intern(env, "initializer_list")) : NULL;
+  Entity *argument = entity_new(env, ENTITY_TYPE, element, NULL);
+  const Entity *instance = list && list->template ? instantiate_template(env, list->template, (EntityList){&argument, 1, 0}) : NULL;
+  return instance && instance->type ? instance->type : type_unknown(env, "std::initializer_list");
+}
+
 static const Type *with_auto_deduced(Env *env, Declared *declared) {
   if (!declared->initializer && !declared->has_value) return env->lowerer->unknown_type;
   Value value = initial_value(env, declared);
+  bool is_list = value.kind == VALUE_LIST && !value.is_direct && kind_of(env, declared->initializer) == NODE_initializer_list;
+  if (is_list && value.items.count) return list_of(env, type_decayed(env, value.items.items[0].type));
+  if (value.kind == VALUE_LIST && value.items.count == 1) value = declared->value = value.items.items[0];
   if (value.kind > VALUE_PLACE) value = declared->value = value_read(env, value);
+  if (declared->type == env->lowerer->decltype_auto_type) return decltype_of_value(env, declared->initializer, value);
   const Type *deduced = deduce_auto(env, declared->type, value.type, value_is_lvalue(value));
   if (!deduced || deduced->kind == TYPE_VOID) deduced = env->lowerer->unknown_type;
   return declared_around(env, declared->declaration, declared->declarator, deduced);
@@ -81,7 +96,10 @@ static Declared read_declarator(Env *env, const Node *declaration, const Node *d
 }
 
 static const Code *initialize_declared(Env *env, Declared *declared, Value target) {
-  if (declared->has_value) return initialize(env, target, declared->value);
+  Value value = declared->value;
+  if (declared->has_value && kind_of(env, declared->initializer) == NODE_argument_list)
+    return construct(env, target, named_count(declared->initializer) != 1 && value.kind == VALUE_LIST ? value.items : VALUES(value));
+  if (declared->has_value) return initialize(env, target, value);
   return declared->initializer ? initialize_from(env, target, declared->initializer) : construct_default(env, target);
 }
 
@@ -127,7 +145,8 @@ static const Code *constant_of(Env *env, Declared *declared) {
   bool is_const = (type->qualifiers & QUALIFIERS_CV) == QUALIFIER_CONST;
   if (!is_const || (!declared->initializer && !declared->has_value)) return NULL;
   if (!type_is_arithmetic(type) && (type->kind != TYPE_POINTER || type->element->kind != TYPE_FUNCTION)) return NULL;
-  declared->value = convert(env, initial_value(env, declared), type);
+  Value value = initial_value(env, declared);
+  declared->value = kind_of(env, declared->initializer) == NODE_argument_list ? convert_by_cast(env, value, type, false) : convert(env, value, type);
   uint32_t budget = MAX_FOLDED_NODES;
   return declared->is_constexpr || has_no_effects(declared->value.code, &budget)
              ? fold_constant(env, declared->value.code)
@@ -137,8 +156,7 @@ static const Code *constant_of(Env *env, Declared *declared) {
 static Variable *declared_variable(Env *env, const Declared *declared, Storage storage) {
   const char *name = declared->name ? name_key(env, declared->name) : NULL;
   Variable *variable = variable_new(env, name, declared->type, span_of(env, declared->name));
-  const Attribute *given = declared_attribute(env, ATTRIBUTE_ALIGN, declared->declaration, declared->declarator);
-  uint32_t alignment = (uint32_t)attribute_number(env, given, 0);
+  uint32_t alignment = declared_alignment(env, declared->declaration, declared->declarator);
   if (alignment > variable->alignment) variable->alignment = alignment;
   if (type_uncertain_part(declared->type) && storage != STORAGE_PRIVATE) variable->size = 0;
   variable->storage = storage;
@@ -174,6 +192,10 @@ static const Code *define_variable(Env *env, Entity *entity, Declared *declared)
   entity->code = code_address(env->arena, variable);
   entity->constant = constant;
   entity->is_local = storage == STORAGE_PRIVATE;
+  if (storage == STORAGE_PRIVATE && is_always_returned(env, declared->name, declared->type)) {
+    entity->code = env->body->result_address;
+    env->body->named_result = entity;
+  }
   Value target = value_place(declared->type, entity->code, variable->span);
   if (storage == STORAGE_FOLDED)
     variable->initializer = constant ? value_store(env, target, constant) : initialize_declared(env, declared, target);
@@ -211,6 +233,7 @@ void define_static_variable(Env *env, Entity *entity, const Node *declaration, c
   if (declared.type->kind != TYPE_REFERENCE) {
     define_variable(env, entity, &declared);
   } else if (declared.initializer) {
+    entity->declared = declared.type;
     entity->type = declared.type->element;
     entity->code = bind_reference(env, initial_value(env, &declared), entity->type);
     entity->kind = ENTITY_VARIABLE;
@@ -250,20 +273,18 @@ static void define_local(Env *env, Declared *declared, CodeList *steps) {
   const Type *type = declared->type;
   if (type->kind == TYPE_REFERENCE) {
     const Code *address = bind_reference(env, initial_value(env, declared), type->element);
-    entity = local_alias(env, type->element, hold(env, steps, address));
+    temporary_extend(env, address);
+    entity = local_alias(env, type->element, hold(env, steps, full_expression(env, address)));
+    entity->declared = type;
   }
   // A const's initializer is read before its variable exists; any other may name it, as in sizeof *p.
   if (type->qualifiers & QUALIFIER_CONST && type_is_arithmetic(type) && declared->initializer)
     initial_value(env, declared);
   if (!has_parts) bind_name(env, name_key(env, declared->name), entity);
-  if (type->kind != TYPE_REFERENCE) emit(env, steps, define_variable(env, entity, declared));
+  if (type->kind != TYPE_REFERENCE) emit(env, steps, full_expression(env, define_variable(env, entity, declared)));
   if (has_parts) bind_parts(env, declared->name, entity, steps);
-  const Record *record = type_innermost(type)->record;
-  if (record && record->has_destructor && entity->is_local && !is_host(env)) {
-    Value place = value_place(type, entity->code, span_of(env, declared->name));
-    emit(env, steps,
-         value_opaque(env, place.span, VALUES(place), "the destructor of `%s` is not followed", record->name).code);
-  }
+  if (entity == env->body->named_result) env->body->named_result_depth = scope_depth(env);
+  if (type->kind != TYPE_REFERENCE && entity->is_local) destroy_at_scope_end(env, value_place(type, entity->code, span_of(env, declared->name)));
 }
 
 void declare_with_value(Env *env, const Node *declaration, const Node *declarator, Value value, CodeList *steps) {

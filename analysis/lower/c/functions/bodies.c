@@ -5,13 +5,14 @@
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
+#include "analysis/lower/c/lifetimes.h"
 
 void bind_this(Env *env, const Type *type, const Code *address) {
   bind_name(env, env->lowerer->this_name, local_alias(env, type, address));
 }
 
-void bind_empty_packs(Env *env, const Callable *callable) {
-  EACH_NAMED(node, field_of(callable->function, "parameters")) {
+void bind_empty_packs(Env *env, const Node *function) {
+  EACH_NAMED(node, field_of(function, "parameters")) {
     const Node *name = kind_of(env, node) == NODE_variadic_parameter_declaration
                            ? declarator_name(env, field_of(node, "declarator"))
                            : NULL;
@@ -39,7 +40,9 @@ static const Code *next_argument(Env *env, Arguments *arguments, Scalar type) {
 static void receive_formal(Env *env, const Formal *formal, Arguments *arguments, CodeList *steps) {
   const Type *type = formal->type;
   if (type->kind == TYPE_REFERENCE || type_is_aggregate(type)) {
-    bind_formal(env, formal, local_alias(env, type_referred(type), next_argument(env, arguments, SCALAR_POINTER)));
+    Entity *entity = local_alias(env, type_referred(type), next_argument(env, arguments, SCALAR_POINTER));
+    entity->declared = type;
+    bind_formal(env, formal, entity);
     return;
   }
   const Code *argument = next_argument(env, arguments, type->scalar);
@@ -53,11 +56,21 @@ static void receive_formal(Env *env, const Formal *formal, Arguments *arguments,
   bind_formal(env, formal, entity);
 }
 
-static const Node *initializer_for(Env *env, const Node *list, const Member *member) {
+// In `Base<T>(x)` the template's arguments are a part of the name.
+static const Type *initialized_type(Env *env, const Node *initializer) {
+  const Entity *entity = resolve_name(env, first_named(initializer));
+  return entity && entity->kind == ENTITY_TYPE ? entity->type : env->lowerer->unknown_type;
+}
+
+// The scope in which to read it goes to *scope, since `Bases(arguments)...` has one for each base.
+static const Node *initializer_for(Env *env, const Node *list, const Member *member, Env **scope) {
   EACH_NAMED(node, list) {
     const Node *name = first_named(node);
-    if (member->is_base ? resolve_type(env, name)->plain == member->type : name_key(env, name) == member->name)
-      return last_named(node);
+    if (!member->is_base && name_key(env, name) == member->name) return last_named(node);
+    EnvList scopes = member->is_base ? expansion_scopes(env, node, has_token(env, node, "...")) : (EnvList){0};
+    VEC_EACH (each, scopes) {
+      if (initialized_type(*each, node)->plain == member->type) return *scope = *each, last_named(node);
+    }
   }
   return NULL;
 }
@@ -67,24 +80,23 @@ static void initialize_members(Env *env, const Node *list, Value object, CodeLis
   record_layout(record);
   VEC_EACH (item, record->members) {
     const Member *member = *item;
-    Value target = value_part(env, object, member->type, member->offset);
-    target.bit_field = member->bit_width ? member : NULL;
-    const Node *given = initializer_for(env, list, member);
+    Value target = member_target(env, object, member, member->offset);
+    Env *scope = env;
+    const Node *given = initializer_for(env, list, member, &scope);
     if (given)
-      emit(env, steps, initialize_from(env, target, given));
+      emit(env, steps, full_expression(env, initialize_from(scope, target, given)));
     else if (!member->name && !member->is_base && member->type->record && list)
       initialize_members(env, list, target, steps);
     else if (!record->is_union || !list)
-      emit(env, steps, construct_member(env, object, member));
+      emit(env, steps, full_expression(env, construct_member(env, object, member)));
   }
 }
 
 static void lower_member_initializers(Env *env, const Callable *callable, CodeList *steps) {
   const Node *list = child_of_kind(env, callable->node, NODE_field_initializer_list), *first = first_named(list);
   Value object = value_this(env, span_of(env, list));
-  if (first && name_key(env, first_named(first)) == callable->owner->name &&
-      resolve_type(env, first_named(first))->record == callable->owner)
-    emit(env, steps, initialize_from(env, object, last_named(first)));
+  if (first && !has_token(env, first, "...") && initialized_type(env, first)->record == callable->owner)
+    emit(env, steps, full_expression(env, initialize_from(env, object, last_named(first))));
   else
     initialize_members(env, list, object, steps);
 }
@@ -107,6 +119,8 @@ static const Code *lower_source(Instance *instance) {
   env->break_target = env->continue_target = NULL;
   Body *body = env->body = ARENA_NEW(env->arena, Body);
   *body = (Body){.instance = instance, .is_host = !callable->is_device};
+  // What happens to the objects of a function that launches kernels is of no interest.
+  body->runs_destructors = callable->is_device || !instance->function->reaches_launch;
   body->result_address = code_leaf(env->arena, CODE_ARGUMENT, SCALAR_POINTER);
   Arguments arguments = {0};
   CodeList steps = {0};
@@ -115,9 +129,9 @@ static const Code *lower_source(Instance *instance) {
     if (callable->owner->is_closure)
       bind_captures(env, callable->owner, self);
     else
-      bind_this(env, type_qualified(env, callable->owner->type, callable->is_const ? QUALIFIER_CONST : 0), self);
+      bind_this(env, type_qualified(env, callable->owner->type, callable->object_qualifiers), self);
   }
-  bind_empty_packs(env, callable);
+  bind_empty_packs(env, callable->function);
   VEC_EACH (formal, instance->formals) receive_formal(env, formal, &arguments, &steps);
   if (callable->node->broken && callable->is_device) {
     if (instance->result->is_dependent) instance->result = env->lowerer->unknown_type;
@@ -135,10 +149,10 @@ static const Code *lower_source(Instance *instance) {
 static void lower_body(Function *function) {
   Instance *instance = function->lower_context;
   Lowerer *lowerer = instance->env->lowerer;
-  uint32_t errors = lowerer->errors;
+  Validity outer = validity_open(instance->env);
   if (function->is_kernel) describe_kernel_limits(instance, function);
   function->body = instance->callable->body ? lower_source(instance) : intrinsic_body(lowerer->arena, function);
-  lowerer->errors = errors;
+  validity_close(instance->env, outer);
 }
 
 static void link_body(Function *function) {
@@ -170,7 +184,7 @@ static void describe_signature(Instance *instance, Function *function) {
   function->result = result->scalar;
   if (type_is_aggregate(result)) add_parameter(env->arena, function, "result", type_pointer(env, result->plain));
   if (has_object(callable)) {
-    const Type *object = type_qualified(env, callable->owner->type, callable->is_const ? QUALIFIER_CONST : 0);
+    const Type *object = type_qualified(env, callable->owner->type, callable->object_qualifiers);
     add_parameter(env->arena, function, "this", type_pointer(env, object));
   }
   VEC_EACH (formal, instance->formals) add_parameter(env->arena, function, text_of(env, formal->name), formal->type);

@@ -3,24 +3,76 @@
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 
-static bool same_signature(const Instance *a, const Instance *b) {
-  if (a->formals.count != b->formals.count || a->callable->is_const != b->callable->is_const) return false;
+bool same_signature(const Instance *a, const Instance *b) {
+  const Callable *own = a->callable, *other = b->callable;
+  if (a->formals.count != b->formals.count || own->object_qualifiers != other->object_qualifiers ||
+      own->wants_lvalue != other->wants_lvalue || own->wants_rvalue != other->wants_rvalue ||
+      own->is_variadic != other->is_variadic)
+    return false;
   for (uint32_t i = 0; i < a->formals.count; i++) {
     if (a->formals.items[i].type->plain != b->formals.items[i].type->plain) return false;
   }
   return true;
 }
 
+// Two templates whose instances have one signature are still two, unless their parameters have the same form.
+static bool same_pattern(Callable *a, Callable *b) {
+  uint32_t count = callable_pattern(a).count;
+  return count == callable_pattern(b).count && is_as_specialised(a, b, count, false) &&
+         is_as_specialised(b, a, count, false);
+}
+
+static bool has_earlier_declaration(Callable *template, const Callable *than) {
+  for (uint32_t i = 0; template->overloads && i < template->overloads->functions.count; i++) {
+    Callable *other = template->overloads->functions.items[i];
+    if (other->template && other->env->source->position < than->env->source->position && same_pattern(other, template))
+      return true;
+  }
+  return false;
+}
+
+static bool are_surely_same(Env *env, EntityList given, EntityList own) {
+  for (uint32_t i = 0; i < given.count && i < own.count; i++) {
+    given.items[i] = arena_copy(env->arena, given.items[i], 1, sizeof(Entity));
+    given.items[i]->is_typed = own.items[i]->is_typed;
+  }
+  return arguments_hash(given) == arguments_hash(own);
+}
+
+// Without template arguments, it specialises the most specialised template that fits.
+static bool has_closer_template(Instance *declared, const Callable *specialisation) {
+  const Entity *overloads = declared->callable->overloads;
+  for (uint32_t i = 0; overloads && i < overloads->functions.count; i++) {
+    Callable *other = overloads->functions.items[i];
+    if (!other->template || other == declared->callable ||
+        other->env->source->position > specialisation->env->source->position)
+      continue;
+    TypeList parameters = {0};
+    VEC_EACH (formal, declared->formals) VEC_PUSH(other->env->arena, parameters, formal->type->plain);
+    const Type *type = type_function(other->env, type_scalar(other->env, SCALAR_VOID), parameters);
+    const Instance *instance = instance_for_type(other->env, other, &(Entity){.kind = ENTITY_FUNCTIONS}, type);
+    if (instance && same_signature(instance, declared) &&
+        is_more_specialised(instance, declared, parameters.count, false))
+      return true;
+  }
+  return false;
+}
+
 static Instance *as_specialisation(Instance *declared, Callable *other) {
   EntityList given = template_arguments(other->env, other->specialised), own = declared->arguments;
   if (given.count < own.count) own.count = given.count;
-  if (arguments_hash(given) != arguments_hash(own)) return NULL;
+  // It specialises a template that was declared before it.
+  bool is_too_early = other->env->source->position < declared->callable->env->source->position;
+  if ((is_too_early && !has_earlier_declaration(declared->callable, other)) || !are_surely_same(other->env, given, own))
+    return NULL;
   Instance *instance = instance_of(other, NULL);
   if (!instance || !same_signature(declared, instance)) return NULL;
   if (given.count == 0 && instance_written_result(instance) != instance_written_result(declared)) return NULL;
+  if (given.count == 0 && has_closer_template(declared, other)) return NULL;
   instance->arguments = declared->arguments;
   return instance;
 }
@@ -28,11 +80,12 @@ static Instance *as_specialisation(Instance *declared, Callable *other) {
 // The instance of `other` that is the same function as `declared`.
 static Instance *as_definition(Instance *declared, Callable *other) {
   const Template *own = declared->callable->template;
-  if (!other->body || other == declared->callable) return NULL;
+  if ((!other->body && !(other->is_deleted && other->is_specialisation)) || other == declared->callable) return NULL;
   if (other->is_specialisation && own) return as_specialisation(declared, other);
-  if (declared->callable->body && !other->is_specialisation) return NULL;
+  if ((declared->callable->body || declared->callable->is_deleted) && !other->is_specialisation) return NULL;
   if (!own != !other->template || (own && own->parameters.count != other->template->parameters.count)) return NULL;
   Entity **bindings = own ? ARENA_ARRAY(other->env->arena, Entity *, own->parameters.count) : NULL;
+  if (own && !same_pattern(declared->callable, other)) return NULL;
   if (own && !distribute_arguments(other->env, other->template, declared->arguments, bindings)) return NULL;
   Instance *instance = instance_of(other, bindings);
   return instance && same_signature(declared, instance) ? instance : NULL;
@@ -139,13 +192,12 @@ Instance *instance_definition(Instance *instance) {
   if (instance->definition) return instance->definition;
   instance->definition = instance;
   Callable *callable = instance->callable;
-  Lowerer *lowerer = instance->env->lowerer;
-  uint32_t errors = lowerer->errors;
+  Validity outer = validity_open(instance->env);
   Instance *found = NULL;
   if (callable->overloads && (!callable->body || callable->template))
     found = find_among(instance, callable->overloads->functions, NULL);
   if (!found) found = find_among(instance, qualified_definitions(callable), NULL);
-  lowerer->errors = errors;
+  validity_close(instance->env, outer);
   if (found) instance->definition = found->definition = found;
   return instance->definition;
 }

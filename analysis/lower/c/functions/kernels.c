@@ -21,6 +21,8 @@ static void add_member_fields(Env *env, Parameter *parameter, const char *name, 
     const Member *member = *item;
     // Of the members that share bytes, in a union or as bit-fields, the first stands for all.
     if (member->offset <= covered && !member->is_base) continue;
+    if (member->width && member->unit_size != type_size(member->type)) continue;
+    if (member->type->record && member->type->record->is_empty) continue;
     if (!member->is_base) covered = member->offset;
     // A library's wrapper of an array is subscripted itself.
     bool is_wrapped = record->members.count == 1 && member->type->kind == TYPE_ARRAY && record->env->source->built_in;

@@ -5,6 +5,8 @@
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
+#include "analysis/lower/c/overloads.h"
+#include "analysis/lower/c/lifetimes.h"
 
 typedef struct {
   Env *env;
@@ -13,18 +15,24 @@ typedef struct {
   Map taken;
 } Captures;
 
-static void capture(Captures *captures, const char *name, Value value, bool by_reference, bool in_pack) {
+static void capture(Captures *captures, const char *name, Value value, const Type *type, bool in_pack) {
   Env *env = captures->env;
   Record *closure = captures->closure;
-  const Type *type = by_reference ? type_reference(env, value.type, false) : value.type->plain;
+  
   int64_t alignment = type_alignment(type);
   Member *member = ARENA_NEW(env->arena, Member);
-  *member = (Member){.name = name, .type = type, .is_mutable = true, .in_pack = in_pack};
+  *member = (Member){.name = name, .type = type, .in_pack = in_pack};
   member->offset = (closure->size + alignment - 1) / alignment * alignment;
   closure->size = member->offset + type_size(type);
   if (alignment > closure->alignment) closure->alignment = (uint32_t)alignment;
+  closure->has_destructor |= type_innermost(type)->record && type_innermost(type)->record->has_destructor;
   VEC_PUSH(env->arena, closure->members, member);
   VEC_PUSH(env->arena, captures->values, value);
+}
+
+static void capture_variable(Captures *captures, const char *name, const Entity *variable, bool by_reference, bool in_pack, Span span) {
+  const Type *type = by_reference ? type_reference(captures->env, variable->type, false) : variable->type;
+  capture(captures, name, value_place(variable->type, variable->code, span), type, in_pack);
 }
 
 static void capture_name(Captures *captures, const char *name, bool by_reference, Span span) {
@@ -36,11 +44,11 @@ static void capture_name(Captures *captures, const char *name, bool by_reference
   // What cannot be copied is at least reached.
   if (entity->is_local) {
     by_reference |= type_uncertain_part(entity->type) && !is_host(env);
-    capture(captures, name, value_place(entity->type, entity->code, span), by_reference, false);
+    capture_variable(captures, name, entity, by_reference, false, span);
   }
   for (uint32_t i = 0; entity->kind == ENTITY_PACK && i < entity->items.count; i++) {
     const Entity *item = entity->items.items[i];
-    if (item->is_local) capture(captures, name, value_place(item->type, item->code, span), by_reference, true);
+    if (item->is_local) capture_variable(captures, name, item, by_reference, true, span);
   }
 }
 
@@ -53,7 +61,8 @@ static void capture_listed(Captures *captures, const Node *list) {
       Value value = lower_expression(env, field_of(node, "right"));
       bool by_reference = starts_with(env, node, "&");
       map_put(env->arena, &captures->taken, map_key(name), name);
-      capture(captures, name, by_reference ? value : value_read(env, value), by_reference, false);
+      if (!by_reference) value = value.type->record ? value : value_read(env, value);
+      capture(captures, name, value, by_reference ? type_reference(env, value.type, false) : value.type->plain, false);
     } else if (kind_of(env, node) == NODE_this) {
       capture_name(captures, env->lowerer->this_name, !starts_with(env, previous, "*"), span_of(env, node));
     } else if (node->named && kind_of(env, node) != NODE_lambda_default_capture) {
@@ -85,7 +94,7 @@ static Record *closure_new(Env *env, const Node *node) {
   Callable *callable = callable_new(outer, node, field_of(node, "declarator"),
                                     parameters ? template_new(outer, parameters, node) : NULL);
   callable->owner = closure;
-  callable->is_const = false;
+  callable->object_qualifiers = 0;
   callable->is_device = !is_host(env) || find_attribute(env, ATTRIBUTE_DEVICE, node->first, callable->body->first);
   Entity *call = entity_new(env, ENTITY_FUNCTIONS, NULL, NULL);
   VEC_PUSH(env->arena, call->functions, callable);
@@ -110,11 +119,16 @@ Value lower_lambda(Env *env, const Node *node) {
     const Member *member = closure->members.items[i];
     emit(env, &steps, initialize(env, value_part(env, object, member->type, member->offset), captures.values.items[i]));
   }
-  return value_after(env, steps, object);
+  return temporary_built(env, steps, object);
 }
 
 const Callable *lambda_callable(const Record *closure) {
   return bound_name(closure->env, intern(closure->env, "operator()"))->functions.items[0];
+}
+
+bool is_lambda_as_pointer(Value value, const Type *to) {
+  const Record *record = value.type->record;
+  return record && record->is_closure && to->kind == TYPE_POINTER && to->element->kind == TYPE_FUNCTION && !record->needs_object;
 }
 
 Value lambda_pointer(Env *env, Value lambda, const Type *type) {
@@ -127,11 +141,16 @@ Value lambda_pointer(Env *env, Value lambda, const Type *type) {
 }
 
 void bind_captures(Env *env, Record *closure, const Code *address) {
-  Value object = value_place(closure->type, address, env->source->name_span);
+  bool is_mutable = has_token(env, env->body->instance->callable->function, "mutable");
+  Value object = value_place(type_qualified(env, closure->type, is_mutable ? 0 : QUALIFIER_CONST), address, env->source->name_span);
   VEC_EACH (item, closure->members) {
     const Member *member = *item;
     Value place = value_member(env, object, member, member->offset);
     Entity *entity = local_alias(env, place.type, place.code);
+    // decltype names the variable that was captured.
+    const Entity *original = member->in_pack ? NULL : lookup_local(closure->outer, member->name);
+    entity->declared = !original ? member->type : original->declared ? original->declared : original->type;
+    entity->is_captured = true;
     if (member->in_pack && !bound_name(env, member->name))
       bind_name(env, member->name, entity_new(env, ENTITY_PACK, NULL, NULL));
     Entity *pack = member->in_pack ? bound_name(env, member->name) : NULL;

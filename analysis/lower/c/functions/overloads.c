@@ -1,179 +1,245 @@
-#include "analysis/lower/c/functions.h"
+// The functions that fit are gathered, each with a conversion for every argument. One pass finds the only one that can
+// be best, and a second checks that it beats all the others, whatever is not known.
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
-#include "analysis/lower/c/templates.h"
+
+enum { COST_OF_ELLIPSIS = 4096 };
 
 typedef struct {
   Instance *instance;
-  int *ranks; // the object's, then each argument's
-  int total;
+  Conversion *conversions;
+  Conversion result;
+  const char *doubt; // about its substitution
+  int cost;
 } Candidate;
 
-static bool give_explicit(Deduction *deduction, const Callable *callable, const Entity *functions) {
-  if (!distribute_arguments(deduction->env, callable->template, functions->items, deduction->bindings)) return false;
-  for (uint32_t i = 0; i < deduction->placeholders.count && i < 64; i++)
-    deduction->given |= (uint64_t)(deduction->bindings[i] != NULL) << i;
-  return true;
+typedef struct {
+  Env *env;
+  const Call *call;
+  uint32_t slots; // conversions of each candidate
+  VEC(Candidate) candidates;
+  Conversion *spare;      // of a function that did not fit
+  const char *lost_doubt; // why a template whose arguments could not be deduced might have fitted
+} Contest;
+
+static bool is_library(const Instance *instance) { return instance->env->source->built_in; }
+
+static Conversion *fresh_conversions(Contest *contest) {
+  if (!contest->spare) contest->spare = ARENA_ARRAY(contest->env->arena, Conversion, contest->slots);
+  return contest->spare;
 }
 
-static bool deduce_from_value(Deduction *deduction, const Type *pattern, Value argument) {
-  if (argument.kind == VALUE_LIST || !pattern->is_dependent) return true;
-  if (argument.kind == VALUE_FUNCTIONS) {
-    uint32_t errors = deduction->env->lowerer->errors;
-    argument = function_pointer(deduction->env, argument, NULL);
-    deduction->env->lowerer->errors = errors;
-    if (argument.type->kind != TYPE_POINTER) return true;
-  }
-  return deduce_parameter(deduction, pattern, argument.type, value_is_lvalue(argument));
+static void enter(Contest *contest, Candidate candidate) {
+  for (uint32_t i = 0; i < contest->slots; i++) candidate.cost += candidate.conversions[i].cost;
+  candidate.cost += candidate.result.cost;
+  VEC_PUSH(contest->env->arena, contest->candidates, candidate);
+  contest->spare = NULL;
 }
 
-static bool deduce_from_call(Deduction *deduction, FormalList pattern, ValueList arguments) {
-  uint32_t next = 0;
-  bool matches = true;
-  for (uint32_t i = 0; i < pattern.count && matches && next < arguments.count; i++) {
-    const Formal *formal = &pattern.items[i];
-    if (!formal->is_pack || !formal->type->is_dependent) {
-      matches = deduce_from_value(deduction, formal->type, arguments.items[next++]);
-      continue;
-    }
-    Entity **packs = ARENA_ARRAY(deduction->env->arena, Entity *, deduction->placeholders.count);
-    for (uint32_t element = 0; next + (pattern.count - 1 - i) < arguments.count && matches; element++) {
-      pack_element_start(deduction, packs, element);
-      matches = deduce_from_value(deduction, formal->type, arguments.items[next++]);
-      pack_element_finish(deduction, packs, element);
-    }
-    pack_finish(deduction, packs);
-  }
-  return matches;
+static bool takes_own_class(const Instance *constructor) {
+  return constructor->formals.count &&
+         type_referred(constructor->formals.items[0].type)->record == constructor->callable->owner;
 }
 
-static Instance *instance_for_call(Env *env, Callable *callable, const Call *call) {
-  if (!callable->template) return call->functions->has_arguments ? NULL : instance_of(callable, NULL);
-  Deduction deduction = deduction_start(env, callable->template);
-  if (!give_explicit(&deduction, callable, call->functions)) return NULL;
-  if (!deduce_from_call(&deduction, callable_pattern(callable), call->arguments) && !call->guesses) return NULL;
-  StringList guesses = {0};
-  if (call->guesses) guess_bindings(callable->template, deduction.bindings, &guesses);
-  Instance *instance = instance_of(callable, deduction.bindings);
-  VEC_EACH (guess, guesses) {
-    if (instance) function_assume(env->arena, instance_function(instance), ASSUMES_TEMPLATE, *guess);
-  }
-  return instance;
+// A class inherits no constructor that copies its base, and in T{{x}} none makes a T to copy.
+static bool may_construct(const Call *call, const Instance *constructor, bool *allows_user) {
+  if (call->arguments.count != 1 || !takes_own_class(constructor)) return true;
+  Value only = call->arguments.items[0];
+  if (call->is_from_braces && only.kind == VALUE_LIST) *allows_user = false;
+  bool is_by_value = constructor->formals.items[0].type->kind != TYPE_REFERENCE;
+  return constructor->callable->owner == call->builds && !is_by_value;
 }
 
-static int object_rank(const Callable *callable, const Value *object) {
-  if (!object || !has_object(callable) || callable->is_constructor || callable->owner->is_closure) return RANK_EXACT;
-  bool is_const = object->type->qualifiers & QUALIFIER_CONST;
-  bool is_volatile = object->type->qualifiers & QUALIFIER_VOLATILE;
-  if (is_volatile != has_token(callable->env, callable->function, "volatile")) return RANK_QUALIFIED;
-  return is_const == callable->is_const ? RANK_BINDS_BEST : is_const ? RANK_ELLIPSIS : RANK_BINDS_CONST;
-}
-
-static bool rank_candidate(Env *env, const Call *call, Candidate *candidate) {
-  const Instance *instance = candidate->instance;
-  ValueList arguments = call->arguments;
+static bool convert_arguments(Contest *contest, const Instance *instance, ValueList arguments,
+                              Conversion *conversions) {
+  const Call *call = contest->call;
+  bool allows_user = !call->is_standard_only;
   if (arguments.count > instance->formals.count && !instance->callable->is_variadic) return false;
   if (arguments.count < instance->formals.count && !instance->formals.items[arguments.count].fallback) return false;
-  candidate->ranks[0] = object_rank(instance->callable, call->object);
-  candidate->total = candidate->ranks[0] & ~RANK_BINDING;
+  if (call->builds && !may_construct(call, instance, &allows_user)) return false;
   for (uint32_t i = 0; i < arguments.count; i++) {
-    int rank = i < instance->formals.count
-                   ? conversion_rank(env, arguments.items[i], instance->formals.items[i].type, !call->is_standard_only)
-                   : RANK_ELLIPSIS;
-    if (rank == RANK_NONE && !call->guesses) return false;
-    candidate->ranks[i + 1] = rank == RANK_NONE ? RANK_ELLIPSIS : rank;
-    candidate->total += candidate->ranks[i + 1] & ~RANK_BINDING;
+    bool has_formal = i < instance->formals.count;
+    if (has_formal)
+      conversions[i] =
+          implicit_conversion(contest->env, arguments.items[i], instance->formals.items[i].type, allows_user);
+    if (has_formal && conversions[i].rank) continue;
+    if (has_formal ? !call->guesses : arguments.items[i].kind == VALUE_LIST) return false;
+    conversions[i] = (Conversion){.rank = RANK_ELLIPSIS, .cost = COST_OF_ELLIPSIS};
   }
   return true;
 }
 
-// Whether `b` takes whatever `a` does.
-static bool is_as_specialised(Env *env, Callable *a, Callable *b, uint32_t count) {
-  FormalList own = callable_pattern(a), other = callable_pattern(b);
-  Deduction deduction = deduction_start(env, b->template);
-  for (uint32_t i = 0; i < own.count && i < other.count && i < count && !other.items[i].is_pack; i++) {
-    const Type *pattern = type_referred(other.items[i].type)->plain, *type = type_referred(own.items[i].type)->plain;
-    if (own.items[i].is_pack || !deduce_type(&deduction, pattern, type)) return false;
-  }
-  return !(own.count && VEC_LAST(own).is_pack) || (other.count && VEC_LAST(other).is_pack);
+static void consider(Contest *contest, Callable *callable) {
+  const Call *call = contest->call;
+  bool is_operator_method = call->is_operator && callable->owner;
+  const Value *object = is_operator_method ? call->arguments.items : call->object;
+  ValueList arguments =
+      values_of(call->arguments.items + is_operator_method, call->arguments.count - is_operator_method);
+  if (arguments.count < callable->least_arguments || arguments.count > callable->most_arguments) return;
+  if (callable->is_specialisation) return;
+  const char *doubt = NULL;
+  Instance *instance = instance_for_call(contest->env, callable, call, arguments, &doubt);
+  if (!instance && doubt && !callable->env->source->built_in) contest->lost_doubt = doubt;
+  if (!instance || (call->skips_explicit && is_explicit(instance))) return;
+  Conversion *conversions = fresh_conversions(contest);
+  conversions[0] = (Conversion){.rank = RANK_EXACT};
+  conversions[is_operator_method] =
+      object_conversion(contest->env, object, callable, is_operator_method ? callable->owner->type : NULL);
+  if (conversions[is_operator_method].rank &&
+      convert_arguments(contest, instance, arguments, conversions + 1 + is_operator_method))
+    enter(contest, (Candidate){.instance = instance, .conversions = conversions, .doubt = doubt});
 }
 
 // The user's definition comes first, but a mere prototype of a library function must not hide its model.
 static int provenance(Instance *instance) {
-  if (instance->env->source->built_in) return 1;
-  return instance_definition(instance)->callable->body ? 2 : 0;
+  if (is_library(instance)) return 1;
+  return instance_definition(instance)->callable->body || instance->callable->is_deleted ? 2 : 0;
 }
 
 // The user's rsqrt<T> may well call the library's rsqrt(double), and C++ has it do so.
-static bool is_shadowed_template(const Callable *user, const Callable *library) {
-  return user->template && !library->template && library->env->source->built_in;
+static bool is_shadowed_template(const Instance *user, const Instance *library) {
+  return user->callable->template && !library->callable->template && is_library(library);
 }
 
-// The best candidate is no worse in any argument, so it is also the one with the least total.
-static bool is_better(Env *env, const Candidate *a, const Candidate *b, uint32_t count) {
-  if (a->total != b->total) return a->total < b->total;
-  Callable *first = a->instance->callable, *second = b->instance->callable;
-  if (first->env->source->built_in != second->env->source->built_in && !is_shadowed_template(first, second) &&
-      !is_shadowed_template(second, first))
-    return provenance(a->instance) > provenance(b->instance);
-  int binding = 0;
-  for (uint32_t i = 0; i <= count; i++) {
-    int own = a->ranks[i] & RANK_BINDING, other = b->ranks[i] & RANK_BINDING;
-    if (own && other) binding += own - other;
+// hipcc overloads on __host__ and __device__, and prefers the caller's side.
+static int side_preference(const Env *env, const Callable *callable) {
+  if (callable->is_device && callable->is_host_too) return 1;
+  return callable->is_device == !is_host(env) ? 2 : 0;
+}
+
+static bool hides(const Instance *derived, const Instance *base) {
+  Record *own = derived->callable->owner, *other = base->callable->owner;
+  return own && other && own != other && !derived->callable->template == !base->callable->template &&
+         same_signature(derived, base) && record_derives_from(own, other, &(int64_t){0});
+}
+
+// Between two whose arguments convert equally well.
+static bool wins_tie(const Contest *contest, const Candidate *a, const Candidate *b) {
+  Instance *own = a->instance, *other = b->instance;
+  int by_result = a->result.rank && b->result.rank ? compare_conversions(&a->result, &b->result) : 0;
+  if (by_result) return by_result < 0;
+  if (is_library(own) != is_library(other) && !is_shadowed_template(own, other) && !is_shadowed_template(other, own))
+    return provenance(own) > provenance(other);
+  if (!own->callable->template != !other->callable->template) return other->callable->template;
+  if (hides(own, other) || hides(other, own)) return hides(own, other);
+  uint32_t count = contest->call->arguments.count;
+  if (a->result.rank && b->result.rank && own->callable->template)
+    return gives_more_specialised(own->callable, other->callable);
+  if (is_more_specialised(own, other, count, contest->call->is_operator)) return true;
+  return !is_library(own) &&
+         side_preference(contest->env, own->callable) > side_preference(contest->env, other->callable) &&
+         same_signature(own, other) && !is_more_specialised(other, own, count, contest->call->is_operator);
+}
+
+static bool beats(const Contest *contest, const Candidate *a, const Candidate *b) {
+  bool is_better = false;
+  for (uint32_t i = 0; i < contest->slots; i++) {
+    int order = compare_conversions(&a->conversions[i], &b->conversions[i]);
+    if (order > 0) return false;
+    is_better |= order < 0;
   }
-  if (binding) return binding < 0;
-  if (!first->template || !second->template) return second->template && !first->template;
-  return is_as_specialised(env, first, second, count) && !is_as_specialised(env, second, first, count);
+  return is_better || wins_tie(contest, a, b);
+}
+
+static const char *doubt_about(const Contest *contest, const Candidate *candidate) {
+  const char *doubt = candidate->doubt ? candidate->doubt : candidate->result.doubt;
+  for (uint32_t i = 0; i < contest->slots && !doubt; i++) doubt = candidate->conversions[i].doubt;
+  return doubt;
+}
+
+// Why `rival` could be chosen over `best` once the unknown is known; NULL if it could not.
+static const char *doubt_between(const Contest *contest, const Candidate *best, const Candidate *rival) {
+  const char *doubt = NULL;
+  bool is_surely_better = false, is_exact = true;
+  if (best->doubt) return best->doubt;
+  for (uint32_t i = 0; i < contest->slots; i++) {
+    const Conversion *own = &best->conversions[i], *other = &rival->conversions[i];
+    if (own->to == other->to && own->reference == other->reference && own->route == other->route) continue;
+    if (own->doubt) return own->doubt;
+    if (other->doubt) doubt = other->doubt, is_exact &= own->rank == RANK_EXACT;
+    is_surely_better |= !other->doubt && compare_conversions(own, other) < 0;
+  }
+  // Then the rival could at most make the call ambiguous, and only a trial has to reckon with that.
+  if (is_surely_better && (is_exact || !in_trial(contest->env))) return NULL;
+  return is_exact && !best->instance->callable->template ? NULL : doubt;
+}
+
+static bool is_same_function(const Candidate *a, const Candidate *b) {
+  Instance *own = a->instance, *other = b->instance;
+  if (own == other) return true;
+  if (!same_signature(own, other) || a->result.from != b->result.from) return false;
+  const Callable *first = own->callable, *second = other->callable;
+  if (instance_definition(own) == instance_definition(other)) return true;
+  // Two declarations of a function that is defined elsewhere.
+  return !first->body && !second->body && first->overloads == second->overloads &&
+         !first->template == !second->template && instance_written_result(own) == instance_written_result(other) &&
+         !(first->template && in_trial(own->env));
+}
+
+static bool involves_library(const Contest *contest, const Candidate *candidate) {
+  for (uint32_t i = 0; i < contest->slots; i++) {
+    const Conversion *conversion = &candidate->conversions[i];
+    if (conversion->rank == RANK_LENIENT ||
+        (conversion->rank == RANK_USER && conversion->to && type_is_of_library(conversion->to)))
+      return true;
+  }
+  VEC_EACH (argument, contest->call->arguments) {
+    if (type_is_of_library(argument->type)) return true;
+  }
+  return is_library(candidate->instance);
+}
+
+static const Candidate *cheapest(const Contest *contest) {
+  const Candidate *best = contest->candidates.items;
+  VEC_EACH (candidate, contest->candidates) {
+    if (candidate->cost < best->cost ||
+        (candidate != best && candidate->cost == best->cost && beats(contest, candidate, best)))
+      best = candidate;
+  }
+  return best;
+}
+
+static Choice choice_of(const Contest *contest, const Candidate *best) {
+  return (Choice){best->instance, best->conversions, best->result, .doubt = doubt_about(contest, best)};
+}
+
+static Choice settle(const Contest *contest) {
+  if (!contest->candidates.count) return (Choice){.doubt = contest->lost_doubt};
+  const Candidate *best = contest->candidates.items;
+  VEC_EACH (candidate, contest->candidates) {
+    if (candidate != best && beats(contest, candidate, best)) best = candidate;
+  }
+  Choice choice = choice_of(contest, best);
+  const char *doubt = contest->lost_doubt;
+  bool is_ambiguous = false, is_modelled = true;
+  VEC_EACH (rival, contest->candidates) {
+    if (rival == best) continue;
+    bool are_library = is_library(best->instance) && is_library(rival->instance),
+         is_beaten = beats(contest, best, rival);
+    const char *own_doubt = are_library ? NULL : doubt_between(contest, best, rival);
+    if ((is_beaten && !own_doubt) || (!are_library && is_same_function(best, rival))) continue;
+    // A tie with one that may not fit is no tie in a valid program.
+    if (!is_beaten && !own_doubt && !are_library) own_doubt = doubt_about(contest, rival);
+    if (own_doubt && !doubt) doubt = own_doubt;
+    is_ambiguous |= !is_beaten;
+    is_modelled &= is_beaten || are_library ||
+                   (!in_trial(contest->env) && (involves_library(contest, best) || involves_library(contest, rival)));
+  }
+  if (is_ambiguous) choice = choice_of(contest, cheapest(contest));
+  choice.is_contested = doubt || (is_ambiguous && !is_modelled);
+  if (choice.is_contested) choice.doubt = doubt;
+  if (choice.is_contested && !doubt && involves_library(contest, best))
+    choice.doubt = "the conversions of a library's type are only modelled";
+  return choice;
 }
 
 Choice resolve_overload(Env *env, const Call *call) {
   if (!call->functions) return (Choice){0};
-  uint32_t count = call->arguments.count;
-  int *ranks = ARENA_ARRAY(env->arena, int, 2 * ((size_t)count + 1));
-  Candidate best = {.ranks = ranks}, next = {.ranks = ranks + count + 1};
-  for (uint32_t i = 0; i < call->functions->functions.count; i++) {
-    Callable *callable = call->functions->functions.items[i];
-    if (count < callable->least_arguments || count > callable->most_arguments || callable->is_specialisation) continue;
-    if (callable->is_explicit && call->skips_explicit) continue;
-    next.instance = instance_for_call(env, callable, call);
-    if (!next.instance || !rank_candidate(env, call, &next)) continue;
-    if (best.instance && !is_better(env, &next, &best, count)) continue;
-    Candidate loser = best;
-    best = next;
-    next = loser;
-  }
-  return (Choice){best.instance, best.total};
-}
-
-Instance *find_constructor(Env *env, Record *record, ValueList arguments, bool is_direct) {
-  record_open(record);
-  Entity constructors = {.kind = ENTITY_FUNCTIONS, .functions = record->constructors};
-  Call call = {.functions = &constructors, .arguments = arguments};
-  call.is_standard_only = call.skips_explicit = !is_direct;
-  return resolve_overload(env, &call).instance;
-}
-
-static Instance *conversion_instance(Env *env, Callable *callable, const Type *type) {
-  if (!callable->template) return instance_of(callable, NULL);
-  Deduction deduction = deduction_start(env, callable->template);
-  const Type *pattern = type_referred(written_result(pattern_env(callable->template), callable));
-  if (type && !deduce_parameter(&deduction, pattern, type_referred(type), false)) return NULL;
-  return instance_of(callable, deduction.bindings);
-}
-
-static int result_rank(Env *env, Instance *instance, const Type *type) {
-  const Type *result = instance_result(instance), *referred = type_referred(result);
-  if (!type) {
-    // Halves convert to every number type, and compute as floats.
-    if (referred->scalar == SCALAR_VOID && referred->kind != TYPE_ARRAY) return RANK_NONE;
-    return referred->scalar == SCALAR_F32 ? RANK_EXACT : referred->scalar == SCALAR_BOOL ? RANK_LOOSE : RANK_PROMOTED;
-  }
-  if (type->kind == TYPE_REFERENCE && result->kind != TYPE_REFERENCE) return RANK_NONE;
-  Value value = value_place(referred, code_integer(env->arena, SCALAR_POINTER, 0), (Span){0});
-  if (type->kind == TYPE_REFERENCE && referred->plain != type->element->plain) return RANK_NONE;
-  int rank = conversion_rank(env, value, type, false);
-  return rank == RANK_NONE ? rank
-                           : (rank & ~RANK_BINDING) + (scalar_is_float(referred->scalar) ? 0 : rank > RANK_PROMOTED);
+  Contest contest = {.env = env, .call = call, .slots = call->arguments.count + 1};
+  for (uint32_t i = 0; i < call->functions->functions.count; i++)
+    consider(&contest, call->functions->functions.items[i]);
+  return settle(&contest);
 }
 
 static void collect_conversions(Env *env, Record *record, CallableList *conversions) {
@@ -184,81 +250,81 @@ static void collect_conversions(Env *env, Record *record, CallableList *conversi
   }
 }
 
-Instance *find_conversion(Env *env, Value value, const Type *type, bool allows_explicit, int *rank) {
+static Value result_of(Env *env, Instance *conversion) {
+  const Type *result = instance_result(conversion);
+  Value value = value_place(type_referred(result), code_integer(env->arena, SCALAR_POINTER, 0), (Span){0});
+  value.is_temporary = result->kind != TYPE_REFERENCE || result->is_rvalue;
+  return value;
+}
+
+static void enter_conversion(Contest *contest, Instance *instance, Conversion result) {
+  const Value *object = contest->call->arguments.items;
+  Conversion *conversions = fresh_conversions(contest);
+  conversions[0] = (Conversion){.rank = RANK_EXACT};
+  conversions[1] = object_conversion(contest->env, object, instance->callable, NULL);
+  if (!conversions[1].rank || !result.rank) return;
+  // Of a library's many conversions, a number that is not floating-point takes the less likely.
+  result.cost = result.cost * 8 + (result.rank > RANK_PROMOTION && !scalar_is_float(result.from->scalar));
+  enter(contest, (Candidate){instance, conversions, result, .doubt = instance->doubt});
+}
+
+Choice choose_conversion(Env *env, Value value, const Type *type, bool allows_explicit, bool adds_constructors) {
+  Record *target = adds_constructors ? type->record : NULL;
+  if (target) record_open(target);
+  Entity constructors = {.kind = ENTITY_FUNCTIONS, .functions = target ? target->constructors : (CallableList){0}};
+  Call call = {&constructors, .arguments = {&value, 1, 0}, .is_standard_only = true, .skips_explicit = true,
+               .builds = target};
+  Contest contest = {.env = env, .call = &call, .slots = 2};
+  for (uint32_t i = 0; i < constructors.functions.count; i++) consider(&contest, constructors.functions.items[i]);
+  CallableList conversions = {0};
+  if (value.type->record) collect_conversions(env, value.type->record, &conversions);
+  VEC_EACH (callable, conversions) {
+    Instance *instance = conversion_instance(env, *callable, type);
+    if (!instance || (is_explicit(instance) && !allows_explicit)) continue;
+    Value result = result_of(env, instance);
+    // A reference must bind to the result itself, and an explicit operator serves only its own type.
+    bool is_related = result.type->plain == type_referred(type)->plain ||
+                      (result.type->record && type_referred(type)->record &&
+                       record_derives_from(result.type->record, type_referred(type)->record, &(int64_t){0}));
+    if (type->kind == TYPE_REFERENCE && (!is_related || (result.is_temporary && !type->is_rvalue))) continue;
+    Conversion rest = implicit_conversion(env, result, type, false);
+    if (!is_explicit(instance) || rest.rank == RANK_EXACT || is_related || is_library(instance))
+      enter_conversion(&contest, instance, rest);
+  }
+  return settle(&contest);
+}
+
+Choice choose_operand_conversion(Env *env, Value value) {
+  Call call = {.arguments = {&value, 1, 0}};
+  Contest contest = {.env = env, .call = &call, .slots = 2};
   CallableList conversions = {0};
   collect_conversions(env, value.type->record, &conversions);
-  Instance *best = NULL;
-  int least = 0;
   VEC_EACH (callable, conversions) {
-    Instance *instance =
-        (*callable)->is_explicit && !allows_explicit ? NULL : conversion_instance(env, *callable, type);
-    int own = instance ? result_rank(env, instance, type) : RANK_NONE;
-    int total = own * 8 + object_rank(*callable, &value);
-    if (own == RANK_NONE || (best && total >= least)) continue;
-    best = instance;
-    least = total;
-    *rank = own & ~RANK_BINDING;
+    Instance *instance = conversion_instance(env, *callable, NULL);
+    const Type *type = instance && !is_explicit(instance) ? type_decayed(env, result_of(env, instance).type) : NULL;
+    if (!type || type->scalar == SCALAR_VOID || type->is_scoped) continue;
+    // Halves convert to every number type, and compute as floats.
+    bool is_wanted = is_library(instance) && type->scalar == SCALAR_F32;
+    Rank rank = is_wanted ? RANK_EXACT : type->scalar == SCALAR_BOOL ? RANK_CONVERSION : RANK_PROMOTION;
+    enter_conversion(&contest, instance, (Conversion){rank, rank, .from = type, .cost = (int)rank});
   }
-  return best;
+  return settle(&contest);
 }
 
-Instance *instance_for_type(Env *env, Callable *callable, const Entity *functions, const Type *function) {
-  if (!callable->template) return functions->has_arguments ? NULL : instance_of(callable, NULL);
-  Deduction deduction = deduction_start(env, callable->template);
-  if (!give_explicit(&deduction, callable, functions)) return NULL;
-  FormalList pattern = callable_pattern(callable);
-  for (uint32_t i = 0; function && i < pattern.count && i < function->parameters.count; i++) {
-    if (!pattern.items[i].is_pack) deduce_type(&deduction, pattern.items[i].type->plain, function->parameters.items[i]);
+const char *choice_fault(Env *env, const Choice *choice) {
+  const Callable *callable = choice->instance->callable;
+  const char *name = callable->name;
+  cannot_tell(env, choice->doubt);
+  if (choice->is_contested && choice->doubt) {
+    // The host's calls are followed for their launches, which an argument of an undeclared type must not hide.
+    if (is_host(env) && !in_trial(env) && instance_function(choice->instance)->reaches_launch) return NULL;
+    return arena_printf(env->arena, "it is not clear which `%s` is called, since %s", name, choice->doubt);
   }
-  return instance_of(callable, deduction.bindings);
-}
-
-Value function_pointer(Env *env, Value functions, const Type *type) {
-  const Type *wanted =
-      type && type->kind == TYPE_POINTER && type->element->kind == TYPE_FUNCTION ? type->element : NULL;
-  Instance *found = NULL;
-  bool is_ambiguous = false;
-  for (uint32_t i = 0; i < functions.functions->functions.count; i++) {
-    Callable *callable = functions.functions->functions.items[i];
-    if (callable->is_specialisation || has_object(callable)) continue;
-    Instance *instance = instance_for_type(env, callable, functions.functions, wanted);
-    if (!instance) continue;
-    is_ambiguous |= found && instance_type(found) != instance_type(instance);
-    if (!found || instance_type(instance) == wanted) found = instance;
-  }
-  if (found && (!is_ambiguous || instance_type(found) == wanted)) {
-    const Code *code = instance_code(env, found);
-    if (found->callable->template && code->function->reaches_launch && !code->function->is_kernel)
-      VEC_PUSH(env->arena, env->lowerer->pointed_hosts, code->function);
-    return value_scalar(type_pointer(env, instance_type(found)), code, functions.span);
-  }
-  return value_opaque(env, functions.span, VALUES(functions), "it is not clear which `%s` is meant",
-                      functions.functions->functions.items[0]->name);
-}
-
-const Type *deduce_class(Env *env, Template *template, ValueList arguments) {
-  if (arguments.count == 1 && arguments.items[0].type->record && arguments.items[0].type->record->template == template)
-    return arguments.items[0].type->plain;
-  Template *definition = template->definition ? template->definition : template;
-  Env *scope = definition->env;
-  EACH_NAMED(node, field_of(definition->node, "body")) {
-    const Node *declarator = field_of(node, "declarator");
-    if (kind_of(scope, declarator) != NODE_function_declarator || text_of(scope, declarator) != template->name)
-      continue;
-    Callable *guide = callable_new(scope, node, declarator, definition);
-    if (arguments.count < guide->least_arguments || arguments.count > guide->most_arguments) continue;
-    Deduction deduction = deduction_start(env, definition);
-    if (!deduce_from_call(&deduction, callable_pattern(guide), arguments)) continue;
-    EntityList deduced = {0};
-    for (uint32_t i = 0; i < definition->parameters.count && deduction.bindings[i]; i++) {
-      if (deduction.bindings[i]->kind != ENTITY_PACK)
-        VEC_PUSH(env->arena, deduced, deduction.bindings[i]);
-      else
-        VEC_EACH (item, deduction.bindings[i]->items) VEC_PUSH(env->arena, deduced, *item);
-    }
-    const Entity *instance = instantiate_template(env, template, deduced);
-    if (instance->kind == ENTITY_TYPE) return instance->type;
-  }
-  const Entity *defaulted = instantiate_template(env, template, (EntityList){0});
-  return defaulted->kind == ENTITY_TYPE ? defaulted->type : NULL;
+  check_access(env, callable->is_private ? callable->owner : NULL);
+  bool is_deleted =
+      callable->is_deleted || (callable->template && instance_definition(choice->instance)->callable->is_deleted);
+  if (!choice->is_contested && !is_deleted) return NULL;
+  ill_formed_if(env, !choice->doubt);
+  return arena_printf(env->arena,
+                      choice->is_contested ? "several overloads of `%s` fit equally well" : "`%s` is deleted", name);
 }

@@ -47,12 +47,8 @@ static const Type *named_type_in(Lowerer *other, const Type *type) {
 }
 
 static const Type *number_type_in(Lowerer *other, const Type *type) {
-  const Type *distinct[] = {other->half_type, other->bfloat_type, other->char_type, other->long_long_type,
-                            other->unsigned_long_long_type};
-  for (size_t i = 0; i < COUNT_OF(distinct); i++) {
-    if (strcmp(distinct[i]->name, type->name) == 0) return distinct[i];
-  }
-  return other->scalars[type->scalar];
+  const Type *named = type_of_number(other, type->name);
+  return named ? named : other->scalars[type->scalar];
 }
 
 static const Type *compound_type_in(Lowerer *other, const Type *type) {

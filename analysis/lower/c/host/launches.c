@@ -3,6 +3,7 @@
 #include "analysis/lower/c/syntax.h"
 
 #include <string.h>
+#include "analysis/lower/c/overloads.h"
 
 typedef struct {
   Env *env;
@@ -59,13 +60,16 @@ static Value launch_with_arguments(Launch *launch, Value kernel, ValueList argum
   Env *env = launch->env;
   if (kernel.kind == VALUE_FUNCTIONS) {
     Call call = {.functions = kernel.functions, .arguments = arguments};
-    Instance *instance = resolve_overload(env, &call).instance;
+    Choice choice = resolve_overload(env, &call);
     // Arguments of types that no header declares must not hide the launch's shape.
     call.guesses = true;
-    if (!instance || has_unknown_argument(instance)) instance = resolve_overload(env, &call).instance;
+    if (!choice.instance || has_unknown_argument(choice.instance)) choice = resolve_overload(env, &call);
+    Instance *instance = choice.instance;
     if (instance) {
       pass_arguments(env, instance, arguments, &launch->operands, launch->span);
-      return launch_close(launch, instance_code(env, instance));
+      const Code *code = instance_code(env, instance);
+      if (choice.is_contested) string_list_add(env->arena, &code->function->guesses, "the launch is of this overload (its arguments do not settle that)");
+      return launch_close(launch, code);
     }
   }
   kernel = value_read(env, kernel);

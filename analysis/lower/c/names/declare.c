@@ -5,9 +5,26 @@
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
+#include <string.h>
+
+static bool is_packed(const Env *env, const Node *specifier) {
+  const Node *body = field_of(specifier, "body");
+  return body && (find_attribute(env, ATTRIBUTE_PACKED, specifier->first, body->first) || find_attribute(env, ATTRIBUTE_PACKED, body->end, body->end));
+}
+
+static void shrink_to_fit(Env *env, Type *type, EntityList enumerators) {
+  static const Scalar sizes[] = {SCALAR_U8, SCALAR_I8, SCALAR_U16, SCALAR_I16};
+  for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+    bool fits = true;
+    VEC_EACH (entity, enumerators) fits &= (*entity)->code->value == scalar_wrap(sizes[i], (*entity)->code->value);
+    if (!fits) continue;
+    type->element = type_scalar(env, type->scalar = sizes[i]);
+    return;
+  }
+}
 
 static void define_enumerators(Env *env, Type *type, const Node *specifier) {
-  bool is_scoped = has_token(env, specifier, "class") || has_token(env, specifier, "struct");
+  
   const Type *number = field_of(specifier, "base") ? type->element : type_scalar(env, SCALAR_I64);
   const Code *next = code_integer(env->arena, number->scalar, 0);
   EntityList enumerators = {0};
@@ -21,11 +38,13 @@ static void define_enumerators(Env *env, Type *type, const Node *specifier) {
       type->scalar = type->element->scalar;
     }
     Entity *entity = entity_new(env, ENTITY_CONSTANT, type->element, code_cast(env->arena, type->scalar, next));
+    type->has_negative |= next->kind == CODE_CONSTANT && next->value < 0;
     bind_name(type->enumerators, text_of(env, enumerator), entity);
-    if (!is_scoped) bind_name(env, text_of(env, enumerator), entity);
+    if (!type->is_scoped) bind_name(env, text_of(env, enumerator), entity);
     VEC_PUSH(env->arena, enumerators, entity);
     next = code_binary(env->arena, OP_ADD, number->scalar, next, code_integer(env->arena, number->scalar, 1));
   }
+  if (is_packed(env, specifier) && !type->has_fixed_base) shrink_to_fit(env, type, enumerators);
   // Until the closing brace an enumerator is a plain number.
   VEC_EACH (entity, enumerators) {
     (*entity)->type = type;
@@ -39,6 +58,8 @@ static Entity *declare_enum(Env *env, const Node *specifier, const char *name) {
   type->element = base ? resolve_type(env, base)->plain : NULL;
   if (!type->element || type->element->kind != TYPE_NUMBER) type->element = type_scalar(env, SCALAR_I32);
   type->scalar = type->element->scalar;
+  type->is_scoped = has_token(env, specifier, "class") || has_token(env, specifier, "struct");
+  type->has_fixed_base = base;
   type->enumerators = env_new(env);
   Entity *entity = entity_new(env, ENTITY_TYPE, type, NULL);
   if (name) bind_tag(env, name, entity);
@@ -99,17 +120,17 @@ static void bind_pending(Env *env, EntityKind kind, const char *name, const Node
 }
 
 static const Type *aliased_type(Env *env, const Node *declaration, const Node *declarator) {
-  if (!declarator) return resolve_type(env, field_of(declaration, "type"));
-  const Type *type = apply_declarator(env, specified_type(env, declaration), declarator);
   const Node *specifier = field_of(declaration, "type");
+  const Type *type = declarator ? apply_declarator(env, specified_type(env, declaration), declarator) : resolve_type(env, specifier);
+  uint32_t alignment = field_of(field_of(specifier, "type"), "body") ? 0 : declared_alignment(env, declaration, declarator);
   Record *record = type->record;
   if (record && record->node == specifier) {
     // typedef struct { ... } __align__(16) name;
     if (!field_of(specifier, "name")) ((Type *)type->plain)->name = name_key(env, declarator_name(env, declarator));
-    int64_t alignment = attribute_number(env, declared_attribute(env, ATTRIBUTE_ALIGN, declaration, declarator), 0);
-    if (!record->is_laid_out && alignment > record->alignment) record->alignment = (uint32_t)alignment;
+    if (!record->is_laid_out && alignment > record->alignment) record->alignment = alignment;
+    return type;
   }
-  return type;
+  return alignment ? type_aligned(env, type, alignment) : type;
 }
 
 Entity *entity_ready(Entity *entity) {
@@ -121,7 +142,7 @@ Entity *entity_ready(Entity *entity) {
   entity->pending.env = NULL;
   entity->kind = ENTITY_BROKEN;
   if (!lowering_enter(env->lowerer)) return entity;
-  uint32_t errors = env->lowerer->errors;
+  Validity outer = validity_open(env);
   if (kind == ENTITY_TYPE) {
     entity->is_hidden = true;
     entity->type = aliased_type(env, declaration, declarator);
@@ -130,7 +151,7 @@ Entity *entity_ready(Entity *entity) {
   } else {
     define_static_variable(env, entity, declaration, declarator);
   }
-  env->lowerer->errors = errors;
+  validity_close(env, outer);
   lowering_leave(env->lowerer);
   return entity;
 }
@@ -170,29 +191,51 @@ static void declare_declarators(Env *env, const Node *node) {
   }
 }
 
+// using Base::Base; and `using Alias::Alias;` where Alias names the base.
+static bool inherit_constructors(Env *env, const Node *name) {
+  const Entity *scope = env->record ? resolve_qualifier(env, name) : NULL;
+  Record *base = scope && scope->type ? scope->type->record : NULL;
+  if (!base) return false;
+  const Node *last_scope = NULL;
+  for (const Node *part = name; kind_of(env, part) == NODE_qualified_identifier; part = last_named(part))
+    last_scope = field_of(part, "scope");
+  if (name_key(env, name) != base->name && name_key(env, name) != name_key(env, last_scope)) return false;
+  record_open(base);
+  VEC_EACH (constructor, base->constructors) VEC_PUSH(env->arena, env->record->constructors, *constructor);
+  return true;
+}
+
+// A copy with its own position, access and further overloads.
+static Entity *unshared(Env *env, const Entity *entity) {
+  Entity *copy = arena_copy(env->arena, entity, 1, sizeof *entity);
+  copy->functions.capacity = copy->position = copy->order = 0;
+  copy->guardian = NULL;
+  return copy;
+}
+
+static void declare_using_name(Env *env, const Node *name) {
+  if (inherit_constructors(env, name)) return;
+  Entity *entity = resolve_name(env, name);
+  if (!entity || entity == bound_name(env, name_key(env, name))) return;
+  bool is_being_read = entity->kind == ENTITY_BROKEN;
+  bind_name(env, name_key(env, name), is_being_read ? entity : unshared(env, entity));
+}
+
 static void declare_using(Env *env, const Node *node) {
   const Node *name = last_named(node);
   if (has_token(env, node, "namespace")) {
     add_directive(env, name);
     return;
   }
-  Entity *entity = resolve_name(env, name);
-  if (!entity) return;
-  if (env->record && entity->kind == ENTITY_TYPE && entity->type->record) {
-    // using Base::Base;
-    const Entity *scope = resolve_qualifier(env, name);
-    if (scope && scope->type == entity->type) {
-      VEC_EACH (constructor, entity->type->record->constructors)
-        VEC_PUSH(env->arena, env->record->constructors, *constructor);
-      return;
-    }
+  // using Bases::operator()...;
+  EnvList scopes = expansion_scopes(env, name, env->record && strcmp(env->source->tokens[node->end - 2].text, "...") == 0);
+  VEC_EACH (scope, scopes) {
+    Entity *element = *scope == env ? NULL : resolve_name(*scope, name);
+    if (*scope == env)
+      declare_using_name(env, name);
+    else if (element && element->kind == ENTITY_FUNCTIONS)
+      bind_name(env, name_key(env, name), unshared(env, element));
   }
-  if (entity == bound_name(env, name_key(env, name))) return;
-  if (entity->kind == ENTITY_FUNCTIONS) {
-    entity = arena_copy(env->arena, entity, 1, sizeof *entity);
-    entity->functions.capacity = 0;
-  }
-  bind_name(env, name_key(env, name), entity);
 }
 
 static void declare_namespace_alias(Env *env, const Node *node) {
@@ -213,6 +256,7 @@ static void declare_namespace_alias(Env *env, const Node *node) {
 // A friend function that is defined in its class is found through its arguments, so it is kept with the class.
 static void declare_friend(Env *env, const Node *node, Template *template) {
   const Node *definition = child_of_kind(env, node, NODE_function_definition);
+  if (env->record && !definition) env->record->declares_friends = true;
   if (definition && env->record) declare_friend_function(env, definition, template);
 }
 
@@ -258,9 +302,9 @@ void declare_top_level(Lowerer *lowerer, const Declaration *declaration) {
   Env *env = declaration_env(lowerer, declaration);
   map_put(lowerer->arena, &lowerer->declared, map_key(declaration), env);
   const Node *node = unit_parse(lowerer->unit, declaration);
-  uint32_t errors = lowerer->errors;
+  Validity outer = validity_open(env);
   declare(env, node);
-  lowerer->errors = errors;
+  validity_close(env, outer);
   if (!node || node->broken) {
     VEC_EACH (name, declaration->names) {
       if (!bound_name(env, *name) && !bound_tag(env, *name))

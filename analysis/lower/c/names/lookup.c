@@ -1,6 +1,7 @@
 #include "analysis/lower/c/names.h"
 
 #include "analysis/lower/c/declarations.h"
+#include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 #include "analysis/lower/c/types.h"
@@ -57,11 +58,20 @@ static bool contains(const Entity *functions, const Callable *callable) {
 Entity *merge_functions(Env *env, Entity *a, Entity *b) {
   if (!a || a == b) return b;
   if (!b || a->kind != ENTITY_FUNCTIONS || b->kind != ENTITY_FUNCTIONS) return a;
-  if (contains(a, b->functions.items[0]) && contains(a, VEC_LAST(b->functions))) return a;
+  if (contains(a, b->functions.items[0]) && contains(a, VEC_LAST(b->functions)) &&
+      b->functions.count <= a->functions.count)
+    return a;
   Entity *merged = arena_copy(env->arena, a, 1, sizeof *a);
   merged->functions.capacity = 0;
   VEC_EACH (function, b->functions) VEC_PUSH(env->arena, merged->functions, *function);
   return merged;
+}
+
+static void note_origin(Env *env, Entity *entity, const Entity *old) {
+  if (is_declaration_env(env) && !entity->position && entity->kind != ENTITY_NAMESPACE)
+    entity->position = old && old->kind == entity->kind ? old->position : env->source->position;
+  if (env->record && env->record->is_reading_private && entity->kind != ENTITY_FUNCTIONS)
+    entity->guardian = env->record;
 }
 
 void bind_name(Env *env, const char *name, Entity *entity) {
@@ -71,11 +81,15 @@ void bind_name(Env *env, const char *name, Entity *entity) {
     VEC_EACH (function, entity->functions) VEC_PUSH(env->arena, old->functions, *function);
     return;
   }
+  note_origin(env, entity, old);
   if (!entity->order) entity->order = ++env->lowerer->binding_count;
   map_put(env->arena, names, map_key(name), entity);
 }
 
-void bind_tag(Env *env, const char *name, Entity *entity) { map_put(env->arena, names_of(env), tag_key(name), entity); }
+void bind_tag(Env *env, const char *name, Entity *entity) {
+  note_origin(env, entity, bound_tag(env, name));
+  map_put(env->arena, names_of(env), tag_key(name), entity);
+}
 Entity *bound_name(Env *env, const char *name) { return map_get(names_of(env), map_key(name)); }
 Entity *bound_tag(Env *env, const char *name) { return map_get(names_of(env), tag_key(name)); }
 void bind_node(Env *env, const Node *node, Entity *entity) { map_put(env->arena, &env->names, map_key(node), entity); }
@@ -92,6 +106,7 @@ typedef struct {
   Env *from;
   const char *name;
   bool types_only;
+  bool is_lenient; // it also finds what is declared later, and what a dependent base has
 } Query;
 
 static bool can_have_members(const Entity *entity) {
@@ -117,38 +132,90 @@ static void load_name(Env *space, const char *name) {
   }
 }
 
-static Entity *search_namespace(Env *space, const Query *query);
+static bool is_earlier(uint32_t position, const Query *query) {
+  const Declaration *use = query->from->source;
+  return query->is_lenient || !use || !use->position || position <= use->position;
+}
 
-static Entity *search_directives(Env *env, const Query *query, Entity *found) {
-  if (env->is_searched) return found;
-  env->is_searched = true;
-  for (uint32_t i = 0; i < env->directives.count && (!found || found->kind == ENTITY_FUNCTIONS); i++) {
-    Directive directive = env->directives.items[i];
-    if (directive.built_in || !is_library(query->from))
-      found = merge_functions(env, found, search_namespace(directive.members, query));
+// Code sees only what was declared before it, even in a template that is instantiated later.
+static Entity *earlier_part(Entity *entity, const Query *query) {
+  if (!entity || !is_earlier(entity->position, query)) return NULL;
+  uint32_t count = 0;
+  VEC_EACH (function, entity->functions) count += is_earlier((*function)->env->source->position, query);
+  if (count == entity->functions.count) return entity;
+  Entity *part = entity_new(query->from, ENTITY_FUNCTIONS, NULL, NULL);
+  VEC_EACH (function, entity->functions) {
+    if (is_earlier((*function)->env->source->position, query)) VEC_PUSH(query->from->arena, part->functions, *function);
   }
-  env->is_searched = false;
+  return count ? part : NULL;
+}
+
+// Without what its using-directives bring in.
+static Entity *search_own_names(Env *space, const Query *query) {
+  load_name(space, query->name);
+  Entity *found = is_library(query->from) ? NULL : earlier_part(find_in(&space->names, query), query);
+  return merge_functions(space, found, find_in(&space->library_names, query));
+}
+
+// The namespaces that using-directives have named, directly or through each other.
+enum { MAX_NOMINATED = 64 };
+typedef struct {
+  Env *spaces[MAX_NOMINATED];
+  bool is_searched[MAX_NOMINATED];
+  uint32_t count;
+} Nominated;
+
+static void nominate(Nominated *nominated, Env *holder, const Query *query) {
+  if (holder->space && !holder->directives_loaded) {
+    holder->directives_loaded = true;
+    load_name(holder, intern(holder, "using"));
+  }
+  for (uint32_t i = 0; i < holder->directives.count && nominated->count < MAX_NOMINATED; i++) {
+    Directive directive = holder->directives.items[i];
+    bool is_wanted = directive.built_in || (!is_library(query->from) && is_earlier(directive.position, query));
+    for (uint32_t k = 0; k < nominated->count; k++) is_wanted &= nominated->spaces[k] != directive.members;
+    if (!is_wanted) continue;
+    nominated->is_searched[nominated->count] = false;
+    nominated->spaces[nominated->count++] = directive.members;
+    nominate(nominated, directive.members, query);
+  }
+}
+
+// For `space::name`, the directives count only if the namespace itself lacks the name. The prelude's always do.
+static Entity *search_namespace(Env *space, const Query *query) {
+  Entity *found = search_own_names(space, query);
+  if (found && (found->kind != ENTITY_FUNCTIONS || !is_library(found->functions.items[0]->env))) return found;
+  Nominated nominated;
+  nominated.count = 0;
+  nominate(&nominated, space, query);
+  for (uint32_t i = 0; i < nominated.count; i++)
+    found = merge_functions(space, found, search_own_names(nominated.spaces[i], query));
   return found;
 }
 
-static Entity *search_namespace(Env *space, const Query *query) {
-  if (!space->directives_loaded) {
-    space->directives_loaded = true;
-    load_name(space, intern(space, "using"));
-  }
-  load_name(space, query->name);
-  Entity *found = is_library(query->from) ? NULL : find_in(&space->names, query);
-  found = merge_functions(space, found, find_in(&space->library_names, query));
-  return search_directives(space, query, found);
+static bool encloses(const Env *space, const Env *inner) {
+  while (inner && inner != space) inner = inner->parent;
+  return inner;
 }
 
-static Entity *search_record(Record *record, const Query *query) {
+// A directive's names appear in the nearest namespace that holds both it and the namespace that it names.
+static Entity *search_enclosing_namespace(Env *space, const Query *query, Nominated *nominated) {
+  Entity *found = search_own_names(space, query);
+  for (uint32_t i = 0; i < nominated->count && (!found || found->kind == ENTITY_FUNCTIONS); i++) {
+    if (nominated->is_searched[i] || !encloses(space, nominated->spaces[i])) continue;
+    nominated->is_searched[i] = true;
+    found = merge_functions(space, found, search_own_names(nominated->spaces[i], query));
+  }
+  return found;
+}
+
+static Entity *search_record(Record *record, const Query *query, bool skips_dependent) {
   record_open(record);
   Entity *found = find_in(&record->env->names, query);
   if (found || !lowering_enter(query->from->lowerer)) return found;
   VEC_EACH (member, record->members) {
     if (!(*member)->is_base || found) break;
-    found = search_record((*member)->type->record, query);
+    if (!skips_dependent || !(*member)->is_dependent) found = search_record((*member)->type->record, query, false);
   }
   lowering_leave(query->from->lowerer);
   return found;
@@ -157,58 +224,87 @@ static Entity *search_record(Record *record, const Query *query) {
 typedef enum { REACH_ALL, REACH_LOCAL, REACH_OUTSIDE_CLASSES } Reach;
 
 static Entity *search_outward(const Query *query, Reach reach) {
-  bool is_local = reach == REACH_LOCAL;
   uint32_t visible_before = UINT32_MAX;
-  Entity *functions = NULL; // that a block's using-directive brought in
-  for (Env *env = query->from; !(is_local && env->space); env = env->parent) {
+  Nominated nominated;
+  nominated.count = 0;
+  for (Env *env = query->from; env && !(reach == REACH_LOCAL && env->space); env = env->parent) {
     if (env->record && reach == REACH_OUTSIDE_CLASSES) continue;
-    Entity *found = env->space    ? search_namespace(env, query)
-                    : env->record ? search_record(env->record, query)
+    if (reach != REACH_LOCAL && (env->space || env->directives.count)) nominate(&nominated, env, query);
+    Entity *found = env->space    ? search_enclosing_namespace(env, query, &nominated)
+                    : env->record ? search_record(env->record, query, !query->is_lenient)
                                   : find_in(&env->names, query);
-    if (found && env->body && !env->record && found->order >= visible_before) found = NULL;
-    if (found) return merge_functions(env, found, functions);
-    if (!env->space && !is_local && env->directives.count) {
-      functions = search_directives(env, query, functions);
-      if (functions && functions->kind != ENTITY_FUNCTIONS) return functions;
-    }
+    if (found && !(env->body && !env->record && found->order >= visible_before)) return found;
     if (env->visible_before && env->visible_before < visible_before) visible_before = env->visible_before;
-    if (!env->parent) break;
   }
-  return functions;
+  return NULL;
 }
 
-Entity *lookup_name(Env *env, const char *name) {
-  return entity_ready(search_outward(&(Query){env, name, false}, REACH_ALL));
+// Where the rules find nothing, what they hide is taken: a declaration may have been unreadable, or a compiler lax.
+static Entity *search_plain_name(Query query) {
+  Entity *found = search_outward(&query, REACH_ALL);
+  query.is_lenient = true;
+  return entity_ready(found || in_trial(query.from) ? found : search_outward(&query, REACH_ALL));
 }
-Entity *lookup_tag(Env *env, const char *name) {
-  return entity_ready(search_outward(&(Query){env, name, true}, REACH_ALL));
+
+Entity *lookup_name(Env *env, const char *name) { return search_plain_name((Query){env, name, .types_only = false}); }
+Entity *lookup_tag(Env *env, const char *name) { return search_plain_name((Query){env, name, .types_only = true}); }
+
+Entity *lookup_visible(Env *env, const char *name) {
+  return entity_ready(search_outward(&(Query){.from = env, .name = name}, REACH_ALL));
 }
-Entity *lookup_local(Env *env, const char *name) { return search_outward(&(Query){env, name, false}, REACH_LOCAL); }
+
+Entity *lookup_for_argument(Env *from, Env *space, const char *name, bool sees_later) {
+  return search_own_names(space, &(Query){from, name, .is_lenient = sees_later});
+}
+Entity *lookup_local(Env *env, const char *name) {
+  return search_outward(&(Query){.from = env, .name = name}, REACH_LOCAL);
+}
 Entity *lookup_outside_classes(Env *env, const char *name) {
-  return entity_ready(search_outward(&(Query){env, name, false}, REACH_OUTSIDE_CLASSES));
+  return entity_ready(search_outward(&(Query){.from = env, .name = name}, REACH_OUTSIDE_CLASSES));
 }
 
 Entity *lookup_member(Env *from, Record *record, const char *name) {
-  return entity_ready(search_record(record, &(Query){from, name, false}));
+  return entity_ready(search_record(record, &(Query){.from = from, .name = name}, false));
 }
 
 Entity *lookup_in_namespace(Env *from, Env *space, const char *name) {
-  return entity_ready(search_namespace(space, &(Query){from, name, false}));
+  return entity_ready(search_namespace(space, &(Query){.from = from, .name = name}));
 }
 
 static Entity *dependent_entity(Env *env) { return entity_new(env, ENTITY_TYPE, env->lowerer->dependent_type, NULL); }
 
-static Entity *search_scope(Entity *scope, const Query *query) {
+static Entity *undecided_entity(Env *env, const char *reason) {
+  Entity *entity = entity_new(env, ENTITY_BROKEN, NULL, NULL);
+  cannot_tell(env, entity->doubt = reason);
+  return entity;
+}
+
+static Entity *search_type(const Type *type, const Query *query) {
   Env *env = query->from;
-  if (scope->kind == ENTITY_NAMESPACE) return search_namespace(scope->members, query);
-  if (scope->kind != ENTITY_TYPE || scope->type->kind == TYPE_UNKNOWN) return NULL;
-  if (scope->type->is_dependent) return dependent_entity(env);
-  Record *record = scope->type->record;
-  Entity *found = record                     ? search_record(record, query)
-                  : scope->type->enumerators ? find_in(&scope->type->enumerators->names, query)
-                                             : NULL;
-  if (!found && !(record && record->is_uncertain && record->node)) env->lowerer->errors++;
-  return found;
+  if (type->is_dependent) return dependent_entity(env);
+  Record *record = type->record;
+  Entity *found = record              ? search_record(record, query, false)
+                  : type->enumerators ? find_in(&type->enumerators->names, query)
+                                      : NULL;
+  if (found) {
+    check_access(env, found->guardian);
+    return found;
+  }
+  if (type->doubt || (record && record->is_undecided))
+    return undecided_entity(env, record ? record->doubt : type->doubt);
+  const char *doubt = type_doubt(env, type);
+  cannot_tell(env, doubt);
+  ill_formed_if(env, !doubt);
+  return NULL;
+}
+
+static Entity *search_scope(Entity *scope, Query query) {
+  if (scope->doubt) return undecided_entity(query.from, scope->doubt);
+  if (scope->kind == ENTITY_TYPE) return search_type(scope->type, &query);
+  if (scope->kind != ENTITY_NAMESPACE) return NULL;
+  Entity *found = search_namespace(scope->members, &query);
+  query.is_lenient = true;
+  return found ? found : search_namespace(scope->members, &query);
 }
 
 static const Node *without_template_keyword(const Env *env, const Node *name) {
@@ -248,9 +344,9 @@ static Entity *resolve_part(Env *env, Entity *scope, const Node *part, bool type
   part = without_template_keyword(env, part);
   if (kind_of(env, part) == NODE_decltype) return entity_new(env, ENTITY_TYPE, resolve_type(env, part), NULL);
   const Node *arguments = field_of(part, "arguments");
-  Query query = {env, name_key(env, part), types_only};
-  Entity *entity = entity_ready(scope ? search_scope(scope, &query) : search_outward(&query, REACH_ALL));
-  if (!entity || !arguments || entity->type == env->lowerer->dependent_type) return entity;
+  Query query = {env, name_key(env, part), .types_only = types_only};
+  Entity *entity = scope ? entity_ready(search_scope(scope, query)) : search_plain_name(query);
+  if (!entity || !arguments || entity->doubt || entity->type == env->lowerer->dependent_type) return entity;
   return apply_template_arguments(env, entity, arguments);
 }
 
@@ -263,6 +359,8 @@ static Entity *resolve_scopes(Env *env, Entity *scope, const Node *name) {
       scope = entity_new(env, ENTITY_NAMESPACE, NULL, NULL);
       scope->members = env->lowerer->global;
     }
+    if (!scope && in_trial(env))
+      cannot_tell(env, arena_printf(env->arena, "`%s` is not declared", spelling_of(env, part)));
     if (!scope) return NULL;
   }
   return scope;
@@ -284,9 +382,16 @@ Entity *resolve_member_name(Env *env, Record *record, const Node *name) {
   return resolve_part(env, entity_new(env, ENTITY_TYPE, record->type, NULL), name, false);
 }
 
+bool may_be_dependent(Env *env, const Node *node) {
+  for (uint32_t i = node->first; env->is_instance && !env->source->built_in && i < node->end; i++) {
+    if (env->source->tokens[i].kind == TOKEN_NAME && lookup_local(env, env->source->tokens[i].text)) return true;
+  }
+  return false;
+}
+
 void add_directive(Env *env, const Node *name) {
   Entity *entity = resolve_name(env, name);
   if (!entity || entity->kind != ENTITY_NAMESPACE) return;
   Env *holder = is_declaration_env(env) ? env->parent : env;
-  VEC_PUSH(env->arena, holder->directives, (Directive){entity->members, is_library(env)});
+  VEC_PUSH(env->arena, holder->directives, (Directive){entity->members, is_library(env), env->source->position});
 }

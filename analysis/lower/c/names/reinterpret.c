@@ -25,9 +25,9 @@ typedef enum { MEANS_TYPE, MEANS_VALUE, MEANS_NOTHING } Meaning;
 
 static Meaning meaning_of(Env *env, const Node *name) {
   if (!is_name(env, name)) return MEANS_TYPE;
-  uint32_t errors = env->lowerer->errors;
+  Validity outer = validity_open(env);
   const Entity *entity = resolve_name(env, name);
-  env->lowerer->errors = errors;
+  validity_close(env, outer);
   if (!entity || entity->kind == ENTITY_BROKEN) return MEANS_NOTHING;
   if (entity->kind == ENTITY_PACK && entity->items.count) entity = entity->items.items[0];
   return entity->kind == ENTITY_TYPE || entity->kind == ENTITY_TEMPLATE ? MEANS_TYPE : MEANS_VALUE;
@@ -245,9 +245,17 @@ static const Node *hoist_assignment(Env *env, const Node *node) {
   return build_binary(env, NODE_assignment_expression, left, field_of(operand, "operator"), field_of(operand, "right"));
 }
 
+// The grammar reads -x++ as (-x)++.
+static const Node *sink_postfix(Env *env, const Node *node) {
+  const Node *base = kind_of(env, node) == NODE_update_expression ? postfix_base(env, node) : NULL;
+  if (kind_of(env, base) != NODE_unary_expression) return node;
+  const Node *operand = sink_postfix(env, with_base(env, node, field_of(base, "argument")));
+  return build2(env, NODE_unary_expression, base->child, "operator", operand, "argument");
+}
+
 const Node *repair_casts(Env *env, const Node *expression) {
   if (!expression || expression->broken) return expression;
-  expression = hoist_assignment(env, expression);
+  expression = sink_postfix(env, hoist_assignment(env, expression));
   if (!is_misparsed(env, expression)) return expression;
   Chain chain = {.env = env};
   lay_out(&chain, expression);

@@ -1,13 +1,56 @@
 #include "analysis/lower/c/templates.h"
+#include <string.h>
 
 Deduction deduction_start(Env *env, Template *template) {
   pattern_env(template);
   Entity **bindings = ARENA_ARRAY(env->arena, Entity *, template->parameters.count);
-  return (Deduction){.env = env, .placeholders = template->placeholders, .bindings = bindings};
+  return (Deduction){.env = env,
+                     .placeholders = template->placeholders,
+                     .bindings = bindings,
+                     .is_of_library = template->env->source->built_in};
 }
 
-static bool same_argument(Entity *a, Entity *b) {
-  return arguments_hash((EntityList){&a, 1, 1}) == arguments_hash((EntityList){&b, 1, 1});
+static bool may_be_same_type(Env *env, const Type *a, const Type *b) {
+  if (a == b) return true;
+  const Type *unknown = type_may_be_any(a) ? a : type_may_be_any(b) ? b : NULL;
+  if (unknown && !a->is_dependent && !b->is_dependent) return cannot_tell(env, type_doubt(env, unknown)), true;
+  if (a->kind != b->kind || (a->qualifiers ^ b->qualifiers) & QUALIFIERS_CV || a->is_rvalue != b->is_rvalue)
+    return false;
+  if (a->plain == b->plain) return true;
+  if (a->record)
+    return a->record->template && a->record->template == b->record->template &&
+           may_be_same_arguments(env, a->record->arguments, b->record->arguments);
+  bool is_compound = (a->kind == TYPE_POINTER && !a->name && !b->name) || a->kind == TYPE_REFERENCE;
+  return is_compound && may_be_same_type(env, a->element, b->element);
+}
+
+// A template parameter is equal only to itself, but any other symbol may be any number.
+static bool may_be_same_value(Env *env, const Code *a, const Code *b) {
+  if (symbolic_hash(a) == symbolic_hash(b)) return true;
+  const Code *unknown = a->kind == CODE_CONSTANT ? b : a;
+  bool is_parameter = (a->kind == CODE_SYMBOL && a->value) || (b->kind == CODE_SYMBOL && b->value);
+  if (is_parameter || unknown->kind == CODE_CONSTANT || unknown->kind == CODE_FUNCTION) return false;
+  const char *reason = undecided_reason(env, unknown);
+  cannot_tell(env,
+              reason ? reason
+                     : arena_printf(env->arena, "the value of `%s` is not known", symbolic_text(env->arena, unknown)));
+  return true;
+}
+
+static bool may_be_same_argument(Env *env, const Entity *a, const Entity *b) {
+  if (a->kind != b->kind) return false;
+  if (a->kind == ENTITY_TYPE) return may_be_same_type(env, a->type, b->type);
+  if (a->kind != ENTITY_CONSTANT) return a->template == b->template;
+  return !(a->is_typed && b->is_typed && a->type != b->type) && may_be_same_value(env, a->code, b->code);
+}
+
+bool may_be_same_arguments(Env *env, EntityList a, EntityList b) {
+  if (a.count != b.count) return false;
+  if (!lowering_enter(env->lowerer)) return cannot_tell(env, lowering_limit(env->lowerer)), true;
+  bool may_be = true;
+  for (uint32_t i = 0; i < a.count && may_be; i++) may_be = may_be_same_argument(env, a.items[i], b.items[i]);
+  lowering_leave(env->lowerer);
+  return may_be;
 }
 
 // The index of the placeholder whose type, code or template is `part`; -1 if there is none.
@@ -31,8 +74,8 @@ static bool is_unknown(const Entity *entity) {
 static bool settle(Deduction *deduction, int index, Entity *found) {
   Entity **binding = &deduction->bindings[index];
   if (is_given(deduction, index) && *binding) return true;
-  if (*binding && !is_unknown(*binding)) return is_unknown(found) || same_argument(*binding, found);
-  *binding = found;
+  if (*binding && !may_be_same_argument(deduction->env, *binding, found)) return false;
+  if (!*binding || is_unknown(*binding)) *binding = found;
   return true;
 }
 
@@ -40,7 +83,7 @@ static bool deduce_value(Deduction *deduction, const Code *pattern, const Type *
   if (!pattern || !value) return pattern == value;
   int index = placeholder_index(deduction, pattern);
   if (index >= 0) return settle(deduction, index, entity_new(deduction->env, ENTITY_CONSTANT, type, value));
-  return pattern->kind != CODE_CONSTANT || (value->kind == CODE_CONSTANT && pattern->value == value->value);
+  return pattern->kind != CODE_CONSTANT || may_be_same_value(deduction->env, pattern, value);
 }
 
 static bool deduce_template(Deduction *deduction, const Template *pattern, Template *template) {
@@ -53,6 +96,12 @@ static bool deduce_template(Deduction *deduction, const Template *pattern, Templ
 
 static bool deduce_argument(Deduction *deduction, const Entity *pattern, const Entity *argument) {
   if (pattern->kind == ENTITY_TYPE && pattern->type->kind == TYPE_DEPENDENT) return true;
+  // What was given must match here, which picks the base Leaf<1, T> from among its siblings.
+  int index = pattern->kind == ENTITY_CONSTANT ? placeholder_index(deduction, pattern->code)
+              : pattern->kind == ENTITY_TYPE   ? placeholder_index(deduction, pattern->type)
+                                               : -1;
+  const Entity *given = index >= 0 && is_given(deduction, index) ? deduction->bindings[index] : NULL;
+  if (given && given->kind == argument->kind) return may_be_same_argument(deduction->env, given, argument);
   if (pattern->kind != argument->kind) return false;
   if (pattern->kind == ENTITY_TYPE) return deduce_type(deduction, pattern->type, argument->type);
   if (pattern->kind == ENTITY_TEMPLATE) return deduce_template(deduction, pattern->template, argument->template);
@@ -116,6 +165,16 @@ static bool deduce_function(Deduction *deduction, const Type *pattern, const Typ
   return deduce_arguments(deduction, patterns, types);
 }
 
+static bool may_be_anything(Env *env, const Type *type) {
+  if (type_may_be_any(type)) cannot_tell(env, type_doubt(env, type));
+  return type_may_be_any(type);
+}
+
+bool is_toolkit_class(const Env *env, const Type *type) {
+  if (type->kind != TYPE_UNKNOWN || !type->name) return false;
+  return !env->lowerer->unit->missing_headers.count || type->name[0] == '_' || strstr(type->name, "::");
+}
+
 bool deduce_type(Deduction *deduction, const Type *pattern, const Type *type) {
   Env *env = deduction->env;
   if (pattern->kind == TYPE_DEPENDENT) return true;
@@ -123,10 +182,12 @@ bool deduce_type(Deduction *deduction, const Type *pattern, const Type *type) {
   type = type_without(env, type, ~(unsigned)QUALIFIERS_CV);
   int index = placeholder_index(deduction, pattern->plain);
   if (index >= 0) {
-    if (pattern->qualifiers & ~type->qualifiers) return false;
+    if (pattern->qualifiers & ~type->qualifiers) return may_be_anything(env, type);
     return settle(deduction, index, entity_new(env, ENTITY_TYPE, type_without(env, type, pattern->qualifiers), NULL));
   }
-  if (!pattern->is_dependent) return pattern == type;
+  if (!pattern->is_dependent)
+    return is_toolkit_class(env, pattern) ? pattern == type : may_be_same_type(env, pattern, type);
+  if (type->kind == TYPE_UNKNOWN) return may_be_anything(env, type);
   if (pattern->kind != type->kind || pattern->is_rvalue != type->is_rvalue) return false;
   if (pattern->kind != TYPE_ARRAY && pattern->qualifiers != type->qualifiers) return false;
   switch (pattern->kind) {
@@ -149,12 +210,17 @@ bool deduce_type(Deduction *deduction, const Type *pattern, const Type *type) {
 static bool deduce_referred(Deduction *deduction, const Type *pattern, const Type *type) {
   Env *env = deduction->env;
   if (!pattern->is_dependent) return true;
+  if (pattern->kind != TYPE_RECORD || type->kind != TYPE_RECORD || type->is_dependent)
+    return deduce_type(deduction, pattern, type_qualified(env, type, pattern->qualifiers));
+  // An attempt that fails must leave nothing behind for the next.
+  size_t count = deduction->placeholders.count;
+  Entity **before = arena_copy(env->arena, deduction->bindings, count, sizeof(Entity *));
   if (deduce_type(deduction, pattern, type_qualified(env, type, pattern->qualifiers))) return true;
-  if (pattern->kind != TYPE_RECORD || type->kind != TYPE_RECORD || type->is_dependent) return false;
   record_open(type->record);
   VEC_EACH (member, type->record->members) {
-    const Type *base = (*member)->is_base ? type_qualified(env, (*member)->type, type->qualifiers) : NULL;
-    if (base && deduce_referred(deduction, pattern, base)) return true;
+    if (!(*member)->is_base) break;
+    memcpy(deduction->bindings, before, count * sizeof(Entity *));
+    if (deduce_referred(deduction, pattern, type_qualified(env, (*member)->type, type->qualifiers))) return true;
   }
   return false;
 }
@@ -179,7 +245,8 @@ static bool is_settled(const Deduction *deduction, const Type *pattern) {
 bool deduce_parameter(Deduction *deduction, const Type *pattern, const Type *argument, bool is_lvalue) {
   Env *env = deduction->env;
   if (is_settled(deduction, pattern)) return true;
-  if (argument->kind == TYPE_UNKNOWN && type_referred(pattern)->kind != TYPE_PLACEHOLDER) return true;
+  if (argument->kind == TYPE_UNKNOWN && type_referred(pattern)->kind != TYPE_PLACEHOLDER)
+    return may_be_anything(env, argument), true;
   if (pattern->kind == TYPE_REFERENCE) {
     bool forwards = pattern->is_rvalue && pattern->element->kind == TYPE_PLACEHOLDER && !pattern->element->qualifiers;
     if (forwards && is_lvalue) return deduce_type(deduction, pattern->element, type_reference(env, argument, false));
@@ -187,7 +254,8 @@ bool deduce_parameter(Deduction *deduction, const Type *pattern, const Type *arg
   }
   argument = type_decayed(env, argument);
   if (pattern->kind != TYPE_POINTER) return deduce_referred(deduction, pattern->plain, argument);
-  if (argument == env->lowerer->null_type || type_is_integer(argument)) return true;
+  // The prelude's templates stand for plain overloads, which take a null pointer.
+  if (argument == env->lowerer->null_type || type_is_integer(argument)) return deduction->is_of_library;
   return argument->kind == TYPE_POINTER && deduce_referred(deduction, pattern->element, argument->element);
 }
 

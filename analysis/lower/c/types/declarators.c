@@ -10,15 +10,15 @@ const Type *keyword_type(const Env *env, const char *text) {
   static const struct {
     const char *text;
     Scalar scalar;
-  } keywords[] = {{"int", SCALAR_I32},      {"float", SCALAR_F32},    {"void", SCALAR_VOID},   {"bool", SCALAR_BOOL},
-                  {"double", SCALAR_F64},   {"unsigned", SCALAR_U32}, {"signed", SCALAR_I32},  {"long", SCALAR_I64},
-                  {"short", SCALAR_I16},    {"_Bool", SCALAR_BOOL},   {"wchar_t", SCALAR_I32}, {"char8_t", SCALAR_U8},
-                  {"char16_t", SCALAR_U16}, {"char32_t", SCALAR_U32}};
+  } keywords[] = {{"int", SCALAR_I32},    {"float", SCALAR_F32},    {"void", SCALAR_VOID},  {"bool", SCALAR_BOOL},
+                  {"double", SCALAR_F64}, {"unsigned", SCALAR_U32}, {"signed", SCALAR_I32}, {"long", SCALAR_I64},
+                  {"short", SCALAR_I16},  {"_Bool", SCALAR_BOOL}};
   for (size_t i = 0; i < COUNT_OF(keywords); i++) {
     if (text[0] == keywords[i].text[0] && strcmp(text, keywords[i].text) == 0)
       return type_scalar(env, keywords[i].scalar);
   }
   if (strcmp(text, "char") == 0) return is_opencl(env) ? type_scalar(env, SCALAR_I8) : env->lowerer->char_type;
+  if (strncmp(text + (text[0] == 'w'), "char", strlen("char")) == 0) return type_of_number(env->lowerer, text);
   if (strcmp(text, "_Float16") == 0 || strcmp(text, "__fp16") == 0) return env->lowerer->half_type;
   if (strcmp(text, "__bf16") == 0) return env->lowerer->bfloat_type;
   return strcmp(text, "nullptr_t") == 0 ? env->lowerer->null_type : NULL;
@@ -28,7 +28,7 @@ static const Type *sized_type(Env *env, const Node *node) {
   uint32_t size = 4, longs = 0;
   bool is_signed = true;
   EACH_CHILD(word, node) {
-    if (starts_with(env, word, "double")) return type_scalar(env, SCALAR_F64);
+    if (starts_with(env, word, "double")) return env->lowerer->long_double_type;
     if (starts_with(env, word, "__int128")) return type_unknown(env, "__int128");
     if (starts_with(env, word, "unsigned")) is_signed = false;
     if (starts_with(env, word, "char")) size = 1;
@@ -40,27 +40,37 @@ static const Type *sized_type(Env *env, const Node *node) {
 }
 
 static const Type *named_type(Env *env, const Node *name) {
-  const Type *keyword = name->end == name->first + 1 ? keyword_type(env, text_of(env, name)) : NULL;
+  bool is_one_word = name->end == name->first + 1;
+  const Type *keyword = is_one_word ? keyword_type(env, text_of(env, name)) : NULL;
   if (keyword) return keyword;
   const Entity *entity = resolve_name(env, name);
-  if (entity && entity->kind != ENTITY_TYPE && name->end == name->first + 1)
-    entity = lookup_tag(env, text_of(env, name));
+  if (entity && entity->kind != ENTITY_TYPE && is_one_word) entity = lookup_tag(env, text_of(env, name));
   if (entity && entity->kind == ENTITY_TYPE) return entity->type;
-  bool may_be_macro = !entity && is_opencl(env) && !env->source->built_in && name->end == name->first + 1;
-  return may_be_macro ? guess_macro_type(env, text_of(env, name)) : type_unknown(env, spelling_of(env, name));
+  if (entity && entity->doubt) return type_undecided(env, entity->doubt);
+  if (!entity && is_one_word && is_opencl(env) && !env->source->built_in)
+    return guess_macro_type(env, text_of(env, name));
+  const Type *unknown = type_unknown(env, spelling_of(env, name));
+  ill_formed_if(env, entity && entity->kind != ENTITY_BROKEN && entity->kind != ENTITY_TEMPLATE);
+  // An undeclared alias template may be a kind of enable_if.
+  if (in_trial(env) && field_of(last_name_part(env, name), "arguments") && type_may_be_any(unknown))
+    cannot_tell(env, arena_printf(env->arena, "`%s` is not declared", unknown->name));
+  return unknown;
+}
+
+const Type *decltype_of_value(Env *env, const Node *expression, Value value) {
+  if (value.kind == VALUE_FUNCTIONS) {
+    const Type *pointer = value_read(env, value).type;
+    return pointer->kind == TYPE_POINTER && !starts_with(env, expression, "&") ? pointer->element : pointer;
+  }
+  if (is_name(env, expression) || kind_of(env, expression) == NODE_field_expression)
+    return value.declared ? value.declared : value.type;
+  if (value.kind != VALUE_PLACE || value.is_prvalue) return value.type;
+  return type_reference(env, value.type, value.is_temporary);
 }
 
 static const Type *decltype_of(Env *env, const Node *node) {
   if (env->is_pattern) return env->lowerer->dependent_type;
-  const Node *expression = first_named(node);
-  Value value = lower_expression(env, expression);
-  if (value.kind == VALUE_FUNCTIONS) {
-    const Type *pointer = value_read(env, value).type;
-    return pointer->kind == TYPE_POINTER ? pointer->element : pointer;
-  }
-  bool is_declared = is_name(env, expression) || kind_of(env, expression) == NODE_field_expression;
-  if (value.kind != VALUE_PLACE || is_declared || value.is_temporary) return value.type;
-  return type_reference(env, value.type, false);
+  return decltype_of_value(env, first_named(node), lower_expression(env, first_named(node)));
 }
 
 static const Type *specifier_type(Env *env, const Node *node) {
@@ -75,7 +85,8 @@ static const Type *specifier_type(Env *env, const Node *node) {
   case NODE_enum_specifier: return declare_tag(env, node);
   case NODE_placeholder_type_specifier: {
     const Entity *deduced = lookup_node(env, node);
-    return deduced && deduced->kind == ENTITY_TYPE ? deduced->type : env->lowerer->auto_type;
+    if (deduced && deduced->kind == ENTITY_TYPE) return deduced->type;
+    return starts_with(env, last_named(node), "decltype") ? env->lowerer->decltype_auto_type : env->lowerer->auto_type;
   }
   default: return named_type(env, node);
   }
@@ -195,6 +206,7 @@ static const Type *apply_one(Env *env, const Type *type, const Node *declarator)
   switch (kind_of(env, declarator)) {
   case NODE_pointer_declarator:
   case NODE_abstract_pointer_declarator: {
+    ill_formed_if(env, type->kind == TYPE_REFERENCE);
     const Node *inner = inner_declarator(env, declarator);
     unsigned spaces = inner ? space_qualifiers(env, declarator->first + 1, inner->first) : 0;
     return type_qualified(env, type_pointer(env, type), written_qualifiers(env, declarator) | spaces);
@@ -204,7 +216,10 @@ static const Type *apply_one(Env *env, const Type *type, const Node *declarator)
   case NODE_array_declarator:
   case NODE_abstract_array_declarator: {
     const Node *size = field_of(declarator, "size");
-    return type_array(env, type, size ? array_length(env, size) : NULL);
+    const Code *length = size ? array_length(env, size) : NULL;
+    ill_formed_if(env, type->kind == TYPE_VOID || type->kind == TYPE_REFERENCE ||
+                           (length && length->kind == CODE_CONSTANT && length->value <= 0));
+    return type_array(env, type, length);
   }
   case NODE_function_declarator:
   case NODE_abstract_function_declarator: return function_type(env, type, declarator);
@@ -220,29 +235,4 @@ const Type *apply_declarator_until(Env *env, const Type *base, const Node *decla
 
 const Type *apply_declarator(Env *env, const Type *base, const Node *declarator) {
   return apply_declarator_until(env, base, declarator, NULL);
-}
-
-const Attribute *declared_attribute(const Env *env, AttributeKind kind, const Node *declaration,
-                                    const Node *declarator) {
-  if (env->source->attributes.count == 0) return NULL;
-  const Node *specifier = field_of(declaration, "type");
-  uint32_t first = declaration->first, last = end_of_specifiers(declaration);
-  // What a struct's definition holds belongs to the struct.
-  bool skips_body = field_of(specifier, "body");
-  const Attribute *found = find_attribute(env, kind, first, skips_body ? specifier->first : last);
-  if (!found && skips_body) found = find_attribute(env, kind, specifier->end, last);
-  if (kind_of(env, declarator) == NODE_init_declarator) declarator = inner_declarator(env, declarator);
-  return found || !declarator ? found : find_attribute(env, kind, declarator->first, declarator->end);
-}
-
-int64_t attribute_number(Env *env, const Attribute *attribute, uint32_t index) {
-  if (!attribute || index >= attribute->argument_count) return 0;
-  Env *inner = env_new(env);
-  inner->source = &attribute->arguments[index];
-  const Node *node = unit_parse(env->lowerer->unit, inner->source);
-  if (!node || node->broken) return 0;
-  const Entity *argument = template_argument(inner, node);
-  if (argument->kind == ENTITY_TYPE) return type_uncertain_part(argument->type) ? 0 : type_alignment(argument->type);
-  bool is_number = argument->kind == ENTITY_CONSTANT && argument->code->kind == CODE_CONSTANT;
-  return is_number && argument->code->value > 0 && argument->code->value <= INT32_MAX ? argument->code->value : 0;
 }

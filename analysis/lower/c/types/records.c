@@ -1,4 +1,3 @@
-#include "analysis/lower/build/notation.h"
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/expressions.h"
 #include "analysis/lower/c/functions.h"
@@ -22,21 +21,27 @@ static Member *add_member(Record *record, Member model) {
   return member;
 }
 
-static void add_bases(Record *record, const Node *clause) {
-  EACH_NAMED(name, clause) {
-    if (!is_name(record->outer, name)) continue;
-    EnvList scopes = expansion_scopes(record->outer, name, starts_with(record->outer, name->next, "..."));
-    VEC_EACH (scope, scopes) {
-      const Type *base = resolve_type(*scope, name)->plain;
-      int64_t offset = 0;
-      bool is_usable = base->record && !base->is_dependent && !record_derives_from(base->record, record, &offset);
-      is_usable = is_usable && record->ancestors + base->record->ancestors < MAX_ANCESTORS;
-      if (is_usable) record->ancestors += base->record->ancestors + 1;
-      if (is_usable) add_member(record, (Member){.type = base, .is_base = true});
-      record->is_uncertain |= !is_usable || base->record->is_uncertain;
-    }
+static void add_base(Record *record, const Type *base, bool is_dependent) {
+  bool is_usable = base->record && !base->is_dependent && !record_derives_from(base->record, record, &(int64_t){0});
+  if (!is_usable || record->ancestors + base->record->ancestors >= MAX_ANCESTORS) {
+    record->is_uncertain = true;
+    if (base->doubt) record->doubt = base->doubt, record->is_undecided = true;
+    return;
   }
-  if (has_token(record->outer, clause, "virtual")) record->is_uncertain = true;
+  record->ancestors += base->record->ancestors + 1;
+  add_member(record, (Member){.type = base, .is_base = true, .is_dependent = is_dependent});
+  record->is_uncertain |= base->record->is_uncertain;
+  if (base->record->is_undecided) record->doubt = base->record->doubt, record->is_undecided = true;
+}
+
+static void add_bases(Record *record, const Node *clause) {
+  Env *env = record->outer;
+  EACH_NAMED(name, clause) {
+    if (!is_name(env, name)) continue;
+    EnvList scopes = expansion_scopes(env, name, starts_with(env, name->next, "..."));
+    VEC_EACH (scope, scopes) add_base(record, resolve_type(*scope, name)->plain, may_be_dependent(env, name));
+  }
+  if (has_token(env, clause, "virtual")) record->is_uncertain = true;
 }
 
 static void bind_field(Env *env, const char *name) {
@@ -109,7 +114,7 @@ void record_open(Record *record) {
   if (record->env) return;
   Lowerer *lowerer = record->outer->lowerer;
   bool is_within_limits = lowering_enter(lowerer);
-  uint32_t errors = lowerer->errors;
+  Validity outer = validity_open(record->outer);
   record->env = env_new(record->outer);
   if (is_within_limits && record->template && !record->type->is_dependent) choose_class_definition(record);
   record->env = env_new(record->outer);
@@ -120,131 +125,45 @@ void record_open(Record *record) {
     record->is_union = kind_of(env, record->node) == NODE_union_specifier;
     if (field_of(record->node, "name")) bind_tag(env, record->name, entity_new(env, ENTITY_TYPE, record->type, NULL));
     add_bases(record, child_of_kind(env, record->node, NODE_base_class_clause));
-    bool is_public = kind_of(env, record->node) != NODE_class_specifier;
+    record->is_reading_private = kind_of(env, record->node) == NODE_class_specifier;
     EACH_NAMED(node, field_of(record->node, "body")) {
       uint32_t count = record->members.count;
-      if (node_is(node, "access_specifier")) is_public = starts_with(env, node, "public");
+      if (kind_of(env, node) == NODE_access_specifier) record->is_reading_private = !starts_with(env, node, "public");
       add_declaration(record, node);
-      record->is_unlike_c |= !is_public && record->members.count > count;
+      record->is_unlike_c |= record->is_reading_private && record->members.count > count;
     }
+    record->is_reading_private = false;
   }
-  lowerer->errors = errors;
+  validity_close(record->env, outer);
   if (is_within_limits) lowering_leave(lowerer);
 }
 
-typedef struct {
-  Record *record;
-  int64_t next_bit, end_bit, least_size;
-  bool is_packed;
-} Layout;
-
-static bool is_empty(const Record *record) {
-  VEC_EACH (member, record->members) {
-    if (!(*member)->is_base || !is_empty((*member)->type->record)) return false;
-  }
-  return !record->has_virtual;
-}
-
-// A bit-field starts a new word of its type only if it would cross into one.
-static void place_bit_field(Layout *layout, Member *member) {
-  Env *env = layout->record->env;
-  int64_t width = 0, word = type_size(member->type) * 8;
-  const Code *given = lower_constant(env, member->width, type_scalar(env, SCALAR_I64));
-  if (!require_number(env, given, &width) || width < 0 || width > word || !type_is_integer(member->type)) {
-    layout->record->is_uncertain = true;
-    return;
-  }
-  if (width == 0 || layout->next_bit % word + width > word) {
-    layout->record->is_uncertain |= layout->is_packed && width;
-    layout->next_bit = round_up(layout->next_bit, word);
-  }
-  member->offset = layout->next_bit / word * (word / 8);
-  member->bit_offset = (uint32_t)(layout->next_bit % word);
-  member->bit_width = (uint32_t)width;
-  layout->next_bit += width;
-}
-
-static uint32_t member_alignment(const Layout *layout, const Member *member) {
-  Env *env = layout->record->env;
-  if (member->is_padding) return 1;
-  uint32_t alignment = layout->is_packed && !member->is_base ? 1 : type_alignment(member->type);
-  if (!member->declaration) return alignment;
-  if (declared_attribute(env, ATTRIBUTE_PACKED, member->declaration, member->declarator)) alignment = 1;
-  const Attribute *given = declared_attribute(env, ATTRIBUTE_ALIGN, member->declaration, member->declarator);
-  uint32_t asked = (uint32_t)attribute_number(env, given, 0);
-  return asked > alignment ? asked : alignment;
-}
-
-static void place_member(Layout *layout, Member *member) {
-  Record *record = layout->record;
-  Env *env = record->env;
-  if (!member->type) member->type = apply_declarator(env, specified_type(env, member->declaration), member->declarator);
-  member->is_displaced = record->is_uncertain && layout->end_bit;
-  int64_t size = type_size(member->type);
-  uint32_t alignment = member_alignment(layout, member);
-  const Record *inner = type_innermost(member->type)->record;
-  if (type_uncertain_part(member->type) || (inner && !inner->size)) record->is_uncertain = true;
-  if (!size && member->type->length && !require_number(env, type_size_code(env, member->type), &size))
-    record->is_uncertain = true;
-  if (size < 0 || size > INT64_C(1) << 46 || layout->next_bit > INT64_C(1) << 50) size = 0, record->is_uncertain = true;
-  if (member->initializer || (inner && inner->needs_construction)) record->needs_construction = true;
-  if (member->is_base || (inner && inner->is_unlike_c)) record->is_unlike_c = true;
-  if (inner && inner->has_destructor) record->has_destructor = true;
-  if (alignment > record->alignment) record->alignment = alignment;
-  if (record->is_union) layout->next_bit = 0;
-  if (member->width) {
-    place_bit_field(layout, member);
-  } else if (!member->is_base || !inner || !is_empty(inner)) {
-    member->offset = round_up(layout->next_bit, (int64_t)alignment * 8) / 8;
-    layout->next_bit = (member->offset + (member->is_base && inner ? inner->data_size : size)) * 8;
-    layout->least_size = member->offset + size > layout->least_size ? member->offset + size : layout->least_size;
-  }
-  if (layout->next_bit > layout->end_bit) layout->end_bit = layout->next_bit;
-}
-
-// An attribute of the record stands before its body or just after it.
-static const Attribute *record_attribute(const Record *record, AttributeKind kind) {
-  const Node *body = field_of(record->node, "body");
-  if (!body) return NULL;
-  const Attribute *found = find_attribute(record->env, kind, record->node->first, body->first);
-  return found ? found : find_attribute(record->env, kind, body->end, body->end);
-}
-
-static bool has_virtual_base(const Record *record) {
-  VEC_EACH (member, record->members) {
-    const Record *base = (*member)->is_base ? (*member)->type->record : NULL;
-    if (base && (base->has_virtual || has_virtual_base(base))) return true;
-  }
-  return false;
-}
-
-void record_layout(Record *record) {
-  if (record->is_laid_out) return;
+// A class template that is only declared is incomplete on purpose, but a missing header may define a plain struct.
+const char *record_doubt(Record *record) {
   record_open(record);
-  if (record->is_laid_out) return;
-  record->is_laid_out = true;
-  Lowerer *lowerer = record->env->lowerer;
-  if (!lowering_enter(lowerer)) {
-    VEC_EACH (member, record->members) (*member)->type = (*member)->type ? (*member)->type : lowerer->unknown_type;
-    record->is_uncertain = true;
-    return;
+  if (record->doubt || !record->is_uncertain) return record->doubt;
+  const Unit *unit = record->env->lowerer->unit;
+  if (!record->node && (record->template || !unit->missing_headers.count)) return NULL;
+  return arena_printf(record->env->arena, "the type `%s` is %s", record->type->name,
+                      record->node ? "only partly known" : "not defined");
+}
+
+const char *type_doubt(const Env *env, const Type *type) {
+  if (type->record) return record_doubt(type->record);
+  if (type->kind != TYPE_UNKNOWN || type->doubt) return type->doubt;
+  return type->name ? arena_printf(env->arena, "the type `%s` is not declared", type->name)
+                    : "a type is not understood";
+}
+
+void check_access(Env *env, Record *guardian) {
+  if (!guardian || !in_trial(env)) return;
+  for (const Env *scope = env; scope; scope = scope->parent) {
+    if (scope->record && record_derives_from(scope->record, guardian, &(int64_t){0})) return;
   }
-  uint32_t errors = lowerer->errors;
-  Layout layout = {.record = record, .is_packed = record_attribute(record, ATTRIBUTE_PACKED)};
-  uint32_t least = 1;
-  if (record->has_virtual && !has_virtual_base(record)) layout.next_bit = layout.end_bit = 64, least = 8;
-  uint32_t asked = (uint32_t)attribute_number(record->env, record_attribute(record, ATTRIBUTE_ALIGN), 0);
-  if (asked > least) least = asked;
-  if (least > record->alignment) record->alignment = least;
-  for (uint32_t i = 0; i < record->members.count; i++) place_member(&layout, record->members.items[i]);
-  record->data_size = round_up(layout.end_bit ? layout.end_bit : 8, 8) / 8;
-  record->size =
-      round_up(record->data_size > layout.least_size ? record->data_size : layout.least_size, record->alignment);
-  VEC_EACH (constructor, record->constructors) record->needs_construction |= !(*constructor)->is_defaulted;
-  record->is_unlike_c |= record->needs_construction || record->has_destructor || record->has_virtual;
-  if (!record->is_unlike_c) record->data_size = record->size;
-  lowerer->errors = errors;
-  lowering_leave(lowerer);
+  if (guardian->declares_friends)
+    cannot_tell(env, arena_printf(env->arena, "it is not checked who is a friend of `%s`", guardian->name));
+  else
+    ill_formed(env);
 }
 
 const Member *record_find_member(Record *record, const char *name, int64_t *offset) {

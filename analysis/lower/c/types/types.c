@@ -15,10 +15,19 @@ static Type *make(Arena *arena, TypeKind kind, const char *name, Scalar scalar) 
   return type;
 }
 
-static const Type *make_half(Arena *arena, const char *name) {
-  Type *type = make(arena, TYPE_NUMBER, name, SCALAR_F32);
-  type->is_half = true;
+static Type *make_number(Lowerer *lowerer, const char *name, Scalar scalar, uint32_t stored_size) {
+  Type *type = make(lowerer->arena, TYPE_NUMBER, name, scalar);
+  type->stored_size = stored_size;
+  type->is_half = stored_size == 2;
+  VEC_PUSH(lowerer->arena, lowerer->other_numbers, type);
   return type;
+}
+
+const Type *type_of_number(const Lowerer *lowerer, const char *name) {
+  VEC_EACH (type, lowerer->other_numbers) {
+    if (strcmp((*type)->name, name) == 0) return *type;
+  }
+  return NULL;
 }
 
 void types_start(Lowerer *lowerer) {
@@ -27,12 +36,19 @@ void types_start(Lowerer *lowerer) {
   Arena *arena = lowerer->arena;
   for (Scalar scalar = SCALAR_VOID; scalar < SCALAR_POINTER; scalar++)
     lowerer->scalars[scalar] = make(arena, scalar == SCALAR_VOID ? TYPE_VOID : TYPE_NUMBER, names[scalar], scalar);
-  lowerer->half_type = make_half(arena, "half");
-  lowerer->bfloat_type = make_half(arena, "__bf16");
-  lowerer->char_type = make(arena, TYPE_NUMBER, "char", SCALAR_I8);
-  lowerer->long_long_type = make(arena, TYPE_NUMBER, "long long", SCALAR_I64);
-  lowerer->unsigned_long_long_type = make(arena, TYPE_NUMBER, "unsigned long long", SCALAR_U64);
+  lowerer->half_type = make_number(lowerer, "half", SCALAR_F32, 2);
+  lowerer->bfloat_type = make_number(lowerer, "__bf16", SCALAR_F32, 2);
+  lowerer->char_type = make_number(lowerer, "char", SCALAR_I8, 0);
+  lowerer->long_long_type = make_number(lowerer, "long long", SCALAR_I64, 0);
+  lowerer->unsigned_long_long_type = make_number(lowerer, "unsigned long long", SCALAR_U64, 0);
+  // A device computes with it as a double.
+  lowerer->long_double_type = make_number(lowerer, "long double", SCALAR_F64, 16);
+  make_number(lowerer, "wchar_t", SCALAR_I32, 0);
+  make_number(lowerer, "char8_t", SCALAR_U8, 0);
+  make_number(lowerer, "char16_t", SCALAR_U16, 0);
+  make_number(lowerer, "char32_t", SCALAR_U32, 0);
   lowerer->auto_type = make(arena, TYPE_PLACEHOLDER, "auto", SCALAR_I64);
+  lowerer->decltype_auto_type = make(arena, TYPE_PLACEHOLDER, "decltype(auto)", SCALAR_I64);
   lowerer->dependent_type = make(arena, TYPE_DEPENDENT, "?", SCALAR_I64);
   lowerer->unknown_type = make(arena, TYPE_UNKNOWN, NULL, SCALAR_I64);
   Type *null_type = make(arena, TYPE_POINTER, "nullptr_t", SCALAR_POINTER);
@@ -77,6 +93,12 @@ const Type *type_unknown(const Env *env, const char *name) {
   return intern_type(env, hash_bytes(0, name, strlen(name)), model);
 }
 
+const Type *type_undecided(const Env *env, const char *reason) {
+  cannot_tell(env, reason);
+  Type model = {.kind = TYPE_UNKNOWN, .scalar = SCALAR_I64, .doubt = reason};
+  return intern_type(env, hash_string(1, reason), model);
+}
+
 static const Type *with_qualifiers(const Env *env, const Type *type, unsigned qualifiers) {
   if (type->qualifiers == qualifiers || type->kind == TYPE_REFERENCE || type->kind == TYPE_FUNCTION) return type;
   if (!qualifiers) return type->plain;
@@ -99,7 +121,7 @@ const Type *type_pointer(const Env *env, const Type *element) {
 }
 
 const Type *type_reference(const Env *env, const Type *element, bool is_rvalue) {
-  if (element->kind == TYPE_VOID) env->lowerer->errors++;
+  ill_formed_if(env, element->kind == TYPE_VOID);
   if (element->kind == TYPE_REFERENCE) is_rvalue = is_rvalue && element->is_rvalue;
   Type model = {.kind = TYPE_REFERENCE, .scalar = SCALAR_POINTER, .element = type_referred(element)};
   model.is_rvalue = is_rvalue;
@@ -129,6 +151,7 @@ const Type *type_decayed(const Env *env, const Type *type) {
 const Type *type_promoted(const Env *env, const Type *type) {
   if (type->kind == TYPE_ENUM) type = type->element;
   if (type->kind != TYPE_NUMBER) return type_scalar(env, SCALAR_I64);
+  if (type->scalar == SCALAR_I32 || type->scalar == SCALAR_U32) return type_scalar(env, type->scalar);
   return scalar_size(type->scalar) < 4 ? type_scalar(env, SCALAR_I32) : type->plain;
 }
 
@@ -138,7 +161,9 @@ const Type *type_common(const Env *env, const Type *a, const Type *b) {
   b = type_promoted(env, b);
   if (a->scalar == b->scalar && (a->is_half || b->is_half)) return a->is_half ? b : a;
   if (a->scalar == b->scalar) return a == type_scalar(env, a->scalar) ? b : a;
-  return a->scalar > b->scalar ? a : b;
+  const Type *higher = a->scalar > b->scalar ? a : b, *lower = higher == a ? b : a;
+  bool is_unsigned_long_long = higher->scalar == SCALAR_U64 && lower == env->lowerer->long_long_type;
+  return is_unsigned_long_long ? env->lowerer->unsigned_long_long_type : higher;
 }
 
 const Type *type_innermost(const Type *type) {
@@ -159,7 +184,7 @@ int64_t type_size(const Type *type) {
     if (type->kind == TYPE_VECTOR && length == 3) length = 4;
     if (length < 0 || __builtin_mul_overflow(length, type_size(type->element), &size)) return 0;
     return size < largest_size ? size : 0;
-  default: return type->is_half ? 2 : scalar_size(type->scalar);
+  default: return type->stored_size ? type->stored_size : scalar_size(type->scalar);
   }
 }
 
@@ -172,10 +197,43 @@ const Code *type_size_code(const Env *env, const Type *type) {
 }
 
 uint32_t type_alignment(const Type *type) {
+  uint32_t given = type->qualifiers / QUALIFIER_ALIGNED;
+  if (given) return given & -given;
   type = type_innermost(type);
   uint32_t size = (uint32_t)type_size(type);
   if (type->kind == TYPE_RECORD) size = type->record->alignment;
   return size ? size & -size : 1;
+}
+
+const Type *type_aligned(const Env *env, const Type *type, uint32_t alignment) {
+  enum { LARGEST = 1 << 20 };
+  type = type_without(env, type, (unsigned)QUALIFIERS_ALIGNED);
+  bool is_own = alignment == type_alignment(type) || alignment > LARGEST;
+  return is_own ? type : type_qualified(env, type, (alignment & -alignment) * QUALIFIER_ALIGNED);
+}
+
+uint32_t type_access_alignment(const Type *type) {
+  uint32_t own = type_alignment(type->plain), given = type == type->plain ? own : type_alignment(type);
+  return given < own ? given : own;
+}
+
+// Name<T> is a class of its own, unless it is spelled name_t<T>.
+bool type_may_be_any(const Type *type) {
+  if (type->kind != TYPE_UNKNOWN) return false;
+  return !type->name || type->name[strlen(type->name) - 1] != '>' || strstr(type->name, "_t<");
+}
+
+const Type *type_with_auto(const Env *env, const Type *pattern, const Type *deduced) {
+  if (pattern->kind == TYPE_REFERENCE)
+    return type_reference(env, type_with_auto(env, pattern->element, deduced), pattern->is_rvalue);
+  if (pattern->kind == TYPE_POINTER) deduced = type_pointer(env, type_with_auto(env, pattern->element, deduced));
+  return type_qualified(env, deduced, pattern->qualifiers);
+}
+
+const Type *type_list_element(const Type *type) {
+  bool is_list = type_is_of_library(type) && type->record->arguments.count == 1 &&
+                 strcmp(type->record->name, "initializer_list") == 0;
+  return is_list ? type->record->arguments.items[0]->type : NULL;
 }
 
 const Type *type_uncertain_part(const Type *type) {

@@ -28,9 +28,9 @@ template <size_t Index, class T, size_t Count> constexpr T &get(const array<T, C
 #pragma lanewise when initializer_list
 namespace std {
 template <class T> struct initializer_list {
-  remove_cv_t<T> __items[16];
+  // The front end sets these two.
+  const T *__items;
   size_t __count;
-  template <class... Items> constexpr initializer_list(Items... items) : __items{items...}, __count(sizeof...(Items)) {}
   constexpr const T *begin() const { return __items; }
   constexpr const T *end() const { return __items + __count; }
   constexpr size_t size() const { return __count; }

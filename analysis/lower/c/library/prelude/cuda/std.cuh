@@ -31,124 +31,16 @@ using std::min;
 } // namespace thrust
 #pragma lanewise end
 
-#pragma lanewise when integral_constant bool_constant true_type false_type
-namespace std {
-template <class T, T Value> struct integral_constant {
-  static constexpr T value = Value;
-  typedef T value_type;
-  typedef integral_constant type;
-  constexpr operator T() const { return Value; }
-  constexpr T operator()() const { return Value; }
-};
-template <bool Value> using bool_constant = integral_constant<bool, Value>;
-typedef integral_constant<bool, true> true_type;
-typedef integral_constant<bool, false> false_type;
-} // namespace std
-#pragma lanewise end
-
-#pragma lanewise when is_same is_same_v
-namespace std {
-template <class A, class B> struct is_same : false_type {};
-template <class T> struct is_same<T, T> : true_type {};
-template <class A, class B> constexpr bool is_same_v = is_same<A, B>::value;
-} // namespace std
-#pragma lanewise end
-
-#pragma lanewise when enable_if enable_if_t conditional conditional_t void_t type_identity type_identity_t declval
-namespace std {
-template <bool Condition, class T = void> struct enable_if {};
-template <class T> struct enable_if<true, T> { typedef T type; };
-template <bool Condition, class T = void> using enable_if_t = typename enable_if<Condition, T>::type;
-template <bool Condition, class A, class B> struct conditional { typedef A type; };
-template <class A, class B> struct conditional<false, A, B> { typedef B type; };
-template <bool Condition, class A, class B> using conditional_t = typename conditional<Condition, A, B>::type;
-template <class... Types> using void_t = void;
-template <class T> struct type_identity { typedef T type; };
-template <class T> using type_identity_t = T;
-template <class T> T declval();
-} // namespace std
-#pragma lanewise end
-
-#define LANEWISE_TYPE_TRAIT(name) \
-  template <class T> struct name { typedef T type; }; \
-  template <class T> using name##_t = typename name<T>::type;
-#define LANEWISE_TYPE_TRAIT_CASE(name, From) \
-  template <class T> struct name<From> { typedef T type; };
-
-#pragma lanewise when remove_reference* remove_const* remove_volatile* remove_cv* remove_pointer* remove_extent* decay \
-    decay_t
-namespace std {
-LANEWISE_TYPE_TRAIT(remove_reference)
-LANEWISE_TYPE_TRAIT_CASE(remove_reference, T &)
-LANEWISE_TYPE_TRAIT_CASE(remove_reference, T &&)
-LANEWISE_TYPE_TRAIT(remove_const)
-LANEWISE_TYPE_TRAIT_CASE(remove_const, const T)
-LANEWISE_TYPE_TRAIT(remove_volatile)
-LANEWISE_TYPE_TRAIT_CASE(remove_volatile, volatile T)
-LANEWISE_TYPE_TRAIT(remove_pointer)
-LANEWISE_TYPE_TRAIT_CASE(remove_pointer, T *)
-template <class T> using remove_cv_t = remove_const_t<remove_volatile_t<T>>;
-template <class T> using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
-template <class T> using decay_t = remove_cvref_t<T>;
-template <class T> struct remove_cv { typedef remove_cv_t<T> type; };
-template <class T> struct remove_cvref { typedef remove_cvref_t<T> type; };
-template <class T> struct decay { typedef decay_t<T> type; };
-} // namespace std
-#pragma lanewise end
-
-#pragma lanewise when is_integral* is_floating_point* is_arithmetic* is_signed is_signed_v is_unsigned* is_pointer* \
-    is_void* is_const is_const_v make_unsigned* make_signed* common_type* alignment_of*
-namespace std {
-template <class T> struct __lanewise_number { static constexpr int kind = 0; };
-#define LANEWISE_NUMBER(T, number_kind, Signed, Unsigned) \
-  template <> struct __lanewise_number<T> { \
-    static constexpr int kind = number_kind; \
-    typedef Signed signed_type; \
-    typedef Unsigned unsigned_type; \
-  };
-#define LANEWISE_INTEGERS(T) \
-  LANEWISE_NUMBER(signed T, 'i', signed T, unsigned T) \
-  LANEWISE_NUMBER(unsigned T, 'u', signed T, unsigned T)
-LANEWISE_NUMBER(bool, 'u', bool, bool)
-LANEWISE_NUMBER(char, 'i', signed char, unsigned char)
-LANEWISE_INTEGERS(char)
-LANEWISE_INTEGERS(short)
-LANEWISE_INTEGERS(int)
-LANEWISE_INTEGERS(long)
-LANEWISE_INTEGERS(long long)
-LANEWISE_NUMBER(float, 'f', float, float)
-LANEWISE_NUMBER(double, 'f', double, double)
-#define LANEWISE_KIND __lanewise_number<remove_cv_t<T>>::kind
-#define LANEWISE_PREDICATE(name, ...) \
-  template <class T> constexpr bool name##_v = (__VA_ARGS__); \
-  template <class T> struct name : integral_constant<bool, (__VA_ARGS__)> {};
-LANEWISE_PREDICATE(is_integral, LANEWISE_KIND == 'i' || LANEWISE_KIND == 'u')
-LANEWISE_PREDICATE(is_floating_point, LANEWISE_KIND == 'f')
-LANEWISE_PREDICATE(is_arithmetic, LANEWISE_KIND != 0)
-LANEWISE_PREDICATE(is_signed, LANEWISE_KIND == 'i' || LANEWISE_KIND == 'f')
-LANEWISE_PREDICATE(is_unsigned, LANEWISE_KIND == 'u')
-LANEWISE_PREDICATE(is_void, is_same_v<remove_cv_t<T>, void>)
-LANEWISE_PREDICATE(is_const, !is_same_v<remove_const_t<T>, T>)
-LANEWISE_PREDICATE(is_pointer, !is_same_v<remove_pointer_t<remove_cv_t<T>>, remove_cv_t<T>>)
-template <class T> using make_signed_t = typename __lanewise_number<T>::signed_type;
-template <class T> using make_unsigned_t = typename __lanewise_number<T>::unsigned_type;
-template <class T> struct make_signed { typedef make_signed_t<T> type; };
-template <class T> struct make_unsigned { typedef make_unsigned_t<T> type; };
-template <class A, class B = A> using common_type_t = conditional_t<is_same_v<A, B>, A, decltype(A() + B())>;
-template <class A, class B = A> struct common_type { typedef common_type_t<A, B> type; };
-template <class T> constexpr size_t alignment_of_v = alignof(T);
-template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {};
-} // namespace std
-#pragma lanewise end
-
-#pragma lanewise when move forward swap
+#pragma lanewise when move forward swap as_const
 namespace std {
 template <class T> constexpr remove_reference_t<T> &&move(T &&value) { return value; }
 template <class T> constexpr T &&forward(remove_reference_t<T> &value) { return value; }
+template <class T> constexpr T &&forward(remove_reference_t<T> &&value) { return value; }
+template <class T> constexpr const T &as_const(T &value) { return value; }
 template <class T> void swap(T &a, T &b) {
-  T first = a;
-  a = b;
-  b = first;
+  T first = static_cast<T &&>(a);
+  a = static_cast<T &&>(b);
+  b = static_cast<T &&>(first);
 }
 } // namespace std
 namespace thrust {
