@@ -1,7 +1,6 @@
 // The C++ front end gives the values that clang does, or says that it cannot tell.
 // LANEWISE_SEEDS and LANEWISE_FIRST_SEED choose other programs, and LANEWISE_REFUSALS prints the refused probes too.
 #include "grammar/base/text.h"
-#include "grammar/unit.h"
 #include "tests/oracle/generator.h"
 #include "tests/oracle/sample.h"
 #include "tests/support/test.h"
@@ -77,7 +76,7 @@ static void check_theme(const char *theme) {
   Tally tally = {0};
   for (uint64_t done = 0; done < count; done += SEEDS_PER_BATCH)
     check_batch(theme, first + done, count - done < SEEDS_PER_BATCH ? count - done : SEEDS_PER_BATCH, trees, &tally);
-  shared_trees_destroy(trees);
+  memo_destroy(trees);
   print_tally(theme, tally);
   CHECK(tally.probes >= count * LEAST_PROBES_PER_SEED);
   CHECK((tally.agreed + tally.differed) * 100 >= tally.probes * LEAST_PERCENT_UNDERSTOOD);
@@ -101,7 +100,7 @@ static void check_written(Arena *arena, const char *name) {
   SharedTrees *trees = shared_trees_create();
   Tally tally = {0};
   VEC_EACH (sample, samples) compare(sample, name, false, trees, &tally);
-  shared_trees_destroy(trees);
+  memo_destroy(trees);
   print_tally(name, tally);
   CHECK(tally.probes >= samples.count);
 }

@@ -1,7 +1,7 @@
 // sample.h: a small C++ program, and what it computes as host code under clang and as kernels under lanewise.
 // Each `PROBE { ... }` of a program is run on its own, and tells its values to `note`. `DEV` is `__device__`.
 #pragma once
-#include "grammar/base/vec.h"
+#include "grammar/unit.h"
 
 #include <stdbool.h>
 
@@ -30,5 +30,4 @@ typedef struct {
 
 typedef VEC(Reading) ReadingList;
 
-typedef struct SharedTrees SharedTrees;
 ReadingList sample_interpret(Arena *arena, const Sample *sample, SharedTrees *trees);

@@ -167,6 +167,10 @@ Fork fork_open(const Flattener *flattener);
 // Goes back to the fork's own path if no thread has left for somewhere else.
 void fork_close(Flattener *flattener, Fork fork);
 
+// feasible.c
+// False if its comparisons of one number with constants contradict each other.
+bool path_is_feasible(const Graph *graph, const Path *path);
+
 // contents.c
 const Contents *contents_new(Flattener *flattener, uint32_t owner, const Cell *cells, uint32_t count);
 // No value if nothing was written there.

@@ -66,6 +66,7 @@ void flatten_launch(Flattener *flattener, const Code *code) {
   for (uint32_t i = 0; i < code->operand_count; i++) operands[i] = flatten_code(flattener, code->operands[i]);
   if (flattener->mode != MODE_HOST) emit_opaque(flattener, code->span, "it launches another kernel");
   if (flattener->mode != MODE_HOST || !flattener->state.path || !operands[0].object) return;
+  if (!path_is_feasible(&flattener->graph, flattener->state.path)) return;
   PlaceList kernels = {0};
   place_candidates(flattener, operands[0].object, &kernels);
   VEC_EACH (place, kernels) {

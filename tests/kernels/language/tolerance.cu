@@ -38,8 +38,8 @@ struct Guard {
   __device__ ~Guard() { *flag = 0; }
 };
 
-__global__ void destructor(int *flag) { // kernel: complete=false unknown~destructor
-  Guard guard{flag};                    // note: not-analysed
+__global__ void destructor(int *flag) { // kernel: complete=true
+  Guard guard{flag};                    // store flag: size=4
 }
 
 struct Mixed { int before; Handle handle; int after; };

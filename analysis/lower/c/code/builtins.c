@@ -1,12 +1,12 @@
 // What looks like a call and is none: named casts, and the compiler's questions about types.
+#include "analysis/lower/build/steps.h"
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
-#include "analysis/lower/build/steps.h"
+#include "grammar/base/text.h"
 
 #include <string.h>
-#include "grammar/base/text.h"
 
 static Value lower_named_cast(Env *env, const Node *node, const Node *callee) {
   const Entity *argument = template_argument(env, first_named(field_of(callee, "arguments")));
@@ -47,7 +47,8 @@ static bool has_trait(const char *trait, const Type *type, const Type *other) {
   if (strcmp(trait, "enum") == 0) return type->kind == TYPE_ENUM;
   if (strcmp(trait, "function") == 0) return type->kind == TYPE_FUNCTION;
   if (strcmp(trait, "trivially_copyable") == 0)
-    return type->kind != TYPE_REFERENCE && type->kind != TYPE_VOID && is_trivially_copied(type) && (!record || (!record->has_virtual && !special_members(record)->runs_assignment));
+    return type->kind != TYPE_REFERENCE && type->kind != TYPE_VOID && is_trivially_copied(type) &&
+           (!record || (!record->has_virtual && !special_members(record)->runs_assignment));
   if (!type->record) return false;
   if (strcmp(trait, "base_of") == 0) return other->record && record_derives_from(other->record, record, &(int64_t){0});
   record_layout(record);
@@ -68,10 +69,13 @@ static Value lower_trait(Env *env, const Node *node, const Node *callee) {
   }
   if (doubt) return value_opaque(env, span, (ValueList){0}, "%s", doubt);
   const Type *type = arguments.items[0]->type;
-  if (strcmp(trait, "underlying") != 0) return value_integer(env, SCALAR_BOOL, has_trait(trait, type, VEC_LAST(arguments)->type), span);
+  if (strcmp(trait, "underlying") != 0)
+    return value_integer(env, SCALAR_BOOL, has_trait(trait, type, VEC_LAST(arguments)->type), span);
   ill_formed_if(env, type->kind != TYPE_ENUM);
   bool is_unsigned = type->kind == TYPE_ENUM && !type->has_fixed_base && !type->is_scoped && !type->plain->has_negative;
-  const Type *number = is_unsigned ? type_scalar(env, scalar_integer(scalar_size(type->scalar), false)) : type->kind == TYPE_ENUM ? type->element : type_scalar(env, SCALAR_I32);
+  const Type *number = is_unsigned               ? type_scalar(env, scalar_integer(scalar_size(type->scalar), false))
+                       : type->kind == TYPE_ENUM ? type->element
+                                                 : type_scalar(env, SCALAR_I32);
   return value_scalar(number, code_integer(env->arena, number->scalar, 0), span);
 }
 
@@ -97,4 +101,3 @@ bool lower_builtin(Env *env, const Node *node, const Node *callee, Value *result
     return false;
   return true;
 }
-

@@ -1,13 +1,13 @@
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/expressions.h"
 #include "analysis/lower/c/host.h"
+#include "analysis/lower/c/lifetimes.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
-
-#include "analysis/lower/c/lifetimes.h"
-#include "analysis/lower/c/overloads.h"
 #include "grammar/base/text.h"
+
 #include <string.h>
 
 const Code *pass_argument(Env *env, Value argument, const Type *type) {

@@ -2,11 +2,10 @@
 #include "analysis/lower/c/expressions.h"
 #include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
-
-#include "analysis/lower/c/overloads.h"
 
 Value value_this(Env *env, Span span) {
   const Entity *self = lookup_local(env, env->lowerer->this_name);
@@ -60,7 +59,8 @@ Value entity_value(Env *env, const Entity *entity, const Node *name) {
     if (entity->doubt) return value_undecided(env, span, (ValueList){0}, entity->doubt);
     return value_opaque(env, span, (ValueList){0}, "the declaration of `%s` could not be read", spelling_of(env, name));
   default:
-    ill_formed_if(env, entity->kind == ENTITY_TYPE && !entity->type->is_dependent && entity->type->kind != TYPE_UNKNOWN);
+    ill_formed_if(env,
+                  entity->kind == ENTITY_TYPE && !entity->type->is_dependent && entity->type->kind != TYPE_UNKNOWN);
     return value_opaque(env, span, (ValueList){0}, "`%s` is not a value", spelling_of(env, name));
   }
 }
@@ -138,8 +138,12 @@ static Value lower_cast(Env *env, const Node *node) {
   if (type->kind == TYPE_ARRAY && !type->length)
     type = type_array(env, type->element,
                       code_integer(env->arena, SCALAR_I64, initializer_length(env, type->element, value)));
-  const Entity *template = type->kind == TYPE_UNKNOWN && value.kind == VALUE_LIST && is_name(env, field_of(node, "type")) ? resolve_name(env, field_of(node, "type")) : NULL;
-  const Type *deduced = template && template->kind == ENTITY_TEMPLATE ? deduce_class(env, template->template, value.items) : NULL;
+  const Entity *template =
+      type->kind == TYPE_UNKNOWN && value.kind == VALUE_LIST && is_name(env, field_of(node, "type"))
+          ? resolve_name(env, field_of(node, "type"))
+          : NULL;
+  const Type *deduced =
+      template && template->kind == ENTITY_TEMPLATE ? deduce_class(env, template->template, value.items) : NULL;
   if (deduced) type = deduced;
   if (type->is_dependent) type = type_decayed(env, value.type);
   check_cast(env, value, type, false);
@@ -184,7 +188,8 @@ static Value lower_measure(Env *env, const Node *node) {
 static Value lower_list(Env *env, const Node *node) {
   Value list = {.kind = VALUE_LIST, .type = env->lowerer->unknown_type, .span = span_of(env, node)};
   const Token *before = env->source->tokens + node->first - (node->first > 0);
-  list.is_direct = before->kind == TOKEN_NAME ? strcmp(before->text, "return") != 0 : strchr(">])", before->text[0]) && !strchr(before->text, '=');
+  list.is_direct = before->kind == TOKEN_NAME ? strcmp(before->text, "return") != 0
+                                              : strchr(">])", before->text[0]) && !strchr(before->text, '=');
   list.items = lower_arguments(env, node);
   list.omitted = node_omitted_elements(env->source, node);
   return list;
@@ -351,9 +356,7 @@ ValueList lower_arguments(Env *env, const Node *list) {
   return values;
 }
 
-const Code *lower_condition(Env *env, const Node *node) {
-  return convert_to_truth(env, lower_expression(env, node));
-}
+const Code *lower_condition(Env *env, const Node *node) { return convert_to_truth(env, lower_expression(env, node)); }
 
 const Code *lower_constant(Env *env, const Node *node, const Type *type) {
   const Code *code = convert(env, lower_expression(env, node), type).code, *folded = fold_constant(env, code);

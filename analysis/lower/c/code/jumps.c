@@ -2,9 +2,9 @@
 // The regions of one block's labels all start with the block, so they nest. A switch is the same, with a test for each
 // case at the very start. A jump backward to a label of an enclosing block repeats a loop that starts at the label.
 #include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/lifetimes.h"
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
-#include "analysis/lower/c/lifetimes.h"
 
 enum { MAX_REGIONS = 400 };
 
@@ -60,7 +60,8 @@ static void lower_repeated(Env *env, const Node *label, const Node *last, CodeLi
 // A jump to a later label of the same block leaves the variables that were declared before it alive.
 static void settle_labels(Env *env, const Node *first, const Node *end) {
   for (const Node *node = first; node != end; node = node->next) {
-    const Code *region = kind_of(env, node) == NODE_labeled_statement ? map_get(&env->body->labels, map_key(text_of(env, node))) : NULL;
+    const Code *region =
+        kind_of(env, node) == NODE_labeled_statement ? map_get(&env->body->labels, map_key(text_of(env, node))) : NULL;
     if (region) region_settle(env, region);
   }
 }
@@ -68,8 +69,7 @@ static void settle_labels(Env *env, const Node *first, const Node *end) {
 void lower_statements(Env *env, const Node *first, const Node *end, CodeList *steps) {
   uint32_t regions = 0;
   for (const Node *node = first; node != end; node = node->next) {
-    if (kind_of(env, node) == NODE_labeled_statement && regions++ < MAX_REGIONS)
-      set_label(env, node, region_open(env));
+    if (kind_of(env, node) == NODE_labeled_statement && regions++ < MAX_REGIONS) set_label(env, node, region_open(env));
   }
   CodeList own = {0};
   uint32_t depth = scope_depth(env);

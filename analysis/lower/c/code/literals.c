@@ -1,10 +1,10 @@
+#include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/expressions.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
 #include "grammar/base/text.h"
 
-#include "analysis/lower/c/declarations.h"
-#include "analysis/lower/c/overloads.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>

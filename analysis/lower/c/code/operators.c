@@ -1,9 +1,9 @@
 #include "analysis/lower/build/notation.h"
 #include "analysis/lower/c/expressions.h"
 #include "analysis/lower/c/functions.h"
-
 #include "analysis/lower/c/lifetimes.h"
 #include "analysis/lower/c/overloads.h"
+
 #include <string.h>
 
 static bool is(const char *sign, const char *text) { return sign[0] == text[0] && strcmp(sign, text) == 0; }

@@ -1,10 +1,10 @@
 #include "analysis/lower/c/expressions.h"
 #include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/lifetimes.h"
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
 #include "grammar/base/text.h"
 
-#include "analysis/lower/c/lifetimes.h"
-#include "analysis/lower/c/overloads.h"
 #include <string.h>
 
 Value value_integer(const Env *env, Scalar type, int64_t number, Span span) {

@@ -1,11 +1,11 @@
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/host.h"
+#include "analysis/lower/c/lifetimes.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
-#include "analysis/lower/c/lifetimes.h"
-#include "analysis/lower/c/overloads.h"
 
 enum { MAX_TABLE_BYTES = 1024, MAX_FOLDED_NODES = 2000 };
 
@@ -43,16 +43,19 @@ static Value initial_value(Env *env, Declared *declared) {
 // std::initializer_list<element>, which the prelude has only if the file names it.
 static const Type *list_of(Env *env, const Type *element) {
   const Entity *std = lookup_in_namespace(env, env->lowerer->global, intern(env, "std"));
-  const Entity *list = std && std->members ? lookup_in_namespace(env, std->members, intern(env, "initializer_list")) : NULL;
+  const Entity *list =
+      std && std->members ? lookup_in_namespace(env, std->members, intern(env, "initializer_list")) : NULL;
   Entity *argument = entity_new(env, ENTITY_TYPE, element, NULL);
-  const Entity *instance = list && list->template ? instantiate_template(env, list->template, (EntityList){&argument, 1, 0}) : NULL;
+  const Entity *instance =
+      list && list->template ? instantiate_template(env, list->template, (EntityList){&argument, 1, 0}) : NULL;
   return instance && instance->type ? instance->type : type_unknown(env, "std::initializer_list");
 }
 
 static const Type *with_auto_deduced(Env *env, Declared *declared) {
   if (!declared->initializer && !declared->has_value) return env->lowerer->unknown_type;
   Value value = initial_value(env, declared);
-  bool is_list = value.kind == VALUE_LIST && !value.is_direct && kind_of(env, declared->initializer) == NODE_initializer_list;
+  bool is_list =
+      value.kind == VALUE_LIST && !value.is_direct && kind_of(env, declared->initializer) == NODE_initializer_list;
   if (is_list && value.items.count) return list_of(env, type_decayed(env, value.items.items[0].type));
   if (value.kind == VALUE_LIST && value.items.count == 1) value = declared->value = value.items.items[0];
   if (value.kind > VALUE_PLACE) value = declared->value = value_read(env, value);
@@ -98,7 +101,8 @@ static Declared read_declarator(Env *env, const Node *declaration, const Node *d
 static const Code *initialize_declared(Env *env, Declared *declared, Value target) {
   Value value = declared->value;
   if (declared->has_value && kind_of(env, declared->initializer) == NODE_argument_list)
-    return construct(env, target, named_count(declared->initializer) != 1 && value.kind == VALUE_LIST ? value.items : VALUES(value));
+    return construct(env, target,
+                     named_count(declared->initializer) != 1 && value.kind == VALUE_LIST ? value.items : VALUES(value));
   if (declared->has_value) return initialize(env, target, value);
   return declared->initializer ? initialize_from(env, target, declared->initializer) : construct_default(env, target);
 }
@@ -146,7 +150,8 @@ static const Code *constant_of(Env *env, Declared *declared) {
   if (!is_const || (!declared->initializer && !declared->has_value)) return NULL;
   if (!type_is_arithmetic(type) && (type->kind != TYPE_POINTER || type->element->kind != TYPE_FUNCTION)) return NULL;
   Value value = initial_value(env, declared);
-  declared->value = kind_of(env, declared->initializer) == NODE_argument_list ? convert_by_cast(env, value, type, false) : convert(env, value, type);
+  declared->value = kind_of(env, declared->initializer) == NODE_argument_list ? convert_by_cast(env, value, type, false)
+                                                                              : convert(env, value, type);
   uint32_t budget = MAX_FOLDED_NODES;
   return declared->is_constexpr || has_no_effects(declared->value.code, &budget)
              ? fold_constant(env, declared->value.code)
@@ -272,7 +277,12 @@ static void define_local(Env *env, Declared *declared, CodeList *steps) {
   Entity *entity = entity_new(env, ENTITY_BROKEN, NULL, NULL);
   const Type *type = declared->type;
   if (type->kind == TYPE_REFERENCE) {
-    const Code *address = bind_reference(env, initial_value(env, declared), type->element);
+    Value value = initial_value(env, declared);
+    // In parentheses, an explicit conversion serves too.
+    bool converts = kind_of(env, declared->initializer) == NODE_argument_list && value.type->record &&
+                    type->element->scalar != SCALAR_VOID && !choose_conversion(env, value, type, true, false).instance;
+    const Code *address =
+        bind_reference(env, converts ? convert_by_cast(env, value, type->element, false) : value, type->element);
     temporary_extend(env, address);
     entity = local_alias(env, type->element, hold(env, steps, full_expression(env, address)));
     entity->declared = type;
@@ -284,7 +294,8 @@ static void define_local(Env *env, Declared *declared, CodeList *steps) {
   if (type->kind != TYPE_REFERENCE) emit(env, steps, full_expression(env, define_variable(env, entity, declared)));
   if (has_parts) bind_parts(env, declared->name, entity, steps);
   if (entity == env->body->named_result) env->body->named_result_depth = scope_depth(env);
-  if (type->kind != TYPE_REFERENCE && entity->is_local) destroy_at_scope_end(env, value_place(type, entity->code, span_of(env, declared->name)));
+  if (type->kind != TYPE_REFERENCE && entity->is_local)
+    destroy_at_scope_end(env, value_place(type, entity->code, span_of(env, declared->name)));
 }
 
 void declare_with_value(Env *env, const Node *declaration, const Node *declarator, Value value, CodeList *steps) {

@@ -1,11 +1,11 @@
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/host.h"
 #include "analysis/lower/c/library.h"
+#include "analysis/lower/c/lifetimes.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
-#include "analysis/lower/c/lifetimes.h"
 
 void bind_this(Env *env, const Type *type, const Code *address) {
   bind_name(env, env->lowerer->this_name, local_alias(env, type, address));

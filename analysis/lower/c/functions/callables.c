@@ -3,6 +3,7 @@
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
+
 #include <string.h>
 
 static bool is_lone_void(const Env *env, const Node *parameter) {

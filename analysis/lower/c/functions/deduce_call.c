@@ -79,7 +79,8 @@ Instance *instance_for_call(Env *env, Callable *callable, const Call *call, Valu
   Instance *instance = instance_of(callable, deduction.bindings);
   if (!instance) return NULL;
   if (!*doubt) *doubt = instance->doubt;
-  VEC_EACH (guess, guesses) string_list_add(env->arena, &instance_code(env, instance)->function->guesses, *guess);
+  VEC_EACH (guess, guesses)
+    function_assume(env->arena, instance_code(env, instance)->function, ASSUMES_TEMPLATE, *guess);
   return instance;
 }
 

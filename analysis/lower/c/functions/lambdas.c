@@ -1,12 +1,12 @@
 // A lambda is a struct with a member for each local that its tokens name, and a call operator. A capture by reference
 // is a reference member. The body sees the members under the locals' own names.
 #include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/lifetimes.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
-#include "analysis/lower/c/overloads.h"
-#include "analysis/lower/c/lifetimes.h"
 
 typedef struct {
   Env *env;
@@ -18,7 +18,7 @@ typedef struct {
 static void capture(Captures *captures, const char *name, Value value, const Type *type, bool in_pack) {
   Env *env = captures->env;
   Record *closure = captures->closure;
-  
+
   int64_t alignment = type_alignment(type);
   Member *member = ARENA_NEW(env->arena, Member);
   *member = (Member){.name = name, .type = type, .in_pack = in_pack};
@@ -30,7 +30,8 @@ static void capture(Captures *captures, const char *name, Value value, const Typ
   VEC_PUSH(env->arena, captures->values, value);
 }
 
-static void capture_variable(Captures *captures, const char *name, const Entity *variable, bool by_reference, bool in_pack, Span span) {
+static void capture_variable(Captures *captures, const char *name, const Entity *variable, bool by_reference,
+                             bool in_pack, Span span) {
   const Type *type = by_reference ? type_reference(captures->env, variable->type, false) : variable->type;
   capture(captures, name, value_place(variable->type, variable->code, span), type, in_pack);
 }
@@ -128,7 +129,8 @@ const Callable *lambda_callable(const Record *closure) {
 
 bool is_lambda_as_pointer(Value value, const Type *to) {
   const Record *record = value.type->record;
-  return record && record->is_closure && to->kind == TYPE_POINTER && to->element->kind == TYPE_FUNCTION && !record->needs_object;
+  return record && record->is_closure && to->kind == TYPE_POINTER && to->element->kind == TYPE_FUNCTION &&
+         !record->needs_object;
 }
 
 Value lambda_pointer(Env *env, Value lambda, const Type *type) {
@@ -142,7 +144,8 @@ Value lambda_pointer(Env *env, Value lambda, const Type *type) {
 
 void bind_captures(Env *env, Record *closure, const Code *address) {
   bool is_mutable = has_token(env, env->body->instance->callable->function, "mutable");
-  Value object = value_place(type_qualified(env, closure->type, is_mutable ? 0 : QUALIFIER_CONST), address, env->source->name_span);
+  Value object = value_place(type_qualified(env, closure->type, is_mutable ? 0 : QUALIFIER_CONST), address,
+                             env->source->name_span);
   VEC_EACH (item, closure->members) {
     const Member *member = *item;
     Value place = value_member(env, object, member, member->offset);

@@ -1,6 +1,7 @@
 // The functions that fit are gathered, each with a conversion for every argument. One pass finds the only one that can
 // be best, and a second checks that it beats all the others, whatever is not known.
 #include "analysis/lower/c/overloads.h"
+
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
 

@@ -1,9 +1,9 @@
 #include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
 
 #include <string.h>
-#include "analysis/lower/c/overloads.h"
 
 typedef struct {
   Env *env;
@@ -68,7 +68,9 @@ static Value launch_with_arguments(Launch *launch, Value kernel, ValueList argum
     if (instance) {
       pass_arguments(env, instance, arguments, &launch->operands, launch->span);
       const Code *code = instance_code(env, instance);
-      if (choice.is_contested) string_list_add(env->arena, &code->function->guesses, "the launch is of this overload (its arguments do not settle that)");
+      if (choice.is_contested)
+        function_assume(env->arena, code->function, ASSUMES_GUESS,
+                        "the launch is of this overload (its arguments do not settle that)");
       return launch_close(launch, code);
     }
   }

@@ -1,8 +1,8 @@
 // What the preprocessor kept from the analysis: the code that conditionals left out of a kernel, and whole kernels.
 #include "analysis/lower/c/host.h"
 #include "analysis/lower/c/syntax.h"
-
 #include "grammar/base/text.h"
+
 #include <string.h>
 
 enum { MAX_VISITS = 1000000 };

@@ -5,11 +5,13 @@
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
+
 #include <string.h>
 
 static bool is_packed(const Env *env, const Node *specifier) {
   const Node *body = field_of(specifier, "body");
-  return body && (find_attribute(env, ATTRIBUTE_PACKED, specifier->first, body->first) || find_attribute(env, ATTRIBUTE_PACKED, body->end, body->end));
+  return body && (find_attribute(env, ATTRIBUTE_PACKED, specifier->first, body->first) ||
+                  find_attribute(env, ATTRIBUTE_PACKED, body->end, body->end));
 }
 
 static void shrink_to_fit(Env *env, Type *type, EntityList enumerators) {
@@ -24,7 +26,7 @@ static void shrink_to_fit(Env *env, Type *type, EntityList enumerators) {
 }
 
 static void define_enumerators(Env *env, Type *type, const Node *specifier) {
-  
+
   const Type *number = field_of(specifier, "base") ? type->element : type_scalar(env, SCALAR_I64);
   const Code *next = code_integer(env->arena, number->scalar, 0);
   EntityList enumerators = {0};
@@ -121,8 +123,10 @@ static void bind_pending(Env *env, EntityKind kind, const char *name, const Node
 
 static const Type *aliased_type(Env *env, const Node *declaration, const Node *declarator) {
   const Node *specifier = field_of(declaration, "type");
-  const Type *type = declarator ? apply_declarator(env, specified_type(env, declaration), declarator) : resolve_type(env, specifier);
-  uint32_t alignment = field_of(field_of(specifier, "type"), "body") ? 0 : declared_alignment(env, declaration, declarator);
+  const Type *type =
+      declarator ? apply_declarator(env, specified_type(env, declaration), declarator) : resolve_type(env, specifier);
+  uint32_t alignment =
+      field_of(field_of(specifier, "type"), "body") ? 0 : declared_alignment(env, declaration, declarator);
   Record *record = type->record;
   if (record && record->node == specifier) {
     // typedef struct { ... } __align__(16) name;
@@ -228,7 +232,8 @@ static void declare_using(Env *env, const Node *node) {
     return;
   }
   // using Bases::operator()...;
-  EnvList scopes = expansion_scopes(env, name, env->record && strcmp(env->source->tokens[node->end - 2].text, "...") == 0);
+  EnvList scopes =
+      expansion_scopes(env, name, env->record && strcmp(env->source->tokens[node->end - 2].text, "...") == 0);
   VEC_EACH (scope, scopes) {
     Entity *element = *scope == env ? NULL : resolve_name(*scope, name);
     if (*scope == env)

@@ -1,9 +1,9 @@
 // Template arguments: reading them, and binding them to parameters.
+#include "analysis/lower/build/steps.h"
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
-#include "analysis/lower/build/steps.h"
 #include "grammar/base/text.h"
 
 enum { MAX_ARGUMENTS = 1024 };
@@ -14,7 +14,7 @@ static Entity *constant_argument(Env *env, Value value, const Node *node) {
   const Code *code =
       value.kind == VALUE_SCALAR && value.type->kind != TYPE_VOID ? fold_constant(env, value.code) : NULL;
   if (code) return entity_new(env, ENTITY_CONSTANT, value.type, code);
-  
+
   const Type *type = type_is_integer(value.type) ? value.type : type_scalar(env, SCALAR_I32);
   return entity_new(env, ENTITY_CONSTANT, type, unknown_constant(env, node, type, value.code));
 }
@@ -39,8 +39,10 @@ Entity *template_argument(Env *env, const Node *node) {
   bool is_whole = name->first == node->first && name->end == node->end;
   if (!entity || entity->kind == ENTITY_BROKEN) {
     // Whether it is a type or a value is settled by the parameter that takes it.
-    const Type *type = entity && entity->doubt ? type_undecided(env, entity->doubt) : type_unknown(env, spelling_of(env, name));
-    if (in_trial(env) && field_of(last_name_part(env, name), "arguments") && type_may_be_any(type)) cannot_tell(env, type_doubt(env, type));
+    const Type *type =
+        entity && entity->doubt ? type_undecided(env, entity->doubt) : type_unknown(env, spelling_of(env, name));
+    if (in_trial(env) && field_of(last_name_part(env, name), "arguments") && type_may_be_any(type))
+      cannot_tell(env, type_doubt(env, type));
     entity = entity_new(env, ENTITY_TYPE, type, NULL);
   }
   if (entity->kind != ENTITY_TYPE) {
@@ -103,8 +105,9 @@ static Entity *fit_value(Env *env, const TemplateParameter *parameter, const Ent
   bool converts = type != argument->type && (type_is_arithmetic(type) || type->kind == TYPE_POINTER);
   bool is_typed = type == env->lowerer->auto_type;
   if (!converts && is_typed == argument->is_typed) return (Entity *)argument;
-  Entity *fitted = converts ? entity_new(env, ENTITY_CONSTANT, type, code_cast(env->arena, type->scalar, argument->code))
-                            : entity_new(env, ENTITY_CONSTANT, argument->type, argument->code);
+  Entity *fitted = converts
+                       ? entity_new(env, ENTITY_CONSTANT, type, code_cast(env->arena, type->scalar, argument->code))
+                       : entity_new(env, ENTITY_CONSTANT, argument->type, argument->code);
   fitted->is_typed = is_typed;
   return fitted;
 }
@@ -242,4 +245,3 @@ Env *complete_arguments(Template *primary, EntityList *arguments) {
   if (scope) *arguments = spread_bindings(env, primary, bindings);
   return scope;
 }
-

@@ -4,6 +4,7 @@
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
+
 #include <string.h>
 
 static Template *concept_named(Env *env, const Node *name) {
@@ -53,7 +54,8 @@ static const Node *without_parentheses(const Env *env, const Node *node) {
 // '&' for a conjunction, '|' for a disjunction, and 0 for anything else.
 static char connective_of(const Env *env, const Node *node) {
   NodeKind kind = kind_of(env, node);
-  if (kind != NODE_constraint_conjunction && kind != NODE_constraint_disjunction && kind != NODE_binary_expression) return 0;
+  if (kind != NODE_constraint_conjunction && kind != NODE_constraint_disjunction && kind != NODE_binary_expression)
+    return 0;
   const char *sign = text_of(env, field_of(node, "operator"));
   return strcmp(sign, "&&") == 0 ? '&' : strcmp(sign, "||") == 0 ? '|' : '\0';
 }
@@ -78,7 +80,9 @@ static Truth evaluate(Env *env, const Node *node) {
     if (is_constant(first, settling)) return first;
     Truth second = evaluate(env, last_named(node));
     if (is_constant(second, settling) || is_constant(first, !settling) || !second.code) return second;
-    return first.code ? (Truth){.code = code_binary(env->arena, settling ? OP_OR : OP_AND, SCALAR_BOOL, first.code, second.code)} : first;
+    return first.code ? (Truth){.code = code_binary(env->arena, settling ? OP_OR : OP_AND, SCALAR_BOOL, first.code,
+                                                    second.code)}
+                      : first;
   }
   Validity outer = validity_open_trial(env);
   const Code *code = fold_constant(env, lower_condition(env, node));
@@ -113,7 +117,8 @@ void check_constraints(Env *env, const Template *template, const Node *function)
 
 Entity *concept_instance(Env *scope, const Node *definition) {
   Truth truth = evaluate(scope, last_named(definition));
-  Entity *entity = entity_new(scope, truth.code ? ENTITY_CONSTANT : ENTITY_BROKEN, type_scalar(scope, SCALAR_BOOL), truth.code);
+  Entity *entity =
+      entity_new(scope, truth.code ? ENTITY_CONSTANT : ENTITY_BROKEN, type_scalar(scope, SCALAR_BOOL), truth.code);
   entity->doubt = truth.doubt;
   return entity;
 }
@@ -132,7 +137,8 @@ static void check_requirement(Env *env, const Node *requirement) {
     if (has_token(env, requirement, "noexcept")) cannot_tell(env, "`noexcept` is not checked");
     const Node *wanted = first_named(child_of_kind(env, requirement, NODE_trailing_return_type));
     if (wanted && !env->lowerer->validity.is_ill_formed)
-      require_concept(env, field_of(wanted, "type"), entity_new(env, ENTITY_TYPE, decltype_of_value(env, NULL, value), NULL));
+      require_concept(env, field_of(wanted, "type"),
+                      entity_new(env, ENTITY_TYPE, decltype_of_value(env, NULL, value), NULL));
   }
 }
 
@@ -143,8 +149,11 @@ Value lower_requires_expression(Env *env, const Node *node) {
     if (!env->lowerer->validity.is_ill_formed) check_requirement(scope, requirement);
   }
   Validity found = validity_close(env, outer);
-  if (found.is_ill_formed || !found.doubt) return value_integer(env, SCALAR_BOOL, !found.is_ill_formed, span_of(env, node));
-  return value_undecided(env, span_of(env, node), (ValueList){0}, arena_printf(env->arena, "it is not clear whether this `requires` holds, since %s", found.doubt));
+  if (found.is_ill_formed || !found.doubt)
+    return value_integer(env, SCALAR_BOOL, !found.is_ill_formed, span_of(env, node));
+  return value_undecided(
+      env, span_of(env, node), (ValueList){0},
+      arena_printf(env->arena, "it is not clear whether this `requires` holds, since %s", found.doubt));
 }
 
 // One declaration is more constrained than another if its constraints imply the other's. With concepts written out,
@@ -182,12 +191,14 @@ static const Formula *formula_of(Env *env, Atoms *atoms, const Node *node, uint6
   if (!node || atoms->overflowed) return NULL;
   char connective = connective_of(env, node);
   if (connective)
-    return joined(env, connective, formula_of(env, atoms, first_named(node), place, NULL), formula_of(env, atoms, last_named(node), place, NULL));
+    return joined(env, connective, formula_of(env, atoms, first_named(node), place, NULL),
+                  formula_of(env, atoms, last_named(node), place, NULL));
   Template *concept = concept_named(env, node);
   EntityList arguments = concept ? concept_arguments(env, node, subject) : (EntityList){0};
   Env *scope = concept ? complete_arguments(concept, &arguments) : NULL;
   if (!scope || !lowering_enter(env->lowerer)) return atom_for(env, atoms, hash_mix(place, node->first));
-  const Formula *formula = formula_of(scope, atoms, last_named(concept->node), hash_mix(map_key(concept), arguments_hash(arguments)), NULL);
+  const Formula *formula =
+      formula_of(scope, atoms, last_named(concept->node), hash_mix(map_key(concept), arguments_hash(arguments)), NULL);
   lowering_leave(env->lowerer);
   return formula;
 }
@@ -200,12 +211,16 @@ static const Formula *constraints_of(Constrained declaration, Atoms *atoms) {
   for (uint32_t i = 0; template && i < template->parameters.count; i++) {
     const TemplateParameter *parameter = &template->parameters.items[i];
     Entity *binding = parameter->constraint ? binding_of(env, parameter) : NULL;
-    if (binding && binding->kind != ENTITY_PACK) formula = joined(env, '&', formula, formula_of(env, atoms, parameter->constraint, place, binding));
-    if (binding && binding->kind == ENTITY_PACK) formula = joined(env, '&', formula, atom_for(env, atoms, hash_mix(place, parameter->node->first)));
+    if (binding && binding->kind != ENTITY_PACK)
+      formula = joined(env, '&', formula, formula_of(env, atoms, parameter->constraint, place, binding));
+    if (binding && binding->kind == ENTITY_PACK)
+      formula = joined(env, '&', formula, atom_for(env, atoms, hash_mix(place, parameter->node->first)));
   }
   const Node *holders[] = {template ? template->header : NULL, declaration.function};
   for (size_t i = 0; i < COUNT_OF(holders); i++)
-    formula = joined(env, '&', formula, formula_of(env, atoms, first_named(child_of_kind(env, holders[i], NODE_requires_clause)), place, NULL));
+    formula =
+        joined(env, '&', formula,
+               formula_of(env, atoms, first_named(child_of_kind(env, holders[i], NODE_requires_clause)), place, NULL));
   return formula;
 }
 

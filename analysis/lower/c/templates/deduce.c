@@ -1,4 +1,5 @@
 #include "analysis/lower/c/templates.h"
+
 #include <string.h>
 
 Deduction deduction_start(Env *env, Template *template) {

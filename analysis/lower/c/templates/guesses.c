@@ -3,12 +3,12 @@
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 
 #include <string.h>
 #include <strings.h>
-#include "analysis/lower/c/overloads.h"
 
 enum { MAX_MACRO_TYPES = 16, MAX_ATTEMPTS = 32, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 2000 };
 // Each attempt at a dispatcher instantiates all its kernels, and must leave room for those that the file launches.

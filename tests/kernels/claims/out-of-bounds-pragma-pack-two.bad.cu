@@ -1,0 +1,19 @@
+// Clears the tag of each six-byte record of a stream.
+#include <cuda_runtime.h>
+
+struct Record {
+  unsigned char tag;
+  unsigned length;
+};
+
+__global__ void clear_tags(Record* records) {
+  records[blockIdx.x * blockDim.x + threadIdx.x].tag = 0; // expect: out-of-bounds; warning: uncoalesced
+}
+
+int main() {
+  constexpr int kRecords = 1024, kRecordBytes = 6;
+  Record* records;
+  cudaMalloc(&records, kRecords * kRecordBytes);
+  clear_tags<<<kRecords / 128, 128>>>(records);
+  return cudaDeviceSynchronize() != cudaSuccess;
+}
