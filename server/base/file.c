@@ -109,10 +109,14 @@ bool file_is_read_only(const char *path) {
   return stat(path, &status) == 0 && (!(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(path, W_OK) != 0);
 }
 
+uint64_t file_identity(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 ? hash_mix(status.st_dev, status.st_ino) | 1 : 0;
+}
+
 bool file_is_same(const char *a, const char *b) {
-  struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
+  uint64_t identity = file_identity(a);
+  return identity && identity == file_identity(b);
 }
 
 const char *file_real_path(Arena *arena, const char *path) {

@@ -26,7 +26,8 @@ bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 // By its permissions, which hold for the superuser too.
 bool file_is_read_only(const char *path);
-// Whether both name one file, through any links.
+// Equal for all names of one file, through any links; 0 if there is none.
+uint64_t file_identity(const char *path);
 bool file_is_same(const char *a, const char *b);
 // Without symbolic links. Of a path that does not exist, the part that does is resolved.
 const char *file_real_path(Arena *arena, const char *path);

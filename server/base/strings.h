@@ -10,6 +10,9 @@ static inline bool string_equal(const char *a, const char *b) { return strcmp(a,
 static inline bool string_starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }
+static inline char *without_byte_order_mark(char *text) {
+  return text + (string_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0);
+}
 // Whether `text` is among `choices`, which NULL ends.
 bool string_is_one_of(const char *text, const char *const *choices);
 static inline const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }

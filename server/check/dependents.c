@@ -6,6 +6,8 @@
 #include "server/base/strings.h"
 #include "server/check/builds.h"
 
+enum { MAX_SKIMMED_FOR = 8 };
+
 typedef struct {
   const char *path;
   const Outline *outline;
@@ -24,6 +26,10 @@ typedef struct {
   VEC(File *) special; // those that can depend on a header without naming it
   VEC(File *) found;
 } Search;
+
+static File file_at(const Plan *plan, const char *path) {
+  return (File){.path = path, .outline = workspace_outline(plan->request->workspace, path), .type = file_type(path)};
+}
 
 static void mark_includers(Search *search) {
   VEC(File *) queue = {0};
@@ -46,8 +52,7 @@ static bool list_files(Search *search, bool has_headers) {
   StringList paths = index_files(search->index, search->dialect, plan->arena);
   bool has_gpu_code = false;
   VEC_EACH (path, paths) {
-    File file = {
-        .path = *path, .outline = workspace_outline(plan->request->workspace, *path), .type = file_type(*path)};
+    File file = file_at(plan, *path);
     has_gpu_code |= file.reaches_gpu = file.type.for_gpu || (file.outline->traits & TRAIT_GPU);
     VEC_PUSH(plan->arena, search->files, file);
   }
@@ -96,14 +101,15 @@ static bool may_be_joined(const File *user, const File *provider) {
 // A source with a `main` is a program of its own. It is linked with no other program, and none launches its kernels.
 static bool is_program(const File *file) { return outline_defines(file->outline, "main", DEFINES_ANYTHING); }
 
-static void add_callers(Search *search, const File *provider) {
-  bool only_parts = is_program(provider);
-  VEC_EACH (user, search->files) {
-    if (user->is_found || !user->outline->traits ||
-        !outline_uses(user->outline, provider->outline, DEFINES_DEVICE_EXPORT))
-      continue;
-    if (!only_parts || (user->type.role == ROLE_SOURCE && !is_program(user))) add(search, user);
-  }
+static bool may_call(const File *user, const File *provider) {
+  return provider->type.role == ROLE_SOURCE && user->outline->traits &&
+         outline_uses(user->outline, provider->outline, DEFINES_DEVICE_EXPORT) &&
+         (!is_program(provider) || (user->type.role == ROLE_SOURCE && !is_program(user)));
+}
+
+static bool may_launch(const File *launcher, const File *file) {
+  return launcher->type.role == ROLE_SOURCE && file->type.role == ROLE_SOURCE && !file->type.language->joins_files &&
+         outline_uses(launcher->outline, file->outline, DEFINES_EXPORT) && !is_program(file);
 }
 
 static void add_users(Search *search, const File *provider) {
@@ -116,21 +122,54 @@ static void add_users(Search *search, const File *provider) {
                                    : may_include(user, provider) || may_be_joined(user, provider)))
       add(search, user);
   }
-  if (provider->type.role == ROLE_SOURCE && (provider->outline->defined_kinds & DEFINES_DEVICE_EXPORT))
-    add_callers(search, provider);
+  if (provider->type.role != ROLE_SOURCE || !(provider->outline->defined_kinds & DEFINES_DEVICE_EXPORT)) return;
+  VEC_EACH (user, search->files) {
+    if (!user->is_found && may_call(user, provider)) add(search, user);
+  }
 }
 
 static void add_launched(Search *search) {
   uint32_t launchers = search->found.count;
   VEC_EACH (file, search->files) {
-    if (file->type.role != ROLE_SOURCE || !file->reaches_gpu || file->type.language->joins_files || is_program(file))
-      continue;
-    for (uint32_t i = 0; i < launchers && !file->is_found; i++) {
-      const File *launcher = search->found.items[i];
-      if (launcher->type.role == ROLE_SOURCE && outline_uses(launcher->outline, file->outline, DEFINES_EXPORT))
-        add(search, file);
+    for (uint32_t i = 0; i < launchers && file->reaches_gpu && !file->is_found; i++) {
+      if (may_launch(search->found.items[i], file)) add(search, file);
     }
   }
+}
+
+typedef struct {
+  const Plan *plan;
+  StringList paths;
+} Reading;
+
+static void read_outline(void *context, uint32_t index) {
+  const Reading *reading = context;
+  plan_traits(reading->plan, reading->paths.items[index]);
+}
+
+// Most sources at most launch the kernels of others, which a look at the files with GPU code shows. False if one of
+// them is also included, called or joined, so that the whole project must be searched.
+static bool search_quickly(const Search *search, StringList named, StringList *dependents) {
+  static const char *const marks[] = {"__global__", "__device__", "<<<", "LaunchKernel", "__kernel"};
+  Plan *plan = search->plan;
+  StringList words = {0}, launched = {0};
+  for (size_t i = 0; i < COUNT_OF(marks); i++) VEC_PUSH(plan->arena, words, marks[i]);
+  VEC_EACH (path, named) string_list_add(plan->arena, &words, path_name(*path));
+  StringList others = index_skim(search->index, words, plan->arena);
+  parallel_for(others.count, plan->request->jobs, read_outline, &(Reading){plan, others});
+  VEC_EACH (each, named) {
+    File source = file_at(plan, *each);
+    VEC_EACH (path, others) {
+      File other = file_at(plan, *path);
+      if (outline_includes(other.outline, path_name(*each)) || may_call(&other, &source) ||
+          may_be_joined(&other, &source))
+        return false;
+      if (may_launch(&source, &other)) VEC_PUSH(plan->arena, launched, *path);
+    }
+  }
+  string_list_extend(plan->arena, dependents, launched);
+  string_list_extend(plan->arena, dependents, named);
+  return true;
 }
 
 static void search_dialect(Plan *plan, Dialect dialect, StringList *dependents) {
@@ -142,7 +181,10 @@ static void search_dialect(Plan *plan, Dialect dialect, StringList *dependents) 
     string_list_extend(plan->arena, &named, index_aliases(search.index, *path, plan->arena));
     has_headers |= file_type(*path).role != ROLE_SOURCE;
   }
-  if (!named.count || !list_files(&search, has_headers)) return;
+  bool is_few_sources = dialect == DIALECT_C && !has_headers && named.count <= MAX_SKIMMED_FOR;
+  if (!named.count || (is_few_sources && search_quickly(&search, named, dependents)) ||
+      !list_files(&search, has_headers))
+    return;
   VEC_EACH (path, named) add(&search, map_find(&search.by_path, *path));
   for (uint32_t i = 0; i < search.found.count; i++) add_users(&search, search.found.items[i]);
   add_launched(&search);

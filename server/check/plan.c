@@ -132,11 +132,11 @@ static StringList most_relevant(Plan *plan, StringList sources, const char *head
   return best;
 }
 
-// An editor has many plain files open, which are not worth reading the project for.
+// It takes a survey of the project, which a plain file is not worth.
 static bool has_kernel_macro(const Plan *plan, const char *path) {
   const Outline *outline = workspace_outline(plan->request->workspace, path);
-  bool is_likely = !plan->request->document || outline_mentions(outline, "threadIdx");
-  return dialect_of(path) == DIALECT_C && is_likely &&
+  return dialect_of(path) == DIALECT_C &&
+         (outline_mentions(outline, "threadIdx") || outline_mentions(outline, "blockIdx")) &&
          index_has_kernel_macro(workspace_index(plan->request->workspace), outline);
 }
 

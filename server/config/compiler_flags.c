@@ -136,7 +136,7 @@ static void options_file(Reader *reader, const char *value) {
     ignore(reader, arena_printf(reader->arena, "the options in %s", value),
            arena_printf(reader->arena, "it cannot be read (%s)", cause));
   else
-    read_nested(reader, command_split(reader->arena, contents.text), reader->is_nvcc);
+    read_nested(reader, command_split(reader->arena, without_byte_order_mark(contents.text)), reader->is_nvcc);
 }
 
 // A comma after a backslash, or between brackets or quotes, separates nothing.

@@ -220,17 +220,11 @@ const WrittenDefinition *written_macro_naming(Written *written, const char *name
   return name_in_all(written, name)->macro;
 }
 
-static bool includes_name(const Outline *outline, const char *name) {
-  const char *written = outline->includes;
-  while (*written && !string_equal(path_name(written), name)) written += strlen(written) + 1;
-  return *written;
-}
-
 static const Branch *find_inclusion(Written *written, const char *name) {
   const Branch *found = NULL;
   VEC_EACH (path, written->paths) {
     const Snapshot *snapshot = workspace_read(written->workspace, *path);
-    if (!snapshot || !includes_name(snapshot->outline, name)) continue;
+    if (!snapshot || !outline_includes(snapshot->outline, name)) continue;
     const WrittenFile *includer = written_file(written, &snapshot->source);
     VEC_EACH (inclusion, includer->includes) {
       if (!string_equal(inclusion->name, name)) continue;

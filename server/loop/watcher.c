@@ -69,8 +69,10 @@ static void on_event(uv_fs_event_t *handle, const char *name, int events, int st
   const char *path = path_resolve(scratch, watch->folder, name);
   bool is_on_the_way = map_find(&watcher->layout.on_the_way, path), is_renamed = events & UV_RENAME;
   bool is_folder = (is_on_the_way || watch->has_sources) && file_is_folder(path);
-  bool is_new_folder = watch->has_sources && is_folder && is_renamed && name[0] != '.';
-  if (is_new_folder) watcher_add_folder(watcher, path);
+  bool is_new_folder =
+      watch->has_sources && is_folder && is_renamed && name[0] != '.' && !folder_is_generated(scratch, path);
+  // Most of the watches are kept for the folders that results depend on.
+  if (is_new_folder && watcher->layout.watches.count < MAX_WATCHED_FOLDERS / 4) watcher_add_folder(watcher, path);
   watcher->is_stale |= is_on_the_way && is_renamed;
   if (is_folder ? is_new_folder || (is_on_the_way && is_renamed)
                 : is_on_the_way || (watch->has_sources ? is_source(name) : string_equal(name, "lanewise.toml")))

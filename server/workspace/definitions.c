@@ -2,9 +2,12 @@
 
 #include <string.h>
 
+// It runs for every name of a project, so the first byte is tested in place.
 static bool is_one_of(const SourceFile *file, Piece piece, const char *const *words) {
-  while (piece.kind && *words && !piece_is(file, piece, *words)) words++;
-  return piece.kind && *words;
+  for (char first = file->text[piece.begin]; piece.kind && *words; words++) {
+    if (**words == first && piece_is(file, piece, *words)) return true;
+  }
+  return false;
 }
 
 static bool line_says_global(const SourceFile *file, uint32_t offset) {
@@ -20,9 +23,13 @@ static unsigned at_name(DefinitionScanner *scanner, Piece piece) {
   static const char *const kernel_words[] = {"__global__", "__kernel", NULL};
   static const char *const local_words[] = {"static", "inline", "__forceinline__", NULL};
   const SourceFile *file = scanner->file;
-  scanner->is_kernel |= is_one_of(file, piece, kernel_words);
-  scanner->is_device |= piece_is(file, piece, "__device__");
-  scanner->is_local |= is_one_of(file, piece, local_words);
+  char first = file->text[piece.begin];
+  if (first == 'n') scanner->is_namespace |= piece_is(file, piece, "namespace");
+  if (first == '_' || first == 's' || first == 'i') {
+    scanner->is_kernel |= is_one_of(file, piece, kernel_words);
+    scanner->is_device |= piece_is(file, piece, "__device__");
+    scanner->is_local |= is_one_of(file, piece, local_words);
+  }
   if (file->text[scanner->before_last.begin] != '#' || !piece_is(file, scanner->last, "define")) return 0;
   return DEFINES_ANYTHING | (line_says_global(file, piece.end) ? DEFINES_KERNEL_MACRO : 0);
 }
@@ -39,29 +46,43 @@ static bool follows_keyword(const DefinitionScanner *scanner, char mark) {
   return mark != ';' && scanner->before_last.kind == PIECE_NAME && is_one_of(file, scanner->before_last, keywords);
 }
 
+// The branches of an #if may leave braces unpaired, so one at the start of a line closes all.
+static void count_bodies(DefinitionScanner *scanner, Piece piece) {
+  char mark = scanner->file->text[piece.begin];
+  bool is_transparent = scanner->is_namespace || scanner->last.kind == PIECE_LITERAL; // as in extern "C" {
+  if (mark == '{' && (scanner->bodies || !is_transparent)) scanner->bodies++;
+  if (mark == '}' && scanner->bodies)
+    scanner->bodies = piece_indentation(scanner->file, piece) == 0 ? 0 : scanner->bodies - 1;
+}
+
 // Ends a statement of C, which is a function's head if it has a call's form and a brace follows.
-static unsigned end_statement(DefinitionScanner *scanner, char mark, Piece *name) {
+static unsigned end_statement(DefinitionScanner *scanner, Piece piece, Piece *name) {
+  char mark = scanner->file->text[piece.begin];
   static const char *const controls[] = {"if", "for", "while", "switch", "catch", "constexpr", NULL};
   unsigned kinds = 0;
   if (mark == '{' && !scanner->depth && scanner->callee.kind == PIECE_NAME &&
       !is_one_of(scanner->file, scanner->callee, controls)) {
     *name = scanner->callee;
     kinds = DEFINES_ANYTHING | (scanner->is_kernel ? DEFINES_KERNEL : 0);
-    if (!scanner->is_local) kinds |= DEFINES_EXPORT | (scanner->is_device ? DEFINES_DEVICE_EXPORT : 0);
+    if (!scanner->is_local && !scanner->bodies)
+      kinds |= DEFINES_EXPORT | (scanner->is_device ? DEFINES_DEVICE_EXPORT : 0);
   }
+  count_bodies(scanner, piece);
   scanner->callee = (Piece){0};
   scanner->depth = 0;
-  scanner->is_kernel = scanner->is_device = scanner->is_local = false;
+  scanner->is_namespace = scanner->is_kernel = scanner->is_device = scanner->is_local = false;
   return kinds;
 }
 
-static unsigned at_mark(DefinitionScanner *scanner, char mark, Piece *name) {
+static unsigned at_mark(DefinitionScanner *scanner, Piece piece, Piece *name) {
+  char mark = scanner->file->text[piece.begin];
   unsigned kinds = 0;
   if (mark == '(' && !scanner->depth++) scanner->callee = scanner->last;
   if (mark == ')' && scanner->depth) scanner->depth--;
   if (scanner->file->dialect == DIALECT_C && (mark == '{' || mark == '}' || (mark == ';' && !scanner->depth)))
-    kinds = end_statement(scanner, mark, name);
-  if (kinds || !strchr("({:=<;", mark) || !follows_keyword(scanner, mark)) return kinds;
+    kinds = end_statement(scanner, piece, name);
+  bool may_follow_name = mark == '(' || mark == '{' || mark == ':' || mark == '=' || mark == '<' || mark == ';';
+  if (kinds || !may_follow_name || !follows_keyword(scanner, mark)) return kinds;
   *name = scanner->last;
   return DEFINES_ANYTHING | (piece_is(scanner->file, scanner->before_last, "const") ? DEFINES_CONSTANT : 0);
 }
@@ -69,7 +90,7 @@ static unsigned at_mark(DefinitionScanner *scanner, char mark, Piece *name) {
 unsigned definitions_next(DefinitionScanner *scanner, Piece piece, Piece *name) {
   *name = piece;
   unsigned kinds = piece.kind == PIECE_NAME   ? at_name(scanner, piece)
-                   : piece.kind == PIECE_MARK ? at_mark(scanner, scanner->file->text[piece.begin], name)
+                   : piece.kind == PIECE_MARK ? at_mark(scanner, piece, name)
                                               : 0;
   scanner->before_last = scanner->last;
   scanner->last = piece;

@@ -18,7 +18,8 @@ typedef struct {
   Piece last, before_last;
   Piece callee; // the name before the statement's latest outermost parenthesis
   int depth;    // of parentheses
-  bool is_kernel, is_device, is_local;
+  int bodies;   // that are open, of functions and classes
+  bool is_namespace, is_kernel, is_device, is_local;
 } DefinitionScanner;
 
 // The kinds of the definition that this piece completes, with its name; 0 if there is none.

@@ -11,6 +11,7 @@ typedef struct Entry {
   _Atomic(Outline *) outline;
   StringList includers, possible_includers;
   Dialect dialect;
+  uint64_t identity;
 } Entry;
 
 typedef enum { STAGE_EMPTY, STAGE_LISTED, STAGE_SURVEYED } Stage;
@@ -22,6 +23,7 @@ struct Index {
   uv_mutex_t lock; // guards the move to a later stage; what a stage has made never changes
   _Atomic(Stage) stage;
   atomic_uint read_dialects; // a bit for each whose outlines are all there
+  bool is_identified;
   Arena *arena;
   StringList files, folders, opened;
   const char *unlisted;
@@ -229,15 +231,54 @@ StringList index_files(Index *index, Dialect dialect, Arena *arena) {
   return paths;
 }
 
+static void identify_entry(void *context, uint32_t position) {
+  Entry *entry = &((Index *)context)->entries[position];
+  entry->identity = file_identity(entry->path);
+}
+
 StringList index_aliases(Index *index, const char *path, Arena *arena) {
-  StringList aliases = {0}, others = index_files(index, dialect_of(path), arena);
+  reach(index, STAGE_LISTED);
+  uv_mutex_lock(&index->lock);
+  if (!index->is_identified) parallel_for(index->files.count, index->jobs, identify_entry, index);
+  index->is_identified = true;
+  uv_mutex_unlock(&index->lock);
+  StringList aliases = {0};
   VEC_PUSH(arena, aliases, path);
-  const Outline *own = index_outline(index, path);
-  VEC_EACH (other, others) {
-    bool is_alike = own && index_outline(index, *other)->text_hash == own->text_hash;
-    if (is_alike && !string_equal(*other, path) && file_is_same(*other, path)) VEC_PUSH(arena, aliases, *other);
+  uint64_t identity = file_identity(path);
+  for (const Entry *entry = index->entries; identity && entry < index->entries + index->files.count; entry++) {
+    if (entry->identity == identity && !string_equal(entry->path, path) && file_is_same(entry->path, path))
+      VEC_PUSH(arena, aliases, entry->path);
   }
   return aliases;
+}
+
+typedef struct {
+  const Index *index;
+  StringList words;
+  bool *is_found;
+} Skim;
+
+static void skim_entry(void *context, uint32_t position) {
+  const Skim *skim = context;
+  const Entry *entry = &skim->index->entries[position];
+  if (entry->dialect != DIALECT_C || (skim->is_found[position] = file_type(entry->path).for_gpu)) return;
+  Arena *scratch = arena_create();
+  Contents contents;
+  if (!file_read(scratch, entry->path, MAX_SOURCE_BYTES, &contents)) {
+    VEC_EACH (word, skim->words) skim->is_found[position] = skim->is_found[position] || strstr(contents.text, *word);
+  }
+  arena_destroy(scratch);
+}
+
+StringList index_skim(Index *index, StringList words, Arena *arena) {
+  reach(index, STAGE_LISTED);
+  Skim skim = {index, words, ARENA_ARRAY(arena, bool, index->files.count)};
+  parallel_for(index->files.count, index->jobs, skim_entry, &skim);
+  StringList paths = {0};
+  for (uint32_t i = 0; i < index->files.count; i++) {
+    if (skim.is_found[i]) VEC_PUSH(arena, paths, index->files.items[i]);
+  }
+  return paths;
 }
 
 static const Entry *surveyed_entry(Index *index, const char *path) {

@@ -21,12 +21,15 @@ const char *index_resolve_include(Index *index, const char *written, const char 
 const char *index_unlisted_project(Index *index);
 // NULL for a file that is not in the index.
 const Outline *index_outline(Index *index, const char *path);
+// `path`, and then the other names that links give the same file.
+StringList index_aliases(Index *index, const char *path, Arena *arena);
+// The files of the C family that have a suffix for GPU code, or any of these words in their text. Much cheaper than
+// the outlines of all.
+StringList index_skim(Index *index, StringList words, Arena *arena);
 
 // The rest read every file of a dialect, once. Their results are sorted.
 StringList index_files(Index *index, Dialect dialect, Arena *arena);
 void index_find_mentions(Index *index, const char *name, Dialect dialect, Arena *arena, StringList *paths);
-// `path`, and then the other names that links give the same file.
-StringList index_aliases(Index *index, const char *path, Arena *arena);
 // The files that include `path` themselves, whatever #if surrounds the line.
 StringList index_includers(Index *index, const char *path);
 // Those, and the files that would with other include folders.

@@ -3,6 +3,7 @@
 #include "grammar/base/text.h"
 #include "grammar/macro_flags.h"
 #include "server/base/memory.h"
+#include "server/base/path.h"
 #include "server/base/strings.h"
 #include "server/workspace/scan.h"
 
@@ -74,9 +75,11 @@ static void note_definition(Scanner *scanner, Piece name, unsigned kinds) {
 static bool looks_like_kernel_macro(const SourceFile *file, Piece macro, Piece next) {
   const char *name = file->text + macro.begin;
   size_t length = macro.end - macro.begin;
+  if (macro.kind != PIECE_NAME || next.kind != PIECE_NAME || islower((unsigned char)*name) || length < strlen("GLOBAL"))
+    return false;
   if (!piece_is(file, next, "void") && !piece_is(file, next, "static") && !piece_is(file, next, "__launch_bounds__"))
     return false;
-  return macro.kind == PIECE_NAME && strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == length &&
+  return strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == length &&
          (memmem(name, length, "GLOBAL", strlen("GLOBAL")) || memmem(name, length, "KERNEL", strlen("KERNEL")));
 }
 
@@ -216,6 +219,12 @@ static bool defines(const Outline *outline, uint32_t hash, unsigned kinds) {
 
 bool outline_mentions(const Outline *outline, const char *name) {
   return mentions(outline, name_hash(name, strlen(name)));
+}
+
+bool outline_includes(const Outline *outline, const char *name) {
+  const char *written = outline->includes;
+  while (*written && !string_equal(path_name(written), name)) written += strlen(written) + 1;
+  return *written;
 }
 
 bool outline_defines(const Outline *outline, const char *name, unsigned kinds) {

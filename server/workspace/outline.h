@@ -41,6 +41,8 @@ Outline *outline_retain(Outline *outline);
 void outline_release(Outline *outline);
 // Wrongly true for about one name in a million.
 bool outline_mentions(const Outline *outline, const char *name);
+// Whether an #include names a file that is called so, in any folder.
+bool outline_includes(const Outline *outline, const char *name);
 bool outline_defines(const Outline *outline, const char *name, unsigned kinds);
 // Whether `user` mentions, and does not itself define, a name that `provider` defines as one of these kinds.
 bool outline_uses(const Outline *user, const Outline *provider, unsigned kinds);

@@ -67,7 +67,7 @@ static bool holds(Arena *arena, const char *folder, const char *name) {
 static const Ignore *read_ignores(Arena *arena, const char *folder, const Ignore *ignores) {
   Contents contents;
   if (file_read(arena, path_resolve(arena, folder, ".gitignore"), MAX_IGNORE_BYTES, &contents)) return ignores;
-  char *rest = contents.text + (string_starts_with(contents.text, "\xEF\xBB\xBF") ? 3 : 0);
+  char *rest = without_byte_order_mark(contents.text);
   for (char *line = NULL; (line = strsep(&rest, "\r\n"));) {
     for (size_t length = strlen(line); length && line[length - 1] == ' ';) line[--length] = '\0';
     if (*line && *line != '#') ignores = arena_copy(arena, &(Ignore){folder, line, ignores}, 1, sizeof(Ignore));
@@ -95,7 +95,7 @@ static bool is_ignored(Arena *arena, const Ignore *ignore, const char *path, boo
   return false;
 }
 
-static bool is_generated(Arena *arena, const char *folder) {
+bool folder_is_generated(Arena *arena, const char *folder) {
   for (size_t i = 0; i < COUNT_OF(skipped_folders); i++) {
     if (fnmatch(skipped_folders[i], path_name(folder), 0) == 0) return true;
   }
@@ -135,7 +135,7 @@ static void visit(Walk *walk, const char *folder, const Ignore *ignores) {
       continue;
     if (!is_folder)
       add_file(walk, path);
-    else if (!is_generated(walk->scratch, path))
+    else if (!folder_is_generated(walk->scratch, path))
       VEC_PUSH(walk->scratch, folders, path);
   }
   closedir(stream);

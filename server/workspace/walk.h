@@ -36,3 +36,5 @@ Project project_find(Arena *arena, const char *folder, StringList opened);
 bool walk_project(Arena *arena, Project project, StringList *files);
 // Whether it is the root, a home or a temporary folder, or one like them, which no project has to itself.
 bool folder_is_shared(const char *folder);
+// Whether its name, or a file in it, shows that a build or a package manager made it.
+bool folder_is_generated(Arena *arena, const char *folder);

@@ -21,7 +21,7 @@ static const char *entry(Arena *arena, const char *top, const char *file, const 
 static const char *built_with(Arena *arena, const char *folder, const char *entries) {
   test_write(arena, folder, "src/k.cu", guarded);
   test_write(arena, folder, "config/fast.h", "#define FAST 1\n");
-  test_write(arena, folder, "build/fast.rsp", "-DFAST\n");
+  test_write(arena, folder, "build/fast.rsp", "\xEF\xBB\xBF-DFAST\r\n");
   test_write(arena, folder, "build/compile_commands.json", arena_printf(arena, "[%s]", entries));
   return folder;
 }
