@@ -9,16 +9,16 @@ static Settings chosen_settings(Plan *plan, const char *root) {
   return chosen;
 }
 
-static Compilation compilation_of(Plan *plan, const Settings *chosen, const char *root) {
-  if (!chosen->compile_commands && plan->request->config.isolated) return (Compilation){0};
+static CompileEntries entries_of(Plan *plan, const Settings *chosen, const char *root) {
+  if (!chosen->compile_commands && plan->request->config.isolated) return (CompileEntries){0};
   return compile_commands_find(plan->request->caches->databases, plan->arena, chosen->compile_commands, root);
 }
 
 StringList builds_forced_includes(Plan *plan, const char *root) {
   Settings chosen = chosen_settings(plan, root);
-  Compilation compilation = compilation_of(plan, &chosen, root);
+  CompileEntries found = entries_of(plan, &chosen, root);
   StringList headers = {0};
-  VEC_EACH (entry, compilation.entries) string_list_extend(plan->arena, &headers, entry->settings.forced_includes);
+  VEC_EACH (entry, found.entries) string_list_extend(plan->arena, &headers, entry->settings.forced_includes);
   return headers;
 }
 
@@ -96,25 +96,25 @@ static void note_dropped_flags(Plan *plan, const char *database, const CompilerF
 }
 
 // A database knows nothing of a header, a shader or a script, and a host's source does not need it.
-static void note_use(Plan *plan, const Compilation *compilation, const char *root) {
+static void note_use(Plan *plan, const CompileEntries *found, const char *root) {
   FileType type = file_type(root);
-  if (compilation->entries.count)
-    map_set(plan->arena, &plan->used_databases, compilation->database, plan);
+  if (found->entries.count)
+    map_set(plan->arena, &plan->used_databases, found->database, plan);
   else if (type.role == ROLE_SOURCE && !type.language->joins_files && (type.for_gpu || plan_traits(plan, root)))
-    string_list_add(plan->arena, &plan->missed_databases, compilation->database);
+    string_list_add(plan->arena, &plan->missed_databases, found->database);
 }
 
 SettingsList builds_of(Plan *plan, const char *root) {
   Settings chosen = chosen_settings(plan, root);
-  Compilation compilation = compilation_of(plan, &chosen, root);
-  if (plan->request->document) string_list_extend(plan->arena, &plan->results->sought, compilation.sought);
-  if (compilation.error)
-    string_list_add(plan->arena, &plan->results->config_errors, compilation.error);
-  else if (compilation.database)
-    note_use(plan, &compilation, root);
+  CompileEntries found = entries_of(plan, &chosen, root);
+  if (plan->request->document) string_list_extend(plan->arena, &plan->results->sought, found.sought);
+  if (found.error)
+    string_list_add(plan->arena, &plan->results->config_errors, found.error);
+  else if (found.database)
+    note_use(plan, &found, root);
   SettingsList builds = {0};
-  VEC_EACH (entry, compilation.entries) {
-    note_dropped_flags(plan, compilation.database, entry, &chosen);
+  VEC_EACH (entry, found.entries) {
+    note_dropped_flags(plan, found.database, entry, &chosen);
     add_entry(plan, &builds, root, entry, &chosen);
   }
   if (!builds.count) VEC_PUSH(plan->arena, builds, chosen);

@@ -141,7 +141,7 @@ static void add_unlaunched_tasks(Check *check) {
   }
   for (uint32_t i = 0; i < check->finished; i++) {
     Task task = check->tasks.items[i];
-    if (!task.run) continue;
+    if (!task.run || plan_is_unaffected(plan, task.run)) continue;
     VEC_EACH (span, task.run->report.declined) {
       const char *path = span->file->path;
       // Each build of the first includer gets it.

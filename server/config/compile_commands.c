@@ -156,8 +156,9 @@ static Relocation relocation_between(Arena *arena, const char *theirs, const cha
   return relocation;
 }
 
-Compilation compile_commands_find(CompileDatabases *databases, Arena *arena, const char *database, const char *file) {
-  Compilation result = {0};
+CompileEntries compile_commands_find(CompileDatabases *databases, Arena *arena, const char *database,
+                                     const char *file) {
+  CompileEntries result = {0};
   if (database && file_is_folder(database)) database = path_resolve(arena, database, "compile_commands.json");
   if (database) VEC_PUSH(arena, result.sought, database);
   result.database = database ? database : find_database(arena, file, &result.sought);

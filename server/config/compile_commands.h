@@ -13,8 +13,8 @@ typedef struct {
   const char *error;          // why it cannot be used
   VEC(CompilerFlags) entries; // in the database's order
   StringList sought;          // the places where a database was looked for
-} Compilation;
+} CompileEntries;
 
 // With a NULL `database`, it takes the nearest compile_commands.json in a folder above the file, or in that folder's
 // build/. The paths in the result are spelled as `file` is.
-Compilation compile_commands_find(CompileDatabases *databases, Arena *arena, const char *database, const char *file);
+CompileEntries compile_commands_find(CompileDatabases *databases, Arena *arena, const char *database, const char *file);

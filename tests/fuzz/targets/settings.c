@@ -1,6 +1,7 @@
-// Reads any bytes as a lanewise.toml, a compiler's command line, git's index, and source with `lanewise:` comments.
+// Reads any bytes as a lanewise.toml, a compiler's command line, git's index, and source that is only scanned.
 #include "server/config/compiler_flags.h"
 #include "server/config/config.h"
+#include "server/fix/written.h"
 #include "server/workspace/snapshot.h"
 #include "server/workspace/tracked.h"
 #include "server/workspace/unsupported.h"
@@ -33,6 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   Snapshot *snapshot = snapshot_from_text("/input.cu", text, size);
   directives_for_kernel(arena, snapshot->directives, (Span){&snapshot->source, 0, 0});
   unsupported_find(arena, &snapshot->source, snapshot->outline);
+  written_file(written_create(arena, NULL, language_at(0), (StringList){0}), &snapshot->source);
   snapshot_release(snapshot);
   arena_destroy(arena);
   return 0;
