@@ -34,6 +34,7 @@ typedef enum {
   ATTRIBUTE_LAUNCH_BOUNDS,  // __launch_bounds__(threads, ...)
   ATTRIBUTE_REQUIRED_BLOCK, // reqd_work_group_size(x, y, z)
   ATTRIBUTE_SUBGROUP_SIZE,  // intel_reqd_sub_group_size(n)
+  ATTRIBUTE_CLUSTER,        // __cluster_dims__(...), __block_size__(...)
   ATTRIBUTE_NORETURN,       // noreturn
   ATTRIBUTE_UNROLL,         // #pragma unroll, with its count if it has one
 } AttributeKind;

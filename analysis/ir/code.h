@@ -47,7 +47,9 @@ typedef enum {
   CODE_OFFSET,   // [pointer, bytes: i64]
   CODE_HOLD,     // [value]: that value, kept for CODE_HELD
   CODE_HELD,     // what the CODE_HOLD `target` last gave in this call
-  CODE_VARIES,   // [integer]: whether a kernel is being flattened and knows it only at run time
+  // [integer]: whether a kernel is being flattened and knows it only at run time. With `value` 1, it must also follow
+  // from the kernel's arguments alone.
+  CODE_VARIES,
   CODE_ALLOCATE, // [bytes]: a pointer to new global memory
 
   // Memory. `span` is the expression that names the place, and `alignment` what its type demands.
@@ -57,7 +59,9 @@ typedef enum {
   CODE_COPY,    // [to, from, bytes]; `span` names `to`, and `source_span` names `from`
   CODE_FILL,    // [pointer, byte, bytes]; a CODE_UNKNOWN byte stores data that is not tracked
   CODE_READ,    // [pointer, bytes]: a load of data that is not tracked
-  CODE_ATOMIC,  // [pointer, value, compared value, AtomicOp, Scope]: the old value
+    // [pointer, value, compared value, AtomicOp, Scope]: the old value. With an `alignment` above the value's size, it
+  // changes a vector of that many bytes, which are not tracked.
+  CODE_ATOMIC,
 
   // Control.
   CODE_SEQUENCE, // [any number]: the last one's value
@@ -75,7 +79,8 @@ typedef enum {
   // [pointers...]: code that is not understood, for the reason `text`. It may read and write whatever the operands
   // reach, and its value is unknown. In a kernel it may also hold accesses and barriers, so the kernel is incomplete.
   CODE_OPAQUE,
-  CODE_LAUNCH, // [kernel, grid x, y, z, block x, y, z, dynamic shared bytes, arguments...]
+  // [kernel, grid x, y, z, block x, y, z, dynamic shared bytes, arguments...]; `value` is 1 if it may ask for clusters
+  CODE_LAUNCH,
 } CodeKind;
 
 typedef enum { SYMBOL_MACRO, SYMBOL_ARGUMENT, SYMBOL_SIZE } SymbolKind;
@@ -93,6 +98,8 @@ struct Code {
   bool bulk;
   // Of an access: it is volatile, so the compiler neither fuses nor removes it.
   bool is_volatile;
+    // Of an access: FENCE_IMAGE, which replaces the flag of its space, or FENCE_COLLECTIVE, which adds to it.
+  uint8_t fences;
   CopyRoute route; // of a CODE_COPY
   int64_t value;
   const char *text;
@@ -132,7 +139,8 @@ struct Function {
   bool is_kernel;
   bool is_parallel_loop;        // each thread is an iteration of a loop, and the compiler chooses the instructions
   bool is_library;              // from the prelude: its accesses are reported at the user's call
-  bool reaches_launch;          // host code that is always worth following
+    bool may_have_clusters; // by an attribute, or by the way that it is launched
+  bool reaches_launch;           // host code that is always worth following
   uint32_t token_count;         // host code that reaches no launch is followed only if it is short
   uint32_t max_threads;         // from launch bounds, or 0
   uint32_t required_block[3];   // or zeros

@@ -36,6 +36,7 @@ typedef struct {
   uint8_t address_taint, control_taint;
   // How many barriers that order the access's space came before it, for each scope from the warp up.
   uint32_t warp_epoch, block_epoch, grid_epoch;
+  uint32_t collective_epoch; // the same for the block's barriers with FENCE_COLLECTIVE
 } Event;
 
 typedef enum { WATCH_NOT, WATCH_PLACE, WATCH_VALUE } Watch;

@@ -53,7 +53,7 @@ typedef struct {
   CopyRoute route; // of both sides of a copy
   AtomicOp atomic;
   Scope scope;     // of an atomic or a barrier
-  uint32_t fences; // of a barrier
+  uint32_t fences; // that a barrier orders, or that order an access
 } Site;
 
 typedef enum {

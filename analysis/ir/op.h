@@ -25,9 +25,22 @@ typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
 // How a copy from global to shared memory travels: through registers, or as cp.async does, with or without L1.
 typedef enum { ROUTE_REGISTERS, ROUTE_CACHED, ROUTE_BYPASS } CopyRoute;
 // The threads that a barrier or an atomic concerns, or that agree on a value.
-typedef enum { SCOPE_THREAD, SCOPE_WARP, SCOPE_BLOCK, SCOPE_GRID } Scope;
-// The spaces that a barrier orders; the values are those of OpenCL's flags.
-enum { FENCE_SHARED = 1, FENCE_GLOBAL = 2 };
+typedef enum {
+  SCOPE_THREAD,
+  SCOPE_WARP,
+  SCOPE_BLOCK,
+  SCOPE_GRID,
+  SCOPE_CLUSTER, // only of a CODE_ATOMIC; flattening makes it the block if the launch is known to have no clusters
+} Scope;
+// What a barrier orders. An access has flags too, and a barrier orders it before later ones if the two share a flag.
+enum {
+  FENCE_SHARED = 1, // the first three have the values of OpenCL's flags
+  FENCE_GLOBAL = 2,
+  FENCE_IMAGE = 4,
+  FENCE_ALL = FENCE_SHARED | FENCE_GLOBAL | FENCE_IMAGE,
+  FENCE_COLLECTIVE = 8, // what threads move together and then wait for together, as in wait_group_events
+  FENCE_PERHAPS = 16,   // of a barrier that orders only some of what came before: no proof or error may rest on it
+};
 
 typedef enum {
   ATOMIC_ADD,

@@ -35,9 +35,12 @@ static void print_site(Text *text, const Kernel *kernel, ValueId id) {
   if (op == OP_ACCESS) text_printf(text, "%u B, ", site->size);
   if (op == OP_BARRIER || (op == OP_ACCESS && site->kind == ACCESS_ATOMIC))
     text_printf(text, "%s, ", (const char *[]){"thread", "warp", "block", "grid"}[site->scope]);
-  if (op == OP_BARRIER)
-    text_printf(text, "orders%s%s, ", site->fences & FENCE_SHARED ? " shared" : "",
-                site->fences & FENCE_GLOBAL ? " global" : "");
+  if (op == OP_BARRIER) {
+    static const char *const flags[] = {" shared", " global", " images", " collectives", " perhaps"};
+    text_add(text, "orders");
+    for (uint32_t i = 0; i < COUNT_OF(flags); i++) text_add(text, site->fences >> i & 1 ? flags[i] : "");
+    text_add(text, ", ");
+  }
   if (site->reason) text_printf(text, "%s, ", site->reason);
   text_printf(text, "line %u", site->span.file ? span_start(site->span).line : 0);
 }

@@ -10,7 +10,7 @@ typedef struct {
   Proofs *proofs;
   Relation relation;
   ValueList barriers; // that are wide enough for the relation
-  uint32_t fence;
+
   AccessPair pair; // its first access is the earlier one
   bool is_separated;
 } Order;
@@ -21,12 +21,14 @@ static bool encloses(const Order *order, uint32_t loop, uint32_t inner) {
 }
 
 static bool can_order(const Order *order, ValueId barrier) {
-  return kernel_site(kernel_of(order), barrier)->fences & order->fence;
+  return kernel_site(kernel_of(order), barrier)->fences & order->pair.accesses[EARLIER]->site->fences;
 }
 
-static bool holds_barrier(const Order *order, uint32_t loop) {
+static bool holds_barrier(const Order *order, uint32_t loop, uint32_t fences) {
   VEC_EACH (barrier, order->barriers) {
-    if (can_order(order, *barrier) && encloses(order, loop, kernel_at(kernel_of(order), *barrier)->loop)) return true;
+    if (kernel_site(kernel_of(order), *barrier)->fences & fences &&
+        encloses(order, loop, kernel_at(kernel_of(order), *barrier)->loop))
+      return true;
   }
   return false;
 }
@@ -45,8 +47,9 @@ static const Term *guard_from(Order *order, ValueId barrier, const Access *acces
 static const Term *holds_both(Order *order, ValueId barrier, int side) {
   Model *model = order->proofs->model;
   const Term *mask = model_value(model, kernel_at(model->kernel, barrier)->operands[0]);
-  return mask->depends & ON_COUNTER ? model->terms.zero
-                                    : mask_names(order->proofs, mask, order->pair.views[side], order->pair.views[!side]);
+  return mask->depends & ON_COUNTER
+             ? model->terms.zero
+             : mask_names(order->proofs, mask, order->pair.views[side], order->pair.views[!side]);
 }
 
 // Records that the thread on `side` does not run the barrier, which it does if `runs`, a truth in its own variables.
@@ -135,8 +138,9 @@ static void pair_across_trips(Order *order, const Access *earlier, const Access 
   // A barrier that every full trip runs separates the accesses if it follows the earlier one, or else all but
   // neighbouring trips.
   VEC_EACH (barrier, order->barriers) {
-    if (!can_order(order, *barrier) || kernel_at(model->kernel, *barrier)->loop != index ||
-        kernel_site(model->kernel, *barrier)->scope == SCOPE_WARP)
+    const Site *site = kernel_site(model->kernel, *barrier);
+    if (!(site->fences & earlier->site->fences) || kernel_at(model->kernel, *barrier)->loop != index ||
+        site->scope == SCOPE_WARP)
       continue;
     if (!term_implies(again, model_value(model, kernel_at(model->kernel, *barrier)->guard))) continue;
     if (*barrier > earlier->id) return;
@@ -157,12 +161,12 @@ AccessPairList unordered_pairs(Proofs *proofs, const Access *first, const Access
   if (first->id > second->id) return unordered_pairs(proofs, second, first, relation);
   Order order = {.proofs = proofs,
                  .relation = relation,
-                 .barriers = relation == RELATION_SAME_BLOCK ? proofs->barriers : proofs->grid_barriers,
-                 .fence = first->object->space == SPACE_SHARED ? FENCE_SHARED : FENCE_GLOBAL};
+                 .barriers = relation == RELATION_SAME_BLOCK ? proofs->barriers : proofs->grid_barriers};
   AccessPairList pairs = {0};
   uint32_t common = shared_loop(&order, first->loop, second->loop);
   if (common) proofs->steps += order.barriers.count / BARRIERS_PER_STEP;
-  while (common && !holds_barrier(&order, common)) common = kernel_loop(kernel_of(&order), common)->parent;
+  while (common && !holds_barrier(&order, common, first->site->fences | second->site->fences))
+    common = kernel_loop(kernel_of(&order), common)->parent;
   begin(&order, first, second, common, 0);
   exclude_between(&order, common, false);
   if (!order.is_separated) VEC_PUSH(proofs->model->arena, pairs, order.pair);

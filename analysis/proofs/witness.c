@@ -148,6 +148,9 @@ static bool are_unordered(const Search *search, const Record *earlier, const Eve
   const Event *other = &earlier->event;
   uint32_t lanes = search->kernel->target->lanes;
   if (earlier->block != search->block) return other->grid_epoch == event->grid_epoch;
+  if (other->collective_epoch != event->collective_epoch &&
+      kernel_site(search->kernel, other->instruction)->fences & FENCE_COLLECTIVE)
+    return false;
   return other->thread != event->thread && other->block_epoch == event->block_epoch &&
          (other->thread / lanes != event->thread / lanes || other->warp_epoch == event->warp_epoch);
 }

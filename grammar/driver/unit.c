@@ -32,7 +32,7 @@ Unit *unit_load(Arena *arena, const SourceFile *root, const UnitOptions *options
   state->namespaces.global = ARENA_NEW(arena, Namespace);
   symbols_init(&state->symbols, arena);
   state->grammar = options->syntax == SYNTAX_WGSL ? GRAMMAR_WGSL : GRAMMAR_CUDA;
-  state->symbols.comments_nest = state->grammar == GRAMMAR_WGSL;
+  state->symbols.has_wgsl_comments = state->grammar == GRAMMAR_WGSL;
   extensions_init(&state->symbols, options->syntax);
   TokenBuffer prelude = {0}, user = {0};
   preprocess_unit(unit, &state->symbols, root, options, &prelude, &user);

@@ -72,9 +72,9 @@ static const char *skip_space(Lexer *lexer) {
       lexer->at_line_start = true;
       at++;
     } else if (at[0] == '/' && at[1] == '/') {
-      at = skip_line_comment(at, end);
+      at = lexer->symbols->has_wgsl_comments ? at + strcspn(at, "\n\r") : skip_line_comment(at, end);
     } else if (at[0] == '/' && at[1] == '*') {
-      at = lexer->symbols->comments_nest ? skip_nested_comments(at, end) : skip_block_comment(at, end);
+      at = lexer->symbols->has_wgsl_comments ? skip_nested_comments(at, end) : skip_block_comment(at, end);
     } else {
       const char *next = skip_splice(at) + wide_space_length(at);
       if (next == at) break;

@@ -24,7 +24,8 @@ typedef struct {
   Arena *arena;
   Symbol **slots;
   uint32_t count, capacity;
-  bool comments_nest; // as in WGSL; kept here since every lexer of a unit shares it
+  // Block comments nest, and a backslash does not continue a line's. Every lexer of a unit shares it.
+  bool has_wgsl_comments;
   const char *spellings[WORD_SPELLED_COUNT];
 } Symbols;
 

@@ -39,16 +39,17 @@ static const Extension extensions[] = {
     {"#unroll", BOTH, KEEP_WITH_ARGUMENTS, ATTRIBUTE_UNROLL},
     {"__attribute__ __attribute", BOTH, READ_LIST, 2},
     {"__declspec", BOTH, READ_LIST, 1},
-    {"__cluster_dims__ __maxnreg__ __block_size__", CUDA, DROP_WITH_ARGUMENTS, 0},
+    {"__cluster_dims__ __block_size__", CUDA, KEEP_WITH_ARGUMENTS, ATTRIBUTE_CLUSTER},
+    {"__maxnreg__", CUDA, DROP_WITH_ARGUMENTS, 0},
     {"__restrict__ __restrict __forceinline__ __forceinline __noinline__ __inline_hint__ __grid_constant__ __inline__ "
      "__inline __extension__ __cdecl __stdcall __thread _Thread_local thread_local constinit register "
      "__device_builtin__",
      BOTH, DROP, 0},
-    {"__private private __generic __read_only read_only __write_only write_only __read_write read_write restrict",
-     OPENCL, DROP, 0},
+    {"__private private __generic __read_only read_only __write_only write_only  restrict", OPENCL, DROP, 0},
     {"restrict", CUDA, DROP_AFTER_POINTER, 0},
     {"__asm__ __asm", BOTH, RESPELL, WORD_ASM},
     {"__volatile__ __volatile", BOTH, RESPELL, WORD_VOLATILE},
+    {"__read_write read_write", OPENCL, RESPELL, WORD_VOLATILE}, // of an image that a kernel may read back
     {"__const __const__", BOTH, RESPELL, WORD_CONST},
     {"__signed__", BOTH, RESPELL, WORD_SIGNED},
     {"_Bool", BOTH, RESPELL, WORD_BOOL},

@@ -176,7 +176,7 @@ Written *written_create(Arena *arena, Workspace *workspace, const Language *lang
   Written *written = ARENA_NEW(arena, Written);
   *written = (Written){.arena = arena, .workspace = workspace, .paths = paths};
   symbols_init(&written->symbols, arena);
-  written->symbols.comments_nest = language->arrays == ARRAYS_IN_TYPE;
+  written->symbols.has_wgsl_comments = language->arrays == ARRAYS_IN_TYPE;
   return written;
 }
 

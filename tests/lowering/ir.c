@@ -62,7 +62,7 @@ TEST(dump_ir_prints_both_forms) {
                                       "  loop {\n",
                                       "carried.i32 \"i\"",
                                       "    store @out, ",
-                                      "; block, orders shared global, line 4"};
+                                      "; block, orders shared global images, line 4"};
   for (size_t i = 0; i < COUNT_OF(parts); i++) CHECK_CONTAINS(outcome.output, parts[i]);
   CHECK_CONTAINS(LANEWISE(folder, "--dump-ir", "--format=json").errors, "only as text");
 }

@@ -29,16 +29,33 @@ static ValueId stored_bits(Flattener *flattener, const Transfer *transfer) {
   return contents_digest(flattener, transfer->cells);
 }
 
+// Host code that reads a place twice, with no store, launch or unfollowed call between, gets one value. So two
+// arguments that are both `signal.data()` are known to be the same pointer.
+static ValueId access_unfollowed(Flattener *flattener, Value pointer, const Transfer *transfer) {
+  uint64_t key = hash_mix((uint64_t)pointer.object << 32 | pointer.bits,
+                          (uint64_t)flattener->loop << 32 | transfer->site.size << 4 | transfer->type);
+  if (transfer->site.kind != ACCESS_LOAD || transfer->site.is_volatile) flattener->host_loads = (Map){0};
+  ValueId value = map_get_number(&flattener->host_loads, key);
+  if (!value) value = emit_unknown(flattener, transfer->type, SCOPE_THREAD, "it is read from memory");
+  if (flattener->mode == MODE_HOST && transfer->site.kind == ACCESS_LOAD)
+    map_put_number(flattener->arena, &flattener->host_loads, key, value);
+  return value;
+}
+
 static ValueId emit_access(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer,
                            ValueId stored) {
-  if (flattener->mode != MODE_KERNEL)
-    return emit_unknown(flattener, transfer->type, SCOPE_THREAD, "it is read from memory");
   ValueId object = graph_constant(&flattener->graph, SCALAR_POINTER, place);
+  if (flattener->mode != MODE_KERNEL) return access_unfollowed(flattener, (Value){offset, object}, transfer);
   Scalar type = transfer->site.kind == ACCESS_STORE ? SCALAR_VOID : bits_type(transfer->type);
+  Site site = transfer->site;
+  if (flattener->places.items[place].object.space == SPACE_SHARED)
+    site.fences |= FENCE_SHARED;
+  else if (!(site.fences & FENCE_IMAGE))
+    site.fences |= FENCE_GLOBAL;
   return emit_effect(
       flattener,
       (Instruction){.op = OP_ACCESS, .type = type, .operands = {object, offset, stored, transfer->compared.bits}},
-      transfer->site);
+      site);
 }
 
 static bool is_index_like(const Graph *graph, Value value) {
@@ -214,10 +231,10 @@ static Loaded access_through(Flattener *flattener, Value pointer, const Transfer
     return access_place(flattener, (uint32_t)place, pointer.bits, transfer);
   PlaceList places = {0};
   if (place_candidates(flattener, pointer.object, &places)) return access_each(flattener, pointer, places, transfer);
-  emit_opaque(flattener, transfer->site.span, "the pointer may point to too many objects");
+  if (flattener->mode != MODE_HOST) emit_opaque(flattener, transfer->site.span, "the pointer may point to too many objects");
   if (transfer->site.kind != ACCESS_LOAD)
     place_forget(flattener, pointer, "it is written through a pointer with many objects");
-  return (Loaded){.value.bits = emit_unknown(flattener, transfer->type, SCOPE_THREAD, "it is read from memory")};
+  return (Loaded){.value.bits = access_unfollowed(flattener, pointer, transfer)};
 }
 
 static Value pointer_operand(Flattener *flattener, const Code *code, uint32_t index) {
@@ -234,7 +251,8 @@ static Transfer transfer_of(const Code *code, AccessKind kind, Scalar type, int6
                .bulk = code->bulk,
                .by_rows = code->kind == CODE_READ,
                .is_volatile = code->is_volatile,
-               .route = code->route};
+               .route = code->route,
+               .fences = code->fences};
   return (Transfer){.site = site, .type = type};
 }
 
@@ -282,13 +300,27 @@ static int64_t constant_operand(Flattener *flattener, const Code *code, uint32_t
              : otherwise;
 }
 
+static Scope atomic_scope(Flattener *flattener, const Code *code) {
+  int64_t scope = constant_operand(flattener, code, 4, -1);
+  if (scope >= SCOPE_THREAD && scope <= SCOPE_GRID) return (Scope)scope;
+  if (scope == SCOPE_CLUSTER && flattener->has_no_clusters) return SCOPE_BLOCK;
+  emit_opaque(flattener, code->span,
+              scope == SCOPE_CLUSTER ? "clusters of blocks are not modelled" : "the atomic's scope is not known");
+  return SCOPE_GRID;
+}
+
 static Value atomic(Flattener *flattener, const Code *code, Value pointer) {
   Scalar type = code->type == SCALAR_VOID ? code->operands[1]->type : code->type;
   Transfer transfer = transfer_of(code, ACCESS_ATOMIC, type, scalar_size(type));
   transfer.value = value_convert(flattener, flatten_code(flattener, code->operands[1]), type, code);
   transfer.compared.bits = flatten_number(flattener, code->operands[2], type);
   transfer.site.atomic = (AtomicOp)constant_operand(flattener, code, 3, ATOMIC_EXCHANGE);
-  transfer.site.scope = (Scope)(constant_operand(flattener, code, 4, SCOPE_GRID) & 3);
+  transfer.site.scope = atomic_scope(flattener, code);
+  if (code->alignment > scalar_size(type)) {
+    transfer =
+        (Transfer){transfer.site, .value.bits = emit_unknown(flattener, SCALAR_VOID, SCOPE_THREAD, "it is a vector")};
+    transfer.site.size = code->alignment;
+  }
   return access_through(flattener, pointer, &transfer).value;
 }
 

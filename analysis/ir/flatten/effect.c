@@ -47,6 +47,7 @@ void emit_opaque(Flattener *flattener, Span span, const char *reason) {
   if (flattener->mode == MODE_KERNEL)
     emit_effect(flattener, (Instruction){.op = OP_OPAQUE}, (Site){.span = span, .reason = reason});
   if (flattener->mode == MODE_CONSTANT) flattener->refusal = reason;
+  flattener->host_loads = (Map){0};
 }
 
 void emit_mark(Flattener *flattener, const Code *code, Value value) {

@@ -97,6 +97,8 @@ const Kernel *flatten_kernel(Arena *arena, const Launch *launch, const Shape *sh
   flattener_init(&flattener, arena_create(), MODE_KERNEL, shape);
   const Path *always = flattener.state.path;
   Function *function = launch->kernel;
+  function_body(function); // which reads its attributes
+  flattener.has_no_clusters = launch->span.file && !function->may_have_clusters;
   Entry entry = {.flattener = &flattener,
                  .launch = launch,
                  .places = ARENA_ARRAY(flattener.arena, uint32_t, launch->arguments.count)};

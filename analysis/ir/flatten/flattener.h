@@ -99,7 +99,8 @@ typedef struct {
   VEC(HostLaunch) launches;
   ValueId grid[3], shared_bytes;
   uint32_t dynamic_shared; // the place of the first `extern __shared__` array
-  bool stores_pointers, follows_null, breaks_host_check, reads_warp_size;
+    Map host_loads; // what host code has read from memory that may not have changed since
+  bool stores_pointers, follows_null, breaks_host_check, reads_warp_size, has_no_clusters;
   bool skipped_launches; // a host function that reaches some was not followed
 
   State state;

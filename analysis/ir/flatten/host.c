@@ -40,6 +40,8 @@ static void add_aliased_launches(Flattener *flattener, const HostLaunch *launch)
 
 static void record_launch(Flattener *flattener, const Code *code, Function *kernel, const Value *operands) {
   HostLaunch launch = {.kernel = kernel, .span = code->span, .path = flattener->state.path};
+  flattener->host_loads = (Map){0};
+  kernel->may_have_clusters |= code->value != 0;
   if (flattener->frame.library_call.file) launch.span = flattener->frame.library_call;
   for (uint32_t i = LAUNCH_GRID; i < LAUNCH_ARGUMENTS; i++)
     launch.shape[i] = value_convert(flattener, operands[i], i == LAUNCH_SHARED ? SCALAR_I64 : SCALAR_U32, NULL);

@@ -5,6 +5,7 @@
 
 enum {
   MAX_KERNEL_STEPS = 3000000,
+  MAX_ARGUMENT_DEPTH = 8,
   MAX_HOST_STEPS = 400000,
   MAX_CONSTANT_STEPS = 1000000,
   MAX_BYTES = 256 << 20,
@@ -239,8 +240,7 @@ static void run_barrier(Flattener *flattener, const Code *code) {
   known &= graph_is_constant(&flattener->graph, flatten_number(flattener, code->operands[1], SCALAR_I32), &fences);
   ValueId mask = code->operand_count > 2 ? flatten_number(flattener, code->operands[2], SCALAR_U64)
                                          : graph_constant(&flattener->graph, SCALAR_U64, -1);
-  Site site = {
-      .span = code->span, .scope = (Scope)(scope & 3), .fences = (uint32_t)fences & (FENCE_SHARED | FENCE_GLOBAL)};
+  Site site = {.span = code->span, .scope = (Scope)(scope & 3), .fences = (uint8_t)fences};
   if (!known)
     emit_opaque(flattener, code->span, "the barrier's scope or flags are not constant");
   else if (site.scope != SCOPE_THREAD)
@@ -290,12 +290,21 @@ static Value run_allocate(Flattener *flattener, const Code *code) {
                 (Place){.object = {.kind = OBJECT_ARGUMENT, .size = size, .alignment = ALLOCATION_ALIGNMENT}}));
 }
 
+static bool follows_from_arguments(const Graph *graph, ValueId id, int depth) {
+  const Instruction *instruction = graph_at(graph, id);
+  if (instruction->op == OP_CONSTANT || instruction->op == OP_PARAMETER) return true;
+  bool follows = op_is_arithmetic(instruction->op) && depth < MAX_ARGUMENT_DEPTH;
+  for (int i = 0; follows && i < MAX_OPERANDS && instruction->operands[i]; i++)
+    follows = follows_from_arguments(graph, instruction->operands[i], depth + 1);
+  return follows;
+}
+
 static Value run_varies(Flattener *flattener, const Code *code) {
-  int64_t number = 0;
-  bool is_constant =
-      graph_is_constant(&flattener->graph, flatten_number(flattener, code->operands[0], SCALAR_I64), &number);
-  return (Value){.bits =
-                     graph_constant(&flattener->graph, SCALAR_BOOL, flattener->mode == MODE_KERNEL && !is_constant)};
+  Graph *graph = &flattener->graph;
+  ValueId number = flatten_number(flattener, code->operands[0], SCALAR_I64);
+  bool varies = flattener->mode == MODE_KERNEL && graph_at(graph, number)->op != OP_CONSTANT &&
+                (!code->value || follows_from_arguments(graph, number, 0));
+  return (Value){.bits = graph_constant(graph, SCALAR_BOOL, varies)};
 }
 
 static Value run_leaf(Flattener *flattener, const Code *code) {

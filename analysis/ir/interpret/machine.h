@@ -31,6 +31,16 @@ typedef struct {
   uint8_t *entry_taints;
 } LoopPlan;
 
+// How many barriers have passed that have each flag, from FENCE_SHARED to FENCE_COLLECTIVE.
+typedef struct {
+  uint32_t counts[4];
+} Epochs;
+
+static inline void epochs_advance(Epochs *epochs, uint32_t fences) {
+  for (uint32_t i = 0; i < COUNT_OF(epochs->counts); i++) epochs->counts[i] += fences >> i & 1;
+}
+static inline uint32_t epochs_of(const Epochs *epochs, uint32_t flag) { return epochs->counts[__builtin_ctz(flag)]; }
+
 struct Machine {
   Arena *arena;
   const Kernel *kernel;
@@ -50,7 +60,8 @@ struct Machine {
   ThreadSet active;         // of the current instruction
   uint32_t block[3];
   const Trip *trip;
-  uint32_t *warp_epochs, block_epochs[2], grid_epoch; // the block's go by space
+  Epochs *warp_epochs, block_epochs; // the first by warp
+  uint32_t grid_epoch;
   Map memory;
   uint8_t *storage_taints; // of all that is read from it
   int64_t *steps;

@@ -75,7 +75,10 @@ static void report(Machine *machine, ValueId id, uint32_t slot, Datum offset, ui
   event.offset = offset.value;
   event.address_taint = offset.taint;
   event.control_taint = control_taint;
-  event.block_epoch = machine->block_epochs[kernel_object(machine->kernel, id)->space == SPACE_SHARED];
+  uint32_t space = kernel_site(machine->kernel, id)->fences & FENCE_ALL;
+  event.warp_epoch = epochs_of(&machine->warp_epochs[event.thread / machine->kernel->target->lanes], space);
+  event.block_epoch = epochs_of(&machine->block_epochs, space);
+  event.collective_epoch = epochs_of(&machine->block_epochs, FENCE_COLLECTIVE);
   if (machine->settings.watched[id] == WATCH_VALUE) event.value = operand_at(machine, access, 2, slot).value;
   machine->settings.observe(machine->settings.context, &event);
 }

@@ -17,7 +17,7 @@ Event machine_event(const Machine *machine, EventKind kind, ValueId id, uint32_t
                  .instruction = id,
                  .thread = thread,
                  .trip = machine->trip,
-                 .warp_epoch = machine->warp_epochs[thread / machine->kernel->target->lanes],
+
                  .grid_epoch = machine->grid_epoch};
 }
 
@@ -60,8 +60,7 @@ static void cut_short(Machine *machine, const LoopPlan *plan, ThreadSet running)
     if (plan->has_exit) plan->entry_taints[running.slots[i]] |= TAINT_INVENTED;
   }
   VEC_EACH (storage, plan->writes) machine->storage_taints[*storage] |= TAINT_INVENTED;
-  machine->block_epochs[0] += plan->has_barrier;
-  machine->block_epochs[1] += plan->has_barrier;
+  if (plan->has_barrier) epochs_advance(&machine->block_epochs, FENCE_ALL);
   machine->grid_epoch += plan->has_grid_barrier;
   machine->was_cut = true;
 }
@@ -162,8 +161,7 @@ static void run_effect(Machine *machine, ValueId id, ThreadSet running) {
     break;
   case OP_OPAQUE:
     // It may hold a barrier, or write anything.
-    machine->block_epochs[0]++;
-    machine->block_epochs[1]++;
+    epochs_advance(&machine->block_epochs, FENCE_ALL);
     memset(machine->storage_taints, TAINT_INVENTED, machine->kernel->objects.count);
     break;
   default: run_warp_operation(machine, id); break;
@@ -196,7 +194,7 @@ Machine *machine_create(Arena *arena, const Kernel *kernel, const RunSettings *s
                        .loops = ARENA_ARRAY(arena, LoopPlan, kernel->graph.loops.count),
                        .registers = ARENA_ARRAY(arena, Register, instructions),
                        .storage_taints = ARENA_ARRAY(arena, uint8_t, objects),
-                       .warp_epochs = ARENA_ARRAY(arena, uint32_t, kernel_warps(kernel))};
+                       .warp_epochs = ARENA_ARRAY(arena, Epochs, kernel_warps(kernel))};
   machine_plan(machine);
   bool all = !settings->threads || machine->threads_interact;
   uint32_t count = machine->count = all ? kernel_threads(kernel) : settings->thread_count;

@@ -84,18 +84,20 @@ static void taint_split_warps(Machine *machine, ValueId id, ThreadSet running) {
 void run_barrier(Machine *machine, ValueId id, ThreadSet running) {
   const Site *site = kernel_site(machine->kernel, id);
   if (machine->settings.watched[id]) (site->scope == SCOPE_WARP ? check_masks : check_arrivals)(machine, id);
+  // Where only a warp's collective accesses are ordered, that may be enough for the others in practice.
+  bool may_order_all = site->fences & (site->scope == SCOPE_WARP ? FENCE_PERHAPS | FENCE_COLLECTIVE : FENCE_PERHAPS);
+  uint32_t fences = may_order_all ? FENCE_ALL : site->fences;
   bool passed = false;
   for (uint32_t i = 0; i < running.count; i++) {
     Datum guard = register_at(&machine->registers[kernel_at(machine->kernel, id)->guard], running.slots[i]);
     if (!guard.value && !guard.taint) continue;
     passed = true;
-    machine->warp_epochs[machine->threads[running.slots[i]] / machine->kernel->target->lanes] +=
-        site->scope == SCOPE_WARP;
+    if (site->scope != SCOPE_WARP) break;
+    epochs_advance(&machine->warp_epochs[machine->threads[running.slots[i]] / machine->kernel->target->lanes], fences);
   }
   if (site->scope == SCOPE_WARP) taint_split_warps(machine, id, running);
   if (!passed || site->scope == SCOPE_WARP) return;
-  machine->block_epochs[0] += (site->fences & FENCE_GLOBAL) != 0;
-  machine->block_epochs[1] += (site->fences & FENCE_SHARED) != 0;
+  epochs_advance(&machine->block_epochs, fences);
   if (site->scope != SCOPE_GRID) return;
   if (machine->settings.watched[id] && machine->active.count)
     report(machine, EVENT_GRID_BARRIER, id, machine->active.slots[0], machine->active.slots[0], 0);

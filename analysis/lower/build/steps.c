@@ -134,3 +134,26 @@ Code *step_untracked(Arena *arena, const Code *address, const Code *bytes, const
   if (!stored) return CODE_NEW(arena, CODE_READ, SCALAR_VOID, address, bytes);
   return CODE_NEW(arena, CODE_FILL, SCALAR_VOID, address, code_unknown(arena, SCALAR_U8, SCOPE_THREAD, stored), bytes);
 }
+
+// `adjusted` is the held operand after the language's rule.
+static const Code *unless_from_arguments(Arena *arena, CodeList steps, const Code *held, const Code *adjusted) {
+  if (held->kind == CODE_CONSTANT) return adjusted;
+  Code *is_given = CODE_NEW(arena, CODE_VARIES, SCALAR_BOOL, held);
+  is_given->value = 1;
+  VEC_PUSH(arena, steps, STEP_OPERATE(arena, OP_SELECT, held->type, is_given, held, adjusted));
+  return code_sequence(arena, steps);
+}
+
+const Code *step_shift_count(Arena *arena, const Code *count, uint32_t bits) {
+  CodeList steps = {0};
+  const Code *held = steps_hold(arena, &steps, count), *mask = code_integer(arena, count->type, bits - 1);
+  return unless_from_arguments(arena, steps, held, code_binary(arena, OP_AND, count->type, held, mask));
+}
+
+const Code *step_nonzero_divisor(Arena *arena, const Code *divisor) {
+  CodeList steps = {0};
+  Scalar type = divisor->type;
+  const Code *held = steps_hold(arena, &steps, divisor), *one = code_integer(arena, type, 1);
+  if (held->kind == CODE_CONSTANT) return held->value ? held : one;
+  return unless_from_arguments(arena, steps, held, STEP_OPERATE(arena, OP_SELECT, type, code_cast(arena, SCALAR_BOOL, held), held, one));
+}

@@ -64,3 +64,8 @@ Code *step_atomic(Arena *arena, AtomicOp operation, Scope scope, const Code *add
                   const Code *compared);
 // An access to data that is not tracked: a store of what `stored` describes ("it is a texel"), or with NULL a load.
 Code *step_untracked(Arena *arena, const Code *address, const Code *bytes, const char *stored);
+
+// The operand that a language's rule for edge cases leaves: a shift's count modulo `bits`, and 1 for a divisor of 0.
+// One that follows from the kernel's arguments is taken to be ordinary, as an index is taken not to overflow.
+const Code *step_shift_count(Arena *arena, const Code *count, uint32_t bits);
+const Code *step_nonzero_divisor(Arena *arena, const Code *divisor);

@@ -26,9 +26,10 @@ static const Value *position(Expander *expander, Use use) {
                      step_operate(expander->arena, (Op)use.variant, SCALAR_U32, axis != NULL, &axis));
 }
 
+// (fence flags)
 static const Value *synchronise(Expander *expander, Use use) {
-  cube_add(expander, step_barrier(expander->arena, (Span){0}, (Scope)use.variant,
-                                  constant_of(use.given[0]) ? FENCE_SHARED | FENCE_GLOBAL : FENCE_GLOBAL, NULL));
+  cube_add(expander,
+           step_barrier(expander->arena, (Span){0}, (Scope)use.variant, (uint32_t)constant_of(use.given[0]), NULL));
   return &cube_nothing;
 }
 
@@ -104,6 +105,8 @@ static const Value *reinterpret(Expander *expander, Use use) {
   return cube_value(expander, memory);
 }
 
+enum { BULK_READ, BULK_WRITE, BULK_PENDING_READ };
+
 // (memory, offset, count), both in scalars: an access that the library cuts into requests as it likes.
 static const Value *bulk(Expander *expander, Use use) {
   Arena *arena = expander->arena;
@@ -114,7 +117,9 @@ static const Value *bulk(Expander *expander, Use use) {
   const Code *count = code_binary(arena, OP_MULTIPLY, SCALAR_I64,
                                   code_cast(arena, SCALAR_I64, cube_code(expander, use.given[2], &cube_u32)), size);
   const Code *address = code_offset(arena, use.given[0]->code, offset);
-  Code *access = step_untracked(arena, address, count, use.variant ? "it is part of a matrix" : NULL);
+  Code *access = step_untracked(arena, address, count, use.variant == BULK_WRITE ? "it is part of a matrix" : NULL);
+  if (use.variant == BULK_READ) access->fences = FENCE_COLLECTIVE;
+  if (use.variant == BULK_PENDING_READ) access->route = ROUTE_CACHED;
   access->bulk = true;
   cube_note_guesses(expander, element, false);
   cube_add(expander, access);
@@ -247,8 +252,9 @@ const Value *cube_intrinsic(Expander *expander, const Call *call) {
                     {"table", table, 0, false},
                     {"length", length, 0, false},
                     {"reinterpret", reinterpret, 0, true},
-                    {"read", bulk, false, true},
-                    {"write", bulk, true, true},
+                    {"read", bulk, BULK_READ, true},
+                    {"pending_read", bulk, BULK_PENDING_READ, true},
+                    {"write", bulk, BULK_WRITE, true},
                     {"rank", rank, 0, true},
                     {"shape", extent, false, true},
                     {"stride", extent, true, true},

@@ -75,6 +75,7 @@ static void access_texel(Shader *shader, DatumList arguments, bool is_store, Spa
   const Code *address = code_offset(arena, arguments.items[0].address, offset), *bytes = shader_integer(shader, texel);
   Code *access = step_at(span, step_untracked(arena, address, bytes, is_store ? "it is a texel" : NULL));
   access->bulk = true;
+  access->fences = FENCE_IMAGE;
   shader_add(shader, step_if(arena, is_inside, access, NULL));
 }
 
@@ -102,7 +103,7 @@ static Datum texture(Shader *shader, const char *name, DatumList arguments, Span
 
 Datum builtin_memory(Shader *shader, const char *name, DatumList arguments, Span span) {
   if (is_one_of(name, "workgroupBarrier storageBarrier textureBarrier")) {
-    add_barrier(shader, *name == 'w' ? FENCE_SHARED : FENCE_GLOBAL, span);
+    add_barrier(shader, *name == 'w' ? FENCE_SHARED : *name == 's' ? FENCE_GLOBAL : FENCE_IMAGE, span);
     return nothing();
   }
   if (strcmp(name, "subgroupBarrier") == 0) {

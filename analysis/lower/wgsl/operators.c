@@ -21,8 +21,9 @@ Datum datum_combine(Shader *shader, Op op, Datum left, Datum right) {
   Datum result = datum_new(shader, compares ? layout_with(arena, common, NUMBER_BOOL) : common);
   for (uint32_t i = 0; i < layout_parts(common); i++) {
     const Code *a = code_cast(arena, type, datum_part(left, i)), *b = code_cast(arena, type, datum_part(right, i));
-    // A shift's count is taken modulo the width.
-    if (shifts) b = code_binary(arena, OP_AND, type, b, code_integer(arena, type, 8 * scalar_size(type) - 1));
+    if (shifts) b = step_shift_count(arena, b, 8 * scalar_size(type));
+    // An integer divided by zero is itself, with no remainder.
+ if ((op == OP_DIVIDE || op == OP_REMAINDER) && !scalar_is_float(type)) b = step_nonzero_divisor(arena, b);
     result.parts[i] = shader_hold(shader, code_binary(arena, op, compares ? SCALAR_BOOL : type, a, b));
   }
   return result;

@@ -25,6 +25,7 @@ __global__ void pipelines(float4 *out, const float4 *in) { // kernel: complete=t
   __shared__ cuda::barrier<cuda::thread_scope_block> ready;
   auto block = cg::this_thread_block();
   if (threadIdx.x == 0) init(&ready, block.size());
+  block.sync();
   auto pipe = cuda::make_pipeline();
   pipe.producer_acquire();
   cuda::memcpy_async(first + threadIdx.x, in + threadIdx.x, cuda::aligned_size_t<16>(16), pipe); // load in: cost=16/16

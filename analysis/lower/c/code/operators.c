@@ -44,8 +44,8 @@ static Value arithmetic(Env *env, const Operator *rule, Value left, Value right,
   const Code *a = convert(env, left, type).code;
   const Code *b = convert(env, right, is_shift ? type_promoted(env, right.type) : type).code;
   if (is_comparison(op)) return compare(env, rule, a, b, span);
-  if (is_shift && is_opencl(env) && b->kind == CODE_CONSTANT)
-    b = code_integer(env->arena, b->type, b->value & (type_size(type) * 8 - 1));
+  if (is_shift && is_opencl(env))
+    b = step_shift_count(env->arena, b, 8 * (uint32_t)type_size(type));
   return value_scalar(type, code_binary(env->arena, op, type->scalar, a, b), span);
 }
 

@@ -53,11 +53,14 @@ static void add_fields(Env *env, Parameter *parameter, const char *name, const T
   lowering_leave(env->lowerer);
 }
 
-static uint32_t kernel_attribute(const Instance *instance, AttributeKind kind, uint32_t index) {
+static const Attribute *find_kernel_attribute(const Instance *instance, AttributeKind kind) {
   const Callable *callable = instance->callable;
   uint32_t last = callable->body ? callable->body->first : callable->node->end;
-  return (uint32_t)attribute_number(
-      instance->env, find_attribute(instance->env, kind, callable->owner ? callable->node->first : 0, last), index);
+  return find_attribute(instance->env, kind, callable->owner ? callable->node->first : 0, last);
+}
+
+static uint32_t kernel_attribute(const Instance *instance, AttributeKind kind, uint32_t index) {
+  return (uint32_t)attribute_number(instance->env, find_kernel_attribute(instance, kind), index);
 }
 
 // Those that an #if inside the kernel's declaration tests.
@@ -96,6 +99,7 @@ void describe_kernel(Instance *instance, Function *function) {
 void describe_kernel_limits(const Instance *instance, Function *function) {
   function->max_threads = kernel_attribute(instance, ATTRIBUTE_LAUNCH_BOUNDS, 0);
   function->required_lanes = kernel_attribute(instance, ATTRIBUTE_SUBGROUP_SIZE, 0);
+  function->may_have_clusters |= find_kernel_attribute(instance, ATTRIBUTE_CLUSTER) != NULL;
   uint32_t block[3];
   for (uint32_t axis = 0; axis < 3; axis++) block[axis] = kernel_attribute(instance, ATTRIBUTE_REQUIRED_BLOCK, axis);
   for (uint32_t axis = 0; axis < 3 && block[0] && block[1] && block[2]; axis++)

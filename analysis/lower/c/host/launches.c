@@ -9,6 +9,7 @@ typedef struct {
   Env *env;
   Span span;
   CodeList steps, operands;
+  bool has_attributes;
 } Launch;
 
 static void add_extents(Launch *launch, Value extents) {
@@ -41,6 +42,7 @@ static Value launch_close(Launch *launch, const Code *kernel) {
   launch->operands.items[0] = kernel;
   Code *code = code_new(env->arena, CODE_LAUNCH, SCALAR_VOID, launch->operands.count, launch->operands.items);
   code->span = launch->span;
+  code->value = launch->has_attributes;
   emit(env, &launch->steps, code);
   return value_after(env, launch->steps, value_integer(env, SCALAR_I32, 0, launch->span));
 }
@@ -147,6 +149,7 @@ static Value launch_configured(Env *env, const Node *call, ValueList given) {
   Launch launch = launch_open(env, span, lower_member(env, configuration, intern(env, "gridDim"), span),
                               lower_member(env, configuration, intern(env, "blockDim"), span),
                               lower_member(env, configuration, intern(env, "dynamicSmemBytes"), span));
+  launch.has_attributes = true;
   return value_after(env, steps,
                      launch_with_arguments(&launch, given.items[1], values_of(given.items + 2, given.count - 2)));
 }

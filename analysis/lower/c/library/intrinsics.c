@@ -69,14 +69,14 @@ static const Code *build_operation(const Call *call) {
 // An operation that has no meaning on the words of a struct.
 static const Code *build_arithmetic(const Call *call) { return call->first ? build_pure(call) : build_operation(call); }
 
-static const Code *build_atomic(const Call *call) {
+static Code *atomic_code(const Call *call) {
   const Code *pointer = word_address(call, call->first, call->offset);
-  const Code *scope = STEP_OPERATE(call->arena, OP_SELECT, SCALAR_I32, argument(call, 1), constant(call, SCOPE_GRID),
-                                   constant(call, SCOPE_BLOCK));
   const Code *value = argument(call, 2), *compared = call->intrinsic->arguments > 3 ? argument(call, 3) : value;
   return CODE_NEW(call->arena, CODE_ATOMIC, call->type, pointer, value, compared,
-                  constant(call, call->intrinsic->detail), scope);
+                  constant(call, call->intrinsic->detail), argument(call, 1));
 }
+
+static const Code *build_atomic(const Call *call) { return atomic_code(call); }
 
 static const Code *build_barrier(const Call *call) {
   Scope scope = (Scope)call->intrinsic->detail;
@@ -88,10 +88,25 @@ static const Code *build_plain(const Call *call) {
   return with_arguments(call, (CodeKind)call->intrinsic->detail, call->type);
 }
 
-static const Code *build_bulk(const Call *call) {
-  Code *code = with_arguments(call, (CodeKind)call->intrinsic->detail, SCALAR_VOID);
+// The `detail` of an access in bulk has these flags, and those of Code's `fences`.
+enum { BULK_FENCES = FENCE_IMAGE | FENCE_COLLECTIVE, BULK_ALIGNED = 0x100, BULK_ASYNC = 0x200 };
+enum { MATRIX_ALIGNMENT = 16 };
+
+static const Code *in_bulk(const Call *call, Code *code) {
+  int detail = call->intrinsic->detail;
   code->bulk = true;
+  code->fences = detail & BULK_FENCES;
+  if (detail & BULK_ALIGNED) code->alignment = MATRIX_ALIGNMENT;
+  if (detail & BULK_ASYNC) code->route = ROUTE_CACHED;
   return code;
+}
+
+static const Code *build_copy(const Call *call) { return in_bulk(call, with_arguments(call, CODE_COPY, SCALAR_VOID)); }
+static const Code *build_fill(const Call *call) { return in_bulk(call, with_arguments(call, CODE_FILL, SCALAR_VOID)); }
+
+// With a reason it is a write, and without one a read.
+static const Code *build_untracked(const Call *call) {
+  return in_bulk(call, step_untracked(call->arena, argument(call, 0), argument(call, 1), call->intrinsic->reason));
 }
 
 // The library picks cp.async.cg for 16 bytes, and cp.async.ca for less.
@@ -101,12 +116,6 @@ static const Code *build_async_copy(const Call *call) {
                         code_integer(call->arena, SCALAR_I64, bytes));
   code->alignment = (uint32_t)bytes;
   code->route = bytes == 16 ? ROUTE_BYPASS : ROUTE_CACHED;
-  return code;
-}
-
-static const Code *build_write(const Call *call) {
-  Code *code = step_untracked(call->arena, argument(call, 0), argument(call, 1), call->intrinsic->reason);
-  code->bulk = true;
   return code;
 }
 
@@ -176,13 +185,20 @@ static const Intrinsic intrinsics[] = {
     {"varies", build_plain, 1, true, CODE_VARIES, NULL},
     {"allocate", build_plain, 1, true, CODE_ALLOCATE, NULL},
 
-    {"copy", build_bulk, 3, false, CODE_COPY, NULL},
+    {"copy", build_copy, 3, false, 0, NULL},
+    {"image_copy", build_copy, 3, false, FENCE_IMAGE, NULL},
+    {"collective_copy", build_copy, 3, false, FENCE_COLLECTIVE, NULL},
+    {"async_copy", build_copy, 3, false, BULK_ASYNC, NULL},
     {"async_copy_4", build_async_copy, 2, false, 4, NULL},
     {"async_copy_8", build_async_copy, 2, false, 8, NULL},
     {"async_copy_16", build_async_copy, 2, false, 16, NULL},
-    {"fill", build_bulk, 3, false, CODE_FILL, NULL},
-    {"read", build_bulk, 2, false, CODE_READ, NULL},
-    {"write", build_write, 2, false, 0, "a library call writes it"},
+    {"fill", build_fill, 3, false, 0, NULL},
+    {"read", build_untracked, 2, false, 0, NULL},
+    {"image_read", build_untracked, 2, false, FENCE_IMAGE, NULL},
+    {"async_read", build_untracked, 2, false, BULK_ASYNC, NULL},
+    {"matrix_read", build_untracked, 2, false, FENCE_COLLECTIVE | BULK_ALIGNED, NULL},
+    {"write", build_untracked, 2, false, 0, "a library call writes it"},
+    {"matrix_write", build_untracked, 2, false, BULK_ALIGNED, "it is part of a matrix"},
 
     {"texel", build_unknown, 0, true, SCOPE_THREAD, "it is read from a texture or an image"},
     {"random", build_unknown, 0, true, SCOPE_THREAD, "it is a random number"},
@@ -195,7 +211,7 @@ static const Intrinsic intrinsics[] = {
     {"host_write", build_opaque, 1, false, 0, "the runtime writes it"},
     {"partial_barrier", build_opaque, 0, false, 0, "a barrier for part of a block, or in two steps, is not modelled"},
     {"cluster", build_opaque, 0, false, 0, "clusters of blocks are not modelled"},
-    {"atomic_scope", build_opaque, 0, false, 0, "an atomic's scope is neither the block nor the device"},
+
     {"tensor_memory", build_opaque, 0, false, 0, "TMA copies are not modelled"},
     {"cute", build_opaque, 0, false, 0, "CuTe is not modelled"},
     {"grid_collective", build_opaque, 0, false, 0, "a reduction across blocks through a work buffer is not modelled"},
@@ -213,6 +229,12 @@ static const Code *build_struct(Call call) {
   uint32_t size = call.function->parameters.items[0].pointee_size;
   CodeList steps = {0};
   call.type = word_type(size);
+  if (call.intrinsic->build == build_atomic && (size == 8 || size == 16)) {
+    Code *whole = atomic_code(&call);
+    whole->alignment = size;
+    return CODE_NEW(call.arena, CODE_SEQUENCE, SCALAR_VOID, whole,
+                    step_untracked(call.arena, word_address(&call, 0, 0), constant(&call, size), "an atomic reads it"));
+  }
   for (; call.offset < size; call.offset += scalar_size(call.type)) {
     const Code *word = call.intrinsic->build(&call);
     VEC_PUSH(call.arena, steps,

@@ -62,17 +62,22 @@ fn device_properties() {
     __anything()
 }
 
+// The flags of analysis/ir/op.h. Only the CUDA and HIP backends order more than each barrier's own memory.
+const __FENCE_SHARED: u32 = 1;
+const __FENCE_GLOBAL: u32 = 2;
+const __FENCE_COLLECTIVE: u32 = 8;
+const __FENCE_PERHAPS: u32 = 16;
 fn sync_cube() {
-    __sync_cube(true)
+    __sync_cube(__FENCE_SHARED)
 }
 fn sync_units() {
-    __sync_cube(true)
+    sync_cube()
 }
 fn sync_storage() {
-    __sync_cube(false)
+    __sync_cube(__FENCE_GLOBAL)
 }
 fn sync_plane() {
-    __sync_plane(true)
+    __sync_plane(__FENCE_SHARED)
 }
 fn sync_async_proxy_shared() {}
 fn sync_proxy_shared() {}

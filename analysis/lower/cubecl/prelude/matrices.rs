@@ -1,5 +1,6 @@
 // Cooperative matrices. Which unit touches which element of a `Matrix` is the hardware's secret, so a load or a store
-// hands each unit an equal run of elements, between two barriers.
+// deals out runs of elements in an order that other code is unlikely to have. Every unit must take part, but no memory
+// is ordered, except that the loads before a multiplication are over.
 
 enum MatrixIdent {
     A,
@@ -17,6 +18,7 @@ mod cmma {
         rows: u32,
         columns: u32,
         layout: MatrixLayout,
+        is_operand: bool,
         is_cube_wide: bool,
     }
     struct Plane;
@@ -36,6 +38,7 @@ mod cmma {
                 rows,
                 columns,
                 layout,
+                is_operand: ident != MatrixIdent::Accumulator,
                 is_cube_wide: __is_constant(S::IS_CUBE_WIDE) && S::IS_CUBE_WIDE,
             }
         }
@@ -47,11 +50,11 @@ mod cmma {
             matrix.transfer(from, pitch, layout, false);
             matrix
         }
-        fn meet(&self) {
+        fn meet(&self, fences: u32) {
             if self.is_cube_wide {
-                sync_cube()
+                __sync_cube(fences)
             } else {
-                sync_plane()
+                __sync_plane(fences)
             }
         }
         fn transfer(&self, memory: _, pitch: u32, layout: MatrixLayout, is_store: bool) {
@@ -71,8 +74,15 @@ mod cmma {
             } else {
                 1
             };
-            self.meet();
-            for first in range_stepped(unit * run, size, units * run) {
+            let turn = if self.is_operand {
+                0
+            } else if layout == MatrixLayout::ColMajor {
+                units / 4
+            } else {
+                units / 2
+            };
+            self.meet(0);
+            for first in range_stepped((2 * units - 1 - turn - unit) % units * run, size, units * run) {
                 let offset = first / line * pitch + first % line;
                 if is_store {
                     __write(memory, offset, run)
@@ -80,7 +90,6 @@ mod cmma {
                     __read(memory, offset, run)
                 }
             }
-            self.meet();
         }
     }
 
@@ -94,7 +103,9 @@ mod cmma {
         matrix.transfer(to, pitch, layout, true)
     }
     fn fill(matrix: _, value: _) {}
-    fn execute(a: _, b: _, c: _, d: _) {}
+    fn execute(a: _, b: _, c: _, d: _) {
+        a.meet(__FENCE_COLLECTIVE)
+    }
     fn cast(matrix: _) {
         *matrix
     }
@@ -180,11 +191,12 @@ impl<A, B, C> MmaDefinition<A, B, C> {
             }
     }
     fn load_matrix<E, N>(&self, row: _, ident: MatrixIdent, count: usize, is_transposed: bool) {
-        sync_plane();
+        // Each unit names a row that others receive.
+        __sync_plane(__FENCE_PERHAPS);
         if UNIT_POS_PLANE < 8 * count {
             __read(row, 0, 16 / element_size(row));
         }
-        sync_plane();
+        __sync_plane(__FENCE_COLLECTIVE);
         self.registers::<A>(ident)
     }
     fn registers<T>(&self, ident: MatrixIdent) {

@@ -176,7 +176,8 @@ fn copy_bulk(from: _, to: _, count: usize) {
     }
 }
 
-// A copy is taken to happen where it is issued, so a read that forgets to wait is not found.
+// A copy is taken to happen where it is issued, so a read that forgets to wait is not found, and a kernel that has one
+// is never proved free of races.
 struct Barrier {
     is_shared: bool,
 }
@@ -218,25 +219,32 @@ impl Barrier {
     fn arrive_and_expect_tx(&self, count: _, bytes: _) {}
     fn expect_tx(&self, bytes: _) {}
     fn commit_copy_async(&self) {}
+    // It orders what came before the arrivals, which are not followed.
     fn wait(&self, token: _) {
-        self.arrive_and_wait()
+        if self.is_shared {
+            __refuse("a barrier in two steps is not modelled");
+        }
     }
     fn wait_parity(&self, phase: _) {
-        self.arrive_and_wait()
+        self.wait(phase)
     }
     fn arrive_and_wait(&self) {
         if self.is_shared {
-            sync_cube();
+            __sync_cube(__FENCE_SHARED | __FENCE_GLOBAL);
+        }
+    }
+    fn copy(&self, from: _, to: _, first: usize, step: usize) {
+        __share_element(from, to);
+        for i in range_stepped(first, from.len(), step) {
+            __pending_read(from, i * from.vector_size(), 1);
+            to[i] = from[i];
         }
     }
     fn memcpy_async(&self, from: _, to: _) {
-        copy_bulk(from, to, from.len())
+        self.copy(from, to, 0, 1)
     }
     fn memcpy_async_cooperative(&self, from: _, to: _) {
-        __share_element(from, to);
-        for i in range_stepped(UNIT_POS, from.len(), CUBE_DIM) {
-            to[i] = from[i];
-        }
+        self.copy(from, to, UNIT_POS, CUBE_DIM)
     }
 }
 

@@ -199,10 +199,17 @@ static bool holds_loop(const Phrase *phrase) {
   return false;
 }
 
+// A loop over a field ignores `serialize`. Taichi warns that one over an ndarray does too, though some versions obey.
+static bool obeys_serialize(Evaluator *self, Value over) {
+  if (over.kind == VALUE_ARRAY ? ((const Array *)over.foreign)->kind != ARRAY_FIELD : over.kind == VALUE_UNKNOWN)
+    py_rely(self, py_guess(self, true, "`serialize` has no effect on a loop over an array"));
+  return over.kind == VALUE_RANGE;
+}
+
 static Flow run_kernel_for(Evaluator *self, const Phrase *loop, Value over, bool is_static) {
   Compilation *kernel = compilation(self);
   Domain domain = {0};
-  bool is_serial = kernel->base.nesting || kernel->next_is_serial;
+  bool is_serial = kernel->base.nesting || (kernel->next_is_serial && obeys_serialize(self, over));
   Value block = kernel->next_block;
   kernel->next_is_serial &= is_static;
   if (!is_static) kernel->next_block = PY_ABSENT;

@@ -21,7 +21,7 @@ Value ti_thread_in_block(Evaluator *self) {
 }
 
 void ti_emit_barrier(Evaluator *self, Scope scope, const Code *mask) {
-  py_emit(self, step_barrier(self->arena, self->here, scope, FENCE_SHARED | FENCE_GLOBAL, mask));
+  py_emit(self, step_barrier(self->arena, self->here, scope, FENCE_ALL, mask));
 }
 
 static void next_stage(Compilation *kernel, bool is_parallel) {

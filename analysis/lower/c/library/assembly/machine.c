@@ -62,7 +62,9 @@ static const Code *number(Machine *machine, const char *text, Scalar type) {
   // 0f and 0d give a float's bits.
   bool is_bits = text[0] == '0' && (tolower((unsigned char)text[1]) == 'f' || tolower((unsigned char)text[1]) == 'd');
   if (scalar_is_float(type) && !is_bits) return NULL;
-  uint64_t bits = strtoull(is_bits ? text + 2 : text, NULL, is_bits ? 16 : 0);
+  char *rest = NULL;
+  uint64_t bits = strtoull(is_bits ? text + 2 : text, &rest, is_bits ? 16 : 0);
+  if (*rest && strcmp(rest, "U") != 0) return NULL; // an expression, such as 2*16
   return code_integer(machine->arena, scalar_is_float(type) ? scalar_integer(scalar_size(type), false) : type,
                       (int64_t)bits);
 }

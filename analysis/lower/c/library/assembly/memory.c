@@ -14,11 +14,22 @@ static Code *as_access(Machine *machine, Code *code, uint32_t alignment) {
 
 static Code *atomic(Machine *machine, AtomicOp operation, const Code *address, const Code *value,
                     const Code *compared) {
-  Scope scope = statement_has(machine->statement, "cta") ? SCOPE_BLOCK : SCOPE_GRID;
+  Scope scope = statement_has(machine->statement, "cta")       ? SCOPE_BLOCK
+                : statement_has(machine->statement, "cluster") ? SCOPE_CLUSTER
+                                                               : SCOPE_GRID;
   if (!statement_has(machine->statement, "relaxed") && (statement_has(machine->statement, "acquire release acq_rel")))
     machine_do(machine, code_leaf(machine->arena, CODE_FENCE, SCALAR_VOID));
   Code *code = step_atomic(machine->arena, operation, scope, address, value, compared);
   return as_access(machine, code, scalar_size(value->type));
+}
+
+// One access of all the operand's parts.
+static void lower_vector_atomic(Machine *machine, AtomicOp operation, const Code *address, uint32_t bytes) {
+  const Code *zero = code_integer(machine->arena, SCALAR_U8, 0);
+  Code *code = atomic(machine, operation, address, zero, zero);
+  code->alignment = bytes;
+  machine_do(machine, code);
+  machine_set_unknown(machine, "an atomic reads it");
 }
 
 static bool is_ordered(const Statement *statement) { return statement_has(statement, "relaxed acquire release"); }
@@ -41,6 +52,10 @@ static void lower_load(Machine *machine, Scalar type) {
                     : as_access(machine, CODE_NEW(machine->arena, CODE_LOAD, type, address), size));
     return;
   }
+  if (is_ordered(machine->statement)) {
+    lower_vector_atomic(machine, ATOMIC_LOAD, address, size * targets.count);
+    return;
+  }
   const Code *vector = steps_temporary(machine->arena, &machine->steps, NULL, (int64_t)size * targets.count);
   machine_do(machine, copy(machine, vector, address, size * targets.count));
   for (uint32_t i = 0; i < targets.count; i++) {
@@ -59,6 +74,10 @@ static void lower_store(Machine *machine, Scalar type) {
                is_ordered(machine->statement)
                    ? atomic(machine, ATOMIC_EXCHANGE, address, value, value)
                    : as_access(machine, CODE_NEW(machine->arena, CODE_STORE, SCALAR_VOID, address, value), size));
+    return;
+  }
+  if (is_ordered(machine->statement)) {
+    lower_vector_atomic(machine, ATOMIC_EXCHANGE, address, size * sources.count);
     return;
   }
   const Code *vector = steps_temporary(machine->arena, &machine->steps, NULL, (int64_t)size * sources.count);
@@ -81,19 +100,19 @@ static bool lower_atomic(Machine *machine, Scalar type, uint32_t address_index) 
   AtomicOp operation = 0;
   while (operation < COUNT_OF(names) && !(names[operation] && statement_has(statement, names[operation]))) operation++;
   if (operation == COUNT_OF(names) || statement->operands.count < address_index + 2) return false;
-  StringList values = statement->operands.items[address_index + 1].parts, results = statement->operands.items[0].parts;
-  for (uint32_t i = 0; i < values.count; i++) {
-    const Code *address = code_offset(machine->arena, machine_address(machine, address_index),
-                                      constant(machine, (int64_t)i * scalar_size(type)));
-    const Code *first = machine_value(machine, values.items[i], type);
-    const Code *value =
-        operation == ATOMIC_COMPARE_EXCHANGE ? machine_operand(machine, address_index + 2, type) : first;
-    Code *code = atomic(machine, operation, address, value, first);
-    if (address_index && i < results.count)
-      machine_set(machine, results.items[i], code);
-    else
-      machine_do(machine, code);
+  uint32_t parts = statement->operands.items[address_index + 1].parts.count;
+  const Code *address = machine_address(machine, address_index);
+  if (parts > 1) {
+    lower_vector_atomic(machine, operation, address, parts * scalar_size(type));
+    return true;
   }
+  const Code *first = machine_operand(machine, address_index + 1, type);
+  const Code *value = operation == ATOMIC_COMPARE_EXCHANGE ? machine_operand(machine, address_index + 2, type) : first;
+  Code *code = atomic(machine, operation, address, value, first);
+  if (address_index)
+    machine_set(machine, statement->operands.items[0].parts.items[0], code);
+  else
+    machine_do(machine, code);
   return true;
 }
 
@@ -104,8 +123,9 @@ static bool lower_async_copy(Machine *machine) {
   if (statement->operands.count < 3 || !code_evaluate(machine_operand(machine, 2, SCALAR_I32), &size) || size <= 0 ||
       size > MATRIX_ROW_BYTES)
     return false;
-  const Code *to = machine_address(machine, 0);
-  Code *whole = copy(machine, to, machine_address(machine, 1), (uint32_t)size);
+  Arena *arena = machine->arena;
+  const Code *to = machine_address(machine, 0), *from = machine_address(machine, 1);
+  Code *whole = copy(machine, to, from, (uint32_t)size);
   whole->route = statement_has(statement, "cg") ? ROUTE_BYPASS : ROUTE_CACHED;
   if (statement->operands.count == 3U + statement_has(statement, "L2::cache_hint")) {
     machine_do(machine, whole);
@@ -114,12 +134,21 @@ static bool lower_async_copy(Machine *machine) {
   const char *limit = statement->operands.items[3].parts.items[0];
   const Code *known = map_find(&machine->registers, limit);
   // A predicate there says to ignore the source.
-  const Code *reads = known && known->type == SCALAR_BOOL
-                          ? code_unary(machine->arena, OP_NOT, SCALAR_BOOL, known)
-                          : code_binary(machine->arena, OP_LESS_EQUAL, SCALAR_BOOL, constant(machine, size),
-                                        machine_operand(machine, 3, SCALAR_I32));
-  Code *part = step_untracked(machine->arena, to, constant(machine, size), "cp.async fills part of it with zeros");
-  machine_do(machine, step_if(machine->arena, reads, whole, as_access(machine, part, (uint32_t)size)));
+  const Code *bytes = known && known->type == SCALAR_BOOL ? STEP_OPERATE(arena, OP_SELECT, SCALAR_I32, known,
+                                                                         constant(machine, 0), constant(machine, size))
+                                                          : machine_operand(machine, 3, SCALAR_I32);
+  // Of the bytes that are read, the last one says whether all are in bounds.
+  const Code *last = code_offset(arena, code_offset(arena, from, bytes), constant(machine, -1));
+  Code *tail = as_access(machine, step_untracked(arena, last, constant(machine, 1), NULL), 1);
+  tail->bulk = true;
+  tail->route = whole->route;
+  Code *padded = step_untracked(arena, to, constant(machine, size), "cp.async fills part of it with zeros");
+  const Code *part =
+      CODE_NEW(arena, CODE_SEQUENCE, SCALAR_VOID,
+               step_if(arena, code_binary(arena, OP_LESS, SCALAR_BOOL, constant(machine, 0), bytes), tail, NULL),
+               as_access(machine, padded, (uint32_t)size));
+  machine_do(machine, step_if(arena, code_binary(arena, OP_LESS_EQUAL, SCALAR_BOOL, constant(machine, size), bytes),
+                              whole, part));
   return true;
 }
 

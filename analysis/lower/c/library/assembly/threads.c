@@ -3,8 +3,10 @@
 
 static const char partial_barrier[] = "a barrier for part of a block, or in two steps, is not modelled";
 
+// AMD's waits for no access by itself.
 static Code *barrier(Machine *machine, Scope scope, const Code *lanes) {
-  return step_barrier(machine->arena, machine->span, scope, FENCE_SHARED | FENCE_GLOBAL, lanes);
+  bool is_amd = strcmp(machine->statement->opcode, "s_barrier") == 0;
+  return step_barrier(machine->arena, machine->span, scope, is_amd ? FENCE_PERHAPS : FENCE_ALL, lanes);
 }
 
 static const Code *block_threads(Machine *machine) {
@@ -77,6 +79,14 @@ static void lower_vote(Machine *machine) {
               wants_all ? code_unary(arena, OP_NOT, SCALAR_BOOL, result) : result);
 }
 
+// The last operand names the lanes that must take part. What they compute is not followed.
+static void lower_collective(Machine *machine) {
+  machine_do(machine,
+             MACHINE_OPERATE(machine, OP_BALLOT, SCALAR_U32, lanes_of(machine, machine->statement->operands.count - 1),
+                             code_integer(machine->arena, SCALAR_BOOL, true)));
+  machine_set_unknown(machine, "it is computed from the values of other lanes");
+}
+
 bool lower_thread_instruction(Machine *machine) {
   const Statement *statement = machine->statement;
   const char *opcode = statement->opcode;
@@ -84,12 +94,16 @@ bool lower_thread_instruction(Machine *machine) {
     lower_barrier(machine);
   else if (is_one_of(opcode, "membar fence"))
     machine_do(machine, code_leaf(machine->arena, CODE_FENCE, SCALAR_VOID));
-  else if (is_one_of(opcode, "trap exit s_trap"))
+  else if (is_one_of(opcode, "exit s_endpgm"))
+    machine_do(machine, code_leaf(machine->arena, CODE_EXIT, SCALAR_VOID));
+  else if (is_one_of(opcode, "trap s_trap"))
     machine_do(machine, code_leaf(machine->arena, CODE_TRAP, SCALAR_VOID));
   else if (!strcmp(opcode, "shfl") && statement->operands.count)
     lower_shuffle(machine);
   else if (!strcmp(opcode, "vote") && statement->operands.count && !statement_has(statement, "uni"))
     lower_vote(machine);
+  else if (is_one_of(opcode, "vote redux match elect") && statement->operands.count)
+    lower_collective(machine);
   else if (!strcmp(opcode, "activemask") && statement->operands.count)
     machine_set(machine, statement->operands.items[0].parts.items[0],
                 machine_operate(machine, OP_ACTIVE_MASK, SCALAR_U32, 0, NULL));

@@ -11,8 +11,10 @@ unsigned __lanewise_warp_size();
 unsigned __lanewise_lane_id();
 unsigned long __lanewise_active_mask();
 
-// `spaces` has 1 for shared memory and 2 for global memory.
-#define LANEWISE_ALL_SPACES 3
+// `spaces` has the FENCE flags of analysis/ir/op.h.
+#define LANEWISE_ALL_SPACES 7
+#define LANEWISE_COLLECTIVES 8
+#define LANEWISE_PERHAPS 16
 #define LANEWISE_ALL_LANES (~0UL)
 void __lanewise_sync_warp(unsigned spaces, unsigned long lanes);
 void __lanewise_sync_block(unsigned spaces);
@@ -27,14 +29,22 @@ void __lanewise_copy(void *to, const void *from, long bytes);
 void __lanewise_fill(void *to, unsigned char byte, long bytes);
 void __lanewise_read(const void *from, long bytes);
 void __lanewise_write(void *to, long bytes);
-// Those take a constant number of bytes. Where this is true, they go in a loop.
+// The same, for a texel; for a copy that a barrier with LANEWISE_COLLECTIVES completes; and for one that is pending.
+void __lanewise_image_copy(void *to, const void *from, long bytes);
+void __lanewise_image_read(const void *from, long bytes);
+void __lanewise_collective_copy(void *to, const void *from, long bytes);
+void __lanewise_async_copy(void *to, const void *from, long bytes);
+void __lanewise_async_read(const void *from, long bytes);
+// These need 16 bytes' alignment, or their size's if that is less. The read is a collective one.
+void __lanewise_matrix_read(const void *from, long bytes);
+void __lanewise_matrix_write(void *to, long bytes);
+// All those take a constant number of bytes. Where this is true, they go in a loop.
 bool __lanewise_varies(long bytes);
 
 // What is not modelled. A kernel that reaches one of these is incomplete, and says why.
 void __lanewise_host_write(void *to);
 void __lanewise_partial_barrier();
 void __lanewise_cluster();
-void __lanewise_atomic_scope();
 void __lanewise_tensor_memory();
 void __lanewise_cute();
 void __lanewise_grid_collective();
@@ -62,16 +72,21 @@ template <class T> T LANEWISE_NAME(unsigned long lanes, T value);
 template <class T> unsigned long __lanewise_match(unsigned long lanes, T value);
 #pragma lanewise end
 
-// They return the old value. One that is not `grid_wide` is atomic only within its block.
+// They return the old value, and are atomic among the threads of `scope`.
+#define LANEWISE_THREAD 0
+#define LANEWISE_WARP 1
+#define LANEWISE_BLOCK 2
+#define LANEWISE_GRID 3
+#define LANEWISE_CLUSTER 4
 #pragma lanewise each __lanewise_atomic_add __lanewise_atomic_subtract __lanewise_atomic_exchange \
     __lanewise_atomic_min __lanewise_atomic_max __lanewise_atomic_and __lanewise_atomic_or __lanewise_atomic_xor \
     __lanewise_atomic_increment __lanewise_atomic_decrement __lanewise_atomic_load
-template <class T> T LANEWISE_NAME(const volatile void *place, bool grid_wide, T value);
+template <class T> T LANEWISE_NAME(const volatile void *place, int scope, T value);
 #pragma lanewise end
 
 #pragma lanewise when __lanewise_atomic_compare_exchange
 template <class T>
-T __lanewise_atomic_compare_exchange(const volatile void *place, bool grid_wide, T value, T expected);
+T __lanewise_atomic_compare_exchange(const volatile void *place, int scope, T value, T expected);
 #pragma lanewise end
 
 // Values that are not tracked. The threads of a warp, a block or the grid agree on the last three.
@@ -107,10 +122,10 @@ template <int Size, int Alignment> struct alignas(Alignment) __lanewise_bytes { 
 #define LANEWISE_HAS_TEXEL (byte < 0x400000 && row < 0x10000 && layer < 0x10000)
 #define LANEWISE_TEXEL (image + ((long)layer * 0x10000 + row) * 0x400000 + byte)
 template <class T> void __lanewise_texel_write(char *image, unsigned byte, unsigned row, unsigned layer, T value) {
-  if (LANEWISE_HAS_TEXEL) __lanewise_copy(LANEWISE_TEXEL, &value, sizeof(T));
+  if (LANEWISE_HAS_TEXEL) __lanewise_image_copy(LANEWISE_TEXEL, &value, sizeof(T));
 }
 template <class T> T __lanewise_texel_read(char *image, unsigned byte, unsigned row, unsigned layer) {
-  if (LANEWISE_HAS_TEXEL) __lanewise_read(LANEWISE_TEXEL, sizeof(T));
+  if (LANEWISE_HAS_TEXEL) __lanewise_image_read(LANEWISE_TEXEL, sizeof(T));
   return __lanewise_texel<T>();
 }
 #pragma lanewise end

@@ -24,7 +24,8 @@
 #endif
 
 #pragma lanewise when __builtin_amdgcn_*
-void __builtin_amdgcn_s_barrier() { __syncthreads(); }
+// It waits for no access by itself, and whether a fence or s_waitcnt does is not followed.
+void __builtin_amdgcn_s_barrier() { __lanewise_sync_block(LANEWISE_PERHAPS); }
 void __builtin_amdgcn_wave_barrier() { __syncwarp(__lanewise_active_mask()); }
 void __builtin_amdgcn_fence(...) { __lanewise_fence(); }
 unsigned __builtin_amdgcn_wavefrontsize() { return warpSize; }

@@ -1,15 +1,23 @@
 
-// Asynchronous copies. A copy is taken to happen where it is issued, so a read that forgets to wait is not found.
+// Asynchronous copies. A copy is taken to happen where it is issued, so a read that forgets to wait is not found, and a
+// kernel that has one is never proved free of races.
 
 #pragma lanewise when __pipeline_*
 void __lanewise_async_copy_4(void *to, const void *from);
 void __lanewise_async_copy_8(void *to, const void *from);
 void __lanewise_async_copy_16(void *to, const void *from);
 void __pipeline_memcpy_async(void *to, const void *from, size_t bytes, size_t zeros = 0) {
-  if (zeros == bytes) __lanewise_fill(to, 0, bytes);
-  else if (bytes == 16) __lanewise_async_copy_16(to, from);
-  else if (bytes == 8) __lanewise_async_copy_8(to, from);
-  else __lanewise_async_copy_4(to, from);
+  if (zeros) {
+    // Of the bytes that are read, the last one says whether all are in bounds.
+    if (zeros < bytes) __lanewise_async_read((const char *)from + (bytes - zeros - 1), 1);
+    __lanewise_write(to, bytes);
+  } else if (bytes == 16) {
+    __lanewise_async_copy_16(to, from);
+  } else if (bytes == 8) {
+    __lanewise_async_copy_8(to, from);
+  } else {
+    __lanewise_async_copy_4(to, from);
+  }
 }
 void __pipeline_commit() {}
 void __pipeline_wait_prior(size_t pending) {}
@@ -26,35 +34,48 @@ template <size_t Alignment> struct aligned_size_t {
 
 enum class pipeline_role { producer, consumer };
 template <thread_scope Scope, unsigned char Stages> struct pipeline_shared_state {
+  static constexpr unsigned __stages = Stages;
   unsigned long words[2 * Stages + 1];
 };
 
-// When every thread of a block both produces and consumes, waiting for a stage and releasing it order the block.
+// Waiting for a stage orders only what the group did before it committed that stage, and acquiring one only what it did
+// before it released the stage. Which accesses those are is not followed.
 template <thread_scope Scope> struct pipeline {
-  bool __is_unified;
-  void producer_acquire() {}
-  void producer_commit() {}
-  void consumer_wait() {
-    if (__is_unified) __syncthreads();
+  cooperative_groups::thread_group __group;
+  unsigned __unused_stages;
+  void __wait() {
+    if (Scope != thread_scope_thread) __group.__sync(LANEWISE_PERHAPS);
   }
-  void consumer_release() { consumer_wait(); }
+  void producer_acquire() {
+    if (Scope == thread_scope_thread) return;
+    if (__unused_stages) __unused_stages--;
+    else __wait();
+  }
+  void producer_commit() {}
+  void consumer_wait() { __wait(); }
+  void consumer_release() {}
   bool quit() { return false; }
 };
-pipeline<thread_scope_thread> make_pipeline() { return pipeline<thread_scope_thread>{false}; }
+pipeline<thread_scope_thread> make_pipeline() { return pipeline<thread_scope_thread>{}; }
 template <class Group, class State> pipeline<thread_scope_block> make_pipeline(const Group &group, State *state) {
-  return pipeline<thread_scope_block>{true};
+  group.sync();
+  return pipeline<thread_scope_block>{group, State::__stages};
 }
 template <class Group, class State, class Role>
-pipeline<thread_scope_block> make_pipeline(const Group &, State *, Role) {
+pipeline<thread_scope_block> make_pipeline(const Group &group, State *state, Role) {
   __lanewise_partial_barrier();
-  return pipeline<thread_scope_block>{false};
+  return pipeline<thread_scope_block>{cooperative_groups::this_thread(), State::__stages};
 }
 template <unsigned char Pending, class Pipeline> void pipeline_consumer_wait_prior(Pipeline &stages) {}
 
 template <thread_scope Scope, class Completion = void> struct barrier {
   typedef unsigned long arrival_token;
   unsigned long __state;
-  void arrive_and_wait() { __syncthreads(); }
+  void arrive_and_wait() {
+    __lanewise_read(&__state, sizeof(__state));
+    if (Scope == thread_scope_block && std::is_void_v<Completion>) __syncthreads();
+    else __lanewise_partial_barrier();
+  }
   arrival_token arrive(long count = 1) {
     __lanewise_partial_barrier();
     return 0;
@@ -63,16 +84,17 @@ template <thread_scope Scope, class Completion = void> struct barrier {
   void arrive_and_drop() { __lanewise_partial_barrier(); }
 };
 template <thread_scope Scope> void init(barrier<Scope> *object, long count) {
-  if (Scope != thread_scope_block || count != __lanewise_block_threads()) __lanewise_partial_barrier();
+  __lanewise_fill(&object->__state, 0, sizeof(object->__state));
+  if (count != __lanewise_block_threads()) __lanewise_partial_barrier();
 }
 
 template <class Size, class Sync> void memcpy_async(void *to, const void *from, Size bytes, Sync &sync) {
-  __lanewise_copy(to, from, (size_t)bytes);
+  __lanewise_async_copy(to, from, (size_t)bytes);
 }
 template <size_t Alignment, class Sync>
 void memcpy_async(void *to, const void *from, aligned_size_t<Alignment> bytes, Sync &sync) {
   if (bytes.value == Alignment && Alignment >= 4 && Alignment <= 16) __pipeline_memcpy_async(to, from, Alignment);
-  else __lanewise_copy(to, from, bytes.value);
+  else __lanewise_async_copy(to, from, bytes.value);
 }
 template <class Group, class T, class Size, class Sync>
 void memcpy_async(const Group &group, T *to, const void *from, Size bytes, Sync &sync) {
@@ -90,7 +112,7 @@ template <class Group, class T>
 void __lanewise_copy_together(const Group &group, T *to, const void *from, size_t bytes) {
   constexpr size_t size = __lanewise_element<T>::size;
   for (size_t i = group.thread_rank(); i < bytes / size; i += group.size())
-    __lanewise_copy((char *)to + i * size, (const char *)from + i * size, size);
+    __lanewise_async_copy((char *)to + i * size, (const char *)from + i * size, size);
 }
 #pragma lanewise end
 

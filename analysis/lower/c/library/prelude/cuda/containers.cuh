@@ -192,7 +192,7 @@ template <class From, class To> To *copy(From *first, From *last, To *to) { retu
 } // namespace std
 #pragma lanewise end
 
-#pragma lanewise when device_ptr device_pointer_cast raw_pointer_cast
+#pragma lanewise when device_ptr device_vector device_pointer_cast raw_pointer_cast
 namespace thrust {
 template <class T> struct device_ptr {
   T *__raw;
@@ -202,6 +202,23 @@ template <class T> struct device_ptr {
   T &operator*() const { return *__raw; }
   T &operator[](long index) const { return __raw[index]; }
   device_ptr operator+(long count) const { return device_ptr(__raw + count); }
+};
+// Only whose memory it is gets followed, and not how much.
+template <class T> struct device_vector {
+  T *__items;
+  size_t __count;
+  void __renew() {
+    __count = __lanewise_host_result<size_t>();
+    __items = (T *)__lanewise_allocate(__lanewise_host_result<long>());
+  }
+  template <class... Given> device_vector(const Given &...given) { __renew(); }
+  device_vector(const device_vector &other) { __renew(); }
+  void operator=(const device_vector &other) { __renew(); }
+  size_t size() const { return __count; }
+  device_ptr<T> data() const { return device_ptr<T>(__items); }
+  device_ptr<T> begin() const { return data(); }
+  device_ptr<T> end() const { return data() + __count; }
+  T &operator[](size_t index) const { return __items[index]; }
 };
 template <class T> device_ptr<T> device_pointer_cast(T *raw) { return device_ptr<T>(raw); }
 template <class T> T *raw_pointer_cast(device_ptr<T> pointer) { return pointer.__raw; }

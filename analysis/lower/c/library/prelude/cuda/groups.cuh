@@ -19,12 +19,18 @@ struct thread_group {
   unsigned __tile_size, __parent_size;
   unsigned long __lanes;
 
-  void sync() const {
-    if (__kind == __lanewise_grid) __lanewise_sync_grid(LANEWISE_ALL_SPACES);
+  void __sync(unsigned spaces) const {
+    if (__kind == __lanewise_grid) __lanewise_sync_grid(spaces);
     else if (__kind == __lanewise_cluster_of_blocks) __lanewise_cluster();
-    else if (__kind == __lanewise_block) __syncthreads();
-    else if (__tile_size <= warpSize) __syncwarp(__lanes);
+    else if (__kind == __lanewise_block) __lanewise_sync_block(spaces);
+    else if (__tile_size <= warpSize) __lanewise_sync_warp(spaces, __lanes);
     else __lanewise_partial_barrier();
+  }
+  void sync() const { __sync(LANEWISE_ALL_SPACES); }
+  // A value that the group computes together, so all its lanes must call.
+  template <class T> T __combined() const {
+    __lanewise_ballot(__lanes, true);
+    return __lanewise_thread_result<T>();
   }
   unsigned thread_rank() const {
     if (__kind == __lanewise_grid)
@@ -87,7 +93,7 @@ struct __lanewise_tile_group : thread_group {
   }
 #define LANEWISE_TILE_SHUFFLE(name, kind) \
   template <class T> T name(T value, int selector) const { \
-    if (__tile_size > warpSize) return __lanewise_thread_result<T>(); \
+    if (__tile_size > warpSize) return __combined<T>(); \
     return __lanewise_shuffle_##kind(__lanes, value, selector, __tile_size); \
   }
   LANEWISE_TILE_SHUFFLE(shfl, index)
@@ -113,10 +119,10 @@ struct coalesced_group : thread_group {
   coalesced_group(unsigned long lanes) : thread_group{__lanewise_chosen_lanes, 0, 0, lanes} {}
   template <class T> T shfl(T value, int rank) const {
     int leader = __lanewise_leading_zeros(__lanewise_reverse_bits(__lanes));
-    return rank == 0 ? __lanewise_shuffle_index(__lanes, value, leader, warpSize) : __lanewise_thread_result<T>();
+    return rank == 0 ? __lanewise_shuffle_index(__lanes, value, leader, warpSize) : __combined<T>();
   }
-  template <class T> T shfl_up(T value, int distance) const { return __lanewise_thread_result<T>(); }
-  template <class T> T shfl_down(T value, int distance) const { return __lanewise_thread_result<T>(); }
+  template <class T> T shfl_up(T value, int distance) const { return __combined<T>(); }
+  template <class T> T shfl_down(T value, int distance) const { return __combined<T>(); }
   __lanewise_lanes ballot(bool vote) const { return shfl(__lanewise_thread_result<__lanewise_lanes>(), 0); }
   int any(bool vote) const { return __lanewise_ballot(__lanes, vote) != 0; }
   int all(bool vote) const { return !any(!vote); }
@@ -129,11 +135,15 @@ grid_group this_grid() { return grid_group(); }
 cluster_group this_cluster() { return cluster_group(); }
 thread_block_tile<1> this_thread() { return __lanewise_tile_group(1, 0); }
 coalesced_group coalesced_threads() { return coalesced_group(__lanewise_active_mask()); }
+__lanewise_tile_group tiled_partition(const thread_group &parent, unsigned size) {
+  if (parent.__kind == __lanewise_chosen_lanes) __lanewise_partial_barrier();
+  return __lanewise_tile_group(size, parent.__tile_size);
+}
 template <unsigned Size> thread_block_tile<Size> tiled_partition(const thread_group &parent) {
   return __lanewise_tile_group(Size, parent.__tile_size);
 }
-__lanewise_tile_group tiled_partition(const thread_group &parent, unsigned size) {
-  return __lanewise_tile_group(size, parent.__tile_size);
+coalesced_group tiled_partition(const coalesced_group &parent, unsigned size) {
+  return coalesced_group(__lanewise_match(parent.__lanes, parent.thread_rank() / size));
 }
 template <class T> coalesced_group labeled_partition(const thread_group &parent, T label) {
   return coalesced_group(__lanewise_match(parent.__lanes, label));
@@ -156,12 +166,18 @@ LANEWISE_GROUP_OPERATOR(bit_and, a & b)
 LANEWISE_GROUP_OPERATOR(bit_or, a | b)
 LANEWISE_GROUP_OPERATOR(bit_xor, a ^ b)
 
-// Every thread of the group gets the same result.
-template <class Group, class T, class Operator> T reduce(const Group &group, T value, Operator) {
-  return group.__tile_size >= warpSize ? __lanewise_warp_result<T>() : group.shfl(__lanewise_thread_result<T>(), 0);
+template <class T, class Operator = plus<T>> T inclusive_scan(const thread_group &group, T value, Operator op = {}) {
+  op(group.__combined<T>(), value);
+  return __lanewise_thread_result<T>();
 }
-template <class T> T inclusive_scan(const thread_group &group, T value, ...) { return __lanewise_thread_result<T>(); }
-template <class T> T exclusive_scan(const thread_group &group, T value, ...) { return __lanewise_thread_result<T>(); }
+template <class T, class Operator = plus<T>> T exclusive_scan(const thread_group &group, T value, Operator op = {}) {
+  return inclusive_scan(group, value, op);
+}
+// Every thread of the group gets the same result.
+template <class Group, class T, class Operator> T reduce(const Group &group, T value, Operator op) {
+  T own = inclusive_scan(group, value, op);
+  return group.__tile_size >= warpSize ? __lanewise_warp_result<T>() : group.shfl(own, 0);
+}
 
 } // namespace cooperative_groups
 #pragma lanewise end

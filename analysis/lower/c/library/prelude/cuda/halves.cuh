@@ -81,7 +81,11 @@ LANEWISE_PURE(unsigned)
 LANEWISE_PURE(int)
 #pragma lanewise end
 
-#pragma lanewise each __half_as_short __half_as_ushort __bfloat16_as_short __bfloat16_as_ushort
+#pragma lanewise each __half_as_short __bfloat16_as_short
+LANEWISE_PURE(short)
+#pragma lanewise end
+
+#pragma lanewise each __half_as_ushort __bfloat16_as_ushort
 LANEWISE_PURE(unsigned short)
 #pragma lanewise end
 

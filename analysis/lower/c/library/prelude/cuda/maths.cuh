@@ -6,12 +6,31 @@
   using ::LANEWISE_NAME; \
   }
 
-#pragma lanewise each min umin llmin ullmin fmin fminf
+#pragma lanewise each min
 template <class A, class B> constexpr auto LANEWISE_NAME(A a, B b) { return __lanewise_min<decltype(a + b)>(a, b); }
 #pragma lanewise end
 
-#pragma lanewise each max umax llmax ullmax fmax fmaxf
+#pragma lanewise each max
 template <class A, class B> constexpr auto LANEWISE_NAME(A a, B b) { return __lanewise_max<decltype(a + b)>(a, b); }
+#pragma lanewise end
+
+#define LANEWISE_EXTREMES(T, least, most) \
+  constexpr T least(T a, T b) { return __lanewise_min(a, b); } \
+  constexpr T most(T a, T b) { return __lanewise_max(a, b); }
+
+#pragma lanewise when umin umax llmin llmax ullmin ullmax
+LANEWISE_EXTREMES(unsigned, umin, umax)
+LANEWISE_EXTREMES(long long, llmin, llmax)
+LANEWISE_EXTREMES(unsigned long long, ullmin, ullmax)
+#pragma lanewise end
+
+#pragma lanewise when fmin fmax fminf fmaxf
+LANEWISE_EXTREMES(float, fminf, fmaxf)
+LANEWISE_EXTREMES(float, fmin, fmax)
+template <class Vector, class = decltype(Vector::x)> Vector fminf(Vector, Vector); // of helper_math.h
+template <class Vector, class = decltype(Vector::x)> Vector fmaxf(Vector, Vector);
+template <class A, class B> constexpr double fmin(A a, B b) { return __lanewise_min<double>(a, b); }
+template <class A, class B> constexpr double fmax(A a, B b) { return __lanewise_max<double>(a, b); }
 #pragma lanewise end
 
 #pragma lanewise each fmin fminf fmax fmaxf memcpy memset printf size_t ptrdiff_t intptr_t uintptr_t int8_t int16_t \
@@ -88,7 +107,8 @@ LANEWISE_ALSO_IN_STD
 #pragma lanewise end
 
 #pragma lanewise when fma
-template <class A, class B, class C> auto fma(A a, B b, C c) { return a * b + c; }
+float fma(float a, float b, float c) { return a * b + c; }
+template <class A, class B, class C> double fma(A a, B b, C c) { return (double)a * (double)b + (double)c; }
 namespace std {
 using ::fma;
 }
@@ -150,7 +170,11 @@ int LANEWISE_NAME(double);
 unsigned LANEWISE_NAME(double);
 #pragma lanewise end
 
-#pragma lanewise each __float2ll_r* __double2ll_r* __float2ull_r* __double2ull_r*
+#pragma lanewise each __float2ull_r* __double2ull_r*
+unsigned long long LANEWISE_NAME(double);
+#pragma lanewise end
+
+#pragma lanewise each __float2ll_r* __double2ll_r*
 long long LANEWISE_NAME(double);
 #pragma lanewise end
 
@@ -205,8 +229,13 @@ unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
 }
 #pragma lanewise end
 
-#pragma lanewise each __byte_perm __fns __uhadd __urhadd __rhadd __vabs* __vadd* __vavg* __vcmp* __vhadd* __vmax* \
-    __vmin* __vneg* __vsad* __vset* __vsub* __vimax* __vimin* __viadd* __builtin_bswap32
+#pragma lanewise each __rhadd __vimax_s32* __vimin_s32* __vimax3_s32* __vimin3_s32* __viaddmax_s32* __viaddmin_s32*
+int LANEWISE_NAME(int, int, int = 0);
+#pragma lanewise end
+
+#pragma lanewise each __byte_perm __fns __uhadd __urhadd __vabs* __vadd* __vavg* __vcmp* __vhadd* __vmax* __vmin* \
+    __vneg* __vsad* __vset* __vsub* __vimax_s16* __vimin_s16* __vimax3_s16* __vimin3_s16* __viaddmax_s16* \
+    __viaddmin_s16* __vimax3_u* __vimin3_u* __viaddmax_u* __viaddmin_u* __builtin_bswap32
 unsigned LANEWISE_NAME(unsigned, unsigned = 0, unsigned = 0);
 #pragma lanewise end
 

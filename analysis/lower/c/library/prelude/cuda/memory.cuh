@@ -25,25 +25,25 @@ void *LANEWISE_NAME(size_t address) { return (void *)address; }
 bool LANEWISE_NAME(const void *);
 #pragma lanewise end
 
-#define LANEWISE_ATOMIC(name, operation, grid_wide) \
+#define LANEWISE_ATOMIC(name, operation, scope) \
   template <class T, class V> T name(volatile T *place, V value, int order = 0) { \
-    return __lanewise_atomic_##operation<T>(place, grid_wide, value); \
+    return __lanewise_atomic_##operation<T>(place, scope, value); \
   }
 
-#define LANEWISE_ATOMIC_SWAP(name, grid_wide) \
+#define LANEWISE_ATOMIC_SWAP(name, scope) \
   template <class T, class E, class V> T name(volatile T *place, E expected, V value) { \
-    return __lanewise_atomic_compare_exchange<T>(place, grid_wide, value, expected); \
+    return __lanewise_atomic_compare_exchange<T>(place, scope, value, expected); \
   }
 
 #define LANEWISE_ATOMICS(name, operation) \
-  LANEWISE_ATOMIC(name, operation, true) \
-  LANEWISE_ATOMIC(name##_system, operation, true) \
-  LANEWISE_ATOMIC(name##_block, operation, false)
+  LANEWISE_ATOMIC(name, operation, LANEWISE_GRID) \
+  LANEWISE_ATOMIC(name##_system, operation, LANEWISE_GRID) \
+  LANEWISE_ATOMIC(name##_block, operation, LANEWISE_BLOCK)
 
 #pragma lanewise when atomicAdd* unsafeAtomicAdd safeAtomicAdd
 LANEWISE_ATOMICS(atomicAdd, add)
-LANEWISE_ATOMIC(unsafeAtomicAdd, add, true)
-LANEWISE_ATOMIC(safeAtomicAdd, add, true)
+LANEWISE_ATOMIC(unsafeAtomicAdd, add, LANEWISE_GRID)
+LANEWISE_ATOMIC(safeAtomicAdd, add, LANEWISE_GRID)
 #pragma lanewise end
 
 #pragma lanewise when atomicSub* atomicExch* atomicMin* atomicMax* atomicAnd* atomicOr* atomicXor* atomicInc* atomicDec*
@@ -59,21 +59,21 @@ LANEWISE_ATOMICS(atomicDec, decrement)
 #pragma lanewise end
 
 #pragma lanewise when atomicCAS*
-LANEWISE_ATOMIC_SWAP(atomicCAS, true)
-LANEWISE_ATOMIC_SWAP(atomicCAS_system, true)
-LANEWISE_ATOMIC_SWAP(atomicCAS_block, false)
+LANEWISE_ATOMIC_SWAP(atomicCAS, LANEWISE_GRID)
+LANEWISE_ATOMIC_SWAP(atomicCAS_system, LANEWISE_GRID)
+LANEWISE_ATOMIC_SWAP(atomicCAS_block, LANEWISE_BLOCK)
 #pragma lanewise end
 
 #pragma lanewise when __atomic_*
-LANEWISE_ATOMIC(__atomic_fetch_add, add, true)
-LANEWISE_ATOMIC(__atomic_fetch_sub, subtract, true)
-LANEWISE_ATOMIC(__atomic_fetch_and, and, true)
-LANEWISE_ATOMIC(__atomic_fetch_or, or, true)
-LANEWISE_ATOMIC(__atomic_fetch_xor, xor, true)
-LANEWISE_ATOMIC(__atomic_exchange_n, exchange, true)
-LANEWISE_ATOMIC(__atomic_store_n, exchange, true)
+LANEWISE_ATOMIC(__atomic_fetch_add, add, LANEWISE_GRID)
+LANEWISE_ATOMIC(__atomic_fetch_sub, subtract, LANEWISE_GRID)
+LANEWISE_ATOMIC(__atomic_fetch_and, and, LANEWISE_GRID)
+LANEWISE_ATOMIC(__atomic_fetch_or, or, LANEWISE_GRID)
+LANEWISE_ATOMIC(__atomic_fetch_xor, xor, LANEWISE_GRID)
+LANEWISE_ATOMIC(__atomic_exchange_n, exchange, LANEWISE_GRID)
+LANEWISE_ATOMIC(__atomic_store_n, exchange, LANEWISE_GRID)
 template <class T> T __atomic_load_n(const volatile T *place, int order) {
-  return __lanewise_atomic_load<T>(place, true, 0);
+  return __lanewise_atomic_load<T>(place, LANEWISE_GRID, 0);
 }
 #pragma lanewise end
 
@@ -83,34 +83,42 @@ template <class T> T __atomic_load_n(const volatile T *place, int order) {
 #define __ATOMIC_ACQ_REL 4
 #define __ATOMIC_SEQ_CST 5
 
-// The compilers' own atomics, which take an order and a scope. The scopes of both are numbered as HIP's are.
+// The compilers' own atomics, which take an order and a scope.
 #pragma lanewise when __nv_atomic_* __hip_atomic_*
 enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL,
        __NV_ATOMIC_SEQ_CST };
-enum { __NV_THREAD_SCOPE_BLOCK = 3, __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM };
-enum { __HIP_MEMORY_SCOPE_WORKGROUP = 3, __HIP_MEMORY_SCOPE_AGENT, __HIP_MEMORY_SCOPE_SYSTEM };
-// Whether the scope is the grid's. Any other than the block's, such as a cluster, is not modelled.
-bool __lanewise_enter_atomic(int order, int scope) {
-  if (order != __ATOMIC_RELAXED) __lanewise_fence();
-  if (scope < __NV_THREAD_SCOPE_BLOCK || scope > __NV_THREAD_SCOPE_SYSTEM) __lanewise_atomic_scope();
-  return scope != __NV_THREAD_SCOPE_BLOCK;
+enum { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE,
+       __NV_THREAD_SCOPE_SYSTEM };
+enum { __HIP_MEMORY_SCOPE_SINGLETHREAD = 1, __HIP_MEMORY_SCOPE_WAVEFRONT, __HIP_MEMORY_SCOPE_WORKGROUP,
+       __HIP_MEMORY_SCOPE_AGENT, __HIP_MEMORY_SCOPE_SYSTEM };
+int __nv_atomic_scope(int scope) {
+  return scope == __NV_THREAD_SCOPE_THREAD    ? LANEWISE_THREAD
+         : scope == __NV_THREAD_SCOPE_BLOCK   ? LANEWISE_BLOCK
+         : scope == __NV_THREAD_SCOPE_CLUSTER ? LANEWISE_CLUSTER
+                                              : LANEWISE_GRID;
 }
-#define LANEWISE_SCOPED_ATOMIC(name, operation) \
-  template <class T, class V> T name(volatile T *place, V value, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) { \
-    return __lanewise_atomic_##operation<T>(place, __lanewise_enter_atomic(order, scope), value); \
+int __hip_atomic_scope(int scope) {
+  return scope >= __HIP_MEMORY_SCOPE_AGENT ? LANEWISE_GRID : scope - __HIP_MEMORY_SCOPE_SINGLETHREAD;
+}
+#define LANEWISE_SCOPED_ATOMIC(prefix, name, operation) \
+  template <class T, class V> \
+  T prefix##name(const volatile T *place, V value, int order, int width = __NV_THREAD_SCOPE_SYSTEM) { \
+    if (order != __ATOMIC_RELAXED) __lanewise_fence(); \
+    return __lanewise_atomic_##operation<T>(place, prefix##scope(width), value); \
   }
 #define LANEWISE_SCOPED_ATOMICS(prefix, suffix) \
-  LANEWISE_SCOPED_ATOMIC(prefix##fetch_add, add) \
-  LANEWISE_SCOPED_ATOMIC(prefix##fetch_sub, subtract) \
-  LANEWISE_SCOPED_ATOMIC(prefix##fetch_min, min) \
-  LANEWISE_SCOPED_ATOMIC(prefix##fetch_max, max) \
-  LANEWISE_SCOPED_ATOMIC(prefix##fetch_and, and) \
-  LANEWISE_SCOPED_ATOMIC(prefix##fetch_or, or) \
-  LANEWISE_SCOPED_ATOMIC(prefix##fetch_xor, xor) \
-  LANEWISE_SCOPED_ATOMIC(prefix##exchange##suffix, exchange) \
-  LANEWISE_SCOPED_ATOMIC(prefix##store##suffix, exchange) \
-  template <class T> T prefix##load##suffix(const volatile T *place, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) { \
-    return __lanewise_atomic_load<T>(place, __lanewise_enter_atomic(order, scope), 0); \
+  LANEWISE_SCOPED_ATOMIC(prefix, fetch_add, add) \
+  LANEWISE_SCOPED_ATOMIC(prefix, fetch_sub, subtract) \
+  LANEWISE_SCOPED_ATOMIC(prefix, fetch_min, min) \
+  LANEWISE_SCOPED_ATOMIC(prefix, fetch_max, max) \
+  LANEWISE_SCOPED_ATOMIC(prefix, fetch_and, and) \
+  LANEWISE_SCOPED_ATOMIC(prefix, fetch_or, or) \
+  LANEWISE_SCOPED_ATOMIC(prefix, fetch_xor, xor) \
+  LANEWISE_SCOPED_ATOMIC(prefix, exchange##suffix, exchange) \
+  LANEWISE_SCOPED_ATOMIC(prefix, store##suffix, exchange) \
+  LANEWISE_SCOPED_ATOMIC(prefix, read, load) \
+  template <class T> T prefix##load##suffix(const volatile T *place, int order, int width = __NV_THREAD_SCOPE_SYSTEM) { \
+    return prefix##read(place, 0, order, width); \
   }
 LANEWISE_SCOPED_ATOMICS(__nv_atomic_, _n)
 LANEWISE_SCOPED_ATOMICS(__hip_atomic_, )

@@ -67,17 +67,17 @@ namespace grid_sync {
 template <bool... Options> void sync(...) { __lanewise_sync_grid(LANEWISE_ALL_SPACES); }
 } // namespace grid_sync
 
-#define LANEWISE_BLOCK_COLLECTIVE(name) \
+#define LANEWISE_BLOCK_COLLECTIVE(name, spaces) \
   template <bool... Axes, class T> void name(T &result, ...) { \
-    __syncthreads(); \
+    __lanewise_sync_block(spaces); \
     result = __lanewise_thread_result<T>(); \
   }
-LANEWISE_BLOCK_COLLECTIVE(blockReduce)
+LANEWISE_BLOCK_COLLECTIVE(blockReduce, LANEWISE_ALL_SPACES)
 namespace broadcast {
-LANEWISE_BLOCK_COLLECTIVE(blockBroadcast)
+LANEWISE_BLOCK_COLLECTIVE(blockBroadcast, LANEWISE_ALL_SPACES)
 }
 namespace warp {
-LANEWISE_BLOCK_COLLECTIVE(warpReduceTIDX)
+LANEWISE_BLOCK_COLLECTIVE(warpReduceTIDX, LANEWISE_PERHAPS) // one warp alone has no barrier
 }
 namespace reduction {
 template <bool... Axes> void gridReduce(...) { __lanewise_grid_collective(); }

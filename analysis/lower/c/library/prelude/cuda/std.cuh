@@ -19,10 +19,16 @@ template <class A, class B> constexpr auto round_up(A a, B b) { return ceil_div(
 
 #pragma lanewise when min max clamp
 namespace std {
-template <class T> constexpr T min(T a, T b) { return __lanewise_min(a, b); }
-template <class T> constexpr T max(T a, T b) { return __lanewise_max(a, b); }
-template <class T> constexpr T clamp(T value, T low, T high) {
-  return __lanewise_min(__lanewise_max(value, low), high);
+// A reference to a temporary would not outlive the expression, so where one takes part the result is a value.
+#define LANEWISE_EXTREME(name, takes_second) \
+  template <class T> constexpr const T &name(const T &a, const T &b) { return *(takes_second ? &b : &a); } \
+  template <class T> constexpr T name(const T &&a, const T &b) { return takes_second ? b : a; } \
+  template <class T> constexpr T name(const T &a, const T &&b) { return takes_second ? b : a; } \
+  template <class T> constexpr T name(const T &&a, const T &&b) { return takes_second ? b : a; }
+LANEWISE_EXTREME(min, b < a)
+LANEWISE_EXTREME(max, a < b)
+template <class T> constexpr const T &clamp(const T &value, const T &low, const T &high) {
+  return min(max(value, low), high);
 }
 } // namespace std
 namespace thrust {
@@ -183,10 +189,13 @@ constexpr memory_order memory_order_relaxed = std::memory_order_relaxed,
 void atomic_thread_fence(int order, int scope = 0) {
   if (order != memory_order_relaxed) __lanewise_fence();
 }
+constexpr int __lanewise_scope(thread_scope scope) {
+  return scope == thread_scope_thread ? LANEWISE_THREAD : scope == thread_scope_block ? LANEWISE_BLOCK : LANEWISE_GRID;
+}
 #define LANEWISE_ATOMIC_METHOD(name, operation, place) \
   T name(T value, int order = memory_order_seq_cst) const { \
     atomic_thread_fence(order); \
-    return __lanewise_atomic_##operation<T>(place, Scope < thread_scope_block, value); \
+    return __lanewise_atomic_##operation<T>(place, __lanewise_scope(Scope), value); \
   }
 #define LANEWISE_ATOMIC_METHODS(place) \
   LANEWISE_ATOMIC_METHOD(fetch_add, add, place) \
@@ -211,8 +220,9 @@ void atomic_thread_fence(int order, int scope = 0) {
   bool compare_exchange_strong(T &expected, T value, int order = memory_order_seq_cst, int = 0) const { \
     atomic_thread_fence(order); \
     T wanted = expected; \
-    expected = __lanewise_atomic_compare_exchange<T>(place, Scope < thread_scope_block, value, wanted); \
-    return expected == wanted; \
+    T found = __lanewise_atomic_compare_exchange<T>(place, __lanewise_scope(Scope), value, wanted); \
+    if (found != wanted) expected = found; \
+    return found == wanted; \
   } \
   bool compare_exchange_weak(T &expected, T value, int order = memory_order_seq_cst, int = 0) const { \
     return compare_exchange_strong(expected, value, order); \

@@ -57,8 +57,9 @@ namespace at {
 
 typedef __half Half;
 typedef __nv_bfloat16 BFloat16;
-template <class T> using opmath_type = std::conditional_t<sizeof(T) == 2, float, T>;
-template <class T, bool IsCuda = true> using acc_type = opmath_type<T>;
+template <class T> using opmath_type = std::conditional_t<sizeof(T) == 2 && !std::is_integral_v<T>, float, T>;
+template <class T, bool IsCuda = true>
+using acc_type = std::conditional_t<std::is_integral_v<T> && !std::is_same_v<T, bool>, int64_t, opmath_type<T>>;
 template <class A, class B> constexpr auto ceil_div(A a, B b) { return (a + b - 1) / b; }
 
 template <class T> struct numeric_limits : std::numeric_limits<T> {
@@ -126,13 +127,13 @@ using namespace at;
 namespace c10 {
 using namespace at;
 }
-LANEWISE_ATOMIC(gpuAtomicAdd, add, true)
-LANEWISE_ATOMIC(gpuAtomicAddNoReturn, add, true)
+LANEWISE_ATOMIC(gpuAtomicAdd, add, LANEWISE_GRID)
+LANEWISE_ATOMIC(gpuAtomicAddNoReturn, add, LANEWISE_GRID)
 #pragma lanewise end
 
 #pragma lanewise when gpuAtomicMin gpuAtomicMax
-LANEWISE_ATOMIC(gpuAtomicMin, min, true)
-LANEWISE_ATOMIC(gpuAtomicMax, max, true)
+LANEWISE_ATOMIC(gpuAtomicMin, min, LANEWISE_GRID)
+LANEWISE_ATOMIC(gpuAtomicMax, max, LANEWISE_GRID)
 #pragma lanewise end
 
 #pragma lanewise when fastAtomicAdd aligned_vector ATenCeilDiv _isnan

@@ -112,14 +112,17 @@ size_t get_global_linear_id() {
 uint get_work_dim() { return get_global_size(2) > 1 ? 3 : get_global_size(1) > 1 ? 2 : 1; }
 #pragma lanewise end
 
-// Images count as global memory.
 #define CLK_LOCAL_MEM_FENCE 1
 #define CLK_GLOBAL_MEM_FENCE 2
-#define CLK_IMAGE_MEM_FENCE 2
+#define CLK_IMAGE_MEM_FENCE 4
 typedef uint cl_mem_fence_flags;
 
+// Below the work-group, a scope leaves local memory ordered, and the rest only within that scope.
 #pragma lanewise each barrier work_group_barrier
-void LANEWISE_NAME(uint spaces, int scope = 0) { __lanewise_sync_block(spaces); }
+void LANEWISE_NAME(uint spaces, int scope = LANEWISE_BLOCK) {
+  if (scope == LANEWISE_WARP) __lanewise_sync_warp(spaces, LANEWISE_ALL_LANES);
+  __lanewise_sync_block(scope >= LANEWISE_BLOCK ? spaces : spaces & CLK_LOCAL_MEM_FENCE);
+}
 #pragma lanewise end
 
 #pragma lanewise each mem_fence read_mem_fence write_mem_fence atomic_work_item_fence

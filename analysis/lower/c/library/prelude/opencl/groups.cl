@@ -70,7 +70,7 @@ template <class T> T LANEWISE_NAME(T value) {
 #pragma lanewise end
 
 // Nothing says which work-item copies which element, so each copy deals them out in its own way, unlike that of the
-// code around it. The copy lasts until it is waited for: its event repeats it there, and then orders the work-group.
+// code around it. The copy lasts until it is waited for: its event repeats it there. The wait orders nothing else.
 #define async_work_group_copy(...) __lanewise_start_copy(__COUNTER__ + 1, __VA_ARGS__)
 
 #pragma lanewise when event_t __lanewise_start_copy wait_group_events
@@ -82,7 +82,7 @@ struct event_t {
   void __copy() const {
     if (count == 0) return;
     for (size_t i = __lanewise_thread_rank(); i < count + shift; i += __lanewise_block_threads()) {
-      if (i >= shift) __lanewise_copy(to + (i - shift) * size, from + (i - shift) * size, size);
+      if (i >= shift) __lanewise_collective_copy(to + (i - shift) * size, from + (i - shift) * size, size);
     }
   }
 };
@@ -101,7 +101,7 @@ void __lanewise_wait(int count, event_t *events, int known) {
     events[i].__copy();
     events[i].count = 0;
   }
-  __lanewise_sync_block(LANEWISE_ALL_SPACES);
+  __lanewise_sync_block(LANEWISE_COLLECTIVES);
   for (int i = count; i < known; i++) events[i].__copy();
 }
 template <class Events> void wait_group_events(int count, Events &&events) {

@@ -1,11 +1,16 @@
 
 // Arithmetic on scalars and vectors. What a scalar index may pass through is defined; the rest is pure.
 
-#pragma lanewise when __lanewise_shape
+#pragma lanewise when __lanewise_shape __lanewise_unsigned_as
 template <int Size> struct __lanewise_integer { typedef int type; };
 template <> struct __lanewise_integer<1> { typedef char type; };
 template <> struct __lanewise_integer<2> { typedef short type; };
 template <> struct __lanewise_integer<8> { typedef long type; };
+
+template <int Size> struct __lanewise_unsigned { typedef uint type; };
+template <> struct __lanewise_unsigned<1> { typedef uchar type; };
+template <> struct __lanewise_unsigned<2> { typedef ushort type; };
+template <> struct __lanewise_unsigned<8> { typedef ulong type; };
 
 // `truth` is what a comparison gives.
 template <class T> struct __lanewise_shape {
@@ -20,6 +25,9 @@ template <class T, int Count> struct __lanewise_shape<__lanewise_vector<T, Count
   typedef __lanewise_vector<typename __lanewise_integer<sizeof(T)>::type, Count> truth;
   template <class Other> using with = __lanewise_vector<Other, Count>;
 };
+template <class T, int Widening = 1>
+using __lanewise_unsigned_as = typename __lanewise_shape<T>::template with<
+    typename __lanewise_unsigned<Widening * sizeof(typename __lanewise_shape<T>::element)>::type>;
 #pragma lanewise end
 
 #pragma lanewise each min fmin
@@ -44,8 +52,10 @@ template <class A, class B, class C> auto LANEWISE_NAME(A a, B b, C c) { return 
 template <class A, class B> auto mul24(A a, B b) { return a * b; }
 template <class T, class B> T mul_hi(T a, B b) { return __lanewise_multiply_high<T>(a, (T)b); }
 template <class T, class B, class C> T mad_hi(T a, B b, C c) { return mul_hi(a, b) + c; }
-template <class T> T abs(T value) { return __lanewise_max<T>(value, (T)0) - __lanewise_min<T>(value, (T)0); }
-template <class T, class B> T abs_diff(T a, B b) { return __lanewise_max<T>(a, (T)b) - __lanewise_min<T>(a, (T)b); }
+template <class T, class B> __lanewise_unsigned_as<T> abs_diff(T a, B b) {
+  return __builtin_bit_cast(__lanewise_unsigned_as<T>, (T)(__lanewise_max<T>(a, (T)b) - __lanewise_min<T>(a, (T)b)));
+}
+template <class T> __lanewise_unsigned_as<T> abs(T value) { return abs_diff(value, 0); }
 template <class T, class B> T hadd(T a, B b) { return (a + b) >> 1; }
 template <class T, class B> T rhadd(T a, B b) { return (a + b + 1) >> 1; }
 #pragma lanewise end
@@ -97,6 +107,7 @@ template <class T, class B>
 typename __lanewise_shape<T>::template with<
     typename __lanewise_integer<2 * sizeof(typename __lanewise_shape<T>::element)>::type>
     upsample(T, B);
+template <class T> __lanewise_unsigned_as<T, 2> upsample(T, T); // the low half is always unsigned
 #pragma lanewise end
 
 #pragma lanewise each length fast_length

@@ -67,7 +67,7 @@ void prefetch(...) {}
     atomic_inc atomic_dec atomic_cmpxchg
 #define LANEWISE_ATOMIC(name, operation) \
   template <class T, class V> T name(volatile T *place, V value) { \
-    return __lanewise_atomic_##operation<T>(place, true, value); \
+    return __lanewise_atomic_##operation<T>(place, LANEWISE_GRID, value); \
   }
 #define LANEWISE_ATOMICS(prefix) \
   LANEWISE_ATOMIC(prefix##_add, add) \
@@ -81,7 +81,7 @@ void prefetch(...) {}
   template <class T> T prefix##_inc(volatile T *place) { return prefix##_add(place, 1); } \
   template <class T> T prefix##_dec(volatile T *place) { return prefix##_sub(place, 1); } \
   template <class T, class E, class V> T prefix##_cmpxchg(volatile T *place, E expected, V value) { \
-    return __lanewise_atomic_compare_exchange<T>(place, true, value, expected); \
+    return __lanewise_atomic_compare_exchange<T>(place, LANEWISE_GRID, value, expected); \
   }
 LANEWISE_ATOMICS(atomic)
 LANEWISE_ATOMICS(atom)
@@ -93,7 +93,8 @@ LANEWISE_ATOMICS(atom)
     atomic_double atomic_fetch_* atomic_load* atomic_store* atomic_exchange* atomic_compare_* atomic_init
 enum memory_order { memory_order_relaxed, memory_order_acquire = 2, memory_order_release, memory_order_acq_rel,
                     memory_order_seq_cst };
-enum memory_scope { memory_scope_work_item, memory_scope_sub_group, memory_scope_work_group, memory_scope_device,
+enum memory_scope { memory_scope_work_item = LANEWISE_THREAD, memory_scope_sub_group = LANEWISE_WARP,
+                    memory_scope_work_group = LANEWISE_BLOCK, memory_scope_device = LANEWISE_GRID,
                     memory_scope_all_svm_devices, memory_scope_all_devices = memory_scope_all_svm_devices };
 typedef int atomic_int;
 typedef uint atomic_uint;
@@ -105,7 +106,7 @@ typedef double atomic_double;
 #define LANEWISE_ORDERED_ATOMIC(name, operation) \
   template <class T, class V> T name##_explicit(volatile T *place, V value, LANEWISE_ORDERING) { \
     if (order != memory_order_relaxed) __lanewise_fence(); \
-    return __lanewise_atomic_##operation<T>(place, scope >= memory_scope_device, value); \
+    return __lanewise_atomic_##operation<T>(place, __lanewise_min<int>(scope, LANEWISE_GRID), value); \
   } \
   template <class T, class V> T name(volatile T *place, V value) { return name##_explicit(place, value); }
 LANEWISE_ORDERED_ATOMIC(atomic_fetch_add, add)
@@ -131,7 +132,7 @@ bool LANEWISE_NAME(volatile T *place, T *expected, V value, int order = memory_o
                    int scope = memory_scope_device) {
   if (order != memory_order_relaxed) __lanewise_fence();
   T wanted = *expected;
-  T found = __lanewise_atomic_compare_exchange<T>(place, scope >= memory_scope_device, value, wanted);
+  T found = __lanewise_atomic_compare_exchange<T>(place, __lanewise_min<int>(scope, LANEWISE_GRID), value, wanted);
   if (found != wanted) *expected = found;
   return found == wanted;
 }
