@@ -14,6 +14,11 @@ static CompileEntries entries_of(Plan *plan, const Settings *chosen, const char 
   return compile_commands_find(plan->request->caches->databases, plan->arena, chosen->compile_commands, root);
 }
 
+bool builds_compile(Plan *plan, const char *path) {
+  Settings chosen = chosen_settings(plan, path);
+  return entries_of(plan, &chosen, path).entries.count;
+}
+
 StringList builds_forced_includes(Plan *plan, const char *root) {
   Settings chosen = chosen_settings(plan, root);
   CompileEntries found = entries_of(plan, &chosen, root);
@@ -63,11 +68,16 @@ static void add_entry(Plan *plan, SettingsList *builds, const char *root, const 
   const Target *last = entry->targets.count ? VEC_LAST(entry->targets) : NULL;
   flags.target = last;
   add_build(plan, builds, flags, chosen);
-  if (entry->targets.count < 2 || chosen->target || plan->request->document) return;
+  if (entry->targets.count < 2 || chosen->target) return;
   StringList files = files_of(plan, root, &flags);
   VEC_EACH (target, entry->targets) {
     flags.target = *target;
-    if (flags.target->lanes != last->lanes || tests_for(plan, files, *target) || tests_for(plan, files, last))
+    if (*target == last ||
+        !((*target)->lanes != last->lanes || tests_for(plan, files, *target) || tests_for(plan, files, last)))
+      continue;
+    if (plan->request->document)
+      plan->results->is_partial = true;
+    else
       add_build(plan, builds, flags, chosen);
   }
 }

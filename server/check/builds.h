@@ -7,6 +7,8 @@ typedef VEC(Settings) SettingsList;
 
 // At least one. What is wrong with the build's flags goes into the plan's results.
 SettingsList builds_of(Plan *plan, const char *root);
+// Whether a database has an entry for the file.
+bool builds_compile(Plan *plan, const char *path);
 // The headers that any of them forces on the file.
 StringList builds_forced_includes(Plan *plan, const char *root);
 // Call it last: warns of each database that has none of the files that it was asked about.

@@ -75,8 +75,8 @@ typedef struct {
   StringList sought;                 // those that would change the results by appearing, sorted
   StringList whole_files;            // those whose kernels were checked under every launch that the project has
   uint32_t excluded_files, suppressed, baselined;
-  uint32_t unread_parts;   // of the source, outside any kernel that is counted
-  bool has_more_includers; // than a document is analysed through
+  uint32_t unread_parts; // of the source, outside any kernel that is counted
+  bool is_partial;       // a document has more includers, or more chips, than it was analysed for
   VEC(Run *) runs;
   Arena *arena;
 } Results;

@@ -3,6 +3,7 @@
 #include "server/base/file.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
+#include "server/check/builds.h"
 #include "server/check/dependents.h"
 #include "server/config/rules.h"
 #include "server/workspace/unsupported.h"
@@ -161,6 +162,7 @@ static void classify(Plan *plan, const char *path, StringList *sought) {
     VEC_PUSH(plan->arena, plan->sources, path);
     return;
   }
+  if (file_type(path).role == ROLE_SOURCE && builds_compile(plan, path)) VEC_PUSH(plan->arena, plan->sources, path);
   VEC_PUSH(plan->arena, plan->headers, path);
   if (shows_gpu_code || file_type(path).role != ROLE_HEADER) VEC_PUSH(plan->arena, *sought, path);
   plan->for_helpers = only_helpers;
@@ -210,7 +212,7 @@ void plan_make(Plan *plan) {
   if (!plan->request->document) add_dependents(plan, &sought);
   StringList context = sources_that_include(plan, sought);
   if (plan->request->document && sought.count) {
-    plan->results->has_more_includers = context.count > MAX_DOCUMENT_SOURCES;
+    plan->results->is_partial = context.count > MAX_DOCUMENT_SOURCES;
     context = most_relevant(plan, context, sought.items[0]);
   }
   string_list_extend(plan->arena, &plan->sources, context);

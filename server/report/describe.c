@@ -93,8 +93,7 @@ const char *describe_verdict(const KernelReport *instance) { return status_words
 
 const char *describe_status(Arena *arena, const Results *results, const CheckedKernel *kernel,
                             const KernelReport *shown) {
-  if (results->has_more_includers && kernel->status <= STATUS_CONDITIONAL)
-    return "no race through the includers analysed here";
+  if (results->is_partial && kernel->status <= STATUS_CONDITIONAL) return "no race here; --check covers more";
   const char *words = status_words[kernel->status];
   return instance_status(shown) == kernel->status ? words : arena_printf(arena, "%s, in another instance", words);
 }

@@ -99,6 +99,14 @@ TEST(each_distinct_entry_of_a_file_is_checked) {
   CHECK_INT(cJSON_GetArraySize(KERNELS(folder, ".")), 2);
 }
 
+TEST(a_source_that_another_includes_is_also_checked_as_it_is_compiled) {
+  const char *folder = built_by(arena, "nvcc -DFAST");
+  test_write(arena, folder, "src/k.cu", test_replace(arena, guarded, "void run", "// void run"));
+  test_write(arena, folder, "src/main.cu", "__global__ void k(float *);\nint main() { k<<<1, 64>>>(0); }\n");
+  test_write(arena, folder, "test.cu", "#include \"src/k.cu\"\nint main() { k<<<1, 64>>>(0); }\n");
+  CHECK_EACH(FINDINGS(folder, "."), "rule", "race");
+}
+
 TEST(each_architecture_is_checked_where_the_code_tells_them_apart) {
   const char *folder = built_by(arena, "nvcc -gencode arch=compute_75,code=sm_86 -gencode=arch=compute_90,code=sm_90");
   CHECK_EACH(KERNELS(folder, "."), "target", "sm_90");

@@ -28,6 +28,20 @@ TEST(a_header_is_not_race_free_by_some_of_its_includers) {
                "#include \"k.cuh\"\n" STRIDED_LAUNCH "void go(float *a) { racy<<<1, 64>>>(a); }\n");
   editor_open(editor, "k.cuh", test_replace(arena, header, "void run_racy", "// void run_racy"));
   editor_await_diagnostics(editor, "k.cuh", "uncoalesced,race");
-  CHECK_CONTAINS(lens_of(editor, "k.cuh"), "no race through the includers analysed here");
+  CHECK_CONTAINS(lens_of(editor, "k.cuh"), "no race here; --check covers more");
+  editor_stop(editor);
+}
+
+TEST(a_kernel_is_not_race_free_by_one_of_the_chips_that_it_tells_apart) {
+  Editor *editor = editor_start(arena, "");
+  test_write(arena, editor->folder, "compile_commands.json",
+             "[{\"directory\": \".\", \"file\": \"k.cu\", \"command\": \"nvcc -gencode arch=compute_75 -gencode "
+             "arch=compute_90\"}]");
+  const char *text =
+      test_replace(arena, ORDERED RACY, "__syncthreads();", "\n#if __CUDA_ARCH__ >= 800\n__syncthreads();\n#endif");
+  test_write(arena, editor->folder, "k.cu", text);
+  editor_open(editor, "k.cu", text);
+  editor_await_diagnostics(editor, "k.cu", "race");
+  CHECK_CONTAINS(lens_of(editor, "k.cu"), "no race here; --check covers more");
   editor_stop(editor);
 }
