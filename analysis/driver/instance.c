@@ -40,13 +40,15 @@ static AccessReport describe_access(Arena *arena, const Kernel *kernel, const Ac
   access.space = object->space;
   if (!graph_is_constant(&kernel->graph, object->size, &access.base_bytes)) access.base_bytes = 0;
   access.kind = site->kind;
-  access.size = site->size;
+  access.size = site->tile ? site->tile->vector_bytes : site->size;
   access.stride.text = copy_text(arena, access.stride.text);
   access.formula = copy_text(arena, access.formula);
   access.index = explanation_copy(arena, access.index);
   access.suggestion = copy_text(arena, access.suggestion);
   access.unknown = copy_text(arena, access.unknown);
   access.assumes = copy_texts(arena, access.assumes);
+  if (site->tile && site->tile->assumption) VEC_PUSH(arena, access.assumes, copy_text(arena, site->tile->assumption));
+  if (site->tile) access.layout = copy_text(arena, site->tile->layout);
   return access;
 }
 

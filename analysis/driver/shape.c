@@ -185,7 +185,10 @@ static void settle_by_guess(Arena *arena, const Launch *launch, ShapedKernel *sh
 ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverride *override, Shape base) {
   ShapedKernel shaped = {.shape = base, .origin = override->block[0] ? LAUNCH_FROM_OPTION : LAUNCH_FROM_SOURCE};
   Shape *shape = &shaped.shape;
-  shape->replaces_block = override->block[0] != 0;
+  // The code of a tile program was made for its block.
+  if (launch->kernel->is_tile_program)
+    shaped.origin = launch->kernel->is_block_assumed ? LAUNCH_ASSUMED : LAUNCH_FROM_SOURCE;
+  shape->replaces_block = shaped.origin == LAUNCH_FROM_OPTION;
   for (int axis = 0; axis < 3; axis++) {
     int64_t size = 0;
     if (!graph_is_constant(&launch->graph, launch->block[axis], &size) || size <= 0)

@@ -5,6 +5,7 @@
 #pragma once
 #include "analysis/ir/assumption.h"
 #include "analysis/ir/op.h"
+#include "analysis/ir/tile.h"
 #include "grammar/source.h"
 
 typedef struct Code Code;
@@ -107,6 +108,7 @@ struct Code {
     const Variable *variable;
     Function *function;
     const Code *target;
+    const TileAccess *tile; // of an access in a tile language
   };
   Span span, source_span;
 };
@@ -118,6 +120,7 @@ typedef struct {
   uint32_t offset;       // in the struct
   Space space;           // that a pointer points into
   uint32_t pointee_size; // 0 if unknown
+  bool is_size;          // the host shows that it is one
 } Field;
 
 typedef struct {
@@ -138,6 +141,8 @@ struct Function {
   Scalar result;
   bool is_kernel;
   bool is_parallel_loop;        // each thread is an iteration of a loop, and the compiler chooses the instructions
+  bool is_tile_program;         // its code speaks of a block's tiles, and the compiler chooses the threads (tile.h)
+  bool is_block_assumed;        // by the front end, which needed it to lower the body
   bool is_library;              // from the prelude: its accesses are reported at the user's call
     bool may_have_clusters; // by an attribute, or by the way that it is launched
   bool reaches_launch;           // host code that is always worth following

@@ -194,7 +194,7 @@ static ValueId fold(Graph *graph, const Instruction *instruction) {
 
 static ValueId simplify(Graph *graph, const Instruction *instruction) {
   const ValueId *operands = instruction->operands;
-  ValueId folded = op_is_arithmetic(instruction->op) ? fold(graph, instruction) : 0;
+  ValueId folded = op_is_arithmetic(instruction->op) && instruction->op != OP_STAND_IN ? fold(graph, instruction) : 0;
   if (folded) return folded;
   switch (instruction->op) {
   case OP_PARAMETER: return graph_at(graph, operands[0])->op == OP_CONSTANT ? operands[0] : 0;

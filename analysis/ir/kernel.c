@@ -80,6 +80,7 @@ uint64_t kernel_hash(const Kernel *kernel) {
                       object->alignment, object->alignment_assumed, object->may_be_null, object->element_size);
   }
   VEC_EACH (site, kernel->sites) {
+    if (site->tile) hash = hash_mix(hash, site->tile->vector_bytes);
     hash = HASH_WORDS(hash_string(hash, site->reason), site->kind, site->size, site->alignment, site->bulk,
                       site->by_rows, site->route, site->is_volatile, site->atomic, site->scope, site->fences);
   }

@@ -4,6 +4,7 @@
 #pragma once
 #include "analysis/ir/graph.h"
 #include "analysis/ir/positions.h"
+#include "analysis/ir/tile.h"
 #include "analysis/targets/target.h"
 
 // What allocations are taken to be aligned to, where the language promises less.
@@ -54,6 +55,7 @@ typedef struct {
   AtomicOp atomic;
   Scope scope;     // of an atomic or a barrier
   uint32_t fences; // that a barrier orders, or that order an access
+  const TileAccess *tile; // NULL unless it is an access in a tile language
 } Site;
 
 typedef enum {

@@ -42,6 +42,8 @@ enum {
   FENCE_PERHAPS = 16,   // of a barrier that orders only some of what came before: no proof or error may rest on it
 };
 
+enum { APPLIED_LOAD = '*' };
+
 typedef enum {
   ATOMIC_ADD,
   ATOMIC_SUBTRACT,
@@ -92,7 +94,9 @@ typedef enum {
   OP_CEILING,
   OP_SQUARE_ROOT,
   OP_SELECT, // (bool, if true, if false)
-  OP_APPLY,  // a pure function of any operands, of which only the name is known
+  // A pure function of any operands, of which only the name is known. With APPLIED_LOAD before an object's name, it is
+  // what another thread loaded from the address that is its first operand.
+  OP_APPLY,
   // The operand is the axis, from 0 to 2; the result is a u32.
   OP_THREAD_ID,
   OP_BLOCK_ID,

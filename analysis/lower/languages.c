@@ -3,6 +3,7 @@
 #include "analysis/lower/c/c.h"
 #include "analysis/lower/cubecl/cubecl.h"
 #include "analysis/lower/taichi/taichi.h"
+#include "analysis/lower/triton/triton.h"
 #include "analysis/lower/wgsl/wgsl.h"
 
 #include <string.h>
@@ -18,6 +19,8 @@ static const Language languages[] = {
      .static_shared_kib = 16},
     {"taichi", ".py", NULL, DIALECT_PYTHON, "#", taichi_lower_file, "sm_90", .kernel_mark = "kernel",
      .joins_files = true, .telling_names = (const char *const[]){"taichi", "ti", "gstaichi", "quadrants", NULL}},
+    {"triton", ".py", NULL, DIALECT_PYTHON, "#", triton_lower_file, "sm_90", .kernel_mark = "jit", .joins_files = true,
+     .telling_names = (const char *const[]){"triton", NULL}},
     {"cubecl", ".rs", NULL, DIALECT_RUST, "//", cubecl_lower_file, "sm_90", .kernel_mark = "cube", .joins_files = true,
      .telling_names = (const char *const[]){"launch", "launch_unchecked", NULL}},
 };

@@ -106,6 +106,15 @@ static bool only_feeds_exchanges(Model *model, const Access *load) {
   return true;
 }
 
+// Costs are those of a tile's vectors, and proofs are about its elements.
+static const Site *site_of(Model *model, ValueId id) {
+  const Site *site = kernel_site(model->kernel, id);
+  if (!site->tile || model->naming != KEEP_NAMES || site->tile->vector_bytes == site->size) return site;
+  Site *vector = arena_copy(model->arena, site, 1, sizeof *site);
+  vector->size = vector->alignment = site->tile->vector_bytes;
+  return vector;
+}
+
 static void collect_effect(Model *model, ValueId id) {
   const Kernel *kernel = model->kernel;
   const Instruction *instruction = kernel_at(kernel, id);
@@ -121,7 +130,7 @@ static void collect_effect(Model *model, ValueId id) {
   const Object *object = kernel_object(kernel, id);
   const Term *offset = term_given(&model->terms, model_value(model, instruction->operands[1]), guard);
   VEC_PUSH(model->arena, model->accesses,
-           (Access){id, kernel_site(kernel, id), object, instruction->loop,
+           (Access){id, site_of(model, id), object, instruction->loop,
                     term_offset(&model->terms, offset, object->start), guard, NULL, false});
   const Access *added = &VEC_LAST(model->accesses);
   if (added->site->route != ROUTE_REGISTERS) pair_copy(model);

@@ -78,6 +78,9 @@ static const Term *uninterpreted(Model *model, const Instruction *instruction, c
                   .range = atom.range,
                   .argument_count = data->argument_count,
                   .arguments = data->arguments};
+  } else if (*text == APPLIED_LOAD) {
+    atom.kind = ATOM_LOAD;
+    atom.name = text + 1;
   } else if (instruction->op == OP_EXTRACT) {
     atom.name = data && data->kind == ATOM_UNKNOWN ? data->name : "it is part of untracked data";
   } else {

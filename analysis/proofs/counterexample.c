@@ -228,7 +228,8 @@ static bool meets_in_other_branch(const RunContext *context, const Counterexampl
       continue;
     ThreadStep caller = {.instruction = *id, .point = counterexample->steps[0].point},
                absent = {.instruction = *id, .point = counterexample->steps[1].point};
-    if (guard_holds(context, counterexample->values, &absent) && guard_holds(context, counterexample->values, &caller) < 1)
+    if (guard_holds(context, counterexample->values, &absent) &&
+        guard_holds(context, counterexample->values, &caller) < 1)
       return true;
   }
   return false;
@@ -270,7 +271,8 @@ Dependence counterexample_dependence(const RunContext *context, FaultKind kind, 
   // Made-up data never decides an address, unless it moves both threads' addresses alike.
   if (taint & TAINT_DATA && (kind != FAULT_RACE || distance_between(context, counterexample)->depends & ON_OPAQUE))
     return NOT_OBSERVED;
-  if (kind == FAULT_SHUFFLE_MASK && counterexample->count == 2 && context->model->kernel->target->version >= FIRST_INDEPENDENT_LANES &&
+  if (kind == FAULT_SHUFFLE_MASK && counterexample->count == 2 &&
+      context->model->kernel->target->version >= FIRST_INDEPENDENT_LANES &&
       meets_in_other_branch(context, counterexample))
     return NOT_OBSERVED;
   if (kind == FAULT_OUT_OF_BOUNDS &&
@@ -340,7 +342,7 @@ static void add_trips(Arena *arena, const RunContext *context, const Counterexam
   if (carried->text && !scalar_is_float(carried->type) &&
       term_value_at(context->valuations, counterexample->values, point, model_exact(model, variable), &value))
     add_value(arena, witness, carried->text, value);
-  else
+  else if (!kernel_site(model->kernel, counterexample->steps[0].instruction)->tile)
     add_value(arena, witness, "trip", trip->number);
 }
 

@@ -87,7 +87,7 @@ static void copy_accesses(Copier *copier, KernelReport *kernel) {
     copy->declaration = copy_span(copier, access->declaration);
     copy->via = copy_spans(copier, access->via);
     const char **strings[] = {&copy->text,    &copy->base,    &copy->stride.text,
-                              &copy->formula, &copy->unknown, &copy->suggestion};
+                              &copy->formula, &copy->unknown, &copy->suggestion, &copy->layout};
     for (size_t i = 0; i < COUNT_OF(strings); i++) copy_string(copier, strings[i]);
     copy_strings(copier, &copy->assumes);
     copy->index = explanation_copy(copier->arena, access->index);

@@ -71,6 +71,7 @@ typedef struct {
   StringList assumes;
   const char *unknown;    // why a fact is missing, or NULL
   const char *suggestion; // a change that is not verified, with its predicted cost; or NULL
+  const char *layout;     // of a tile: how its elements are dealt to lanes, and what limits the vector; or NULL
 } AccessReport;
 
 // The integer expression that a probe hits, for one caller.

@@ -9,7 +9,20 @@ static const char *ids_text(Arena *arena, const uint32_t ids[3], int axes) {
                    : arena_printf(arena, "(%u,%u,%u)", ids[0], ids[1], ids[2]);
 }
 
+// The compiler of a tile language chooses the threads, so only the programs are named.
+static const char *program_text(Arena *arena, const Fault *fault, uint32_t index) {
+  const WitnessThread *threads = fault->witness.threads.items;
+  int axes = 1;
+  VEC_EACH (named, fault->witness.threads) axes = named->block[2] ? 3 : named->block[1] && axes < 3 ? 2 : axes;
+  bool is_one =
+      fault->witness.threads.count > 1 && memcmp(threads[0].block, threads[1].block, sizeof threads->block) == 0;
+  if (is_one && index) return "another";
+  return arena_printf(arena, "%sprogram %s", is_one ? "one thread of " : "",
+                      ids_text(arena, threads[index].block, axes));
+}
+
 static const char *thread_text(RuleContext *context, const Fault *fault, uint32_t index) {
+  if (kernel_site(context->kernel, fault->instruction)->tile) return program_text(context->arena, fault, index);
   const uint32_t *block = context->kernel->block;
   const WitnessThread *thread = &fault->witness.threads.items[index];
   if (context->is_parallel_loop) {

@@ -60,9 +60,11 @@ Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *
   if (fault->other) {
     const Site *other = kernel_site(context->kernel, fault->other);
     VEC_PUSH(arena, finding->related,
-             (Related){other->span,
-                       arena_printf(arena, "the other %s's %s", context->is_parallel_loop ? "iteration" : "thread",
-                                    access_kind_name(other->kind))});
+             (Related){other->span, arena_printf(arena, "the other %s's %s",
+                                                 context->is_parallel_loop ? "iteration"
+                                                 : other->tile             ? "tile"
+                                                                           : "thread",
+                                                 access_kind_name(other->kind))});
     for (uint32_t i = finding->related.count - 1; i > 0; i--) {
       Related later = finding->related.items[i];
       finding->related.items[i] = finding->related.items[i - 1];
@@ -83,6 +85,8 @@ const char *waste_text(const RuleContext *context, const AccessFacts *facts) {
   if (stride.kind == STRIDE_SYMBOLIC) text_printf(&text, ": lanes are %s B apart", stride.text);
   if (stride.kind == STRIDE_CONSTANT && stride.bytes)
     text_printf(&text, ": lanes are %" PRId64 " B apart", magnitude(stride.bytes));
+  const TileAccess *tile = kernel_site(context->kernel, facts->instruction)->tile;
+  if (tile) return arena_printf(context->arena, "%s; it is %s", text_string(&text), tile->layout);
   uint32_t element = kernel_object(context->kernel, facts->instruction)->element_size,
            size = kernel_site(context->kernel, facts->instruction)->size;
   if (stride.kind == STRIDE_CONSTANT && magnitude(stride.bytes) == element && size < element)

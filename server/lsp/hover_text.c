@@ -67,6 +67,7 @@ void add_explanation(Hover *hover, const Explanation *explanation) {
 void add_context(Hover *hover, const Site *site) {
   add_origin(hover, site->kernel, site->access->via);
   if (site->access->index) add_explanation(hover, site->access->index);
+  if (site->access->layout) add_labelled(hover, "layout: ", site->access->layout);
   if (site->access->suggestion) add_labelled(hover, "suggestion: ", site->access->suggestion);
   add_caveats(hover, site->access->assumes, site->access->unknown);
 }

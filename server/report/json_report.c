@@ -130,6 +130,7 @@ static void fill_access(const Printer *printer, cJSON *object, const AccessRepor
   json_set_string(object, "formula", access->formula);
   json_set(object, "index", explanation_json(access->index));
   json_set_string(object, "suggestion", access->suggestion);
+  if (access->layout) json_set_string(object, "layout", access->layout);
   json_set(object, "assumes", json_strings(access->assumes));
   json_set_string(object, "unknown", access->unknown);
 }

@@ -136,6 +136,7 @@ static void print_access(const Printer *printer, const KernelReport *kernel, con
   end_line(printer);
   print_calls(printer, gutter, access->via);
   print_explanation(printer, gutter, access->index);
+  if (access->layout) print_detail(printer, gutter, "layout", access->layout);
   if (access->suggestion) print_detail(printer, gutter, "suggestion", access->suggestion);
   if (access->assumes.count) print_detail(printer, gutter, "assumes", string_list_join(arena, access->assumes, "; "));
   if (access->unknown) print_detail(printer, gutter, "unknown", access->unknown);

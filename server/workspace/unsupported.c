@@ -10,14 +10,14 @@ typedef struct {
   const char *language;
   const char *suffixes[6]; // none for a library of Python or C++
   Dialect dialect;
-  const char *library; // a name that such a file has; in Python, the one before the mark, as in `@triton.jit`
+  const char *library; // a name that such a file has; in Python, the one before the mark, as in `@gluon.jit`
   const char *mark;
   const char *keyword; // that precedes the kernel's name after the mark; NULL if the mark stands for the kernel
   const char *entry;   // the only name that a kernel can have, or NULL
 } Marking;
 
 static const Marking markings[] = {
-    {"Triton", {NULL}, DIALECT_PYTHON, "triton", "jit", "def", NULL},
+    {"TileLang", {NULL}, DIALECT_PYTHON, "T", "prim_func", "def", NULL},
     {"Gluon", {NULL}, DIALECT_PYTHON, "gluon", "jit", "def", NULL},
     {"Numba", {NULL}, DIALECT_PYTHON, "cuda", "jit", "def", NULL},
     {"CuTe DSL", {NULL}, DIALECT_PYTHON, "cute", "kernel", "def", NULL},

@@ -91,9 +91,9 @@ TEST(kernels_in_other_languages_are_counted_and_named) {
     const char *file, *text, *message;
   } cases[] = {
       {"a.py",
-       "import triton\n@triton.jit\ndef helper(x):\n    return x\n\n@triton.autotune(configs=[])\n@triton.jit\ndef "
+       "import triton\n@gluon.jit\ndef helper(x):\n    return x\n\n@triton.autotune(configs=[])\n@gluon.jit\ndef "
        "add(p):\n    helper(p)\n",
-       "`add` is not analysed: lanewise does not read Triton"},
+       "`add` is not analysed: lanewise does not read Gluon"},
       {"a.py",
        "import numba\n@numba.jit\ndef host(): pass\n@numba.cuda.jit(fastmath=True)\ndef scale(p): pass\nscale[1, "
        "2](p)\n",

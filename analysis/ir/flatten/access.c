@@ -249,6 +249,7 @@ static Transfer transfer_of(const Code *code, AccessKind kind, Scalar type, int6
                .size = (uint32_t)size,
                .alignment = alignment,
                .bulk = code->bulk,
+               .tile = code->tile,
                .by_rows = code->kind == CODE_READ,
                .is_volatile = code->is_volatile,
                .route = code->route,

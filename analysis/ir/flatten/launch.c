@@ -39,7 +39,7 @@ static ValueId import(Importer *importer, ValueId id, int depth) {
 }
 
 static ValueId add_unknown(Arena *arena, Launch *launch, const Field *field, ValueId formula) {
-  VEC_PUSH(arena, launch->unknowns, (Unknown){.kind = UNKNOWN_ARGUMENT, field->name, field->type});
+  VEC_PUSH(arena, launch->unknowns, (Unknown){.kind = field->is_size ? UNKNOWN_SIZE : UNKNOWN_ARGUMENT, field->name, field->type});
   return graph_pure(&launch->graph, (Instruction){.op = OP_PARAMETER,
                                                   .type = field->type,
                                                   .operands = {formula},

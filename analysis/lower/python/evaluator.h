@@ -320,4 +320,6 @@ void py_close_region(Evaluator *self, Code *region, Mark mark);
 void py_emit_leave(Evaluator *self, Code **region);
 // Makes the frame's steps a call, so that its accesses show how they were reached.
 void py_close_call(Evaluator *self, const Frame *frame);
+// One of the user's assumptions, in which C's `&&` and `||` are accepted too. NULL if it does not parse.
+const Phrase *py_read_condition(Evaluator *self, const char *written);
 void py_emit_assumption(Evaluator *self, Value condition, Span span);

@@ -170,6 +170,8 @@ static const struct {
 
 static Value dispatch(Evaluator *self, const Phrase *phrase) {
   const __typeof__(*expressions) *row = phrase->broken ? NULL : ROW_NAMED(expressions, phrase->kind);
+  Value own = row ? PY_ASK(self, evaluate, phrase) : PY_ABSENT;
+  if (own.kind) return own;
   if (row) return row->evaluate(self, phrase);
   if (phrase->broken) self->here = phrase_error(phrase);
   return py_fail(self, phrase->broken ? "the syntax is broken here" : "this kind of expression is not understood");

@@ -11,7 +11,8 @@ typedef struct {
   bool takes_slots; // its arguments are not loaded first
 } LibraryEntry;
 
-// How a kernel's variables and loops become Code. These are called only while `kernel` is set, and all are needed.
+// How a kernel's variables and loops become Code. These are called only while `kernel` is set, and all are needed,
+// but for those of slots, choices and loops in a library that has no slots and runs the rest itself.
 typedef struct {
   // Whether the source marks an expression as one to evaluate at compile time.
   bool (*is_static)(const Phrase *phrase);
@@ -56,6 +57,13 @@ typedef struct Library {
   Value (*subscript)(Evaluator *self, Value object, ValueVector indices, const Phrase *written);
   // A call of a ROLE_KERNEL function is a launch: the library compiles it, and counts it in `instance_counts`.
   Value (*call)(Evaluator *self, Value callee, Call *call);
+  // A library with values and control flow of its own is also asked first about each binary operator or comparison, each
+  // expression and each statement. `run` gives false to leave the statement to Python.
+  Value (*operate)(Evaluator *self, const char *spelling, Value left, Value right);
+  Value (*evaluate)(Evaluator *self, const Phrase *phrase);
+  bool (*run)(Evaluator *self, const Phrase *statement, Flow *flow);
+  // Runs a branch of module code that is not decided.
+  Flow (*undecided)(Evaluator *self, const Phrase *branch, Value condition);
   // Of a tensor, a struct or a foreign value, outside device functions.
   void (*set_member)(Evaluator *self, Value object, const char *name, Value value);
   CodeHooks code;

@@ -44,6 +44,8 @@ static Value power(Evaluator *self, const void *context, const Value *operands) 
 }
 
 Value py_operator(Evaluator *self, const char *spelling, Value left, Value right) {
+  Value own = PY_ASK(self, operate, spelling, left, right);
+  if (own.kind) return own;
   if (left.kind == VALUE_STRING || right.kind == VALUE_STRING) return py_unknown(self);
   if (strcmp(spelling, "@") == 0) return py_matrix_product(self, left, right);
   if (strcmp(spelling, "**") == 0) return py_map(self, power, NULL, left, right, PY_ABSENT);
@@ -110,6 +112,8 @@ static Value membership(Evaluator *self, Value item, Value container) {
 }
 
 static Value compare(Evaluator *self, const char *spelling, Value left, Value right) {
+  Value own = PY_ASK(self, operate, spelling, left, right);
+  if (own.kind) return own;
   if (is_one_of(spelling, "== is")) return equality(self, left, right);
   if (strcmp(spelling, "!=") == 0 || strcmp(spelling, "is not") == 0) return negate(self, equality(self, left, right));
   if (strcmp(spelling, "in") == 0) return membership(self, left, right);

@@ -33,6 +33,7 @@ Flow py_run_arm(Evaluator *self, const void *branch, bool first) { return py_run
 
 static Flow run_python_branch(Evaluator *self, const Phrase *branch, Value condition) {
   int truth = py_truth(condition);
+  if (truth < 0 && self->library->undecided) return self->library->undecided(self, branch, condition);
   if (truth < 0) return py_run_undecided(self, py_run_arm, branch);
   const Phrase *skipped = arm_of(branch, !truth);
   if (skipped && skipped->span.file == self->root && !self->kernel && !map_get(&self->visited, map_key(skipped)))
@@ -190,7 +191,8 @@ Flow py_run(Evaluator *self, const Phrase *statement) {
   if (self->kernel && has_broken_head(statement)) py_fail(self, "the syntax is broken here");
   self->here = statement->span;
   const __typeof__(*statements) *row = ROW_NAMED(statements, statement->kind);
-  Flow flow = row ? row->run(self, statement) : FLOW_NEXT;
+  Flow flow = FLOW_NEXT;
+  if (row && !(self->library->run && self->library->run(self, statement, &flow))) flow = row->run(self, statement);
   if (!row && self->kernel) py_fail(self, "this kind of statement is not understood");
   self->here = outer;
   self->guess = guess;

@@ -47,6 +47,22 @@ void py_close_call(Evaluator *self, const Frame *frame) {
   py_emit(self, step_inlined_call(self->arena, frame->call, callee));
 }
 
+const Phrase *py_read_condition(Evaluator *self, const char *written) {
+  Text text = {.arena = self->arena};
+  for (const char *at = written; *at; at++) {
+    bool is_logical = (*at == '&' || *at == '|') && at[1] == *at;
+    if (is_logical)
+      text_add(&text, *at++ == '&' ? " and " : " or ");
+    else
+      text_append(&text, at, 1);
+  }
+  SourceFile *line = source_create(self->arena, "", text_string(&text), (uint32_t)text.length);
+  line->built_in = true;
+  const Phrase *condition =
+      phrase_first(phrase_first(phrase_read_statements(&self->reader, (Span){line, 0, line->size})));
+  return condition && !condition->broken ? condition : NULL;
+}
+
 void py_emit_assumption(Evaluator *self, Value condition, Span span) {
   condition = py_cast(self, SCALAR_BOOL, condition);
   if (py_is_constant(condition)) return;

@@ -7,11 +7,9 @@
 static inline const SourceFile *input_file(Arena *arena, const uint8_t *bytes, size_t size, const Language **language) {
   static const struct {
     const char *mark, *path, *language;
-  } kinds[] = {{"taichi", "/input.py", "taichi"},
-               {"#[cube", "/input.rs", "cubecl"},
-               {"__global__", "/input.cu", "cuda"},
-               {"fn ", "/input.wgsl", "wgsl"},
-               {"", "/input.cl", "opencl"}};
+  } kinds[] = {{"taichi", "/input.py", "taichi"}, {"triton", "/input.py", "triton"},
+               {"#[cube", "/input.rs", "cubecl"}, {"__global__", "/input.cu", "cuda"},
+               {"fn ", "/input.wgsl", "wgsl"},    {"", "/input.cl", "opencl"}};
   const char *text = arena_string(arena, (const char *)bytes, size);
   size_t kind = 0;
   while (!strstr(text, kinds[kind].mark)) kind++;

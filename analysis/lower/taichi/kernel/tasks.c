@@ -68,21 +68,9 @@ static Span name_span(const Closure *kernel) {
   return name ? name->span : kernel->definition->span;
 }
 
-// Conditions are written for any language, so C's `&&` and `||` are accepted too.
 static void assume_text(Evaluator *self, const char *written) {
-  Text text = {.arena = self->arena};
-  for (const char *at = written; *at; at++) {
-    bool is_logical = (*at == '&' || *at == '|') && at[1] == *at;
-    if (is_logical)
-      text_add(&text, *at++ == '&' ? " and " : " or ");
-    else
-      text_append(&text, at, 1);
-  }
-  SourceFile *line = source_create(self->arena, "", text_string(&text), (uint32_t)text.length);
-  line->built_in = true;
-  const Phrase *condition =
-      phrase_first(phrase_first(phrase_read_statements(&self->reader, (Span){line, 0, line->size})));
-  if (!condition || condition->broken) return;
+  const Phrase *condition = py_read_condition(self, written);
+  if (!condition) return;
   KernelBuilder before = *self->kernel;
   Value holds = py_value(self, condition);
   self->kernel->steps.count = before.steps.count;

@@ -1,0 +1,13 @@
+// tile.h: what the compiler of a tile language makes of one access.
+// Such a kernel is lowered to one access for each element, in loops. Every coordinate and loop bound there is an
+// OP_STAND_IN: costs see the compiler's layout, with one trip for each vector, and proofs see a plain one that covers
+// each element once.
+#pragma once
+#include <stdint.h>
+
+typedef struct {
+  uint32_t vector_bytes;   // that a thread moves with one instruction
+  uint32_t unmasked_bytes; // what that would be without the mask
+  const char *layout;      // the tile, its lanes and what limits the vector, for the user; NULL for a scalar
+  const char *assumption;  // about the elements' type, or NULL
+} TileAccess;

@@ -1,0 +1,127 @@
+// What a kernel's code shows about the arguments that its launch leaves open: which are pointers, which of those hold
+// integers, and which constexprs are the sizes of tiles. Each finding asks for another attempt at the kernel.
+#include "analysis/lower/triton/compiler.h"
+
+// A stand-in for a size, in an attempt that will be thrown away.
+enum { PROVISIONAL_SIZE = 16 };
+
+static void learn(Evaluator *self, bool *fact) {
+  tile_kernel(self)->has_learned |= !*fact;
+  *fact = true;
+}
+
+// Lists the tiles that `start` comes from, itself first, through the operands that `follows` accepts.
+static TileList sources_of(Evaluator *self, Tile *start, bool (*follows)(const Tile *tile, int operand)) {
+  uint32_t visit = start->visit = ++tile_kernel(self)->visits;
+  TileList found = {0}, pending = {0};
+  VEC_PUSH(self->arena, pending, start);
+  while (pending.count) {
+    Tile *tile = pending.items[--pending.count];
+    VEC_PUSH(self->arena, found, tile);
+    for (int i = 3; i >= 0; i--) {
+      Tile *source = i == 3 ? tile->next : tile->operands[i];
+      if (!source || source->visit == visit || !follows(tile, i)) continue;
+      source->visit = visit;
+      VEC_PUSH(self->arena, pending, source);
+    }
+  }
+  self->steps_left -= found.count / 8;
+  return found;
+}
+
+static bool is_summand(const Tile *tile, int operand) {
+  if (tile->kind != TILE_OPERATE) return tile->kind == TILE_VIEW || tile->kind == TILE_CARRIED;
+  return tile->op == OP_ADD || tile->op == OP_CAST || (tile->op == OP_SUBTRACT && !operand) ||
+         (tile->op == OP_SELECT && operand);
+}
+
+static bool may_be_pointer(const KernelArgument *argument) {
+  Value value = argument->value;
+  return !argument->is_constexpr && !argument->declared &&
+         (value.kind == VALUE_UNKNOWN || (value.kind == VALUE_NUMBER && value.untyped));
+}
+
+// Of the arguments that are added up, the first is the pointer.
+Tile *tr_as_pointer(Evaluator *self, Value value) {
+  Tile *tile = value.kind == VALUE_TILE ? value.foreign : NULL;
+  if (!tile || tile_is_pointer(tile)) return tile;
+  TileList sources = sources_of(self, tile, is_summand);
+  VEC_EACH (source, sources) {
+    if ((*source)->kind != TILE_ARGUMENT || tile_is_pointer(*source) || !may_be_pointer((*source)->argument)) continue;
+    learn(self, &(*source)->argument->is_pointer);
+    return tr_cast(self, tile, tr_pointer_to(self, &tr_guessed_float));
+  }
+  return NULL;
+}
+
+static bool passes_float(const Tile *tile, int operand) {
+  return tile->kind != TILE_LOADED && tile_is_float(operand == 3 ? tile->next : tile->operands[operand]);
+}
+
+Tile *tr_as_integer(Evaluator *self, Tile *tile) {
+  if (!tile || !tile_is_float(tile)) return tile;
+  TileList sources = sources_of(self, tile, passes_float);
+  VEC_EACH (source, sources) {
+    KernelArgument *argument = (*source)->type->guessed_for;
+    if (argument && (*source)->kind >= TILE_LOADED) learn(self, &argument->holds_integers);
+  }
+  return tr_cast(self, tile, &tr_int64);
+}
+
+static bool is_any(const Tile *tile, int operand) {
+  (void)tile;
+  (void)operand;
+  return true;
+}
+
+bool tr_as_size(Evaluator *self, Value value, int64_t *size) {
+  if (py_is_integer(value, size)) return true;
+  Tile *tile = value.kind == VALUE_TILE ? value.foreign : NULL;
+  if (!tile || tile->shape.rank) return false;
+  if (tile_is_integer(tile, size)) return true;
+  bool is_learned = false;
+  TileList sources = tile->is_constexpr ? sources_of(self, tile, is_any) : (TileList){0};
+  VEC_EACH (source, sources) {
+    if ((*source)->kind != TILE_ARGUMENT) continue;
+    learn(self, &(*source)->argument->is_size_of_tile);
+    is_learned = true;
+  }
+  *size = PROVISIONAL_SIZE;
+  return is_learned;
+}
+
+bool tr_as_shape(Evaluator *self, ValueVector sizes, TileShape *shape) {
+  if (sizes.count == 1 && sizes.items[0].kind == VALUE_LIST) sizes = sizes.items[0].items->values;
+  *shape = (TileShape){.rank = sizes.count};
+  int64_t elements = 1;
+  for (uint32_t axis = 0; axis < sizes.count; axis++) {
+    int64_t size = 0;
+    if (axis == MAX_RANK || !tr_as_size(self, sizes.items[axis], &size) || size < 1 || size > MAX_TILE_ELEMENTS ||
+        !is_power_of_two(size) || (elements *= size) > MAX_TILE_ELEMENTS)
+      return false;
+    shape->sizes[axis] = size;
+  }
+  return true;
+}
+
+// A tensor of unknown rank ends with the highest axis whose stride the host asks for, if a tile's last axis runs along
+// that one.
+void tr_note_product(Evaluator *self, const Tile *tile, const Tile *factor) {
+  if (factor->kind != TILE_ARGUMENT || factor->argument->value.kind != VALUE_NUMBER || tile->code) return;
+  const Tensor *owner = map_get(&triton(self)->stride_owners, map_key(factor->argument->value.code));
+  if (!owner || tile->shape.sizes[tile->shape.rank - 1] == 1) return;
+  Value last = tr_stride_along(self, (Tensor *)owner, owner->last_stride);
+  if (owner->last_stride > 0 && last.code == factor->argument->value.code) learn(self, &factor->argument->is_unit_stride);
+}
+
+static bool passes_pointer(const Tile *tile, int operand) {
+  const Tile *source = operand == 3 ? tile->next : tile->operands[operand];
+  return tile->kind != TILE_LOADED && (tile_is_pointer(source) || !tile_is_pointer(tile) || tile->op == OP_CAST);
+}
+
+void tr_find_bases(Evaluator *self, Tile *pointer, KernelArguments *bases) {
+  TileList sources = sources_of(self, pointer, passes_pointer);
+  VEC_EACH (source, sources) {
+    if ((*source)->kind == TILE_ARGUMENT && tile_is_pointer(*source)) VEC_PUSH(self->arena, *bases, (*source)->argument);
+  }
+}

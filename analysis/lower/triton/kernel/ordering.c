@@ -1,0 +1,93 @@
+// What the threads of one program share, and what orders their accesses. Triton promises no order without a barrier, but
+// code relies on two things that hold in practice. A proof that needs either says so, and no error goes against them:
+// threads wait for each other where they exchange elements, and equal tiles of pointers get the same threads.
+#include "analysis/lower/triton/compiler.h"
+
+typedef struct {
+  const TileUse *use;
+  KernelArguments bases;
+} Reach;
+
+static bool share_memory(Evaluator *self, const KernelArgument *a, const KernelArgument *b) {
+  const Tensor *first = tr_known_tensor(self, a->value), *second = tr_known_tensor(self, b->value);
+  return a == b || (first && second ? first->owner == second->owner : py_same(self, a->value, b->value));
+}
+
+// A pointer that was made from a number may point anywhere.
+static bool may_meet(Evaluator *self, const Reach *a, const Reach *b) {
+  VEC_EACH (first, a->bases) {
+    VEC_EACH (second, b->bases) {
+      if (share_memory(self, *first, *second)) return true;
+    }
+  }
+  return !a->bases.count && !b->bases.count;
+}
+
+static void mark_shared(const TileKernel *kernel) {
+  VEC_EACH (use, kernel->uses) {
+    use->pointer->is_shared = true;
+    if (use->mask) use->mask->is_shared = true;
+  }
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    for (uint32_t at = kernel->tiles.count; at-- > 0;) {
+      Tile *tile = kernel->tiles.items[at];
+      for (int i = 0; i < 4 && (tile->is_shared || tile->shape.rank); i++) {
+        Tile *source = i == 3 ? tile->next : tile->operands[i];
+        has_grown |= source && !source->is_shared;
+        if (source) source->is_shared = true;
+      }
+    }
+  }
+}
+
+static void name_load(Evaluator *self, const Reach *reach) {
+  const TileUse *use = reach->use;
+  if (!use->version) return;
+  use->result->name = arena_printf(self->arena, "%c%s", APPLIED_LOAD, reach->bases.count ? reach->bases.items[0]->name : "memory");
+  if (!use->result->may_change) *use->version = *code_integer(self->arena, SCALAR_U32, 0);
+}
+
+static bool have_one_layout(const TileUse *a, const TileUse *b) {
+  return a->run == b->run && memcmp(a->order, b->order, sizeof a->order) == 0;
+}
+
+static void assume_same_threads(Evaluator *self, Function *function, const TileUse *store, const TileUse *load) {
+  bool may_follow = load > store || (load->is_in_loop && store->is_in_loop && load->pointer->hash != store->pointer->hash);
+  if (!may_follow || have_one_layout(store, load) || !tile_shapes_equal(store->pointer->shape, load->pointer->shape)) return;
+  function_assume(self->arena, function, ASSUMES_DEFAULT,
+                  arena_printf(self->arena, "line %u reads nothing that another thread wrote at line %u",
+                               span_start(load->span).line, span_start(store->span).line));
+}
+
+// True if some element may be reached through two different tiles of pointers, one of which writes.
+static bool compare_accesses(Evaluator *self, Function *function, const Reach *reaches, uint32_t count) {
+  bool is_mixed = false;
+  for (const Reach *writer = reaches; writer < reaches + count && self->steps_left > 0; writer++) {
+    self->steps_left -= count / 16;
+    for (const Reach *other = reaches; writer->use->kind != ACCESS_LOAD && other < reaches + count; other++) {
+      if (!may_meet(self, writer, other)) continue;
+      if (other->use->result) other->use->result->may_change = true;
+      if (other->use->kind != writer->use->kind) assume_same_threads(self, function, writer->use, other->use);
+      is_mixed |= other->use->kind != writer->use->kind && other->use->pointer->hash != writer->use->pointer->hash;
+    }
+  }
+  return is_mixed;
+}
+
+void tr_order_threads(Evaluator *self, Function *function) {
+  const TileKernel *kernel = tile_kernel(self);
+  Reach *reaches = ARENA_ARRAY(self->arena, Reach, kernel->uses.count);
+  for (uint32_t i = 0; i < kernel->uses.count && self->steps_left > 0; i++) {
+    reaches[i].use = &kernel->uses.items[i];
+    tr_find_bases(self, reaches[i].use->pointer, &reaches[i].bases);
+  }
+  mark_shared(kernel);
+  bool is_mixed = compare_accesses(self, function, reaches, kernel->uses.count);
+  for (uint32_t i = 0; i < kernel->uses.count && reaches[i].use; i++) name_load(self, &reaches[i]);
+  if (!is_mixed || !kernel->exchanges.count) return;
+  VEC_EACH (step, kernel->exchanges)
+    **step = *step_barrier(self->arena, (*step)->span, SCOPE_BLOCK, FENCE_SHARED | FENCE_GLOBAL, NULL);
+  function_assume(self->arena, function, ASSUMES_DEFAULT,
+                  "a program's threads wait for each other at each reduction, product and transpose");
+}
