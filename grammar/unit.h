@@ -3,8 +3,8 @@
 // Threads:   one at a time per unit and per cache.
 // Bad input: never fails. A missing header is ignored; a limit that is passed becomes a Problem.
 #pragma once
-#include "grammar/base/memo.h"
 #include "grammar/base/map.h"
+#include "grammar/base/memo.h"
 #include "grammar/conditional.h"
 
 #include <stdatomic.h>
@@ -20,23 +20,23 @@ typedef struct {
 
 // What the grammar rejects is taken out of the text that it sees, and kept here.
 typedef enum {
-  ATTRIBUTE_KERNEL,         // __global__, OpenCL's __kernel
-  ATTRIBUTE_DEVICE,         // __device__, __managed__
-  ATTRIBUTE_HOST,           // __host__
-  ATTRIBUTE_SHARED,         // __shared__, OpenCL's __local
-  ATTRIBUTE_CONSTANT,       // __constant__, OpenCL's __constant
-  ATTRIBUTE_GLOBAL,         // OpenCL's __global
-  ATTRIBUTE_ALIGN,          // __align__(n), alignas(n), aligned(n)
-  ATTRIBUTE_PACKED,         // packed
-  ATTRIBUTE_PRAGMA_PACK, // on a struct under #pragma pack(n)
+  ATTRIBUTE_KERNEL,            // __global__, OpenCL's __kernel
+  ATTRIBUTE_DEVICE,            // __device__, __managed__
+  ATTRIBUTE_HOST,              // __host__
+  ATTRIBUTE_SHARED,            // __shared__, OpenCL's __local
+  ATTRIBUTE_CONSTANT,          // __constant__, OpenCL's __constant
+  ATTRIBUTE_GLOBAL,            // OpenCL's __global
+  ATTRIBUTE_ALIGN,             // __align__(n), alignas(n), aligned(n)
+  ATTRIBUTE_PACKED,            // packed
+  ATTRIBUTE_PRAGMA_PACK,       // on a struct under #pragma pack(n)
   ATTRIBUTE_NO_UNIQUE_ADDRESS, // [[no_unique_address]]
-  ATTRIBUTE_VECTOR,         // ext_vector_type(n)
-  ATTRIBUTE_LAUNCH_BOUNDS,  // __launch_bounds__(threads, ...)
-  ATTRIBUTE_REQUIRED_BLOCK, // reqd_work_group_size(x, y, z)
-  ATTRIBUTE_SUBGROUP_SIZE,  // intel_reqd_sub_group_size(n)
-  ATTRIBUTE_CLUSTER,        // __cluster_dims__(...), __block_size__(...)
-  ATTRIBUTE_NORETURN,       // noreturn
-  ATTRIBUTE_UNROLL,         // #pragma unroll, with its count if it has one
+  ATTRIBUTE_VECTOR,            // ext_vector_type(n)
+  ATTRIBUTE_LAUNCH_BOUNDS,     // __launch_bounds__(threads, ...)
+  ATTRIBUTE_REQUIRED_BLOCK,    // reqd_work_group_size(x, y, z)
+  ATTRIBUTE_SUBGROUP_SIZE,     // intel_reqd_sub_group_size(n)
+  ATTRIBUTE_CLUSTER,           // __cluster_dims__(...), __block_size__(...)
+  ATTRIBUTE_NORETURN,          // noreturn
+  ATTRIBUTE_UNROLL,            // #pragma unroll, with its count if it has one
 } AttributeKind;
 
 // A node of tree-sitter's CUDA grammar or of wgsl/grammar.js, punctuation included. It holds no position, so it
@@ -71,20 +71,21 @@ typedef struct Declaration {
   const Namespace *scope;
   const Token *tokens;
   uint32_t token_count;
-  uint32_t position; // among the unit's declarations, from 1; 0 for an expression
+  uint32_t position;        // among the unit's declarations, from 1; 0 for an expression
   AttributeList attributes; // in token order
   // Interned and unqualified: functions, variables, types, unscoped enumerators, "operator+". A specialisation has its
   // template's name; a member defined outside its class has the class's. `using namespace` has the name "using".
   StringList names;
   const char *unknown_macro; // a word before its parameters that nothing defines, and that was taken out
-  bool is_expression;          // an attribute's argument or an assumption, and no declaration
-  Span name_span;              // of the first name
-  bool is_template;            // starts with `template`
+  bool is_expression;        // an attribute's argument or an assumption, and no declaration
+  Span name_span;            // of the first name
+  bool is_template;          // starts with `template`
+  bool is_qualified;         // its name has a `::`
   bool is_concept;
-  bool has_body;               // defines a function or a class
-  bool is_kernel;              // declares or defines a kernel
-  bool has_launch;             // holds `<<<`
-  bool built_in;               // from the prelude
+  bool has_body;   // defines a function or a class
+  bool is_kernel;  // declares or defines a kernel
+  bool has_launch; // holds `<<<`
+  bool built_in;   // from the prelude
 } Declaration;
 
 typedef VEC(const Declaration *) DeclarationList;
@@ -111,7 +112,7 @@ typedef struct {
   const FileProvider *files;
   const SourceFile *prelude; // read before the file, as preprocess/sections.h describes; may be NULL
   StringList defines;        // NAME, NAME=VALUE or NAME(ARGS)=VALUE
-  bool is_host_pass; // which leaves out of `defines` those that only device code sees, such as __CUDA_ARCH__
+  bool is_host_pass;         // which leaves out of `defines` those that only device code sees, such as __CUDA_ARCH__
   StringList include_folders;
   SourceList leading_files;     // read before the file, as if it included them
   ParseCache *cache;            // may be NULL
@@ -131,9 +132,9 @@ typedef struct Unit {
   DeclarationList declarations;  // in source order
   VEC(const SourceFile *) files; // every file that was read, the root first
   VEC(Problem) problems;
-  StringList missing_headers; // as they were written, apart from a toolkit's and the standard library's
+  StringList missing_headers;   // as they were written, apart from a toolkit's and the standard library's
   ConditionalList conditionals; // in the order of their ends
-  Map influences; // an InfluenceList by file
+  Map influences;               // an InfluenceList by file
   struct UnitState *state;
 } Unit;
 
@@ -141,6 +142,8 @@ Unit *unit_load(Arena *arena, const SourceFile *root, const UnitOptions *options
 const char *unit_intern(Unit *unit, const char *text);
 // The declarations that have this interned name, in any namespace, in source order.
 DeclarationList unit_find(const Unit *unit, const char *name);
+// Whether any declaration at namespace scope or in a class makes a type of this interned name.
+bool unit_may_name_type(const char *name);
 // What lies within or around the declaration's tokens from `first` up to `end`.
 InfluenceList unit_influences(const Unit *unit, const Declaration *declaration, uint32_t first, uint32_t end);
 // The declaration's node, or an attribute argument's; NULL if it is past a limit or cancelled. Repeated calls are free.

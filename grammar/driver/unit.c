@@ -55,6 +55,10 @@ DeclarationList unit_find(const Unit *unit, const char *name) {
   return symbol && symbol->declarations ? *symbol->declarations : (DeclarationList){0};
 }
 
+bool unit_may_name_type(const char *name) {
+  return (symbol_of(name)->roles | symbol_of(name)->inner_roles) & ROLE_TYPE;
+}
+
 InfluenceList unit_influences(const Unit *unit, const Declaration *declaration, uint32_t first, uint32_t end) {
   InfluenceList found = {0};
   if (first >= end) return found;

@@ -85,6 +85,13 @@ static bool holds_parameters(const Disguise *self, uint32_t open) {
          mask_is_abstract_declarator(self, first, end);
 }
 
+// Beside other arguments, the grammar may read `Box<T>` as two comparisons, and `T[2]` or `T *const` as values.
+static bool is_type_like_comparison(const Disguise *self, Specifiers specifiers, uint32_t first, uint32_t end) {
+  if (specifiers.role != ROLE_TYPE || !token_is_identifier(&self->tokens[first])) return false;
+  return specifiers.end >= end ? self->masks[specifiers.end - 1].closes_angles
+                               : mask_is_abstract_declarator(self, specifiers, end);
+}
+
 // `Array<f(n)>` and `Array<n * (m)>` against the type of a function.
 static void settle_template_arguments(Disguise *self, uint32_t open) {
   uint32_t close = self->masks[open].partner;
@@ -92,10 +99,11 @@ static void settle_template_arguments(Disguise *self, uint32_t open) {
   for (uint32_t first = open + 1, end = 0; first < close; first = end + 1) {
     end = mask_item_end(self, first, close, ',');
     Specifiers specifiers = mask_specifiers(self, first);
+    if (is_type_like_comparison(self, specifiers, first, end) && (first > open + 1 || end < close))
+      mark_as_type(self, first);
     if (specifiers.end == first || specifiers.end >= end || !may_continue_type(self->tokens[specifiers.end].word))
       continue;
-    bool is_array = specifiers.role == ROLE_TYPE && self->tokens[specifiers.end].word == '[';
-    if (is_array || self->tokens[end - 1].word == WORD_CONST) mark_as_type(self, first);
+
     bool is_conversion = word_is_primitive(self->tokens[first].word) && self->tokens[first].word != WORD_VOID &&
                          self->tokens[specifiers.end].word == '(' &&
                          mask_specifiers(self, specifiers.end + 1).role == ROLE_VALUE;

@@ -27,6 +27,7 @@ static const Token *owning_class(const Token *tokens, uint32_t first, uint32_t l
 
 static void add_qualified(Finder *self, uint32_t first, uint32_t last, unsigned role) {
   const Token *owner = owning_class(self->tokens, first, last), *name = &self->tokens[last];
+  self->declaration->is_qualified |= first != last;
   add_name(self, owner ? owner->text : name->text, name->span, owner ? 0 : role);
 }
 

@@ -34,6 +34,9 @@ static bool names_qualifier(const char *name) {
 
 static bool is_stray_word(const Token *tokens, uint32_t at, const Token *previous) {
   const Token *next = &tokens[at + 1];
+  // It ends a requires-clause.
+  if (previous && (previous->word == WORD_SCOPE || previous->word == WORD_REQUIRES || previous->word == WORD_OR))
+    return false;
   if (word_in(next->word, WORD_VOID, WORD_DOUBLE) || next->flags & TOKEN_AFTER_KERNEL) return !ends_type(previous);
   if (!looks_like_macro(&tokens[at])) return false;
   if (type_and_declarator_follow(tokens, at + 1)) return true;

@@ -8,15 +8,14 @@
 
 #include <inttypes.h>
 
-static const char prologue[] = SAMPLE_HEADERS
-    "extern __device__ volatile char noted[];\n"
-    "__device__ void note(long long value) { noted[value] = 0; }\n"
-    "#define DEV __device__\n"
-    "#define PROBE_AT(n) __global__ void probe##n()\n"
-    "#define PROBE_ON(n) PROBE_AT(n)\n"
-    "#define PROBE PROBE_ON(__LINE__)\n"
-    "#define REFUSED PROBE\n"
-    "namespace sample {\n";
+static const char prologue[] = SAMPLE_HEADERS "extern __device__ volatile char noted[];\n"
+                                              "__device__ void note(long long value) { noted[value] = 0; }\n"
+                                              "#define DEV __device__\n"
+                                              "#define PROBE_AT(n) __global__ void probe##n()\n"
+                                              "#define PROBE_ON(n) PROBE_AT(n)\n"
+                                              "#define PROBE PROBE_ON(__LINE__)\n"
+                                              "#define REFUSED PROBE\n"
+                                              "namespace SAMPLE {\n";
 
 static const SourceFile *read_nothing(void *context, const char *path) {
   (void)context;
@@ -36,7 +35,8 @@ static void observe(void *context, const Event *event) {
 }
 
 static Reading run_kernel(Arena *arena, const Kernel *kernel) {
-  if (kernel_first_opaque(kernel)) return (Reading){.refusal = kernel_site(kernel, kernel_first_opaque(kernel))->reason};
+  if (kernel_first_opaque(kernel))
+    return (Reading){.refusal = kernel_site(kernel, kernel_first_opaque(kernel))->reason};
   VEC_EACH (unknown, kernel->unknowns) {
     if (unknown->kind == UNKNOWN_SYMBOL)
       return (Reading){.refusal = arena_printf(arena, "`%s` is an unknown constant", unknown->name)};
@@ -53,7 +53,8 @@ static Reading run_kernel(Arena *arena, const Kernel *kernel) {
                           .observe = observe,
                           .context = &observer};
   machine_run(machine_create(arena, kernel, &settings), (uint32_t[]){0, 0, 0}, &(int64_t){10000000});
-  return (Reading){.values = text_string(&observer.values), .refusal = observer.is_made_up ? "a value is unknown" : NULL};
+  return (Reading){.values = text_string(&observer.values),
+                   .refusal = observer.is_made_up ? "a value is unknown" : NULL};
 }
 
 static Reading read_probe(Arena *arena, KernelDefinition *probe, const Target *target) {
@@ -61,8 +62,8 @@ static Reading read_probe(Arena *arena, KernelDefinition *probe, const Target *t
   Function *function = probe->instantiate(probe, &problem);
   if (!function || !function_body(function)) return (Reading){.refusal = problem.message};
   LaunchOverride one_thread = {.block = {1, 1, 1}, .grid = {1, 1, 1}};
-  return run_kernel(arena,
-                    shape_kernel(arena, launch_unknown(arena, function), &one_thread, (Shape){.target = target}).kernel);
+  return run_kernel(
+      arena, shape_kernel(arena, launch_unknown(arena, function), &one_thread, (Shape){.target = target}).kernel);
 }
 
 ReadingList sample_interpret(Arena *arena, const Sample *sample, SharedTrees *trees) {

@@ -28,7 +28,8 @@ static Outcome compile(Arena *arena, const char *folder, SampleList samples, boo
   text_add(&text, prologue);
   for (uint32_t i = 0; i < samples.count; i++) {
     if (only_checks && samples.items[i].is_valid) continue;
-    text_printf(&text, "namespace sample%u {\n#line %u\n", i, (i + 1) * LINES_PER_SAMPLE);
+    text_printf(&text, "#undef SAMPLE\n#define SAMPLE sample%u\nnamespace SAMPLE {\n#line %u\n", i,
+                (i + 1) * LINES_PER_SAMPLE);
     VEC_EACH (line, samples.items[i].lines) text_printf(&text, "%s\n", *line);
     text_add(&text, "}\n");
   }

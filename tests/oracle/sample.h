@@ -1,5 +1,6 @@
 // sample.h: a small C++ program, and what it computes as host code under clang and as kernels under lanewise.
-// Each `PROBE { ... }` of a program is run on its own, and tells its values to `note`. `DEV` is `__device__`.
+// Each `PROBE { ... }` of a program is run on its own, and tells its values to `note`. `DEV` is `__device__`,
+// and `SAMPLE` is the namespace around the program.
 #pragma once
 #include "grammar/unit.h"
 

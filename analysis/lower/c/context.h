@@ -104,15 +104,17 @@ struct Entity {
   Template *template;
   Env *members; // of a namespace
   CallableList functions;
-  EntityList items;   // of a pack, or the explicit template arguments of functions
-  bool has_arguments; // functions named as f<...>
-  bool is_expansion;  // in a pattern, an argument that stands for all the rest
-  bool is_typed;      // the argument of an `auto` parameter, whose type is part of its identity
-  bool is_local;      // a variable that a lambda must capture
-  bool is_captured;   // such a variable as the lambda sees it
-  bool is_hidden;     // an alias while it is read, so that `using Box = Box<int>;` finds the outer name
-  uint32_t order;     // counts bindings, so that a lambda lowered late does not see later names
-  uint32_t position;  // of its first declaration at namespace scope; earlier code does not see it
+  EntityList items;         // of a pack, or the explicit template arguments of functions
+  bool has_arguments;       // functions named as f<...>
+  const Entity *whole_pack; // of an element, while a pattern is read for it
+  bool must_keep_type;      // a value that was deduced from a class's argument, and is not converted
+  bool is_expansion;        // in a pattern, an argument that stands for all the rest
+  bool is_typed;            // the argument of an `auto` parameter, whose type is part of its identity
+  bool is_local;            // a variable that a lambda must capture
+  bool is_captured;         // such a variable as the lambda sees it
+  bool is_hidden;           // an alias while it is read, so that `using Box = Box<int>;` finds the outer name
+  uint32_t order;           // counts bindings, so that a lambda lowered late does not see later names
+  uint32_t position;        // of its first declaration at namespace scope; earlier code does not see it
   // Outside functions a declaration is read on its first use, by entity_ready.
   struct {
     Env *env;
@@ -144,6 +146,7 @@ struct Env {
   // Only for a namespace. The prelude's names are kept apart, so that the user's never change its meaning.
   const Namespace *space;
   Map library_names, loaded_names;
+  Map imports; // by Callable, the position of the using-declaration that brought it in
   bool directives_loaded;
 };
 

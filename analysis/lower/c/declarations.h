@@ -38,6 +38,9 @@ uint32_t declared_alignment(Env *env, const Node *declaration, const Node *decla
 void declare_top_level(Lowerer *lowerer, const Declaration *declaration);
 // Binds the names of any declaration but a data member's or a block's variables.
 void declare(Env *env, const Node *node);
+// For a broken declaration of which nothing was bound. It may be an overload or a specialisation of `name`, so no
+// choice among the others is certain.
+void declare_unreadable(Env *env, const Node *node, const char *name);
 // Reads a pending entity's declaration. Takes and returns NULL.
 Entity *entity_ready(Entity *entity);
 // The type that a struct, class, union or enum specifier defines or refers to.

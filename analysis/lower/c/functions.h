@@ -28,6 +28,7 @@ struct Callable {
   unsigned object_qualifiers;      // `const` or `volatile` after a method's parameters
   bool wants_lvalue, wants_rvalue; // `&` or `&&` there
   bool is_kernel, is_device, is_host_too, is_constexpr, is_noreturn;
+  const char *unreadable; // if it only stands for a declaration whose syntax is broken, that reason
   bool is_specialisation; // template <>: never a candidate itself
   uint32_t least_arguments, most_arguments;
   FormalList pattern;     // of a template
@@ -70,6 +71,8 @@ static inline bool has_object(const Callable *callable) { return callable->owner
 // callables.c
 Callable *callable_new(Env *env, const Node *node, const Node *declarator, Template *template);
 void declare_function(Env *env, const Node *node, const Node *declarator, Template *template);
+// For a broken declaration of which nothing was bound: a call of `name` may mean it.
+void declare_unreadable_function(Env *env, const Node *node, const char *name, const char *reason);
 void declare_friend_function(Env *env, const Node *definition, Template *template);
 Entity *find_friends(Record *record, const char *name);
 // `function` is a node with a list of parameters.

@@ -23,6 +23,10 @@ void lower_statements(Env *env, const Node *first, const Node *end, CodeList *st
 void lower_switch(Env *env, Value selector, const Node *body, CodeList *steps);
 const Code *lower_goto(Env *env, const Node *node);
 
+// bindings.c
+// Binds each of the names to a part of the variable.
+void bind_parts(Env *env, const Node *names, const Entity *whole, CodeList *steps);
+
 // variables.c
 void lower_declaration(Env *env, const Node *node, CodeList *steps);
 // Declares one variable of `declaration` with this value, as a range-for does.

@@ -85,5 +85,7 @@ const Node *as_expression(Env *env, const Node *node);
 const Node *as_arguments(Env *env, const Node *parameters);
 // Whether a declaration is really an expression, as `a * b[i];`.
 bool declaration_is_expression(Env *env, const Node *declaration);
+// The declaration that the statement `Guard(lock);` really is; NULL for any other expression.
+const Node *as_declaration(Env *env, const Node *expression);
 // Whether a function_declarator really constructs a variable, as in `dim3 grid(n, m);`.
 bool parameters_are_arguments(Env *env, const Node *declarator);

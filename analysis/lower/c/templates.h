@@ -22,7 +22,8 @@ struct Template {
   const Node *specialised; // the template_argument_list of a specialisation
   Template *definition;    // of a class template that was declared first
   VEC(Template *) specialisations;
-  CallableList guides; // its deduction guides
+  const char *unreadable; // why a specialisation may be missing from those
+  CallableList guides;    // its deduction guides
   Map instances;
   Env *pattern_env;
   EntityList placeholders, pattern; // the second is `specialised`, read in pattern_env
@@ -31,6 +32,8 @@ struct Template {
 
 // templates.c
 Template *template_new(Env *env, const Node *parameters, const Node *node);
+// Whether its parameters or its requires-clause could not be parsed.
+bool has_broken_head(const Template *template);
 // Declares a class, alias or variable template, a concept, or a specialisation.
 void bind_template(Env *env, Template *template, const Node *name);
 Entity *apply_template_arguments(Env *env, Entity *entity, const Node *list);
@@ -88,9 +91,10 @@ bool is_more_constrained(Constrained a, Constrained b);
 typedef struct {
   Env *env;
   EntityList placeholders;
-  Entity **bindings; // by placeholder
-  uint64_t given;    // a bit for each binding that was explicit
-  bool is_of_library;
+  Entity **bindings;      // by placeholder
+  uint64_t given;         // a bit for each binding that was explicit
+  bool is_of_library;     // the template is
+  bool is_in_users_class; // its arguments are being matched
 } Deduction;
 
 Deduction deduction_start(Env *env, Template *template);

@@ -63,6 +63,7 @@ typedef struct {
   uint32_t bit_offset, bit_width, unit_size;
   const Node *declaration, *declarator, *initializer, *width;
   bool is_base, is_mutable;
+  bool is_private;   // a base that is not public
   bool is_dependent; // a base that is named through a template parameter, so plain names are not sought in it
   bool is_padding;   // an unnamed bit-field
   bool is_displaced; // it follows something of unknown size
@@ -175,6 +176,8 @@ const char *record_doubt(Record *record);
 const char *type_doubt(const Env *env, const Type *type);
 // Tells a trial whether `env` may use a member that `guardian` does not make public. Elsewhere access is not checked.
 void check_access(Env *env, Record *guardian);
+// The same for the way from a class to one of its bases.
+void check_base_access(Env *env, Record *record, const Record *base);
 // The data member of this name, also in a base or an unnamed member. Its offset in `record` is added to *offset.
 const Member *record_find_member(Record *record, const char *name, int64_t *offset);
 // Whether `base` is `record` or one of its bases. Its offset is added to *offset.

@@ -170,6 +170,7 @@ static Value call_functions(Env *env, Value callee, ValueList arguments, Span sp
   VEC_EACH (argument, arguments) {
     if (!type_is_arithmetic(argument->type)) reason = unknown_reason(env, *argument, reason);
   }
+  if (choice.doubt) reason = choice.doubt;
   cannot_tell(env, choice.doubt);
   reject(env, (ValueList){0});
   return value_opaque(env, span, with_first(env, callee.object, arguments), "%s", reason);

@@ -132,7 +132,8 @@ static const Code *construct_from_one(Env *env, Value target, Value source) {
   if (conversion.instance && !conversion.instance->callable->template && type_is_of_library(record->type))
     return run_conversion(env, &conversion, target, source);
   Choice choice = choose_constructor(env, record, (Call){.arguments = VALUES(source)});
-  if (conversion.instance && (!choice.instance || copies_conversion(&choice, source)))
+  if (conversion.instance &&
+      (!choice.instance || (choice.is_contested && !choice.doubt) || copies_conversion(&choice, source)))
     return run_conversion(env, &conversion, target, source);
   return choice.instance ? run_constructor(env, &choice, target, VALUES(source)) : NULL;
 }

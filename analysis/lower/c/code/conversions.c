@@ -31,9 +31,17 @@ static Value not_convertible(Env *env, Value value, const Type *type) {
 
 static const Code *convert_pointer(Env *env, Value value, const Type *to) {
   int64_t offset = 0;
-  if (!is_base_of(to->element, value.type->element, &offset) && is_base_of(value.type->element, to->element, &offset))
+  if (is_base_of(to->element, value.type->element, &offset))
+    check_base_access(env, value.type->element->record, to->element->record);
+  else if (is_base_of(value.type->element, to->element, &offset))
     offset = -offset;
-  return code_offset(env->arena, value.code, code_integer(env->arena, SCALAR_I64, offset));
+  if (!offset) return value.code;
+  // A null pointer stays null.
+  CodeList steps = {0};
+  const Code *pointer = hold(env, &steps, value.code), *null = code_integer(env->arena, SCALAR_POINTER, 0);
+  const Code *moved = code_offset(env->arena, pointer, code_integer(env->arena, SCALAR_I64, offset));
+  return code_after(
+      env, steps, code_if(env, code_binary(env->arena, OP_EQUAL, SCALAR_BOOL, pointer, null), null, moved, value.span));
 }
 
 static Value convert_to_scalar(Env *env, Value value, const Type *type, bool is_explicit) {
@@ -115,7 +123,9 @@ static Value cast_to_reference(Env *env, Value value, const Type *type, bool rei
   int64_t offset = 0;
   const Type *to = type->element;
   const Code *address = NULL;
-  if (!reinterprets && is_base_of(value.type, to, &offset) && value.kind == VALUE_PLACE)
+  if (value.kind == VALUE_LIST)
+    address = bind_reference(env, value, to);
+  else if (!reinterprets && is_base_of(value.type, to, &offset) && value.kind == VALUE_PLACE)
     address = value_part(env, value, to, -offset).code;
   else if (!reinterprets && is_base_of(to, value.type, &offset) && value.kind == VALUE_PLACE)
     address = value_part(env, value, to, offset).code;
@@ -157,12 +167,15 @@ static bool is_valid_cast(Env *env, Value value, const Type *to, bool is_static)
 
 // A cast from or to a class is checked as it is made.
 void check_cast(Env *env, Value value, const Type *type, bool is_static) {
+  if (value.kind == VALUE_LIST && type->kind == TYPE_REFERENCE) check_conversion(env, value, type, false);
   if (!in_trial(env) || value.kind > VALUE_PLACE) return;
   if (type->kind == TYPE_REFERENCE) {
     bool is_related = value.type->plain == type->element->plain ||
                       is_base_of(value.type, type->element, &(int64_t){0}) ||
                       is_base_of(type->element, value.type, &(int64_t){0});
-    if (is_static && !is_related && !is_convertible(env, value, type)) reject(env, VALUES(value));
+    bool can_be_referred_to = value_is_lvalue(value) || type->is_rvalue;
+    if (!(can_be_referred_to && (is_related || !is_static)) && !is_convertible(env, value, type))
+      reject(env, VALUES(value));
   } else if (type->scalar != SCALAR_VOID && !value.type->record && !is_valid_cast(env, value, type->plain, is_static)) {
     reject(env, VALUES(value));
   }

@@ -23,6 +23,19 @@ Value implicit_object(Env *env, const Type *class, Span span) {
   return value_place(class, code_retyped(env, nowhere.code, SCALAR_POINTER), span);
 }
 
+static Value as_base(Env *env, Value object, const Type *base) {
+  int64_t offset = 0;
+  bool derives = base && base->record && object.type->record && object.type->record != base->record &&
+                 record_derives_from(object.type->record, base->record, &offset);
+  return derives ? value_part(env, object, base->plain, offset) : object;
+}
+
+// In `Base::name`, the qualifier says which part of the object is meant.
+static const Type *qualifying_class(Env *env, const Node *name) {
+  const Entity *scope = kind_of(env, name) == NODE_qualified_identifier ? resolve_qualifier(env, name) : NULL;
+  return scope && scope->kind == ENTITY_TYPE && scope->type->record ? scope->type : NULL;
+}
+
 Value lower_member(Env *env, Value object, const char *name, Span span) {
   if (object.type->kind == TYPE_VECTOR) return vector_select(env, object, name, span);
   int64_t offset = 0;
@@ -47,7 +60,11 @@ Value entity_value(Env *env, const Entity *entity, const Node *name) {
   Span span = span_of(env, name);
   switch (entity->kind) {
   case ENTITY_CONSTANT: return unless_undecided(env, value_scalar(entity->type, entity->code, span));
-  case ENTITY_FIELD: return lower_member(env, implicit_object(env, entity->type, span), name_key(env, name), span);
+  case ENTITY_FIELD: {
+    const Type *class = qualifying_class(env, name);
+    Value object = implicit_object(env, class ? class->plain : entity->type, span);
+    return lower_member(env, as_base(env, object, entity->type), name_key(env, name), span);
+  }
   case ENTITY_FUNCTIONS: return value_functions(env, entity, span);
   case ENTITY_VARIABLE: {
     Value place = value_place(entity->type, entity->code, span);
@@ -108,7 +125,9 @@ static Value lower_field(Env *env, const Node *node) {
   if (has_token(env, node, "->") && kind_of(env, node->child) != NODE_this && is_misplaced(env, object, name))
     return value_opaque(env, span, VALUES(object), "%s",
                         unknown_reason(env, object, "the member's place is not known"));
-  if (!entity || entity->kind == ENTITY_FIELD) return lower_member(env, object, name_key(env, name), span);
+  object = as_base(env, object, qualifying_class(env, name));
+  if (!entity || entity->kind == ENTITY_FIELD)
+    return lower_member(env, entity ? as_base(env, object, entity->type) : object, name_key(env, name), span);
   Value value = entity_value(env, entity, name);
   value.span = span;
   if (value.kind == VALUE_FUNCTIONS) {
@@ -169,6 +188,7 @@ static Value lower_measure(Env *env, const Node *node) {
   const Type *size_type = type_scalar(env, SCALAR_U64);
   if (has_token(env, node, "...")) {
     const Entity *pack = lookup_local(env, text_of(env, last_named(node)));
+    if (pack && pack->whole_pack) pack = pack->whole_pack;
     if (pack && pack->kind == ENTITY_PACK) return value_integer(env, SCALAR_U64, pack->items.count, span);
   }
   const Type *type = measured_type(env, last_named(node)), *uncertain = type_uncertain_part(type);
@@ -225,12 +245,21 @@ static Value lower_fold(Env *env, const Node *node) {
   return result;
 }
 
+// The prelude's is_constructible is a `new`.
+static void check_creation(Env *env, const Type *type, ValueList arguments, Span span) {
+  construct(env, value_temporary(env, &(CodeList){0}, type, span), arguments);
+  const Record *record = type->record;
+  ill_formed_if(env, record && record->destructor && record->destructor->is_deleted);
+  if (record && record->has_virtual) cannot_tell(env, "it is not checked whether a class is abstract");
+}
+
 static Value lower_new(Env *env, const Node *node) {
   Span span = span_of(env, node);
   const Type *type = resolve_type(env, field_of(node, "type"));
   ValueList placement = lower_arguments(env, field_of(node, "placement"));
   CodeList steps = {0};
-  if (placement.count == 1 && type_decayed(env, placement.items[0].type)->kind == TYPE_POINTER) {
+  if (placement.count == 1 && !field_of(node, "declarator") &&
+      type_decayed(env, placement.items[0].type)->kind == TYPE_POINTER) {
     Value target = value_place(type, hold(env, &steps, value_read(env, placement.items[0]).code), span);
     const Node *given = field_of(node, "arguments");
     emit(env, &steps, given ? initialize_from(env, target, given) : construct_default(env, target));
@@ -239,7 +268,8 @@ static Value lower_new(Env *env, const Node *node) {
   ValueList operands = lower_arguments(env, field_of(node, "arguments"));
   const Node *length = field_of(field_of(node, "declarator"), "length");
   if (length) VEC_PUSH(env->arena, operands, value_read(env, lower_expression(env, length)));
-  if (in_trial(env) && !length) construct(env, value_temporary(env, &steps, type, span), operands);
+  for (uint32_t i = 0; length && i < placement.count; i++) VEC_PUSH(env->arena, operands, placement.items[i]);
+  if (in_trial(env) && !length) check_creation(env, type, operands, span);
   const Type *pointer = type_pointer(env, type);
   return convert(env, value_unfollowed(env, span, operands, pointer, "memory from `new` is not followed"), pointer);
 }

@@ -17,7 +17,10 @@ static bool is_destroyed_here(const Env *env, const Type *type) {
 static void destroy_elements(Env *env, Value array, CodeList *steps) {
   int64_t length = type_length(array.type), size = type_size(array.type->element);
   if (length < 0 || length > MAX_DESTROYED_ELEMENTS) {
-    emit(env, steps, value_opaque(env, array.span, VALUES(array), "the destructors of more than 256 elements, or of an unknown number, are not followed").code);
+    emit(env, steps,
+         value_opaque(env, array.span, VALUES(array),
+                      "the destructors of more than 256 elements, or of an unknown number, are not followed")
+             .code);
     return;
   }
   while (length-- > 0) emit(env, steps, destroy(env, value_part(env, array, array.type->element, length * size)));
@@ -25,12 +28,16 @@ static void destroy_elements(Env *env, Value array, CodeList *steps) {
 
 static void destroy_record(Env *env, Value object, CodeList *steps) {
   Record *record = object.type->record;
-  Instance *destructor = record->destructor && !record->destructor->is_defaulted ? instance_of(record->destructor, NULL) : NULL;
+  Instance *destructor =
+      record->destructor && !record->destructor->is_defaulted ? instance_of(record->destructor, NULL) : NULL;
   if (destructor)
-    emit(env, steps, step_at(object.span, CODE_NEW(env->arena, CODE_CALL, SCALAR_VOID, instance_code(env, destructor), object.code)));
+    emit(env, steps,
+         step_at(object.span,
+                 CODE_NEW(env->arena, CODE_CALL, SCALAR_VOID, instance_code(env, destructor), object.code)));
   for (uint32_t i = record->is_union ? 0 : record->members.count; i-- > 0;) {
     const Member *member = record->members.items[i];
-    if (needs_destruction(member->type)) emit(env, steps, destroy(env, value_part(env, object, member->type, member->offset)));
+    if (needs_destruction(member->type))
+      emit(env, steps, destroy(env, value_part(env, object, member->type, member->offset)));
   }
 }
 
@@ -88,7 +95,9 @@ typedef struct {
 void temporary_declared(Env *env, Value temporary, Code *declaration) {
   const Record *record = type_innermost(temporary.type)->record;
   // A constructor may keep a pointer into its object.
-  if (!record || (is_trivially_copied(temporary.type) && (!record->needs_construction || type_is_of_library(record->type)))) return;
+  if (!record ||
+      (is_trivially_copied(temporary.type) && (!record->needs_construction || type_is_of_library(record->type))))
+    return;
   Temporary *entry = ARENA_NEW(env->arena, Temporary);
   *entry = (Temporary){.place = temporary, .declaration = declaration};
   map_put(env->arena, &env->lowerer->temporaries, map_key(temporary.code), entry);
@@ -105,10 +114,9 @@ Value temporary_built(Env *env, CodeList steps, Value temporary) {
   return value_after(env, steps, temporary);
 }
 
-static Temporary *temporary_at(const Env *env, const Code *address) {
-  for (;;) {
-    Temporary *entry = map_get(&env->lowerer->temporaries, map_key(address));
-    if (entry) return entry;
+// Where an address comes from: a temporary, a choice between two addresses, or something else.
+static const Code *origin_of(const Env *env, const Code *address) {
+  while (!map_get(&env->lowerer->temporaries, map_key(address))) {
     if (address->kind == CODE_HELD)
       address = address->target;
     else if (address->kind == CODE_OFFSET || address->kind == CODE_HOLD)
@@ -116,12 +124,26 @@ static Temporary *temporary_at(const Env *env, const Code *address) {
     else if (address->kind == CODE_SEQUENCE && address->operand_count)
       address = address->operands[address->operand_count - 1];
     else
-      return NULL;
+      break;
   }
+  return address;
+}
+
+static Temporary *temporary_at(const Env *env, const Code *address) {
+  return map_get(&env->lowerer->temporaries, map_key(origin_of(env, address)));
+}
+
+static bool awaits_destruction(const Env *env, const Code *address) {
+  const Code *origin = origin_of(env, address);
+  const Temporary *temporary = temporary_at(env, origin);
+  if (temporary) return temporary->marker && !temporary->is_settled;
+  return origin->kind == CODE_IF &&
+         (awaits_destruction(env, origin->operands[1]) || awaits_destruction(env, origin->operands[2]));
 }
 
 static void settle(Env *env, Temporary *temporary) {
-  if (temporary->marker && !temporary->is_settled && env->body && env->body->open_temporaries) env->body->open_temporaries--;
+  if (temporary->marker && !temporary->is_settled && env->body && env->body->open_temporaries)
+    env->body->open_temporaries--;
   temporary->is_settled = true;
 }
 
@@ -131,15 +153,22 @@ bool temporary_elide(Env *env, Value prvalue, Value target) {
   settle(env, temporary);
   *temporary->declaration = *step_nothing(env->arena);
   // The target may itself be elided later, so its node is pointed to, not copied.
-  *(Code *)temporary->place.code = *CODE_NEW(env->arena, CODE_OFFSET, SCALAR_POINTER, target.code, code_integer(env->arena, SCALAR_I64, 0));
+  *(Code *)temporary->place.code =
+      *CODE_NEW(env->arena, CODE_OFFSET, SCALAR_POINTER, target.code, code_integer(env->arena, SCALAR_I64, 0));
   return true;
 }
 
 void temporary_extend(Env *env, const Code *address) {
+  if (!env->body || !env->body->open_temporaries || !awaits_destruction(env, address)) return;
   Temporary *temporary = temporary_at(env, address);
-  if (!temporary || temporary->is_settled || !temporary->marker) return;
-  settle(env, temporary);
-  destroy_at_scope_end(env, temporary->place);
+  if (temporary) {
+    settle(env, temporary);
+    destroy_at_scope_end(env, temporary->place);
+  } else {
+    VEC_PUSH(env->arena, env->body->cleanups,
+             step_opaque(env->arena, origin_of(env, address)->span,
+                         "a reference keeps alive a temporary that only one arm of `?:` makes"));
+  }
 }
 
 typedef struct {
@@ -156,7 +185,8 @@ static const Code *destroy_if_built(Sweep *sweep, Temporary *temporary) {
   emit(env, &sweep->before, arena_copy(env->arena, temporary->declaration, 1, sizeof(Code)));
   *temporary->declaration = *step_nothing(env->arena);
   temporary->marker->operands[0] = value_store(env, flag, code_integer(env->arena, SCALAR_BOOL, true));
-  return code_if(env, value_read(env, flag).code, destroy(env, temporary->place), step_nothing(env->arena), temporary->place.span);
+  return code_if(env, value_read(env, flag).code, destroy(env, temporary->place), step_nothing(env->arena),
+                 temporary->place.span);
 }
 
 // Meets the markers in the order in which they run.
@@ -166,7 +196,8 @@ static void sweep_code(Sweep *sweep, const Code *code, bool is_in_branch) {
   Temporary *temporary = code->kind == CODE_SEQUENCE ? map_get(&env->lowerer->temporaries, map_key(code)) : NULL;
   if (temporary && !temporary->is_settled) {
     settle(env, temporary);
-    VEC_PUSH(env->arena, sweep->destructors, is_in_branch ? destroy_if_built(sweep, temporary) : destroy(env, temporary->place));
+    VEC_PUSH(env->arena, sweep->destructors,
+             is_in_branch ? destroy_if_built(sweep, temporary) : destroy(env, temporary->place));
   }
   // In the loop that fills an array, each element's temporaries end with it.
   if (code->kind == CODE_LOOP) return;
@@ -179,7 +210,8 @@ const Code *full_expression(Env *env, const Code *code) {
   Sweep sweep = {.env = env};
   sweep_code(&sweep, code, false);
   if (sweep.nodes > MAX_SEARCHED_NODES)
-    VEC_PUSH(env->arena, sweep.destructors, step_opaque(env->arena, env->source->name_span, "an expression with temporaries is too large"));
+    VEC_PUSH(env->arena, sweep.destructors,
+             step_opaque(env->arena, env->source->name_span, "an expression with temporaries is too large"));
   if (!sweep.destructors.count) return code;
   const Code *value = hold(env, &sweep.before, code);
   for (uint32_t i = sweep.destructors.count; i-- > 0;) emit(env, &sweep.before, sweep.destructors.items[i]);

@@ -134,5 +134,7 @@ Value lower_string(Env *env, const Node *node) {
   const Type *type = type_array(env, type_qualified(env, character, QUALIFIER_CONST), length);
   Variable *variable = variable_new(env, NULL, type, span_of(env, node));
   variable->storage = STORAGE_HOST;
-  return value_place(type, code_address(env->arena, variable), variable->span);
+  Value value = value_place(type, code_address(env->arena, variable), variable->span);
+  value.is_literal = true;
+  return value;
 }

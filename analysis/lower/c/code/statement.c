@@ -298,6 +298,9 @@ void lower_statement(Env *env, const Node *node, CodeList *steps) {
     lower_unreadable(env, node, broken_span(env, node), "the syntax is broken here", steps);
   } else if (lowering_enter(env->lowerer)) {
     uint32_t depth = scope_depth(env);
+    const Node *declaration =
+        kind_of(env, node) == NODE_expression_statement ? as_declaration(env, first_named(node)) : NULL;
+    if (declaration) node = declaration;
     lower_by_kind(env, node, steps);
     // Only a declaration's variables outlive their statement.
     NodeKind kind = kind_of(env, node);

@@ -28,6 +28,7 @@ const Code *unknown_constant(Env *env, const Node *node, const Type *type, const
   const Code *symbol =
       step_symbol(env->arena, SYMBOL_MACRO, type->scalar, undecided ? arena_strdup(env->arena, name) : name);
   mark_undecided(env, symbol, undecided);
+  if (in_trial(env)) cannot_tell(env, arena_printf(env->arena, "the value of `%s` is not known", name));
   if (code) require_number(env, code, &(int64_t){0});
   return symbol;
 }

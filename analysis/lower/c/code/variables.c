@@ -59,6 +59,10 @@ static const Type *with_auto_deduced(Env *env, Declared *declared) {
   if (is_list && value.items.count) return list_of(env, type_decayed(env, value.items.items[0].type));
   if (value.kind == VALUE_LIST && value.items.count == 1) value = declared->value = value.items.items[0];
   if (value.kind > VALUE_PLACE) value = declared->value = value_read(env, value);
+  // auto [a, b] = array; copies the array.
+  if (kind_of(env, declared->name) == NODE_structured_binding_declarator && value.type->kind == TYPE_ARRAY &&
+      declared->type->kind != TYPE_REFERENCE)
+    return type_qualified(env, value.type->plain, declared->type->qualifiers);
   if (declared->type == env->lowerer->decltype_auto_type) return decltype_of_value(env, declared->initializer, value);
   const Type *deduced = deduce_auto(env, declared->type, value.type, value_is_lvalue(value));
   if (!deduced || deduced->kind == TYPE_VOID) deduced = env->lowerer->unknown_type;
@@ -242,32 +246,6 @@ void define_static_variable(Env *env, Entity *entity, const Node *declaration, c
     entity->type = declared.type->element;
     entity->code = bind_reference(env, initial_value(env, &declared), entity->type);
     entity->kind = ENTITY_VARIABLE;
-  }
-}
-
-static Value binding_part(Env *env, Value whole, uint32_t index) {
-  if (whole.type->kind == TYPE_ARRAY)
-    return value_part(env, whole, whole.type->element, index * type_size(whole.type->element));
-  Record *record = whole.type->record;
-  if (record) record_layout(record);
-  // std::array is taken apart as the array that it wraps.
-  if (record && record->members.count == 1 && record->env->source->built_in &&
-      record->members.items[0]->type->kind == TYPE_ARRAY)
-    return value_part(env, whole, record->members.items[0]->type->element,
-                      index * type_size(record->members.items[0]->type->element));
-  for (uint32_t i = 0, seen = 0; record && !record->is_uncertain && i < record->members.count; i++) {
-    const Member *member = record->members.items[i];
-    if (member->name && seen++ == index && !member->bit_width) return value_member(env, whole, member, member->offset);
-  }
-  const char *reason = unknown_reason(env, whole, "this cannot be taken apart");
-  return value_materialize(env, value_opaque(env, whole.span, VALUES(whole), "%s", reason));
-}
-
-static void bind_parts(Env *env, const Node *names, const Entity *whole, CodeList *steps) {
-  uint32_t index = 0;
-  EACH_NAMED(name, names) {
-    Value part = binding_part(env, value_place(whole->type, whole->code, span_of(env, name)), index++);
-    bind_name(env, text_of(env, name), local_alias(env, part.type, hold(env, steps, part.code)));
   }
 }
 

@@ -107,6 +107,13 @@ void declare_function(Env *env, const Node *node, const Node *declarator, Templa
   }
 }
 
+void declare_unreadable_function(Env *env, const Node *node, const char *name, const char *reason) {
+  Callable *callable = ARENA_NEW(env->arena, Callable);
+  *callable = (Callable){
+      .name = name, .env = env, .node = node, .owner = env->record, .is_specialisation = true, .unreadable = reason};
+  bind_callable(env, name, callable);
+}
+
 static const char *friend_key(Env *env, const char *name) {
   return intern(env, arena_printf(env->arena, "friend %s", name));
 }
@@ -189,7 +196,7 @@ static Env *trailing_scope(const Instance *instance) {
 static void substitute(Instance *instance) {
   const Callable *callable = instance->callable;
   const Validity *so_far = &instance->env->lowerer->validity;
-  if (callable->template && callable->function && callable->function->broken)
+  if (callable->template && ((callable->function && callable->function->broken) || has_broken_head(callable->template)))
     cannot_tell(instance->env, arena_printf(instance->env->arena, "the syntax of `%s` is broken", callable->name));
   check_constraints(instance->env, callable->template, NULL);
   if (so_far->is_ill_formed) return;

@@ -21,9 +21,15 @@ bool same_signature(const Instance *a, const Instance *b) {
 
 // Two templates whose instances have one signature are still two, unless their parameters have the same form.
 static bool same_pattern(Callable *a, Callable *b) {
-  uint32_t count = callable_pattern(a).count;
-  return count == callable_pattern(b).count && is_as_specialised(a, b, count, false) &&
-         is_as_specialised(b, a, count, false);
+  FormalList own = callable_pattern(a), other = callable_pattern(b);
+  for (uint32_t i = 0; i < own.count && i < other.count; i++) {
+    const Type *first = own.items[i].type, *second = other.items[i].type;
+    if (first->kind != TYPE_REFERENCE || second->kind != TYPE_REFERENCE) continue;
+    if (first->is_rvalue != second->is_rvalue || first->element->qualifiers != second->element->qualifiers)
+      return false;
+  }
+  return own.count == other.count && is_as_specialised(a, b, own.count, false) &&
+         is_as_specialised(b, a, own.count, false);
 }
 
 static bool has_earlier_declaration(Callable *template, const Callable *than) {
@@ -160,6 +166,7 @@ static void find_qualified(Callable *callable, const char *name) {
   DeclarationList declarations = name ? unit_find(lowerer->unit, intern(callable->env, name)) : (DeclarationList){0};
   VEC_EACH (declaration, declarations) {
     if (!(*declaration)->has_body || *declaration == callable->env->source ||
+        (!callable->owner && !(*declaration)->is_qualified) ||
         (*declaration)->built_in != callable->env->source->built_in)
       continue;
     Callable *other = qualified_definition(*declaration, callable);
@@ -168,7 +175,7 @@ static void find_qualified(Callable *callable, const char *name) {
 }
 
 static CallableList qualified_definitions(Callable *callable) {
-  bool may_be_specialised = callable->owner && (callable->owner->template || callable->template);
+  bool may_be_specialised = callable->template || (callable->owner && callable->owner->template);
   if (callable->has_qualified || (callable->body && !may_be_specialised)) return callable->qualified;
   callable->has_qualified = true;
   for (const Env *scope = home_scope(callable); scope && callable->qualified.count == 0; scope = scope->parent) {

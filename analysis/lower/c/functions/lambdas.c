@@ -1,5 +1,6 @@
 // A lambda is a struct with a member for each local that its tokens name, and a call operator. A capture by reference
 // is a reference member. The body sees the members under the locals' own names.
+#include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/lifetimes.h"
 #include "analysis/lower/c/names.h"
@@ -108,6 +109,11 @@ Value lower_lambda(Env *env, const Node *node) {
   if (!body) return value_opaque(env, span_of(env, node), named_variables(env, node), "this lambda has no body");
   Captures captures = {.env = env, .closure = closure_new(env, node)};
   capture_listed(&captures, list);
+  // A parameter hides the variable of its name.
+  EACH_NAMED(parameter, field_of(field_of(node, "declarator"), "parameters")) {
+    const char *name = text_of(env, declarator_name(env, field_of(parameter, "declarator")));
+    map_put(env->arena, &captures.taken, map_key(name), name);
+  }
   const Node *fallback = child_of_kind(env, list, NODE_lambda_default_capture);
   capture_mentioned(&captures, body, !starts_with(env, fallback, "="));
   Record *closure = captures.closure;

@@ -37,6 +37,7 @@ static bool has_weaker_reference(Callable *a, Callable *b, uint32_t count, bool 
   for (uint32_t i = 0; i < count; i++) {
     const Formal *own = formal_at(a, i, is_operator), *other = formal_at(b, i, is_operator);
     if (!own || !other || own->type->kind != TYPE_REFERENCE || other->type->kind != TYPE_REFERENCE) continue;
+    if (own->is_pack && a->pattern.count > b->pattern.count) continue;
     Deduction back = deduction_start(a->env, a->template);
     if (!takes(&back, own, other)) continue;
     unsigned mine = own->type->element->qualifiers, theirs = other->type->element->qualifiers;

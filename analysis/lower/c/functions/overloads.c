@@ -73,6 +73,7 @@ static bool convert_arguments(Contest *contest, const Instance *instance, ValueL
 
 static void consider(Contest *contest, Callable *callable) {
   const Call *call = contest->call;
+  if (callable->unreadable) contest->lost_doubt = callable->unreadable;
   bool is_operator_method = call->is_operator && callable->owner;
   const Value *object = is_operator_method ? call->arguments.items : call->object;
   ValueList arguments =
@@ -309,7 +310,14 @@ Choice choose_operand_conversion(Env *env, Value value) {
     Rank rank = is_wanted ? RANK_EXACT : type->scalar == SCALAR_BOOL ? RANK_CONVERSION : RANK_PROMOTION;
     enter_conversion(&contest, instance, (Conversion){rank, rank, .from = type, .cost = (int)rank});
   }
-  return settle(&contest);
+  Choice choice = settle(&contest);
+  // Which of several types is wanted depends on the operator, and that is not weighed.
+  VEC_EACH (other, contest.candidates) {
+    if (!is_library(other->instance) && other->result.from != choice.result.from &&
+        other->result.rank == choice.result.rank)
+      choice.is_contested = true;
+  }
+  return choice;
 }
 
 const char *choice_fault(Env *env, const Choice *choice) {

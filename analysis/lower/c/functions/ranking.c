@@ -2,7 +2,14 @@
 #include "analysis/lower/c/overloads.h"
 
 // A cost only settles what the rules leave open among the prelude's functions.
-enum { COST_NEAR = 4, COST_PROMOTION = 8, COST_CONVERSION = 16, COST_FAR = 24, COST_USER = 256, COST_LOST_CONST = 4096 };
+enum {
+  COST_NEAR = 4,
+  COST_PROMOTION = 8,
+  COST_CONVERSION = 16,
+  COST_FAR = 24,
+  COST_USER = 256,
+  COST_LOST_CONST = 4096
+};
 
 static const Conversion impossible = {.rank = RANK_NONE};
 
@@ -17,7 +24,8 @@ static Conversion doubtful(const char *doubt, int cost, const Type *from, const 
 }
 
 // An argument of an undeclared type may be anything, but a parameter of one is mostly a class of the toolkit.
-static Conversion with_unknown(Env *env, const Type *given, const Type *wanted, int cost, const Type *from, const Type *to) {
+static Conversion with_unknown(Env *env, const Type *given, const Type *wanted, int cost, const Type *from,
+                               const Type *to) {
   bool is_harmless = given->kind != TYPE_UNKNOWN && is_toolkit_class(env, wanted) && !in_trial(env);
   return doubtful(is_harmless ? NULL : type_doubt(env, given->kind == TYPE_UNKNOWN ? given : wanted), cost, from, to);
 }
@@ -48,20 +56,27 @@ static Conversion between_pointers(Env *env, const Type *from, const Type *to) {
   if (wanted->kind == TYPE_VOID) return standard(RANK_CONVERSION, COST_FAR, from, to);
   if (type_innermost(given)->kind == TYPE_UNKNOWN || type_innermost(wanted)->kind == TYPE_UNKNOWN)
     return with_unknown(env, type_innermost(given), type_innermost(wanted), COST_USER, from, to);
-  bool has_unknown_length = given->kind == TYPE_ARRAY && wanted->kind == TYPE_ARRAY && (!type_size(given) || !type_size(wanted));
+  bool has_unknown_length =
+      given->kind == TYPE_ARRAY && wanted->kind == TYPE_ARRAY && (!type_size(given) || !type_size(wanted));
   // C only warns about pointers that do not match.
   return has_unknown_length || is_opencl(env) ? standard(RANK_LENIENT, COST_USER, from, to) : impossible;
 }
 
 static Conversion to_number(Env *env, const Type *from, const Type *to) {
   if (from->kind == TYPE_POINTER)
-    return to->scalar == SCALAR_BOOL && from != env->lowerer->null_type ? standard(RANK_CONVERSION, COST_FAR, from, to) : impossible;
+    return to->scalar == SCALAR_BOOL && from != env->lowerer->null_type ? standard(RANK_CONVERSION, COST_FAR, from, to)
+                                                                        : impossible;
   if (!type_is_arithmetic(from) || (from->is_scoped && !from->enumerators->source->built_in)) return impossible;
   if (to->is_half) return standard(RANK_CONVERSION, COST_FAR, from, to);
-  bool is_promotion = type_promoted(env, from) == to || (from->has_fixed_base && from->element == to) ||
-                      (from->scalar == SCALAR_F32 && (to->scalar == SCALAR_F64 || from->is_half) && scalar_is_float(to->scalar));
+  bool is_promotion =
+      type_promoted(env, from) == to || (from->has_fixed_base && from->element == to) ||
+      (from->scalar == SCALAR_F32 && (to->scalar == SCALAR_F64 || from->is_half) && scalar_is_float(to->scalar));
   bool has_same_bits = from->kind == TYPE_NUMBER && from->scalar == to->scalar;
-  return standard(is_promotion ? RANK_PROMOTION : RANK_CONVERSION, has_same_bits ? COST_NEAR : is_promotion ? COST_PROMOTION : COST_CONVERSION, from, to);
+  return standard(is_promotion ? RANK_PROMOTION : RANK_CONVERSION,
+                  has_same_bits  ? COST_NEAR
+                  : is_promotion ? COST_PROMOTION
+                                 : COST_CONVERSION,
+                  from, to);
 }
 
 static const Code *known_value(Value value) { return value.kind == VALUE_SCALAR ? value.code : value.loaded; }
@@ -75,16 +90,24 @@ static Conversion standard_conversion(Env *env, Value value, const Type *to) {
   bool is_undeclared = known && known->kind == CODE_SYMBOL && type_is_integer(from);
   switch (to->kind) {
   case TYPE_NUMBER: return to_number(env, from, to);
-  case TYPE_ENUM: return type_is_integer(from) && (is_opencl(env) || is_undeclared) ? standard(RANK_LENIENT, COST_FAR, from, to) : impossible;
+  case TYPE_ENUM:
+    return type_is_integer(from) && (is_opencl(env) || is_undeclared) ? standard(RANK_LENIENT, COST_FAR, from, to)
+                                                                      : impossible;
   case TYPE_POINTER:
     if (from == env->lowerer->null_type) return standard(RANK_CONVERSION, COST_CONVERSION, from, to);
+    // Compilers still let a string literal lose its const.
+    if (value.is_literal && from->element && from->element->plain == to->element)
+      return standard(RANK_LENIENT, COST_FAR, from, to);
     if (from->kind == TYPE_POINTER) return between_pointers(env, from, to);
     if (is_undeclared) return standard(RANK_LENIENT, COST_USER, from, to);
     if (!type_is_integer(from) || !known || known->kind != CODE_CONSTANT || known->value) return impossible;
     // Only a literal 0 is a null pointer, though compilers once took any constant.
-    return value.is_literal ? standard(RANK_CONVERSION, COST_FAR, from, to) : is_opencl(env) ? standard(RANK_LENIENT, COST_FAR, from, to) : impossible;
+    return value.is_literal ? standard(RANK_CONVERSION, COST_FAR, from, to)
+           : is_opencl(env) ? standard(RANK_LENIENT, COST_FAR, from, to)
+                            : impossible;
   case TYPE_VECTOR:
-    return type_is_arithmetic(from) ? standard(RANK_LENIENT, COST_FAR + (from == to->element ? 0 : COST_NEAR), from, to) : impossible;
+    return type_is_arithmetic(from) ? standard(RANK_LENIENT, COST_FAR + (from == to->element ? 0 : COST_NEAR), from, to)
+                                    : impossible;
   case TYPE_RECORD: return derives(from, to) ? standard(RANK_CONVERSION, COST_CONVERSION, from, to) : impossible;
   default: return impossible;
   }
@@ -93,7 +116,9 @@ static Conversion standard_conversion(Env *env, Value value, const Type *to) {
 // `route` is what makes two such conversions comparable; a contested one is like no other.
 static Conversion through(Env *env, const Choice *choice, const Type *to) {
   if (!choice->instance) return choice->doubt ? doubtful(choice->doubt, COST_USER, NULL, to) : impossible;
-  Conversion conversion = choice->result.rank ? choice->result : standard(RANK_EXACT, 0, type_referred(to)->plain, type_referred(to)->plain);
+  Conversion conversion = choice->result.rank
+                              ? choice->result
+                              : standard(RANK_EXACT, 0, type_referred(to)->plain, type_referred(to)->plain);
   conversion.rank = RANK_USER;
   conversion.cost = COST_USER + conversion.cost / 8;
   conversion.route = choice->is_contested ? (const void *)ARENA_NEW(env->arena, char) : choice->instance;
@@ -116,17 +141,25 @@ static Conversion of_elements(Env *env, Value list, const Type *element) {
   return worst;
 }
 
-// Whether the first items suit the first members. Where braces may be left out, the rest is taken to fit.
+// Whether the item can start an object of this type, whose braces may be left out.
+static bool can_start(Env *env, Value item, const Type *type) {
+  if (is_convertible(env, item, type)) return true;
+  if (item.kind == VALUE_LIST) return false;
+  if (type->kind == TYPE_ARRAY) return item.is_literal || can_start(env, item, type->element);
+  if (!is_aggregate_class(type) || type_uncertain_part(type)) return is_aggregate_class(type);
+  return type->record->members.count && can_start(env, item, type->record->members.items[0]->type);
+}
+
+// Whether the items suit the members. From where braces are left out, the rest is taken to fit.
 static bool fits_aggregate(Env *env, Value list, Record *record) {
   record_layout(record);
   if (record->is_uncertain || (list.items.count && list.items.items[0].designator)) return true;
   uint32_t next = 0;
   VEC_EACH (member, record->members) {
     if ((*member)->is_padding || next == list.items.count) continue;
-    if (is_convertible(env, list.items.items[next], (*member)->type))
-      next++;
-    else
-      return list.items.items[next].kind != VALUE_LIST && ((*member)->type->kind == TYPE_ARRAY || is_aggregate_class((*member)->type));
+    if (!is_convertible(env, list.items.items[next], (*member)->type))
+      return can_start(env, list.items.items[next], (*member)->type);
+    next++;
   }
   return next == list.items.count;
 }
@@ -137,7 +170,8 @@ static Conversion list_conversion(Env *env, Value list, const Type *to, bool all
     conversion.makes_list = true;
     return conversion;
   }
-  if (list.items.count == 1 && derives(list.items.items[0].type, to)) return implicit_conversion(env, list.items.items[0], to, false);
+  if (list.items.count == 1 && derives(list.items.items[0].type, to))
+    return implicit_conversion(env, list.items.items[0], to, false);
   if (to->record) {
     if (!allows_user) return impossible;
     if (is_aggregate_class(to)) return fits_aggregate(env, list, to->record) ? through_class(to) : impossible;
@@ -145,7 +179,8 @@ static Conversion list_conversion(Env *env, Value list, const Type *to, bool all
     return through(env, &choice, to);
   }
   if (to->kind == TYPE_ARRAY && !type_is_aggregate(to->element))
-    return type_length(to) >= 0 && type_length(to) < list.items.count ? impossible : of_elements(env, list, to->element);
+    return type_length(to) >= 0 && type_length(to) < list.items.count ? impossible
+                                                                      : of_elements(env, list, to->element);
   if (type_is_aggregate(to) || to->kind == TYPE_UNKNOWN) return standard(RANK_LENIENT, COST_CONVERSION, NULL, to);
   if (list.items.count == 0) return standard(RANK_EXACT, 0, to, to);
   bool is_single = list.items.count == 1 && list.items.items[0].kind != VALUE_LIST;
@@ -169,35 +204,44 @@ static bool is_similar(const Type *a, const Type *b) {
 
 static Conversion reference_conversion(Env *env, Value value, const Type *reference, bool allows_user) {
   const Type *from = value.type, *to = reference->element;
-  if (value.kind == VALUE_LIST && value.items.count == 1 && (value.items.items[0].type->plain == to->plain || derives(value.items.items[0].type, to)))
+  if (value.kind == VALUE_LIST && value.items.count == 1 &&
+      (value.items.items[0].type->plain == to->plain || derives(value.items.items[0].type, to)))
     return reference_conversion(env, value.items.items[0], reference, allows_user);
   bool takes_rvalue = reference->is_rvalue || cv_of(to) == QUALIFIER_CONST;
   bool is_same = from->plain == to->plain;
   if (value.kind <= VALUE_PLACE && (is_same || derives(from, to))) {
-    if ((value_is_lvalue(value) ? reference->is_rvalue && from->kind != TYPE_FUNCTION : !takes_rvalue)) return impossible;
+    if ((value_is_lvalue(value) ? reference->is_rvalue && from->kind != TYPE_FUNCTION : !takes_rvalue))
+      return impossible;
     // The prelude's references stand for those to volatile too.
     if (cv_of(from) & ~cv_of(to) & (type_is_of_library(from) ? QUALIFIER_CONST : QUALIFIERS_CV)) return impossible;
     return standard(is_same ? RANK_EXACT : RANK_CONVERSION, is_same ? 0 : COST_CONVERSION, from->plain, to->plain);
   }
-  if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY) return between_pointers(env, type_pointer(env, from), type_pointer(env, to));
+  if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY)
+    return between_pointers(env, type_pointer(env, from), type_pointer(env, to));
   if (value.kind == VALUE_FUNCTIONS && to->kind == TYPE_FUNCTION) return standard(RANK_EXACT, 0, to, to);
   bool is_unknown = (value.kind <= VALUE_PLACE && from->kind == TYPE_UNKNOWN) || to->kind == TYPE_UNKNOWN;
   if (from->record && allows_user && !is_unknown) {
     Choice direct = choose_conversion(env, value, reference, false, false);
     if (direct.instance) return through(env, &direct, reference);
   }
-  if (from->kind == TYPE_POINTER && is_similar(from, to) && (cv_of(from) & ~cv_of(to) || (reference->is_rvalue && value_is_lvalue(value)))) return impossible;
+  if (from->kind == TYPE_POINTER && is_similar(from, to) &&
+      (cv_of(from) & ~cv_of(to) || (reference->is_rvalue && value_is_lvalue(value))))
+    return impossible;
   return takes_rvalue || is_unknown ? implicit_conversion(env, value, to, allows_user) : impossible;
 }
 
 static Conversion function_conversion(Env *env, Value functions, const Type *to) {
   if (to->kind == TYPE_UNKNOWN || to->kind == TYPE_FUNCTION) return standard(RANK_EXACT, 0, NULL, to);
   if (to->kind != TYPE_POINTER || to->element->kind != TYPE_FUNCTION)
-    return to->kind == TYPE_POINTER || to->scalar == SCALAR_BOOL ? standard(to->kind == TYPE_POINTER ? RANK_LENIENT : RANK_CONVERSION, COST_FAR, NULL, to) : impossible;
+    return to->kind == TYPE_POINTER || to->scalar == SCALAR_BOOL
+               ? standard(to->kind == TYPE_POINTER ? RANK_LENIENT : RANK_CONVERSION, COST_FAR, NULL, to)
+               : impossible;
   Validity outer = validity_open_trial(env);
   bool matches = function_pointer(env, functions, to).type == to;
   validity_close(env, outer);
-  return matches ? standard(RANK_EXACT, 0, to, to) : in_trial(env) ? impossible : standard(RANK_LENIENT, COST_FAR, NULL, to);
+  return matches         ? standard(RANK_EXACT, 0, to, to)
+         : in_trial(env) ? impossible
+                         : standard(RANK_LENIENT, COST_FAR, NULL, to);
 }
 
 Conversion implicit_conversion(Env *env, Value value, const Type *type, bool allows_user) {
@@ -217,7 +261,8 @@ Conversion implicit_conversion(Env *env, Value value, const Type *type, bool all
 }
 
 Conversion object_conversion(Env *env, const Value *object, const Callable *method, const Type *class) {
-  if (!object || !has_object(method) || method->is_constructor || method->owner->is_closure) return (Conversion){.rank = RANK_EXACT};
+  if (!object || !has_object(method) || method->is_constructor || method->owner->is_closure)
+    return (Conversion){.rank = RANK_EXACT};
   const Type *from = object->type->plain;
   if (!class) class = from;
   unsigned dropped = cv_of(object->type) & ~method->object_qualifiers;
@@ -225,8 +270,11 @@ Conversion object_conversion(Env *env, const Value *object, const Callable *meth
   if (value_is_lvalue(*object) ? method->wants_rvalue : !takes_rvalue) return impossible;
   // The prelude leaves out many a `const` and `volatile`.
   if (dropped && !method->env->source->built_in) return impossible;
-  Conversion conversion = dropped & QUALIFIER_CONST ? standard(RANK_LENIENT, COST_LOST_CONST, from, class) : dropped || from != class ? standard(RANK_CONVERSION, COST_NEAR, from, class) : standard(RANK_EXACT, 0, from, class);
-  conversion.reference = type_reference(env, type_qualified(env, class, method->object_qualifiers), method->wants_rvalue);
+  Conversion conversion = dropped & QUALIFIER_CONST  ? standard(RANK_LENIENT, COST_LOST_CONST, from, class)
+                          : dropped || from != class ? standard(RANK_CONVERSION, COST_NEAR, from, class)
+                                                     : standard(RANK_EXACT, 0, from, class);
+  conversion.reference =
+      type_reference(env, type_qualified(env, class, method->object_qualifiers), method->wants_rvalue);
   conversion.takes_any_category = !method->wants_lvalue && !method->wants_rvalue;
   return conversion;
 }
@@ -247,26 +295,34 @@ static int by_ancestry(const Type *a, const Type *b) {
 static int by_target(const Conversion *a, const Conversion *b) {
   const Type *from = a->from;
   if (!from || !a->to || !b->to || a->to == b->to) return 0;
-  if (from->has_fixed_base && a->last_rank == RANK_PROMOTION) return prefer(a->to == from->element, b->to == from->element);
+  if (from->has_fixed_base && a->last_rank == RANK_PROMOTION)
+    return prefer(a->to == from->element, b->to == from->element);
   if (from->kind != TYPE_POINTER) return from->record ? by_ancestry(a->to, b->to) : 0;
-  if (a->to->kind != b->to->kind) return prefer(a->to->kind == TYPE_POINTER, b->to->kind == TYPE_POINTER);
-  if (a->to->kind != TYPE_POINTER || from->name) return 0;
+  if (a->to->scalar == SCALAR_BOOL || b->to->scalar == SCALAR_BOOL)
+    return prefer(a->to->kind == TYPE_POINTER, b->to->kind == TYPE_POINTER);
+  if (a->to->kind != TYPE_POINTER || b->to->kind != TYPE_POINTER || from->name) return 0;
   if (!is_similar(a->to, b->to)) return by_ancestry(a->to, b->to);
-  if (a->to == from || b->to == from) return prefer(a->to == from, b->to == from);
-  return prefer(gains_only_qualifiers(a->to->element, b->to->element), gains_only_qualifiers(b->to->element, a->to->element));
+
+  return prefer(gains_only_qualifiers(a->to->element, b->to->element),
+                gains_only_qualifiers(b->to->element, a->to->element));
 }
 
 // Between the results of two conversion operators, the one nearer to the wanted base is better.
 static int by_source(const Conversion *a, const Conversion *b) {
   if (!a->from || !b->from || a->from == b->from || a->to != b->to || !a->to) return 0;
-  return prefer(a->from == a->to, b->from == b->to) ? prefer(a->from == a->to, b->from == b->to) : -by_ancestry(a->from, b->from);
+  return -by_ancestry(a->from, b->from);
 }
 
 static int by_binding(const Conversion *a, const Conversion *b) {
   if (!a->reference || !b->reference) return 0;
-  int order = a->takes_any_category || b->takes_any_category ? 0 : prefer(a->reference->is_rvalue, b->reference->is_rvalue);
+  int order =
+      a->takes_any_category || b->takes_any_category ? 0 : prefer(a->reference->is_rvalue, b->reference->is_rvalue);
   const Type *own = a->reference->element, *other = b->reference->element;
   return order || own->plain != other->plain ? order : by_qualifiers(cv_of(own), cv_of(other));
+}
+
+static bool adds_qualifiers(const Conversion *conversion) {
+  return conversion->from && conversion->from->kind == TYPE_POINTER && conversion->from != conversion->to;
 }
 
 int compare_conversions(const Conversion *a, const Conversion *b) {
@@ -277,7 +333,8 @@ int compare_conversions(const Conversion *a, const Conversion *b) {
   if (a->route != b->route) return 0;
   if (a->last_rank != b->last_rank) return a->last_rank < b->last_rank ? -1 : 1;
   if (a->rank == RANK_LENIENT && a->cost != b->cost) return a->cost < b->cost ? -1 : 1;
-  int order = by_target(a, b);
+  int order = a->last_rank == RANK_EXACT ? prefer(!adds_qualifiers(a), !adds_qualifiers(b)) : 0;
+  if (!order) order = by_target(a, b);
   if (!order) order = by_source(a, b);
   return order ? order : by_binding(a, b);
 }
@@ -290,9 +347,13 @@ static bool narrows(Value value, const Type *to) {
   bool is_constant = known && known->kind == CODE_CONSTANT;
   if (scalar_is_float(from->scalar)) return !scalar_is_float(to->scalar) || (to->scalar < from->scalar && !is_constant);
   if (scalar_is_float(to->scalar)) return !is_constant;
-  if (is_constant) return scalar_wrap(to->scalar, known->value) != known->value || (known->value < 0 && scalar_is_signed(from->scalar) != scalar_is_signed(to->scalar));
-  // An enum without a base or a negative value is unsigned.
-  bool is_signed = scalar_is_signed(from->scalar) && (from->kind != TYPE_ENUM || from->has_fixed_base || from->plain->has_negative);
+  if (is_constant)
+    return scalar_wrap(to->scalar, known->value) != known->value ||
+           (known->value < 0 && scalar_is_signed(from->scalar) != scalar_is_signed(to->scalar));
+  // Without a base, an enum has only the values that its enumerators need.
+  if (from->kind == TYPE_ENUM && !from->has_fixed_base && !from->plain->has_negative)
+    return scalar_size(to->scalar) < scalar_size(from->scalar);
+  bool is_signed = scalar_is_signed(from->scalar);
   if (from->scalar == SCALAR_BOOL || to->scalar == SCALAR_BOOL) return from->scalar != SCALAR_BOOL;
   if (is_signed == scalar_is_signed(to->scalar)) return scalar_size(to->scalar) < scalar_size(from->scalar);
   return is_signed || scalar_size(to->scalar) <= scalar_size(from->scalar);
@@ -300,6 +361,9 @@ static bool narrows(Value value, const Type *to) {
 
 void check_conversion(Env *env, Value value, const Type *type, bool is_in_braces) {
   if (!in_trial(env)) return;
+  // E{1}
+  if (is_in_braces && (type->has_fixed_base || type->is_scoped) && value.type->plain != type->plain)
+    type = type->element;
   Conversion conversion = implicit_conversion(env, value, type, true);
   cannot_tell(env, conversion.doubt);
   if (!conversion.rank) reject(env, VALUES(value));

@@ -6,6 +6,7 @@
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 
+#include "grammar/base/text.h"
 #include <string.h>
 
 static bool is_packed(const Env *env, const Node *specifier) {
@@ -302,16 +303,44 @@ void declare(Env *env, const Node *node) {
   }
 }
 
+// What follows the first mention of the name, past any template arguments.
+static const char *word_after(const Env *env, const Node *node, const char *name, bool *has_arguments) {
+  const Token *token = env->source->tokens + node->first, *end = env->source->tokens + node->end;
+  while (token < end && token->text != name) token++;
+  *has_arguments = token + 1 < end && token[1].text[0] == '<';
+  for (int depth = 0; ++token < end;) {
+    if (depth == 0 && token->text[0] != '<') return token->text;
+    if (token->kind == TOKEN_PUNCTUATION && is_one_of(token->text, "< > >>"))
+      depth += token->text[0] == '<' ? 1 : -(int)strlen(token->text);
+  }
+  return "";
+}
+
+void declare_unreadable(Env *env, const Node *node, const char *name) {
+  const Entity *old = bound_name(env, name);
+  Span span = broken_span(env, node);
+  bool has_arguments = false;
+  const char *next = word_after(env, node, name, &has_arguments);
+  const char *reason = arena_printf(env->arena, "the syntax of a declaration of `%s` is broken on line %u", name,
+                                    span.file ? span_start(span).line : 0);
+  if (old && old->template && has_arguments && is_one_of(next, "{ : = final"))
+    old->template->unreadable = reason;
+  else if (next[0] == '(' && (old ? old->kind == ENTITY_FUNCTIONS : !unit_may_name_type(name)))
+    declare_unreadable_function(env, node, name, reason);
+}
+
 void declare_top_level(Lowerer *lowerer, const Declaration *declaration) {
   if (map_get(&lowerer->declared, map_key(declaration)) || !lowering_enter(lowerer)) return;
   Env *env = declaration_env(lowerer, declaration);
   map_put(lowerer->arena, &lowerer->declared, map_key(declaration), env);
   const Node *node = unit_parse(lowerer->unit, declaration);
   Validity outer = validity_open(env);
+  uint32_t bindings = lowerer->binding_count;
   declare(env, node);
   validity_close(env, outer);
   if (!node || node->broken) {
     VEC_EACH (name, declaration->names) {
+      if (node && bindings == lowerer->binding_count) declare_unreadable(env, node, *name);
       if (!bound_name(env, *name) && !bound_tag(env, *name))
         bind_tag(env, *name, entity_new(env, ENTITY_BROKEN, NULL, NULL));
     }

@@ -77,8 +77,14 @@ static void note_origin(Env *env, Entity *entity, const Entity *old) {
 void bind_name(Env *env, const char *name, Entity *entity) {
   Map *names = names_of(env);
   Entity *old = map_get(names, map_key(name));
+  VEC_EACH (function, entity->functions) {
+    bool is_import =
+        is_declaration_env(env) && (*function)->env->source != env->source && !(old && contains(old, *function));
+    if (is_import) map_put_number(env->arena, &env->parent->imports, map_key(*function), env->source->position);
+  }
   if (old && old->kind == ENTITY_FUNCTIONS && entity->kind == ENTITY_FUNCTIONS) {
     VEC_EACH (function, entity->functions) VEC_PUSH(env->arena, old->functions, *function);
+    env->lowerer->binding_count++;
     return;
   }
   note_origin(env, entity, old);
@@ -122,13 +128,21 @@ static Entity *find_in(const Map *names, const Query *query) {
   return tag ? tag : entity && can_have_members(entity) ? entity : NULL;
 }
 
+static bool encloses(const Env *space, const Env *inner) {
+  while (inner && inner != space) inner = inner->parent;
+  return inner;
+}
+
 static void load_name(Env *space, const char *name) {
   Lowerer *lowerer = space->lowerer;
   if (map_get(&space->loaded_names, map_key(name))) return;
   map_put(space->arena, &space->loaded_names, map_key(name), name);
   DeclarationList declarations = unit_find(lowerer->unit, name);
   VEC_EACH (declaration, declarations) {
-    if (namespace_env(lowerer, (*declaration)->scope) == space) declare_top_level(lowerer, *declaration);
+    const Env *scope = namespace_env(lowerer, (*declaration)->scope);
+    // template <> struct space::Traits<int> stands outside the namespace that it adds to.
+    bool may_specialise = (*declaration)->is_template && (*declaration)->is_qualified && encloses(scope, space);
+    if (scope == space || may_specialise) declare_top_level(lowerer, *declaration);
   }
 }
 
@@ -137,15 +151,20 @@ static bool is_earlier(uint32_t position, const Query *query) {
   return query->is_lenient || !use || !use->position || position <= use->position;
 }
 
+static uint32_t position_in(const Env *space, const Callable *function) {
+  uint32_t imported = map_get_number(&space->imports, map_key(function));
+  return imported ? imported : function->env->source->position;
+}
+
 // Code sees only what was declared before it, even in a template that is instantiated later.
-static Entity *earlier_part(Entity *entity, const Query *query) {
+static Entity *earlier_part(const Env *space, Entity *entity, const Query *query) {
   if (!entity || !is_earlier(entity->position, query)) return NULL;
   uint32_t count = 0;
-  VEC_EACH (function, entity->functions) count += is_earlier((*function)->env->source->position, query);
+  VEC_EACH (function, entity->functions) count += is_earlier(position_in(space, *function), query);
   if (count == entity->functions.count) return entity;
   Entity *part = entity_new(query->from, ENTITY_FUNCTIONS, NULL, NULL);
   VEC_EACH (function, entity->functions) {
-    if (is_earlier((*function)->env->source->position, query)) VEC_PUSH(query->from->arena, part->functions, *function);
+    if (is_earlier(position_in(space, *function), query)) VEC_PUSH(query->from->arena, part->functions, *function);
   }
   return count ? part : NULL;
 }
@@ -153,7 +172,7 @@ static Entity *earlier_part(Entity *entity, const Query *query) {
 // Without what its using-directives bring in.
 static Entity *search_own_names(Env *space, const Query *query) {
   load_name(space, query->name);
-  Entity *found = is_library(query->from) ? NULL : earlier_part(find_in(&space->names, query), query);
+  Entity *found = is_library(query->from) ? NULL : earlier_part(space, find_in(&space->names, query), query);
   return merge_functions(space, found, find_in(&space->library_names, query));
 }
 
@@ -191,11 +210,6 @@ static Entity *search_namespace(Env *space, const Query *query) {
   for (uint32_t i = 0; i < nominated.count; i++)
     found = merge_functions(space, found, search_own_names(nominated.spaces[i], query));
   return found;
-}
-
-static bool encloses(const Env *space, const Env *inner) {
-  while (inner && inner != space) inner = inner->parent;
-  return inner;
 }
 
 // A directive's names appear in the nearest namespace that holds both it and the namespace that it names.
@@ -288,6 +302,10 @@ static Entity *search_type(const Type *type, const Query *query) {
                                       : NULL;
   if (found) {
     check_access(env, found->guardian);
+    const Record *owner = found->kind == ENTITY_FIELD ? found->type->record
+                          : found->functions.count    ? found->functions.items[0]->owner
+                                                      : NULL;
+    if (record && owner && !find_in(&record->env->names, query)) check_base_access(env, record, owner);
     return found;
   }
   if (type->doubt || (record && record->is_undecided))

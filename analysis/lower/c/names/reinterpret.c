@@ -358,3 +358,17 @@ bool parameters_are_arguments(Env *env, const Node *declarator) {
   }
   return false;
 }
+
+const Node *as_declaration(Env *env, const Node *expression) {
+  const Node *type = field_of(expression, "function"), *arguments = field_of(expression, "arguments"),
+             *name = first_named(arguments);
+  if (kind_of(env, expression) != NODE_call_expression || kind_of(env, name) != NODE_identifier ||
+      node_next_named(name) || !is_name(env, type))
+    return NULL;
+  // Most calls are of functions, whose names need not be looked up twice.
+  const Entity *entity =
+      (*name_key(env, type) && unit_may_name_type(name_key(env, type))) || lookup_local(env, name_key(env, type))
+          ? resolve_name(env, type)
+          : NULL;
+  return entity && entity->kind == ENTITY_TYPE ? build2(env, NODE_declaration, type, "type", name, "declarator") : NULL;
+}

@@ -104,11 +104,16 @@ static Entity *fit_value(Env *env, const TemplateParameter *parameter, const Ent
   if (argument->kind != ENTITY_CONSTANT) return NULL;
   bool converts = type != argument->type && (type_is_arithmetic(type) || type->kind == TYPE_POINTER);
   bool is_typed = type == env->lowerer->auto_type;
-  if (!converts && is_typed == argument->is_typed) return (Entity *)argument;
+  if (converts && argument->must_keep_type) return NULL;
+  if (!converts && is_typed == argument->is_typed && !argument->must_keep_type && !argument->whole_pack)
+    return (Entity *)argument;
   Entity *fitted = converts
                        ? entity_new(env, ENTITY_CONSTANT, type, code_cast(env->arena, type->scalar, argument->code))
                        : entity_new(env, ENTITY_CONSTANT, argument->type, argument->code);
   fitted->is_typed = is_typed;
+  bool narrows = fitted->code->kind == CODE_CONSTANT && argument->code->kind == CODE_CONSTANT &&
+                 fitted->code->value != argument->code->value;
+  ill_formed_if(env, narrows && type_is_integer(type) && !env->source->built_in);
   return fitted;
 }
 
@@ -121,7 +126,7 @@ static Entity *fit_argument(Env *env, const TemplateParameter *parameter, Entity
   if (parameter->kind == ENTITY_TYPE) {
     // Compilers drop a typedef's alignment here too.
     const Type *unaligned = type_without(env, type, (unsigned)QUALIFIERS_ALIGNED);
-    return unaligned == type ? argument : entity_new(env, ENTITY_TYPE, unaligned, NULL);
+    return unaligned == type && !argument->whole_pack ? argument : entity_new(env, ENTITY_TYPE, unaligned, NULL);
   }
   if (!type->record || !type->record->template) return type->kind == TYPE_UNKNOWN ? argument : NULL;
   // Inside a class template, its own name also means the template.
@@ -152,6 +157,7 @@ static void bind_parameter(Env *env, const TemplateParameter *parameter, const E
   copy->is_expansion = false;
   copy->order = 1;
   copy->guardian = NULL;
+  copy->whole_pack = NULL;
   if (parameter->name)
     bind_name(env, parameter->name, copy);
   else

@@ -80,10 +80,15 @@ static bool settle(Deduction *deduction, int index, Entity *found) {
   return true;
 }
 
-static bool deduce_value(Deduction *deduction, const Code *pattern, const Type *type, const Code *value) {
+static bool deduce_value(Deduction *deduction, const Code *pattern, const Type *type, const Code *value,
+                         bool keeps_type) {
   if (!pattern || !value) return pattern == value;
   int index = placeholder_index(deduction, pattern);
-  if (index >= 0) return settle(deduction, index, entity_new(deduction->env, ENTITY_CONSTANT, type, value));
+  if (index >= 0) {
+    Entity *found = entity_new(deduction->env, ENTITY_CONSTANT, type, value);
+    found->must_keep_type = keeps_type;
+    return settle(deduction, index, found);
+  }
   return pattern->kind != CODE_CONSTANT || may_be_same_value(deduction->env, pattern, value);
 }
 
@@ -106,7 +111,8 @@ static bool deduce_argument(Deduction *deduction, const Entity *pattern, const E
   if (pattern->kind != argument->kind) return false;
   if (pattern->kind == ENTITY_TYPE) return deduce_type(deduction, pattern->type, argument->type);
   if (pattern->kind == ENTITY_TEMPLATE) return deduce_template(deduction, pattern->template, argument->template);
-  return pattern->kind == ENTITY_CONSTANT && deduce_value(deduction, pattern->code, argument->type, argument->code);
+  return pattern->kind == ENTITY_CONSTANT &&
+         deduce_value(deduction, pattern->code, argument->type, argument->code, deduction->is_in_users_class);
 }
 
 // A pack's binding is put aside while one element is deduced in its place.
@@ -166,6 +172,16 @@ static bool deduce_function(Deduction *deduction, const Type *pattern, const Typ
   return deduce_arguments(deduction, patterns, types);
 }
 
+// The types of the prelude's value parameters need not be those of the library, so only a user's must match.
+static bool deduce_class_arguments(Deduction *deduction, const Record *pattern, const Record *record) {
+  bool outer = deduction->is_in_users_class;
+  deduction->is_in_users_class = !deduction->is_of_library && !type_is_of_library(record->type);
+  bool matches = deduce_template(deduction, pattern->template, record->template) &&
+                 deduce_arguments(deduction, pattern->arguments, record->arguments);
+  deduction->is_in_users_class = outer;
+  return matches;
+}
+
 static bool may_be_anything(Env *env, const Type *type) {
   if (type_may_be_any(type)) cannot_tell(env, type_doubt(env, type));
   return type_may_be_any(type);
@@ -194,36 +210,52 @@ bool deduce_type(Deduction *deduction, const Type *pattern, const Type *type) {
   switch (pattern->kind) {
   case TYPE_POINTER:
   case TYPE_REFERENCE:
-    return type != env->lowerer->null_type && deduce_type(deduction, pattern->element, type->element);
+    return type->plain != env->lowerer->null_type && deduce_type(deduction, pattern->element, type->element);
   case TYPE_ARRAY:
   case TYPE_VECTOR:
     return deduce_type(deduction, pattern->element, type->element) &&
-           deduce_value(deduction, pattern->length, type_scalar(env, SCALAR_I64), type->length);
+           deduce_value(deduction, pattern->length, type_scalar(env, SCALAR_I64), type->length, false);
   case TYPE_FUNCTION: return deduce_function(deduction, pattern, type);
-  case TYPE_RECORD:
-    return deduce_template(deduction, pattern->record->template, type->record->template) &&
-           deduce_arguments(deduction, pattern->record->arguments, type->record->arguments);
+  case TYPE_RECORD: return deduce_class_arguments(deduction, pattern->record, type->record);
   default: return pattern == type;
+  }
+}
+
+typedef struct {
+  Entity **before, **found; // bindings
+  const Record *match;
+  bool is_ambiguous;
+} BaseSearch;
+
+// The class itself, or else the nearest base on each path. An attempt that fails leaves nothing behind for the next.
+static void search_bases(Deduction *deduction, const Type *pattern, const Type *type, BaseSearch *search) {
+  Env *env = deduction->env;
+  size_t count = deduction->placeholders.count;
+  memcpy(deduction->bindings, search->before, count * sizeof(Entity *));
+  if (deduce_type(deduction, pattern, type_qualified(env, type, pattern->qualifiers))) {
+    search->is_ambiguous |= search->match && search->match != type->record;
+    search->match = type->record;
+    search->found = arena_copy(env->arena, deduction->bindings, count, sizeof(Entity *));
+    return;
+  }
+  record_open(type->record);
+  VEC_EACH (member, type->record->members) {
+    if ((*member)->is_base)
+      search_bases(deduction, pattern, type_qualified(env, (*member)->type, type->qualifiers), search);
   }
 }
 
 // What a reference or a pointer refers to may gain qualifiers, and may be a base class.
 static bool deduce_referred(Deduction *deduction, const Type *pattern, const Type *type) {
   Env *env = deduction->env;
-  if (!pattern->is_dependent) return true;
-  if (pattern->kind != TYPE_RECORD || type->kind != TYPE_RECORD || type->is_dependent)
-    return deduce_type(deduction, pattern, type_qualified(env, type, pattern->qualifiers));
-  // An attempt that fails must leave nothing behind for the next.
   size_t count = deduction->placeholders.count;
-  Entity **before = arena_copy(env->arena, deduction->bindings, count, sizeof(Entity *));
-  if (deduce_type(deduction, pattern, type_qualified(env, type, pattern->qualifiers))) return true;
-  record_open(type->record);
-  VEC_EACH (member, type->record->members) {
-    if (!(*member)->is_base) break;
-    memcpy(deduction->bindings, before, count * sizeof(Entity *));
-    if (deduce_referred(deduction, pattern, type_qualified(env, (*member)->type, type->qualifiers))) return true;
-  }
-  return false;
+  if (!pattern->is_dependent) return true;
+  if (pattern->kind != TYPE_RECORD || type->kind != TYPE_RECORD || type->is_dependent || !count)
+    return deduce_type(deduction, pattern, type_qualified(env, type, pattern->qualifiers));
+  BaseSearch search = {.before = arena_copy(env->arena, deduction->bindings, count, sizeof(Entity *))};
+  search_bases(deduction, pattern, type, &search);
+  memcpy(deduction->bindings, search.match ? search.found : search.before, count * sizeof(Entity *));
+  return search.match && !search.is_ambiguous;
 }
 
 // Whether every parameter that the pattern could deduce was given, so that the argument may be converted.

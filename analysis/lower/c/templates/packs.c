@@ -17,6 +17,8 @@ static void find_packs(Env *env, const Node *node, PackUses *uses) {
   if (kind == NODE_placeholder_type_specifier || (!node->child && is_name(env, node))) {
     const char *name = node->child ? NULL : text_of(env, node);
     const Entity *entity = name ? lookup_local(env, name) : lookup_node(env, node);
+    // An expansion inside another expands the whole pack again.
+    if (entity && entity->whole_pack) entity = entity->whole_pack;
     if (entity && entity->kind == ENTITY_PACK) VEC_PUSH(env->arena, *uses, (PackUse){name, node, entity});
   }
   EACH_NAMED(child, node) find_packs(env, child, uses);
@@ -31,13 +33,14 @@ EnvList expansion_scopes(Env *env, const Node *pattern, bool is_expanded) {
     Env *scope = env_new(env);
     VEC_EACH (use, uses) {
       if (i >= use->pack->items.count) continue;
+      Entity *element = arena_copy(env->arena, use->pack->items.items[i], 1, sizeof *element);
+      element->whole_pack = use->pack;
       if (use->name)
-        bind_name(scope, use->name, use->pack->items.items[i]);
+        bind_name(scope, use->name, element);
       else
-        bind_node(scope, use->node, use->pack->items.items[i]);
+        bind_node(scope, use->node, element);
     }
     VEC_PUSH(env->arena, scopes, scope);
   }
   return scopes;
 }
-

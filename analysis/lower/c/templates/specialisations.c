@@ -23,6 +23,8 @@ static EntityList full_pattern(Template *primary, Template *special) {
 // Deduction skips what it cannot see through, so the specialisation's arguments are read again and compared.
 static Env *try_specialisation(Template *primary, Template *special, EntityList arguments) {
   Env *env = special->env;
+  if (has_broken_head(special) || special->specialised->broken)
+    cannot_tell(env, "the syntax of a specialisation is broken");
   Deduction deduction = deduction_start(env, special);
   ill_formed_if(env, !deduce_arguments(&deduction, special->pattern, arguments));
   if (env->lowerer->validity.is_ill_formed || env->lowerer->validity.doubt) return NULL;
@@ -59,7 +61,8 @@ static bool is_preferred(const Match *a, const Match *b) {
   if (!a->template->parameters.count || !b->template->parameters.count) return !a->template->parameters.count;
   if (!is_as_specialised(a->template, b->template)) return false;
   if (!is_as_specialised(b->template, a->template)) return true;
-  return a->scope && b->scope && is_more_constrained((Constrained){a->scope, a->template, NULL}, (Constrained){b->scope, b->template, NULL});
+  return a->scope && b->scope &&
+         is_more_constrained((Constrained){a->scope, a->template, NULL}, (Constrained){b->scope, b->template, NULL});
 }
 
 static bool only_declares(const Match *match) {
@@ -69,7 +72,8 @@ static bool only_declares(const Match *match) {
 static const Match *best_match(MatchList matches) {
   const Match *best = NULL;
   VEC_EACH (match, matches) {
-    if (match->scope && (!best || is_preferred(match, best) || (only_declares(best) && !is_preferred(best, match)))) best = match;
+    if (match->scope && (!best || is_preferred(match, best) || (only_declares(best) && !is_preferred(best, match))))
+      best = match;
   }
   return best;
 }
@@ -78,7 +82,8 @@ static const Match *best_match(MatchList matches) {
 static const char *rival_doubt(Template *primary, MatchList matches, const Match *best) {
   VEC_EACH (match, matches) {
     if (match == best || (best && (is_preferred(best, match) || only_declares(match)))) continue;
-    return match->doubt ? match->doubt : arena_printf(primary->env->arena, "several specialisations of `%s` fit", primary->name);
+    return match->doubt ? match->doubt
+                        : arena_printf(primary->env->arena, "several specialisations of `%s` fit", primary->name);
   }
   return NULL;
 }
@@ -93,7 +98,8 @@ static bool has_plain_unknown(Env *env, EntityList arguments, uint32_t depth) {
     while (type && type->element && type->kind != TYPE_ENUM) type = type->element;
     if (type) found |= type->kind == TYPE_UNKNOWN && !type->doubt;
     if (type && type->record && depth < MAX_DEPTH) found |= has_plain_unknown(env, type->record->arguments, depth + 1);
-    if (argument->kind == ENTITY_CONSTANT && argument->code->kind != CODE_FUNCTION && !undecided_reason(env, argument->code))
+    if (argument->kind == ENTITY_CONSTANT && argument->code->kind != CODE_FUNCTION &&
+        !undecided_reason(env, argument->code))
       found |= !require_number(env, argument->code, &(int64_t){0});
   }
   return found;
@@ -103,7 +109,8 @@ static Definition primary_definition(Template *primary, EntityList arguments) {
   Template *template = primary->definition ? primary->definition : primary;
   Env *env = template->env;
   Entity **bindings = ARENA_ARRAY(env->arena, Entity *, template->parameters.count);
-  Env *scope = distribute_arguments(env, template, arguments, bindings) ? bind_parameters(env, template, bindings) : NULL;
+  Env *scope =
+      distribute_arguments(env, template, arguments, bindings) ? bind_parameters(env, template, bindings) : NULL;
   return (Definition){.template = scope ? template : NULL, .scope = scope};
 }
 
@@ -112,14 +119,19 @@ Definition choose_definition(Template *primary, EntityList arguments) {
   Validity outer = validity_open(env);
   MatchList matches = find_matches(primary, arguments);
   const Match *best = best_match(matches);
-  const char *doubt = rival_doubt(primary, matches, best);
+  const char *doubt = primary->unreadable && !(best && !best->template->parameters.count)
+                          ? primary->unreadable
+                          : rival_doubt(primary, matches, best);
   Definition chosen = {0};
   if (doubt) {
     chosen.is_undecided = !has_plain_unknown(env, arguments, 0);
-    chosen.doubt = strstr(doubt, "it is not clear") ? doubt : arena_printf(env->arena, "it is not clear which definition `%s` has, since %s",
-                                instance_text(env->arena, primary->name, arguments), doubt);
+    chosen.doubt = strstr(doubt, "it is not clear")
+                       ? doubt
+                       : arena_printf(env->arena, "it is not clear which definition `%s` has, since %s",
+                                      instance_text(env->arena, primary->name, arguments), doubt);
   } else {
-    chosen = best ? (Definition){.template = best->template, .scope = best->scope} : primary_definition(primary, arguments);
+    chosen =
+        best ? (Definition){.template = best->template, .scope = best->scope} : primary_definition(primary, arguments);
   }
   validity_close(env, outer);
   return chosen;

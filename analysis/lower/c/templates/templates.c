@@ -5,9 +5,6 @@
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
 
-
-
-
 static TemplateParameter read_parameter(Env *env, const Node *node) {
   TemplateParameter parameter = {.kind = ENTITY_TYPE, .node = node};
   NodeKind kind = kind_of(env, node);
@@ -36,6 +33,13 @@ Template *template_new(Env *env, const Node *parameters, const Node *node) {
   return template;
 }
 
+bool has_broken_head(const Template *template) {
+  EACH_CHILD(part, template->header) {
+    if (part->broken && part != template->node) return true;
+  }
+  return false;
+}
+
 static uint32_t default_count(const Template *template) {
   uint32_t count = 0;
   VEC_EACH (parameter, template->parameters) count += parameter->fallback != NULL;
@@ -61,26 +65,25 @@ void bind_template(Env *env, Template *template, const Node *name) {
   const Entity *old = bound_name(env, template->name);
   if (kind_of(env, name) == NODE_qualified_identifier) {
     const Entity *scope = template->specialised ? resolve_qualifier(env, name) : NULL;
-    if (!scope || scope->kind != ENTITY_NAMESPACE) return;
-    old = lookup_in_namespace(env, scope->members, template->name);
+    Record *class = scope && scope->kind == ENTITY_TYPE ? scope->type->record : NULL;
+    if (!class && !(scope && scope->members)) return;
+    old = class ? lookup_member(env, class, template->name) : lookup_in_namespace(env, scope->members, template->name);
   } else if (!old && template->specialised) {
     old = lookup_name(env, template->name);
   }
   Template *primary = old && old->kind == ENTITY_TEMPLATE ? old->template : NULL;
   if (template->specialised) {
     if (primary) VEC_PUSH(env->arena, primary->specialisations, template);
+    env->lowerer->binding_count++;
   } else if (!primary) {
     Entity *entity = entity_new(env, ENTITY_TEMPLATE, NULL, NULL);
     entity->template = template;
     bind_name(env, template->name, entity);
   } else {
     redeclare(primary, template);
+    env->lowerer->binding_count++;
   }
 }
-
-
-
-
 
 Entity *apply_template_arguments(Env *env, Entity *entity, const Node *list) {
   Template *template = entity->template;
@@ -93,26 +96,6 @@ Entity *apply_template_arguments(Env *env, Entity *entity, const Node *list) {
   named->has_arguments = true;
   return named;
 }
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 
 static Entity *class_instance(Template *template, EntityList arguments, bool is_pattern) {
   Record *record = record_new(template->env, template->name);
@@ -152,18 +135,16 @@ Entity *instantiate_template(Env *env, Template *template, EntityList arguments)
   if (scope->is_pattern)
     return is_class ? class_instance(template, arguments, true)
                     : entity_new(env, ENTITY_TYPE, lowerer->dependent_type, NULL);
-  
+
   uint64_t hash = arguments_hash(arguments);
   Entity *instance = map_get(&template->instances, hash);
   if (!instance) {
     lowerer->instance_count++;
-    instance = is_class ? class_instance(template, arguments, false) : is_variable ? variable_instance(template, arguments) : concept_instance(scope, template->node);
+    instance = is_class      ? class_instance(template, arguments, false)
+               : is_variable ? variable_instance(template, arguments)
+                             : concept_instance(scope, template->node);
     map_put(env->arena, &template->instances, hash, instance);
   }
   cannot_tell(env, instance->doubt);
   return entity_ready(instance);
 }
-
-
-
-

@@ -116,6 +116,7 @@ static void place_object(Layout *layout, Member *member, int64_t size, uint32_t 
   if (inner && inner != record) add_empty_parts(record, inner, offset);
   record->is_empty &= is_empty;
   if (is_empty) {
+    layout->next_bit = round_up(layout->next_bit, 8);
     layout->extent = larger(layout->extent, offset + size);
     return;
   }

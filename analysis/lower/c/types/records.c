@@ -21,7 +21,7 @@ static Member *add_member(Record *record, Member model) {
   return member;
 }
 
-static void add_base(Record *record, const Type *base, bool is_dependent) {
+static void add_base(Record *record, const Type *base, Member model) {
   bool is_usable = base->record && !base->is_dependent && !record_derives_from(base->record, record, &(int64_t){0});
   if (!is_usable || record->ancestors + base->record->ancestors >= MAX_ANCESTORS) {
     record->is_uncertain = true;
@@ -29,19 +29,29 @@ static void add_base(Record *record, const Type *base, bool is_dependent) {
     return;
   }
   record->ancestors += base->record->ancestors + 1;
-  add_member(record, (Member){.type = base, .is_base = true, .is_dependent = is_dependent});
+  model.type = base;
+  add_member(record, model);
   record->is_uncertain |= base->record->is_uncertain;
   if (base->record->is_undecided) record->doubt = base->record->doubt, record->is_undecided = true;
 }
 
 static void add_bases(Record *record, const Node *clause) {
   Env *env = record->outer;
-  EACH_NAMED(name, clause) {
-    if (!is_name(env, name)) continue;
-    EnvList scopes = expansion_scopes(env, name, starts_with(env, name->next, "..."));
-    VEC_EACH (scope, scopes) add_base(record, resolve_type(*scope, name)->plain, may_be_dependent(env, name));
+  const Member usual = {.is_base = true, .is_private = kind_of(env, record->node) == NODE_class_specifier};
+  Member model = usual;
+  bool is_virtual = false;
+  EACH_CHILD(part, clause) {
+    if (kind_of(env, part) == NODE_access_specifier) model.is_private = !starts_with(env, part, "public");
+    is_virtual |= starts_with(env, part, "virtual");
+    if (!is_name(env, part)) continue;
+    // Where a virtual base lies depends on the whole object, so it is left out, as an undeclared one is.
+    record->is_uncertain |= is_virtual;
+    model.is_dependent = may_be_dependent(env, part);
+    EnvList scopes = is_virtual ? (EnvList){0} : expansion_scopes(env, part, starts_with(env, part->next, "..."));
+    VEC_EACH (scope, scopes) add_base(record, resolve_type(*scope, part)->plain, model);
+    model = usual;
+    is_virtual = false;
   }
-  if (has_token(env, clause, "virtual")) record->is_uncertain = true;
 }
 
 static void bind_field(Env *env, const char *name) {
@@ -104,10 +114,19 @@ static void add_declaration(Record *record, const Node *node) {
   }
   if (node->broken && may_hide_field) record->is_uncertain = true;
   if (has_token(env, node, "virtual")) record->has_virtual = true;
+  uint32_t bindings = env->lowerer->binding_count + record->constructors.count + record->conversions.count;
   if (is_field)
     add_fields(record, node);
   else
     declare(env, node);
+  if (!node->broken || bindings != env->lowerer->binding_count + record->constructors.count + record->conversions.count)
+    return;
+  // It may be a method, whose name is the first that a parenthesis follows.
+  for (const Token *token = env->source->tokens + node->first; token + 1 < env->source->tokens + node->end; token++) {
+    if (token[1].text[0] != '(') continue;
+    if (token->kind == TOKEN_NAME) declare_unreadable(env, node, token->text);
+    return;
+  }
 }
 
 void record_open(Record *record) {
@@ -164,6 +183,16 @@ void check_access(Env *env, Record *guardian) {
     cannot_tell(env, arena_printf(env->arena, "it is not checked who is a friend of `%s`", guardian->name));
   else
     ill_formed(env);
+}
+
+void check_base_access(Env *env, Record *record, const Record *base) {
+  if (!in_trial(env)) return;
+  VEC_EACH (member, record->members) {
+    if (!(*member)->is_base || !record_derives_from((*member)->type->record, base, &(int64_t){0})) continue;
+    check_access(env, (*member)->is_private ? record : NULL);
+    check_base_access(env, (*member)->type->record, base);
+    return;
+  }
 }
 
 const Member *record_find_member(Record *record, const char *name, int64_t *offset) {
