@@ -2,7 +2,13 @@
 #pragma once
 #include "analysis/lower/c/context.h"
 
+// scopes.c
 void names_start(Lowerer *lowerer);
+Env *namespace_env(Lowerer *lowerer, const Namespace *space);
+static inline bool in_prelude(const Env *env) { return env->source && env->source->built_in; }
+// Tags share a scope's map with names. Those are pointers to strings, so the byte after a name's first is no other
+// name.
+static inline uint64_t tag_key(const char *name) { return map_key(name) + 1; }
 // A scope inside the declaration's namespace, for reading its tokens.
 Env *declaration_env(Lowerer *lowerer, const Declaration *declaration);
 
@@ -16,7 +22,12 @@ Entity *bound_tag(Env *env, const char *name);
 // Binds what has no name, such as an `auto` parameter or a struct's definition, to its node.
 void bind_node(Env *env, const Node *node, Entity *entity);
 Entity *lookup_node(Env *env, const Node *node);
+// Both sets of functions; either may be NULL.
+Entity *merge_functions(Env *env, Entity *a, Entity *b);
+// using namespace
+void add_directive(Env *env, const Node *name);
 
+// lookup.c
 // These return NULL if nothing declares the name.
 Entity *lookup_name(Env *env, const char *name);
 Entity *lookup_tag(Env *env, const char *name);
@@ -39,8 +50,6 @@ Entity *resolve_qualifier(Env *env, const Node *name);
 static inline Entity *only_functions(Entity *entity) {
   return entity && entity->kind == ENTITY_FUNCTIONS ? entity : NULL;
 }
-// Both sets of functions; either may be NULL.
-Entity *merge_functions(Env *env, Entity *a, Entity *b);
 
 // The last part of a name, with its template arguments.
 const Node *last_name_part(const Env *env, const Node *name);
@@ -48,4 +57,3 @@ const Node *last_name_part(const Env *env, const Node *name);
 const char *name_key(Env *env, const Node *name);
 // Whether the node, in a user's template, names one of its parameters or anything declared within it.
 bool may_be_dependent(Env *env, const Node *node);
-void add_directive(Env *env, const Node *name);

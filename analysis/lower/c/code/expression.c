@@ -90,6 +90,13 @@ static bool is_missing_member(Env *env, const Node *name) {
   return !record || !record->is_uncertain || !record->node;
 }
 
+static const char *undeclared_reason(Env *env, const Node *name) {
+  const Entity *scope = resolve_qualifier(env, name);
+  const Record *class = scope && scope->kind == ENTITY_TYPE ? scope->type->record : NULL;
+  return class && class->doubt ? class->doubt
+                               : arena_printf(env->arena, "`%s` is not declared", spelling_of(env, name));
+}
+
 static Value lower_name(Env *env, const Node *node) {
   const Entity *entity = resolve_name(env, node);
   if (entity) return entity_value(env, entity, node);
@@ -98,7 +105,7 @@ static Value lower_name(Env *env, const Node *node) {
     return value_scalar(env->lowerer->null_type, code_integer(env->arena, SCALAR_POINTER, 0), span);
   if (in_trial(env)) cannot_tell(env, arena_printf(env->arena, "`%s` is not declared", spelling_of(env, node)));
   if (is_missing_member(env, node) || starts_with(env, node, "operator"))
-    return value_opaque(env, span, (ValueList){0}, "`%s` is not declared", spelling_of(env, node));
+    return value_opaque(env, span, (ValueList){0}, "%s", undeclared_reason(env, node));
   // With template arguments, one spelling may name many values.
   bool is_plain = true;
   for (uint32_t i = node->first; i < node->end; i++) is_plain &= env->source->tokens[i].text[0] != '<';

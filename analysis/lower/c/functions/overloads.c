@@ -74,6 +74,8 @@ static bool convert_arguments(Contest *contest, const Instance *instance, ValueL
 static void consider(Contest *contest, Callable *callable) {
   const Call *call = contest->call;
   if (callable->unreadable) contest->lost_doubt = callable->unreadable;
+  if (callable->function && callable->function->broken && !contest->lost_doubt)
+    contest->lost_doubt = "the parameters of one of them could not be read";
   bool is_operator_method = call->is_operator && callable->owner;
   const Value *object = is_operator_method ? call->arguments.items : call->object;
   ValueList arguments =
@@ -320,10 +322,18 @@ Choice choose_operand_conversion(Env *env, Value value) {
   return choice;
 }
 
+// The prelude's `atomicAdd`, for one, is a template where the toolkit has a few overloads.
+static bool is_loose_model(const Instance *instance) {
+  const Namespace *scope = instance->env->source->scope;
+  return is_library(instance) && instance->callable->template && !(scope && scope->parent);
+}
+
 const char *choice_fault(Env *env, const Choice *choice) {
   const Callable *callable = choice->instance->callable;
   const char *name = callable->name;
   cannot_tell(env, choice->doubt);
+  if (in_trial(env) && !env->source->built_in && is_loose_model(choice->instance))
+    cannot_tell(env, arena_printf(env->arena, "the types that `%s` takes are not known exactly", name));
   if (choice->is_contested && choice->doubt) {
     // The host's calls are followed for their launches, which an argument of an undeclared type must not hide.
     if (is_host(env) && !in_trial(env) && instance_function(choice->instance)->reaches_launch) return NULL;
