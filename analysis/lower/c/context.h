@@ -100,7 +100,7 @@ struct Entity {
   const Code *constant; // of a variable whose value is known
   const Type *declared; // of a variable, if decltype gives another type than `type`, as for a reference
   const char *doubt;    // of a broken one, if a choice that could not be made is why
-  Record *guardian;     // the class of a member that is not public
+  Record *private_to;   // the class of a member that is not public
   Template *template;
   Env *members; // of a namespace
   CallableList functions;

@@ -181,11 +181,18 @@ Value apply_unary(Env *env, const char *sign, Value operand, Span span);
 Value apply_assignment(Env *env, const char *sign, Value left, Value right, Span span);
 Value apply_increment(Env *env, const char *sign, Value operand, bool is_postfix, Span span);
 Value apply_subscript(Env *env, Value base, Value index, Span span);
-Value apply_conditional(Env *env, Value condition, Value then, Value otherwise, Span span);
+
 // The built-in &, whatever a class overloads.
 Value value_address(Env *env, Value operand, Span span);
 // The object that `pointer->` reaches.
 Value apply_arrow(Env *env, Value pointer, Span span);
+
+// conditional.c
+Value apply_conditional(Env *env, Value condition, Value then, Value otherwise, Span span);
+
+// overloaded_operators.c
+// Calls the overloaded operator, if there is one that fits.
+bool call_operator(Env *env, const char *sign, ValueList operands, Span span, Value *result);
 
 // vectors.c
 Value vector_component(Env *env, Value vector, int64_t index);
@@ -205,8 +212,6 @@ Value call_value(Env *env, Value callee, ValueList arguments, Span span);
 Value call_instance(Env *env, Instance *instance, const Value *object, ValueList arguments, Span span);
 // Calls the pinned value with unknown arguments if it is a host's lambda that reaches a launch; else does nothing.
 const Code *call_if_launching(Env *env, Value value);
-// Calls the overloaded operator, if there is one that fits.
-bool call_operator(Env *env, const char *sign, ValueList operands, Span span, Value *result);
 const Code *pass_argument(Env *env, Value argument, const Type *type);
 // Converted, with the defaults added.
 void pass_arguments(Env *env, Instance *instance, ValueList arguments, CodeList *passed, Span span);

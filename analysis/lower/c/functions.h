@@ -1,11 +1,11 @@
-// functions.h: functions as declared, their instances, the choice among overloads, and the lowering of their bodies.
+// functions.h: functions as declared, their instances, and the lowering of their bodies.
 #pragma once
 #include "analysis/lower/c/expressions.h"
 
 // A parameter of an instance; a pack gives one for each of its elements.
 typedef struct {
   const Type *type; // arrays and functions are pointers here
-  const Node *node, *name, *fallback;
+  const Node *node, *name, *default_argument;
   bool is_pack;
 } Formal;
 
@@ -31,12 +31,13 @@ struct Callable {
   const char *unreadable; // if it only stands for a declaration whose syntax is broken, that reason
   bool is_specialisation; // template <>: never a candidate itself
   uint32_t least_arguments, most_arguments;
-  FormalList pattern;     // of a template
-  CallableList qualified; // the definitions outside its class or namespace that may be its own
-  bool has_pattern, has_qualified;
+  FormalList pattern;       // of a template
+  CallableList out_of_line; // the definitions outside its class or namespace that may be its own
+  bool has_pattern, has_out_of_line;
   Map instances;
 };
 
+// A callable with all its template arguments; one that is no template has a single instance.
 struct Instance {
   Callable *callable;
   Env *env;             // binds its template parameters

@@ -109,7 +109,6 @@ const Code *copy_members(Env *env, Value to, Value from, bool is_assignment);
 const Code *copy_part(Env *env, Value to, Value from, bool is_assignment);
 
 // construct.c
-
 Choice choose_list_constructor(Env *env, Record *record, Value list);
 bool is_aggregate_class(const Type *type);
 

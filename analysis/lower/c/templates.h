@@ -8,8 +8,8 @@ typedef struct {
   const char *name; // NULL if it has none
   EntityKind kind;  // ENTITY_TYPE, ENTITY_CONSTANT or ENTITY_TEMPLATE
   bool is_pack;
-  const Node *node;       // for an `auto` function parameter, that keyword's
-  const Node *fallback;   // its default
+  const Node *node; // for an `auto` function parameter, that keyword's
+  const Node *default_argument;
   const Node *constraint; // the concept that stands in place of `class`
 } TemplateParameter;
 

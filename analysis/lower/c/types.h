@@ -97,7 +97,7 @@ struct Record {
   bool defines_friends, declares_friends;
   bool is_reading_private; // while it is opened
   bool needs_object;       // a closure with a list of captures
-  bool is_unlike_c;        // not a POD in the ABI's sense, so a derived class may use its tail padding
+  bool is_non_pod;         // in the ABI's sense, so a derived class may use its tail padding
   bool is_uncertain;       // a part of it could not be read, so it may have other members and another size
   const char *doubt;       // why its definition or a base could not be chosen
   bool is_undecided;       // and that is an open choice in the sense of mark_undecided
@@ -141,7 +141,8 @@ static inline bool type_is_arithmetic(const Type *type) { return type->kind == T
 static inline bool type_is_integer(const Type *type) {
   return type_is_arithmetic(type) && !scalar_is_float(type->scalar);
 }
-static inline bool type_is_aggregate(const Type *type) {
+// It lives only in memory, so a value of it is a place.
+static inline bool type_is_composite(const Type *type) {
   return type->kind == TYPE_RECORD || type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY;
 }
 const Type *type_innermost(const Type *type);
@@ -174,8 +175,8 @@ void record_open(Record *record);
 const char *record_doubt(Record *record);
 // The same for any type.
 const char *type_doubt(const Env *env, const Type *type);
-// Tells a trial whether `env` may use a member that `guardian` does not make public. Elsewhere access is not checked.
-void check_access(Env *env, Record *guardian);
+// Tells a trial whether `env` may use a member that its class does not make public. Elsewhere access is not checked.
+void check_access(Env *env, Record *private_to);
 // The same for the way from a class to one of its bases.
 void check_base_access(Env *env, Record *record, const Record *base);
 // The data member of this name, also in a base or an unnamed member. Its offset in `record` is added to *offset.

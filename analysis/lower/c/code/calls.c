@@ -12,7 +12,7 @@
 
 const Code *pass_argument(Env *env, Value argument, const Type *type) {
   if (type->kind == TYPE_REFERENCE) return bind_reference(env, argument, type->element);
-  if (!type_is_aggregate(type)) return convert(env, argument, type).code;
+  if (!type_is_composite(type)) return convert(env, argument, type).code;
   if (argument.is_prvalue && argument.type->plain == type->plain && !argument.swizzle) return argument.code;
   CodeList steps = {0};
   Value copy = value_temporary(env, &steps, type, argument.span);
@@ -25,7 +25,7 @@ void pass_arguments(Env *env, Instance *instance, ValueList arguments, CodeList 
     const Formal *formal = &instance->formals.items[i];
     Env *scope = i < arguments.count ? env : env_new(instance->env);
     scope->body = env->body;
-    Value argument = i < arguments.count ? arguments.items[i] : lower_expression(scope, formal->fallback);
+    Value argument = i < arguments.count ? arguments.items[i] : lower_expression(scope, formal->default_argument);
     if (i >= arguments.count) argument.span = span;
     VEC_PUSH(env->arena, *passed, pass_argument(env, argument, formal->type));
   }
@@ -34,7 +34,7 @@ void pass_arguments(Env *env, Instance *instance, ValueList arguments, CodeList 
 // `operands` holds the callee, a gap for the result's address, and the arguments.
 static Value finish_call(Env *env, CodeList steps, CodeList operands, const Type *result, Span span) {
   Value target = {0};
-  bool is_in_memory = type_is_aggregate(result);
+  bool is_in_memory = type_is_composite(result);
   if (is_in_memory) {
     target = value_temporary(env, &steps, result, span);
     operands.items[1] = target.code;
@@ -217,7 +217,7 @@ static Value construct_value(Env *env, const Type *type, ValueList arguments, Sp
                 : convert_by_cast(env, arguments.items[0], type, false);
   } else if (type->kind == TYPE_VOID) {
     value = value_void(env, step_nothing(env->arena), span);
-  } else if (arguments.count == 0 && !type_is_aggregate(type) && type->kind != TYPE_UNKNOWN) {
+  } else if (arguments.count == 0 && !type_is_composite(type) && type->kind != TYPE_UNKNOWN) {
     value = value_scalar(type, code_integer(env->arena, type->scalar, 0), span);
   } else {
     value = construct_temporary(env, type, arguments, span);

@@ -46,7 +46,7 @@ static const Code *address_as(Env *env, Value place, const Type *type) {
 static Value choose_value(Env *env, const Code *test, Value then, Value otherwise, Span test_span, Span span) {
   const Type *type = common_type(env, then, otherwise);
   if (type->kind != TYPE_VOID) check_conversion(env, then, type, false), check_conversion(env, otherwise, type, false);
-  if (!type_is_aggregate(type))
+  if (!type_is_composite(type))
     return value_scalar(
         type, code_if(env, test, convert(env, then, type).code, convert(env, otherwise, type).code, test_span), span);
   CodeList steps = {0};

@@ -146,7 +146,7 @@ Value convert_by_cast(Env *env, Value value, const Type *type, bool reinterprets
       type_decayed(env, value.type)->kind == TYPE_POINTER)
     return value_scalar(type, value_read(env, value).code, value.span);
   if (type->scalar != SCALAR_VOID) return convert_to_scalar(env, value, type->plain, true);
-  if (!type_is_aggregate(type) || value.kind == VALUE_LIST) return convert(env, value, type);
+  if (!type_is_composite(type) || value.kind == VALUE_LIST) return convert(env, value, type);
   CodeList steps = {0};
   Value target = value_temporary(env, &steps, type, value.span);
   emit(env, &steps, construct(env, target, VALUES(value)));

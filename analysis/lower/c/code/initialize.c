@@ -96,7 +96,7 @@ const Code *construct_default(Env *env, Value target) {
 }
 
 const Code *construct_zeroed(Env *env, Value target) {
-  if (!type_is_aggregate(target.type))
+  if (!type_is_composite(target.type))
     return value_store(env, target, code_integer(env->arena, target.type->scalar, 0));
   return CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, fill_zero(env, target), construct_default(env, target));
 }
@@ -111,7 +111,7 @@ typedef struct {
 static void take_parts(Env *env, Value target, Items *items, bool is_braced);
 
 static bool elides_braces(Env *env, const Type *type, Value item) {
-  if (!type_is_aggregate(type) || item.kind == VALUE_LIST || (type->record && !is_aggregate_class(type))) return false;
+  if (!type_is_composite(type) || item.kind == VALUE_LIST || (type->record && !is_aggregate_class(type))) return false;
   if (type->kind == TYPE_ARRAY) return item.type->kind != TYPE_ARRAY || type_size(type->element) != 1;
   if (type->kind == TYPE_VECTOR) return false;
   return !is_convertible(env, item, type) || item.type->kind == TYPE_UNKNOWN;
@@ -126,7 +126,7 @@ static void take_one(Env *env, Value target, Items *items) {
   }
   if (items->next != before) return;
   items->next++;
-  if (!type_is_aggregate(target.type)) check_conversion(env, item, target.type, true);
+  if (!type_is_composite(target.type)) check_conversion(env, item, target.type, true);
   emit(env, &items->steps, initialize(env, target, item));
 }
 
@@ -187,7 +187,7 @@ int64_t initializer_length(Env *env, const Type *element, Value source) {
   if (source.omitted) return source.omitted;
   Items items = {.items = source.items};
   int64_t length = 0;
-  if (!type_is_aggregate(element)) return source.items.count;
+  if (!type_is_composite(element)) return source.items.count;
   for (; items.next < source.items.count; length++)
     take_one(env, value_place(element, code_integer(env->arena, SCALAR_POINTER, 0), source.span), &items);
   return length;

@@ -130,7 +130,7 @@ typedef VEC(Code *) Regions;
 // The tests at the start of a switch, and a region for each case that they leave. Without a default they leave `whole`.
 static Regions dispatch(Env *env, Value selector, const Node *body, const Code *whole, CodeList *steps) {
   Regions regions = {0};
-  const Code *fallback = whole;
+  const Code *default_case = whole;
   EACH_NAMED(node, body) {
     if (kind_of(env, node) != NODE_case_statement) {
       // Variables may be declared before the first case, where nothing runs.
@@ -142,9 +142,9 @@ static Regions dispatch(Env *env, Value selector, const Node *body, const Code *
     if (field_of(node, "value"))
       emit(env, steps, code_if(env, case_test(env, selector, node), enter, step_nothing(env->arena), selector.span));
     else
-      fallback = VEC_LAST(regions);
+      default_case = VEC_LAST(regions);
   }
-  emit(env, steps, step_leave(env->arena, fallback));
+  emit(env, steps, step_leave(env->arena, default_case));
   return regions;
 }
 

@@ -44,8 +44,7 @@ static Value arithmetic(Env *env, const Operator *rule, Value left, Value right,
   const Code *a = convert(env, left, type).code;
   const Code *b = convert(env, right, is_shift ? type_promoted(env, right.type) : type).code;
   if (is_comparison(op)) return compare(env, rule, a, b, span);
-  if (is_shift && is_opencl(env))
-    b = step_shift_count(env->arena, b, 8 * (uint32_t)type_size(type));
+  if (is_shift && is_opencl(env)) b = step_shift_count(env->arena, b, 8 * (uint32_t)type_size(type));
   return value_scalar(type, code_binary(env->arena, op, type->scalar, a, b), span);
 }
 
@@ -158,7 +157,7 @@ Value apply_unary(Env *env, const char *sign, Value operand, Span span) {
 
 // The result of an assignment is its left side, but reading that must not load it again.
 static Value assigned(Env *env, CodeList steps, Value place, Value source) {
-  if (type_is_aggregate(place.type)) {
+  if (type_is_composite(place.type)) {
     int64_t offset = 0;
     bool is_derived = source.type->record && place.type->record && source.kind == VALUE_PLACE &&
                       record_derives_from(source.type->record, place.type->record, &offset);

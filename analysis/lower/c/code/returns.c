@@ -36,7 +36,8 @@ static const Type *deduced_result(Env *env, const Type *pattern, const Node *exp
 // The function's own variable or parameter that the expression names, or NULL.
 static const Entity *returned_variable(Env *env, const Node *expression) {
   while (kind_of(env, expression) == NODE_parenthesized_expression) expression = first_named(expression);
-  const Entity *entity = kind_of(env, expression) == NODE_identifier ? lookup_local(env, text_of(env, expression)) : NULL;
+  const Entity *entity =
+      kind_of(env, expression) == NODE_identifier ? lookup_local(env, text_of(env, expression)) : NULL;
   bool is_reference = entity && entity->declared && entity->declared->kind == TYPE_REFERENCE;
   return entity && entity->is_local && !entity->is_captured && !is_reference ? entity : NULL;
 }
@@ -45,7 +46,8 @@ static const Code *return_object(Env *env, const Type *type, Value value, const 
   // The variable is about to end, so it is moved if it can be.
   Value moved = value;
   moved.is_temporary = true;
-  bool moves = variable && variable->type->record && type->record && !is_trivially_copied(variable->type) && is_convertible(env, moved, type);
+  bool moves = variable && variable->type->record && type->record && !is_trivially_copied(variable->type) &&
+               is_convertible(env, moved, type);
   return initialize(env, value_place(type->plain, env->body->result_address, value.span), moves ? moved : value);
 }
 
@@ -61,7 +63,7 @@ void lower_return(Env *env, const Node *node, CodeList *steps) {
   const Code *result = NULL;
   if (type->kind == TYPE_VOID || !expression)
     emit(env, steps, full_expression(env, value_effects(env, value)));
-  else if (!type_is_aggregate(type))
+  else if (!type_is_composite(type))
     result = full_expression(env, pass_argument(env, value, type));
   else if (!is_in_place)
     emit(env, steps, full_expression(env, return_object(env, type, value, variable)));

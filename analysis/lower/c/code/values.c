@@ -136,7 +136,7 @@ Value value_unfollowed(Env *env, Span span, ValueList operands, const Type *type
   Value value = value_opaque(env, span, operands, "%s", reason);
   validity_close(env, outer);
   if (!in_trial(env) || type->kind == TYPE_UNKNOWN) return value;
-  if (type->kind != TYPE_REFERENCE && !type_is_aggregate(type))
+  if (type->kind != TYPE_REFERENCE && !type_is_composite(type))
     return value_scalar(type, code_retyped(env, value.code, type->scalar), span);
   value = value_place(type_referred(type), code_retyped(env, value.code, SCALAR_POINTER), span);
   value.is_prvalue = type->kind != TYPE_REFERENCE;
@@ -249,7 +249,7 @@ Value value_read(Env *env, Value value) {
   TypeKind kind = value.type->kind;
   if (kind == TYPE_ARRAY || kind == TYPE_FUNCTION)
     return value_scalar(type_decayed(env, value.type), value.code, value.span);
-  if (type_is_aggregate(value.type)) {
+  if (type_is_composite(value.type)) {
     if (value.loaded) value.code = value.loaded, value.loaded = NULL;
     return value;
   }

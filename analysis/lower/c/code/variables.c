@@ -190,7 +190,7 @@ static const Code *define_variable(Env *env, Entity *entity, Declared *declared)
   const Code *constant = constant_of(env, declared);
   if (constant) storage = STORAGE_FOLDED;
   // What could not be folded may name other locals, which only a private variable's initializer can read.
-  if (!constant && storage == STORAGE_FOLDED && env->body && !env->record && !type_is_aggregate(declared->type))
+  if (!constant && storage == STORAGE_FOLDED && env->body && !env->record && !type_is_composite(declared->type))
     storage = STORAGE_PRIVATE;
   Variable *variable = declared_variable(env, declared, storage);
   if (storage == STORAGE_GLOBAL && !env->body && !env->record && variable->name && !env->source->is_template &&

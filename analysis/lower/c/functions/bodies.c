@@ -39,7 +39,7 @@ static const Code *next_argument(Env *env, Arguments *arguments, Scalar type) {
 
 static void receive_formal(Env *env, const Formal *formal, Arguments *arguments, CodeList *steps) {
   const Type *type = formal->type;
-  if (type->kind == TYPE_REFERENCE || type_is_aggregate(type)) {
+  if (type->kind == TYPE_REFERENCE || type_is_composite(type)) {
     Entity *entity = local_alias(env, type_referred(type), next_argument(env, arguments, SCALAR_POINTER));
     entity->declared = type;
     bind_formal(env, formal, entity);
@@ -142,7 +142,7 @@ static const Code *lower_source(Instance *instance) {
     lower_statement(env, callable->body, &steps);
   }
   if (instance->result->is_dependent) instance->result = type_scalar(env, SCALAR_VOID);
-  for (uint32_t i = 0; i < arguments.count; i++) arguments.items[i]->value = i + type_is_aggregate(instance->result);
+  for (uint32_t i = 0; i < arguments.count; i++) arguments.items[i]->value = i + type_is_composite(instance->result);
   return code_after(env, steps, NULL);
 }
 
@@ -163,7 +163,7 @@ static void link_body(Function *function) {
 }
 
 static void add_parameter(Arena *arena, Function *function, const char *name, const Type *type) {
-  bool is_struct = type_is_aggregate(type);
+  bool is_struct = type_is_composite(type);
   Parameter parameter = {.name = name, .type = is_struct ? SCALAR_POINTER : type->scalar};
   const Type *pointee = is_struct ? type : type->scalar == SCALAR_POINTER ? type->element : NULL;
   // A struct that is only pointed to is left unread until something needs it.
@@ -182,7 +182,7 @@ static void describe_signature(Instance *instance, Function *function) {
   const Callable *callable = instance->callable;
   const Type *result = instance->result;
   function->result = result->scalar;
-  if (type_is_aggregate(result)) add_parameter(env->arena, function, "result", type_pointer(env, result->plain));
+  if (type_is_composite(result)) add_parameter(env->arena, function, "result", type_pointer(env, result->plain));
   if (has_object(callable)) {
     const Type *object = type_qualified(env, callable->owner->type, callable->object_qualifiers);
     add_parameter(env->arena, function, "this", type_pointer(env, object));

@@ -99,7 +99,7 @@ void declare_function(Env *env, const Node *node, const Node *declarator, Templa
     VEC_PUSH(env->arena, record->constructors, callable);
   } else if (record && kind_of(env, name) == NODE_destructor_name) {
     record->destructor = callable;
-    record->is_unlike_c |= !callable->is_defaulted;
+    record->is_non_pod |= !callable->is_defaulted;
     record->has_destructor |=
         callable->body ? first_named(callable->body) != NULL : !callable->is_defaulted && !callable->is_deleted;
   } else {
@@ -134,7 +134,7 @@ FormalList read_formals(Env *env, const Node *function) {
     if (is_lone_void(env, node)) continue;
     const Node *declarator = field_of(node, "declarator");
     Formal formal = {
-        .node = node, .name = declarator_name(env, declarator), .fallback = field_of(node, "default_value")};
+        .node = node, .name = declarator_name(env, declarator), .default_argument = field_of(node, "default_value")};
     formal.is_pack = kind_of(env, node) == NODE_variadic_parameter_declaration;
     EnvList scopes = expansion_scopes(env, node, formal.is_pack);
     VEC_EACH (scope, scopes) {

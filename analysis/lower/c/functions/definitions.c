@@ -170,21 +170,21 @@ static void find_qualified(Callable *callable, const char *name) {
         (*declaration)->built_in != callable->env->source->built_in)
       continue;
     Callable *other = qualified_definition(*declaration, callable);
-    if (other) VEC_PUSH(lowerer->arena, callable->qualified, other);
+    if (other) VEC_PUSH(lowerer->arena, callable->out_of_line, other);
   }
 }
 
 static CallableList qualified_definitions(Callable *callable) {
   bool may_be_specialised = callable->template || (callable->owner && callable->owner->template);
-  if (callable->has_qualified || (callable->body && !may_be_specialised)) return callable->qualified;
-  callable->has_qualified = true;
-  for (const Env *scope = home_scope(callable); scope && callable->qualified.count == 0; scope = scope->parent) {
+  if (callable->has_out_of_line || (callable->body && !may_be_specialised)) return callable->out_of_line;
+  callable->has_out_of_line = true;
+  for (const Env *scope = home_scope(callable); scope && callable->out_of_line.count == 0; scope = scope->parent) {
     if (scope->record && !scope->record->is_closure) find_qualified(callable, scope->record->name);
     if (scope->space && !callable->body) find_qualified(callable, scope->space->name);
   }
-  if (!callable->owner && callable->qualified.count == 0 && home_scope(callable)->parent)
+  if (!callable->owner && callable->out_of_line.count == 0 && home_scope(callable)->parent)
     find_qualified(callable, callable->name);
-  return callable->qualified;
+  return callable->out_of_line;
 }
 
 static Instance *find_among(Instance *declared, CallableList others, Instance *found) {

@@ -35,7 +35,7 @@ static void add_fields(Env *env, Parameter *parameter, const char *name, const T
   if (parameter->fields.count >= MAX_FIELDS || !lowering_enter(env->lowerer)) return;
   if (type->record) {
     add_member_fields(env, parameter, name, type->record, offset);
-  } else if (type_is_aggregate(type)) {
+  } else if (type_is_composite(type)) {
     for (int i = 0; i < type_length(type) && i < MAX_FIELDS; i++) {
       const char *path = arena_printf(env->arena, type->kind == TYPE_VECTOR ? "%s.s%x" : "%s[%d]", name, i);
       add_fields(env, parameter, path, type->element, offset + i * type_size(type->element));

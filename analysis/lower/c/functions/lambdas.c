@@ -114,8 +114,8 @@ Value lower_lambda(Env *env, const Node *node) {
     const char *name = text_of(env, declarator_name(env, field_of(parameter, "declarator")));
     map_put(env->arena, &captures.taken, map_key(name), name);
   }
-  const Node *fallback = child_of_kind(env, list, NODE_lambda_default_capture);
-  capture_mentioned(&captures, body, !starts_with(env, fallback, "="));
+  const Node *capture_default = child_of_kind(env, list, NODE_lambda_default_capture);
+  capture_mentioned(&captures, body, !starts_with(env, capture_default, "="));
   Record *closure = captures.closure;
   closure->needs_object = first_named(list);
   closure->size =

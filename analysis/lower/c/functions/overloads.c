@@ -57,7 +57,8 @@ static bool convert_arguments(Contest *contest, const Instance *instance, ValueL
   const Call *call = contest->call;
   bool allows_user = !call->is_standard_only;
   if (arguments.count > instance->formals.count && !instance->callable->is_variadic) return false;
-  if (arguments.count < instance->formals.count && !instance->formals.items[arguments.count].fallback) return false;
+  if (arguments.count < instance->formals.count && !instance->formals.items[arguments.count].default_argument)
+    return false;
   if (call->builds && !may_construct(call, instance, &allows_user)) return false;
   for (uint32_t i = 0; i < arguments.count; i++) {
     bool has_formal = i < instance->formals.count;

@@ -178,10 +178,10 @@ static Conversion list_conversion(Env *env, Value list, const Type *to, bool all
     Choice choice = choose_list_constructor(env, to->record, list);
     return through(env, &choice, to);
   }
-  if (to->kind == TYPE_ARRAY && !type_is_aggregate(to->element))
+  if (to->kind == TYPE_ARRAY && !type_is_composite(to->element))
     return type_length(to) >= 0 && type_length(to) < list.items.count ? impossible
                                                                       : of_elements(env, list, to->element);
-  if (type_is_aggregate(to) || to->kind == TYPE_UNKNOWN) return standard(RANK_LENIENT, COST_CONVERSION, NULL, to);
+  if (type_is_composite(to) || to->kind == TYPE_UNKNOWN) return standard(RANK_LENIENT, COST_CONVERSION, NULL, to);
   if (list.items.count == 0) return standard(RANK_EXACT, 0, to, to);
   bool is_single = list.items.count == 1 && list.items.items[0].kind != VALUE_LIST;
   return is_single ? implicit_conversion(env, list.items.items[0], to, allows_user) : impossible;

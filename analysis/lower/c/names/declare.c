@@ -214,7 +214,7 @@ static bool inherit_constructors(Env *env, const Node *name) {
 static Entity *unshared(Env *env, const Entity *entity) {
   Entity *copy = arena_copy(env->arena, entity, 1, sizeof *entity);
   copy->functions.capacity = copy->position = copy->order = 0;
-  copy->guardian = NULL;
+  copy->private_to = NULL;
   return copy;
 }
 

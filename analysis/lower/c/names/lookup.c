@@ -199,7 +199,7 @@ static Entity *search_type(const Type *type, const Query *query) {
                   : type->enumerators ? find_in(&type->enumerators->names, query)
                                       : NULL;
   if (found) {
-    check_access(env, found->guardian);
+    check_access(env, found->private_to);
     const Record *owner = found->kind == ENTITY_FIELD ? found->type->record
                           : found->functions.count    ? found->functions.items[0]->owner
                                                       : NULL;

@@ -63,7 +63,7 @@ static void note_origin(Env *env, Entity *entity, const Entity *old) {
   if (is_declaration_env(env) && !entity->position && entity->kind != ENTITY_NAMESPACE)
     entity->position = old && old->kind == entity->kind ? old->position : env->source->position;
   if (env->record && env->record->is_reading_private && entity->kind != ENTITY_FUNCTIONS)
-    entity->guardian = env->record;
+    entity->private_to = env->record;
 }
 
 void bind_name(Env *env, const char *name, Entity *entity) {

@@ -138,10 +138,10 @@ static Entity *fit_argument(Env *env, const TemplateParameter *parameter, Entity
 static Entity *fit_binding(Env *env, const TemplateParameter *parameter, Entity *binding) {
   if (!parameter->is_pack) {
     if (binding) return fit_argument(env, parameter, binding);
-    if (!parameter->fallback) return NULL;
+    if (!parameter->default_argument) return NULL;
     bool is_plain_type = parameter->kind == ENTITY_TYPE;
-    return is_plain_type ? entity_new(env, ENTITY_TYPE, resolve_type(env, parameter->fallback), NULL)
-                         : fit_argument(env, parameter, template_argument(env, parameter->fallback));
+    return is_plain_type ? entity_new(env, ENTITY_TYPE, resolve_type(env, parameter->default_argument), NULL)
+                         : fit_argument(env, parameter, template_argument(env, parameter->default_argument));
   }
   Entity *pack = entity_new(env, ENTITY_PACK, NULL, NULL);
   for (uint32_t i = 0; binding && i < binding->items.count; i++) {
@@ -156,7 +156,7 @@ static void bind_parameter(Env *env, const TemplateParameter *parameter, const E
   Entity *copy = arena_copy(env->arena, binding, 1, sizeof *binding);
   copy->is_expansion = false;
   copy->order = 1;
-  copy->guardian = NULL;
+  copy->private_to = NULL;
   copy->whole_pack = NULL;
   if (parameter->name)
     bind_name(env, parameter->name, copy);

@@ -72,7 +72,9 @@ static Entity *choice_for(Template *template, const TemplateParameter *parameter
                    counts_up ? (choice - 1) ^ (variant & 1) : usual_number(variant, parameter->name, choice - 1)));
 }
 
-static bool needs_guess(const TemplateParameter *parameter) { return !parameter->fallback && !parameter->is_pack; }
+static bool needs_guess(const TemplateParameter *parameter) {
+  return !parameter->default_argument && !parameter->is_pack;
+}
 
 static void list_guess(Env *env, const TemplateParameter *parameter, const Entity *guess, StringList *guesses) {
   bool is_symbol = guess->kind == ENTITY_CONSTANT && guess->code->kind == CODE_SYMBOL;

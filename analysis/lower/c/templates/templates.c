@@ -14,13 +14,13 @@ static TemplateParameter read_parameter(Env *env, const Node *node) {
     parameter.constraint = names_concept(env, field_of(node, "type")) ? field_of(node, "type") : NULL;
     parameter.kind = parameter.constraint ? ENTITY_TYPE : ENTITY_CONSTANT;
     parameter.is_pack = kind == NODE_variadic_parameter_declaration;
-    parameter.fallback = field_of(node, "default_value");
+    parameter.default_argument = field_of(node, "default_value");
     name = declarator_name(env, field_of(node, "declarator"));
   } else {
     if (kind == NODE_template_template_parameter_declaration) parameter.kind = ENTITY_TEMPLATE, node = last_named(node);
     parameter.is_pack = has_token(env, node, "...");
-    parameter.fallback = field_of(node, "default_type");
-    name = first_named(node) == parameter.fallback ? NULL : first_named(node);
+    parameter.default_argument = field_of(node, "default_type");
+    name = first_named(node) == parameter.default_argument ? NULL : first_named(node);
   }
   parameter.name = name && name->first < name->end ? text_of(env, name) : NULL;
   return parameter;
@@ -42,7 +42,7 @@ bool has_broken_head(const Template *template) {
 
 static uint32_t default_count(const Template *template) {
   uint32_t count = 0;
-  VEC_EACH (parameter, template->parameters) count += parameter->fallback != NULL;
+  VEC_EACH (parameter, template->parameters) count += parameter->default_argument != NULL;
   return count;
 }
 

@@ -130,7 +130,7 @@ static void inherit_traits(Record *record, const Member *member) {
   const Record *inner = type_innermost(member->type)->record;
   record->is_uncertain |= type_uncertain_part(member->type) || (inner && !inner->size);
   record->needs_construction |= member->initializer || (inner && inner->needs_construction);
-  record->is_unlike_c |= member->is_base || member->type->kind == TYPE_REFERENCE || (inner && inner->is_unlike_c);
+  record->is_non_pod |= member->is_base || member->type->kind == TYPE_REFERENCE || (inner && inner->is_non_pod);
   record->has_destructor |= inner && inner->has_destructor && !record->is_union;
   record->has_virtual |= member->is_base && inner && inner->has_virtual;
 }
@@ -218,8 +218,8 @@ static void lay_out(Record *record) {
   record->size = round_up(larger(record->data_size, layout.least_size), record->alignment);
   VEC_EACH (constructor, record->constructors)
     record->needs_construction |= !(*constructor)->is_defaulted && !(*constructor)->is_deleted;
-  record->is_unlike_c |= record->needs_construction || record->has_destructor || record->has_virtual;
-  if (!record->is_unlike_c) record->data_size = record->size;
+  record->is_non_pod |= record->needs_construction || record->has_destructor || record->has_virtual;
+  if (!record->is_non_pod) record->data_size = record->size;
   choose_units(record);
   note_packing(record);
 }

@@ -149,7 +149,7 @@ void record_open(Record *record) {
       uint32_t count = record->members.count;
       if (kind_of(env, node) == NODE_access_specifier) record->is_reading_private = !starts_with(env, node, "public");
       add_declaration(record, node);
-      record->is_unlike_c |= record->is_reading_private && record->members.count > count;
+      record->is_non_pod |= record->is_reading_private && record->members.count > count;
     }
     record->is_reading_private = false;
   }
@@ -174,13 +174,13 @@ const char *type_doubt(const Env *env, const Type *type) {
                     : "a type is not understood";
 }
 
-void check_access(Env *env, Record *guardian) {
-  if (!guardian || !in_trial(env)) return;
+void check_access(Env *env, Record *private_to) {
+  if (!private_to || !in_trial(env)) return;
   for (const Env *scope = env; scope; scope = scope->parent) {
-    if (scope->record && record_derives_from(scope->record, guardian, &(int64_t){0})) return;
+    if (scope->record && record_derives_from(scope->record, private_to, &(int64_t){0})) return;
   }
-  if (guardian->declares_friends)
-    cannot_tell(env, arena_printf(env->arena, "it is not checked who is a friend of `%s`", guardian->name));
+  if (private_to->declares_friends)
+    cannot_tell(env, arena_printf(env->arena, "it is not checked who is a friend of `%s`", private_to->name));
   else
     ill_formed(env);
 }
