@@ -3,6 +3,7 @@
 // OP_STAND_IN: costs see the compiler's layout, with one trip for each vector, and proofs see a plain one that covers
 // each element once.
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -10,4 +11,5 @@ typedef struct {
   uint32_t unmasked_bytes; // what that would be without the mask
   const char *layout;      // the tile, its lanes and what limits the vector, for the user; NULL for a scalar
   const char *assumption;  // about the elements' type, or NULL
+  bool is_guessed;         // a stride that is not known would change the layout if it were 1
 } TileAccess;

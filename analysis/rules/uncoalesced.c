@@ -42,7 +42,8 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
   if (access->space != SPACE_GLOBAL || facts->waste < WASTEFUL || cannot_be_helped(context->kernel, access) ||
       is_part_of_records(context, facts))
     return;
-  if (kernel_object(context->kernel, facts->instruction)->is_layout_guessed) return;
+  const TileAccess *tile = kernel_site(context->kernel, facts->instruction)->tile;
+  if (kernel_object(context->kernel, facts->instruction)->is_layout_guessed || (tile && tile->is_guessed)) return;
   // The host may well run the lanes along the axis that suits the access.
   if (facts->unit_axis && context->shape_is_open) return;
   Finding *finding =

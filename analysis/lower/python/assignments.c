@@ -14,6 +14,24 @@ static Value part_of(Evaluator *self, Value whole, uint32_t position) {
   return py_fail(self, "the number of values to unpack is not understood");
 }
 
+// `first, *rest, last = whole`: the targets after the star count from the end.
+static void unpack_around_star(Evaluator *self, const Phrase *pattern, Value whole, Assigner assign) {
+  ValueVector values = {0};
+  int64_t count = phrase_count(pattern), position = 0;
+  bool is_known = py_enumerate(self, whole, MAX_ITEMS, &values) && values.count + 1 >= count;
+  PHRASE_EACH (target, pattern) {
+    bool is_star = phrase_is(target, "list_splat_pattern");
+    if (is_star && position < 0) return;
+    uint32_t rest = is_known ? values.count + 1 - (uint32_t)count : 0;
+    Value value = is_known && is_star ? py_items(self, VALUE_LIST, (ValueVector){rest ? values.items + position : NULL, rest, rest})
+                  : is_known ? values.items[position < 0 ? position + values.count : position]
+                  : whole.kind == VALUE_UNKNOWN && !is_star ? py_unknown_element(self, whole.unknown, position)
+                             : py_fail(self, "a starred target is not understood");
+    assign(self, is_star ? phrase_first(target) : target, value);
+    position += is_star ? 1 - count : 1;
+  }
+}
+
 static void unpack(Evaluator *self, const Phrase *pattern, Value value, Assigner assign) {
   ValueVector values = {0};
   uint32_t count = phrase_count(pattern), position = 0;
@@ -21,17 +39,16 @@ static void unpack(Evaluator *self, const Phrase *pattern, Value value, Assigner
     assign(self, phrase_first(pattern), value);
     return;
   }
+  if (phrase_child(pattern, "list_splat_pattern")) {
+    unpack_around_star(self, pattern, value, assign);
+    return;
+  }
   bool is_known = py_enumerate(self, value, MAX_ITEMS, &values) && values.count == count;
-  bool has_rest = phrase_child(pattern, "list_splat_pattern");
   PHRASE_EACH (target, pattern) {
-    if (has_rest)
-      assign(self, phrase_is(target, "list_splat_pattern") ? phrase_first(target) : target,
-             py_fail(self, "a starred target is not understood"));
-    else
-      assign(self, target,
-             is_known                                   ? values.items[position]
-             : count == 1 && value.kind == VALUE_NUMBER ? value
-                                                        : part_of(self, value, position));
+    assign(self, target,
+           is_known                                   ? values.items[position]
+           : count == 1 && value.kind == VALUE_NUMBER ? value
+                                                      : part_of(self, value, position));
     position++;
   }
 }

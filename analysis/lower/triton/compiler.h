@@ -40,6 +40,7 @@ struct KernelArgument {
   const char *name;
   Value value;
   const DataType *declared; // by an annotation, or NULL
+  uint32_t position;
   bool is_constexpr, is_unspecialized;
   bool is_pointer, holds_integers, is_size_of_tile, is_unit_stride;
   Value guess;          // the constant that it is taken to be, or absent
@@ -56,17 +57,19 @@ typedef struct {
 } TileLaunch;
 
 // A load, a store or an atomic, whose code is filled in once the whole kernel has been read.
-typedef struct {
+typedef struct TileUse {
   AccessKind kind;
   AtomicOp atomic;
   Scope scope;
   Span span;
   Tile *pointer, *mask, *value, *compared, *result; // all of one shape
-  bool is_bulk, is_volatile, is_in_loop;
+  bool is_bulk, is_volatile, is_in_loop, has_open_stride;
   Code *code, *version; // the second is an operand of what a load gives
   // Its layout: the axes from the fastest, and in elements, its own width, a thread's run and the vector.
   uint8_t order[MAX_RANK];
   int64_t width, run, vector;
+  const struct TileUse *user; // whose layout it takes, along the user's axis `user_axis`; or NULL
+  uint32_t user_axis;
 } TileUse;
 
 // A return from a helper, in branches.
@@ -149,7 +152,9 @@ Tile *tr_as_integer(Evaluator *self, Tile *tile);
 bool tr_as_size(Evaluator *self, Value value, int64_t *size);
 // From a list of sizes, or from the sizes themselves.
 bool tr_as_shape(Evaluator *self, ValueVector sizes, TileShape *shape);
-void tr_note_product(Evaluator *self, const Tile *tile, const Tile *factor);
+// For pointers that are not known to be neighbours along any axis. True if a stride that is not known spreads them.
+bool tr_infer_unit_stride(Evaluator *self, Tile *pointer);
+bool tr_depends_on(Evaluator *self, Tile *tile, const Tile *source);
 // Adds the arguments that a pointer may come from.
 void tr_find_bases(Evaluator *self, Tile *pointer, KernelArguments *bases);
 

@@ -22,6 +22,16 @@ static Layout layout_of(TileShape shape, const uint8_t *order, int64_t run, int6
   return layout;
 }
 
+static Layout compiled_layout(const TileUse *use, int64_t threads) {
+  const TileUse *user = use->user;
+  if (!user) return layout_of(use->pointer->shape, use->order, use->run, threads);
+  Layout layout = layout_of(use->pointer->shape, NULL, 1, threads), whole = layout_of(user->pointer->shape, user->order, user->run, threads);
+  layout.threads[use->order[0]] = whole.threads[use->user_axis];
+  layout.thread_step[use->order[0]] = whole.thread_step[use->user_axis];
+  layout.run[use->order[0]] = use->run;
+  return layout;
+}
+
 typedef struct {
   Evaluator *evaluator;
   Arena *arena;
@@ -169,7 +179,7 @@ static void emit_access(Evaluator *self, const TileUse *use) {
                      arena,
                      use,
                      code_cast(arena, SCALAR_I32, thread),
-                     layout_of(use->pointer->shape, use->order, use->run, threads),
+compiled_layout(use, threads),
                      layout_of(use->pointer->shape, NULL, 1, threads),
                      {0}};
   self->here = use->span;
@@ -177,7 +187,6 @@ static void emit_access(Evaluator *self, const TileUse *use) {
 }
 
 void tr_emit_accesses(Evaluator *self, Function *function) {
-  tr_choose_layouts(self);
   tr_order_threads(self, function);
   VEC_EACH (use, tile_kernel(self)->uses) emit_access(self, use);
 }

@@ -74,6 +74,11 @@ static bool is_any(const Tile *tile, int operand) {
   return true;
 }
 
+bool tr_depends_on(Evaluator *self, Tile *tile, const Tile *source) {
+  sources_of(self, tile, is_any);
+  return source->visit == tile->visit;
+}
+
 bool tr_as_size(Evaluator *self, Value value, int64_t *size) {
   if (py_is_integer(value, size)) return true;
   Tile *tile = value.kind == VALUE_TILE ? value.foreign : NULL;
@@ -104,14 +109,46 @@ bool tr_as_shape(Evaluator *self, ValueVector sizes, TileShape *shape) {
   return true;
 }
 
-// A tensor of unknown rank ends with the highest axis whose stride the host asks for, if a tile's last axis runs along
-// that one.
-void tr_note_product(Evaluator *self, const Tile *tile, const Tile *factor) {
-  if (factor->kind != TILE_ARGUMENT || factor->argument->value.kind != VALUE_NUMBER || tile->code) return;
-  const Tensor *owner = map_get(&triton(self)->stride_owners, map_key(factor->argument->value.code));
-  if (!owner || tile->shape.sizes[tile->shape.rank - 1] == 1) return;
-  Value last = tr_stride_along(self, (Tensor *)owner, owner->last_stride);
-  if (owner->last_stride > 0 && last.code == factor->argument->value.code) learn(self, &factor->argument->is_unit_stride);
+// The argument that a factor is, if that may be a stride of 1: nothing shows its value, or that it is a size.
+static KernelArgument *open_stride(const Tile *factor) {
+  while (factor->kind == TILE_VIEW || (factor->kind == TILE_OPERATE && factor->op == OP_CAST)) factor = factor->operands[0];
+  if (factor->kind != TILE_ARGUMENT) return NULL;
+  Value value = factor->argument->value;
+  const Code *symbol = value.kind == VALUE_UNKNOWN ? value.unknown->symbol : value.code;
+  return !symbol || (symbol->kind == CODE_SYMBOL && symbol->value != SYMBOL_SIZE) ? factor->argument : NULL;
+}
+
+static bool is_address_part(const Tile *tile, int operand) {
+  (void)operand;
+  return tile->kind != TILE_LOADED && tile->kind != TILE_DATA;
+}
+
+// Whether it may be a tensor's last stride, as far as the host shows.
+static bool may_be_last(Evaluator *self, const KernelArgument *stride, uint32_t strides) {
+  Value value = stride->value;
+  Tensor *owner = value.kind == VALUE_NUMBER ? map_get(&triton(self)->stride_owners, map_key(value.code)) : NULL;
+  if (!owner) return strides > 1;
+  return owner->last_stride > 0 && tr_stride_along(self, owner, owner->last_stride).code == value.code;
+}
+
+// Kernels list a tensor's strides in order, and the last is nearly always 1.
+bool tr_infer_unit_stride(Evaluator *self, Tile *pointer) {
+  TileList sources = sources_of(self, pointer, is_address_part);
+  KernelArgument *last = NULL;
+  uint32_t strides = 0;
+  bool spreads_lanes = false, last_spreads_lanes = false;
+  VEC_EACH (source, sources) {
+    for (int i = 0; i < 2 && (*source)->kind == TILE_OPERATE && (*source)->op == OP_MULTIPLY; i++) {
+      KernelArgument *stride = open_stride((*source)->operands[i]);
+      if (!stride) continue;
+      strides += stride != last;
+      spreads_lanes |= !(*source)->code;
+      if (!last || stride->position > last->position) last = stride, last_spreads_lanes = false;
+      last_spreads_lanes |= stride == last && !(*source)->code;
+    }
+  }
+  if (last_spreads_lanes && may_be_last(self, last, strides)) learn(self, &last->is_unit_stride);
+  return spreads_lanes;
 }
 
 static bool passes_pointer(const Tile *tile, int operand) {

@@ -8,6 +8,7 @@ static bool has_parts(Value value) { return value.kind == VALUE_LIST || value.ki
 
 static void add_arguments(Evaluator *self, KernelArgument argument, KernelArguments *all) {
   if (!has_parts(argument.value) || !py_enter(self)) {
+    argument.position = all->count;
     VEC_PUSH(self->arena, *all, arena_copy(self->arena, &argument, 1, sizeof argument));
     return;
   }
@@ -156,7 +157,7 @@ static void attempt(Evaluator *self, const Closure *kernel, PassedVector passed,
   VEC_EACH (each, passed) py_name(self, frame.names, each->name)->value = receive_parts(self, each->value, &cursor);
   add_user_assumptions(self, kernel);
   py_run(self, phrase_field(kernel->definition, "body"));
-  self->frame = NULL;
+  if (!made->has_learned) tr_choose_layouts(self);
 }
 
 // A tile of several axes is shorter along each.
@@ -186,7 +187,7 @@ void tr_assume_guess(Evaluator *self, Function *function, const Guess *guess) {
 static void finish(Evaluator *self, Function *function) {
   const TileKernel *kernel = tile_kernel(self);
   if (kernel->has_learned) py_fail(self, "the kinds of its arguments did not settle");
-  tr_emit_accesses(self, function);
+  if (!kernel->has_learned) tr_emit_accesses(self, function);
   self->here = function->span;
   if (self->steps_left <= 0) {
     py_take(self, (Mark){0});

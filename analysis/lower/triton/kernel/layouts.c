@@ -44,12 +44,53 @@ static int64_t unmasked_vector(const Evaluator *self, const TileUse *use) {
   return has_vectors && !use->is_bulk ? lesser(use->run, use->width) : 1;
 }
 
+// The shape that a tile with one long axis is first broadcast to, and where that axis lies in it.
+static const Tile *first_broadcast(Evaluator *self, const Tile *loaded, uint32_t *axis) {
+  Map axes = {0}; // from 1, of the tiles that are computed from it element by element
+  map_put_number(self->arena, &axes, map_key(loaded), *axis + 1);
+  self->steps_left -= tile_kernel(self)->tiles.count / 16;
+  VEC_EACH (each, tile_kernel(self)->tiles) {
+    const Tile *tile = *each;
+    for (int i = 0; i < 3 && tile->operands[i] && tile->kind >= TILE_OPERATE && tile->kind <= TILE_VIEW; i++) {
+      uint32_t along = map_get_number(&axes, map_key(tile->operands[i]));
+      if (!along) continue;
+      *axis = tile->kind == TILE_VIEW ? tile->axes[along - 1] : along - 1;
+      if (tile_elements(tile->shape) > tile_elements(loaded->shape)) return tile;
+      map_put_number(self->arena, &axes, map_key(tile), *axis + 1);
+    }
+  }
+  return NULL;
+}
+
+// A load of fewer elements than there are threads is cheap, so it is redone in the layout of the tile that it goes into.
+static void follow_user(Evaluator *self, TileUse *use) {
+  const TileKernel *kernel = tile_kernel(self);
+  TileShape shape = use->pointer->shape;
+  int64_t elements = tile_elements(shape);
+  uint32_t own = 0;
+  if (use->kind != ACCESS_LOAD || use->is_bulk || elements == 1 || elements >= kernel->threads || self->steps_left <= 0) return;
+  while (shape.sizes[own] == 1) own++;
+  use->user_axis = own;
+  const Tile *wide = shape.sizes[own] == elements ? first_broadcast(self, use->result, &use->user_axis) : NULL;
+  VEC_EACH (other, kernel->uses) {
+    if (!use->user && wide && !other->is_bulk && tile_shapes_equal(other->pointer->shape, wide->shape)) use->user = other;
+  }
+  if (!use->user) return;
+  use->order[0] = (uint8_t)own;
+  use->run = use->user->order[0] == use->user_axis ? use->user->run : 1;
+}
+
 void tr_choose_layouts(Evaluator *self) {
   TileKernel *kernel = tile_kernel(self);
   tr_find_axis_facts(kernel);
   VEC_EACH (use, kernel->uses) choose_order(use);
   VEC_EACH (use, kernel->uses) {
+    bool has_gaps = !use->pointer->code && use->pointer->facts[use->order[0]].contiguity == 1;
+    use->has_open_stride = has_gaps && tr_infer_unit_stride(self, use->pointer);
     use->run = run_of(kernel, use);
+  }
+  VEC_EACH (use, kernel->uses) {
+    follow_user(self, use);
     use->vector = lesser(unmasked_vector(self, use), use->mask ? use->mask->facts[use->order[0]].constancy : use->run);
   }
 }
@@ -83,7 +124,9 @@ static const char *cause_of_gaps(Evaluator *self, const Tile *tile, uint32_t axi
 static void describe_limit(Evaluator *self, const TileUse *use, Text *text) {
   AxisFacts leading = use->pointer->facts[use->order[0]];
   if (use->vector * element_size(use) == WIDEST_VECTOR) return;
-  if (use->vector < unmasked_vector(self, use))
+  if (use->user)
+    text_printf(text, ": it takes the layout of the larger tile at line %u", span_start(use->user->span).line);
+  else if (use->vector < unmasked_vector(self, use))
     text_add(text, ": its mask may change within a wider vector, which a bound that is a multiple of 16 rules out");
   else if (use->vector < lesser(use->run, use->width))
     text_add(text, ": this atomic has no vector form");
@@ -105,8 +148,7 @@ static void describe_limit(Evaluator *self, const TileUse *use, Text *text) {
 const TileAccess *tr_describe_layout(Evaluator *self, const TileUse *use) {
   const DataType *type = use->pointer->type->pointee;
   TileShape shape = use->pointer->shape;
-  TileAccess access = {(uint32_t)use->vector * type->size, (uint32_t)unmasked_vector(self, use) * type->size, NULL,
-                       NULL};
+  TileAccess access = {(uint32_t)use->vector * type->size, (uint32_t)unmasked_vector(self, use) * type->size, .is_guessed = use->has_open_stride};
   if (type->is_guessed)
     access.assumption =
         arena_printf(self->arena, "the elements are %s", scalar_is_float(type->scalar) ? "float32" : "int64");

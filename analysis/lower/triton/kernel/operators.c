@@ -62,7 +62,6 @@ Tile *tr_binary(Evaluator *self, Op op, Value left, Value right) {
   for (int i = 0; i < 2; i++) {
     if (tile_is_pointer(tiles[i])) tiles[i] = tr_cast(self, tiles[i], &tr_int64);
     if (needs_integers(op)) tiles[i] = tr_as_integer(self, tiles[i]);
-    if (op == OP_MULTIPLY) tr_note_product(self, tiles[!i], tiles[i]);
   }
   const DataType *type = common_type((Value[]){left, right}, tiles);
   if (op == OP_DIVIDE && !scalar_is_float(type->scalar)) type = &tr_float32;

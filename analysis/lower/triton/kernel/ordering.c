@@ -48,15 +48,21 @@ static void name_load(Evaluator *self, const Reach *reach) {
   if (!use->result->may_change) *use->version = *code_integer(self->arena, SCALAR_U32, 0);
 }
 
-static bool have_one_layout(const TileUse *a, const TileUse *b) {
-  return a->run == b->run && memcmp(a->order, b->order, sizeof a->order) == 0;
+// The proofs give an element of two tiles of one shape to one thread. The compiler may not, and the threads that a small
+// tile leaves over repeat its loads. A store of what was computed from a load waits for that load anyway.
+static bool may_change_threads(Evaluator *self, const TileUse *writer, const TileUse *other) {
+  TileShape shape = writer->pointer->shape;
+  if (!shape.rank || !tile_shapes_equal(shape, other->pointer->shape)) return false;
+  bool differ = writer->run != other->run || memcmp(writer->order, other->order, sizeof writer->order) != 0;
+  bool may_follow = other > writer || (other->is_in_loop && writer->is_in_loop && other->pointer->hash != writer->pointer->hash);
+  if (may_follow) return differ || (other->kind == ACCESS_LOAD && tile_elements(shape) < tile_kernel(self)->threads);
+  return differ && !(other->result && tr_depends_on(self, writer->value, other->result));
 }
 
 static void assume_same_threads(Evaluator *self, Function *function, const TileUse *store, const TileUse *load) {
-  bool may_follow = load > store || (load->is_in_loop && store->is_in_loop && load->pointer->hash != store->pointer->hash);
-  if (!may_follow || have_one_layout(store, load) || !tile_shapes_equal(store->pointer->shape, load->pointer->shape)) return;
+  if (!may_change_threads(self, store, load)) return;
   function_assume(self->arena, function, ASSUMES_DEFAULT,
-                  arena_printf(self->arena, "line %u reads nothing that another thread wrote at line %u",
+                  arena_printf(self->arena, "lines %u and %u give each element that they share to one thread",
                                span_start(load->span).line, span_start(store->span).line));
 }
 
