@@ -11,6 +11,7 @@
 #include <tree_sitter/api.h>
 
 const TSLanguage *tree_sitter_cuda(void);
+const TSLanguage *tree_sitter_python(void);
 
 double measure_compiler(const Bench *bench, const char *path) {
   Arena *arena = bench->arena;
@@ -24,17 +25,19 @@ double measure_compiler(const Bench *bench, const char *path) {
   return usage.seconds;
 }
 
-// The processor time that tree-sitter takes for each C-family file once, as it is written.
+// The processor time that tree-sitter takes for each C-family or Python file once, as it is written.
 static double parse_folder(const Bench *bench, const char *folder, size_t *bytes) {
   Listing listing = {0};
   walk_folder(bench->arena, folder, &listing);
   TSParser *parser = ts_parser_new();
-  ts_parser_set_language(parser, tree_sitter_cuda());
   clock_t spent = 0;
   VEC_EACH (path, listing.files) {
     Arena *scratch = arena_create();
     Contents contents;
-    if (file_type(*path).language->arrays == ARRAYS_IN_DECLARATOR &&
+    const Language *language = file_type(*path).language;
+    bool is_python = language->dialect == DIALECT_PYTHON;
+    ts_parser_set_language(parser, is_python ? tree_sitter_python() : tree_sitter_cuda());
+    if ((is_python || language->arrays == ARRAYS_IN_DECLARATOR) &&
         !file_read(scratch, *path, MAX_SOURCE_BYTES, &contents)) {
       clock_t start = clock();
       ts_tree_delete(ts_parser_parse_string(parser, NULL, contents.text, (uint32_t)contents.size));

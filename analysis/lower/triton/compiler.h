@@ -88,6 +88,7 @@ typedef struct {
   VEC(Code *) exchanges; // where threads hand elements to each other, as in a reduction
   VEC(EarlyReturn) returns;
   Map constants; // the tiles of unknown globals
+  Span factor;   // for the product that is being made
   uint32_t loops, visits;
   uint32_t waits; // its atomics and volatile loads so far
   bool has_several_axes, has_learned;
@@ -123,9 +124,6 @@ extern const LibraryEntry tr_type_functions[];
 Tile *tr_add_tile(Evaluator *self, Tile tile);
 Tile *tr_scalar(Evaluator *self, const DataType *type, const Code *code);
 Tile *tr_constant(Evaluator *self, const DataType *type, int64_t value);
-// A result of which nothing is known but what it depends on. `second` and `third` may be NULL.
-Tile *tr_data(Evaluator *self, const char *name, const DataType *type, TileShape shape, Tile *first, Tile *second,
-              Tile *third);
 // NULL if the value is no number.
 Tile *tr_tile(Evaluator *self, Value value);
 Tile *tr_broadcast(Evaluator *self, Tile *tile, TileShape shape);
@@ -144,6 +142,7 @@ Tile *tr_not(Evaluator *self, Tile *tile);
 // An elementwise function of which only the name is known.
 Tile *tr_apply(Evaluator *self, const char *name, const DataType *type, ValueVector operands);
 Value tr_operate(Evaluator *self, const char *spelling, Value left, Value right);
+Value tr_evaluate_product(Evaluator *self, const Phrase *phrase);
 Value tr_evaluate_unary(Evaluator *self, const Phrase *phrase);
 
 // kernel/inference.c. Each gives something of the kind that is needed, and may ask for another attempt.

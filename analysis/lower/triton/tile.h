@@ -51,6 +51,7 @@ typedef enum {
   TILE_RESHAPE,  // [tile]
   TILE_LOADED,   // [pointer, mask, other]; the last two may be NULL
   TILE_DATA,     // [any tiles]: the result of `name`, of which only `digest` is known
+  TILE_REDUCED,  // the same, where axis i of [tile] runs along `axes[i]`, or is combined if that is MAX_RANK
   TILE_CARRIED,  // [first]: a variable that a loop sets to `next`, inside the loop or after it
 } TileKind;
 
@@ -64,6 +65,7 @@ typedef struct Tile {
   int64_t start;
   uint8_t axes[MAX_RANK];
   KernelArgument *argument;
+  Span span; // of a load, of a cast that the user wrote, or of the factor of a product that could be widened
 
   const Code *code;   // of every element, if they are all the same
   const Code *digest; // a value that depends on every scalar that the tile does; NULL if there is none
@@ -73,6 +75,7 @@ typedef struct Tile {
   AxisFacts facts[MAX_RANK], hints[MAX_RANK]; // a scalar has one axis here; a hint of 0 is none
   bool has_facts;
   bool is_constexpr;     // the compiler knows it, and we do not
+  bool is_positional;    // it comes from more than arguments, which may be Python's numbers in the kernel
   bool is_shared;        // threads other than the first need it
   bool may_change;       // a load of memory that the kernel writes
   bool may_be_undefined; // it comes from a masked load without `other`

@@ -9,7 +9,7 @@ typedef struct {
   Function *host, *kernel;
   CodeList steps, operands; // of the host, and of its launch
   CodeList symbols;
-  Map numbers, passed; // by symbol: its parameter's number from 1, and whether the kernel gets it as it is
+  Map numbers, passed; // by symbol: its value in the host, and whether the kernel gets it as it is
   Map allocations;     // by tensor, or by unknown
 } Restater;
 
@@ -18,12 +18,17 @@ static const Code *host_parameter(Restater *self, Scalar type) {
   return step_argument(self->arena, type, self->host->parameters.count - 1);
 }
 
+// What is not a tensor's size may be a count of processors or the like, which does not grow with the problem.
+static const Code *unknown_number(Restater *self, Scalar type) {
+  return steps_hold(self->arena, &self->steps, code_unknown(self->arena, type, SCOPE_GRID, "it is not known"));
+}
+
 // A size in bytes is worked out in 64 bits, as Python would.
 static const Code *restate(Restater *self, const Code *code, bool is_wide) {
   Scalar type = is_wide && code->type == SCALAR_I32 ? SCALAR_I64 : code->type;
   if (code->kind == CODE_SYMBOL && !map_get(&self->numbers, map_key(code))) {
     VEC_PUSH(self->arena, self->symbols, code);
-    map_put(self->arena, &self->numbers, map_key(code), host_parameter(self, code->type));
+    map_put(self->arena, &self->numbers, map_key(code), code->value == SYMBOL_SIZE ? host_parameter(self, code->type) : unknown_number(self, code->type));
   }
   if (code->kind != CODE_OPERATE)
     return code_cast(self->arena, type, code->kind == CODE_SYMBOL ? map_get(&self->numbers, map_key(code)) : code);
@@ -146,7 +151,7 @@ static void add_shape(Restater *self, const TileLaunch *launch) {
   for (int axis = 0; axis < 3; axis++) {
     Value size = launch->grid[axis];
     tr_assume_guess(self->evaluator, self->kernel, size.guess);
-    VEC_PUSH(self->arena, self->operands, size.kind ? restate(self, size.code, false) : host_parameter(self, SCALAR_U32));
+    VEC_PUSH(self->arena, self->operands, size.kind ? restate(self, size.code, false) : unknown_number(self, SCALAR_U32));
   }
   const uint32_t rest[] = {launch->threads, 1, 1, 0};
   for (size_t i = 0; i < COUNT_OF(rest); i++) VEC_PUSH(self->arena, self->operands, code_integer(self->arena, SCALAR_U32, rest[i]));

@@ -14,7 +14,7 @@ static Tile *result_of(Evaluator *self, TileUse *use, Tile *other) {
   Tile result = {TILE_LOADED, type, use->pointer->shape, {use->pointer, use->mask, use->mask ? other : NULL},
                  .may_change = use->kind == ACCESS_ATOMIC || use->is_volatile,
                  .may_be_undefined = use->kind == ACCESS_LOAD && use->mask && !other,
-                 .name = span_text(self->arena, use->span)};
+                 .name = "a load", .span = use->span};
   if (!result.shape.rank) {
     use->code->type = type->scalar;
     result.code = use->code;

@@ -1,6 +1,13 @@
 // The code of one element of a tile, at coordinates that are code themselves. A NULL coordinate is 0.
 #include "analysis/lower/triton/compiler.h"
 
+static const Code *written_at(Evaluator *self, const Code *code, Span span) {
+  if (!span.file || code->kind != CODE_OPERATE) return code;
+  Code *placed = arena_copy(self->arena, code, 1, sizeof *code);
+  placed->source_span = span;
+  return placed;
+}
+
 const Code *tr_operation(Evaluator *self, const Tile *tile, const Code *const *operands) {
   Arena *arena = self->arena;
   Scalar type = tile->type->scalar;
@@ -11,14 +18,14 @@ const Code *tr_operation(Evaluator *self, const Tile *tile, const Code *const *o
   }
   switch (tile->op) {
   case OP_CAST:
-    if (type != SCALAR_POINTER || operands[0]->type == type) return code_cast(arena, type, operands[0]);
+    if (type != SCALAR_POINTER || operands[0]->type == type) return written_at(self, code_cast(arena, type, operands[0]), tile->span);
     return step_at(self->here, STEP_OPERATE(arena, OP_CAST, type, operands[0]));
   case OP_NOT: return code_unary(arena, OP_NOT, type, operands[0]);
   case OP_APPLY: return step_apply(arena, tile->name, type, (CodeList){(const Code **)operands, count, count});
   case OP_SELECT:
     if (operands[0]->kind == CODE_CONSTANT) return operands[operands[0]->value ? 1 : 2];
     return step_operate(arena, OP_SELECT, type, count, operands);
-  default: return code_binary(arena, tile->op, type, operands[0], operands[1]);
+  default: return written_at(self, code_binary(arena, tile->op, type, operands[0], operands[1]), tile->span);
   }
 }
 
@@ -72,6 +79,18 @@ static const Code *data(Elements *elements, const Tile *tile, const Code *const 
   return step_apply(arena, tile->name, tile->type->scalar, operands);
 }
 
+// A mask cuts off the end of a tile, so the last element that is combined stands for any that is undefined.
+static const Code *reduced(Elements *elements, const Tile *tile, const Code *const *coordinates) {
+  Arena *arena = elements->evaluator->arena;
+  const Tile *source = tile->operands[0];
+  const Code *parts[] = {data(elements, tile, coordinates), NULL}, *last[MAX_RANK] = {0};
+  if (!tile->may_be_undefined) return parts[0];
+  for (uint32_t old = 0; old < source->shape.rank; old++)
+    last[old] = tile->axes[old] < MAX_RANK ? coordinates[tile->axes[old]] : code_integer(arena, SCALAR_I32, source->shape.sizes[old] - 1);
+  parts[1] = tr_element(elements, source, last);
+  return step_apply(arena, tile->name, tile->type->scalar, (CodeList){parts, 2, 2});
+}
+
 static const Code *compute(Elements *elements, const Tile *tile, const Code *const *coordinates) {
   Arena *arena = elements->evaluator->arena;
   const Code *operands[MAX_RANK] = {0};
@@ -84,6 +103,7 @@ static const Code *compute(Elements *elements, const Tile *tile, const Code *con
   case TILE_RESHAPE: return reshaped(elements, tile, coordinates);
   case TILE_LOADED: return loaded(elements, tile, coordinates);
   case TILE_DATA: return data(elements, tile, coordinates);
+  case TILE_REDUCED: return reduced(elements, tile, coordinates);
   case TILE_CARRIED:
     if (!tile->shift || !tile->next) return data(elements, tile, coordinates);
     operands[0] = tr_element(elements, tile->operands[0], coordinates);

@@ -7,6 +7,7 @@ static Value position(Evaluator *self, Call *call) {
   const Code *code = code_unary(self->arena, py_is_called(call, "program_id") ? OP_BLOCK_ID : OP_GRID_SIZE, SCALAR_U32,
                                 code_integer(self->arena, SCALAR_U32, axis));
   Tile *tile = tr_scalar(self, &tr_int32, code_cast(self->arena, SCALAR_I32, code));
+  tile->is_positional = true;
   tile->hash = hash_string((uint64_t)axis, call->name);
   return tile_value(tile);
 }
@@ -54,7 +55,7 @@ static Value cast(Evaluator *self, Call *call) {
   if (type->pointee && tile->kind == TILE_ARGUMENT) tr_as_pointer(self, tile_value(tile));
   if (tile->kind == TILE_LOADED && type->size >= 4 && !scalar_is_float(type->scalar)) tile = tr_as_integer(self, tile);
   // A constant that was converted no longer takes the type of what it meets.
-  Tile *result = tr_add_tile(self, (Tile){TILE_OPERATE, type, tile->shape, {tile}, .op = OP_CAST});
+  Tile *result = tr_add_tile(self, (Tile){TILE_OPERATE, type, tile->shape, {tile}, .op = OP_CAST, .span = call->span});
   result->is_constexpr &= type == &tr_int32;
   return tile_value(result);
 }

@@ -120,7 +120,7 @@ static KernelArgument *open_stride(const Tile *factor) {
 
 static bool is_address_part(const Tile *tile, int operand) {
   (void)operand;
-  return tile->kind != TILE_LOADED && tile->kind != TILE_DATA;
+  return tile->kind < TILE_LOADED || tile->kind == TILE_CARRIED;
 }
 
 // Whether it may be a tensor's last stride, as far as the host shows.

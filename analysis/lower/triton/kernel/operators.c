@@ -3,6 +3,7 @@
 
 static Tile *operation(Evaluator *self, Op op, const DataType *type, Tile *first, Tile *second, Tile *third) {
   Tile tile = {TILE_OPERATE, type, .operands = {first, second, third}, .op = op};
+  if (op == OP_MULTIPLY) tile.span = tile_kernel(self)->factor;
   if (!tr_broadcast_all(self, tile.operands, 3)) return NULL;
   tile.shape = tile.operands[0]->shape;
   return tr_add_tile(self, tile);
@@ -163,6 +164,19 @@ Value tr_operate(Evaluator *self, const char *spelling, Value left, Value right)
     result = arithmetic(self, spelling, left, right);
   if (negates) result = negated(self, result);
   return result.kind ? result : py_fail(self, "the operands of `%s` do not fit together", spelling);
+}
+
+// If the product wraps, a factor has to be widened, and only one that is surely a tile has a `.to`.
+Value tr_evaluate_product(Evaluator *self, const Phrase *phrase) {
+  const Phrase *factors[] = {phrase_field(phrase, "left"), phrase_field(phrase, "right")};
+  Value values[2];
+  for (int i = 0; i < 2; i++) values[i] = py_value(self, factors[i]);
+  for (int i = 1; i >= 0; i--) {
+    if (values[i].kind == VALUE_TILE && ((const Tile *)values[i].foreign)->is_positional) tile_kernel(self)->factor = factors[i]->span;
+  }
+  Value product = py_operator(self, "*", values[0], values[1]);
+  tile_kernel(self)->factor = (Span){0};
+  return product;
 }
 
 Value tr_evaluate_unary(Evaluator *self, const Phrase *phrase) {

@@ -10,12 +10,15 @@ static bool axis_of(Value value, uint32_t rank, int64_t *axis) {
   return *axis >= 0 && *axis < rank;
 }
 
-static Value exchanged(Evaluator *self, const Call *call, const DataType *type, TileShape shape, Tile *first,
-                       Tile *second) {
-  if (tile_is_pointer(first) || tile_elements(shape) > MAX_TILE_ELEMENTS) return PY_ABSENT;
+static Value add_exchanged(Evaluator *self, const Call *call, Tile result) {
+  if (tile_is_pointer(result.operands[0]) || tile_elements(result.shape) > MAX_TILE_ELEMENTS) return PY_ABSENT;
   tr_note_exchange(self);
-  const char *name = arena_printf(self->arena, "%s at line %u", call->name, span_start(call->span).line);
-  return tile_value(tr_data(self, name, type, shape, first, second, NULL));
+  result.name = arena_printf(self->arena, "%s at line %u", call->name, span_start(call->span).line);
+  return tile_value(tr_add_tile(self, result));
+}
+
+static Value exchanged(Evaluator *self, const Call *call, const DataType *type, TileShape shape, Tile *first, Tile *second) {
+  return add_exchanged(self, call, (Tile){TILE_DATA, type, shape, .operands = {first, second}});
 }
 
 static ValueVector sizes_in(const Call *call, const char *keyword, Value *one) {
@@ -70,7 +73,8 @@ static Value broadcast(Evaluator *self, Call *call) {
   return PY_ITEMS(self, VALUE_LIST, tile_value(tiles[0]), tile_value(tiles[1]));
 }
 
-static bool reduced_shape(const Call *call, TileShape whole, TileShape *shape) {
+static bool reduced_shape(const Call *call, TileShape whole, Tile *result) {
+  TileShape *shape = &result->shape;
   Value along = py_argument(call, 1, "axis");
   bool keeps_axes = py_truth(py_keyword(call, "keep_dims")) == 1;
   int64_t axis = -1;
@@ -78,6 +82,7 @@ static bool reduced_shape(const Call *call, TileShape whole, TileShape *shape) {
   *shape = (TileShape){0};
   for (uint32_t old = 0; old < whole.rank; old++) {
     bool is_reduced = axis < 0 || old == axis;
+    result->axes[old] = is_reduced ? MAX_RANK : (uint8_t)shape->rank;
     if (!is_reduced || keeps_axes) shape->sizes[shape->rank++] = is_reduced ? 1 : whole.sizes[old];
   }
   return true;
@@ -91,12 +96,12 @@ static const DataType *reduced_type(const Call *call, const DataType *type) {
 // `tl.reduce` and `tl.associative_scan` take a tuple too, and each result then depends on all of it.
 static Value combine_tuple(Evaluator *self, const Call *call, ValueVector inputs, bool is_scan) {
   Tile *all = tr_apply(self, "a tuple", &tr_float32, inputs);
-  TileShape shape = all ? all->shape : (TileShape){0};
+  Tile model = {.shape = all ? all->shape : (TileShape){0}};
   ValueVector results = {0};
-  if (!all || (!is_scan && !reduced_shape(call, all->shape, &shape))) return PY_ABSENT;
+  if (!all || (!is_scan && !reduced_shape(call, all->shape, &model))) return PY_ABSENT;
   VEC_EACH (each, inputs) {
     Tile *own = tr_tile(self, *each);
-    VEC_PUSH(self->arena, results, exchanged(self, call, own->type, shape, own, all));
+    VEC_PUSH(self->arena, results, exchanged(self, call, own->type, model.shape, own, all));
   }
   return py_items(self, VALUE_LIST, results);
 }
@@ -105,11 +110,12 @@ static Value reduce(Evaluator *self, Call *call) {
   Value given = py_argument(call, 0, "input");
   if (given.kind == VALUE_LIST) return combine_tuple(self, call, given.items->values, false);
   Tile *tile = input(self, call);
-  TileShape shape;
-  if (!tile || !reduced_shape(call, tile->shape, &shape)) return PY_ABSENT;
-  Value result = exchanged(self, call, reduced_type(call, tile->type), shape, tile, NULL);
+  Tile reduced = {TILE_REDUCED, .operands = {tile}};
+  if (!tile || !reduced_shape(call, tile->shape, &reduced)) return PY_ABSENT;
+  reduced.type = reduced_type(call, tile->type);
+  Value result = add_exchanged(self, call, reduced);
   if (!is_one_of(py_last_name(call), "max min") || py_truth(py_argument(call, 2, "return_indices")) != 1) return result;
-  return PY_ITEMS(self, VALUE_LIST, result, exchanged(self, call, &tr_int32, shape, tile, tile));
+  return PY_ITEMS(self, VALUE_LIST, result, exchanged(self, call, &tr_int32, reduced.shape, tile, tile));
 }
 
 static Value scan(Evaluator *self, Call *call) {

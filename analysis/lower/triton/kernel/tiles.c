@@ -24,10 +24,12 @@ static uint64_t hash_of(const TileKernel *kernel, const Tile *tile) {
 static void inherit(Tile *tile) {
   bool is_elementwise = tile->kind >= TILE_OPERATE && tile->kind <= TILE_RESHAPE;
   if (tile->kind == TILE_OPERATE) tile->is_constexpr = true;
+  tile->is_positional |= tile->shape.rank || tile->kind >= TILE_LOADED;
   for (int i = 0; i < 3 && tile->operands[i]; i++) {
     const Tile *operand = tile->operands[i];
     tile->is_constexpr &= operand->is_constexpr || (operand->kind == TILE_SCALAR && operand->code->kind == CODE_CONSTANT);
-    tile->may_be_undefined |= operand->may_be_undefined && (is_elementwise || tile->kind == TILE_DATA);
+    tile->may_be_undefined |= operand->may_be_undefined && (is_elementwise || tile->kind == TILE_REDUCED);
+    tile->is_positional |= operand->is_positional;
     if (operand->depth >= tile->depth && !operand->code) tile->depth = operand->depth + 1;
   }
 }
@@ -58,6 +60,10 @@ Tile *tr_add_tile(Evaluator *self, Tile tile) {
     tile = (Tile){TILE_DATA, tile.type, tile.shape, .name = "a long computation", .digest = tile.digest, .hash = tile.hash};
   }
   Tile *made = arena_copy(self->arena, &tile, 1, sizeof tile);
+  if (!made->shape.rank && !made->code) {
+    Elements elements = {.evaluator = self, .steps = &kernel->base.steps};
+    made->digest = made->code = tr_element(&elements, made, (const Code *[MAX_RANK]){0});
+  }
   VEC_PUSH(self->arena, kernel->tiles, made);
   return made;
 }
@@ -68,15 +74,6 @@ Tile *tr_scalar(Evaluator *self, const DataType *type, const Code *code) {
 
 Tile *tr_constant(Evaluator *self, const DataType *type, int64_t value) {
   return tr_scalar(self, type, code_cast(self->arena, type->scalar, code_integer(self->arena, SCALAR_I64, value)));
-}
-
-Tile *tr_data(Evaluator *self, const char *name, const DataType *type, TileShape shape, Tile *first, Tile *second,
-              Tile *third) {
-  Tile *tile = tr_add_tile(self, (Tile){TILE_DATA, type, shape, {first, second, third}, .name = name});
-  if (shape.rank) return tile;
-  Elements elements = {.evaluator = self, .steps = &self->kernel->steps};
-  tile->digest = tile->code = tr_element(&elements, tile, (const Code *[MAX_RANK]){0});
-  return tile;
 }
 
 // A constant of the module that is not known.
