@@ -18,7 +18,7 @@ install(SCRIPT install_extras.cmake)
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Memory access analysis for GPU kernels")
 set(CPACK_PACKAGE_DESCRIPTION "A language server and linter that shows the stride, alignment, uniqueness and cost
-of each memory access in CUDA, HIP, OpenCL, WGSL, Taichi and CubeCL kernels, with no GPU or toolkit.")
+of each memory access in CUDA, HIP, OpenCL, WGSL, Taichi, Triton and CubeCL kernels, with no GPU or toolkit.")
 set(CPACK_PACKAGE_CONTACT "The lanewise authors")
 set(CPACK_PACKAGE_FILE_NAME lanewise-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)

@@ -9,6 +9,7 @@
 typedef struct {
   uint32_t vector_bytes;   // that a thread moves with one instruction
   uint32_t unmasked_bytes; // what that would be without the mask
+  uint32_t vectors;        // in a thread's run of neighbouring elements
   const char *layout;      // the tile, its lanes and what limits the vector, for the user; NULL for a scalar
   const char *assumption;  // about the elements' type, or NULL
   bool is_guessed;         // a stride that is not known would change the layout if it were 1

@@ -44,6 +44,8 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
     return;
   const TileAccess *tile = kernel_site(context->kernel, facts->instruction)->tile;
   if (kernel_object(context->kernel, facts->instruction)->is_layout_guessed || (tile && tile->is_guessed)) return;
+  // The thread's next vectors may use the rest of each sector.
+  if (tile && access->cost.mean < WASTEFUL * tile->vectors * access->cost.ideal) return;
   // The host may well run the lanes along the axis that suits the access.
   if (facts->unit_axis && context->shape_is_open) return;
   Finding *finding =

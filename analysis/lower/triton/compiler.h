@@ -87,8 +87,9 @@ typedef struct {
   VEC(TileUse) uses;
   VEC(Code *) exchanges; // where threads hand elements to each other, as in a reduction
   VEC(EarlyReturn) returns;
-  Map constants; // the tiles of unknown globals
-  Span factor;   // for the product that is being made
+  Map constants;         // the tiles of unknown globals
+  KernelArgument *clash; // a flag that is not known, and whose arms leave a name with values that do not fit together
+  Span factor;           // for the product that is being made
   uint32_t loops, visits;
   uint32_t waits; // its atomics and volatile loads so far
   bool has_several_axes, has_learned;
@@ -249,8 +250,12 @@ TensorSizes *tr_as_sizes(Evaluator *self, ValueVector given);
 void tr_add_premise(Evaluator *self, Value condition);
 Flow tr_run_host_branch(Evaluator *self, const Phrase *branch, Value condition);
 Value tr_evaluate_host_logic(Evaluator *self, const Phrase *phrase);
+// What a tile's length is taken to be, in this variant of the guesses.
+int64_t tr_usual_length(const Evaluator *self, bool is_one_of_several);
 // The power of two that a size is taken to round up to. Its symbols that have no usual value yet get `usual`.
 Value tr_guess_power_of_two(Evaluator *self, Value size, int64_t usual, const char *name);
+// A descriptor's length along one axis, which is guessed unless it is a constant.
+Value tr_settle_length(Evaluator *self, Value length);
 bool tr_usual_value(Evaluator *self, const Code *formula, int64_t *value);
 bool tr_premise_applies(const Evaluator *self, const Premise *premise);
 extern const LibraryEntry tr_size_functions[];

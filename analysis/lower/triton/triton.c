@@ -35,8 +35,20 @@ static Value call_in_kernel(Evaluator *self, Value callee, Call *given) {
   return tr_call_elementwise(self, given);
 }
 
+static Value is_tensor(Evaluator *self, Value value) {
+  if (tr_known_tensor(self, value)) return py_boolean(self, true);
+  return value.kind == VALUE_UNKNOWN || value.untyped ? py_unknown(self) : py_boolean(self, false);
+}
+
+static bool is_named(Value value, const char *name) {
+  return value.kind == VALUE_LIBRARY && strcmp(value.text, name) == 0;
+}
+
 static Value call(Evaluator *self, Value callee, Call *given) {
   if (self->kernel) return call_in_kernel(self, callee, given);
+  if (is_named(callee, "torch.is_tensor") ||
+      (is_named(callee, "isinstance") && is_named(py_argument(given, 1, NULL), "torch.Tensor")))
+    return is_tensor(self, py_argument(given, 0, NULL));
   if (callee.kind == VALUE_DECORATOR) return tr_decorate(self, callee, py_argument(given, 0, NULL));
   // The search calls a kernel that nothing launches, from nowhere.
   if (callee.kind == VALUE_FUNCTION && !given->span.file) callee = tr_launcher(self, callee, PY_ABSENT);

@@ -31,7 +31,8 @@ static Flow run_arm(Evaluator *self, const void *context, bool first) {
   const HostBranch *host = context;
   Triton *state = triton(self);
   uint32_t kept = state->premises.count;
-  if (host->condition.kind == VALUE_NUMBER) tr_add_premise(self, first ? host->condition : py_not(self, host->condition));
+  if (host->condition.kind == VALUE_NUMBER)
+    tr_add_premise(self, first ? host->condition : py_not(self, host->condition));
   host->flows[!first] = py_run_arm(self, host->branch, first);
   for (uint32_t i = kept; i < state->premises.count; i++) {
     if (state->premises.items[i].guess) state->premises.items[kept++] = state->premises.items[i];
@@ -123,6 +124,11 @@ static void choose_usual(Evaluator *self, const Code *formula, int64_t usual) {
   set_usual(self, symbols, usual);
 }
 
+int64_t tr_usual_length(const Evaluator *self, bool is_one_of_several) {
+  static const int64_t lengths[][GUESS_VARIANTS] = {{1024, 256, 2048}, {64, 32, 128}};
+  return lengths[is_one_of_several][self->options->variant];
+}
+
 static int64_t rounded_up(int64_t size) {
   int64_t power = 1;
   while (power < size && power < LARGEST_ROUNDED) power *= 2;
@@ -140,6 +146,15 @@ Value tr_guess_power_of_two(Evaluator *self, Value size, int64_t usual, const ch
   return power;
 }
 
+Value tr_settle_length(Evaluator *self, Value length) {
+  if (py_is_constant(length) || (length.kind != VALUE_NUMBER && length.kind != VALUE_UNKNOWN)) return length;
+  const char *name = length.kind == VALUE_UNKNOWN ? length.unknown->name : "the length of a descriptor's block";
+  Value power = tr_guess_power_of_two(self, length, tr_usual_length(self, true), name);
+  py_rely(self, power.guess);
+  push(self, py_math(self, OP_EQUAL, length, power), (Premise){.guess = power.guess});
+  return power;
+}
+
 // A function that rounds several sizes most likely makes one tile of them, which is then shorter along each.
 static bool rounds_several(const Evaluator *self) {
   static const char name[] = "next_power_of_2";
@@ -150,14 +165,16 @@ static bool rounds_several(const Evaluator *self) {
 }
 
 static Value next_power_of_two(Evaluator *self, Call *call) {
-  static const int64_t usual[][GUESS_VARIANTS] = {{1024, 256, 2048}, {128, 64, 32}};
   Value size = py_argument(call, 0, "n");
   int64_t known = 0;
-  if (self->kernel ? tr_as_size(self, size, &known) : py_is_integer(size, &known)) return py_integer(self, known > 0 ? rounded_up(known) : 0);
+  if (self->kernel ? tr_as_size(self, size, &known) : py_is_integer(size, &known))
+    return py_integer(self, known > 0 ? rounded_up(known) : 0);
   if (self->kernel || (size.kind != VALUE_NUMBER && size.kind != VALUE_UNKNOWN)) return PY_ABSENT;
-  Value power = tr_guess_power_of_two(self, size, usual[rounds_several(self)][self->options->variant], span_text(self->arena, call->span));
+  Value power = tr_guess_power_of_two(self, size, tr_usual_length(self, rounds_several(self)),
+                                      span_text(self->arena, call->span));
   push(self, py_math(self, OP_LESS_EQUAL, size, power), (Premise){.guess = power.guess});
-  push(self, py_math(self, OP_LESS, py_integer(self, power.code->value / 2), size), (Premise){.guess = power.guess, .is_lower_bound = true});
+  push(self, py_math(self, OP_LESS, py_integer(self, power.code->value / 2), size),
+       (Premise){.guess = power.guess, .is_lower_bound = true});
   return power;
 }
 

@@ -131,8 +131,8 @@ static Value describe_tensor(Evaluator *self, Call *call) {
   uint32_t rank = sizes.items->values.count;
   if (is_whole) tr_settle_rank(self, tensor->sizes, rank);
   Value block = PY_ITEMS(self, VALUE_DESCRIPTOR, tensor_value(tensor));
-  block.items->keys = sizes.items->values;
   for (uint32_t axis = 0; axis < rank; axis++) {
+    VEC_PUSH(self->arena, block.items->keys, tr_settle_length(self, sizes.items->values.items[axis]));
     for (int part = 0; part < PART_OFFSET; part++) {
       if (!is_whole && (parts[part].kind != VALUE_LIST || list_in(&parts[part]).count != rank)) return PY_ABSENT;
       VEC_PUSH(self->arena, block.items->values,

@@ -15,7 +15,11 @@ Tile *tr_condition(Evaluator *self, Value value) {
 }
 
 // What cannot be merged is only a fault where it is used, and no operation accepts a slice.
-static Value unusable(Evaluator *self) { return PY_ITEMS(self, VALUE_SLICE, PY_NONE, PY_NONE, PY_NONE); }
+static Value unusable(Evaluator *self, const Tile *condition) {
+  while (condition->kind == TILE_OPERATE && !condition->operands[1]) condition = condition->operands[0];
+  if (condition->kind == TILE_ARGUMENT && condition->is_constexpr) tile_kernel(self)->clash = condition->argument;
+  return PY_ITEMS(self, VALUE_SLICE, PY_NONE, PY_NONE, PY_NONE);
+}
 
 static Value merge(Evaluator *self, Tile *condition, Value first, Value second) {
   if (!py_is_given(first) || !py_is_given(second)) return py_is_given(first) || !second.kind ? first : second;
@@ -24,12 +28,12 @@ static Value merge(Evaluator *self, Tile *condition, Value first, Value second) 
   if (first.kind == VALUE_TYPE && second.kind == VALUE_TYPE) return py_unknown(self);
   if (!has_parts) {
     Tile *chosen = tr_select(self, condition, first, second);
-    return chosen ? tile_value(chosen) : unusable(self);
+    return chosen ? tile_value(chosen) : unusable(self, condition);
   }
   if (first.kind != second.kind || first.items->values.count != second.items->values.count ||
       !py_same(self, py_items(self, VALUE_LIST, first.items->keys), py_items(self, VALUE_LIST, second.items->keys)) ||
       !py_enter(self))
-    return unusable(self);
+    return unusable(self, condition);
   Value merged = py_items(self, first.kind, (ValueVector){0});
   merged.items->keys = first.items->keys;
   for (uint32_t i = 0; i < first.items->values.count; i++)
@@ -53,7 +57,9 @@ static ValueVector save_names(Evaluator *self) {
   return values;
 }
 
-static Value saved_value(ValueVector saved, uint32_t index) { return index < saved.count ? saved.items[index] : PY_ABSENT; }
+static Value saved_value(ValueVector saved, uint32_t index) {
+  return index < saved.count ? saved.items[index] : PY_ABSENT;
+}
 
 static void restore_names(Evaluator *self, ValueVector saved) {
   const Names *names = self->frame->own_names;

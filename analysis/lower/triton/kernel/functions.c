@@ -15,8 +15,8 @@ static Value position(Evaluator *self, Call *call) {
 static Value arange(Evaluator *self, Call *call) {
   int64_t start = 0, end = 0;
   TileShape shape;
-  if (!tr_as_size(self, py_argument(call, 0, "start"), &start) || !tr_as_size(self, py_argument(call, 1, "end"), &end) ||
-      start < 0 || end < 0 || end > INT32_MAX)
+  if (!tr_as_size(self, py_argument(call, 0, "start"), &start) ||
+      !tr_as_size(self, py_argument(call, 1, "end"), &end) || start < 0 || end < 0 || end > INT32_MAX)
     return PY_ABSENT;
   Value length = py_integer(self, end - start);
   if (!tr_as_shape(self, (ValueVector){&length, 1, 1}, &shape)) return PY_ABSENT;
@@ -66,7 +66,7 @@ static Value where(Evaluator *self, Call *call) {
 }
 
 static Value binary(Evaluator *self, Call *call) {
-  static const NamedOp ops[] = {{"minimum", OP_MIN}, {"maximum", OP_MAX},  {"add", OP_ADD},
+  static const NamedOp ops[] = {{"minimum", OP_MIN},  {"maximum", OP_MAX},  {"add", OP_ADD},
                                 {"sub", OP_SUBTRACT}, {"mul", OP_MULTIPLY}, {"logical_and", OP_AND},
                                 {"logical_or", OP_OR}};
   Op op = ROW_NAMED(ops, py_last_name(call))->op;
@@ -85,7 +85,21 @@ static Value clamp(Evaluator *self, Call *call) {
 
 static Value absolute(Evaluator *self, Call *call) {
   Value value = py_argument(call, 0, "x");
-  return tile_value(tr_binary(self, OP_MAX, value, tile_value(tr_binary(self, OP_SUBTRACT, py_integer(self, 0), value))));
+  return tile_value(
+      tr_binary(self, OP_MAX, value, tile_value(tr_binary(self, OP_SUBTRACT, py_integer(self, 0), value))));
+}
+
+// Renumbers the programs of a grid so that they go down the columns of each group of rows.
+static Value swizzle(Evaluator *self, Call *call) {
+  Value rows = py_argument(call, 2, "size_i"), columns = py_argument(call, 3, "size_j"),
+        group = py_argument(call, 4, "size_g");
+  Value number =
+      py_operator(self, "+", py_operator(self, "*", py_argument(call, 0, "i"), columns), py_argument(call, 1, "j"));
+  Value per_group = py_operator(self, "*", group, columns), within = py_operator(self, "%", number, per_group);
+  Value first = py_operator(self, "*", py_operator(self, "//", number, per_group), group);
+  Value height = tile_value(tr_binary(self, OP_MIN, py_operator(self, "-", rows, first), group));
+  return PY_ITEMS(self, VALUE_LIST, py_operator(self, "+", first, py_operator(self, "%", within, height)),
+                  py_operator(self, "//", within, height));
 }
 
 Value tr_call_elementwise(Evaluator *self, Call *call) {
@@ -116,8 +130,8 @@ static Value assembly(Evaluator *self, Call *call) {
   }
   ValueVector types = type.kind == VALUE_LIST ? type.items->values : (ValueVector){&type, 1, 1}, results = {0};
   VEC_EACH (each, types) {
-    const char *name = arena_printf(self->arena, "result %u of the assembly at line %u", results.count,
-                                    span_start(call->span).line);
+    const char *name =
+        arena_printf(self->arena, "result %u of the assembly at line %u", results.count, span_start(call->span).line);
     VEC_PUSH(self->arena, results, tile_value(tr_apply(self, name, type_for(*each, NULL), operands.items->values)));
     if (!VEC_LAST(results).kind) return PY_ABSENT;
   }
@@ -172,9 +186,11 @@ const LibraryEntry tr_tile_functions[] = {
     {"tl.to tl.cast tl.bitcast", cast, false},
     {"tl.where", where, false},
     {"tl.minimum tl.maximum tl.add tl.sub tl.mul tl.logical_and tl.logical_or", binary, false},
+    {"tl.swizzle2d", swizzle, false},
     {"tl.clamp", clamp, false},
     {"tl.abs libdevice.abs", absolute, false},
-    {"tl.exp tl.exp2 tl.log tl.log2 tl.sqrt tl.sqrt_rn tl.rsqrt tl.sin tl.cos tl.erf tl.floor tl.ceil tl.sigmoid tl.fma "
+    {"tl.exp tl.exp2 tl.log tl.log2 tl.sqrt tl.sqrt_rn tl.rsqrt tl.sin tl.cos tl.erf tl.floor tl.ceil tl.sigmoid "
+     "tl.fma "
      "tl.fdiv tl.div_rn tl.umulhi tl.rand tl.randn tl.randint tl.rand4x tl.randn4x tl.randint4x",
      tr_call_elementwise, false},
     {"tl.inline_asm_elementwise", assembly, false},

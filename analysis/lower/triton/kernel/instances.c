@@ -2,7 +2,13 @@
 // integer is 1, and whether an integer or an address is a multiple of 16.
 #include "analysis/lower/triton/compiler.h"
 
-enum { MAX_ATTEMPTS = 12, MAX_KERNEL_STEPS = 300000, MAX_ARGUMENTS = 512, SPECIALIZED_MULTIPLE = 16, MAX_FORMULA_DEPTH = 16 };
+enum {
+  MAX_ATTEMPTS = 12,
+  MAX_KERNEL_STEPS = 300000,
+  MAX_ARGUMENTS = 512,
+  SPECIALIZED_MULTIPLE = 16,
+  MAX_FORMULA_DEPTH = 16
+};
 
 static bool has_parts(Value value) { return value.kind == VALUE_LIST || value.kind == VALUE_DESCRIPTOR; }
 
@@ -70,7 +76,8 @@ static const DataType *number_type(const KernelArgument *argument) {
   int64_t integer = 0;
   if (argument->declared) return argument->declared;
   if (value.kind != VALUE_NUMBER) return &tr_int32;
-  if (scalar_is_float(value.code->type) || value.code->type == SCALAR_BOOL) return value.code->type == SCALAR_BOOL ? &tr_bool : &tr_float32;
+  if (scalar_is_float(value.code->type) || value.code->type == SCALAR_BOOL)
+    return value.code->type == SCALAR_BOOL ? &tr_bool : &tr_float32;
   return py_is_integer(value, &integer) && (integer < INT32_MIN || integer > INT32_MAX) ? &tr_int64 : &tr_int32;
 }
 
@@ -99,7 +106,8 @@ static Value receive(Evaluator *self, KernelArgument *argument, uint32_t *parame
   if (argument->guess.kind) {
     py_rely(self, argument->guess.guess);
     const Code *guess = code_cast(self->arena, code->type, argument->guess.code);
-    py_emit(self, step_assume(self->arena, self->here, code_binary(self->arena, OP_EQUAL, SCALAR_BOOL, code, guess), NULL));
+    py_emit(self,
+            step_assume(self->arena, self->here, code_binary(self->arena, OP_EQUAL, SCALAR_BOOL, code, guess), NULL));
     return argument->guess;
   }
   if (py_is_integer(value, &integer) && integer == 1 && !argument->is_unspecialized && !is_pointer)
@@ -121,7 +129,8 @@ static Value receive_parts(Evaluator *self, Value value, Cursor *cursor) {
   }
   Value received = py_items(self, value.kind, (ValueVector){0});
   received.items->keys = value.items->keys;
-  VEC_EACH (part, value.items->values) VEC_PUSH(self->arena, received.items->values, receive_parts(self, *part, cursor));
+  VEC_EACH (part, value.items->values)
+    VEC_PUSH(self->arena, received.items->values, receive_parts(self, *part, cursor));
   py_leave(self);
   return received;
 }
@@ -132,7 +141,8 @@ static Span name_span(const Closure *kernel) {
 }
 
 static void add_user_assumptions(Evaluator *self, const Closure *kernel) {
-  StringList texts = user_assumptions(self->options, py_definition_name(kernel->definition), name_span(kernel), self->arena);
+  StringList texts =
+      user_assumptions(self->options, py_definition_name(kernel->definition), name_span(kernel), self->arena);
   VEC_EACH (text, texts) {
     const Phrase *phrase = py_read_condition(self, *text);
     uint32_t failures = self->kernel->failures;
@@ -162,7 +172,6 @@ static void attempt(Evaluator *self, const Closure *kernel, PassedVector passed,
 
 // A tile of several axes is shorter along each.
 static void guess_constants(Evaluator *self, const TileKernel *last) {
-  static const int64_t usual[][GUESS_VARIANTS] = {{1024, 256, 2048}, {64, 32, 128}};
   uint32_t sizes = 0;
   self->kernel = NULL;
   VEC_EACH (each, last->arguments) sizes += (*each)->is_size_of_tile;
@@ -171,17 +180,30 @@ static void guess_constants(Evaluator *self, const TileKernel *last) {
     KernelArgument *argument = *each;
     if (argument->guess.kind) continue;
     if (argument->is_size_of_tile)
-      argument->guess = tr_guess_power_of_two(self, argument->value, usual[is_short][self->options->variant], argument->name);
+      argument->guess = tr_guess_power_of_two(self, argument->value, tr_usual_length(self, is_short), argument->name);
     if (!argument->is_unit_stride) continue;
     argument->guess = py_integer(self, 1);
     argument->guess.guess = py_guess(self, true, "%s is 1", argument->name);
   }
 }
 
+// As where a flag says whether an argument is a tensor or a number. What the other arm showed no longer holds.
+static void settle_clash(Evaluator *self, TileKernel *last) {
+  if (!last->clash || !last->base.failures || last->has_learned) return;
+  last->clash->guess = py_boolean(self, false);
+  last->clash->guess.guess = py_guess(self, false, "%s is False", last->clash->name);
+  last->has_learned = true;
+  VEC_EACH (argument, last->arguments) (*argument)->is_pointer = (*argument)->holds_integers = false;
+}
+
 void tr_assume_guess(Evaluator *self, Function *function, const Guess *guess) {
   if (!guess) return;
   bool is_of_tile = map_find(&triton(self)->tile_guesses, guess->text);
-  function_assume(self->arena, function, guess->is_firm ? ASSUMES_GUESS : is_of_tile ? ASSUMES_TEMPLATE : ASSUMES_DEFAULT, guess->text);
+  function_assume(self->arena, function,
+                  guess->is_firm ? ASSUMES_GUESS
+                  : is_of_tile   ? ASSUMES_TEMPLATE
+                                 : ASSUMES_DEFAULT,
+                  guess->text);
 }
 
 static void finish(Evaluator *self, Function *function) {
@@ -201,7 +223,10 @@ static void finish(Evaluator *self, Function *function) {
 Function *tr_compile(Evaluator *self, const Closure *kernel, PassedVector passed, const TileLaunch *launch) {
   Evaluator outer = *self;
   Function *function = ARENA_NEW(self->arena, Function);
-  *function = (Function){.name = py_definition_name(kernel->definition), .span = name_span(kernel), .is_kernel = true, .is_tile_program = true};
+  *function = (Function){.name = py_definition_name(kernel->definition),
+                         .span = name_span(kernel),
+                         .is_kernel = true,
+                         .is_tile_program = true};
   int64_t allowed = self->steps_left = lesser(self->kernel_steps_left, MAX_KERNEL_STEPS);
   self->depth = self->undecided = 0;
   for (int count = 1;; count++) {
@@ -210,6 +235,7 @@ Function *tr_compile(Evaluator *self, const Closure *kernel, PassedVector passed
     self->frame = outer.frame;
     attempt(self, kernel, passed, made);
     self->frame = outer.frame;
+    settle_clash(self, made);
     if (!made->has_learned || count == MAX_ATTEMPTS) break;
     guess_constants(self, made);
   }

@@ -62,18 +62,21 @@ static const Tile *first_broadcast(Evaluator *self, const Tile *loaded, uint32_t
   return NULL;
 }
 
-// A load of fewer elements than there are threads is cheap, so it is redone in the layout of the tile that it goes into.
+// A load of fewer elements than there are threads is cheap, so it is redone in the layout of the tile that it goes
+// into.
 static void follow_user(Evaluator *self, TileUse *use) {
   const TileKernel *kernel = tile_kernel(self);
   TileShape shape = use->pointer->shape;
   int64_t elements = tile_elements(shape);
   uint32_t own = 0;
-  if (use->kind != ACCESS_LOAD || use->is_bulk || elements == 1 || elements >= kernel->threads || self->steps_left <= 0) return;
+  if (use->kind != ACCESS_LOAD || use->is_bulk || elements == 1 || elements >= kernel->threads || self->steps_left <= 0)
+    return;
   while (shape.sizes[own] == 1) own++;
   use->user_axis = own;
   const Tile *wide = shape.sizes[own] == elements ? first_broadcast(self, use->result, &use->user_axis) : NULL;
   VEC_EACH (other, kernel->uses) {
-    if (!use->user && wide && !other->is_bulk && tile_shapes_equal(other->pointer->shape, wide->shape)) use->user = other;
+    if (!use->user && wide && !other->is_bulk && tile_shapes_equal(other->pointer->shape, wide->shape))
+      use->user = other;
   }
   if (!use->user) return;
   use->order[0] = (uint8_t)own;
@@ -148,7 +151,8 @@ static void describe_limit(Evaluator *self, const TileUse *use, Text *text) {
 const TileAccess *tr_describe_layout(Evaluator *self, const TileUse *use) {
   const DataType *type = use->pointer->type->pointee;
   TileShape shape = use->pointer->shape;
-  TileAccess access = {(uint32_t)use->vector * type->size, (uint32_t)unmasked_vector(self, use) * type->size, .is_guessed = use->has_open_stride};
+  TileAccess access = {(uint32_t)use->vector * type->size, (uint32_t)unmasked_vector(self, use) * type->size,
+                       (uint32_t)(use->run / use->vector), .is_guessed = use->has_open_stride};
   if (type->is_guessed)
     access.assumption =
         arena_printf(self->arena, "the elements are %s", scalar_is_float(type->scalar) ? "float32" : "int64");
