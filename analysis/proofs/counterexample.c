@@ -339,10 +339,15 @@ static void add_trips(Arena *arena, const RunContext *context, const Counterexam
   ValueId variable = kernel_loop_variable(model->kernel, trip->loop);
   const Instruction *carried = kernel_at(model->kernel, variable);
   int64_t value = 0;
+  // The loops over a tile's elements are not the user's.
+  for (const ThreadStep *step = counterexample->steps; step < counterexample->steps + counterexample->count; step++) {
+    const Site *site = kernel_site(model->kernel, step->instruction);
+    if (site->tile && span_equals(site->span, kernel_loop(model->kernel, trip->loop)->span)) return;
+  }
   if (carried->text && !scalar_is_float(carried->type) &&
       term_value_at(context->valuations, counterexample->values, point, model_exact(model, variable), &value))
     add_value(arena, witness, carried->text, value);
-  else if (!kernel_site(model->kernel, counterexample->steps[0].instruction)->tile)
+  else
     add_value(arena, witness, "trip", trip->number);
 }
 

@@ -184,7 +184,15 @@ static Value divide_up(Evaluator *self, Call *call) {
   return py_operator(self, "//", raised, divisor);
 }
 
+// Python rounds to an integer.
+static Value round_to_integer(Evaluator *self, Call *call) {
+  Value value = py_builtin_round(self, call);
+  bool is_float = value.kind == VALUE_NUMBER && scalar_is_float(value.code->type);
+  return is_float && !self->kernel ? py_symbol(self, SCALAR_I32, py_unknown(self).unknown->name) : value;
+}
+
 const LibraryEntry tr_size_functions[] = {
+    {"ceil floor round", round_to_integer, false},
     {"triton.next_power_of_2", next_power_of_two, false},
     {"triton.cdiv tl.cdiv", divide_up, false},
     {0},

@@ -25,7 +25,8 @@ static Layout layout_of(TileShape shape, const uint8_t *order, int64_t run, int6
 static Layout compiled_layout(const TileUse *use, int64_t threads) {
   const TileUse *user = use->user;
   if (!user) return layout_of(use->pointer->shape, use->order, use->run, threads);
-  Layout layout = layout_of(use->pointer->shape, NULL, 1, threads), whole = layout_of(user->pointer->shape, user->order, user->run, threads);
+  Layout layout = layout_of(use->pointer->shape, NULL, 1, threads),
+         whole = layout_of(user->pointer->shape, user->order, user->run, threads);
   layout.threads[use->order[0]] = whole.threads[use->user_axis];
   layout.thread_step[use->order[0]] = whole.thread_step[use->user_axis];
   layout.run[use->order[0]] = use->run;
@@ -159,7 +160,8 @@ static const Code *loops_from(Emitter *self, uint32_t level) {
   if (compiled == 1 && plain == 1) return loops_from(self, level + 1);
   CodeList outer = {0}, trip = {0};
   Code *region = step_region(arena);
-  const Code *variable = steps_temporary(arena, &outer, NULL, sizeof(int32_t));
+  const Code *variable =
+      steps_temporary(arena, &outer, level < rank ? arena_printf(arena, "axis%u", level) : "vector", sizeof(int32_t));
   const Code *counter = steps_hold(arena, &trip, CODE_NEW(arena, CODE_LOAD, SCALAR_I32, variable));
   self->counters[level < rank ? level : MAX_RANK] = counter;
   const Code *again = is_below(self, counter, compiled, plain);
@@ -179,7 +181,7 @@ static void emit_access(Evaluator *self, const TileUse *use) {
                      arena,
                      use,
                      code_cast(arena, SCALAR_I32, thread),
-compiled_layout(use, threads),
+                     compiled_layout(use, threads),
                      layout_of(use->pointer->shape, NULL, 1, threads),
                      {0}};
   self->here = use->span;
