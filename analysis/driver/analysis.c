@@ -55,6 +55,10 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   VEC_EACH (kernel, run.own->kernels) {
     if (!is_cancelled(&run)) analyse_kernel(&run, *kernel);
   }
+  VEC_EACH (kernel, run.own->program->unread_kernels) {
+    if (!is_cancelled(&run) && is_wanted(&run, kernel->name, kernel->span, false))
+      report_unread_kernel(arena, run.report, run.own, kernel);
+  }
   bool has_reused = !is_cancelled(&run) && reuse_close(run.reuse);
   report_reading(&run);
   arena_destroy(scratch);

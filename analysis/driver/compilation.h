@@ -20,7 +20,7 @@ typedef struct {
   const SourceFile *file;
   const AnalysisOptions *options;
   VEC(Compilation *) made;
-  uint32_t requests;
+  uint32_t requests; // how often a kernel has needed more than its own code
 } Compilations;
 
 struct Compilation {

@@ -1,6 +1,7 @@
 #include "analysis/driver/guesses.h"
 
 #include "analysis/driver/cache.h"
+#include "analysis/proofs/early_start.h"
 
 enum { MAX_COMPARED_LAUNCHES = 8 };
 
@@ -126,6 +127,12 @@ static InstanceList best_suited(Arena *arena, InstanceList candidates) {
 // of them have it.
 static Instance settle_shape(const Settler *settler, Instance first) {
   if (!(first.shaped.is_guessed || first.shaped.shape.lanes_guessed) || !has_alarm(&first)) return first;
+  // Warps with roles need one exact number of threads, which only launch bounds suggest.
+  if (first.shaped.kernel->has_partial_barriers) {
+    if (kernel_threads(first.shaped.kernel) != settler->launch->kernel->max_threads)
+      keep_shared_faults(settler->arena, &first, (InstanceList){0}, "the block has another shape");
+    return first;
+  }
   InstanceList suited = best_suited(settler->arena, candidate_shapes(settler, first));
   VEC_EACH (candidate, suited) {
     if (has_alarm(candidate)) continue;
@@ -177,7 +184,10 @@ static InstanceList instances_in_variant(const Settler *settler, uint32_t varian
 // A fault stays an error if each variant that can be read has it too, and at least one can.
 static void confirm_with_variants(const Settler *settler, Instance *instance) {
   static const char condition[] = "the guesses are wrong";
-  bool can_vary = !assumptions_have(settler->launch->kernel->assumes, ASSUMES_GUESS), was_compared = false;
+  // The counts of partial barriers tie arguments together in ways that no guess meets.
+  bool can_vary = !assumptions_have(settler->launch->kernel->assumes, ASSUMES_GUESS) &&
+                  !instance->shaped.kernel->has_partial_barriers;
+  bool was_compared = false;
   for (uint32_t variant = 1; can_vary && variant < GUESS_VARIANTS && has_alarm(instance); variant++) {
     InstanceList others = instances_in_variant(settler, variant);
     if (others.count) keep_shared_faults(settler->arena, instance, others, condition);
@@ -196,6 +206,23 @@ static ShapedKernel probed_shape(const Settler *settler, ShapedKernel first, con
   return first;
 }
 
+// It takes two kernels, so it is no part of either's facts.
+static void add_early_race(const Settler *settler, Instance *instance) {
+  Settler before = *settler;
+  before.launch = settler->launch->previous;
+  settler->compilation->all->requests++;
+  if (!function_body(before.launch->kernel)) return;
+  ShapedKernel previous = first_shape(&before);
+  Fault race;
+  if (previous.is_guessed || instance->shaped.is_guessed || function_is_guessed(before.launch->kernel) ||
+      !find_early_race(settler->arena, instance->shaped.kernel, previous.kernel, &race))
+    return;
+  Facts *facts = arena_copy(settler->arena, instance->facts, 1, sizeof *facts);
+  VEC_DETACH(settler->arena, facts->faults);
+  VEC_PUSH(settler->arena, facts->faults, race);
+  instance->facts = facts;
+}
+
 Instance instance_settle(Arena *arena, const Compilation *compilation, const Launch *launch) {
   const AnalysisOptions *options = compilation->all->options;
   FactsDepth depth = options->skip_proofs ? DEPTH_FAST : options->skip_uniqueness ? DEPTH_FINDINGS : DEPTH_ALL;
@@ -204,6 +231,7 @@ Instance instance_settle(Arena *arena, const Compilation *compilation, const Lau
   if (options->probe)
     return (Instance){.shaped = probed_shape(&settler, first, options->probe->block), .facts = ARENA_NEW(arena, Facts)};
   Instance instance = settle_shape(&settler, first_possible(&settler, first));
+  if (launch->previous && depth != DEPTH_FAST) add_early_race(&settler, &instance);
   if (function_is_guessed(launch->kernel) && has_alarm(&instance)) confirm_with_variants(&settler, &instance);
   return instance;
 }

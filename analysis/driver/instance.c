@@ -3,6 +3,7 @@
 #include "analysis/driver/answer.h"
 #include "analysis/driver/cache.h"
 #include "analysis/driver/guesses.h"
+#include "analysis/driver/selection.h"
 #include "analysis/ir/print.h"
 #include "analysis/rules/rule.h"
 
@@ -16,6 +17,7 @@ typedef struct {
   Instance instance;
   const Kernel *kernel;
   KernelReport *report;
+  AssumptionList of_missing_headers;
   Obligation code_run;  // what was analysed is what runs: it is proved under the guesses
   Obligation code_read; // all of it was understood
 } Describer;
@@ -97,6 +99,7 @@ static Obligation code_that_runs(const Describer *self, bool rests_on_block) {
              (Assumption){.kind = kernel->reads_lanes ? ASSUMES_SHAPE : ASSUMES_FOR_COST,
                           .text = arena_printf(scratch, "a sub-group has %u lanes", kernel->target->lanes)});
   assumptions_extend(scratch, &assumes, self->function->assumes);
+  assumptions_extend(scratch, &assumes, self->of_missing_headers);
   if (lane_order) VEC_PUSH(scratch, assumes, (Assumption){.kind = ASSUMES_FOR_COST, .text = lane_order});
   Obligation runs;
   obligation_discharge(self->arena, &runs, assumes);
@@ -257,6 +260,7 @@ InstanceReport instance_analyse(Arena *arena, const Compilation *compilation, co
                self.instance.facts->steps / PROOF_STEPS_PER_NODE,
       .writes = writes_memory(kernel)};
   KernelReport *report = self.report = &result.report;
+  self.of_missing_headers = assumed_of_missing_headers(self.scratch, compilation->program, launch->kernel);
   self.code_run = code_that_runs(&self, true);
   self.code_read = code_that_is_read(kernel);
   report->complete = self.code_read.state == OBLIGATION_PROVED;

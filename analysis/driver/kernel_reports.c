@@ -2,6 +2,7 @@
 
 #include "analysis/driver/instance.h"
 #include "analysis/driver/launch_order.h"
+#include "analysis/driver/selection.h"
 #include "analysis/rules/rule.h"
 
 // A dispatch table can launch one kernel in thousands of ways. It gets more work while that may still end in a proof,
@@ -14,8 +15,10 @@ typedef struct {
   VEC(InstanceReport) idle; // the first instance that never works, which stands for the kernel if no other does more
   Map identities;
   uint64_t steps;
-  bool may_be_proved;
-  Finding gap; // if it has a message, some of the kernel was left out, and no instance is proved
+  bool may_be_proved, writes;
+  Function *function; // of the first instance
+  Problem problem;    // why there is none
+  Finding gap;        // if it has a message, some of the kernel was left out, and no instance is proved
 } Tally;
 
 static Finding not_analysed(Span span, const char *message) {
@@ -28,7 +31,7 @@ void report_problem(Arena *arena, Report *report, Problem problem) {
     VEC_PUSH(arena, report->findings, not_analysed(problem.span, arena_strdup(arena, problem.message)));
 }
 
-void report_unread(Arena *arena, Report *report, const char *name, Span span, Problem why) {
+static void report_unread(Arena *arena, Report *report, const char *name, Span span, Problem why) {
   VEC_PUSH(arena, report->unread, (UnanalysedKernel){arena_strdup(arena, name), span});
   if (why.message) report_problem(arena, report, why);
 }
@@ -36,6 +39,8 @@ void report_unread(Arena *arena, Report *report, const char *name, Span span, Pr
 static void add_instance(Tally *tally, const Compilation *compilation, const Launch *launch) {
   InstanceReport instance = instance_analyse(tally->arena, compilation, launch);
   tally->steps += instance.steps + STEPS_PER_INSTANCE;
+  tally->writes |= instance.writes;
+  if (!tally->function) tally->function = launch->kernel;
   if (launch->kernel->unread_instances)
     tally->gap = not_analysed(instance.report.span, launch->kernel->unread_instances);
   if (instance.report.never_works) {
@@ -86,16 +91,65 @@ static void publish(Tally *tally, Report *report) {
   }
 }
 
-void report_kernel(Arena *arena, Report *report, const Compilation *compilation, const KernelLaunches *kernel) {
-  Tally tally = {.arena = arena, .scratch = arena_create(), .may_be_proved = true};
-  Problem problem = {0};
+static Tally tally_kernel(Arena *arena, Arena *scratch, const Compilation *compilation, const KernelLaunches *kernel) {
+  Tally tally = {.arena = arena, .scratch = scratch, .may_be_proved = true};
   add_launches(&tally, compilation, kernel);
-  const Launch *unlaunched =
-      tally.instances.count || tally.idle.count ? NULL : launch_of_definition(compilation, kernel, &problem);
+  const Launch *unlaunched = tally.function ? NULL : launch_of_definition(compilation, kernel, &tally.problem);
   if (unlaunched) add_instance(&tally, compilation, unlaunched);
-  if (tally.instances.count || tally.idle.count)
+  return tally;
+}
+
+// Replaces the tally with that of the first of the targets for which the kernel does something. False if there is none.
+static bool tally_elsewhere(Tally *tally, const Compilation *own, TargetList targets, const char *name, Span span) {
+  VEC_EACH (target, targets) {
+    const Compilation *other = compilation_for(own->all, *target, 0);
+    const KernelLaunches *kernel = compilation_kernel(other, span, name);
+    Tally its = kernel ? tally_kernel(tally->arena, tally->scratch, other, kernel) : (Tally){0};
+    if (its.writes) *tally = its;
+    if (its.writes) return true;
+  }
+  return false;
+}
+
+// A kernel that writes nothing because an #if has emptied it is not proved by that.
+static void look_behind_omissions(Tally *tally, const Compilation *own, const KernelLaunches *kernel) {
+  OmissionList omissions = own->program->omissions(tally->scratch, tally->function);
+  TargetList targets = {0};
+  const Conditional *cause = NULL;
+  VEC_EACH (omission, omissions) {
+    if (omission->place == OMITTED_AROUND && omission->conditional->takes_branch &&
+        !omission->conditional->target_macros.count)
+      continue;
+    add_selecting_targets(tally->scratch, own->base.target, omission->conditional, &targets);
+    if (!cause) cause = omission->conditional;
+  }
+  if (cause && !tally_elsewhere(tally, own, targets, kernel->name, kernel->span))
+    tally->gap = not_analysed(kernel->span, omission_text(tally->arena, own->base.target, cause));
+}
+
+void report_kernel(Arena *arena, Report *report, const Compilation *compilation, const KernelLaunches *kernel) {
+  Tally tally = tally_kernel(arena, arena_create(), compilation, kernel);
+  if (tally.function && !tally.writes && !tally.gap.message && compilation->program->omissions)
+    look_behind_omissions(&tally, compilation, kernel);
+  if (tally.function)
     publish(&tally, report);
   else if (kernel->definition)
-    report_unread(arena, report, kernel->name, kernel->span, problem);
+    report_unread(arena, report, kernel->name, kernel->span, tally.problem);
+  arena_destroy(tally.scratch);
+}
+
+void report_unread_kernel(Arena *arena, Report *report, const Compilation *compilation, const UnreadKernel *kernel) {
+  Tally tally = {.arena = arena, .scratch = arena_create()};
+  TargetList targets = {0};
+  if (kernel->conditional)
+    add_selecting_targets(tally.scratch, compilation->base.target, kernel->conditional, &targets);
+  const char *why =
+      kernel->conditional ? omission_text(arena, compilation->base.target, kernel->conditional) : kernel->reason;
+  if (tally_elsewhere(&tally, compilation, targets, kernel->name, kernel->span))
+    publish(&tally, report);
+  else
+    report_unread(
+        arena, report, kernel->name, kernel->span,
+        (Problem){.span = kernel->span, .message = arena_printf(arena, "`%s` is not analysed: %s", kernel->name, why)});
   arena_destroy(tally.scratch);
 }

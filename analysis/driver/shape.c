@@ -222,15 +222,15 @@ static bool numbers_its_threads(const Kernel *kernel) {
   VEC_EACH (instruction, kernel->graph.instructions) {
     if (instruction->op == OP_BARRIER || instruction->op == OP_LANE_ID || op_is_warp_wide(instruction->op)) return true;
   }
-  return !kernel_only_tests_zero(kernel, OP_THREAD_ID, 0);
+  return kernel->has_partial_barriers || !kernel_only_tests_zero(kernel, OP_THREAD_ID, 0);
 }
 
 bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,
                        ShapedKernel *other) {
   static const struct {
     uint32_t threads, first_axis, lanes;
-  } shapes[] = {{32, 32, 0}, {64, 64, 64}, {256, 16, 0}, {64, 8, 0}, {1024, 32, 0}, {128, 128, 0}, {512, 32, 0}, {32, 1, 0}, {1, 1, 0},
-{0, 0, 64}}; // no threads: the same block
+  } shapes[] = {{32, 32, 0},   {64, 64, 64}, {256, 16, 0}, {64, 8, 0}, {1024, 32, 0},
+                {128, 128, 0}, {512, 32, 0}, {32, 1, 0},   {1, 1, 0},  {0, 0, 64}}; // no threads: the same block
   if (index >= COUNT_OF(shapes)) return false;
   *other = *shaped;
   other->kernel = NULL;
@@ -247,8 +247,9 @@ bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *s
   bool is_same =
       memcmp(shape->block, shaped->shape.block, sizeof shape->block) == 0 && shape->target == shaped->shape.target;
   // One wave that runs in step would excuse any missing barrier.
-  bool is_excuse = shape->target->lockstep && shaped->fits_any_block && thread_count(shape->block) <= shape->target->lanes &&
-                   thread_count(shape->block) > 1 && !shaped->kernel->reads_lanes;
+  bool is_excuse = shape->target->lockstep && shaped->fits_any_block &&
+                   thread_count(shape->block) <= shape->target->lanes && thread_count(shape->block) > 1 &&
+                   !shaped->kernel->reads_lanes;
   if (is_same || is_excuse || (bound && thread_count(shape->block) > bound)) return true;
   other->kernel = shaped->origin == LAUNCH_ASSUMED ? flatten_guess(arena, launch, NULL, *shape)
                                                    : flatten_kernel(arena, launch, shape);

@@ -37,6 +37,7 @@ typedef enum {
   FAULT_OUT_OF_BOUNDS,
   FAULT_DIVERGENT_BARRIER,
   FAULT_SHUFFLE_MASK,
+  FAULT_DEADLOCK,
 } FaultKind;
 
 // Something that went wrong in a run of the interpreter.
@@ -45,7 +46,11 @@ typedef struct {
   ValueId instruction, other; // `other` is the second access of a race
   Witness witness;            // its threads are those of `instruction`, then of `other`
   int64_t offset;             // of the access in its object
-  int64_t detail;             // the object's size, or the mask
+  int64_t detail;             // the object's size, the mask, or the arrivals that a barrier lacks
+  HazardKind hazard;          // why nothing orders a race
+  Span elsewhere;             // the other access of a race with another kernel
+  ValueId wait;               // that does not cover the pending side of a race, or 0
+  int64_t missing_bytes;      // that a barrier lacks
   // NULL if it happens whatever the unknowns are. Otherwise, what would rule it out or what it needs, for the user.
   const char *condition;
   const char *assertion; // the same as an expression, if it is one; else NULL
@@ -63,7 +68,7 @@ typedef struct {
   uint64_t steps; // that the proofs and the searches took
   // What race freedom needs, none of them refuted: whether a fault refutes it depends on what was guessed.
   ObligationList obligations;
-  bool is_impossible; // no arguments meet what the launch and the assumptions ask
+  bool is_impossible;     // no arguments meet what the launch and the assumptions ask
   uint32_t filled_arrays; // how many static shared arrays the block writes nearly all of
 } Facts;
 
@@ -75,6 +80,8 @@ typedef enum {
 } FactsDepth;
 
 // Whether it is reported as an error or a warning.
-static inline bool fault_is_alarm(const Fault *fault) { return !fault->condition && fault->kind != FAULT_SAME_VALUE_WRITE; }
+static inline bool fault_is_alarm(const Fault *fault) {
+  return !fault->condition && fault->kind != FAULT_SAME_VALUE_WRITE;
+}
 // "tile[3][1]" for a byte offset.
 const char *element_text(Arena *arena, const Object *object, int64_t offset);

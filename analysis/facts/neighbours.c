@@ -30,7 +30,7 @@ Neighbours *neighbours_create(Model *model) {
   uint32_t passed = 0, interval = 0;
   VEC_EACH (access, model->accesses) {
     for (; effects->items[passed] != access->id; passed++)
-      interval += kernel_at(model->kernel, effects->items[passed])->op == OP_BARRIER;
+      interval += kernel_waits_for_others(model->kernel, effects->items[passed]);
     MemberList *family = map_get(&neighbours->members, family_of(model, access));
     if (!family)
       map_put(model->arena, &neighbours->members, family_of(model, access),
@@ -108,8 +108,7 @@ bool neighbours_group(Neighbours *neighbours, const Access *access, Widened *gro
 
 static bool has_barrier(const Kernel *kernel, uint32_t loop) {
   VEC_EACH (id, kernel->effects) {
-    if (kernel_at(kernel, *id)->op == OP_BARRIER &&
-        graph_loop_within(&kernel->graph, kernel_at(kernel, *id)->loop, loop))
+    if (kernel_waits_for_others(kernel, *id) && graph_loop_within(&kernel->graph, kernel_at(kernel, *id)->loop, loop))
       return true;
   }
   return false;

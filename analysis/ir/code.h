@@ -51,16 +51,22 @@ typedef enum {
   // [integer]: whether a kernel is being flattened and knows it only at run time. With `value` 1, it must also follow
   // from the kernel's arguments alone.
   CODE_VARIES,
+  CODE_CLUSTER_SIZE, // [axis]: in blocks, as a u32
+  // [address] or [address, rank]: a pointer into shared memory, from any number that was computed from one; with a
+  // rank, to the same place in that block of the cluster
+  CODE_SHARED_POINTER,
   CODE_ALLOCATE, // [bytes]: a pointer to new global memory
 
   // Memory. `span` is the expression that names the place, and `alignment` what its type demands.
   CODE_DECLARE, // starts the life of the private `variable`, until the call or the loop's trip ends
   CODE_LOAD,    // [pointer]
+  CODE_PEEK,    // [pointer]: as a load from private memory; any other is not read, and gives an unknown value
   CODE_STORE,   // [pointer, value]
   CODE_COPY,    // [to, from, bytes]; `span` names `to`, and `source_span` names `from`
   CODE_FILL,    // [pointer, byte, bytes]; a CODE_UNKNOWN byte stores data that is not tracked
   CODE_READ,    // [pointer, bytes]: a load of data that is not tracked
-    // [pointer, value, compared value, AtomicOp, Scope]: the old value. With an `alignment` above the value's size, it
+             // [pointer, value, compared value, AtomicOp, Scope]: the old value. With an `alignment` above the value's
+             // size, it
   // changes a vector of that many bytes, which are not tracked.
   CODE_ATOMIC,
 
@@ -75,12 +81,13 @@ typedef enum {
   CODE_EXIT,     // the thread ends as if its kernel returned, however deep in calls it is
   CODE_TRAP,     // the thread or the program ends here: __trap, exit, throw
   CODE_BARRIER,  // [Scope, fence flags, mask of lanes: u64, for SCOPE_WARP]
-  CODE_FENCE,    // orders this thread's accesses, and waits for nobody
+  CODE_SYNC,     // [two integers, the pointer to an mbarrier if it needs one]: the Sync `value`
   CODE_ASSUME,   // [bool], true from here on; `span` is the condition
   // [pointers...]: code that is not understood, for the reason `text`. It may read and write whatever the operands
   // reach, and its value is unknown. In a kernel it may also hold accesses and barriers, so the kernel is incomplete.
   CODE_OPAQUE,
-  // [kernel, grid x, y, z, block x, y, z, dynamic shared bytes, arguments...]; `value` is 1 if it may ask for clusters
+  // [kernel, grid x, y, z, block x, y, z, dynamic shared bytes, arguments...]. `target`, unless it is NULL, has four
+  // more as its operands: the cluster's x, y and z, and whether it may start before the launch before it has ended
   CODE_LAUNCH,
 } CodeKind;
 
@@ -99,9 +106,11 @@ struct Code {
   bool bulk;
   // Of an access: it is volatile, so the compiler neither fuses nor removes it.
   bool is_volatile;
-    // Of an access: FENCE_IMAGE, which replaces the flag of its space, or FENCE_COLLECTIVE, which adds to it.
+  // Of an access: FENCE_IMAGE, which replaces the flag of its space, or FENCE_COLLECTIVE, which adds to it.
   uint8_t fences;
   CopyRoute route; // of a CODE_COPY
+  // Of an access that completes later, or of a CODE_SYNC. Such an access to shared memory may have any length.
+  Queue queue;
   int64_t value;
   const char *text;
   union {
@@ -144,11 +153,11 @@ struct Function {
   bool is_tile_program;         // its code speaks of a block's tiles, and the compiler chooses the threads (tile.h)
   bool is_block_assumed;        // by the front end, which needed it to lower the body
   bool is_library;              // from the prelude: its accesses are reported at the user's call
-    bool may_have_clusters; // by an attribute, or by the way that it is launched
-  bool reaches_launch;           // host code that is always worth following
+  bool reaches_launch;          // host code that is always worth following
   uint32_t token_count;         // host code that reaches no launch is followed only if it is short
   uint32_t max_threads;         // from launch bounds, or 0
   uint32_t required_block[3];   // or zeros
+  uint32_t required_cluster[3]; // zeros if it names none; UINT32_MAX along an axis that is not understood
   uint32_t required_lanes;      // or 0
   AssumptionList assumes;       // what the front end had to settle, in the user's terms: "T is float (no launch says)"
   const char *unread_instances; // of a kernel with others that are past a limit of the front end: says so

@@ -11,21 +11,26 @@ typedef struct {
   ValueId value; // of a number
   // Of a pointer:
   bool is_null;
-  bool is_allocated;  // so it is not null
-  uint32_t storage;   // the first argument that points into the same allocation
-  int64_t start;      // its offset in that allocation
-  ValueId size;       // of the allocation, if known
-  Function *function; // if it points to one
+  bool is_still_written;     // perhaps, by the launch before, which this one may overlap
+  const char *previous_name; // of the same pointer in the launch before, if this one may overlap it; or NULL
+  bool is_allocated;         // so it is not null
+  uint32_t storage;          // the first argument that points into the same allocation
+  int64_t start;             // its offset in that allocation
+  ValueId size;              // of the allocation, if known
+  Function *function;        // if it points to one
 } Argument;
 
 // What the host says about one launch, as pure instructions over unknowns. Values that it does not give are 0.
-typedef struct {
+typedef struct Launch {
   Function *kernel;
   Span span;
+  bool starts_early;             // it asks to start before the launch before it has ended
+  const struct Launch *previous; // that launch, if it is in sight
   Graph graph;
   UnknownList unknowns;
   VEC(Argument) arguments;
   ValueId grid[3], block[3], shared_bytes;
+  uint32_t cluster[3];      // zeros if it is not known
   uint32_t likely_block[3]; // of an axis that is not constant: a size that the host's formula can give, or 0
   ValueList conditions;     // that hold whenever it runs
   uint64_t hash;            // of all but `kernel` and `span`

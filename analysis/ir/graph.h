@@ -20,11 +20,13 @@ enum { MAX_OPERANDS = 4 };
 //   OP_CARRIED       [first, next]: a variable of its loop, called `text`
 //   OP_LOOP_RESULT   [value]: what it was in the thread's last trip of loop number `value`
 //   OP_LOOP          runs loop number `value`
-//   OP_ACCESS        [object, byte offset, stored value, compared value] at site number `value`: what it loaded
+//   OP_ACCESS        [object, byte offset, stored value, compared value] at site number `value`: what it loaded.
+//                    For an mbarrier the last two are those of its Sync, and with `has_length` the last is that
 //   OP_BARRIER       [mask of lanes] at site number `value`
 //   OP_ASSUME        [bool] at site number `value`
 //   OP_MARK          [integer] at site number `value`: the expression that a probe asks about
-//   OP_FENCE, OP_EXIT, OP_OPAQUE   at site number `value`; warp operations have a site too
+//   OP_SYNC          [two integers] at site number `value`; see sync.h
+//   OP_EXIT, OP_OPAQUE   at site number `value`; warp operations have a site too
 // An id or a size has its axis in `value`. There is no OP_LESS_EQUAL of integers, and no cast to bool.
 typedef struct {
   Op op;

@@ -65,7 +65,8 @@ uint64_t kernel_hash(const Kernel *kernel) {
   uint64_t hash =
       HASH_WORDS(hash_string(hash_string(0, kernel->target->name), kernel->positions->thread[0]), kernel->block[0],
                  kernel->block[1], kernel->block[2], kernel->grid[0], kernel->grid[1], kernel->grid[2],
-                 kernel->stores_pointers, kernel->exited_threads_excused, kernel->is_explained, kernel->target->lanes);
+                 kernel->stores_pointers, kernel->exited_threads_excused, kernel->is_explained, kernel->target->lanes,
+                 kernel->cluster[0], kernel->cluster[1], kernel->cluster[2], kernel->starts_early);
   VEC_EACH (instruction, kernel->graph.instructions)
     hash =
         hash_mix(hash, hash_mix(instruction_hash(instruction), (uint64_t)instruction->guard << 32 | instruction->loop));
@@ -77,12 +78,14 @@ uint64_t kernel_hash(const Kernel *kernel) {
   VEC_EACH (object, kernel->objects) {
     hash = hash_words(hash_string(hash, object->name), object->extents.items, object->extents.count);
     hash = HASH_WORDS(hash, object->kind, object->space, object->storage, object->start, object->size,
-                      object->alignment, object->alignment_assumed, object->may_be_null, object->element_size);
+                      object->alignment, object->alignment_assumed, object->may_be_null, object->element_size,
+                      object->is_open_to_peers, object->is_still_written);
   }
   VEC_EACH (site, kernel->sites) {
     if (site->tile) hash = hash_mix(hash, site->tile->vector_bytes);
     hash = HASH_WORDS(hash_string(hash, site->reason), site->kind, site->size, site->alignment, site->bulk,
-                      site->by_rows, site->route, site->is_volatile, site->atomic, site->scope, site->fences);
+                      site->by_rows, site->route, site->is_volatile, site->atomic, site->scope, site->fences,
+                      site->queue, site->sync, site->has_length);
   }
   return hash;
 }

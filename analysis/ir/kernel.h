@@ -30,9 +30,12 @@ typedef struct {
   bool alignment_assumed; // the language promises less
   bool is_layout_guessed;
   bool may_be_null;
-  bool is_dynamic;       // shared memory that the launch sizes
-  uint32_t element_size; // 0 if unknown
-  VEC(int64_t) extents;  // of a declared array
+  bool is_open_to_peers;     // shared memory that other blocks of the cluster reach
+  const char *previous_name; // see Argument
+  bool is_still_written;     // perhaps, by the launch before this one, until a SYNC_PREVIOUS_GRID
+  bool is_dynamic;           // shared memory that the launch sizes
+  uint32_t element_size;     // 0 if unknown
+  VEC(int64_t) extents;      // of a declared array
 } Object;
 
 typedef struct CallChain {
@@ -52,9 +55,12 @@ typedef struct {
   bool bulk, is_volatile;
   bool by_rows;    // each lane only names a row that the warp loads, as in ldmatrix
   CopyRoute route; // of both sides of a copy
+  Queue queue;     // of an access that completes later, or of a `sync`
+  Sync sync;       // of an OP_SYNC, or of an access to an mbarrier
+  bool has_length; // it is known only at run time, and `size` is the least
   AtomicOp atomic;
-  Scope scope;     // of an atomic or a barrier
-  uint32_t fences; // that a barrier orders, or that order an access
+  Scope scope;            // of an atomic or a barrier
+  uint32_t fences;        // that a barrier orders, or that order an access
   const TileAccess *tile; // NULL unless it is an access in a tile language
 } Site;
 
@@ -94,6 +100,10 @@ typedef struct {
   ValueList effects; // every instruction with a guard, in program order; an OP_LOOP follows its body
   uint32_t block[3]; // zeros while the shape is being guessed
   ValueId grid[3];
+  uint32_t cluster[3];                  // in blocks; ones if the kernel does not depend on it
+  bool starts_early;                    // see Launch
+  bool has_pending_accesses;            // some complete later than they are issued
+  bool has_partial_barriers;            // threads wait for some others, and not for the whole block
   bool reads_thread[3], reads_block[3]; // it depends on the id or the size along that axis
   bool reads_lanes;                     // it depends on how wide a warp is
   bool grid_assumed[3];                 // to be 1
@@ -116,6 +126,11 @@ static inline const Site *kernel_site(const Kernel *kernel, ValueId id) {
 static inline const Object *kernel_object(const Kernel *kernel, ValueId id) {
   return &kernel->objects.items[kernel_at(kernel, kernel_at(kernel, id)->operands[0])->value];
 }
+// Whether the effect is a barrier, or part of one.
+static inline bool kernel_waits_for_others(const Kernel *kernel, ValueId id) {
+  Op op = kernel_at(kernel, id)->op;
+  return op == OP_BARRIER || ((op == OP_SYNC || op == OP_ACCESS) && sync_is_partial(kernel_site(kernel, id)->sync));
+}
 // Whether it is shared memory whose size the code fixes.
 static inline bool object_is_static_shared(const Kernel *kernel, const Object *object, int64_t *size) {
   return object->space == SPACE_SHARED && !object->is_dynamic && graph_is_constant(&kernel->graph, object->size, size);
@@ -125,6 +140,9 @@ static inline uint32_t kernel_threads(const Kernel *kernel) {
 }
 static inline uint32_t kernel_warps(const Kernel *kernel) {
   return (kernel_threads(kernel) + kernel->target->lanes - 1) / kernel->target->lanes;
+}
+static inline uint32_t kernel_cluster_blocks(const Kernel *kernel) {
+  return kernel->cluster[0] * kernel->cluster[1] * kernel->cluster[2];
 }
 // Splits a thread's number in its block into its ids.
 void kernel_thread_ids(const Kernel *kernel, uint32_t thread, uint32_t ids[3]);

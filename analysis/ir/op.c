@@ -18,7 +18,7 @@ const char *op_name(Op op) {
       "lane_id",    "shuffle",    "shuffle_up",    "shuffle_down", "shuffle_xor", "ballot",        "match",
       "reduce_add", "reduce_min", "reduce_max",    "reduce_and",   "reduce_or",   "reduce_xor",    "active_mask",
       "constant",   "parameter",  "unknown",       "base_address", "extract",     "carried",       "loop_result",
-      "loop",       "access",     "barrier",       "fence",        "assume",      "exit",          "mark",
+      "loop",       "access",     "barrier",       "sync",         "assume",      "exit",          "mark",
       "opaque"};
   _Static_assert(sizeof names / sizeof *names == OP_OPAQUE + 1, "one name per operation");
   return names[op];

@@ -1,5 +1,7 @@
 // op.h: the scalar types and operations that both forms of the IR share, and their meaning on concrete values.
 #pragma once
+#include "analysis/ir/sync.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -30,7 +32,7 @@ typedef enum {
   SCOPE_WARP,
   SCOPE_BLOCK,
   SCOPE_GRID,
-  SCOPE_CLUSTER, // only of a CODE_ATOMIC; flattening makes it the block if the launch is known to have no clusters
+  SCOPE_CLUSTER, // only of a CODE_ATOMIC; flattening makes it the block if that is the whole cluster
 } Scope;
 // What a barrier orders. An access has flags too, and a barrier orders it before later ones if the two share a flag.
 enum {
@@ -130,7 +132,7 @@ typedef enum {
   OP_LOOP,
   OP_ACCESS,
   OP_BARRIER,
-  OP_FENCE,
+  OP_SYNC,
   OP_ASSUME,
   OP_EXIT,
   OP_MARK,

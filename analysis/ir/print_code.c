@@ -27,16 +27,36 @@ void constant_print(Text *text, Scalar type, int64_t value) {
 }
 
 static const char *kind_name(const Code *code) {
-  static const char *const names[] = {
-      [CODE_SYMBOL] = "symbol",     [CODE_UNKNOWN] = "unknown", [CODE_OFFSET] = "offset",
-      [CODE_HOLD] = "hold",         [CODE_HELD] = "held",       [CODE_VARIES] = "varies",
-      [CODE_ALLOCATE] = "allocate", [CODE_DECLARE] = "declare", [CODE_LOAD] = "load",
-      [CODE_STORE] = "store",       [CODE_COPY] = "copy",       [CODE_FILL] = "fill",
-      [CODE_READ] = "read",         [CODE_ATOMIC] = "atomic",   [CODE_IF] = "if",
-      [CODE_BLOCK] = "block",       [CODE_LOOP] = "loop",       [CODE_LEAVE] = "leave",
-      [CODE_CALL] = "call",         [CODE_RETURN] = "return",   [CODE_EXIT] = "exit",
-      [CODE_TRAP] = "trap",         [CODE_BARRIER] = "barrier", [CODE_FENCE] = "fence",
-      [CODE_ASSUME] = "assume",     [CODE_OPAQUE] = "opaque",   [CODE_LAUNCH] = "launch"};
+  static const char *const names[] = {[CODE_SYMBOL] = "symbol",
+                                      [CODE_UNKNOWN] = "unknown",
+                                      [CODE_OFFSET] = "offset",
+                                      [CODE_HOLD] = "hold",
+                                      [CODE_HELD] = "held",
+                                      [CODE_VARIES] = "varies",
+                                      [CODE_ALLOCATE] = "allocate",
+                                      [CODE_DECLARE] = "declare",
+                                      [CODE_LOAD] = "load",
+                                      [CODE_STORE] = "store",
+                                      [CODE_COPY] = "copy",
+                                      [CODE_FILL] = "fill",
+                                      [CODE_READ] = "read",
+                                      [CODE_ATOMIC] = "atomic",
+                                      [CODE_IF] = "if",
+                                      [CODE_BLOCK] = "block",
+                                      [CODE_LOOP] = "loop",
+                                      [CODE_LEAVE] = "leave",
+                                      [CODE_CALL] = "call",
+                                      [CODE_RETURN] = "return",
+                                      [CODE_EXIT] = "exit",
+                                      [CODE_TRAP] = "trap",
+                                      [CODE_BARRIER] = "barrier",
+                                      [CODE_PEEK] = "peek",
+                                      [CODE_CLUSTER_SIZE] = "cluster_size",
+                                      [CODE_SHARED_POINTER] = "shared_pointer",
+                                      [CODE_ASSUME] = "assume",
+                                      [CODE_OPAQUE] = "opaque",
+                                      [CODE_LAUNCH] = "launch"};
+  if (code->kind == CODE_SYNC) return sync_name((Sync)code->value);
   return code->kind == CODE_OPERATE ? op_name(code->op) : names[code->kind];
 }
 

@@ -41,6 +41,9 @@ static void print_site(Text *text, const Kernel *kernel, ValueId id) {
     for (uint32_t i = 0; i < COUNT_OF(flags); i++) text_add(text, site->fences >> i & 1 ? flags[i] : "");
     text_add(text, ", ");
   }
+  if (site->queue)
+    text_printf(text, "%s queue, ",
+                (const char *[]){"", "copy", "bulk load", "bulk store", "matrix", "tensor"}[site->queue]);
   if (site->reason) text_printf(text, "%s, ", site->reason);
   text_printf(text, "line %u", site->span.file ? span_start(site->span).line : 0);
 }
@@ -51,7 +54,10 @@ static void print_instruction(Text *text, const Kernel *kernel, ValueId id, int 
   bool is_load = op == OP_ACCESS && kernel_site(kernel, id)->kind != ACCESS_STORE;
   text_printf(text, "%*s", indent, "");
   if (instruction->type != SCALAR_VOID || !instruction->guard || is_load) text_printf(text, "%%%u = ", id);
-  text_add(text, op == OP_ACCESS ? access_kind_name(kernel_site(kernel, id)->kind) : op_name(op));
+  Sync sync = op == OP_ACCESS || op == OP_SYNC ? kernel_site(kernel, id)->sync : SYNC_NONE;
+  text_add(text, sync              ? sync_name(sync)
+                 : op == OP_ACCESS ? access_kind_name(kernel_site(kernel, id)->kind)
+                                   : op_name(op));
   if (instruction->type != SCALAR_VOID) text_printf(text, ".%s", scalar_name(instruction->type));
   const char *name = op == OP_PARAMETER ? kernel->unknowns.items[instruction->value].name : instruction->text;
   if (name) text_printf(text, " \"%s\"", name);

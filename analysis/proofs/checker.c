@@ -123,6 +123,7 @@ void prove_kernel(Arena *arena, Model *model, const uint32_t *group_of, Facts *f
   glance(&checker, true);
   prove_barriers(&checker);
   bool has_no_race = prove_races(&checker);
+  check_pipeline(&checker);
   prove_single_instructions(&checker);
   uint64_t for_uniqueness = prover_steps_left(checker.proofs.prover);
   if (has_no_race && for_uniqueness > UNIQUENESS_STEPS) for_uniqueness = UNIQUENESS_STEPS;

@@ -1,6 +1,7 @@
 // checker.h: the obligations of one kernel while they are worked on, for the files of this folder only.
 #pragma once
 #include "analysis/facts/lane_facts.h"
+#include "analysis/order/slice.h"
 #include "analysis/proofs/pairing.h"
 #include "analysis/proofs/witness.h"
 
@@ -27,6 +28,7 @@ typedef struct {
 
   Obligation premises; // they do not contradict each other
   Obligation barriers; // all threads of its scope reach each
+  Obligation waits;    // none is seen to hang, and none is beyond the model
   Obligation *races;   // by storage: none of its access pairs conflicts and overlaps
 } Checker;
 
@@ -54,6 +56,16 @@ const PairProof *pair_proof(Checker *checker, uint32_t first, uint32_t second);
 bool has_sure_race(const Checker *checker, uint32_t storage);
 // Whether a collision in the storage could be a race: it is not proved free of them, or only under conditions.
 bool may_race(const Checker *checker, uint32_t storage);
+
+// pipelines.c
+// Whether barrier intervals say too little about the storage for any proof of it.
+bool needs_replay(const Checker *checker, uint32_t storage);
+// Proves what is still open of shared memory by replaying the kernel, and where that fails looks for faults.
+void check_pipeline(Checker *checker);
+
+// hazards.c
+// Adds the faults that short runs show in these storages, and any deadlock. True if there is one of the latter.
+bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storages);
 
 // faults.c
 void list_faults(Checker *checker);

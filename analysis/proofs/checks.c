@@ -16,7 +16,8 @@ static const Term *is_alive(Model *model, ValueId before, uint32_t loop) {
 
 // Whether two threads of the scope that are both `present` agree on the condition, in one trip of the loop. In a warp,
 // only the lanes that `mask` names count.
-static bool agree(Proofs *proofs, Scope scope, const Term *mask, const Term *condition, const Term *present, uint32_t loop) {
+static bool agree(Proofs *proofs, Scope scope, const Term *mask, const Term *condition, const Term *present,
+                  uint32_t loop) {
   Model *model = proofs->model;
   Terms *terms = &model->terms;
   if (model_scope(model, condition) >= scope) return true;
@@ -87,7 +88,8 @@ bool prove_barrier_uniform(Proofs *proofs, ValueId barrier, Conditions *conditio
     return false;
   conjuncts = term_conjuncts(&given);
   VEC_EACH (condition, conjuncts)
-    assumptions_add(model->arena, &conditions->assumes, (Assumption){.kind = ASSUMES_CONDITION, .text = term_text(model->arena, *condition)});
+    assumptions_add(model->arena, &conditions->assumes,
+                    (Assumption){.kind = ASSUMES_CONDITION, .text = term_text(model->arena, *condition)});
   conditions->were_used = true;
   return true;
 }
@@ -114,7 +116,7 @@ bool prove_mask_right(Proofs *proofs, ValueId operation) {
 bool prove_in_bounds(Proofs *proofs, const Access *access) {
   Model *model = proofs->model;
   Terms *terms = &model->terms;
-  if (!access->object->size) return false;
+  if (!access->object->size || access->site->has_length) return false;
   const Term *end = term_offset(terms, access->offset, access->site->size);
   const Term *outside = term_or(terms, term_less(terms, access->offset, terms->zero),
                                 term_less(terms, model_value(model, access->object->size), end));

@@ -291,7 +291,7 @@ Dependence counterexample_dependence(const RunContext *context, FaultKind kind, 
   int confirmed = 0;
   bool has_unknowns = false;
   VEC_EACH (atom, atoms) has_unknowns |= (*atom)->kind == ATOM_PARAMETER || (*atom)->kind == ATOM_BASE;
-  for (ValuesKind values = VALUES_RISING; has_unknowns && values < VALUES_COUNT; values++) {
+  for (ValuesKind values = VALUES_RISING; has_unknowns && values <= VALUES_FORMER; values++) {
     if (!valuation_of(context->valuations, values)) continue;
     if (!recurs(context, kind, counterexample, values)) return DEPENDS_ON_ARGUMENTS;
     confirmed += values != VALUES_FORMER;
@@ -359,7 +359,8 @@ Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, co
   Fault fault = {.kind = kind,
                  .instruction = first->instruction,
                  .other = kind <= FAULT_SAME_VALUE_WRITE ? counterexample->steps[1].instruction : 0,
-                 .detail = counterexample->detail};
+                 .detail = counterexample->detail,
+                 .hazard = counterexample->hazard};
   if (access) {
     fault.offset = (fault.other ? greater(first->offset, first[1].offset) : first->offset) - access->object->start;
     fault.witness.element = element_text(arena, access->object, fault.offset);

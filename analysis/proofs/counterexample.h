@@ -23,6 +23,7 @@ typedef struct {
   uint32_t count, attempts;
   ThreadStep steps[2];
   int64_t detail;
+  HazardKind hazard;
 } Counterexample;
 
 #define NO_COUNTEREXAMPLE ((Counterexample){.dependence = NOT_OBSERVED})

@@ -45,6 +45,25 @@ static bool enumerate(OverlapQuery *overlap) {
   return enumerate_apart(overlap->terms, &concrete, &overlap->proofs->enumeration_budget);
 }
 
+// No barrier completes an asynchronous access, and it can race with its own thread's. Waits are followed only for
+// shared memory, so in global memory it must be apart from all others.
+static bool may_be_pending(const Access *first, const Access *second, DisjointQuery query) {
+  return query.is_for_race && (first->site->queue || second->site->queue);
+}
+
+// That the two sides of a pair are not one execution of one instruction.
+static const Term *executions_differ(Proofs *proofs, const AccessPair *pair) {
+  Model *model = proofs->model;
+  Terms *terms = &model->terms;
+  const Term *differ = pair->accesses[0] == pair->accesses[1] ? threads_differ(proofs, pair->views) : terms->one;
+  for (uint32_t loop = pair->accesses[0]->loop; loop; loop = kernel_loop(model->kernel, loop)->parent) {
+    const Term *counter = model_loop(model, loop)->counter, *first = view_term(pair->views[0], counter),
+               *second = view_term(pair->views[1], counter);
+    differ = term_or(terms, differ, term_or(terms, term_less(terms, first, second), term_less(terms, second, first)));
+  }
+  return differ;
+}
+
 static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQuery query) {
   Model *model = proofs->model;
   Terms *terms = &model->terms;
@@ -57,7 +76,8 @@ static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQ
                                       accesses[0]->site->size, accesses[1]->site->size);
   if (!overlap.equation) return DISJOINT_PROVED;
   VEC_PUSH(model->arena, overlap.equations, overlap.equation);
-  add_truth(&overlap, threads_differ(proofs, views));
+  bool has_one_thread = may_be_pending(accesses[0], accesses[1], query) && views[0]->relation == RELATION_SAME_BLOCK;
+  add_truth(&overlap, has_one_thread ? executions_differ(proofs, pair) : threads_differ(proofs, views));
   for (int side = 0; side < 2; side++)
     add_truth(&overlap,
               view_term(views[side], in_chain_form(proofs, term_and(terms, accesses[side]->guard,
@@ -66,16 +86,18 @@ static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQ
   if (query.is_for_race && views[0]->relation == RELATION_SAME_BLOCK)
     add_truth(&overlap, term_not(terms, pair_is_excused(proofs, pair)));
   add_lemmas(&overlap);
-  bool enumerate_first = is_bit_twiddling(&overlap);
+  bool enumerate_first = !has_one_thread && is_bit_twiddling(&overlap);
   if (enumerate_first && enumerate(&overlap)) return DISJOINT_PROVED;
   // Once the verdict is conditional anyway, a proof without the conditions would mostly fail, and be of no use.
   bool is_worth_trying =
       !query.may_skip_plain_proof || !query.conditions->assumes.count || !(overlap.equation->depends & ON_PARAMETER);
   if ((is_worth_trying && proofs_refute_overlap(proofs, overlap.truths, overlap.equations, NULL)) ||
-      (!enumerate_first && enumerate(&overlap)))
+      (!enumerate_first && !has_one_thread && enumerate(&overlap)))
     return DISJOINT_PROVED;
   if (query.accept_same_value && store_the_same(&overlap)) return DISJOINT_OR_SAME_VALUE;
-  return query.conditions && refute_under_conditions(&overlap, query) ? DISJOINT_PROVED : DISJOINT_NOT_PROVED;
+  // The conditions that are tried take the two for different threads.
+  return query.conditions && !has_one_thread && refute_under_conditions(&overlap, query) ? DISJOINT_PROVED
+                                                                                         : DISJOINT_NOT_PROVED;
 }
 
 Disjointness prove_disjoint(Proofs *proofs, const Access *first, const Access *second, DisjointQuery query) {
@@ -88,10 +110,12 @@ Disjointness prove_disjoint(Proofs *proofs, const Access *first, const Access *s
       !term_is_constant(model->block[0]) || !term_is_constant(model->block[1]) || !term_is_constant(model->block[2]);
   Disjointness result = DISJOINT_PROVED;
   for (Relation relation = RELATION_SAME_BLOCK; relation <= RELATION_OTHER_BLOCK; relation++) {
-    if (relation == RELATION_SAME_BLOCK ? (query.is_for_race && !accesses_conflict(first, second, SCOPE_BLOCK)) || kernel_threads(model->kernel) == 1
-                                        : !has_blocks || first->object->space == SPACE_SHARED)
+    if (relation == RELATION_SAME_BLOCK
+            ? (query.is_for_race && !accesses_conflict(first, second, SCOPE_BLOCK)) ||
+                  (kernel_threads(model->kernel) == 1 && !may_be_pending(first, second, query))
+            : !has_blocks || first->object->space == SPACE_SHARED)
       continue;
-    AccessPairList pairs = unordered_pairs(proofs, first, second, relation);
+    AccessPairList pairs = unordered_pairs(proofs, first, second, relation, may_be_pending(first, second, query));
     VEC_EACH (pair, pairs) {
       Disjointness proved = proofs_are_exhausted(proofs) ? DISJOINT_NOT_PROVED : prove_pair(proofs, pair, query);
       if (proved == DISJOINT_NOT_PROVED) return proved;

@@ -20,6 +20,19 @@ static void add_fault(Checker *checker, FaultKind kind, const Counterexample *se
   VEC_PUSH(arena, checker->facts->faults, fault);
 }
 
+// A replay may have found a certain race between the same two places.
+static bool is_listed(const Checker *checker, const Counterexample *seen) {
+  const Kernel *kernel = checker->model->kernel;
+  const Site *first = kernel_site(kernel, seen->steps[0].instruction),
+             *second = kernel_site(kernel, seen->steps[1].instruction);
+  VEC_EACH (fault, checker->facts->faults) {
+    if (!kernel->has_pending_accesses || fault->kind != FAULT_RACE || fault->condition || !fault->other) continue;
+    const Site *own = kernel_site(kernel, fault->instruction), *other = kernel_site(kernel, fault->other);
+    if ((own == first && other == second) || (own == second && other == first)) return true;
+  }
+  return false;
+}
+
 static void list_races(Checker *checker) {
   bool *is_noted = ARENA_ARRAY(checker->model->arena, bool, checker->model->kernel->objects.count);
   VEC_EACH (entry, checker->witnesses.collisions) {
@@ -35,7 +48,7 @@ static void list_races(Checker *checker) {
       continue;
     }
     // A proof stands against a run that broke a standing assumption, as one whose index overflowed does.
-    if (dependence == NOT_OBSERVED || !may_race(checker, storage)) continue;
+    if (dependence == NOT_OBSERVED || !may_race(checker, storage) || is_listed(checker, &collision->race)) continue;
     if (dependence != DEPENDS_ON_NOTHING && (is_noted[storage] || has_sure_race(checker, storage))) continue;
     is_noted[storage] |= dependence != DEPENDS_ON_NOTHING;
     AssumptionList remedy = checker->races[storage].assumes;

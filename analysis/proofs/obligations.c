@@ -2,6 +2,7 @@
 #include "analysis/facts/cost.h"
 #include "analysis/facts/pattern.h"
 #include "analysis/proofs/checker.h"
+#include "analysis/proofs/early_start.h"
 
 static void assume(Model *model, AssumptionList *list, AssumptionKind kind, const char *text) {
   assumptions_add(model->arena, list, (Assumption){.kind = kind, .text = text});
@@ -35,8 +36,9 @@ static AssumptionList standing_assumptions(Model *model) {
 static ValueId failing_assertion(Checker *checker) {
   Model *model = checker->model;
   VEC_EACH (id, model->assumptions) {
-    const Term *fails = term_and(&model->terms, model_guard(model, *id),
-                                 term_not(&model->terms, model_value(model, kernel_at(model->kernel, *id)->operands[0])));
+    const Term *fails =
+        term_and(&model->terms, model_guard(model, *id),
+                 term_not(&model->terms, model_value(model, kernel_at(model->kernel, *id)->operands[0])));
     for (uint32_t warp = 0; !(fails->depends & ~(uint32_t)ON_THREAD) && warp < kernel_warps(model->kernel); warp++) {
       if (model_possible_lanes(model, fails, warp)) return *id;
     }
@@ -48,7 +50,8 @@ bool prove_premises(Checker *checker) {
   checker->premises.reason = "its assumptions contradict each other";
   if (checker->model->premises.count && proofs_refute(&checker->proofs, (TermList){0})) return false;
   ValueId assertion = failing_assertion(checker);
-  checker->premises = (Obligation){.reason = "some threads of the block fail an assertion", .instructions = {assertion}};
+  checker->premises =
+      (Obligation){.reason = "some threads of the block fail an assertion", .instructions = {assertion}};
   if (assertion) return false;
   obligation_discharge(checker->arena, &checker->premises, standing_assumptions(checker->model));
   return true;
@@ -66,7 +69,8 @@ void prove_barriers(Checker *checker) {
     checker->witnesses.may_violate[*id] = !is_uniform || conditions.were_used;
     if (!is_uniform && !uneven) uneven = *id;
   }
-  checker->barriers = (Obligation){.reason = "not all threads are proved to reach the barrier", .instructions = {uneven}};
+  checker->barriers =
+      (Obligation){.reason = "not all threads are proved to reach the barrier", .instructions = {uneven}};
   if (!uneven) obligation_discharge(checker->arena, &checker->barriers, conditions.assumes);
 }
 
@@ -105,7 +109,8 @@ void prove_single_instructions(Checker *checker) {
   for (uint32_t group = 0; group < checker->facts->accesses.count; group++) {
     bool all = true;
     VEC_EACH (member, checker->groups[group]) all &= is_in_bounds[(*member)->id];
-    if (all) obligation_discharge(checker->arena, &checker->facts->accesses.items[group].in_bounds, (AssumptionList){0});
+    if (all)
+      obligation_discharge(checker->arena, &checker->facts->accesses.items[group].in_bounds, (AssumptionList){0});
   }
 }
 
@@ -114,7 +119,8 @@ static Obligation loaded_pointers_apart(Checker *checker) {
   Model *model = checker->model;
   AssumptionList assumes = {0};
   bool writes = false;
-  VEC_EACH (access, model->accesses) writes |= access->site->kind != ACCESS_LOAD && access->object->space != SPACE_LOCAL;
+  VEC_EACH (access, model->accesses)
+    writes |= access->site->kind != ACCESS_LOAD && access->object->space != SPACE_LOCAL;
   VEC_EACH (object, model->kernel->objects) {
     if (writes && object->kind == OBJECT_LOADED && checker->by_storage[object->storage].count)
       assume(model, &assumes, ASSUMES_DATA,
@@ -125,12 +131,27 @@ static Obligation loaded_pointers_apart(Checker *checker) {
   return apart;
 }
 
+static Obligation previous_grid_is_awaited(Checker *checker) {
+  Model *model = checker->model;
+  AssumptionList assumes = {0};
+  AccessGroup early = early_accesses(model);
+  VEC_EACH (access, early)
+    assume(model, &assumes, ASSUMES_DATA,
+           arena_printf(model->arena, "the launch before does not %s `%s`",
+                        (*access)->site->kind == ACCESS_LOAD ? "write" : "touch", (*access)->object->name));
+  Obligation awaited;
+  obligation_discharge(checker->arena, &awaited, assumes);
+  return awaited;
+}
+
 static const char *why_open(Checker *checker, const Obligation *pair) {
   const Access *const *access_of = checker->witnesses.context.access_of;
   const Access *first = access_of[pair->instructions[0]],
                *second = pair->instructions[1] ? access_of[pair->instructions[1]] : first;
   bool has_fence = false;
-  VEC_EACH (id, checker->model->kernel->effects) has_fence |= kernel_at(checker->model->kernel, *id)->op == OP_FENCE;
+  VEC_EACH (id, checker->model->kernel->effects)
+    has_fence |= kernel_at(checker->model->kernel, *id)->op == OP_SYNC &&
+                 kernel_site(checker->model->kernel, *id)->sync == SYNC_FENCE;
   const char *why = has_fence && first->object->space == SPACE_GLOBAL
                         ? "may be ordered by atomics and fences, which is not verified"
                     : proofs_are_exhausted(&checker->proofs) ? "were not decided within the budget"
@@ -147,16 +168,12 @@ void list_obligations(Checker *checker) {
   VEC_PUSH(arena, *list, checker->barriers);
   for (uint32_t storage = 0; storage < checker->model->kernel->objects.count; storage++) {
     Obligation pairs = checker->races[storage];
-    if (!is_proved(&pairs)) pairs.reason = why_open(checker, &pairs);
+    if (!is_proved(&pairs) && !pairs.reason) pairs.reason = why_open(checker, &pairs);
     if (checker->by_storage[storage].count) VEC_PUSH(arena, *list, pairs);
   }
   VEC_PUSH(arena, *list, loaded_pointers_apart(checker));
-  VEC_EACH (access, checker->model->accesses) {
-    if (access->site->route == ROUTE_REGISTERS) continue;
-    VEC_PUSH(arena, *list,
-             (Obligation){.reason = "the wait for an asynchronous copy is not verified", .instructions = {access->id}});
-    break;
-  }
+  VEC_PUSH(arena, *list, checker->waits);
+  VEC_PUSH(arena, *list, previous_grid_is_awaited(checker));
 }
 
 // At most this many bytes, over all threads and trips.

@@ -68,9 +68,10 @@ typedef struct {
 
 typedef VEC(AccessPair) AccessPairList;
 
-// order.c
+// intervals.c
 // Every access pair of the two that a barrier does not plainly separate. If each is disjoint, they cannot race.
-AccessPairList unordered_pairs(Proofs *proofs, const Access *first, const Access *second, Relation relation);
+AccessPairList unordered_pairs(Proofs *proofs, const Access *first, const Access *second, Relation relation,
+                               bool ignores_barriers);
 
 typedef enum {
   DISJOINT_NOT_PROVED,
@@ -80,9 +81,9 @@ typedef enum {
 
 // What a proof may assume. It adds to them.
 typedef struct {
-  TermList truths;  // about the unknowns
+  TermList truths;        // about the unknowns
   AssumptionList assumes; // those, and what is assumed about layouts and loaded indices
-  bool were_used;   // set by a proof that needed any
+  bool were_used;         // set by a proof that needed any
 } Conditions;
 
 // Drops what a proof that failed has added.
@@ -94,7 +95,7 @@ static inline void conditions_restore(Conditions *conditions, const Conditions *
 typedef struct {
   bool accept_same_value;
   bool is_for_race; // so threads that conflicts.h excuses may overlap
-  bool was_seen; // to collide, for some arguments
+  bool was_seen;    // to collide, for some arguments
   bool may_skip_plain_proof;
   Conditions *conditions; // NULL to assume nothing
 } DisjointQuery;

@@ -37,7 +37,9 @@ static Disjointness prove_groups(Checker *checker, uint32_t first, uint32_t seco
   AccessGroup left = rolled_group(checker, first), right = rolled_group(checker, second);
   // Rolling hides which copies are one instruction, and only those race within a warp that runs in step.
   bool in_lockstep = query.is_for_race && checker->model->kernel->target->lockstep;
-  if (!in_lockstep && left.count + right.count < checker->groups[first].count + checker->groups[second].count) {
+  bool is_pending = leader(checker, first)->site->queue || leader(checker, second)->site->queue;
+  if (!in_lockstep && !(query.is_for_race && is_pending) &&
+      left.count + right.count < checker->groups[first].count + checker->groups[second].count) {
     Conditions before = *query.conditions;
     DisjointQuery by_address = query;
     by_address.accept_same_value = false;
@@ -107,6 +109,7 @@ static bool prove_no_race(Checker *checker, uint32_t first, uint32_t second, Ass
 void prove_storage(Checker *checker, uint32_t storage) {
   GroupIndices groups = checker->by_storage[storage];
   AssumptionList assumes = {0};
+  if (needs_replay(checker, storage)) return;
   // Each group with itself comes first: those proofs give the conditions that are easiest to read.
   for (uint32_t distance = 0; distance < groups.count; distance++) {
     for (uint32_t i = 0; i + distance < groups.count; i++) {

@@ -4,8 +4,11 @@
 static Obligation pair_is_unique(Checker *checker, uint32_t first, uint32_t second) {
   if (surely_overlap(checker, first, second)) return (Obligation){.state = OBLIGATION_REFUTED};
   const PairProof *proof = pair_proof(checker, first, second);
-  Obligation unique = {.reason = "it is not proved unique, and no two threads were seen to meet in it whatever the arguments"};
-  if (proof->disjointness != DISJOINT_PROVED) return unique;
+  Obligation unique = {
+      .reason = "it is not proved unique, and no two threads were seen to meet in it whatever the arguments"};
+  if (proof->disjointness != DISJOINT_PROVED || leader(checker, first)->object->is_open_to_peers ||
+      leader(checker, first)->site->has_length || leader(checker, second)->site->has_length)
+    return unique;
   obligation_discharge(checker->arena, &unique, proof->assumes);
   // An instruction that runs once has no barrier between it and itself.
   bool runs_once = first == second && !leader(checker, first)->loop && checker->groups[first].count == 1;
@@ -34,7 +37,7 @@ static Obligation buffer_is_unique(Checker *checker, const Object *object) {
 void prove_atomics_exclusive(Checker *checker) {
   for (uint32_t group = 0; group < checker->facts->accesses.count; group++) {
     const Access *atomic = leader(checker, group);
-    if (atomic->site->kind != ACCESS_ATOMIC || atomic->object->kind == OBJECT_LOADED ||
+    if (atomic->site->kind != ACCESS_ATOMIC || atomic->site->sync || atomic->object->kind == OBJECT_LOADED ||
         atomic->object->space == SPACE_LOCAL || !(atomic->offset->depends & ON_THREAD))
       continue;
     Obligation all = checker->premises;

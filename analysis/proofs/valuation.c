@@ -181,6 +181,11 @@ const int64_t *valuation_of(Valuations *valuations, ValuesKind kind) {
   return valuations->values[kind];
 }
 
+void valuation_give(Valuations *valuations, int64_t *values) {
+  valuations->values[VALUES_GIVEN] = values;
+  valuations->is_tried[VALUES_GIVEN] = true;
+}
+
 bool term_value_at(Valuations *valuations, ValuesKind kind, const ExecutionPoint *point, const Term *term,
                    int64_t *value) {
   if ((term->depends & ON_OPAQUE) || !valuation_of(valuations, kind)) return false;

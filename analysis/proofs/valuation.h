@@ -13,6 +13,7 @@ typedef enum {
   VALUES_FALLING,
   VALUES_EQUAL,
   VALUES_FORMER, // as VALUES_RISING, but with the former values of the unknowns that have one; else it does not exist
+  VALUES_GIVEN,  // by valuation_give
   VALUES_COUNT,
 } ValuesKind;
 
@@ -20,6 +21,8 @@ typedef struct Valuations Valuations;
 Valuations *valuations_create(Model *model);
 // By the unknown's number. NULL if none of this kind was found that meets the kernel's premises.
 const int64_t *valuation_of(Valuations *valuations, ValuesKind kind);
+// The values are not copied, and replace any that were given before.
+void valuation_give(Valuations *valuations, int64_t *values);
 
 // A thread, at some point of a run.
 typedef struct {

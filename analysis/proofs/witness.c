@@ -1,6 +1,7 @@
 #include "analysis/proofs/witness.h"
 
 #include "analysis/facts/cost.h"
+#include "analysis/proofs/releases.h"
 
 #include <string.h>
 
@@ -19,6 +20,7 @@ typedef struct {
   bool all_threads;
   uint32_t blocks_per_axis, max_trips;
   int64_t steps;
+  bool takes_turns; // the first block draws the last ticket
 } Plan;
 
 // An access that later ones may collide with.
@@ -139,14 +141,41 @@ static void note_collision(Search *search, const Record *earlier, const Event *e
        tries_race = is_race && is_worth_judging(&collision->race, race_taint);
   if (!tries_overlap && !tries_race) return;
   Counterexample seen = {.count = 2,
-                         .steps = {step_of(search, event, search->block), step_of(search, other, earlier->block)}};
+                         .steps = {step_of(search, event, search->block), step_of(search, other, earlier->block)},
+                         .hazard = taint & TAINT_TURN ? HAZARD_UNFENCED : HAZARD_UNORDERED};
   if (tries_overlap) offer(search, &collision->overlap, FAULT_RACE, seen, taint);
   if (tries_race) offer(search, &collision->race, FAULT_RACE, seen, race_taint);
+}
+
+static bool share_a_cluster(const Search *search, uint32_t other) {
+  for (int axis = 0; axis < 3; axis++) {
+    uint32_t size = search->kernel->cluster[axis];
+    if (search->blocks[other][axis] / size != search->blocks[search->block][axis] / size) return false;
+  }
+  return true;
+}
+
+// A load before a block's ticket has its value by then, fence or no fence.
+static bool lack_order_of_turns(const Search *search, const Record *earlier, const Event *event) {
+  const Access *const *access_of = search->witnesses->context.access_of;
+  const Event *sides[] = {&earlier->event, event};
+  for (int i = 0; i < 2; i++) {
+    if (!(sides[i]->control_taint & TAINT_TURN) && access_of[sides[i]->instruction]->site->kind == ACCESS_LOAD)
+      return false;
+  }
+  return earlier->block != search->block && ((sides[0]->control_taint | event->control_taint) & TAINT_TURN) &&
+         lack_release(search->kernel, access_of[sides[0]->instruction], access_of[event->instruction]);
 }
 
 static bool are_unordered(const Search *search, const Record *earlier, const Event *event) {
   const Event *other = &earlier->event;
   uint32_t lanes = search->kernel->target->lanes;
+  if (search->plan->takes_turns && !lack_order_of_turns(search, earlier, event)) return false;
+  // What partial barriers order is for a replay to say. They cannot come between the lanes of one request.
+  if (search->kernel->has_partial_barriers && share_a_cluster(search, earlier->block) &&
+      (earlier->block != search->block || other->instruction != event->instruction || other->trip != event->trip ||
+       other->thread / lanes != event->thread / lanes))
+    return false;
   if (earlier->block != search->block) return other->grid_epoch == event->grid_epoch;
   if (other->collective_epoch != event->collective_epoch &&
       kernel_site(search->kernel, other->instruction)->fences & FENCE_COLLECTIVE)
@@ -231,6 +260,7 @@ static bool is_cancelled(const Witnesses *witnesses) { return witnesses->cancell
 static void observe(void *context, const Event *event) {
   Search *search = context;
   if (is_cancelled(search->witnesses)) search->steps = 0;
+  if ((event->control_taint & TAINT_TURN) && event->kind != EVENT_ACCESS) return;
   if (event->kind == EVENT_GRID_BARRIER) {
     note_grid_barrier(search, event);
     return;
@@ -245,8 +275,12 @@ static void observe(void *context, const Event *event) {
   if (((event->address_taint | event->control_taint) & TAINT_INVENTED) || magnitude(event->offset) > INT64_MAX / 4)
     return;
   int64_t capacity = search->capacities[object->storage], cell_size = search->cell_sizes[object->storage];
-  if (search->witnesses->may_violate[event->instruction] && !(event->address_taint & (TAINT_DATA | TAINT_TICKET))) {
-    if (capacity >= 0 && (event->offset < 0 || event->offset + site->size > capacity))
+  if (event->address_taint & TAINT_TURN) return;
+  if (search->witnesses->may_violate[event->instruction] && !search->plan->takes_turns &&
+      !(event->address_taint & (TAINT_DATA | TAINT_TICKET))) {
+    if (capacity >= 0 &&
+        (event->offset < 0 ||
+         (object->is_open_to_peers ? offset_in_block(event->offset) : event->offset) + site->size > capacity))
       note_violation(search, FAULT_OUT_OF_BOUNDS, event, capacity);
     if (event->offset % lesser(site->alignment, request_width(site->size, site->alignment)))
       note_violation(search, FAULT_MISALIGNED, event, 0);
@@ -367,6 +401,9 @@ static void run_plan(Witnesses *witnesses, const Plan *plan) {
                             .thread_count = choose_threads(kernel, threads),
                             .observe = observe,
                             .context = &search};
+    size_t ticket_bytes = kernel->graph.instructions.count * sizeof(int64_t);
+    int64_t *tickets = plan->takes_turns ? last_tickets(arena, witnesses->context.model, search.unknowns) : NULL;
+    settings.tickets = tickets;
     Machine *machine = machine_create(arena, kernel, &settings);
     SavedList saved = begin_run(&search);
     for (int64_t left = plan->steps; search.block < search.block_count && left > 0 && !is_cancelled(witnesses);
@@ -374,9 +411,10 @@ static void run_plan(Witnesses *witnesses, const Plan *plan) {
       // The first blocks may each take half of what is left, so that a long kernel still gets to a second one.
       int64_t allowed = search.steps = search.block + 1 < search.block_count ? left / 2 : left;
       RunOutcome outcome = machine_run(machine, search.blocks[search.block], &search.steps);
+      if (tickets) memset(tickets, 0, ticket_bytes);
       left -= allowed - search.steps;
       witnesses->steps += (uint64_t)(allowed - search.steps);
-      if (outcome == RUN_FINISHED) check_grid_barriers(&search);
+      if (outcome == RUN_FINISHED && !tickets) check_grid_barriers(&search);
       if (outcome == RUN_EXCLUDED) forget_run(witnesses, saved);
       if (outcome == RUN_EXCLUDED) break;
     }
@@ -405,19 +443,21 @@ void witnesses_search(Witnesses *witnesses, SearchKind kind) {
     SearchKind kind;
     Plan plan;
   } plans[] = {
-      {SEARCH_GLANCE, {VALUES_ROUND, FILL_MIXED, false, 2, 2, 60000}},
-      {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, true, 3, 3, 500000}},
-      {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, false, 14, 3, 100000}},
-      {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, false, 3, UINT32_MAX, 200000}},
-      {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, true, 3, 64, 500000}},
-      {SEARCH_ODD, {VALUES_ODD, FILL_MIXED, false, 3, 4, 100000}},
-      {SEARCH_SPARSE, {VALUES_ODD, FILL_MIXED, true, 3, 4, 200000}},
-      {SEARCH_SPARSE, {VALUES_SPARSE, FILL_MIXED, false, 3, 16, 50000}},
-      {SEARCH_DATA, {VALUES_ROUND, FILL_ZEROS, false, 2, 16, 50000}},
-      {SEARCH_DATA, {VALUES_ROUND, FILL_ONES, false, 2, 16, 50000}},
+      {SEARCH_GLANCE, {VALUES_ROUND, FILL_MIXED, false, 2, 2, 60000, false}},
+      {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, true, 3, 3, 500000, false}},
+      {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, false, 14, 3, 100000, false}},
+      {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, false, 3, UINT32_MAX, 200000, false}},
+      {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, true, 3, 64, 500000, false}},
+      {SEARCH_ODD, {VALUES_ODD, FILL_MIXED, false, 3, 4, 100000, false}},
+      {SEARCH_SPARSE, {VALUES_ODD, FILL_MIXED, true, 3, 4, 200000, false}},
+      {SEARCH_SPARSE, {VALUES_SPARSE, FILL_MIXED, false, 3, 16, 50000, false}},
+      {SEARCH_DATA, {VALUES_ROUND, FILL_ZEROS, false, 2, 16, 50000, false}},
+      {SEARCH_DATA, {VALUES_ROUND, FILL_ONES, false, 2, 16, 50000, false}},
+      {SEARCH_TURNS, {VALUES_ROUND, FILL_MIXED, true, 2, 3, 500000, true}},
   };
   if ((kind == SEARCH_LONG && !witnesses->cut_a_loop) ||
       ((kind == SEARCH_ODD || kind == SEARCH_SPARSE) && !depends_on(witnesses, ON_PARAMETER)) ||
+      (kind == SEARCH_TURNS && !kernel_takes_turns(witnesses->context.model->kernel)) ||
       (kind == SEARCH_DATA && !depends_on(witnesses, ON_OPAQUE)))
     return;
   for (size_t i = 0; i < COUNT_OF(plans); i++) {

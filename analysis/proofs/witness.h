@@ -38,6 +38,7 @@ typedef enum {
   SEARCH_ODD,    // other values of the unknowns, for a few threads
   SEARCH_SPARSE, // more of those
   SEARCH_DATA,   // other data
+  SEARCH_TURNS,  // past tickets and waits, for blocks that no fence orders
   SEARCH_COUNT,
 } SearchKind;
 

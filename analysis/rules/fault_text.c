@@ -45,19 +45,67 @@ static const char *thread_text(RuleContext *context, const Fault *fault, uint32_
 }
 
 static const char *verb(const Site *site) {
+  if (site->sync) return site->sync == SYNC_INIT ? "initialises" : site->sync >= SYNC_WAIT ? "waits at" : "signals";
   return (const char *[]){"reads", "writes", "atomically updates"}[site->kind];
+}
+
+// Who makes the access: the thread, or what it has started.
+static const char *agent_text(RuleContext *context, const Fault *fault, uint32_t index) {
+  const Site *site = kernel_site(context->kernel, index ? fault->other : fault->instruction);
+  const char *thread = thread_text(context, fault, index);
+  if (!site->queue || site->sync) return thread;
+  return arena_printf(context->arena, "the %s of %s", site->queue >= QUEUE_MATRIX ? "matrix product" : "copy", thread);
+}
+
+static const char *where_text(RuleContext *context, const Fault *fault, ValueId id) {
+  const Site *site = kernel_site(context->kernel, id);
+  Span own = telling_span(kernel_site(context->kernel, fault->instruction)), other = telling_span(site);
+  if (span_equals(own, other)) return "here too";
+  return own.file == other.file ? arena_printf(context->arena, "at line %u", span_start(other).line)
+                                : arena_printf(context->arena, "at %s", place_text(context->arena, other));
 }
 
 static const char *race_text(RuleContext *context, const Fault *fault) {
   Arena *arena = context->arena;
-  const Site *site = kernel_site(context->kernel, fault->instruction),
-             *other = kernel_site(context->kernel, fault->other);
-  const char *where = span_equals(site->span, other->span) ? "here too"
-                      : site->span.file == other->span.file
-                          ? arena_printf(arena, "at line %u", span_start(other->span).line)
-                          : arena_printf(arena, "at %s", place_text(arena, other->span));
-  return arena_printf(arena, "%s %s %s here while %s %s it %s", thread_text(context, fault, 0), verb(site),
-                      fault->witness.element, thread_text(context, fault, 1), verb(other), where);
+  const char *access = arena_printf(arena, "%s %s %s here", agent_text(context, fault, 0),
+                                    verb(kernel_site(context->kernel, fault->instruction)), fault->witness.element);
+  if (fault->hazard == HAZARD_EARLY_START)
+    return arena_printf(arena, "%s before it waits for the launch before, which writes it at %s", access,
+                        place_text(arena, fault->elsewhere));
+  if (fault->hazard == HAZARD_LIFETIME) {
+    const uint32_t *block = fault->witness.threads.items[1].block;
+    return arena_printf(arena, "%s in the memory of block %s, which may have ended or not yet started", access,
+                        ids_text(arena, block,
+                                 block[2]   ? 3
+                                 : block[1] ? 2
+                                            : 1));
+  }
+  const char *other =
+      arena_printf(arena, "%s %s it %s", agent_text(context, fault, 1),
+                   verb(kernel_site(context->kernel, fault->other)), where_text(context, fault, fault->other));
+  if (fault->hazard == HAZARD_PROXY)
+    return arena_printf(arena, "%s, but no `fence.proxy.async` follows where %s", access, other);
+  const char *cause =
+      fault->hazard == HAZARD_UNFENCED  ? "; an atomic orders them only after a fence for the whole grid"
+      : fault->hazard != HAZARD_PENDING ? ""
+      : fault->wait ? arena_printf(arena, "; the wait %s does not cover that", where_text(context, fault, fault->wait))
+                    : "; nothing has waited for that";
+  return arena_printf(arena, "%s while %s%s", access, other, cause);
+}
+
+static const char *deadlock_text(RuleContext *context, const Fault *fault) {
+  Arena *arena = context->arena;
+  const char *barrier =
+      fault->witness.element ? fault->witness.element : arena_printf(arena, "barrier %" PRId64, fault->offset);
+  const char *lack =
+      fault->detail ? arena_printf(arena, "lacks %" PRId64 " arrival%s", fault->detail, fault->detail == 1 ? "" : "s")
+      : fault->missing_bytes > 0 ? arena_printf(arena, "lacks %" PRId64 " B", fault->missing_bytes)
+                                 : arena_printf(arena, "got %" PRId64 " B more than it expects", -fault->missing_bytes);
+  const char *other = fault->other ? arena_printf(arena, ", while %s waits %s", thread_text(context, fault, 1),
+                                                  where_text(context, fault, fault->other))
+                                   : "";
+  return arena_printf(arena, "%s waits here for ever: this phase of %s %s%s", thread_text(context, fault, 0), barrier,
+                      lack, other);
 }
 
 static const char *mask_text(RuleContext *context, const Fault *fault) {
@@ -84,6 +132,7 @@ const char *fault_text(RuleContext *context, const Fault *fault) {
                         fault->detail);
   case FAULT_DIVERGENT_BARRIER:
     return arena_printf(arena, "%s waits at this barrier, and %s does not", first, thread_text(context, fault, 1));
+  case FAULT_DEADLOCK: return deadlock_text(context, fault);
   case FAULT_SHUFFLE_MASK: return mask_text(context, fault);
   default: return race_text(context, fault);
   }

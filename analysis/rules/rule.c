@@ -5,10 +5,19 @@
 
 #include <inttypes.h>
 
-static const Rule *const rules[] = {&rule_race,          &rule_misaligned,        &rule_out_of_bounds,
-                                    &rule_shuffle_mask,  &rule_divergent_barrier, &rule_uncoalesced,
-                                    &rule_bank_conflict, &rule_same_value_write,  &rule_needs_assumption,
-                                    &rule_vectorizable,  &rule_needless_atomic,   &rule_not_analysed};
+static const Rule *const rules[] = {&rule_race,
+                                    &rule_deadlock,
+                                    &rule_misaligned,
+                                    &rule_out_of_bounds,
+                                    &rule_shuffle_mask,
+                                    &rule_divergent_barrier,
+                                    &rule_uncoalesced,
+                                    &rule_bank_conflict,
+                                    &rule_same_value_write,
+                                    &rule_needs_assumption,
+                                    &rule_vectorizable,
+                                    &rule_needless_atomic,
+                                    &rule_not_analysed};
 
 const RuleInfo *rule_at(uint32_t index) { return index < COUNT_OF(rules) ? &rules[index]->info : NULL; }
 
@@ -29,9 +38,11 @@ Finding *rule_report(RuleContext *context, const Rule *rule, ValueId instruction
   const Site *site = kernel_site(context->kernel, instruction);
   Finding finding = {.rule = &rule->info,
                      .severity = rule->info.severity,
-                     .span = site->span,
+                     .span = rule->check_fault ? telling_span(site) : site->span,
                      .message = FORMATTED(context->arena, format)};
-  for (const CallChain *call = site->via; call; call = call->caller)
+  bool is_at_call = site->via && !span_equals(finding.span, site->span);
+  if (is_at_call) VEC_PUSH(context->arena, finding.related, (Related){site->span, "the instruction"});
+  for (const CallChain *call = is_at_call ? site->via->caller : site->via; call; call = call->caller)
     VEC_PUSH(context->arena, finding.related, (Related){call->span, "called from here"});
   if (report->launch_span.file && rule != &rule_not_analysed) {
     const char *shape = arena_printf(context->arena, "launched here, %s block %u×%u×%u",
@@ -57,14 +68,20 @@ Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *
       rule_report(context, rule, fault->instruction, "%s%s%s", message, text_string(&values), values.length ? ")" : "");
   finding->witness = witness;
   if (fault->assertion) finding->assertion = arena_strdup(arena, fault->assertion);
+  if (fault->elsewhere.file)
+    VEC_PUSH(arena, finding->related, (Related){fault->elsewhere, "the store of the launch before"});
+  if (fault->hazard == HAZARD_PENDING && fault->wait)
+    VEC_PUSH(arena, finding->related,
+             (Related){telling_span(kernel_site(context->kernel, fault->wait)), "this wait does not cover it"});
   if (fault->other) {
     const Site *other = kernel_site(context->kernel, fault->other);
     VEC_PUSH(arena, finding->related,
-             (Related){other->span, arena_printf(arena, "the other %s's %s",
-                                                 context->is_parallel_loop ? "iteration"
-                                                 : other->tile             ? "tile"
-                                                                           : "thread",
-                                                 access_kind_name(other->kind))});
+             (Related){telling_span(other),
+                       arena_printf(arena, "the other %s's %s",
+                                    context->is_parallel_loop ? "iteration"
+                                    : other->tile             ? "tile"
+                                                              : "thread",
+                                    fault->kind == FAULT_DEADLOCK ? "wait" : access_kind_name(other->kind))});
     for (uint32_t i = finding->related.count - 1; i > 0; i--) {
       Related later = finding->related.items[i];
       finding->related.items[i] = finding->related.items[i - 1];

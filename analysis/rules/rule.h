@@ -20,11 +20,16 @@ typedef struct {
   void (*check_fault)(RuleContext *context, const Fault *fault);
 } Rule;
 
-extern const Rule rule_race, rule_misaligned, rule_out_of_bounds, rule_shuffle_mask, rule_divergent_barrier,
-    rule_uncoalesced, rule_bank_conflict, rule_same_value_write, rule_needs_assumption, rule_vectorizable,
-    rule_needless_atomic, rule_not_analysed;
+extern const Rule rule_race, rule_deadlock, rule_misaligned, rule_out_of_bounds, rule_shuffle_mask,
+    rule_divergent_barrier, rule_uncoalesced, rule_bank_conflict, rule_same_value_write, rule_needs_assumption,
+    rule_vectorizable, rule_needless_atomic, rule_not_analysed;
 
 void rules_run(RuleContext *context);
+
+// An asynchronous instruction is mostly wrapped in a function of one line, and then the call says more.
+static inline Span telling_span(const Site *site) {
+  return site->via && (site->sync || site->queue) ? site->via->span : site->span;
+}
 
 // Adds a finding at an instruction's site, with the calls that lead there and the launch. It is valid until the next.
 __attribute__((format(printf, 4, 5))) Finding *rule_report(RuleContext *context, const Rule *rule, ValueId instruction,
@@ -33,7 +38,9 @@ __attribute__((format(printf, 4, 5))) Finding *rule_report(RuleContext *context,
 Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *fault, const char *message);
 
 // Whether the fault is of this kind and happens whatever the unknowns and the guesses are.
-static inline bool fault_is_certain(const Fault *fault, FaultKind kind) { return fault->kind == kind && !fault->condition; }
+static inline bool fault_is_certain(const Fault *fault, FaultKind kind) {
+  return fault->kind == kind && !fault->condition;
+}
 // What happened, in one clause: "thread 1 reads s[0] while thread 0 writes it at line 22".
 const char *fault_text(RuleContext *context, const Fault *fault);
 // ": lanes are 128 B apart, because of `32*x`; its neighbours lie along the block's y axis", as far as that is known.

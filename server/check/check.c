@@ -49,8 +49,10 @@ static void apply_directives(Arena *arena, Span definition, LaunchOverride *laun
   VEC_EACH (directive, directives) {
     if (directive->kind == DIRECTIVE_ASSUME)
       VEC_PUSH(arena, launch->assumptions, directive->text);
+    else if (directive->kind == DIRECTIVE_BLOCK)
+      memcpy(launch->block, directive->shape, sizeof launch->block);
     else
-      memcpy(directive->kind == DIRECTIVE_BLOCK ? launch->block : launch->grid, directive->shape, sizeof launch->block);
+      memcpy(launch->grid, directive->shape, sizeof launch->grid);
   }
 }
 

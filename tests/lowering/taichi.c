@@ -68,8 +68,7 @@ TEST(taichi_gives_the_same_finding_however_it_was_saved) {
 
 TEST(python_and_rust_without_kernels_are_passed_over) {
   const char *folder = test_folder(arena), *kernel = arena_printf(arena, "%s%s", header, strided);
-  test_write(arena, folder, "other.py",
-             "import warp as wp\n# lanewise: nonsense\n@wp.kernel\ndef k(:\n  '__global__'\n");
+  test_write(arena, folder, "other.py", "import tasks\n# lanewise: nonsense\n@tasks.kernel\ndef k(:\n  '__global__'\n");
   test_write(arena, folder, "plain.rs", "fn cube(x: f32) -> f32 { x * x * x }\n");
   test_write(arena, folder, "env/pyvenv.cfg", "");
   test_write(arena, folder, "env/lib/k.py", kernel);

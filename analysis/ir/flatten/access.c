@@ -2,7 +2,7 @@
 #include "analysis/ir/flatten/flattener.h"
 
 // A table of at most this many cells that is read at a run-time index becomes a chain of selects.
-enum { MAX_TABLE_CELLS = 32, MAX_DIGEST_CELLS = 256 };
+enum { MAX_TABLE_CELLS = 32, MAX_DIGEST_CELLS = 256, LEAST_BULK_BYTES = 16 };
 
 // One side of an access, before its pointer is resolved to a place.
 typedef struct {
@@ -231,7 +231,8 @@ static Loaded access_through(Flattener *flattener, Value pointer, const Transfer
     return access_place(flattener, (uint32_t)place, pointer.bits, transfer);
   PlaceList places = {0};
   if (place_candidates(flattener, pointer.object, &places)) return access_each(flattener, pointer, places, transfer);
-  if (flattener->mode != MODE_HOST) emit_opaque(flattener, transfer->site.span, "the pointer may point to too many objects");
+  if (flattener->mode != MODE_HOST)
+    emit_opaque(flattener, transfer->site.span, "the pointer may point to too many objects");
   if (transfer->site.kind != ACCESS_LOAD)
     place_forget(flattener, pointer, "it is written through a pointer with many objects");
   return (Loaded){.value.bits = access_unfollowed(flattener, pointer, transfer)};
@@ -240,6 +241,15 @@ static Loaded access_through(Flattener *flattener, Value pointer, const Transfer
 static Value pointer_operand(Flattener *flattener, const Code *code, uint32_t index) {
   return value_convert(flattener, flatten_code(flattener, code->operands[index]), SCALAR_POINTER,
                        code->operands[index]);
+}
+
+void access_mbarrier(Flattener *flattener, Value pointer, Site site, ValueId first, ValueId second) {
+  site.kind = site.sync == SYNC_INIT ? ACCESS_STORE : ACCESS_ATOMIC;
+  site.atomic = site.sync >= SYNC_WAIT ? ATOMIC_LOAD : ATOMIC_ADD;
+  site.scope = SCOPE_GRID;
+  site.size = site.alignment = MBARRIER_BYTES;
+  site.bulk = true;
+  access_through(flattener, pointer, &(Transfer){site, .value.bits = first, .compared.bits = second});
 }
 
 static Transfer transfer_of(const Code *code, AccessKind kind, Scalar type, int64_t size) {
@@ -253,15 +263,17 @@ static Transfer transfer_of(const Code *code, AccessKind kind, Scalar type, int6
                .by_rows = code->kind == CODE_READ,
                .is_volatile = code->is_volatile,
                .route = code->route,
+               .queue = code->queue,
                .fences = code->fences};
   return (Transfer){.site = site, .type = type};
 }
 
-// The last operand, or -1 after giving up on the access.
-static int64_t byte_count(Flattener *flattener, const Code *code, Value pointer) {
+// The last operand, or -1 after giving up on the access. A transfer in bulk may have it as its `length` instead.
+static int64_t byte_count(Flattener *flattener, const Code *code, Value pointer, ValueId *length) {
   int64_t size = 0;
   ValueId bytes = flatten_number(flattener, code->operands[code->operand_count - 1], SCALAR_I64);
   if (graph_is_constant(&flattener->graph, bytes, &size) && size >= 0 && size < UNBOUNDED_BYTES) return size;
+  if (length && queue_is_async_proxy(code->queue)) return *length = bytes, LEAST_BULK_BYTES;
   emit_opaque(flattener, code->span, "the number of bytes that it moves is not constant");
   if (code->kind != CODE_READ) place_forget(flattener, pointer, "a run-time number of its bytes is written");
   return -1;
@@ -269,7 +281,7 @@ static int64_t byte_count(Flattener *flattener, const Code *code, Value pointer)
 
 static void copy(Flattener *flattener, const Code *code, Value to) {
   Value from = pointer_operand(flattener, code, 1);
-  int64_t size = byte_count(flattener, code, to);
+  int64_t size = byte_count(flattener, code, to, NULL);
   if (size <= 0) return;
   Transfer load = transfer_of(code, ACCESS_LOAD, SCALAR_VOID, size),
            store = transfer_of(code, ACCESS_STORE, SCALAR_VOID, size);
@@ -284,9 +296,12 @@ static void copy(Flattener *flattener, const Code *code, Value to) {
 
 static void fill(Flattener *flattener, const Code *code, Value to) {
   ValueId byte = flatten_number(flattener, code->operands[1], SCALAR_U8);
-  int64_t size = byte_count(flattener, code, to);
+  ValueId length = 0;
+  int64_t size = byte_count(flattener, code, to, &length);
   if (size <= 0) return;
   Transfer store = transfer_of(code, ACCESS_STORE, SCALAR_VOID, size);
+  store.compared.bits = length;
+  store.site.has_length = length != 0;
   store.value.bits =
       graph_equals(&flattener->graph, byte, 0)
           ? graph_constant(&flattener->graph, SCALAR_VOID, 0)
@@ -304,9 +319,9 @@ static int64_t constant_operand(Flattener *flattener, const Code *code, uint32_t
 static Scope atomic_scope(Flattener *flattener, const Code *code) {
   int64_t scope = constant_operand(flattener, code, 4, -1);
   if (scope >= SCOPE_THREAD && scope <= SCOPE_GRID) return (Scope)scope;
-  if (scope == SCOPE_CLUSTER && flattener->has_no_clusters) return SCOPE_BLOCK;
+  if (scope == SCOPE_CLUSTER && cluster_blocks(flattener, code->span) == 1) return SCOPE_BLOCK;
   emit_opaque(flattener, code->span,
-              scope == SCOPE_CLUSTER ? "clusters of blocks are not modelled" : "the atomic's scope is not known");
+              scope == SCOPE_CLUSTER ? "an atomic for one cluster is not modelled" : "the atomic's scope is not known");
   return SCOPE_GRID;
 }
 
@@ -351,7 +366,12 @@ static Value access_variable(Flattener *flattener, const Code *code) {
 
 static Value access_by_pointer(Flattener *flattener, const Code *code) {
   Value pointer = pointer_operand(flattener, code, 0), result = {0};
-  if (code->kind == CODE_COPY) {
+  int64_t place = 0;
+  if (code->kind == CODE_PEEK && (!graph_is_constant(&flattener->graph, pointer.object, &place) ||
+                                  flattener->places.items[place].kind != PLACE_PRIVATE ||
+                                  graph_at(&flattener->graph, pointer.bits)->op != OP_CONSTANT)) {
+    result.bits = emit_unknown(flattener, code->type, SCOPE_THREAD, "it is in memory that the host has filled");
+  } else if (code->kind == CODE_COPY) {
     copy(flattener, code, pointer);
   } else if (code->kind == CODE_FILL) {
     fill(flattener, code, pointer);
@@ -365,8 +385,11 @@ static Value access_by_pointer(Flattener *flattener, const Code *code) {
     access_through(flattener, pointer, &store);
 
   } else {
-    int64_t size = code->kind == CODE_READ ? byte_count(flattener, code, pointer) : scalar_size(code->type);
+    ValueId length = 0;
+    int64_t size = code->kind == CODE_READ ? byte_count(flattener, code, pointer, &length) : scalar_size(code->type);
     Transfer load = transfer_of(code, ACCESS_LOAD, code->kind == CODE_READ ? SCALAR_VOID : code->type, size);
+    load.compared.bits = length;
+    load.site.has_length = length != 0;
     if (size > 0) result = access_through(flattener, pointer, &load).value;
   }
   return result;

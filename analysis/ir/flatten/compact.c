@@ -107,6 +107,10 @@ static void copy_instruction(Compactor *compactor, Instruction instruction) {
   else
     VEC_PUSH(compactor->arena, loop->body, id);
   if (instruction.guard) VEC_PUSH(compactor->arena, kernel->effects, id);
+  if (instruction.op != OP_ACCESS && instruction.op != OP_SYNC) return;
+  const Site *site = kernel_site(kernel, id);
+  kernel->has_pending_accesses |= site->queue && !site->sync;
+  kernel->has_partial_barriers |= sync_is_partial(site->sync);
 }
 
 static void copy_live(Compactor *compactor) {
@@ -154,10 +158,11 @@ static void copy_names(Compactor *compactor) {
 const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   Kernel *kernel = ARENA_NEW(arena, Kernel);
   *kernel = (Kernel){.follows_null = flattener->follows_null,
-.reads_lanes = flattener->reads_warp_size,
+                     .reads_lanes = flattener->reads_warp_size,
                      .breaks_host_check = flattener->breaks_host_check,
                      .is_explained = flattener->shape->is_explained,
                      .steps = flattener->steps,
+                     .starts_early = flattener->starts_early,
                      .target = flattener->shape->target,
                      .positions = shape_positions(flattener->shape),
                      .exited_threads_excused = flattener->shape->exited_threads_excused,
@@ -188,6 +193,7 @@ const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   copy_names(&compactor);
   for (int axis = 0; axis < 3; axis++) {
     kernel->block[axis] = flattener->shape->block[axis];
+    kernel->cluster[axis] = flattener->reads_cluster && flattener->cluster[axis] ? flattener->cluster[axis] : 1;
     kernel->grid[axis] = compactor.values[flattener->grid[axis]];
     if (kernel->grid[axis]) continue;
     // The grid is taken to be one block along an axis that neither the launch nor the kernel speaks of.

@@ -46,6 +46,8 @@ static Value bind_field(Entry *entry, const Field *field) {
                    .alignment = field->space == SPACE_SHARED ? SHARED_ALIGNMENT : ALLOCATION_ALIGNMENT,
                    .alignment_assumed = !argument->size,
                    .may_be_null = !argument->is_allocated && field->space != SPACE_SHARED,
+                   .is_still_written = argument->is_still_written,
+                   .previous_name = argument->previous_name,
                    .element_size = field->pointee_size};
   entry->places[index] = place_add(flattener, (Place){.object = object});
   return place_pointer(flattener, entry->places[index]);
@@ -92,13 +94,21 @@ static void bind_shape(Entry *entry) {
   }
 }
 
+static void bind_cluster(Flattener *flattener, const Launch *launch) {
+  const uint32_t *cluster = launch->kernel->required_cluster[0] ? launch->kernel->required_cluster : launch->cluster;
+  uint64_t blocks = 1;
+  for (int axis = 0; axis < 3; axis++) blocks *= (uint64_t)lesser(cluster[axis], MAX_CLUSTER_BLOCKS + 1);
+  if (blocks && blocks <= MAX_CLUSTER_BLOCKS) memcpy(flattener->cluster, cluster, sizeof flattener->cluster);
+}
+
 const Kernel *flatten_kernel(Arena *arena, const Launch *launch, const Shape *shape) {
   Flattener flattener;
   flattener_init(&flattener, arena_create(), MODE_KERNEL, shape);
   const Path *always = flattener.state.path;
   Function *function = launch->kernel;
   function_body(function); // which reads its attributes
-  flattener.has_no_clusters = launch->span.file && !function->may_have_clusters;
+  bind_cluster(&flattener, launch);
+  flattener.starts_early = launch->starts_early;
   Entry entry = {.flattener = &flattener,
                  .launch = launch,
                  .places = ARENA_ARRAY(flattener.arena, uint32_t, launch->arguments.count)};

@@ -81,7 +81,9 @@ typedef struct {
   Span span;
   const Path *path;
   Value shape[LAUNCH_ARGUMENTS];
-  VEC(Value) arguments; // one per Field
+  ValueId cluster[3], overlaps; // 0 without attributes
+  bool follows_directly;        // the launch before it in the list
+  VEC(Value) arguments;         // one per Field
 } HostLaunch;
 
 typedef enum { MODE_KERNEL, MODE_HOST, MODE_CONSTANT } Mode;
@@ -99,9 +101,12 @@ typedef struct {
   VEC(HostLaunch) launches;
   ValueId grid[3], shared_bytes;
   uint32_t dynamic_shared; // the place of the first `extern __shared__` array
-    Map host_loads; // what host code has read from memory that may not have changed since
-  bool stores_pointers, follows_null, breaks_host_check, reads_warp_size, has_no_clusters;
-  bool skipped_launches; // a host function that reaches some was not followed
+  Map host_loads;          // what host code has read from memory that may not have changed since
+  bool stores_pointers, follows_null, breaks_host_check, reads_warp_size, reads_cluster, starts_early;
+  uint32_t cluster[3];        // zeros if it is not known
+  bool is_spinning;           // in a loop that only polls an mbarrier, so that each poll is a wait
+  const Path *running_launch; // of the last launch, until the host may have waited for it
+  bool skipped_launches;      // a host function that reaches some was not followed
 
   State state;
   Frame frame;
@@ -222,6 +227,16 @@ ValueId fast_division(Flattener *flattener, Op op, ValueId left, ValueId right);
 
 // access.c
 Value flatten_access(Flattener *flattener, const Code *code);
+// An operation on the mbarrier that `pointer` names.
+void access_mbarrier(Flattener *flattener, Value pointer, Site site, ValueId first, ValueId second);
+
+// sync.c
+void flatten_barrier(Flattener *flattener, const Code *code);
+Value flatten_sync(Flattener *flattener, const Code *code);
+Value flatten_cluster_size(Flattener *flattener, const Code *code);
+Value flatten_shared_pointer(Flattener *flattener, const Code *code);
+// How many blocks the cluster has. If that is not known, the kernel becomes incomplete.
+uint32_t cluster_blocks(Flattener *flattener, Span span);
 
 // loop.c
 void flatten_loop(Flattener *flattener, const Code *code);
@@ -238,7 +253,8 @@ Range host_range(const Flattener *host, const Path *path, ValueId id);
 bool host_former_value(Flattener *host, ValueId id, int64_t *value);
 
 // launch.c
-const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *source);
+// `previous` is the import of the launch that it follows directly, or NULL.
+const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *source, const Launch *previous);
 
 // compact.c
 const Kernel *kernel_compact(Arena *arena, const Flattener *flattener);

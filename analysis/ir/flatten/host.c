@@ -27,6 +27,7 @@ static void add_aliased_launches(Flattener *flattener, const HostLaunch *launch)
     Instruction choice = *graph_at(&flattener->graph, argument->object);
     for (int arm = 0; choice.op == OP_SELECT && arm < 2; arm++) {
       HostLaunch narrowed = *launch;
+      narrowed.follows_directly = false;
       narrowed.path = flattener->state.path = path_extend(
           flattener, launch->path, arm ? choice.operands[0] : graph_not(&flattener->graph, choice.operands[0]));
       VEC_DETACH(flattener->arena, narrowed.arguments);
@@ -41,7 +42,8 @@ static void add_aliased_launches(Flattener *flattener, const HostLaunch *launch)
 static void record_launch(Flattener *flattener, const Code *code, Function *kernel, const Value *operands) {
   HostLaunch launch = {.kernel = kernel, .span = code->span, .path = flattener->state.path};
   flattener->host_loads = (Map){0};
-  kernel->may_have_clusters |= code->value != 0;
+  for (uint32_t i = 0; code->target && i < 4; i++)
+    *(i < 3 ? &launch.cluster[i] : &launch.overlaps) = flatten_number(flattener, code->target->operands[i], SCALAR_U32);
   if (flattener->frame.library_call.file) launch.span = flattener->frame.library_call;
   for (uint32_t i = LAUNCH_GRID; i < LAUNCH_ARGUMENTS; i++)
     launch.shape[i] = value_convert(flattener, operands[i], i == LAUNCH_SHARED ? SCALAR_I64 : SCALAR_U32, NULL);
@@ -59,6 +61,9 @@ static void record_launch(Flattener *flattener, const Code *code, Function *kern
       VEC_PUSH(flattener->arena, launch.arguments, value_convert(flattener, value, field->type, NULL));
     }
   }
+  launch.follows_directly = flattener->running_launch == launch.path && flattener->launches.count &&
+                            VEC_LAST(flattener->launches).path == launch.path;
+  flattener->running_launch = launch.path;
   add_launch(flattener, launch);
   if (!launch_has_aliases(flattener, &launch)) add_aliased_launches(flattener, &launch);
 }
@@ -113,7 +118,9 @@ static void run_host(Arena *arena, Function *host, const Target *target, Map *en
   }
   flatten_call(&flattener, host, arguments, host->parameters.count, host->span);
   VEC_EACH (function, flattener.entered) map_put(arena, entered, map_key(*function), *function);
-  VEC_EACH (launch, flattener.launches) VEC_PUSH(arena, *launches, launch_import(arena, &flattener, launch));
+  VEC_EACH (launch, flattener.launches)
+    VEC_PUSH(arena, *launches,
+             launch_import(arena, &flattener, launch, launch->follows_directly ? VEC_LAST(*launches) : NULL));
   if (flattener.refusal || flattener.skipped_launches) add_unreached_launches(arena, &flattener, host, launches);
   arena_destroy(flattener.arena);
 }

@@ -39,7 +39,8 @@ static ValueId import(Importer *importer, ValueId id, int depth) {
 }
 
 static ValueId add_unknown(Arena *arena, Launch *launch, const Field *field, ValueId formula) {
-  VEC_PUSH(arena, launch->unknowns, (Unknown){.kind = field->is_size ? UNKNOWN_SIZE : UNKNOWN_ARGUMENT, field->name, field->type});
+  VEC_PUSH(arena, launch->unknowns,
+           (Unknown){.kind = field->is_size ? UNKNOWN_SIZE : UNKNOWN_ARGUMENT, field->name, field->type});
   return graph_pure(&launch->graph, (Instruction){.op = OP_PARAMETER,
                                                   .type = field->type,
                                                   .operands = {formula},
@@ -138,6 +139,22 @@ static ValueId import_number(Importer *importer, const Field *field, ValueId id)
   return unknown;
 }
 
+// What the launch before does to an argument's memory matters only if this one may start early.
+static void relate_to_previous(const Importer *importer, const HostLaunch *source, Value pointer, Argument *argument) {
+  const Graph *host = &importer->host->graph;
+  argument->is_still_written = source->overlaps && !graph_equals(host, source->overlaps, 0);
+  if (!argument->is_still_written || !source->follows_directly) return;
+  argument->is_still_written = false;
+  const Value *other = source[-1].arguments.items;
+  VEC_EACH (parameter, source[-1].kernel->parameters) {
+    for (uint32_t i = 0; i < parameter->fields.count; i++, other++) {
+      if (other->object != pointer.object || (!parameter->struct_size && parameter->points_to_const)) continue;
+      argument->is_still_written = true;
+      if (other->bits == pointer.bits) argument->previous_name = parameter->fields.items[i].name;
+    }
+  }
+}
+
 // Pointers share an allocation if they have one object, and offsets that are equal or both constant.
 static Argument import_pointer(Importer *importer, const HostLaunch *source, uint32_t index) {
   const Graph *host = &importer->host->graph;
@@ -152,6 +169,7 @@ static Argument import_pointer(Importer *importer, const HostLaunch *source, uin
     if (fixed && target->object.kind == OBJECT_ARGUMENT) argument.size = import(importer, target->object.size, 0);
   }
   if (fixed) argument.start = offset;
+  relate_to_previous(importer, source, pointer, &argument);
   for (uint32_t other = index; other-- > 0;) {
     Value earlier = source->arguments.items[other];
     if (earlier.object == pointer.object &&
@@ -226,17 +244,23 @@ static uint64_t hash_launch(const Launch *launch) {
   VEC_EACH (condition, launch->conditions) hash = hash_mix(hash, *condition);
   VEC_EACH (argument, launch->arguments) {
     hash = hash_mix(hash_mix(hash, (uint64_t)argument->value << 32 | argument->size), (uint64_t)argument->start);
-    hash = hash_mix(hash, argument->storage << 2 | argument->is_null << 1 | argument->is_allocated);
+    hash = hash_mix(hash, argument->storage << 3 | argument->is_still_written << 2 | argument->is_null << 1 |
+                              argument->is_allocated);
     if (argument->function) hash = hash_bytes(hash, argument->function->name, strlen(argument->function->name));
   }
+  hash = hash_string(hash_mix(hash, launch->starts_early), launch->previous ? launch->previous->kernel->name : NULL);
+  hash = hash_bytes(hash, launch->cluster, sizeof launch->cluster);
   for (int axis = 0; axis < 3; axis++)
     hash =
         hash_mix(hash_mix(hash, (uint64_t)launch->grid[axis] << 32 | launch->block[axis]), launch->likely_block[axis]);
   return hash;
 }
 
-const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *source) {
+const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *source, const Launch *previous) {
   Launch *launch = launch_new(arena, source->kernel);
+  int64_t overlaps = 0;
+  launch->starts_early = source->overlaps && graph_is_constant(&host->graph, source->overlaps, &overlaps) && overlaps;
+  if (launch->starts_early) launch->previous = previous;
   launch->span = source->span;
   Importer importer = {arena, host, source->path, launch, {0}};
   VEC(Pending) pending = {0};
@@ -259,6 +283,9 @@ const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *sou
   for (int axis = 0; axis < 3; axis++) {
     launch->grid[axis] = import_extent(&importer, source->shape[LAUNCH_GRID + axis].bits, UNKNOWN_GRID, axis);
     launch->block[axis] = import_extent(&importer, source->shape[LAUNCH_BLOCK + axis].bits, UNKNOWN_BLOCK, axis);
+    int64_t blocks = 1;
+    if (!source->cluster[axis] || graph_is_constant(&host->graph, source->cluster[axis], &blocks))
+      launch->cluster[axis] = (uint32_t)blocks;
     int steps = 256;
     int64_t likely = evaluate_likely(&host->graph, source->shape[LAUNCH_BLOCK + axis].bits, 0, &steps);
     // A tiny size only means that two unknowns, both taken to be LIKELY_SIZE, were divided.
@@ -277,6 +304,7 @@ const Launch *launch_unknown(Arena *arena, Function *kernel) {
     VEC_EACH (field, parameter->fields) {
       VEC_PUSH(arena, launch->arguments,
                (Argument){.value = field->type == SCALAR_POINTER ? 0 : add_unknown(arena, launch, field, 0),
+                          .is_still_written = true,
                           .storage = launch->arguments.count});
     }
   }

@@ -306,6 +306,7 @@ static void peel_aliased_launches(LoopWalk *walk) {
   rewind_to_entry(walk);
   unroll(flattener, walk->code, PEELED_HOST_TRIPS);
   for (uint32_t i = walk->launches; i < flattener->launches.count; i++) {
+    flattener->launches.items[i].follows_directly = false;
     if (launch_has_aliases(flattener, &flattener->launches.items[i]))
       flattener->launches.items[walk->launches++] = flattener->launches.items[i];
   }
@@ -322,6 +323,26 @@ static bool unroll_as_before(LoopWalk *walk) {
   if (unroll(flattener, walk->code, trips)) return true;
   map_put_number(flattener->arena, &flattener->unrolled_trips, map_key(walk->code), 0);
   return false;
+}
+
+// A loop that polls an mbarrier, touches nothing else, and ends once a poll succeeds is one wait.
+static bool unroll_spin(LoopWalk *walk) {
+  Flattener *flattener = walk->flattener;
+  uint32_t polls = 0, others = 0;
+  for (uint32_t i = walk->effects; i < flattener->effects.count; i++) {
+    const Instruction *effect = graph_at(&flattener->graph, flattener->effects.items[i]);
+    bool is_poll = effect->op == OP_ACCESS && flattener->sites.items[effect->value].sync == SYNC_POLL;
+    polls += is_poll;
+    others += !is_poll && (effect->op == OP_ACCESS || effect->op == OP_SYNC || effect->op == OP_BARRIER);
+  }
+  if (!polls || others || flattener->is_spinning || count_trips(flattener, walk->loop, MAX_UNROLLED_TRIPS))
+    return false;
+  rewind_to_entry(walk);
+  flattener->is_spinning = true;
+  bool has_ended = unroll(flattener, walk->code, 2);
+  flattener->is_spinning = false;
+  if (!has_ended) roll(walk);
+  return has_ended;
 }
 
 void flatten_loop(Flattener *flattener, const Code *code) {
@@ -342,6 +363,10 @@ void flatten_loop(Flattener *flattener, const Code *code) {
   if (unroll_as_before(&walk)) return;
   recall_changes(&walk);
   uint32_t steps = roll(&walk), effects = flattener->effects.count - walk.effects;
+  if (unroll_spin(&walk)) {
+    flattener->unroll_loop = outer_request;
+    return;
+  }
   map_put(flattener->arena, &flattener->loop_hints, map_key(code),
           arena_copy(flattener->arena, &walk.changes, 1, sizeof walk.changes));
 

@@ -234,19 +234,6 @@ static Value run_call(Flattener *flattener, const Code *code) {
   return code->type == SCALAR_VOID ? (Value){0} : value_convert(flattener, result, code->type, code);
 }
 
-static void run_barrier(Flattener *flattener, const Code *code) {
-  int64_t scope = 0, fences = 0;
-  bool known = graph_is_constant(&flattener->graph, flatten_number(flattener, code->operands[0], SCALAR_I32), &scope);
-  known &= graph_is_constant(&flattener->graph, flatten_number(flattener, code->operands[1], SCALAR_I32), &fences);
-  ValueId mask = code->operand_count > 2 ? flatten_number(flattener, code->operands[2], SCALAR_U64)
-                                         : graph_constant(&flattener->graph, SCALAR_U64, -1);
-  Site site = {.span = code->span, .scope = (Scope)(scope & 3), .fences = (uint8_t)fences};
-  if (!known)
-    emit_opaque(flattener, code->span, "the barrier's scope or flags are not constant");
-  else if (site.scope != SCOPE_THREAD)
-    emit_effect(flattener, (Instruction){.op = OP_BARRIER, .operands = {mask}}, site);
-}
-
 static void run_assume(Flattener *flattener, const Code *code) {
   ValueId condition = flatten_number(flattener, code->operands[0], SCALAR_BOOL);
   if (graph_equals(&flattener->graph, condition, true)) return;
@@ -339,6 +326,10 @@ static Value run(Flattener *flattener, const Code *code) {
   case CODE_HELD: return run_held(flattener, code);
   case CODE_VARIES: return run_varies(flattener, code);
   case CODE_ALLOCATE: return run_allocate(flattener, code);
+  case CODE_SYNC: return flatten_sync(flattener, code);
+  case CODE_CLUSTER_SIZE: return flatten_cluster_size(flattener, code);
+  case CODE_SHARED_POINTER: return flatten_shared_pointer(flattener, code);
+  case CODE_PEEK:
   case CODE_LOAD:
   case CODE_STORE:
   case CODE_COPY:
@@ -360,8 +351,7 @@ static Value run(Flattener *flattener, const Code *code) {
   case CODE_RETURN: run_return(flattener, code); break;
   case CODE_EXIT: end_thread(flattener, code->span, NULL); break;
   case CODE_TRAP: end_thread(flattener, code->span, "it traps"); break;
-  case CODE_BARRIER: run_barrier(flattener, code); break;
-  case CODE_FENCE: emit_effect(flattener, (Instruction){.op = OP_FENCE}, (Site){.span = code->span}); break;
+  case CODE_BARRIER: flatten_barrier(flattener, code); break;
   case CODE_ASSUME: run_assume(flattener, code); break;
   case CODE_LAUNCH: flatten_launch(flattener, code); break;
   }

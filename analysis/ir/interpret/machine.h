@@ -2,11 +2,6 @@
 #pragma once
 #include "analysis/ir/interpret.h"
 
-typedef struct {
-  int64_t value;
-  uint8_t taint;
-} Datum;
-
 // An instruction's value in each running thread. Most are the same in all, and are then computed once.
 typedef struct {
   bool varies;
@@ -23,7 +18,7 @@ typedef struct {
 
 typedef struct {
   ValueList steps, carried, results; // those that are needed
-  bool is_needed, has_barrier, has_grid_barrier, has_exit;
+  bool is_needed, has_barrier, has_grid_barrier, has_exit, has_sync;
   bool waits;           // it goes round until another thread changes something
   VEC(uint32_t) writes; // storages
   Register *next;       // the carried values of the next trip
@@ -71,6 +66,10 @@ struct Machine {
 static inline Datum register_at(const Register *source, uint32_t slot) {
   return source->varies ? source->each[slot] : source->common;
 }
+// Whether a thread goes where the condition leads.
+static inline bool is_taken(const Machine *machine, Datum condition) {
+  return condition.value || (condition.taint && machine->settings.tracing);
+}
 static inline Datum operand_at(const Machine *machine, const Instruction *instruction, int index, uint32_t slot) {
   return register_at(&machine->registers[instruction->operands[index]], slot);
 }
@@ -90,6 +89,12 @@ void run_pure(Machine *machine, ValueId id, ThreadSet running);
 
 // memory.c
 void run_access(Machine *machine, ValueId id, ThreadSet running);
+
+// tracing.c
+// These act on `machine->active`.
+void trace_effect(Machine *machine, ValueId id);
+// Reports that the threads skip the rest of the loop.
+void trace_cut(Machine *machine, uint32_t loop, ThreadSet running);
 
 // together.c
 // These act on `machine->active`.

@@ -114,6 +114,9 @@ void run_access(Machine *machine, ValueId id, ThreadSet running) {
                       (site->atomic == ATOMIC_EXCHANGE || site->atomic == ATOMIC_COMPARE_EXCHANGE ? TAINT_INVENTED : 0);
       results[slot].taint |=
           object->space == SPACE_SHARED && site->atomic == ATOMIC_ADD ? TAINT_TICKET : TAINT_INVENTED;
+      if (machine->settings.tickets && object->space == SPACE_GLOBAL &&
+          (site->atomic == ATOMIC_ADD || site->atomic == ATOMIC_INCREMENT))
+        results[slot] = (Datum){machine->settings.tickets[id], offset.taint | TAINT_TURN};
     }
     stored.taint |= control_taint;
     machine->storage_taints[storage] |= offset.taint;

@@ -10,7 +10,12 @@ typedef struct {
 } Planner;
 
 static void need_value(Planner *planner, ValueId id) {
+  const Tracing *tracing = planner->machine->settings.tracing;
   if (!id || planner->value_needed[id]) return;
+  if (tracing && tracing->roles[id] == ROLE_OPEN) {
+    planner->machine->registers[id] = (Register){.is_settled = true, .common.taint = TAINT_INVENTED};
+    return;
+  }
   planner->value_needed[id] = true;
   VEC_PUSH(planner->machine->arena, planner->pending, id);
 }
@@ -70,6 +75,7 @@ static void note_effect(Machine *machine, ValueId id) {
     LoopPlan *plan = &machine->loops[index];
     plan->has_barrier |= instruction->op == OP_BARRIER;
     plan->has_grid_barrier |= instruction->op == OP_BARRIER && kernel_site(kernel, id)->scope == SCOPE_GRID;
+    plan->has_sync |= (instruction->op == OP_SYNC || instruction->op == OP_ACCESS) && kernel_site(kernel, id)->sync;
     plan->has_exit |= instruction->op == OP_EXIT;
     if (writes) VEC_PUSH(machine->arena, plan->writes, kernel_object(kernel, id)->storage);
   }
@@ -91,16 +97,38 @@ static void need_effect(Planner *planner, ValueId id) {
   }
 }
 
+// A trap or an assertion is no reason to run a loop.
+static void need_traced(Planner *planner, bool are_checks) {
+  Machine *machine = planner->machine;
+  const Kernel *kernel = machine->kernel;
+  VEC_EACH (id, kernel->effects) {
+    const Instruction *effect = kernel_at(kernel, *id);
+    if ((!machine->settings.tracing->traced[*id] && effect->op != OP_ASSUME) ||
+        (effect->op == OP_ASSUME || effect->op == OP_EXIT) != are_checks ||
+        (are_checks && effect->loop && !machine->loops[effect->loop].is_needed))
+      continue;
+    need_run(planner, *id, 0);
+    for (int i = 0; i < MAX_OPERANDS; i++)
+      need_value(planner, trace_reads_operand(kernel, *id, i) ? effect->operands[i] : 0);
+  }
+}
+
 void machine_plan(Machine *machine) {
   const Kernel *kernel = machine->kernel;
   Planner planner = {.machine = machine,
                      .value_needed = ARENA_ARRAY(machine->arena, bool, kernel->graph.instructions.count)};
   VEC_EACH (id, kernel->effects) note_effect(machine, *id);
-  VEC_EACH (id, kernel->effects) need_effect(&planner, *id);
+  const Tracing *tracing = machine->settings.tracing;
+  if (tracing) {
+    need_traced(&planner, false);
+    need_traced(&planner, true);
+  } else {
+    VEC_EACH (id, kernel->effects) need_effect(&planner, *id);
+  }
   while (planner.pending.count) {
     ValueId id = planner.pending.items[--planner.pending.count];
     const Instruction *instruction = kernel_at(kernel, id);
-    need_run(&planner, id, MAX_OPERANDS);
+    need_run(&planner, id, tracing && tracing->roles[id] == ROLE_DECIDED ? 0 : MAX_OPERANDS);
     if (instruction->op == OP_ACCESS) track(&planner, kernel_object(kernel, id)->storage);
     machine->threads_interact |= op_is_warp_wide(instruction->op);
   }

@@ -31,8 +31,8 @@ static void copy_register(Machine *machine, Register *target, const Register *so
 static void select_threads(Machine *machine, ValueId guard, ThreadSet running, ThreadSet *chosen) {
   const Register *holds = &machine->registers[guard];
   chosen->count = 0;
-  for (uint32_t i = 0; (holds->varies || holds->common.value) && i < running.count; i++) {
-    if (register_at(holds, running.slots[i]).value && !machine->exited[running.slots[i]])
+  for (uint32_t i = 0; (holds->varies || is_taken(machine, holds->common)) && i < running.count; i++) {
+    if (is_taken(machine, register_at(holds, running.slots[i])) && !machine->exited[running.slots[i]])
       chosen->slots[chosen->count++] = running.slots[i];
   }
   *machine->steps -= running.count / 4 + 1;
@@ -42,7 +42,8 @@ static void select_threads(Machine *machine, ValueId guard, ThreadSet running, T
 static void end_first_poll(Machine *machine) {
   machine->is_first_poll = false;
   machine->has_waited = true;
-  for (uint32_t slot = 0; slot < machine->count; slot++) machine->control_taints[slot] |= TAINT_INVENTED;
+  for (uint32_t slot = 0; slot < machine->count; slot++)
+    machine->control_taints[slot] |= machine->settings.tickets ? TAINT_TURN : TAINT_INVENTED;
 }
 
 static void leave_loop(Machine *machine, const LoopPlan *plan, uint32_t slot, uint8_t taint) {
@@ -73,7 +74,7 @@ static void end_trip(Machine *machine, const Loop *loop, LoopPlan *plan) {
     uint32_t slot = running->slots[i];
     Datum again = register_at(&machine->registers[loop->again], slot);
     machine->control_taints[slot] |= again.taint;
-    if (again.value && !machine->exited[slot])
+    if (is_taken(machine, again) && !machine->exited[slot])
       running->slots[kept++] = slot;
     else
       leave_loop(machine, plan, slot, 0);
@@ -113,10 +114,13 @@ static void run_loop(Machine *machine, const Instruction *start, ThreadSet outer
   for (uint32_t number = 0; plan->running.count && machine->outcome == RUN_FINISHED; number++) {
     advance_variables(machine, plan, number > 0);
     machine->trip = arena_copy(machine->arena, &(Trip){index, number, outer_trip}, 1, sizeof(Trip));
+    const Tracing *tracing = machine->settings.tracing;
+    if (tracing && tracing->begin_trip) tracing->begin_trip(tracing->context, machine, machine->trip);
     run_body(machine, index, plan->running);
     if (plan->waits) end_first_poll(machine);
     end_trip(machine, kernel_loop(machine->kernel, index), plan);
     if (plan->running.count && number + 1 >= machine->settings.max_trips) {
+      if (tracing) trace_cut(machine, index, plan->running);
       cut_short(machine, plan, plan->running);
       break;
     }
@@ -136,16 +140,20 @@ static void run_assume(Machine *machine, const Instruction *assume) {
     if (holds.value) continue;
     // Made-up data may well break an assertion that real data meets, so the run goes on, but nothing that the thread
     // does from here on counts.
-    if (holds.taint | machine->control_taints[slot] | register_at(&machine->registers[assume->guard], slot).taint)
-      machine->control_taints[slot] |= TAINT_INVENTED;
-    else
+    if (!(holds.taint | machine->control_taints[slot] | register_at(&machine->registers[assume->guard], slot).taint))
       machine->outcome = RUN_EXCLUDED;
+    else if (!machine->settings.tracing)
+      machine->control_taints[slot] |= TAINT_INVENTED;
   }
 }
 
 static void run_effect(Machine *machine, ValueId id, ThreadSet running) {
   const Instruction *instruction = kernel_at(machine->kernel, id);
   select_threads(machine, instruction->guard, running, &machine->active);
+  if (machine->settings.tracing && machine->settings.tracing->traced[id]) {
+    trace_effect(machine, id);
+    return;
+  }
   switch (instruction->op) {
   case OP_ACCESS:
     // A compare-and-swap that opens the wait comes before it, so it may still race with an earlier plain access.
@@ -169,6 +177,7 @@ static void run_effect(Machine *machine, ValueId id, ThreadSet running) {
 }
 
 static void run_body(Machine *machine, uint32_t loop, ThreadSet running) {
+  const Tracing *tracing = machine->settings.tracing;
   VEC_EACH (id, machine->loops[loop].steps) {
     const Instruction *instruction = kernel_at(machine->kernel, *id);
     if (*machine->steps < 0 && machine->outcome == RUN_FINISHED) machine->outcome = RUN_OUT_OF_STEPS;
@@ -177,6 +186,8 @@ static void run_body(Machine *machine, uint32_t loop, ThreadSet running) {
       run_loop(machine, instruction, running);
     else if (instruction->guard)
       run_effect(machine, *id, running);
+    else if (tracing && tracing->roles[*id] == ROLE_DECIDED)
+      machine->registers[*id].common.value = tracing->decide(tracing->context, *id, machine->block, machine->trip);
     else
       run_pure(machine, *id, running);
   }
@@ -195,6 +206,7 @@ Machine *machine_create(Arena *arena, const Kernel *kernel, const RunSettings *s
                        .registers = ARENA_ARRAY(arena, Register, instructions),
                        .storage_taints = ARENA_ARRAY(arena, uint8_t, objects),
                        .warp_epochs = ARENA_ARRAY(arena, Epochs, kernel_warps(kernel))};
+  if (settings->tracing) machine->settings.watched = ARENA_ARRAY(arena, uint8_t, instructions);
   machine_plan(machine);
   bool all = !settings->threads || machine->threads_interact;
   uint32_t count = machine->count = all ? kernel_threads(kernel) : settings->thread_count;
@@ -214,7 +226,10 @@ RunOutcome machine_run(Machine *machine, const uint32_t block[3], int64_t *steps
   memcpy(machine->block, block, sizeof machine->block);
   memset(machine->control_taints, 0, machine->count);
   memset(machine->exited, 0, machine->count * sizeof *machine->exited);
-  memset(machine->storage_taints, 0, machine->kernel->objects.count);
+  // Warps that hand data over in their own time do not run in the order of the text.
+  for (uint32_t storage = 0; storage < machine->kernel->objects.count; storage++)
+    machine->storage_taints[storage] =
+        machine->kernel->has_partial_barriers && machine->written[storage] ? TAINT_INVENTED : 0;
   machine->memory = (Map){0};
   machine->grid_epoch = 0;
   machine->is_first_poll = machine->has_waited = false;

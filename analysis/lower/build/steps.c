@@ -124,6 +124,15 @@ Code *step_barrier(Arena *arena, Span span, Scope scope, uint32_t fences, const 
                           code_integer(arena, SCALAR_I32, fences), mask ? mask : code_integer(arena, SCALAR_U64, -1)));
 }
 
+Code *step_sync(Arena *arena, Sync sync, Queue queue, const Code *mbarrier, const Code *first, const Code *second) {
+  const Code *zero = code_integer(arena, SCALAR_I32, 0);
+  Code *code = code_new(arena, CODE_SYNC, sync == SYNC_POLL ? SCALAR_BOOL : SCALAR_VOID, mbarrier ? 3 : 2,
+                        (const Code *[]){first ? first : zero, second ? second : zero, mbarrier});
+  code->value = sync;
+  code->queue = queue;
+  return code;
+}
+
 Code *step_atomic(Arena *arena, AtomicOp operation, Scope scope, const Code *address, const Code *value,
                   const Code *compared) {
   return CODE_NEW(arena, CODE_ATOMIC, value->type, address, value, compared, code_integer(arena, SCALAR_I32, operation),
@@ -155,5 +164,6 @@ const Code *step_nonzero_divisor(Arena *arena, const Code *divisor) {
   Scalar type = divisor->type;
   const Code *held = steps_hold(arena, &steps, divisor), *one = code_integer(arena, type, 1);
   if (held->kind == CODE_CONSTANT) return held->value ? held : one;
-  return unless_from_arguments(arena, steps, held, STEP_OPERATE(arena, OP_SELECT, type, code_cast(arena, SCALAR_BOOL, held), held, one));
+  return unless_from_arguments(arena, steps, held,
+                               STEP_OPERATE(arena, OP_SELECT, type, code_cast(arena, SCALAR_BOOL, held), held, one));
 }

@@ -60,6 +60,9 @@ Code *step_opaque(Arena *arena, Span span, const char *reason);
 Code *step_declare(Arena *arena, const Variable *variable);
 // A NULL mask names every lane.
 Code *step_barrier(Arena *arena, Span span, Scope scope, uint32_t fences, const Code *mask);
+// An operand that is NULL is 0; `mbarrier` is a pointer, for a Sync that needs one.
+Code *step_sync(Arena *arena, Sync sync, Queue queue, const Code *mbarrier, const Code *first, const Code *second);
+static inline Code *step_fence(Arena *arena) { return step_sync(arena, SYNC_FENCE, QUEUE_NONE, NULL, NULL, NULL); }
 Code *step_atomic(Arena *arena, AtomicOp operation, Scope scope, const Code *address, const Code *value,
                   const Code *compared);
 // An access to data that is not tracked: a store of what `stored` describes ("it is a texel"), or with NULL a load.

@@ -4,7 +4,7 @@
 
 constexpr int kTile = 128;
 
-__global__ void smooth_mirror(const float* in, float* out) { // kernel: complete=true race_free=unknown
+__global__ void smooth_mirror(const float* in, float* out) { // kernel: complete=true race_free=yes
   __shared__ float staged[kTile];
   __shared__ float smooth[kTile];
   __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;

@@ -20,7 +20,7 @@ __global__ void warps(int *out) { // kernel: complete=true
   out[tile.meta_group_rank() * 8 + tile.thread_rank() + threadIdx.x / 32 * 32] = sum; // store out: unique=yes cost=4/4
 }
 
-__global__ void pipelines(float4 *out, const float4 *in) { // kernel: complete=true race_free=unknown unknown~asynchronous
+__global__ void pipelines(float4 *out, const float4 *in) { // kernel: complete=true race_free=yes
   __shared__ float4 first[64], second[64], third[64];
   __shared__ cuda::barrier<cuda::thread_scope_block> ready;
   auto block = cg::this_thread_block();

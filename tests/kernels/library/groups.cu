@@ -25,7 +25,7 @@ __global__ void tile_is_not_block(float *out) { // kernel: race_free=no
   out[blockIdx.x * 64 + threadIdx.x] = values[63 - threadIdx.x]; // expect: race
 }
 
-__global__ void staged(float *out, const float *in) { // kernel: complete=true race_free=unknown
+__global__ void staged(float *out, const float *in) { // kernel: complete=true race_free=yes
   __shared__ float values[128];
   auto block = cg::this_thread_block();
   cg::memcpy_async(block, values, in, sizeof(values)); // load in: cost=null; store values: size=4

@@ -11,7 +11,7 @@ __global__ void predicated(int *out) { // kernel: complete=true race_free=yes
   asm("{ .reg .pred p; setp.eq.u32 p, %1, 0; @p st.global.u32 [%0], %1; }" ::"l"(out), "r"(threadIdx.x)); // store out: unique=yes
 }
 
-__global__ void staged(unsigned *out, const int4 *in) { // kernel: complete=true race_free=unknown unknown~asynchronous
+__global__ void staged(unsigned *out, const int4 *in) { // kernel: complete=true race_free=yes
   __shared__ int4 tile[32 * 8];
   unsigned row = __cvta_generic_to_shared(tile + threadIdx.x), column, a, b, c, d;
   asm("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(row), "l"(in + threadIdx.x)); // load in: size=16; store tile: stride=16
@@ -22,6 +22,6 @@ __global__ void staged(unsigned *out, const int4 *in) { // kernel: complete=true
   out[threadIdx.x] = a;
 }
 
-__global__ void bulk_copy(const void *map) { // kernel: complete=false unknown~TMA
-  asm("cp.async.bulk.prefetch.tensor.1d.L2.global [%0, {0}];" ::"l"(map)); // note: not-analysed
+__global__ void bulk_prefetch(const void *map) { // kernel: complete=true
+  asm("cp.async.bulk.prefetch.tensor.1d.L2.global [%0, {0}];" ::"l"(map)); // access: count=0
 }

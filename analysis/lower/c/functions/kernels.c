@@ -99,7 +99,11 @@ void describe_kernel(Instance *instance, Function *function) {
 void describe_kernel_limits(const Instance *instance, Function *function) {
   function->max_threads = kernel_attribute(instance, ATTRIBUTE_LAUNCH_BOUNDS, 0);
   function->required_lanes = kernel_attribute(instance, ATTRIBUTE_SUBGROUP_SIZE, 0);
-  function->may_have_clusters |= find_kernel_attribute(instance, ATTRIBUTE_CLUSTER) != NULL;
+  const Attribute *cluster = find_kernel_attribute(instance, ATTRIBUTE_CLUSTER);
+  for (uint32_t axis = 0; cluster && axis < 3; axis++) {
+    uint32_t size = axis && axis >= cluster->argument_count ? 1 : kernel_attribute(instance, ATTRIBUTE_CLUSTER, axis);
+    function->required_cluster[axis] = size ? size : UINT32_MAX;
+  }
   uint32_t block[3];
   for (uint32_t axis = 0; axis < 3; axis++) block[axis] = kernel_attribute(instance, ATTRIBUTE_REQUIRED_BLOCK, axis);
   for (uint32_t axis = 0; axis < 3 && block[0] && block[1] && block[2]; axis++)

@@ -9,7 +9,7 @@ typedef struct {
   Env *env;
   Span span;
   CodeList steps, operands;
-  bool has_attributes;
+  CodeList attributes;
 } Launch;
 
 static void add_extents(Launch *launch, Value extents) {
@@ -42,7 +42,7 @@ static Value launch_close(Launch *launch, const Code *kernel) {
   launch->operands.items[0] = kernel;
   Code *code = code_new(env->arena, CODE_LAUNCH, SCALAR_VOID, launch->operands.count, launch->operands.items);
   code->span = launch->span;
-  code->value = launch->has_attributes;
+  if (launch->attributes.count) code->target = code_sequence(env->arena, launch->attributes);
   emit(env, &launch->steps, code);
   return value_after(env, launch->steps, value_integer(env, SCALAR_I32, 0, launch->span));
 }
@@ -149,7 +149,14 @@ static Value launch_configured(Env *env, const Node *call, ValueList given) {
   Launch launch = launch_open(env, span, lower_member(env, configuration, intern(env, "gridDim"), span),
                               lower_member(env, configuration, intern(env, "blockDim"), span),
                               lower_member(env, configuration, intern(env, "dynamicSmemBytes"), span));
-  launch.has_attributes = true;
+  const Entity *reader = lookup_in_namespace(env, env->lowerer->global, intern(env, "__lanewise_launch_attribute"));
+  for (int i = 0; reader && configuration.type->record && configuration.type->record->env->source->built_in && i < 4;
+       i++) {
+    Value read = call_value(env, value_functions(env, reader, span),
+                            VALUES(configuration, value_integer(env, SCALAR_I32, i, span)), span);
+    VEC_PUSH(env->arena, launch.attributes,
+             steps_hold(env->arena, &launch.steps, convert(env, read, type_scalar(env, SCALAR_U32)).code));
+  }
   return value_after(env, steps,
                      launch_with_arguments(&launch, given.items[1], values_of(given.items + 2, given.count - 2)));
 }

@@ -84,6 +84,8 @@ static const Code *build_barrier(const Call *call) {
   return CODE_NEW(call->arena, CODE_BARRIER, SCALAR_VOID, constant(call, scope), argument(call, 0), mask);
 }
 
+static const Code *build_fence(const Call *call) { return step_fence(call->arena); }
+
 static const Code *build_plain(const Call *call) {
   return with_arguments(call, (CodeKind)call->intrinsic->detail, call->type);
 }
@@ -97,7 +99,7 @@ static const Code *in_bulk(const Call *call, Code *code) {
   code->bulk = true;
   code->fences = detail & BULK_FENCES;
   if (detail & BULK_ALIGNED) code->alignment = MATRIX_ALIGNMENT;
-  if (detail & BULK_ASYNC) code->route = ROUTE_CACHED;
+  if (detail & BULK_ASYNC) code->queue = QUEUE_COPY;
   return code;
 }
 
@@ -107,16 +109,6 @@ static const Code *build_fill(const Call *call) { return in_bulk(call, with_argu
 // With a reason it is a write, and without one a read.
 static const Code *build_untracked(const Call *call) {
   return in_bulk(call, step_untracked(call->arena, argument(call, 0), argument(call, 1), call->intrinsic->reason));
-}
-
-// The library picks cp.async.cg for 16 bytes, and cp.async.ca for less.
-static const Code *build_async_copy(const Call *call) {
-  int bytes = call->intrinsic->detail;
-  Code *code = CODE_NEW(call->arena, CODE_COPY, SCALAR_VOID, argument(call, 0), argument(call, 1),
-                        code_integer(call->arena, SCALAR_I64, bytes));
-  code->alignment = (uint32_t)bytes;
-  code->route = bytes == 16 ? ROUTE_BYPASS : ROUTE_CACHED;
-  return code;
 }
 
 static const Code *build_unknown(const Call *call) {
@@ -138,6 +130,8 @@ static const Intrinsic intrinsics[] = {
     {"grid_size", build_operation, 1, true, OP_GRID_SIZE, NULL},
     {"warp_size", build_operation, 0, true, OP_WARP_SIZE, NULL},
     {"lane_id", build_operation, 0, true, OP_LANE_ID, NULL},
+    {"cluster_size", build_plain, 1, true, CODE_CLUSTER_SIZE, NULL},
+    {"peer_pointer", build_plain, 2, true, CODE_SHARED_POINTER, NULL},
     {"active_mask", build_operation, 0, true, OP_ACTIVE_MASK, NULL},
 
     {"min", build_arithmetic, 2, true, OP_MIN, NULL},
@@ -179,7 +173,7 @@ static const Intrinsic intrinsics[] = {
     {"sync_warp", build_barrier, 2, false, SCOPE_WARP, NULL},
     {"sync_block", build_barrier, 1, false, SCOPE_BLOCK, NULL},
     {"sync_grid", build_barrier, 1, false, SCOPE_GRID, NULL},
-    {"fence", build_plain, 0, false, CODE_FENCE, NULL},
+    {"fence", build_fence, 0, false, 0, NULL},
     {"assume", build_plain, 1, false, CODE_ASSUME, NULL},
     {"trap", build_plain, 0, false, CODE_TRAP, NULL},
     {"varies", build_plain, 1, true, CODE_VARIES, NULL},
@@ -189,13 +183,9 @@ static const Intrinsic intrinsics[] = {
     {"image_copy", build_copy, 3, false, FENCE_IMAGE, NULL},
     {"collective_copy", build_copy, 3, false, FENCE_COLLECTIVE, NULL},
     {"async_copy", build_copy, 3, false, BULK_ASYNC, NULL},
-    {"async_copy_4", build_async_copy, 2, false, 4, NULL},
-    {"async_copy_8", build_async_copy, 2, false, 8, NULL},
-    {"async_copy_16", build_async_copy, 2, false, 16, NULL},
     {"fill", build_fill, 3, false, 0, NULL},
     {"read", build_untracked, 2, false, 0, NULL},
     {"image_read", build_untracked, 2, false, FENCE_IMAGE, NULL},
-    {"async_read", build_untracked, 2, false, BULK_ASYNC, NULL},
     {"matrix_read", build_untracked, 2, false, FENCE_COLLECTIVE | BULK_ALIGNED, NULL},
     {"write", build_untracked, 2, false, 0, "a library call writes it"},
     {"matrix_write", build_untracked, 2, false, BULK_ALIGNED, "it is part of a matrix"},
@@ -209,10 +199,8 @@ static const Intrinsic intrinsics[] = {
     {"host_result", build_unknown, 0, true, SCOPE_GRID, "the host sets it at run time"},
 
     {"host_write", build_opaque, 1, false, 0, "the runtime writes it"},
-    {"partial_barrier", build_opaque, 0, false, 0, "a barrier for part of a block, or in two steps, is not modelled"},
-    {"cluster", build_opaque, 0, false, 0, "clusters of blocks are not modelled"},
+    {"partial_barrier", build_opaque, 0, false, 0, "this kind of barrier is not modelled"},
 
-    {"tensor_memory", build_opaque, 0, false, 0, "TMA copies are not modelled"},
     {"cute", build_opaque, 0, false, 0, "CuTe is not modelled"},
     {"grid_collective", build_opaque, 0, false, 0, "a reduction across blocks through a work buffer is not modelled"},
 };

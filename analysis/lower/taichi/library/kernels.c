@@ -159,7 +159,7 @@ static const Code *active_lanes(Evaluator *self) {
 static Value barrier(Evaluator *self, Call *call) {
   if (!self->kernel) return PY_ABSENT;
   if (!compilation(self)->is_parallel) return py_integer(self, 0);
-  if (strstr(call->name, "mem")) py_emit(self, code_leaf(self->arena, CODE_FENCE, SCALAR_VOID));
+  if (strstr(call->name, "mem")) py_emit(self, step_fence(self->arena));
   if (py_is_called(call, "memfence") || py_is_called(call, "memory_barrier")) return PY_NONE;
   bool is_block = strstr(call->name, "block");
   ti_emit_barrier(self, is_block ? SCOPE_BLOCK : SCOPE_WARP,

@@ -11,20 +11,19 @@ static bool starts_with_any(const char *text, const char *const *prefixes) {
   return false;
 }
 
-// Hints and waits. An asynchronous copy is taken to happen where it is issued.
+// Hints, and instructions that order no access.
 static bool changes_nothing(const Statement *statement) {
   static const char *const opcodes[] = {"prefetch", "nanosleep", "pmevent", "brkpt",     "griddepcontrol", "setmaxnreg",
                                         "discard",  "s_nop",     "s_sleep", "s_waitcnt", "s_setprio",      NULL};
-  return starts_with_any(statement->opcode, opcodes) || statement_has(statement, "commit_group wait_group wait_all");
+  return starts_with_any(statement->opcode, opcodes);
 }
 
 // NULL if it touches only registers.
 static const char *reason_to_give_up(Machine *machine) {
   static const char *const jumps[] = {"bra", "brx", "call", "ret", "s_branch", "s_cbranch", NULL};
-  static const char *const hidden_accesses[] = {"wgmma", "tcgen05",  "ds_",    "global_", "buffer_",
-                                                "flat_", "scratch_", "s_load", "s_store", NULL};
+  static const char *const hidden_accesses[] = {"wgmma",    "ds_",    "global_", "buffer_", "flat_",
+                                                "scratch_", "s_load", "s_store", NULL};
   const Statement *statement = machine->statement;
-  if (statement_has(statement, "bulk")) return "TMA copies are not modelled";
   if (starts_with_any(statement->opcode, jumps)) return "a jump in inline assembly is not followed";
   bool touches_memory = starts_with_any(statement->opcode, hidden_accesses);
   VEC_EACH (operand, statement->operands) touches_memory |= operand->is_address;
@@ -35,7 +34,9 @@ static const char *reason_to_give_up(Machine *machine) {
 static void lower_statement(Machine *machine, const Statement *statement) {
   machine->statement = statement;
   machine->guard = statement->guard ? machine_value(machine, statement->guard, SCALAR_BOOL) : NULL;
-  if (changes_nothing(statement) || lower_memory_instruction(machine) || lower_thread_instruction(machine) ||
+  if (machine->is_spinning && !strcmp(statement->opcode, "bra")) return;
+  if (lower_barrier_instruction(machine) || changes_nothing(statement) || lower_bulk_instruction(machine) ||
+      lower_matrix_instruction(machine) || lower_memory_instruction(machine) || lower_thread_instruction(machine) ||
       lower_integer_instruction(machine))
     return;
   const char *reason = reason_to_give_up(machine);
@@ -43,6 +44,25 @@ static void lower_statement(Machine *machine, const Statement *statement) {
     machine_give_up(machine, reason);
   else
     machine_set_unknown(machine, arena_printf(machine->arena, "the instruction `%s` computes it", statement->opcode));
+}
+
+// Whether they jump only to repeat one test of an mbarrier, and do nothing else that would be repeated.
+static bool is_spin(StatementList statements) {
+  const char *passed = NULL;
+  uint32_t tests = 0, jumps = 0;
+  VEC_EACH (statement, statements) {
+    if (statement_has(statement, "try_wait test_wait") && statement->operands.count && !statement->guard) {
+      passed = statement->operands.items[0].parts.items[0];
+      tests++;
+    } else if (!strcmp(statement->opcode, "bra")) {
+      if (!passed || (statement->guard && strcmp(statement->guard + (*statement->guard == '!'), passed) != 0))
+        return false;
+      jumps++;
+    } else if (!changes_nothing(statement)) {
+      return false;
+    }
+  }
+  return tests == 1 && jumps;
 }
 
 const Code *assembly_lower(Arena *arena, const char *text, const AsmOperand *operands, uint32_t count, Span span) {
@@ -56,6 +76,7 @@ const Code *assembly_lower(Arena *arena, const char *text, const AsmOperand *ope
     map_set(arena, &machine.registers, names[i], value);
   }
   StatementList statements = statements_read(arena, text);
+  machine.is_spinning = is_spin(statements);
   if (statements.count > MOST_INSTRUCTIONS)
     machine_give_up(&machine,
                     arena_printf(arena, "inline assembly passes the limit of %d instructions", MOST_INSTRUCTIONS));

@@ -55,7 +55,7 @@ static const Code *special_register(Machine *machine, const char *name) {
   if (strncmp(name, "lanemask_", 9) == 0) return lane_mask(machine, name + 9);
   if (strcmp(name, "warpid") == 0)
     return code_unknown(machine->arena, SCALAR_U32, SCOPE_WARP, "it is the warp's slot on its processor");
-  return NULL;
+  return cluster_register(machine, name);
 }
 
 static const Code *number(Machine *machine, const char *text, Scalar type) {
@@ -94,13 +94,24 @@ const Code *machine_operand(Machine *machine, uint32_t index, Scalar type) {
       machine, index < statement->operands.count ? statement->operands.items[index].parts.items[0] : "nowhere", type);
 }
 
-const Code *machine_address(Machine *machine, uint32_t index) {
-  const Code *address = machine_operand(machine, index, SCALAR_POINTER);
+static const Code *with_offsets(Machine *machine, uint32_t index, const Code *address) {
   StringList parts = machine->statement->operands.items[index].parts;
   for (uint32_t i = 1; i < parts.count; i++)
     address = code_offset(machine->arena, address, machine_value(machine, parts.items[i], SCALAR_I32));
   return address;
 }
+
+const Code *machine_address(Machine *machine, uint32_t index) {
+  return with_offsets(machine, index, machine_operand(machine, index, SCALAR_POINTER));
+}
+
+const Code *machine_shared_address(Machine *machine, uint32_t index) {
+  Code *pointer =
+      CODE_NEW(machine->arena, CODE_SHARED_POINTER, SCALAR_POINTER, machine_operand(machine, index, SCALAR_U64));
+  return with_offsets(machine, index, step_at(machine->span, pointer));
+}
+
+const Code *machine_number(Machine *machine, int64_t value) { return code_integer(machine->arena, SCALAR_I64, value); }
 
 void machine_set(Machine *machine, const char *name, const Code *value) {
   if (machine->guard) value = step_if(machine->arena, machine->guard, value, machine_value(machine, name, value->type));
@@ -128,4 +139,39 @@ void machine_set_unknown(Machine *machine, const char *reason) {
 void machine_give_up(Machine *machine, const char *reason) {
   machine_do(machine, step_opaque(machine->arena, machine->span, reason));
   machine_set_unknown(machine, reason);
+}
+
+const Code *machine_open_loop(Machine *machine, CountedLoop *loop, const Code *count) {
+  Arena *arena = machine->arena;
+  const Code *counter = steps_temporary(arena, &machine->steps, NULL, sizeof(int64_t));
+  VEC_PUSH(arena, machine->steps, CODE_NEW(arena, CODE_STORE, SCALAR_VOID, counter, machine_number(machine, 0)));
+  *loop = (CountedLoop){counter, count, machine->guard, steps_open(&machine->steps)};
+  machine->guard = NULL;
+  return CODE_NEW(arena, CODE_LOAD, SCALAR_I64, counter);
+}
+
+void machine_close_loop(Machine *machine, const CountedLoop *loop) {
+  Arena *arena = machine->arena;
+  const Code *index = CODE_NEW(arena, CODE_LOAD, SCALAR_I64, loop->counter);
+  VEC_PUSH(arena, machine->steps,
+           CODE_NEW(arena, CODE_STORE, SCALAR_VOID, loop->counter,
+                    MACHINE_BINARY(machine, OP_ADD, index, machine_number(machine, 1))));
+  const Code *body = steps_close(arena, &machine->steps, loop->outer);
+  Code *whole = step_region(arena);
+  const Code *trip =
+      step_if(arena, MACHINE_BINARY(machine, OP_LESS, index, loop->count), body, step_leave(arena, whole));
+  machine->guard = loop->guard;
+  machine_do(machine, step_close(whole, step_loop(arena, machine->span, trip)));
+}
+
+Code *machine_transfer(Machine *machine, Queue queue, const Code *address, const Code *bytes, const char *stored) {
+  Code *code = step_at(machine->span, step_untracked(machine->arena, address, bytes, stored));
+  code->bulk = true;
+  code->queue = queue;
+  return code;
+}
+
+void machine_sync(Machine *machine, Sync sync, Queue queue, const Code *mbarrier, const Code *first,
+                  const Code *second) {
+  machine_do(machine, step_sync(machine->arena, sync, queue, mbarrier, first, second));
 }

@@ -18,7 +18,7 @@ static Code *atomic(Machine *machine, AtomicOp operation, const Code *address, c
                 : statement_has(machine->statement, "cluster") ? SCOPE_CLUSTER
                                                                : SCOPE_GRID;
   if (!statement_has(machine->statement, "relaxed") && (statement_has(machine->statement, "acquire release acq_rel")))
-    machine_do(machine, code_leaf(machine->arena, CODE_FENCE, SCALAR_VOID));
+    machine_do(machine, step_fence(machine->arena));
   Code *code = step_atomic(machine->arena, operation, scope, address, value, compared);
   return as_access(machine, code, scalar_size(value->type));
 }
@@ -126,6 +126,7 @@ static bool lower_async_copy(Machine *machine) {
   Arena *arena = machine->arena;
   const Code *to = machine_address(machine, 0), *from = machine_address(machine, 1);
   Code *whole = copy(machine, to, from, (uint32_t)size);
+  whole->queue = QUEUE_COPY;
   whole->route = statement_has(statement, "cg") ? ROUTE_BYPASS : ROUTE_CACHED;
   if (statement->operands.count == 3U + statement_has(statement, "L2::cache_hint")) {
     machine_do(machine, whole);
@@ -141,8 +142,9 @@ static bool lower_async_copy(Machine *machine) {
   const Code *last = code_offset(arena, code_offset(arena, from, bytes), constant(machine, -1));
   Code *tail = as_access(machine, step_untracked(arena, last, constant(machine, 1), NULL), 1);
   tail->bulk = true;
-  tail->route = whole->route;
+  tail->queue = QUEUE_COPY;
   Code *padded = step_untracked(arena, to, constant(machine, size), "cp.async fills part of it with zeros");
+  padded->queue = QUEUE_COPY;
   const Code *part =
       CODE_NEW(arena, CODE_SEQUENCE, SCALAR_VOID,
                step_if(arena, code_binary(arena, OP_LESS, SCALAR_BOOL, constant(machine, 0), bytes), tail, NULL),
@@ -177,7 +179,7 @@ static bool is(const Machine *machine, const char *opcode, uint32_t address_inde
 bool lower_memory_instruction(Machine *machine) {
   const Statement *statement = machine->statement;
   Scalar type = machine_type(machine, 0);
-  if (statement_has(statement, "bulk shared::cluster")) return false;
+  if (statement_has(statement, "bulk")) return false;
   if (is(machine, "cp", 0)) return lower_async_copy(machine);
   if (type == SCALAR_VOID || statement_has(statement, "async")) return false;
   if (is(machine, "atom", 1) || is(machine, "red", 0)) return lower_atomic(machine, type, is(machine, "atom", 1));

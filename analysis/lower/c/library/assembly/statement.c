@@ -17,7 +17,7 @@ static StringList split(Arena *arena, const char *text, size_t length, const cha
 static void read_operands(Arena *arena, Statement *statement, const char *at) {
   while (*(at += strspn(at, " \t\r\n,}]"))) {
     size_t length = strcspn(at, *at == '[' ? "]" : *at == '{' ? "}" : ",");
-    Operand operand = {split(arena, at, length, " \t\r\n[{,|+"), *at == '['};
+    Operand operand = {split(arena, at, length, " \t\r\n[{},|+"), *at == '['};
     if (operand.parts.count) VEC_PUSH(arena, statement->operands, operand);
     at += length;
   }

@@ -1,39 +1,5 @@
-// Instructions through which threads meet: barriers, fences, shuffles and votes.
+// Shuffles, votes and the other instructions of a whole warp, and those that end a thread.
 #include "analysis/lower/c/library/assembly/machine.h"
-
-static const char partial_barrier[] = "a barrier for part of a block, or in two steps, is not modelled";
-
-// AMD's waits for no access by itself.
-static Code *barrier(Machine *machine, Scope scope, const Code *lanes) {
-  bool is_amd = strcmp(machine->statement->opcode, "s_barrier") == 0;
-  return step_barrier(machine->arena, machine->span, scope, is_amd ? FENCE_PERHAPS : FENCE_ALL, lanes);
-}
-
-static const Code *block_threads(Machine *machine) {
-  const Code *threads = code_integer(machine->arena, SCALAR_U32, 1);
-  for (int axis = 0; axis < 3; axis++) {
-    const Code *size =
-        MACHINE_OPERATE(machine, OP_BLOCK_SIZE, SCALAR_U32, code_integer(machine->arena, SCALAR_U32, axis));
-    threads = code_binary(machine->arena, OP_MULTIPLY, SCALAR_U32, threads, size);
-  }
-  return threads;
-}
-
-static void lower_barrier(Machine *machine) {
-  const Statement *statement = machine->statement;
-  if (statement_has(statement, "warp")) {
-    machine_do(machine, barrier(machine, SCOPE_WARP, machine_operand(machine, 0, SCALAR_U32)));
-  } else if (statement_has(statement, "arrive cluster red")) {
-    machine_give_up(machine, partial_barrier);
-  } else if (statement->operands.count < 2) {
-    machine_do(machine, barrier(machine, SCOPE_BLOCK, NULL));
-  } else {
-    const Code *is_whole = code_binary(machine->arena, OP_EQUAL, SCALAR_BOOL, machine_operand(machine, 1, SCALAR_U32),
-                                       block_threads(machine));
-    const Code *opaque = step_opaque(machine->arena, machine->span, partial_barrier);
-    machine_do(machine, step_if(machine->arena, is_whole, barrier(machine, SCOPE_BLOCK, NULL), opaque));
-  }
-}
 
 // Without .sync there is no mask, and the lanes that are there take part.
 static const Code *lanes_of(Machine *machine, uint32_t index) {
@@ -87,14 +53,21 @@ static void lower_collective(Machine *machine) {
   machine_set_unknown(machine, "it is computed from the values of other lanes");
 }
 
+// The manual promises only that it is the same lane each time. Chips pick the first.
+static void lower_election(Machine *machine) {
+  lower_collective(machine);
+  StringList results = machine->statement->operands.items[0].parts;
+  const Code *first = step_first_lane(machine->arena, code_cast(machine->arena, SCALAR_U64, lanes_of(machine, 1)));
+  machine_set(machine, results.items[0], first);
+  machine_set(machine, VEC_LAST(results),
+              code_binary(machine->arena, OP_EQUAL, SCALAR_BOOL,
+                          machine_operate(machine, OP_LANE_ID, SCALAR_U32, 0, NULL), first));
+}
+
 bool lower_thread_instruction(Machine *machine) {
   const Statement *statement = machine->statement;
   const char *opcode = statement->opcode;
-  if (is_one_of(opcode, "bar barrier s_barrier"))
-    lower_barrier(machine);
-  else if (is_one_of(opcode, "membar fence"))
-    machine_do(machine, code_leaf(machine->arena, CODE_FENCE, SCALAR_VOID));
-  else if (is_one_of(opcode, "exit s_endpgm"))
+  if (is_one_of(opcode, "exit s_endpgm"))
     machine_do(machine, code_leaf(machine->arena, CODE_EXIT, SCALAR_VOID));
   else if (is_one_of(opcode, "trap s_trap"))
     machine_do(machine, code_leaf(machine->arena, CODE_TRAP, SCALAR_VOID));
@@ -102,7 +75,9 @@ bool lower_thread_instruction(Machine *machine) {
     lower_shuffle(machine);
   else if (!strcmp(opcode, "vote") && statement->operands.count && !statement_has(statement, "uni"))
     lower_vote(machine);
-  else if (is_one_of(opcode, "vote redux match elect") && statement->operands.count)
+  else if (!strcmp(opcode, "elect") && statement->operands.count == 2)
+    lower_election(machine);
+  else if (is_one_of(opcode, "vote redux match") && statement->operands.count)
     lower_collective(machine);
   else if (!strcmp(opcode, "activemask") && statement->operands.count)
     machine_set(machine, statement->operands.items[0].parts.items[0],

@@ -10,6 +10,9 @@ unsigned __lanewise_grid_size(unsigned axis);
 unsigned __lanewise_warp_size();
 unsigned __lanewise_lane_id();
 unsigned long __lanewise_active_mask();
+unsigned __lanewise_cluster_size(unsigned axis);
+// The same place in the shared memory of that block of the cluster.
+void *__lanewise_peer_pointer(const void *shared, unsigned rank);
 
 // `spaces` has the FENCE flags of analysis/ir/op.h.
 #define LANEWISE_ALL_SPACES 7
@@ -34,7 +37,6 @@ void __lanewise_image_copy(void *to, const void *from, long bytes);
 void __lanewise_image_read(const void *from, long bytes);
 void __lanewise_collective_copy(void *to, const void *from, long bytes);
 void __lanewise_async_copy(void *to, const void *from, long bytes);
-void __lanewise_async_read(const void *from, long bytes);
 // These need 16 bytes' alignment, or their size's if that is less. The read is a collective one.
 void __lanewise_matrix_read(const void *from, long bytes);
 void __lanewise_matrix_write(void *to, long bytes);
@@ -44,8 +46,6 @@ bool __lanewise_varies(long bytes);
 // What is not modelled. A kernel that reaches one of these is incomplete, and says why.
 void __lanewise_host_write(void *to);
 void __lanewise_partial_barrier();
-void __lanewise_cluster();
-void __lanewise_tensor_memory();
 void __lanewise_cute();
 void __lanewise_grid_collective();
 

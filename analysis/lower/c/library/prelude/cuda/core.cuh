@@ -41,13 +41,20 @@ int LANEWISE_NAME(int predicate) {
 }
 #pragma lanewise end
 
-#pragma lanewise each __threadfence __threadfence_block __threadfence_system __sync_synchronize
+#pragma lanewise when __threadfence_block
+void __threadfence_block() { asm("membar.cta;"); }
+#pragma lanewise end
+
+#pragma lanewise each __threadfence __threadfence_system __sync_synchronize
 void LANEWISE_NAME() { __lanewise_fence(); }
 #pragma lanewise end
 
-#pragma lanewise each __nanosleep __brkpt __prof_trigger cudaGraphSetConditional cudaGridDependencySynchronize \
-    cudaTriggerProgrammaticLaunchCompletion
+#pragma lanewise each __nanosleep __brkpt __prof_trigger cudaGraphSetConditional cudaTriggerProgrammaticLaunchCompletion
 void LANEWISE_NAME(...) {}
+#pragma lanewise end
+
+#pragma lanewise when cudaGridDependencySynchronize
+void cudaGridDependencySynchronize() { asm("griddepcontrol.wait;"); }
 #pragma lanewise end
 
 #pragma lanewise each clock clock64 wall_clock64 __smid

@@ -3,6 +3,21 @@
 
 #define _CG_ASM_PTR_CONSTRAINT "l"
 
+#pragma lanewise when __clusterRelativeBlockRank __clusterSizeInBlocks __cluster_*
+unsigned __clusterRelativeBlockRank() {
+  unsigned rank;
+  asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank));
+  return rank;
+}
+unsigned __clusterSizeInBlocks() {
+  return __lanewise_cluster_size(0) * __lanewise_cluster_size(1) * __lanewise_cluster_size(2);
+}
+void *__cluster_map_shared_rank(const void *own, unsigned rank) { return __lanewise_peer_pointer(own, rank); }
+void __cluster_barrier_arrive() { asm("barrier.cluster.arrive;"); }
+void __cluster_barrier_arrive_relaxed() { asm("barrier.cluster.arrive.relaxed;"); }
+void __cluster_barrier_wait() { asm("barrier.cluster.wait;"); }
+#pragma lanewise end
+
 #pragma lanewise when cooperative_groups
 namespace cooperative_groups {
 
@@ -21,7 +36,7 @@ struct thread_group {
 
   void __sync(unsigned spaces) const {
     if (__kind == __lanewise_grid) __lanewise_sync_grid(spaces);
-    else if (__kind == __lanewise_cluster_of_blocks) __lanewise_cluster();
+    else if (__kind == __lanewise_cluster_of_blocks) asm("barrier.cluster.arrive; barrier.cluster.wait;");
     else if (__kind == __lanewise_block) __lanewise_sync_block(spaces);
     else if (__tile_size <= warpSize) __lanewise_sync_warp(spaces, __lanes);
     else __lanewise_partial_barrier();
@@ -35,12 +50,15 @@ struct thread_group {
   unsigned thread_rank() const {
     if (__kind == __lanewise_grid)
       return __lanewise_block_rank() * __lanewise_block_threads() + __lanewise_thread_rank();
+    if (__kind == __lanewise_cluster_of_blocks)
+      return __clusterRelativeBlockRank() * __lanewise_block_threads() + __lanewise_thread_rank();
     if (__kind == __lanewise_block) return __lanewise_thread_rank();
     if (__kind == __lanewise_tile) return __lanewise_thread_rank() % __tile_size;
     return __lanewise_popcount(__lanes & ((1UL << __lanewise_lane_id()) - 1));
   }
   unsigned size() const {
     if (__kind == __lanewise_grid) return __lanewise_grid_blocks() * __lanewise_block_threads();
+    if (__kind == __lanewise_cluster_of_blocks) return __clusterSizeInBlocks() * __lanewise_block_threads();
     if (__kind == __lanewise_block) return __lanewise_block_threads();
     return __kind == __lanewise_tile ? __tile_size : __lanewise_popcount(__lanes);
   }
@@ -72,9 +90,23 @@ struct grid_group : thread_group {
 };
 
 struct cluster_group : thread_group {
-  cluster_group() : thread_group{__lanewise_cluster_of_blocks, 0, 0, 0} { __lanewise_cluster(); }
-  static unsigned block_rank() { return __lanewise_block_result<unsigned>(); }
-  static unsigned num_blocks() { return __lanewise_host_result<unsigned>(); }
+  cluster_group() : thread_group{__lanewise_cluster_of_blocks, 0, 0, 0} {}
+  struct arrival_token {};
+  static void sync() { asm("barrier.cluster.arrive; barrier.cluster.wait;"); }
+  static arrival_token barrier_arrive() {
+    asm("barrier.cluster.arrive;");
+    return {};
+  }
+  static void barrier_wait(arrival_token token = {}) { asm("barrier.cluster.wait;"); }
+  static unsigned block_rank() { return __clusterRelativeBlockRank(); }
+  static unsigned num_blocks() { return __clusterSizeInBlocks(); }
+  static dim3 dim_blocks() {
+    return dim3(__lanewise_cluster_size(0), __lanewise_cluster_size(1), __lanewise_cluster_size(2));
+  }
+  static dim3 block_index() {
+    return dim3(blockIdx.x % dim_blocks().x, blockIdx.y % dim_blocks().y, blockIdx.z % dim_blocks().z);
+  }
+  template <class T> static T *map_shared_rank(T *own, int rank) { return (T *)__lanewise_peer_pointer(own, rank); }
 };
 
 // Consecutive threads, a power of two of them.

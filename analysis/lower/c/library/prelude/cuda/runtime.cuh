@@ -27,13 +27,49 @@ typedef unsigned long long cudaGraphConditionalHandle;
 typedef void *LANEWISE_NAME;
 #pragma lanewise end
 
-#pragma lanewise when cudaLaunchConfig_t cudaExtent cudaPitchedPtr make_cudaExtent
+#pragma lanewise when cudaLaunchConfig_t cudaLaunchAttribute*
+enum cudaLaunchAttributeID {
+  cudaLaunchAttributeIgnore,
+  cudaLaunchAttributeAccessPolicyWindow,
+  cudaLaunchAttributeCooperative,
+  cudaLaunchAttributeSynchronizationPolicy,
+  cudaLaunchAttributeClusterDimension,
+  cudaLaunchAttributeClusterSchedulingPolicyPreference,
+  cudaLaunchAttributeProgrammaticStreamSerialization,
+  cudaLaunchAttributeProgrammaticEvent,
+  cudaLaunchAttributePriority
+};
+struct cudaLaunchAttributeValue {
+  struct { unsigned x, y, z; } clusterDim;
+  int programmaticStreamSerializationAllowed, cooperative, priority, syncPolicy, clusterSchedulingPolicyPreference;
+};
+struct cudaLaunchAttribute {
+  cudaLaunchAttributeID id;
+  cudaLaunchAttributeValue val;
+};
+#define LANEWISE_ATTRIBUTE_AT(i, name, member) numAttrs > i && attrs[i].id == name ? attrs[i].val.member
+#define LANEWISE_ATTRIBUTE(name, member, otherwise) \
+  (LANEWISE_ATTRIBUTE_AT(0, name, member) : LANEWISE_ATTRIBUTE_AT(1, name, member) : \
+   LANEWISE_ATTRIBUTE_AT(2, name, member) : numAttrs > 3 ? __lanewise_host_result<unsigned>() : otherwise)
 struct cudaLaunchConfig_t {
   dim3 gridDim, blockDim;
   size_t dynamicSmemBytes;
-  void *stream, *attrs;
+  void *stream;
+  cudaLaunchAttribute *attrs;
   unsigned numAttrs;
 };
+// The cluster's x, y and z, and whether it may start early.
+unsigned __lanewise_launch_attribute(const cudaLaunchConfig_t &config, int which) {
+  const cudaLaunchAttribute *attrs = config.attrs;
+  unsigned numAttrs = config.numAttrs;
+  if (which == 0) return LANEWISE_ATTRIBUTE(cudaLaunchAttributeClusterDimension, clusterDim.x, 1);
+  if (which == 1) return LANEWISE_ATTRIBUTE(cudaLaunchAttributeClusterDimension, clusterDim.y, 1);
+  if (which == 2) return LANEWISE_ATTRIBUTE(cudaLaunchAttributeClusterDimension, clusterDim.z, 1);
+  return LANEWISE_ATTRIBUTE(cudaLaunchAttributeProgrammaticStreamSerialization, programmaticStreamSerializationAllowed, 0);
+}
+#pragma lanewise end
+
+#pragma lanewise when cudaExtent cudaPitchedPtr make_cudaExtent
 struct cudaExtent { size_t width, height, depth; };
 struct cudaPitchedPtr {
   void *ptr;
@@ -94,10 +130,18 @@ cudaError_t LANEWISE_NAME(void *result, ...) {
 }
 #pragma lanewise end
 
-#pragma lanewise each cudaFree cudaFreeHost cudaFreeAsync cudaDeviceSynchronize cudaThreadSynchronize cudaDeviceReset \
-    cudaSetDevice cudaGetLastError cudaPeekAtLastError cudaStreamSynchronize cudaStreamDestroy cudaStreamWaitEvent \
-    cudaEventRecord cudaEventSynchronize cudaEventDestroy cudaFuncSetAttribute cudaFuncSetCacheConfig \
-    cudaMemcpyToSymbol* cudaMemcpyToArray cudaMemcpy2DToArray cudaMemPrefetchAsync cudaMemAdvise cudaBindTexture* \
+// No launch overlaps the one before it across these.
+#pragma lanewise each cudaFree cudaFreeHost cudaFreeAsync cudaDeviceSynchronize cudaThreadSynchronize \
+    cudaDeviceReset cudaStreamSynchronize cudaStreamWaitEvent cudaEventRecord cudaEventSynchronize \
+    cudaMemcpyToSymbol* cudaMemcpyToArray cudaMemcpy2DToArray
+cudaError_t LANEWISE_NAME(...) {
+  asm("griddepcontrol.wait;");
+  return cudaSuccess;
+}
+#pragma lanewise end
+
+#pragma lanewise each cudaSetDevice cudaGetLastError cudaPeekAtLastError cudaStreamDestroy cudaEventDestroy \
+    cudaFuncSetAttribute cudaFuncSetCacheConfig cudaMemPrefetchAsync cudaMemAdvise cudaBindTexture* \
     cudaUnbindTexture hipFree hipHostFree hipFreeAsync hipDeviceSynchronize hipSetDevice hipGetLastError \
     hipPeekAtLastError hipStreamSynchronize hipStreamDestroy hipEventRecord hipEventSynchronize hipEventDestroy \
     hipFuncSetAttribute hipMemcpyToSymbol*

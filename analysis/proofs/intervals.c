@@ -157,11 +157,13 @@ static void pair_across_trips(Order *order, const Access *earlier, const Access 
   if (!order->is_separated) VEC_PUSH(model->arena, *pairs, order->pair);
 }
 
-AccessPairList unordered_pairs(Proofs *proofs, const Access *first, const Access *second, Relation relation) {
-  if (first->id > second->id) return unordered_pairs(proofs, second, first, relation);
+AccessPairList unordered_pairs(Proofs *proofs, const Access *first, const Access *second, Relation relation,
+                               bool ignores_barriers) {
+  if (first->id > second->id) return unordered_pairs(proofs, second, first, relation, ignores_barriers);
   Order order = {.proofs = proofs,
                  .relation = relation,
                  .barriers = relation == RELATION_SAME_BLOCK ? proofs->barriers : proofs->grid_barriers};
+  if (ignores_barriers) order.barriers.count = 0;
   AccessPairList pairs = {0};
   uint32_t common = shared_loop(&order, first->loop, second->loop);
   if (common) proofs->steps += order.barriers.count / BARRIERS_PER_STEP;

@@ -1,0 +1,226 @@
+// Faults of pipelines: replays with real arguments that are just large enough to go round each ring a few times.
+// A fault is certain if two unrelated choices both show it, and no argument decides where it happens.
+#include "analysis/order/replay.h"
+#include "analysis/proofs/checker.h"
+
+enum { SEARCH_STEPS = 12000000, MAX_TRIPS = 40, MAX_FOUND = 16, LARGEST_TILE = 1024, DECISIVE_RUNS = 2 };
+
+static const struct {
+  ValuesKind others;
+  int64_t trips;
+} choices[] = {{VALUES_ROUND, 16}, {VALUES_ODD, 12}, {VALUES_ROUND, 7}};
+
+typedef struct {
+  uint64_t key;
+  Fault fault;
+  uint32_t runs; // a bit for each choice that showed it
+} Found;
+
+typedef struct {
+  Checker *checker;
+  Model *model;
+  const Kernel *kernel;
+  const Slice *for_proof;
+  bool *uses_arguments; // by instruction: other than through the tests of sizes
+  uint32_t choice;
+  VEC(Found) found;
+} Search;
+
+static void find_uses_of_arguments(Search *search) {
+  const Kernel *kernel = search->kernel;
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    for (ValueId id = 1; id < kernel->graph.instructions.count; id++) {
+      const Instruction *instruction = kernel_at(kernel, id);
+      bool uses = instruction->op == OP_PARAMETER && !instruction->operands[0];
+      for (int i = 0; i < MAX_OPERANDS; i++) uses |= search->uses_arguments[instruction->operands[i]];
+      if (uses && !search->uses_arguments[id] && search->for_proof->roles[id] != ROLE_DECIDED)
+        search->uses_arguments[id] = has_grown = true;
+    }
+  }
+}
+
+static bool is_placed_by_arguments(const Search *search, ValueId id) {
+  for (int i = 0; id && i < MAX_OPERANDS; i++) {
+    if (trace_reads_operand(search->kernel, id, i) &&
+        search->uses_arguments[kernel_at(search->kernel, id)->operands[i]])
+      return true;
+  }
+  // In `if (lane < n) row[lane]`, callers may well keep n small.
+  const Term *guard = id ? model_guard(search->model, id) : search->model->terms.one;
+  TermList conjuncts = term_conjuncts(&guard);
+  VEC_EACH (conjunct, conjuncts) {
+    uint32_t depends = (*conjunct)->depends;
+    if ((depends & ON_PARAMETER) && (depends & ON_THREAD) && !(depends & (ON_BLOCK | ON_COUNTER))) return true;
+  }
+  return false;
+}
+
+static bool is_synchronised_by_arguments(const Search *search) {
+  VEC_EACH (id, search->kernel->effects) {
+    Op op = kernel_at(search->kernel, *id)->op;
+    if ((op == OP_SYNC || op == OP_ACCESS) && kernel_site(search->kernel, *id)->sync &&
+        is_placed_by_arguments(search, *id))
+      return true;
+  }
+  return false;
+}
+
+// Halves the unknowns in each size that is still too large. False once none is.
+static bool shrink_sizes(Search *search, int64_t *values, int64_t trips) {
+  Model *model = search->model;
+  bool has_shrunk = false;
+  VEC_EACH (size, search->for_proof->sizes) {
+    int64_t value = 0;
+    AtomList atoms = {0};
+    if (term_value_at(search->checker->witnesses.context.valuations, VALUES_GIVEN, &(ExecutionPoint){0}, size->term,
+                      &value) &&
+        value + size->largest_offset > trips + 1)
+      term_atoms(model->arena, size->term, ON_PARAMETER, &(Map){0}, &atoms);
+    VEC_EACH (atom, atoms) {
+      if ((*atom)->kind != ATOM_PARAMETER || values[(*atom)->value] < 2 * trips ||
+          search->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_GRID)
+        continue;
+      values[(*atom)->value] /= 2;
+      has_shrunk = true;
+    }
+  }
+  return has_shrunk;
+}
+
+// NULL if the kernel's premises leave no such values.
+static int64_t *choose_values(Search *search) {
+  Model *model = search->model;
+  Valuations *valuations = search->checker->witnesses.context.valuations;
+  const int64_t *others = valuation_of(valuations, choices[search->choice].others);
+  if (!others) others = valuation_of(valuations, VALUES_ROUND);
+  if (!others) return NULL;
+  int64_t *values = arena_copy(model->arena, others, search->kernel->unknowns.count, sizeof *values),
+          trips = choices[search->choice].trips;
+  AtomList atoms = {0};
+  Map seen = {0};
+  VEC_EACH (size, search->for_proof->sizes) term_atoms(model->arena, size->term, ON_PARAMETER, &seen, &atoms);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind == ATOM_PARAMETER && model->unknowns[(*atom)->value].is_size &&
+        search->kernel->unknowns.items[(*atom)->value].kind != UNKNOWN_GRID)
+      values[(*atom)->value] = trips * LARGEST_TILE;
+  }
+  valuation_give(valuations, values);
+  while (shrink_sizes(search, values, trips)) continue;
+  for (uint32_t i = 0; i < search->kernel->unknowns.count; i++) {
+    if (values[i] != others[i])
+      values[i] = range_nearest(values[i], model->unknowns[i].range, model->unknowns[i].congruence);
+  }
+  return values;
+}
+
+// Two stores of one value are an idiom, and the lanes of a warp have their own excuses.
+static bool is_excused(const Search *search, const Hazard *hazard) {
+  const Access *const *access_of = search->checker->witnesses.context.access_of;
+  const Access *later = access_of[hazard->later.instruction], *earlier = access_of[hazard->earlier.instruction];
+  uint32_t lanes = search->kernel->target->lanes;
+  if (!later || (hazard->kind != HAZARD_LIFETIME && !earlier)) return true;
+  if (hazard->kind == HAZARD_LIFETIME) return false;
+  // Production code leaves this fence out after cp.async.
+  if (hazard->kind == HAZARD_PROXY) return earlier->site->queue == QUEUE_COPY;
+  if (later->site->sync || earlier->site->sync) return false;
+  if (!accesses_conflict(earlier, later, SCOPE_BLOCK)) return true;
+  if (later->site == earlier->site && hazard->later.trip == hazard->earlier.trip) return true;
+  bool in_one_warp =
+      hazard->later.block == hazard->earlier.block && hazard->later.thread / lanes == hazard->earlier.thread / lanes;
+  if (hazard->kind == HAZARD_UNORDERED && in_one_warp && warp_excuse(search->model, earlier, later, false)) return true;
+  if (later->site->kind != ACCESS_STORE || earlier->site->kind != ACCESS_STORE) return false;
+  const Term *value = model_value(search->model, kernel_at(search->kernel, later->id)->operands[2]);
+  return value == model_value(search->model, kernel_at(search->kernel, earlier->id)->operands[2]) &&
+         model_scope(search->model, value) >= SCOPE_BLOCK && !(value->depends & ON_COUNTER);
+}
+
+static ThreadStep step_of(const Search *search, Actor actor, int64_t offset) {
+  ThreadStep step = {.instruction = actor.instruction, .point.trip = actor.trip, .offset = offset_in_block(offset)};
+  kernel_thread_ids(search->kernel, actor.thread, step.point.thread);
+  cluster_block_ids(search->kernel, actor.block, step.point.block);
+  return step;
+}
+
+static Fault describe(const Search *search, const Hazard *hazard) {
+  Counterexample seen = {
+      .dependence = DEPENDS_ON_ARGUMENTS,
+      .values = VALUES_GIVEN,
+      .count = hazard->earlier.instruction || hazard->kind == HAZARD_LIFETIME ? 2 : 1,
+      .steps = {step_of(search, hazard->later, hazard->offset), step_of(search, hazard->earlier, hazard->offset)},
+      .detail = hazard->missing_arrivals,
+      .hazard = hazard->kind};
+  if (!seen.steps[1].instruction) seen.steps[1].instruction = seen.steps[0].instruction;
+  Fault fault = describe_fault(search->checker->arena, &search->checker->witnesses.context,
+                               hazard->kind == HAZARD_DEADLOCK ? FAULT_DEADLOCK : FAULT_RACE, &seen);
+  if (!fault.witness.element) fault.offset = hazard->offset;
+  fault.other = hazard->earlier.instruction;
+  fault.wait = hazard->wait;
+  fault.missing_bytes = hazard->missing_bytes;
+  return fault;
+}
+
+static void note_hazard(void *context, const Hazard *hazard) {
+  Search *search = context;
+  int64_t later = kernel_at(search->kernel, hazard->later.instruction)->value,
+          earlier = hazard->earlier.instruction ? kernel_at(search->kernel, hazard->earlier.instruction)->value : -1;
+  // Which of the waiters is named first depends on the schedule, and one deadlock is enough.
+  uint64_t key = hazard->kind == HAZARD_DEADLOCK
+                     ? 0
+                     : hash_mix((uint64_t)lesser(later, earlier), (uint64_t)greater(later, earlier));
+  Found *found = search->found.items, *end = found + search->found.count;
+  while (found < end && found->key != key) found++;
+  if (found < end ? found->runs >> search->choice : key && search->found.count >= MAX_FOUND) return;
+  if (key && is_excused(search, hazard)) return;
+  if (found == end) {
+    VEC_PUSH(search->model->arena, search->found, (Found){key, describe(search, hazard), 0});
+    found = &VEC_LAST(search->found);
+  }
+  found->runs |= 1U << search->choice;
+}
+
+static void run_choice(Search *search, const Slice *slice) {
+  const int64_t *values = choose_values(search);
+  if (!values) return;
+  Arena *arena = arena_create();
+  int64_t steps = SEARCH_STEPS;
+  Tracing tracing = {.traced = slice->traced, .roles = slice->roles};
+  Trace trace = trace_record(arena, search->kernel, FOR_WITNESS,
+                             (RunSettings){.tracing = &tracing, .unknowns = values, .max_trips = MAX_TRIPS}, &steps);
+  search->checker->witnesses.steps += (uint64_t)(SEARCH_STEPS - steps);
+  for (int schedule = 0; schedule < 2 && !trace.is_excluded && !is_cancelled(search->checker); schedule++) {
+    steps = SEARCH_STEPS;
+    replay_trace(&trace, &(ReplaySettings){schedule, note_hazard, search}, &steps);
+    search->checker->witnesses.steps += (uint64_t)(SEARCH_STEPS - steps);
+  }
+  arena_destroy(arena);
+}
+
+static bool is_guarded_by_arguments(const Search *search, const Slice *slice) {
+  VEC_EACH (id, search->kernel->effects) {
+    if (slice->traced[*id] && (model_guard(search->model, *id)->depends & ON_PARAMETER)) return true;
+  }
+  return false;
+}
+
+bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storages) {
+  Model *model = checker->model;
+  Search search = {checker, model, model->kernel, for_proof,
+                   .uses_arguments = ARENA_ARRAY(model->arena, bool, model->kernel->graph.instructions.count)};
+  Slice slice = slice_create(model, storages, FOR_WITNESS);
+  uint32_t runs = is_guarded_by_arguments(&search, &slice) ? COUNT_OF(choices) : 1;
+  for (; search.choice < runs; search.choice++) run_choice(&search, &slice);
+  if (search.found.count) find_uses_of_arguments(&search);
+  uint32_t decisive = (1U << lesser(runs, DECISIVE_RUNS)) - 1;
+  bool has_deadlock = false, has_note = false;
+  VEC_EACH (found, search.found) {
+    Fault fault = found->fault;
+    if ((found->runs & decisive) == decisive && !is_synchronised_by_arguments(&search) &&
+        !is_placed_by_arguments(&search, fault.instruction) && !is_placed_by_arguments(&search, fault.other))
+      fault.condition = NULL;
+    if (!fault.condition || !has_note) VEC_PUSH(checker->arena, checker->facts->faults, fault);
+    has_note |= fault.condition != NULL;
+    has_deadlock |= fault.kind == FAULT_DEADLOCK;
+  }
+  return has_deadlock;
+}

@@ -1,0 +1,80 @@
+// Kernels with asynchronous accesses or partial barriers. Their shared memory is proved by replaying them.
+#include "analysis/order/induction.h"
+#include "analysis/proofs/checker.h"
+
+enum { PROOF_STEPS = 120000000 };
+
+typedef struct {
+  const Kernel *kernel;
+  Obligation *hazards; // by storage
+  const bool *storages;
+  int64_t steps, unused_steps;
+} ProofRun;
+
+bool needs_replay(const Checker *checker, uint32_t storage) {
+  VEC_EACH (group, checker->by_storage[storage]) {
+    const Access *access = leader(checker, *group);
+    if (access->object->space == SPACE_SHARED && (access->site->queue || access->object->is_open_to_peers)) return true;
+  }
+  return false;
+}
+
+static void note_hazard(void *context, const Hazard *hazard) {
+  ProofRun *run = context;
+  if (hazard->kind == HAZARD_DEADLOCK) return;
+  Obligation *open = &run->hazards[kernel_object(run->kernel, hazard->later.instruction)->storage];
+  if (!open->reason)
+    *open = (Obligation){.reason = "they are not proved to be ordered",
+                         .instructions = {hazard->later.instruction, hazard->earlier.instruction}};
+  for (uint32_t storage = 0; storage < run->kernel->objects.count; storage++) {
+    if (run->storages[storage] && !run->hazards[storage].reason) return;
+  }
+  // Nothing is left to prove.
+  run->unused_steps += greater(run->steps, 0);
+  run->steps = -1;
+}
+
+// False if something stays open.
+static bool prove_by_replay(Checker *checker, const Slice *slice, const bool *storages) {
+  const Kernel *kernel = checker->model->kernel;
+  Arena *scratch = checker->model->arena;
+  ProofRun run = {kernel, ARENA_ARRAY(scratch, Obligation, kernel->objects.count), storages, .steps = PROOF_STEPS};
+  Gap *gaps = ARENA_ARRAY(scratch, Gap, kernel->objects.count);
+  Gap gap = replay_all_sizes(slice, &(ReplaySettings){.observe = note_hazard, .context = &run}, gaps, &run.steps);
+  checker->witnesses.steps += (uint64_t)(PROOF_STEPS - run.steps - run.unused_steps);
+  bool is_all_proved = !gap.reason;
+  for (uint32_t storage = 0; storage < kernel->objects.count; storage++) {
+    Obligation *races = &checker->races[storage], open = run.hazards[storage];
+    gap_note(&gaps[storage], gap.instruction, gap.reason);
+    if (!open.reason) open = (Obligation){.reason = gaps[storage].reason, .instructions = {gaps[storage].instruction}};
+    if (!storages[storage]) continue;
+    is_all_proved &= !open.reason;
+    *races = open;
+    if (open.reason)
+      races->reason = arena_printf(checker->arena, "accesses to `%s` are in a pipeline, and %s",
+                                   leader(checker, checker->by_storage[storage].items[0])->object->name, open.reason);
+    else
+      obligation_discharge(checker->arena, races, (AssumptionList){0});
+  }
+  return is_all_proved;
+}
+
+void check_pipeline(Checker *checker) {
+  const Kernel *kernel = checker->model->kernel;
+  obligation_discharge(checker->arena, &checker->waits, (AssumptionList){0});
+  bool *storages = ARENA_ARRAY(checker->model->arena, bool, kernel->objects.count),
+       has_work = kernel->has_partial_barriers;
+  for (uint32_t storage = 0; storage < kernel->objects.count; storage++) {
+    if (!checker->by_storage[storage].count || kernel->objects.items[storage].space != SPACE_SHARED) continue;
+    storages[storage] = needs_replay(checker, storage) || (kernel->has_partial_barriers && may_race(checker, storage));
+    has_work |= storages[storage];
+  }
+  if (!has_work || is_cancelled(checker)) return;
+  Slice slice = slice_create(checker->model, storages, FOR_PROOF);
+  if (!prove_by_replay(checker, &slice, storages) && search_hazards(checker, &slice, storages))
+    checker->waits = (Obligation){.reason = "a wait may never end"};
+  VEC_EACH (id, kernel->effects) {
+    if (kernel_at(kernel, *id)->op == OP_SYNC && kernel_site(kernel, *id)->sync == SYNC_UNKNOWN)
+      checker->waits = (Obligation){.reason = "what this instruction orders is not modelled", .instructions = {*id}};
+  }
+}
