@@ -35,7 +35,8 @@ typedef struct {
   StringList defines, include_folders;
   StringList forced_includes; // the paths of headers that are read before the file, as with -include
   const FileProvider *files;
-  bool skip_proofs; // only the fast facts: stride, alignment and cost
+  int64_t max_elements; // how large the project's buffers get, or 0
+  bool skip_proofs;     // only the fast facts: stride, alignment and cost
 
   bool skip_uniqueness; // the findings and the verdicts on races are the same without it
   bool explains;        // each access's index too

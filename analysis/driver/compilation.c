@@ -11,7 +11,7 @@ static const Program *lower_file(const Compilations *all, const Target *target, 
   const AnalysisOptions *options = all->options;
   LowerOptions *lower = ARENA_NEW(all->arena, LowerOptions);
   *lower = (LowerOptions){.target = target,
-.variant = variant,
+                          .variant = variant,
                           .defines = options->defines,
                           .include_folders = options->include_folders,
                           .forced_includes = options->forced_includes,
@@ -77,6 +77,8 @@ const Compilation *compilation_for(Compilations *all, const Target *target, uint
                                         .lanes_guessed = program->semantics.has_any_warp_size && !options->target,
                                         .exited_threads_excused = program->semantics.exited_threads_excused,
                                         .is_explained = options->explains,
+                                        .zeroes_shared = program->semantics.zeroes_shared,
+                                        .max_elements = options->max_elements,
                                         .probe = options->probe}};
   if (!(options->cancelled && *options->cancelled)) find_launches(compilation);
   VEC_PUSH(all->arena, all->made, compilation);

@@ -3,6 +3,7 @@
 #include "analysis/driver/answer.h"
 #include "analysis/driver/cache.h"
 #include "analysis/driver/guesses.h"
+#include "analysis/driver/launch_limits.h"
 #include "analysis/driver/selection.h"
 #include "analysis/ir/print.h"
 #include "analysis/rules/rule.h"
@@ -18,6 +19,7 @@ typedef struct {
   const Kernel *kernel;
   KernelReport *report;
   AssumptionList of_missing_headers;
+  LaunchFault launch_fault;
   Obligation code_run;  // what was analysed is what runs: it is proved under the guesses
   Obligation code_read; // all of it was understood
 } Describer;
@@ -202,12 +204,22 @@ static void describe_facts(const Describer *self) {
                             verdict_on(self, obligation_join(self->scratch, buffer->unique, self->code_read), NULL)});
 }
 
+// A bad launch is an instance of its own, so that neither a good one nor its never working hides it.
+static void check_launch(Describer *self, const Launch *launch) {
+  KernelReport *report = self->report;
+  self->launch_fault = launch_fault(self->scratch, self->compilation, launch, &self->instance, report->shared_bytes);
+  if (!self->launch_fault.kind) return;
+  report->identity = hash_string(hash_mix(report->identity, span_start(launch->span).line), launch->span.file->path);
+  report->never_works = false;
+}
+
 static void run_rules(const Describer *self) {
   const Instance *instance = &self->instance;
   RuleContext context = {.arena = self->arena,
                          .kernel = self->kernel,
                          .facts = instance->facts,
                          .report = self->report,
+                         .launch_fault = &self->launch_fault,
                          .guessed_instance = function_is_guessed(self->function),
                          .shape_is_open = instance->shaped.is_guessed && instance->shaped.shape.lanes_guessed,
                          .is_parallel_loop = self->function->is_parallel_loop};
@@ -271,6 +283,7 @@ InstanceReport instance_analyse(Arena *arena, const Compilation *compilation, co
   if (options->probe) {
     answer_probe(&self);
   } else {
+    check_launch(&self, launch);
     describe_facts(&self);
     run_rules(&self);
   }

@@ -100,6 +100,7 @@ static uint64_t hash_surroundings(const Reuse *reuse) {
   uint64_t hash = hash_mix(hash_mix(map_key(options->language), map_key(options->target)), options->explains);
   hash =
       hash_strings(hash_strings(hash_mix(hash, options->skip_uniqueness), options->defines), options->include_folders);
+  hash = hash_mix(hash, (uint64_t)options->max_elements);
   VEC_EACH (file, reuse->program->files) hash = hash_outside_bodies(hash, map_find(&reuse->sources, (*file)->path));
   // An #if that a body leaves open changes which of the same text is read.
   VEC_EACH (declaration, reuse->program->unit->declarations) {

@@ -152,12 +152,14 @@ static const Kernel *flatten_again(Arena *arena, const Launch *launch, const Ker
   if (!earlier || !is_indifferent(earlier, shape)) return flatten_kernel(arena, launch, shape);
   Kernel *same = arena_copy(arena, earlier, 1, sizeof *same);
   memcpy(same->block, shape->block, sizeof same->block);
+  same->shape_is_guessed |= shape->block_is_guessed;
   return same;
 }
 
 // `earlier` may be NULL.
 static const Kernel *flatten_guess(Arena *arena, const Launch *launch, const Kernel *earlier, Shape shape) {
   shape.bindings.capacity = shape.bindings.count;
+  shape.block_is_guessed = true;
   for (int axis = 0; axis < 3; axis++) {
     if (block_unknown(launch, axis))
       VEC_PUSH(arena, shape.bindings, (Binding){block_unknown(launch, axis), shape.block[axis]});

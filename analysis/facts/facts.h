@@ -38,7 +38,11 @@ typedef enum {
   FAULT_DIVERGENT_BARRIER,
   FAULT_SHUFFLE_MASK,
   FAULT_DEADLOCK,
+  FAULT_INDEX_OVERFLOW,
+  FAULT_UNINITIALIZED, // `other` is the access that uses the value, and `detail` an UnsetUse
 } FaultKind;
+
+typedef enum { UNSET_NOT_USED, UNSET_STORED, UNSET_IN_ADDRESS, UNSET_IN_BRANCH } UnsetUse;
 
 // Something that went wrong in a run of the interpreter.
 typedef struct {
@@ -56,6 +60,21 @@ typedef struct {
   const char *assertion; // the same as an expression, if it is one; else NULL
 } Fault;
 
+typedef enum {
+  OVERFLOW_AT_KNOWN_SIZES,
+  OVERFLOW_WITHIN_MAXIMUM, // in a buffer that is no larger than the user says they get
+  OVERFLOW_WIDENED_LATE,
+  OVERFLOW_NARROWED,
+} OverflowCause;
+
+// A 32-bit value that wraps on its way to an address.
+typedef struct {
+  Fault fault; // at the access; its detail is what the value should have been
+  OverflowCause cause;
+  ValueId value;
+  ValueList products; // that it is the sum of
+} Overflow;
+
 typedef struct {
   uint32_t object;
   Obligation unique;
@@ -65,6 +84,7 @@ typedef struct {
   VEC(AccessFacts) accesses;
   VEC(BufferFacts) buffers;
   VEC(Fault) faults;
+  VEC(Overflow) overflows;
   uint64_t steps; // that the proofs and the searches took
   // What race freedom needs, none of them refuted: whether a fault refutes it depends on what was guessed.
   ObligationList obligations;
@@ -79,9 +99,10 @@ typedef enum {
   DEPTH_ALL,
 } FactsDepth;
 
-// Whether it is reported as an error or a warning.
+// Whether it is reported as an error or a warning, and so has to hold under other guesses. An unset read is only sought
+// where no guess at the shape bears on it.
 static inline bool fault_is_alarm(const Fault *fault) {
-  return !fault->condition && fault->kind != FAULT_SAME_VALUE_WRITE;
+  return !fault->condition && fault->kind != FAULT_SAME_VALUE_WRITE && fault->kind != FAULT_UNINITIALIZED;
 }
 // "tile[3][1]" for a byte offset.
 const char *element_text(Arena *arena, const Object *object, int64_t offset);

@@ -32,6 +32,7 @@ typedef struct Variable {
   uint32_t element_size;        // of an array's innermost element, else the variable's size
   const void *allocation;       // if not NULL, the global variables with this key are views of the same bytes
   bool is_layout_guessed;       // so its costs are no reason to warn
+  bool starts_unset;            // a private one that the language leaves undefined until it is written
   const Code *initializer;      // of a STORAGE_FOLDED variable: stores to it
   const struct Variable *table; // of memory that nothing can change: a STORAGE_FOLDED variable with the same bytes
 } Variable;
@@ -45,6 +46,7 @@ typedef enum {
   CODE_ADDRESS,  // a pointer to `variable`
   CODE_FUNCTION, // a pointer to `function`
   CODE_OPERATE,  // `op` [operands]; `text` names an OP_APPLY. A pointer cast to an integer and back keeps its object
+                 // `source_span`, or else `span`, places a product or a cast that the user wrote
   CODE_OFFSET,   // [pointer, bytes: i64]
   CODE_HOLD,     // [value]: that value, kept for CODE_HELD
   CODE_HELD,     // what the CODE_HOLD `target` last gave in this call

@@ -20,6 +20,12 @@ typedef struct {
   Function *function;        // if it points to one
 } Argument;
 
+// What an extent of a launch comes to for a size that the host's checks let pass. Zeros unless that is past a limit.
+typedef struct {
+  int64_t size, extent;
+  const char *name; // of the kernel's parameter that gets the size, or NULL
+} Growth;
+
 // What the host says about one launch, as pure instructions over unknowns. Values that it does not give are 0.
 typedef struct Launch {
   Function *kernel;
@@ -30,10 +36,12 @@ typedef struct Launch {
   UnknownList unknowns;
   VEC(Argument) arguments;
   ValueId grid[3], block[3], shared_bytes;
-  uint32_t cluster[3];      // zeros if it is not known
-  uint32_t likely_block[3]; // of an axis that is not constant: a size that the host's formula can give, or 0
-  ValueList conditions;     // that hold whenever it runs
-  uint64_t hash;            // of all but `kernel` and `span`
+  uint32_t cluster[3];                 // zeros if it is not known
+  uint32_t likely_block[3];            // of an axis that is not constant: a size that the host's formula can give, or 0
+  ValueList conditions;                // that hold whenever it runs
+  uint64_t hash;                       // of all but `kernel` and `span`
+  Growth block_growth, grid_growth[3]; // the block's extent is its number of threads
+  bool asks_device;                    // the host first holds a large constant against a number that is not known
 } Launch;
 
 typedef VEC(const Launch *) LaunchList;
@@ -53,13 +61,15 @@ typedef struct {
   const Target *target;
   const PositionNames *positions; // may be NULL
   bool lanes_guessed;             // neither the language nor the user says how wide a warp is
-  bool exited_threads_excused;
+  bool exited_threads_excused, zeroes_shared;
+  bool block_is_guessed;
   uint32_t block[3];     // zeros leave it symbolic
   bool distrusts_nulls;  // an argument that the host seems to leave null is taken for any pointer
   bool replaces_block;   // so the dynamic shared size of the launch no longer holds
   uint32_t grid[3];      // a zero leaves that axis to the launch
   VEC(Binding) bindings; // values of unknowns
   bool is_explained;
+  int64_t max_elements;
   const Probe *probe; // each integer expression that it hits gets an OP_MARK; may be NULL
 } Shape;
 

@@ -17,6 +17,7 @@ enum { MAX_OPERANDS = 4 };
 //   OP_UNKNOWN       a value that is not modelled, for the reason `text`; the threads of scope `value` agree on it
 //   OP_BASE_ADDRESS  [object]: where it starts
 //   OP_EXTRACT       [data]: its bytes from offset `value` on
+//   OP_UNSET         [value, bool] read at site number `value`: the value, but undefined where the bool holds
 //   OP_CARRIED       [first, next]: a variable of its loop, called `text`
 //   OP_LOOP_RESULT   [value]: what it was in the thread's last trip of loop number `value`
 //   OP_LOOP          runs loop number `value`

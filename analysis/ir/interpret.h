@@ -11,6 +11,7 @@ enum {
   TAINT_CHOICE = 4,   // it depends on another test of made-up data, which real data may never meet
   TAINT_INVENTED = 8, // no run need give this value: it is not modelled, or follows from who won an atomic
   TAINT_TICKET = 16,  // a number drawn from a counter in shared memory, in one of the orders that threads may take
+  TAINT_UNSET = 32,   // it is computed from what nobody wrote, whatever the made-up data is
   TAINT_TURN = 128,   // only with `tickets`: it follows from a ticket, or the thread has waited for another
 };
 
@@ -30,6 +31,7 @@ typedef enum {
   EVENT_DIVERGENCE,   // `thread` waits at a barrier that `other` does not reach
   EVENT_GRID_BARRIER, // `thread` passes a barrier for the whole grid
   EVENT_BAD_MASK,     // `thread` runs a warp operation whose mask `value` is wrong about `other`
+  EVENT_UNSET_READ,   // `thread` makes the last of the run's `unset_reads`
   // Only when tracing:
   EVENT_EFFECT,  // `thread` runs a traced instruction, or with a control taint may run it
   EVENT_SKIPPED, // `thread` skips the remaining trips of a loop in which it waits for nobody
@@ -43,7 +45,7 @@ typedef struct {
   const Trip *trip;       // NULL outside loops; valid as long as the machine's arena
   int64_t offset;         // from the start of the allocation
   int64_t value;          // stored, if the instruction is watched with its value
-  uint8_t address_taint, control_taint;
+  uint8_t address_taint, control_taint, value_taint;
   Datum operands[2]; // of a traced effect: those of its Sync, a barrier's mask, or second an access's length
   // How many barriers that order the access's space came before it, for each scope from the warp up.
   uint32_t warp_epoch, block_epoch, grid_epoch;
@@ -84,6 +86,10 @@ typedef struct {
   // The threads to run, in order; NULL for all. All run anyway if one can see what another did.
   const uint32_t *threads;
   uint32_t thread_count;
+  // The first this many reads of what nobody wrote give TAINT_UNSET. Halving it finds the one that did some harm.
+  uint64_t unset_reads;
+  // By instruction, if there are to be such reads: a value, or an access's address, that real runs need not have.
+  const bool *doubtful;
   void (*observe)(void *context, const Event *event);
   void *context;
 } RunSettings;
@@ -102,5 +108,7 @@ uint32_t machine_running(const Machine *machine, uint32_t loop, const uint32_t *
 Datum machine_read(const Machine *machine, ValueId id, uint32_t thread);
 // Whether any run so far has skipped trips.
 bool machine_cut_a_loop(const Machine *machine);
+// How many reads of what nobody wrote its runs have made.
+uint64_t machine_unset_reads(const Machine *machine);
 // A value that depends on the unknowns alone, such as a size of the grid. False for any other.
 bool machine_launch_value(const Kernel *kernel, const int64_t *unknowns, ValueId id, int64_t *value);

@@ -91,9 +91,19 @@ typedef struct {
   const char *name;
 } ValueName;
 
+// A place that makes a product of integers, or that widens a 32-bit integer by choice: a cast, or a 64-bit variable.
+typedef struct {
+  ValueId value;
+  bool is_widened; // there; else it is the product
+  Span span;
+} Arithmetic;
+
+typedef VEC(Arithmetic) ArithmeticList;
+
 typedef struct {
   Graph graph;
   VEC(ValueName) names;
+  ArithmeticList arithmetic;
   VEC(Object) objects;
   VEC(Site) sites;
   UnknownList unknowns;
@@ -113,8 +123,11 @@ typedef struct {
   bool is_explained;                    // its facts include each index, taken apart
   uint32_t steps;                       // that flattening it took
   const Target *target;
+  int64_t max_elements; // that a buffer may hold, if the user says; or 0
   const PositionNames *positions;
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned
+  bool zeroes_shared;
+  bool shape_is_guessed; // the block, or the width of a warp
 } Kernel;
 
 static inline const Instruction *kernel_at(const Kernel *kernel, ValueId id) { return graph_at(&kernel->graph, id); }

@@ -10,16 +10,16 @@ const char *access_kind_name(AccessKind kind) { return (const char *[]){"load", 
 
 const char *op_name(Op op) {
   static const char *const names[] = {
-      "add",        "subtract",   "multiply",      "divide",       "remainder",   "and",           "or",
-      "xor",        "shift_left", "shift_right",   "min",          "max",         "multiply_high", "floor_divide",
-      "modulo",     "stand_in",   "equal",         "less",         "less_equal",  "not",           "cast",
-      "bitcast",    "popcount",   "leading_zeros", "reverse_bits", "floor",       "ceiling",       "square_root",
-      "select",     "apply",      "thread_id",     "block_id",     "block_size",  "grid_size",     "warp_size",
-      "lane_id",    "shuffle",    "shuffle_up",    "shuffle_down", "shuffle_xor", "ballot",        "match",
-      "reduce_add", "reduce_min", "reduce_max",    "reduce_and",   "reduce_or",   "reduce_xor",    "active_mask",
-      "constant",   "parameter",  "unknown",       "base_address", "extract",     "carried",       "loop_result",
-      "loop",       "access",     "barrier",       "sync",         "assume",      "exit",          "mark",
-      "opaque"};
+      "add",         "subtract",   "multiply",      "divide",       "remainder",   "and",           "or",
+      "xor",         "shift_left", "shift_right",   "min",          "max",         "multiply_high", "floor_divide",
+      "modulo",      "stand_in",   "equal",         "less",         "less_equal",  "not",           "cast",
+      "bitcast",     "popcount",   "leading_zeros", "reverse_bits", "floor",       "ceiling",       "square_root",
+      "select",      "apply",      "thread_id",     "block_id",     "block_size",  "grid_size",     "warp_size",
+      "lane_id",     "shuffle",    "shuffle_up",    "shuffle_down", "shuffle_xor", "ballot",        "match",
+      "reduce_add",  "reduce_min", "reduce_max",    "reduce_and",   "reduce_or",   "reduce_xor",    "active_mask",
+      "constant",    "parameter",  "unknown",       "base_address", "extract",     "unset",         "carried",
+      "loop_result", "loop",       "access",        "barrier",      "sync",        "assume",        "exit",
+      "mark",        "opaque"};
   _Static_assert(sizeof names / sizeof *names == OP_OPAQUE + 1, "one name per operation");
   return names[op];
 }

@@ -10,11 +10,12 @@
 
 static const Language languages[] = {
     {"cuda", ".cu", ".cuh", DIALECT_C, "//", cuda_lower_file, "sm_90", .arrays = ARRAYS_IN_DECLARATOR,
-     .static_shared_kib = 48, .has_assert = true},
+     .static_shared_kib = 48, .has_assert = true, .wide_integer = "long long"},
     {"hip", ".hip", NULL, DIALECT_C, "//", hip_lower_file, "gfx942", .header_folder = "hip/",
-     .arrays = ARRAYS_IN_DECLARATOR, .static_shared_kib = 48, .has_assert = true},
+     .arrays = ARRAYS_IN_DECLARATOR, .static_shared_kib = 48, .has_assert = true, .wide_integer = "long long"},
     {"opencl", ".cl", ".clh", DIALECT_C, "//", opencl_lower_file, "sm_90", .kernel_mark = "__kernel",
-     .is_built_at_run_time = true, .joins_files = true, .arrays = ARRAYS_IN_DECLARATOR, .static_shared_kib = 48},
+     .is_built_at_run_time = true, .joins_files = true, .arrays = ARRAYS_IN_DECLARATOR, .static_shared_kib = 48,
+     .wide_integer = "long"},
     {"wgsl", ".wgsl", NULL, DIALECT_C, "//", wgsl_lower_file, "sm_90", .joins_files = true, .arrays = ARRAYS_IN_TYPE,
      .static_shared_kib = 16},
     {"taichi", ".py", NULL, DIALECT_PYTHON, "#", taichi_lower_file, "sm_90", .kernel_mark = "kernel",

@@ -31,6 +31,7 @@ typedef struct {
   ArrayStyle arrays;
   uint32_t static_shared_kib; // the most that a kernel may declare
   bool has_assert;            // and static_assert
+  const char *wide_integer;   // what a fix casts an index to, where casts and declarations are written as in C
 } Language;
 
 // The rows in order; NULL past the last. The first is the language of C++ files that name no other.

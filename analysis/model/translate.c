@@ -145,6 +145,7 @@ static const Term *translate(Model *model, ValueId id, bool open) {
   switch (instruction->op) {
   case OP_CARRIED: return open ? model_placeholder(model, id) : translate_carried(model, id);
   case OP_LOOP_RESULT: return translate_loop_result(model, id, open);
+  case OP_UNSET: return operand(model, instruction, instruction->operands[0], open);
   case OP_BASE_ADDRESS: return base_address(model, id);
   case OP_UNKNOWN:
     return unknown(model, id, instruction->text ? instruction->text : "it is not modelled", (Scope)instruction->value,

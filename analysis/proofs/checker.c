@@ -138,5 +138,7 @@ void prove_kernel(Arena *arena, Model *model, const uint32_t *group_of, Facts *f
   facts->steps = prover_steps(checker.proofs.prover) + checker.witnesses.steps;
   prover_allow(checker.proofs.prover, for_uniqueness);
   if (depth != DEPTH_FAULTS) prove_atomics_exclusive(&checker);
+  if (depth != DEPTH_FAULTS) find_overflows(&checker);
+  if (depth != DEPTH_FAULTS) find_unwritten_reads(&checker);
   if (depth == DEPTH_ALL) decide_uniqueness(&checker);
 }

@@ -70,6 +70,12 @@ bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storag
 // faults.c
 void list_faults(Checker *checker);
 
+// overflow.c
+void find_overflows(Checker *checker);
+
+// unwritten.c
+void find_unwritten_reads(Checker *checker);
+
 // uniqueness.c
 void prove_atomics_exclusive(Checker *checker);
 void prove_uniqueness(Checker *checker);

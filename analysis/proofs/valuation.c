@@ -7,6 +7,7 @@ struct Valuations {
   Evaluator evaluator;
   int64_t *values[VALUES_COUNT];
   bool is_tried[VALUES_COUNT];
+  Map scaled; // by size; what has no values maps to the table itself
   ValuesKind kind;
   const ExecutionPoint *point;
 };
@@ -184,6 +185,30 @@ const int64_t *valuation_of(Valuations *valuations, ValuesKind kind) {
 void valuation_give(Valuations *valuations, int64_t *values) {
   valuations->values[VALUES_GIVEN] = values;
   valuations->is_tried[VALUES_GIVEN] = true;
+}
+
+static int64_t scaled_value(const Model *model, uint32_t index, int64_t size, bool fits_types) {
+  const UnknownModel *unknown = &model->unknowns[index];
+  Scalar type = model->kernel->unknowns.items[index].type;
+  if (scalar_is_float(type) || (!unknown->is_size && !unknown->is_multiplier))
+    return wanted_value(model, index, VALUES_ROUND);
+  if (fits_types && scalar_size(type) < 8) size = lesser(size, (int64_t)1 << 30);
+  return range_nearest(size, unknown->range, unknown->congruence);
+}
+
+const int64_t *valuation_scale(Valuations *valuations, int64_t size, bool fits_types) {
+  const Model *model = valuations->model;
+  uint64_t key = (uint64_t)size << 1 | fits_types;
+  void *known = map_get(&valuations->scaled, key);
+  if (!known) {
+    int64_t *values = valuations->values[VALUES_SCALED] =
+        ARENA_ARRAY(model->arena, int64_t, model->kernel->unknowns.count + 1);
+    for (uint32_t i = 0; i < model->kernel->unknowns.count; i++) values[i] = scaled_value(model, i, size, fits_types);
+    known = meet_premises(valuations, VALUES_SCALED) ? (void *)values : valuations;
+    map_put(model->arena, &valuations->scaled, key, known);
+  }
+  valuations->is_tried[VALUES_SCALED] = true;
+  return valuations->values[VALUES_SCALED] = known == valuations ? NULL : known;
 }
 
 bool term_value_at(Valuations *valuations, ValuesKind kind, const ExecutionPoint *point, const Term *term,

@@ -14,6 +14,7 @@ typedef enum {
   VALUES_EQUAL,
   VALUES_FORMER, // as VALUES_RISING, but with the former values of the unknowns that have one; else it does not exist
   VALUES_GIVEN,  // by valuation_give
+  VALUES_SCALED, // all sizes are what valuation_scale last set
   VALUES_COUNT,
 } ValuesKind;
 
@@ -23,6 +24,8 @@ Valuations *valuations_create(Model *model);
 const int64_t *valuation_of(Valuations *valuations, ValuesKind kind);
 // The values are not copied, and replace any that were given before.
 void valuation_give(Valuations *valuations, int64_t *values);
+// Sets VALUES_SCALED, and returns it. Unless `fits_types`, a size may be too large for its parameter.
+const int64_t *valuation_scale(Valuations *valuations, int64_t size, bool fits_types);
 
 // A thread, at some point of a run.
 typedef struct {

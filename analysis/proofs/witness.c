@@ -5,14 +5,7 @@
 
 #include <string.h>
 
-enum {
-  MAX_ATTEMPTS = 8,
-  MAX_RECORDS_PER_CELL = 32,
-  MAX_CELLS_PER_ACCESS = 16,
-  MAX_BLOCKS = 64,
-  MAX_SAMPLED_THREADS = 24,
-  SHADOW_STEPS = 4
-};
+enum { MAX_ATTEMPTS = 8, MAX_RECORDS_PER_CELL = 32, MAX_CELLS_PER_ACCESS = 16, MAX_BLOCKS = 64, SHADOW_STEPS = 4 };
 
 typedef struct {
   ValuesKind values;
@@ -61,7 +54,7 @@ const Collision *witnesses_collision(const Witnesses *witnesses, uint32_t first,
   return map_get(&witnesses->collision_of, pair_key(first, second));
 }
 
-static const Trip *copy_trip(Arena *arena, const Trip *trip) {
+const Trip *copy_trip(Arena *arena, const Trip *trip) {
   return trip ? arena_copy(arena, &(Trip){trip->loop, trip->number, copy_trip(arena, trip->outer)}, 1, sizeof *trip)
               : NULL;
 }
@@ -323,8 +316,7 @@ static bool choose_blocks(Search *search, bool crosses_blocks) {
   return true;
 }
 
-// Neighbours along each axis, the edges of the first warps and rows, and the last thread.
-static uint32_t choose_threads(const Kernel *kernel, uint32_t *threads) {
+uint32_t choose_threads(const Kernel *kernel, uint32_t *threads) {
   uint32_t count = 0, total = kernel_threads(kernel), row = kernel->block[0], plane = row * kernel->block[1];
   for (uint32_t thread = 0; thread < total && count < MAX_SAMPLED_THREADS; thread++) {
     if (thread < 4 || is_power_of_two(thread) || thread == total - 1 || thread == total / 2 || thread == row - 1 ||

@@ -46,3 +46,8 @@ void witnesses_init(Witnesses *witnesses, Model *model, const uint32_t *group_of
 void witnesses_search(Witnesses *witnesses, SearchKind kind);
 // NULL if the two were not seen to meet.
 const Collision *witnesses_collision(const Witnesses *witnesses, uint32_t first, uint32_t second);
+// So that it outlives its run.
+const Trip *copy_trip(Arena *arena, const Trip *trip);
+enum { MAX_SAMPLED_THREADS = 24 };
+// Neighbours along each axis, the edges of the first warps and rows, and the last thread. Returns how many.
+uint32_t choose_threads(const Kernel *kernel, uint32_t *threads);

@@ -64,6 +64,8 @@ static void copy_findings(Copier *copier, FindingList *findings) {
     copy_string(copier, &finding->assertion);
     if (finding->witness) finding->witness = copy_witness(copier, finding->witness);
     finding->related = copy_related(copier, finding->related);
+    VEC_DETACH(copier->arena, finding->widenings);
+    VEC_EACH (widening, finding->widenings) widening->span = copy_span(copier, widening->span);
   }
 }
 
@@ -86,8 +88,8 @@ static void copy_accesses(Copier *copier, KernelReport *kernel) {
     copy->span = copy_span(copier, access->span);
     copy->declaration = copy_span(copier, access->declaration);
     copy->via = copy_spans(copier, access->via);
-    const char **strings[] = {&copy->text,    &copy->base,    &copy->stride.text,
-                              &copy->formula, &copy->unknown, &copy->suggestion, &copy->layout};
+    const char **strings[] = {&copy->text,    &copy->base,       &copy->stride.text, &copy->formula,
+                              &copy->unknown, &copy->suggestion, &copy->layout};
     for (size_t i = 0; i < COUNT_OF(strings); i++) copy_string(copier, strings[i]);
     copy_strings(copier, &copy->assumes);
     copy->index = explanation_copy(copier->arena, access->index);

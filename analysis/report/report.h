@@ -62,6 +62,8 @@ typedef struct {
   uint32_t alignment; // 0 if unknown
   Verdict unique, in_bounds;
   int64_t base_bytes; // 0 unless it is a constant
+  int64_t reach; // how many elements its 32-bit index can address; 0 if nothing is known to limit it, or unless `index`
+                 // was asked for
   Cost cost;
   bool gather;                // the address depends on data that each lane loaded
   const char *formula;        // the element's index over ids, arguments and trips, or NULL
@@ -114,14 +116,21 @@ typedef struct {
   const char *summary; // one sentence
 } RuleInfo;
 
+// A product that has to stay 64-bit all the way to an address.
+typedef struct {
+  Span span;
+  bool needs_cast; // it is computed in 32 bits
+} Widening;
+
 typedef struct {
   const RuleInfo *rule;
   Severity severity;
   Span span;
   const char *message;
   RelatedList related;
-  const Witness *witness; // may be NULL
-  const char *assertion;  // an expression that would rule the finding out, or NULL
+  const Witness *witness;  // may be NULL
+  const char *assertion;   // an expression that would rule the finding out, or NULL
+  VEC(Widening) widenings; // that would remove it
 } Finding;
 
 typedef VEC(Finding) FindingList;

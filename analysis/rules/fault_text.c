@@ -21,7 +21,7 @@ static const char *program_text(Arena *arena, const Fault *fault, uint32_t index
                       ids_text(arena, threads[index].block, axes));
 }
 
-static const char *thread_text(RuleContext *context, const Fault *fault, uint32_t index) {
+const char *thread_text(RuleContext *context, const Fault *fault, uint32_t index) {
   if (kernel_site(context->kernel, fault->instruction)->tile) return program_text(context->arena, fault, index);
   const uint32_t *block = context->kernel->block;
   const WitnessThread *thread = &fault->witness.threads.items[index];

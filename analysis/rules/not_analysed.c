@@ -9,7 +9,7 @@ static void check(RuleContext *context) {
   if (opaque)
     rule_report(context, &rule_not_analysed, opaque, "`%s` is not analysed in full: %s", context->report->name,
                 kernel_site(kernel, opaque)->reason);
-  else if (trap)
+  else if (trap && context->launch_fault->kind != LAUNCH_CONTRADICTED)
     rule_report(context, &rule_not_analysed, trap, "`%s` is not analysed: on %s, %s at once", context->report->name,
                 kernel->target->name, kernel_site(kernel, trap)->reason);
 }

@@ -5,19 +5,11 @@
 
 #include <inttypes.h>
 
-static const Rule *const rules[] = {&rule_race,
-                                    &rule_deadlock,
-                                    &rule_misaligned,
-                                    &rule_out_of_bounds,
-                                    &rule_shuffle_mask,
-                                    &rule_divergent_barrier,
-                                    &rule_uncoalesced,
-                                    &rule_bank_conflict,
-                                    &rule_same_value_write,
-                                    &rule_needs_assumption,
-                                    &rule_vectorizable,
-                                    &rule_needless_atomic,
-                                    &rule_not_analysed};
+static const Rule *const rules[] = {
+    &rule_race,          &rule_deadlock,         &rule_misaligned,       &rule_out_of_bounds,     &rule_shuffle_mask,
+    &rule_uninitialized, &rule_index_overflow,   &rule_bad_launch,       &rule_divergent_barrier, &rule_uncoalesced,
+    &rule_bank_conflict, &rule_same_value_write, &rule_needs_assumption, &rule_vectorizable,      &rule_needless_atomic,
+    &rule_not_analysed};
 
 const RuleInfo *rule_at(uint32_t index) { return index < COUNT_OF(rules) ? &rules[index]->info : NULL; }
 

@@ -1,11 +1,13 @@
 // rule.h: rules turn a kernel's facts into findings. They read facts and never compute them.
 #pragma once
 #include "analysis/facts/facts.h"
+#include "analysis/facts/launch_fault.h"
 
 typedef struct {
   Arena *arena;
   const Kernel *kernel;
   const Facts *facts;
+  const LaunchFault *launch_fault;
   KernelReport *report;  // its accesses are those of `facts`, in the same order
   bool guessed_instance; // some of its code is a guess, such as a template's arguments
   bool shape_is_open;    // the block is guessed, in a language whose hosts give it any shape
@@ -20,9 +22,9 @@ typedef struct {
   void (*check_fault)(RuleContext *context, const Fault *fault);
 } Rule;
 
-extern const Rule rule_race, rule_deadlock, rule_misaligned, rule_out_of_bounds, rule_shuffle_mask,
-    rule_divergent_barrier, rule_uncoalesced, rule_bank_conflict, rule_same_value_write, rule_needs_assumption,
-    rule_vectorizable, rule_needless_atomic, rule_not_analysed;
+extern const Rule rule_race, rule_deadlock, rule_misaligned, rule_out_of_bounds, rule_shuffle_mask, rule_uninitialized,
+    rule_index_overflow, rule_bad_launch, rule_divergent_barrier, rule_uncoalesced, rule_bank_conflict,
+    rule_same_value_write, rule_needs_assumption, rule_vectorizable, rule_needless_atomic, rule_not_analysed;
 
 void rules_run(RuleContext *context);
 
@@ -41,6 +43,8 @@ Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *
 static inline bool fault_is_certain(const Fault *fault, FaultKind kind) {
   return fault->kind == kind && !fault->condition;
 }
+// "thread 3 of block 1", for one of the witness's threads.
+const char *thread_text(RuleContext *context, const Fault *fault, uint32_t index);
 // What happened, in one clause: "thread 1 reads s[0] while thread 0 writes it at line 22".
 const char *fault_text(RuleContext *context, const Fault *fault);
 // ": lanes are 128 B apart, because of `32*x`; its neighbours lie along the block's y axis", as far as that is known.

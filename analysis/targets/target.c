@@ -3,22 +3,31 @@
 #include <string.h>
 
 // The macros end with NULL.
-#define NVIDIA_ROW(number, suffix, ...) \
-  { .name = "sm_" #number suffix, .version = (number)*10, \
-    .macros = (const char *const[]){"__CUDA_ARCH__=" #number "0", "__CUDA_ARCH_LIST__=" #number "0", __VA_ARGS__}, \
-    .lanes = 32, .sector_bytes = 32, .banks = 32, .phases = PHASES_NVIDIA, .measured = (number) == 90 }
+#define NVIDIA_ROW(number, suffix, ...)                                                                                \
+  {                                                                                                                    \
+    .name = "sm_" #number suffix, .version = (number)*10,                                                              \
+    .macros = (const char *const[]){"__CUDA_ARCH__=" #number "0", "__CUDA_ARCH_LIST__=" #number "0", __VA_ARGS__},     \
+    .lanes = 32, .sector_bytes = 32, .banks = 32, .phases = PHASES_NVIDIA, .measured = (number) == 90                  \
+  }
 #define NVIDIA(number) NVIDIA_ROW(number, "", NULL)
 #define FAMILY_MACRO(number) "__CUDA_ARCH_FAMILY_SPECIFIC__=" #number "0"
-#define SPECIFIC(number) \
-  NVIDIA_ROW(number, "a", "__CUDA_ARCH_FEAT_SM" #number "_ALL=1", "__CUDA_ARCH_SPECIFIC__=" #number "0", FAMILY_MACRO(number), NULL)
+#define SPECIFIC(number)                                                                                               \
+  NVIDIA_ROW(number, "a", "__CUDA_ARCH_FEAT_SM" #number "_ALL=1", "__CUDA_ARCH_SPECIFIC__=" #number "0",               \
+             FAMILY_MACRO(number), NULL)
 #define BLACKWELL(number) NVIDIA(number), SPECIFIC(number), NVIDIA_ROW(number, "f", FAMILY_MACRO(number), NULL)
 
-#define AMD_ROW(spelling, chip, family, wave, line, bank_count) \
-  { .name = (spelling), \
-    .macros = (const char *const[]){"__" #chip "__=1", "__" #family "__=1", "__AMDGCN__=1", \
-                                    "__AMDGCN_WAVEFRONT_SIZE=" #wave, "__AMDGCN_WAVEFRONT_SIZE__=" #wave, NULL}, \
-    .lanes = (wave), .sector_bytes = (line), .banks = (bank_count), .phases = PHASES_AMD, .lockstep = true, \
-    .tolerates_misaligned = true }
+#define AMD_ROW(spelling, chip, family, wave, line, bank_count)                                                        \
+  {                                                                                                                    \
+    .name = (spelling),                                                                                                \
+    .macros = (const char *const[]){"__" #chip "__=1",                                                                 \
+                                    "__" #family "__=1",                                                               \
+                                    "__AMDGCN__=1",                                                                    \
+                                    "__AMDGCN_WAVEFRONT_SIZE=" #wave,                                                  \
+                                    "__AMDGCN_WAVEFRONT_SIZE__=" #wave,                                                \
+                                    NULL},                                                                             \
+    .lanes = (wave), .sector_bytes = (line), .banks = (bank_count), .phases = PHASES_AMD, .lockstep = true,            \
+    .tolerates_misaligned = true                                                                                       \
+  }
 #define GCN(chip, family) AMD_ROW(#chip, chip, family, 64, 64, 32)
 #define RDNA(chip, family) AMD_ROW(#chip, chip, family, 32, 128, 32)
 
@@ -81,4 +90,16 @@ const Target *target_with_lanes(Arena *arena, const Target *target, uint32_t lan
   Target *changed = arena_copy(arena, target, 1, sizeof *target);
   changed->lanes = lanes;
   return changed;
+}
+
+int64_t target_shared_limit(const Target *target) {
+  static const struct {
+    uint32_t first_version, kib;
+  } limits[] = {{1200, 99}, {900, 227}, {880, 99}, {870, 163}, {860, 99}, {800, 163}, {750, 64}, {700, 96}, {1, 48}};
+  for (size_t i = 0; i < COUNT_OF(limits); i++) {
+    if (target->version >= limits[i].first_version) return (int64_t)limits[i].kib << 10;
+  }
+  bool is_newest = strncmp(target->name, "gfx125", 6) == 0 || strncmp(target->name, "gfx12-5", 7) == 0 ||
+                   strncmp(target->name, "gfx13", 5) == 0;
+  return (is_newest ? 320 : target->banks == 64 ? 160 : 64) << 10;
 }

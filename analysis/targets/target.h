@@ -5,6 +5,9 @@
 enum { MAX_LANES = 64, MAX_BLOCK_THREADS = 1024 };
 // The version from which the lanes of a warp are scheduled one by one.
 enum { FIRST_INDEPENDENT_LANES = 700 };
+// NVIDIA's limits on a launch. More shared memory than the default needs the host to ask for it.
+enum { MAX_BLOCK_DEPTH = 64, DEFAULT_SHARED_BYTES = 48 << 10 };
+static inline int64_t grid_limit(int axis) { return axis ? UINT16_MAX : INT32_MAX; }
 
 // How a shared-memory request is cut into phases, each of which is served on its own.
 typedef enum {
@@ -14,7 +17,7 @@ typedef enum {
 
 typedef struct {
   const char *name;
-  uint32_t version; // the value of __CUDA_ARCH__; 0 for AMD
+  uint32_t version;          // the value of __CUDA_ARCH__; 0 for AMD
   const char *const *macros; // NAME=VALUE, ended by NULL
   uint32_t lanes;
   uint32_t sector_bytes; // the unit in which global memory is fetched
@@ -32,3 +35,5 @@ bool target_defines(const Target *target, const char *macro);
 const Target *target_with_lanes(Arena *arena, const Target *target, uint32_t lanes);
 // The rows in order; NULL past the last.
 const Target *target_at(uint32_t index);
+// The most shared memory that a block can have, in bytes.
+int64_t target_shared_limit(const Target *target);

@@ -88,6 +88,7 @@ static AnalysisOptions options_for(Task *task) {
       .defines = settings->defines,
       .include_folders = settings->include_folders,
       .forced_includes = settings->forced_includes,
+      .max_elements = settings->max_elements,
       .skip_proofs = request->skip_proofs,
       .skip_uniqueness = !request->keep_accesses,
       .explains = request->explains,

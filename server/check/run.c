@@ -138,6 +138,7 @@ uint64_t run_key(const RunRequest *request) {
   uint64_t key = hash_string(map_key(options->language), request->root);
   key = hash_mix(hash_mix(hash_mix(key, map_key(options->target)), options->skip_proofs), request->keep_accesses);
   key = hash_mix(hash_mix(key, options->explains), options->dumps_ir);
+  key = hash_mix(key, (uint64_t)options->max_elements);
   key = hash_strings(key, options->forced_includes);
   return hash_strings(hash_strings(key, options->defines), options->include_folders);
 }

@@ -52,15 +52,32 @@ static void note_refusal(Fixer *fixer, Span declaration, const char *name, const
   VEC_PUSH(fixer->arena, fixer->refusals, arena_printf(fixer->arena, "%s: %s was not fixed: %s", place, name, why));
 }
 
+// The first that can be made, since two may widen one variable; failing that, all the refusals.
+static FixList next_widening(Fixer *fixer, const char *path) {
+  FixList fixes = {0};
+  CheckRequest request = *fixer->request;
+  request.named = (StringList){&path, 1, 1};
+  request.found = (StringList){0};
+  Results *results = check_run(&request);
+  for (uint32_t i = 0; results && i < results->issues.count && !(fixes.count && VEC_LAST(fixes).title); i++) {
+    const Issue *issue = &results->issues.items[i];
+    if (issue_wants_widening(issue) && span_is_in(issue->finding.span, path))
+      VEC_PUSH(fixer->arena, fixes, fix_widening(fixer->arena, fixer->request, issue));
+  }
+  results_destroy(results);
+  return fixes;
+}
+
 // Makes the file's fixes in the request's workspace. False if it made none.
-static bool fix_once(Fixer *fixer, ChangedFile *changed, Workspace *original) {
+static bool fix_once(Fixer *fixer, ChangedFile *changed, Workspace *original, bool widens) {
   Arena *arena = fixer->arena;
   Workspace *workspace = fixer->request->workspace;
   const SourceFile *file = &workspace_read(workspace, changed->before->path)->source;
-  FixList fixes = fix_layouts(arena, fixer->request, file);
+  FixList fixes = widens ? next_widening(fixer, file->path) : fix_layouts(arena, fixer->request, file);
   EditList edits = {0};
   VEC_EACH (fix, fixes) {
-    VEC_EACH (edit, fix->edits) VEC_PUSH(arena, edits, *edit);
+    if (fix->title)
+      VEC_EACH (edit, fix->edits) VEC_PUSH(arena, edits, *edit);
     const char *place = describe_place(arena, fix->subject, fixer->console->folder);
     if (fix->title) VEC_PUSH(arena, changed->titles, arena_printf(arena, "%s: %s", place, fix->title));
   }
@@ -76,10 +93,14 @@ static bool fix_once(Fixer *fixer, ChangedFile *changed, Workspace *original) {
   return true;
 }
 
-// Every fix lowers a cost, so this ends, and it ends where a second run would find nothing to do.
-static void fix_file(Fixer *fixer, const SourceFile *file, Workspace *original) {
+// Every fix lowers a cost or removes a finding, so this ends, and it ends where a second run would find nothing to do.
+static void fix_file(Fixer *fixer, const Results *results, const SourceFile *file, Workspace *original) {
+  bool overflows = false;
+  VEC_EACH (issue, results->kernel_issues)
+    overflows |= issue_wants_widening(issue) && span_is_in(issue->finding.span, file->path);
   ChangedFile changed = {.before = copy_source(fixer->arena, file->path, file->text, file->size)};
-  while (fix_once(fixer, &changed, original)) continue;
+  while (overflows && fix_once(fixer, &changed, original, true)) continue;
+  while (fix_once(fixer, &changed, original, false)) continue;
   if (changed.after) VEC_PUSH(fixer->arena, fixer->files, changed);
 }
 
@@ -87,17 +108,18 @@ static void fix_files(Fixer *fixer, const Results *results) {
   Workspace *original = fixer->request->workspace;
   Map refused = {0};
   VEC_EACH (issue, results->kernel_issues) {
-    if (!issue_wants_layout(issue)) continue;
-    Span declaration = issue->access->declaration;
+    bool widens = issue_wants_widening(issue);
+    if (!widens && !issue_wants_layout(issue)) continue;
+    Span declaration = widens ? issue->finding.span : issue->access->declaration;
     const char *real = file_real_path(fixer->arena, declaration.file->path);
     if (map_find(&fixer->done, real) || map_get(&refused, span_hash(declaration))) continue;
     const char *why = why_untouchable(fixer, declaration.file->path);
     if (why) {
       map_put(fixer->arena, &refused, span_hash(declaration), why);
-      note_refusal(fixer, declaration, issue->access->base, why);
+      note_refusal(fixer, declaration, widens ? span_text(fixer->arena, declaration) : issue->access->base, why);
     } else {
       map_set(fixer->arena, &fixer->done, real, real);
-      fix_file(fixer, declaration.file, original);
+      fix_file(fixer, results, declaration.file, original);
     }
   }
 }

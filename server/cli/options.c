@@ -26,6 +26,12 @@ static const char *set_count(const char *value, uint32_t *count) {
   return read_count(&value, '\0', count) ? NULL : "it takes a positive number";
 }
 
+static const char *set_max_elements(Settings *settings, const char *value) {
+  char *end = NULL;
+  long long count = strtoll(value, &end, 10);
+  return settings_set_max_elements(settings, *end ? 0 : count);
+}
+
 static const char *set_shard(const Parser *parser, const char *value) {
   Shard *shard = &parser->options->shard;
   if (!read_count(&value, '/', &shard->index) || !read_count(&value, '\0', &shard->count) ||
@@ -72,6 +78,7 @@ static const char *apply(const Parser *parser, FlagId id, const char *value) {
     if (!assumption_is_expression(value)) return arena_printf(arena, "'%s' is not a C expression", value);
     VEC_PUSH(arena, settings->launch.assumptions, value);
     break;
+  case FLAG_MAX_ELEMENTS: return set_max_elements(settings, value);
   case FLAG_RULE: return set_rule(parser, value);
   case FLAG_CONFIG: options->config.path = path_resolve(arena, parser->folder, value); break;
   case FLAG_ISOLATED: options->config.isolated = true; break;

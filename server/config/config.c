@@ -96,6 +96,11 @@ static void read_language(Reader *reader, const Toml *value) {
   check(reader, value, settings_set_language(reader->arena, &reader->config->settings, read_string(reader, value)));
 }
 
+static void read_max_elements(Reader *reader, const Toml *value) {
+  if (expect(reader, value, TOML_INTEGER, "a number"))
+    check(reader, value, settings_set_max_elements(&reader->config->settings, value->integer));
+}
+
 static void read_includes(Reader *reader, const Toml *value) {
   StringList folders = read_strings(reader, value);
   VEC_EACH (folder, folders) *folder = path_resolve(reader->arena, reader->config->folder, *folder);
@@ -133,6 +138,7 @@ static const struct {
     {"version", read_version},           {"target", read_target},   {"language", read_language},
     {"includes", read_includes},         {"defines", read_defines}, {"excludes", read_excludes},
     {"compile-commands", read_database}, {"rules", read_rules},     {"kernel", read_kernels},
+    {"max-elements", read_max_elements},
 };
 
 static void read_key(Reader *reader, const Toml *value) {

@@ -62,6 +62,12 @@ const char *settings_set_level(Arena *arena, Settings *settings, const char *rul
   return NULL;
 }
 
+const char *settings_set_max_elements(Settings *settings, int64_t count) {
+  if (count < 1 || count == INT64_MAX) return "it takes a positive number of elements, such as 4000000000";
+  settings->max_elements = count;
+  return NULL;
+}
+
 void launch_merge(Arena *arena, LaunchOverride *launch, const LaunchOverride *over) {
   if (over->block[0]) memcpy(launch->block, over->block, sizeof launch->block);
   if (over->grid[0]) memcpy(launch->grid, over->grid, sizeof launch->grid);
@@ -71,6 +77,7 @@ void launch_merge(Arena *arena, LaunchOverride *launch, const LaunchOverride *ov
 void settings_merge(Arena *arena, Settings *settings, const Settings *over) {
   if (over->language) settings->language = over->language;
   if (over->target) settings->target = over->target;
+  if (over->max_elements) settings->max_elements = over->max_elements;
   if (over->compile_commands) settings->compile_commands = over->compile_commands;
   string_list_extend(arena, &settings->defines, over->defines);
   string_list_extend(arena, &settings->forced_includes, over->forced_includes);

@@ -16,6 +16,7 @@ typedef struct {
   StringList defines, include_folders;
   StringList forced_includes;
   LaunchOverride launch;
+  int64_t max_elements;
   VEC(RuleLevel) levels;        // the last for a rule counts
   const char *compile_commands; // the database's path
 } Settings;
@@ -24,6 +25,7 @@ const char *settings_set_language(Arena *arena, Settings *settings, const char *
 const char *settings_set_target(Arena *arena, Settings *settings, const char *name);
 const char *settings_add_define(Arena *arena, Settings *settings, const char *definition);
 const char *settings_set_level(Arena *arena, Settings *settings, const char *rule, const char *level);
+const char *settings_set_max_elements(Settings *settings, int64_t count);
 StringList language_names(Arena *arena);
 // Only its syntax is checked: what it names differs from kernel to kernel.
 bool assumption_is_expression(const char *text);

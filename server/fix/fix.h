@@ -26,5 +26,10 @@ bool issue_wants_assertion(const Issue *issue);
 // Asserts that condition at the top of the kernel, or states it in a comment.
 Fix fix_assertion(Arena *arena, const CheckRequest *request, const Issue *issue);
 
+// Whether the issue is an overflow whose products are written in one file.
+bool issue_wants_widening(const Issue *issue);
+// Casts those products to 64 bits, and widens the variables that carry them.
+Fix fix_widening(Arena *arena, const CheckRequest *request, const Issue *issue);
+
 // Adds the comment `lanewise: COMMAND` where it is about `place`. Empty if no line can take it.
 EditList fix_comment(Arena *arena, Span place, const char *command);

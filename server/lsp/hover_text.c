@@ -5,6 +5,7 @@
 #include "server/report/describe.h"
 #include "server/report/explanation_text.h"
 #include "server/report/picture.h"
+#include "server/report/summary.h"
 
 Hover hover_start(const Call *call, bool markdown) {
   const Document *document = call->document;
@@ -68,6 +69,8 @@ void add_context(Hover *hover, const Site *site) {
   add_origin(hover, site->kernel, site->access->via);
   if (site->access->index) add_explanation(hover, site->access->index);
   if (site->access->layout) add_labelled(hover, "layout: ", site->access->layout);
+  if (site->access->reach)
+    add_labelled(hover, "32-bit index: ", describe_reach(hover->arena, site->access->reach, site->access->base));
   if (site->access->suggestion) add_labelled(hover, "suggestion: ", site->access->suggestion);
   add_caveats(hover, site->access->assumes, site->access->unknown);
 }

@@ -125,6 +125,7 @@ static void fill_access(const Printer *printer, cJSON *object, const AccessRepor
   json_set(object, "alignment", access->alignment ? json_integer(access->alignment) : cJSON_CreateNull());
   json_set_string(object, "unique", verdict_name(access->unique));
   json_set_string(object, "in_bounds", verdict_name(access->in_bounds));
+  json_set(object, "reach", access->reach ? json_integer(access->reach) : cJSON_CreateNull());
   json_set(object, "cost", cost_json(&access->cost));
   json_set(object, "gather", cJSON_CreateBool(access->gather));
   json_set_string(object, "formula", access->formula);

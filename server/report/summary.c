@@ -41,6 +41,22 @@ static const char *describe_bytes(Arena *arena, double bytes) {
   return arena_printf(arena, "%g %s", bytes < 10 ? round(bytes * 10) / 10 : round(bytes), units[unit]);
 }
 
+const char *describe_reach(Arena *arena, int64_t reach, const char *bases) {
+  if (reach & (reach - 1)) return arena_printf(arena, "addresses up to %lld elements of %s", (long long)reach, bases);
+  return arena_printf(arena, "addresses up to 2^%d elements of %s", __builtin_ctzll((uint64_t)reach), bases);
+}
+
+// Of the buffers that limit the kernel most; NULL if none does.
+static const char *least_reach(Arena *arena, const KernelReport *kernel) {
+  int64_t least = INT64_MAX;
+  StringList bases = {0};
+  VEC_EACH (access, kernel->accesses) least = access->reach && access->reach < least ? access->reach : least;
+  VEC_EACH (access, kernel->accesses) {
+    if (access->reach == least) string_list_add(arena, &bases, arena_printf(arena, "`%s`", access->base));
+  }
+  return bases.count ? describe_reach(arena, least, string_list_join(arena, bases, ", ")) : NULL;
+}
+
 const char *describe_summary(Arena *arena, const KernelReport *kernel, const Summary *summary) {
   Text text = {.arena = arena};
   if (summary->moved_bytes > 0)
@@ -48,6 +64,8 @@ const char *describe_summary(Arena *arena, const KernelReport *kernel, const Sum
                 floor(100 * summary->used_bytes / summary->moved_bytes + 1e-6),
                 describe_bytes(arena, summary->used_bytes), describe_bytes(arena, summary->moved_bytes));
   text_printf(&text, "%lld B of static shared memory", (long long)kernel->shared_bytes);
+  const char *reach = least_reach(arena, kernel);
+  if (reach) text_printf(&text, " · %s", reach);
   if (summary->uncosted)
     text_printf(&text, " · %u of its %u accesses not costed", summary->uncosted, kernel->accesses.count);
   if (!kernel->complete) text_add(&text, " · without the code that was not analysed");

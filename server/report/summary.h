@@ -20,3 +20,5 @@ double access_excess(const AccessReport *access);
 const char *describe_summary(Arena *arena, const KernelReport *kernel, const Summary *summary);
 // "92% of the waste, in about 2048 requests a block"
 const char *describe_share(Arena *arena, const Summary *summary, const AccessReport *access);
+// "addresses up to 2^31 elements of `x`"
+const char *describe_reach(Arena *arena, int64_t reach, const char *bases);

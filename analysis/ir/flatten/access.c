@@ -36,7 +36,9 @@ static ValueId access_unfollowed(Flattener *flattener, Value pointer, const Tran
                           (uint64_t)flattener->loop << 32 | transfer->site.size << 4 | transfer->type);
   if (transfer->site.kind != ACCESS_LOAD || transfer->site.is_volatile) flattener->host_loads = (Map){0};
   ValueId value = map_get_number(&flattener->host_loads, key);
-  if (!value) value = emit_unknown(flattener, transfer->type, SCOPE_THREAD, "it is read from memory");
+  const char *reason =
+      host_points_to_callers(flattener, pointer.object) ? FROM_CALLERS_MEMORY : "it is read from memory";
+  if (!value) value = emit_unknown(flattener, transfer->type, SCOPE_THREAD, reason);
   if (flattener->mode == MODE_HOST && transfer->site.kind == ACCESS_LOAD)
     map_put_number(flattener->arena, &flattener->host_loads, key, value);
   return value;
@@ -141,10 +143,13 @@ static Loaded access_private(Flattener *flattener, uint32_t place, ValueId offse
   if ((!fixed || overruns) && flattener->mode == MODE_KERNEL && flattener->places.items[place].variable->name)
     emit_access(flattener, place, offset, transfer, 0);
   if (transfer->site.kind == ACCESS_LOAD) {
-    if (!fixed) return (Loaded){.value = load_at_run_time_index(flattener, contents, offset, transfer->type)};
-    if (transfer->type == SCALAR_VOID) return (Loaded){.cells = contents_slice(flattener, contents, at, size)};
-    return (Loaded){.value = contents_read(flattener, contents, at, transfer->type)};
+    if (fixed && transfer->type == SCALAR_VOID) return (Loaded){.cells = contents_slice(flattener, contents, at, size)};
+    Value value = fixed ? contents_read(flattener, contents, at, transfer->type)
+                        : load_at_run_time_index(flattener, contents, offset, transfer->type);
+    return (Loaded){.value =
+                        overruns ? value : unset_read(flattener, place, value, transfer->type, transfer->site.span)};
   }
+  unset_note_write(flattener, place, transfer->cells);
   note_assignment(flattener, &flattener->places.items[place], transfer->value, size);
   if (!fixed)
     contents = store_at_run_time_index(flattener, contents, offset, transfer);
@@ -353,13 +358,17 @@ static bool is_of_plain_variable(const Code *code) {
 static Value access_variable(Flattener *flattener, const Code *code) {
   flattener->steps++;
   uint32_t place = place_of_variable(flattener, code->operands[0]->variable);
-  if (code->kind == CODE_LOAD) return contents_read(flattener, place_contents(flattener, place), 0, code->type);
+  if (code->kind == CODE_LOAD)
+    return unset_read(flattener, place, contents_read(flattener, place_contents(flattener, place), 0, code->type),
+                      code->type, code->span);
   const Code *source = code->operands[1];
   Cell cell = {0, scalar_size(source->type),
                value_convert(flattener, flatten_code(flattener, source), source->type, source)};
   if (!flattener->state.path) return cell.value;
+  if (source->op == OP_CAST) note_arithmetic(flattener, source, cell.value, code->operands[0]->variable->span);
   const Contents *contents = place_contents(flattener, place);
   note_assignment(flattener, &flattener->places.items[place], cell.value, cell.size);
+  unset_note_write(flattener, place, false);
   place_update(flattener, place, contents_write(flattener, contents, cell));
   return cell.value;
 }

@@ -94,7 +94,7 @@ static void copy_instruction(Compactor *compactor, Instruction instruction) {
   if (instruction.op == OP_UNKNOWN) instruction.text = copy_text(compactor, instruction.text);
   if (instruction.op == OP_LOOP || instruction.op == OP_LOOP_RESULT)
     instruction.value = compactor->loops[instruction.value];
-  else if (instruction.guard)
+  else if (instruction.guard || instruction.op == OP_UNSET)
     instruction.value = copy_site(compactor, instruction.value);
   else if (instruction.op == OP_PARAMETER)
     instruction.value = copy_unknown(compactor, instruction.value);
@@ -155,6 +155,21 @@ static void copy_names(Compactor *compactor) {
   }
 }
 
+// A cast to u64 that an address casts on to i64 has folded away, so a widening is listed under what it widens.
+static void copy_arithmetic(Compactor *compactor) {
+  const Flattener *flattener = compactor->flattener;
+  Map seen = {0};
+  VEC_EACH (written, flattener->arithmetic) {
+    const Instruction *instruction = graph_at(&flattener->graph, written->value);
+    bool widens = instruction->op == OP_CAST;
+    ValueId id = compactor->values[widens ? instruction->operands[0] : written->value];
+    uint64_t key = hash_mix(hash_mix(map_key(written->span.file), written->span.begin), (uint64_t)id << 1 | widens);
+    if (!id || map_get(&seen, key)) continue;
+    map_put(flattener->arena, &seen, key, written);
+    VEC_PUSH(compactor->arena, compactor->kernel->arithmetic, (Arithmetic){id, widens, written->span});
+  }
+}
+
 const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   Kernel *kernel = ARENA_NEW(arena, Kernel);
   *kernel = (Kernel){.follows_null = flattener->follows_null,
@@ -163,6 +178,8 @@ const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
                      .is_explained = flattener->shape->is_explained,
                      .steps = flattener->steps,
                      .starts_early = flattener->starts_early,
+                     .zeroes_shared = flattener->shape->zeroes_shared,
+                     .max_elements = flattener->shape->max_elements,
                      .target = flattener->shape->target,
                      .positions = shape_positions(flattener->shape),
                      .exited_threads_excused = flattener->shape->exited_threads_excused,
@@ -191,6 +208,9 @@ const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   keep_dependencies(&compactor);
   copy_live(&compactor);
   copy_names(&compactor);
+  copy_arithmetic(&compactor);
+  kernel->shape_is_guessed =
+      flattener->shape->block_is_guessed || (flattener->shape->lanes_guessed && kernel->reads_lanes);
   for (int axis = 0; axis < 3; axis++) {
     kernel->block[axis] = flattener->shape->block[axis];
     kernel->cluster[axis] = flattener->reads_cluster && flattener->cluster[axis] ? flattener->cluster[axis] : 1;

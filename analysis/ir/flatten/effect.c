@@ -19,12 +19,16 @@ static uint32_t site_index(Flattener *flattener, Site site) {
   return flattener->sites.count - 1;
 }
 
-ValueId emit_effect(Flattener *flattener, Instruction instruction, Site site) {
+uint32_t site_here(Flattener *flattener, Site site) {
   const Frame *frame = &flattener->frame;
   site.via = frame->via;
   if (frame->library_call.file) site.span = frame->library_call;
   if ((!site.span.file || site.span.file->built_in) && frame->function) site.span = frame->function->span;
-  instruction.value = site_index(flattener, site);
+  return site_index(flattener, site);
+}
+
+ValueId emit_effect(Flattener *flattener, Instruction instruction, Site site) {
+  instruction.value = site_here(flattener, site);
   instruction.loop = flattener->loop;
   instruction.guard =
       flattener->state.path ? flattener->state.path->guard : graph_constant(&flattener->graph, SCALAR_BOOL, false);

@@ -49,6 +49,8 @@ typedef struct {
   Function *function;
   ValueId first_value; // that was stored to a private one
   bool is_reassigned;
+  uint32_t unset_mark; // the place of a bool that holds until any of it is written; or 0
+  bool has_gaps;       // a part that has no cell may have been written all the same
 } Place;
 
 // A `break` or a `return` that has been taken: its state waits to be joined at the end of its block or call.
@@ -98,6 +100,7 @@ typedef struct {
   VEC(Site) sites;
   UnknownList unknowns;
   ValueList effects;
+  ArithmeticList arithmetic;
   VEC(HostLaunch) launches;
   ValueId grid[3], shared_bytes;
   uint32_t dynamic_shared; // the place of the first `extern __shared__` array
@@ -120,6 +123,7 @@ typedef struct {
   VEC(Shadowed) shadowed;
   Map lasting_places; // by Variable, Function or Code
   Map site_indices;
+  Map unset_marks; // their Variables, by that of what they mark
   Map loop_hints;
   Map unrolled_trips;      // by loop: how many it had when it was last unrolled
   Map forgotten;           // of the host: the Contents that each unknown has replaced
@@ -144,6 +148,8 @@ void flattener_bind(Flattener *flattener, const void *key, const void *value);
 ValueId unknown_named(Flattener *flattener, Unknown unknown, ValueId formula);
 
 // effect.c
+// The number of the site, placed where the user wrote it.
+uint32_t site_here(Flattener *flattener, Site site);
 // Places the site where the user wrote it, and appends the instruction under the current path.
 ValueId emit_effect(Flattener *flattener, Instruction instruction, Site site);
 ValueId emit_unknown(Flattener *flattener, Scalar type, Scope agreeing, const char *reason);
@@ -159,6 +165,8 @@ const Path *path_extend(Flattener *flattener, const Path *path, ValueId conditio
 ValueId path_since(Flattener *flattener, const Path *path, const Path *ancestor);
 // Replaces selects that the current path decides.
 ValueId path_simplify(const Flattener *flattener, ValueId id);
+// False if the current path plainly rules the condition out.
+bool path_may_meet(const Flattener *flattener, ValueId condition);
 State state_copy(Flattener *flattener, const State *state);
 // Joins another state, and its value, into the current one.
 void state_join(Flattener *flattener, Value *value, const State *other, Value other_value);
@@ -206,6 +214,14 @@ void place_forget(Flattener *flattener, Value pointer, const char *reason);
 // Adds the places that `object` may be; false if it may also be one that is not known.
 bool place_candidates(Flattener *flattener, ValueId object, PlaceList *places);
 
+// unset.c
+void unset_declare(Flattener *flattener, uint32_t place);
+// `leaves_gaps` unless the write makes a cell of all that it covers.
+void unset_note_write(Flattener *flattener, uint32_t place, bool leaves_gaps);
+void unset_note_library_call(Flattener *flattener, const Function *function, const Value *arguments, uint32_t count);
+// What a load of a private place gives, as an OP_UNSET if some threads may not have written it.
+Value unset_read(Flattener *flattener, uint32_t place, Value value, Scalar type, Span span);
+
 // operate.c
 // The representation of a scalar: pointers have i64 offsets.
 static inline Scalar bits_type(Scalar type) { return type == SCALAR_POINTER ? SCALAR_I64 : type; }
@@ -220,6 +236,8 @@ static inline Value value_convert(Flattener *flattener, Value value, Scalar type
   return has_type || type == SCALAR_VOID ? value : value_change_type(flattener, value, type, origin);
 }
 Value flatten_operation(Flattener *flattener, const Code *code);
+// Lists `value` among the kernel's arithmetic if `code`, which gave it, is a product or widens an integer.
+void note_arithmetic(Flattener *flattener, const Code *code, Value value, Span span);
 
 // fast_division.c
 // The division that `left op right` completes, or 0.
@@ -251,6 +269,14 @@ bool launch_has_aliases(const Flattener *flattener, const HostLaunch *launch);
 Range host_range(const Flattener *host, const Path *path, ValueId id);
 // The constant that it would be, had the calls that were not followed changed nothing.
 bool host_former_value(Flattener *host, ValueId id, int64_t *value);
+
+// growth.c
+// Why a host's value is not known, where it may be any size.
+#define FROM_CALLER "the caller decides it"
+#define FROM_CALLERS_MEMORY "it is read from the caller's memory"
+bool host_points_to_callers(const Flattener *host, ValueId object);
+// Fills in how the launch's extents grow, and whether it asks the device.
+void launch_find_growth(Launch *launch, const Flattener *host, const HostLaunch *source);
 
 // launch.c
 // `previous` is the import of the launch that it follows directly, or NULL.

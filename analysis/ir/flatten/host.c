@@ -109,12 +109,12 @@ static void run_host(Arena *arena, Function *host, const Target *target, Map *en
   Value *arguments = ARENA_ARRAY(flattener.arena, Value, host->parameters.count);
   for (uint32_t i = 0; i < host->parameters.count; i++) {
     const Parameter *parameter = &host->parameters.items[i];
-    arguments[i] = unknown_value(&flattener, parameter->type, "the caller decides it", NULL);
+    arguments[i] = unknown_value(&flattener, parameter->type, FROM_CALLER, NULL);
     if (!parameter->struct_size) continue;
     // As private memory, a member reads the same each time.
     Variable *copy = ARENA_NEW(flattener.arena, Variable);
     arguments[i] = place_pointer(&flattener, place_declare(&flattener, copy));
-    place_forget(&flattener, arguments[i], "the caller decides it");
+    place_forget(&flattener, arguments[i], FROM_CALLER);
   }
   flatten_call(&flattener, host, arguments, host->parameters.count, host->span);
   VEC_EACH (function, flattener.entered) map_put(arena, entered, map_key(*function), *function);

@@ -238,6 +238,8 @@ static Launch *launch_new(Arena *arena, Function *kernel) {
 
 static uint64_t hash_launch(const Launch *launch) {
   uint64_t hash = hash_mix(launch->shared_bytes, launch->unknowns.count);
+  hash = hash_mix(
+      hash, (uint64_t)(launch->block_growth.extent + launch->grid_growth[1].extent + launch->grid_growth[2].extent));
   VEC_EACH (instruction, launch->graph.instructions) hash = hash_mix(hash, instruction_hash(instruction));
   VEC_EACH (unknown, launch->unknowns)
     hash = hash_mix(hash, unknown->has_former_value ? ~(uint64_t)unknown->former_value : 0);
@@ -294,6 +296,7 @@ const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *sou
   launch->shared_bytes = import(&importer, source->shape[LAUNCH_SHARED].bits, 0);
   for (const Path *path = source->path; path && path->parent; path = path->parent)
     import_condition(&importer, path->condition, true, 0);
+  launch_find_growth(launch, host, source);
   launch->hash = hash_launch(launch);
   return launch;
 }

@@ -376,7 +376,8 @@ void flatten_loop(Flattener *flattener, const Code *code) {
     wanted &= flattener->launches.count > walk.launches || steps < MAX_UNROLLED_STEPS / 64;
   if (flattener->unroll_loop >= walk.loop) flattener->unroll_loop = 0;
   bool runs_once = graph_equals(&flattener->graph, flattener->graph.loops.items[walk.loop].again, false);
-  uint32_t limit = flattener->mode == MODE_HOST ? MAX_HOST_TRIPS : MAX_UNROLLED_TRIPS;
+  uint32_t limit =
+      flattener->mode == MODE_HOST && flattener->launches.count > walk.launches ? MAX_HOST_TRIPS : MAX_UNROLLED_TRIPS;
   uint32_t trips = runs_once ? 1 : wanted ? count_trips(flattener, walk.loop, limit) : 0;
   bool affordable =
       trips <= 2 || ((uint64_t)trips * steps <= MAX_UNROLLED_STEPS && (trips - 1) * effects <= MAX_UNROLLED_EFFECTS);

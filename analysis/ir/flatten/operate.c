@@ -201,6 +201,18 @@ static Value operate(Flattener *flattener, const Code *code) {
   return value_select(flattener, condition, if_true, operand(flattener, code, 2));
 }
 
+void note_arithmetic(Flattener *flattener, const Code *code, Value value, Span span) {
+  if (flattener->mode != MODE_KERNEL || code->kind != CODE_OPERATE || !span.file || span.file->built_in ||
+      value.object || code->type < SCALAR_I32 || code->type > SCALAR_U64)
+    return;
+  bool widens = code->op == OP_CAST && code->type >= SCALAR_I64 && scalar_size(code->operands[0]->type) == 4;
+  if ((widens || code->op == OP_MULTIPLY || code->op == OP_SHIFT_LEFT) &&
+      graph_at(&flattener->graph, value.bits)->op == code->op)
+    VEC_PUSH(flattener->arena, flattener->arithmetic, (Arithmetic){value.bits, widens, span});
+}
+
 Value flatten_operation(Flattener *flattener, const Code *code) {
-  return value_convert(flattener, operate(flattener, code), code->type, code);
+  Value value = value_convert(flattener, operate(flattener, code), code->type, code);
+  note_arithmetic(flattener, code, value, code->source_span.file ? code->source_span : code->span);
+  return value;
 }

@@ -141,6 +141,7 @@ static void forget(Flattener *flattener, ValueId object, const char *reason, int
   VEC_EACH (place, places) {
     if (flattener->places.items[*place].kind != PLACE_PRIVATE) continue;
     const Contents *old = place_contents(flattener, *place);
+    unset_note_write(flattener, *place, true);
     ValueId unknown = emit_unknown(flattener, SCALAR_VOID, SCOPE_THREAD, reason);
     if (flattener->mode == MODE_HOST) map_put(flattener->arena, &flattener->forgotten, unknown, old);
     place_update(flattener, *place, contents_new(flattener, *place, &(Cell){0, UNBOUNDED_BYTES, {.bits = unknown}}, 1));

@@ -176,6 +176,7 @@ Value flatten_call(Flattener *flattener, Function *function, const Value *argume
     }
     return unknown_value(flattener, function->result, refusal, NULL);
   }
+  if (function->is_library) unset_note_library_call(flattener, function, arguments, count);
   uint32_t slots = flattener->state.slots.count, shadowed = flattener->shadowed.count;
   frame.arguments = arguments;
   frame.argument_count = count;
@@ -344,7 +345,7 @@ static Value run(Flattener *flattener, const Code *code) {
     for (uint32_t i = 0; i < code->operand_count; i++) value = flatten_code(flattener, code->operands[i]);
     break;
   case CODE_DECLARE:
-    if (code->variable->storage == STORAGE_PRIVATE) place_declare(flattener, code->variable);
+    if (code->variable->storage == STORAGE_PRIVATE) unset_declare(flattener, place_declare(flattener, code->variable));
     break;
   case CODE_LOOP: flatten_loop(flattener, code); break;
   case CODE_LEAVE: leave(flattener, code); break;

@@ -42,6 +42,15 @@ ValueId path_simplify(const Flattener *flattener, ValueId id) {
   return id;
 }
 
+static bool may_meet(const Flattener *flattener, ValueId condition, int depth) {
+  const Instruction *test = graph_at(&flattener->graph, condition);
+  if (path_decides(&flattener->graph, flattener->state.path, condition) == 0) return false;
+  return test->op != OP_AND || depth == 0 ||
+         (may_meet(flattener, test->operands[0], depth - 1) && may_meet(flattener, test->operands[1], depth - 1));
+}
+
+bool path_may_meet(const Flattener *flattener, ValueId condition) { return may_meet(flattener, condition, 3); }
+
 static const Path *common_ancestor(const Path *a, const Path *b) {
   while (a != b) {
     if (a->depth > b->depth)

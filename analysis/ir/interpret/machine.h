@@ -60,6 +60,7 @@ struct Machine {
   Map memory;
   uint8_t *storage_taints; // of all that is read from it
   int64_t *steps;
+  uint64_t unset_reads;
   RunOutcome outcome;
 };
 
@@ -95,6 +96,14 @@ void run_access(Machine *machine, ValueId id, ThreadSet running);
 void trace_effect(Machine *machine, ValueId id);
 // Reports that the threads skip the rest of the loop.
 void trace_cut(Machine *machine, uint32_t loop, ThreadSet running);
+
+// unset.c
+// Counts a read of what nobody wrote, and returns the taint of its value.
+uint8_t note_unset_read(Machine *machine, ValueId id, uint32_t slot, int64_t offset);
+// The taint of a value that only arrives under a condition.
+uint8_t taint_under(uint8_t value, uint8_t condition);
+// Settles TAINT_UNSET in the result of a pure instruction.
+void follow_unset(Machine *machine, ValueId id, ThreadSet running);
 
 // together.c
 // These act on `machine->active`.

@@ -17,8 +17,9 @@ static Word *word_at(Machine *machine, uint32_t storage, int64_t offset, bool cr
   return word;
 }
 
-static Datum load(Machine *machine, uint32_t storage, Datum offset, Scalar type, uint32_t size) {
-  uint8_t taint = offset.taint | machine->storage_taints[storage];
+// `is_unwritten` says whether the run has surely stored to none of the bytes.
+static Datum load(Machine *machine, uint32_t storage, Datum offset, Scalar type, uint32_t size, bool *is_unwritten) {
+  uint8_t taint = offset.taint | machine->storage_taints[storage], unset = taint ? 0 : TAINT_UNSET;
   uint32_t found = 0;
   uint64_t bits = 0;
   const Word *word = NULL;
@@ -29,7 +30,10 @@ static Datum load(Machine *machine, uint32_t storage, Datum offset, Scalar type,
     found++;
     bits = i < 8 ? bits | (uint64_t)word->bytes[at & 7] << 8 * i : hash_mix(bits, word->bytes[at & 7]);
     taint |= word->taints[at & 7];
+    unset &= word->taints[at & 7];
   }
+  *is_unwritten = !found && unset;
+  if (found != size || !unset) taint = taint & TAINT_UNSET ? (taint & ~TAINT_UNSET) | TAINT_INVENTED : taint;
   if (found == size && type != SCALAR_VOID) {
     Scalar stored = scalar_integer(size, false);
     return (Datum){op_evaluate(OP_BITCAST, type, stored, (int64_t)bits, 0, 0), taint};
@@ -79,8 +83,19 @@ static void report(Machine *machine, ValueId id, uint32_t slot, Datum offset, ui
   event.warp_epoch = epochs_of(&machine->warp_epochs[event.thread / machine->kernel->target->lanes], space);
   event.block_epoch = epochs_of(&machine->block_epochs, space);
   event.collective_epoch = epochs_of(&machine->block_epochs, FENCE_COLLECTIVE);
-  if (machine->settings.watched[id] == WATCH_VALUE) event.value = operand_at(machine, access, 2, slot).value;
+  if (machine->settings.watched[id] == WATCH_VALUE) {
+    event.value = operand_at(machine, access, 2, slot).value;
+    event.value_taint = operand_at(machine, access, 2, slot).taint;
+  }
   machine->settings.observe(machine->settings.context, &event);
+}
+
+// What lies outside an array is another rule's.
+static bool starts_unset(const Machine *machine, const Object *object, int64_t offset) {
+  int64_t size = INT64_MAX;
+  if (!machine->settings.doubtful || object->space != SPACE_SHARED || machine->kernel->zeroes_shared) return false;
+  if (object->size) machine_launch_value(machine->kernel, machine->settings.unknowns, object->size, &size);
+  return offset >= 0 && offset < size;
 }
 
 void run_access(Machine *machine, ValueId id, ThreadSet running) {
@@ -104,13 +119,18 @@ void run_access(Machine *machine, ValueId id, ThreadSet running) {
     uint8_t control_taint = guard.taint | machine->control_taints[slot];
     offset.value = (int64_t)((uint64_t)offset.value + (uint64_t)object->start);
     if (machine->settings.watched[id]) report(machine, id, slot, offset, control_taint);
-    if (results) results[slot] = load(machine, storage, offset, access->type, site->size);
+    if (machine->settings.doubtful && machine->settings.doubtful[id]) offset.taint |= TAINT_CHOICE;
+    bool is_unwritten = false;
+    if (results) results[slot] = load(machine, storage, offset, access->type, site->size, &is_unwritten);
+    if (is_unwritten && !control_taint && starts_unset(machine, object, offset.value) &&
+        note_unset_read(machine, id, slot, offset.value))
+      results[slot].taint = TAINT_UNSET;
     if (!stores) continue;
     Datum stored = operand_at(machine, access, 2, slot);
     if (results && site->kind == ACCESS_ATOMIC) {
       stored.value = atomic_result(site->atomic, access->type, results[slot].value, stored.value,
                                    operand_at(machine, access, 3, slot).value);
-      stored.taint |= results[slot].taint |
+      stored.taint |= (results[slot].taint & (site->atomic == ATOMIC_EXCHANGE ? ~TAINT_UNSET : UINT8_MAX)) |
                       (site->atomic == ATOMIC_EXCHANGE || site->atomic == ATOMIC_COMPARE_EXCHANGE ? TAINT_INVENTED : 0);
       results[slot].taint |=
           object->space == SPACE_SHARED && site->atomic == ATOMIC_ADD ? TAINT_TICKET : TAINT_INVENTED;
@@ -118,7 +138,7 @@ void run_access(Machine *machine, ValueId id, ThreadSet running) {
           (site->atomic == ATOMIC_ADD || site->atomic == ATOMIC_INCREMENT))
         results[slot] = (Datum){machine->settings.tickets[id], offset.taint | TAINT_TURN};
     }
-    stored.taint |= control_taint;
+    stored.taint = taint_under(stored.taint, control_taint);
     machine->storage_taints[storage] |= offset.taint;
     store(machine, storage, offset.value, stored, stored_type, site->size);
   }

@@ -49,7 +49,7 @@ static void end_first_poll(Machine *machine) {
 static void leave_loop(Machine *machine, const LoopPlan *plan, uint32_t slot, uint8_t taint) {
   VEC_EACH (id, plan->results) {
     Datum last = operand_at(machine, kernel_at(machine->kernel, *id), 0, slot);
-    last.taint |= taint | machine->control_taints[slot];
+    last.taint = taint_under(last.taint, taint | machine->control_taints[slot]);
     register_spread(machine, &machine->registers[*id])[slot] = last;
   }
 }
@@ -129,6 +129,9 @@ static void run_loop(Machine *machine, const Instruction *start, ThreadSet outer
   // Where invented values decided how often it ran, it may have had more barriers than this run saw.
   for (uint32_t i = 0; i < outer.count; i++) taint |= machine->control_taints[outer.slots[i]];
   if (taint & TAINT_INVENTED) cut_short(machine, plan, (ThreadSet){0});
+  // With other data, it might have had the trips that write what has not been written.
+  for (uint32_t i = 0; machine->settings.doubtful && i < plan->writes.count; i++)
+    machine->storage_taints[plan->writes.items[i]] |= taint;
   memcpy(machine->control_taints, plan->entry_taints, machine->count);
   if (plan->waits || machine->has_waited) end_first_poll(machine);
 }
@@ -190,6 +193,7 @@ static void run_body(Machine *machine, uint32_t loop, ThreadSet running) {
       machine->registers[*id].common.value = tracing->decide(tracing->context, *id, machine->block, machine->trip);
     else
       run_pure(machine, *id, running);
+    if (machine->settings.doubtful && !instruction->guard) follow_unset(machine, *id, running);
   }
 }
 

@@ -70,7 +70,8 @@ static void taint_split_warps(Machine *machine, ValueId id, ThreadSet running) {
   uint64_t named[MAX_BLOCK_THREADS / 4] = {0}, split[MAX_BLOCK_THREADS / 4] = {0};
   if (machine->active.count == running.count || kernel_warps(machine->kernel) > COUNT_OF(named)) return;
   for (uint32_t i = 0; i < machine->active.count; i++)
-    named[machine->threads[machine->active.slots[i]] / lanes] |= (uint64_t)operand_at(machine, barrier, 0, machine->active.slots[i]).value;
+    named[machine->threads[machine->active.slots[i]] / lanes] |=
+        (uint64_t)operand_at(machine, barrier, 0, machine->active.slots[i]).value;
   for (const uint32_t *slot = running.slots; slot < running.slots + running.count; slot++) {
     uint32_t thread = machine->threads[*slot];
     if (!machine->exited[*slot] && !register_at(&machine->registers[barrier->guard], *slot).value)
@@ -128,7 +129,7 @@ static Datum reduce(const Machine *machine, const Instruction *instruction, Warp
   for (uint64_t lanes = named; lanes; lanes &= lanes - 1) {
     uint32_t other = (uint32_t)__builtin_ctzll(lanes);
     Datum value = operand_at(machine, instruction, 1, warp.first + other);
-    result.taint |= value.taint;
+    result.taint |= op < OP_REDUCE_ADD && (value.taint & TAINT_UNSET) ? TAINT_INVENTED : value.taint;
     if (op == OP_BALLOT || op == OP_MATCH)
       result.value |= (int64_t)((uint64_t)(op == OP_BALLOT ? value.value != 0 : value.value == own.value) << other);
     else
@@ -158,7 +159,7 @@ void run_warp_operation(Machine *machine, ValueId id) {
         *result = (Datum){scalar_wrap(instruction->type, (int64_t)warp.active), 0};
       else
         *result = (instruction->op <= OP_SHUFFLE_XOR ? shuffle : reduce)(machine, instruction, warp, lane);
-      result->taint |= taint;
+      result->taint = taint_under(result->taint, taint & TAINT_UNSET ? TAINT_INVENTED : taint);
     }
   }
 }

@@ -57,6 +57,7 @@ static Datum compute(const Machine *machine, ValueId id, uint64_t name, uint32_t
     return instruction->operands[0]
                ? operand_at(machine, instruction, 0, slot)
                : (Datum){scalar_wrap(instruction->type, machine->settings.unknowns[instruction->value]), 0};
+  case OP_UNSET: return operand_at(machine, instruction, 0, slot);
   case OP_BLOCK_ID: return (Datum){machine->block[instruction->value], 0};
   case OP_LANE_ID: return (Datum){machine->threads[slot] % kernel->target->lanes, 0};
   case OP_THREAD_ID: kernel_thread_ids(kernel, machine->threads[slot], ids); return (Datum){ids[instruction->value], 0};

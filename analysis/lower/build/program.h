@@ -33,6 +33,7 @@ static inline StringList user_assumptions(const LowerOptions *options, const cha
 typedef struct {
   bool has_any_warp_size;      // the code may be written for any chip's
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned
+  bool zeroes_shared;          // shared memory starts as zeros
   const char *lane_order; // what costs assume about the threads that share a warp, where the language leaves it open
   const PositionNames *positions; // NULL for CUDA's
 } Semantics;
@@ -82,4 +83,6 @@ typedef struct Program {
   StringList missing_headers; // the project's own, as they were written
   // The nearest first. Ask after the kernel is flattened, which lowers its callees. NULL without a preprocessor.
   OmissionList (*omissions)(Arena *arena, Function *kernel);
+  // Whether no host can have asked for more than the default of shared memory for the kernel. NULL where none need ask.
+  bool (*lacks_shared_opt_in)(const struct Program *program, const Function *kernel, Span launch);
 } Program;

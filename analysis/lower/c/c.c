@@ -25,6 +25,7 @@ static Program *lower_with_hosts(Arena *arena, const SourceFile *file, Flavour f
   Lowerer *lowerer = lowerer_load(arena, file, flavour, options, (Preamble){0});
   Program *program = program_of(lowerer);
   program->semantics.exited_threads_excused = true;
+  program->lacks_shared_opt_in = lacks_shared_opt_in;
   if (!program->kernels.count) return program;
   find_hosts(lowerer, (StringList){0});
   find_foreign_hosts(lowerer);

@@ -53,3 +53,6 @@ SourceList implied_headers(Lowerer *lowerer);
 // host_macros.c
 // NAME=word for each undeclared type or function that a host program of the workspace defines in its build options.
 StringList host_macros(Lowerer *lowerer);
+
+// opt_in.c
+bool lacks_shared_opt_in(const Program *program, const Function *kernel, Span launch);

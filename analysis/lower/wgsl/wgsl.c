@@ -89,6 +89,7 @@ Program *wgsl_lower_file(Arena *arena, const SourceFile *file, const LowerOption
                                           {"workgroup_id.x", "workgroup_id.y", "workgroup_id.z"},
                                           {"num_workgroups.x", "num_workgroups.y", "num_workgroups.z"}};
   program->semantics.positions = &positions;
+  program->semantics.zeroes_shared = true;
   program->semantics.lane_order = "lanes follow local_invocation_index, which WGSL does not promise";
   Module *module = ARENA_NEW(arena, Module);
   *module = (Module){.arena = arena, .options = options, .program = program};

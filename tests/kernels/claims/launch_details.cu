@@ -27,6 +27,6 @@ __global__ void shift(const float *in, float *out) { // some kernel: race_free=n
 void run(float *data, float *spare, int *numbers, bool in_place) {
   meet_in_two_branches<<<1, 32>>>(data);
   store_needs_the_loads<<<1, 32>>>(numbers);
-  breaks_its_assertion<<<1, 32>>>(numbers);
+  breaks_its_assertion<<<1, 32>>>(numbers); // error: bad-launch
   shift<<<1, 32>>>(data, in_place ? data : spare);
 }

@@ -1,3 +1,4 @@
+// flags: --rule uninitialized=off
 // Halos, and loads that only look like them.
 __global__ void blur(const float *in, float *out, int w, int h) {
   int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;

@@ -1,4 +1,4 @@
-// flags: --block 32,8 --grid 1
+// flags: --rule uninitialized=off --block 32,8 --grid 1
 __global__ void tiles(float *out) {
   __shared__ float plain[32][32], padded[32][33], swizzled[32][32];
   int x = threadIdx.x, y = threadIdx.y;

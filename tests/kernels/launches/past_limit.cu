@@ -3,7 +3,7 @@
 __global__ void fill(int *out, int *order, int mode) { // kernel: race_free=unknown; note: not-analysed message~"of its 12 launches"
   // some kernel: block=1,1,1 unknown~"past the limit"
   __shared__ int row[64];
-  FOUR(FOUR(FOUR(row[threadIdx.x] += 1;)))
+  FOUR(FOUR(FOUR(row[threadIdx.x] += 1;))) // error: uninitialized
   if (mode && order[threadIdx.x]) __syncthreads(); // note: needs-assumption
   out[threadIdx.x] = row[threadIdx.x];
 }

@@ -370,12 +370,21 @@ static Value placed_for_probe(Env *env, Value value, Span span) {
   return value;
 }
 
+// So that an overflow can be shown, and mended, where the product or the cast is written.
+static void place_arithmetic(Env *env, Value value, const Node *node) {
+  Code *code = value.kind == VALUE_SCALAR ? (Code *)value.code : NULL;
+  if (code && code->kind == CODE_OPERATE && !code->source_span.file &&
+      (code->op == OP_MULTIPLY || code->op == OP_SHIFT_LEFT || code->op == OP_CAST))
+    code->source_span = span_of(env, node);
+}
+
 Value lower_expression(Env *env, const Node *node) {
   if (!node || node->first == node->end)
     return value_opaque(env, span_of(env, NULL), (ValueList){0}, "an expression is missing");
   if (!lowering_enter(env->lowerer))
     return value_opaque(env, span_of(env, node), (ValueList){0}, "%s", lowering_limit(env->lowerer));
   Value value = lower_by_kind(env, repair_casts(env, node));
+  place_arithmetic(env, value, node);
   lowering_leave(env->lowerer);
   return env->lowerer->options->probe ? placed_for_probe(env, value, span_of(env, node)) : value;
 }

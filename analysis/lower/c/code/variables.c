@@ -201,6 +201,8 @@ static const Code *define_variable(Env *env, Entity *entity, Declared *declared)
   entity->code = code_address(env->arena, variable);
   entity->constant = constant;
   entity->is_local = storage == STORAGE_PRIVATE;
+  variable->starts_unset = entity->is_local && !declared->initializer && !declared->has_value &&
+                           !env->source->built_in && !type_uncertain_part(declared->type);
   if (storage == STORAGE_PRIVATE && is_always_returned(env, declared->name, declared->type)) {
     entity->code = env->body->result_address;
     env->body->named_result = entity;
