@@ -132,9 +132,10 @@ typedef struct Unit {
   DeclarationList declarations;  // in source order
   VEC(const SourceFile *) files; // every file that was read, the root first
   VEC(Problem) problems;
-  StringList missing_headers;   // as they were written, apart from a toolkit's and the standard library's
-  ConditionalList conditionals; // in the order of their ends
-  Map influences;               // an InfluenceList by file
+  StringList missing_headers;     // as they were written, apart from a toolkit's and the standard library's
+  const char *missing_own_header; // the first of those that is quoted or holds GPU code, unlike <mpi.h>; or NULL
+  ConditionalList conditionals;   // in the order of their ends
+  Map influences;                 // an InfluenceList by file
   struct UnitState *state;
 } Unit;
 

@@ -34,6 +34,18 @@ const KernelLaunches *compilation_kernel(const Compilation *compilation, Span sp
   return map_get(&compilation->by_place, place_key(span, name));
 }
 
+const KernelLaunches *compilation_counterpart(const Compilation *own, const Compilation *other, Span span,
+                                              const char *name) {
+  if (compilation_kernel(other, span, name)) return compilation_kernel(other, span, name);
+  VEC_EACH (kernel, other->kernels) {
+    Span its = (*kernel)->span;
+    if (!strcmp((*kernel)->name, name) && !strcmp(its.file->path, span.file->path) &&
+        !compilation_kernel(own, its, name))
+      return *kernel;
+  }
+  return NULL;
+}
+
 static KernelLaunches *kernel_named(Compilation *compilation, Span span, const char *name) {
   Arena *arena = compilation->all->arena;
   KernelLaunches *kernel = map_get(&compilation->by_place, place_key(span, name));

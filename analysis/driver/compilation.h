@@ -34,6 +34,9 @@ struct Compilation {
 
 // Each is made once. `variant` is that of LowerOptions.
 const Compilation *compilation_for(Compilations *all, const Target *target, uint32_t variant);
+// The kernel that `other` has in place of one of `own`, whose name an #if may have put elsewhere; or NULL.
+const KernelLaunches *compilation_counterpart(const Compilation *own, const Compilation *other, Span span,
+                                              const char *name);
 // NULL if it has no such kernel.
 const KernelLaunches *compilation_kernel(const Compilation *compilation, Span span, const char *name);
 // The launch to analyse where the source has none. NULL if it cannot be made, and `problem` may then say why.

@@ -15,7 +15,7 @@ typedef struct {
   VEC(InstanceReport) idle; // the first instance that never works, which stands for the kernel if no other does more
   Map identities;
   uint64_t steps;
-  bool may_be_proved, writes;
+  bool may_be_proved, writes, is_unlaunched;
   Function *function; // of the first instance
   Problem problem;    // why there is none
   Finding gap;        // if it has a message, some of the kernel was left out, and no instance is proved
@@ -38,6 +38,7 @@ static void report_unread(Arena *arena, Report *report, const char *name, Span s
 
 static void add_instance(Tally *tally, const Compilation *compilation, const Launch *launch) {
   InstanceReport instance = instance_analyse(tally->arena, compilation, launch);
+  instance.report.is_launched = !tally->is_unlaunched;
   tally->steps += instance.steps + STEPS_PER_INSTANCE;
   tally->writes |= instance.writes;
   if (!tally->function) tally->function = launch->kernel;
@@ -95,6 +96,7 @@ static Tally tally_kernel(Arena *arena, Arena *scratch, const Compilation *compi
   Tally tally = {.arena = arena, .scratch = scratch, .may_be_proved = true};
   add_launches(&tally, compilation, kernel);
   const Launch *unlaunched = tally.function ? NULL : launch_of_definition(compilation, kernel, &tally.problem);
+  tally.is_unlaunched = unlaunched != NULL;
   if (unlaunched) add_instance(&tally, compilation, unlaunched);
   return tally;
 }
@@ -103,7 +105,7 @@ static Tally tally_kernel(Arena *arena, Arena *scratch, const Compilation *compi
 static bool tally_elsewhere(Tally *tally, const Compilation *own, TargetList targets, const char *name, Span span) {
   VEC_EACH (target, targets) {
     const Compilation *other = compilation_for(own->all, *target, 0);
-    const KernelLaunches *kernel = compilation_kernel(other, span, name);
+    const KernelLaunches *kernel = compilation_counterpart(own, other, span, name);
     Tally its = kernel ? tally_kernel(tally->arena, tally->scratch, other, kernel) : (Tally){0};
     if (its.writes) *tally = its;
     if (its.writes) return true;

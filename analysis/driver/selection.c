@@ -50,14 +50,13 @@ const char *omission_text(Arena *arena, const Target *own, const Conditional *co
 
 AssumptionList assumed_of_missing_headers(Arena *arena, const Program *program, Function *kernel) {
   AssumptionList assumes = {0};
-  if (!program->missing_headers.count || !program->omissions) return assumes;
+  if (!program->missing_header || !program->omissions) return assumes;
   OmissionList omissions = program->omissions(arena, kernel);
   VEC_EACH (omission, omissions) {
     if (omission->conditional->target_macros.count) continue;
     VEC_EACH (macro, omission->conditional->undefined_macros) {
       const char *text =
-          arena_printf(arena, "%s is not defined in %s%s, which is missing", *macro, program->missing_headers.items[0],
-                       program->missing_headers.count > 1 ? " or another header" : "");
+          arena_printf(arena, "%s is not defined, though %s is missing", *macro, program->missing_header);
       assumptions_add(arena, &assumes, (Assumption){.kind = ASSUMES_DEFAULT, .text = text});
     }
   }

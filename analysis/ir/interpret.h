@@ -77,6 +77,7 @@ bool trace_reads_operand(const Kernel *kernel, ValueId id, int index);
 
 typedef struct {
   const Tracing *tracing;  // in place of `watched`; or NULL
+  const bool *stopped;     // when tracing, by warp: the observer wants no more of it
   const uint8_t *watched;  // a Watch by instruction; only what those depend on is computed
   const int64_t *unknowns; // by number
   // By instruction: what an atomic count in global memory returns. If NULL, that is invented, as is all after a wait.

@@ -100,7 +100,7 @@ static void run_once(Induction *self, Coverage *coverage) {
   self->coverage = coverage;
   Trace trace = trace_record(arena, self->kernel, FOR_PROOF, (RunSettings){.max_trips = MAX_TRIPS, .tracing = &tracing},
                              self->steps);
-  if (*self->steps < 0 || (!trace.is_excluded && !is_impossible(self))) {
+  if (trace.gap.reason || (!trace.is_excluded && !is_impossible(self))) {
     self->gap = trace.gap.reason ? trace.gap : replay_trace(&trace, self->settings, self->steps);
     self->replays++;
     for (uint32_t storage = 0; storage < self->kernel->objects.count; storage++)

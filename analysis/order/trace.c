@@ -5,6 +5,7 @@ enum { MAX_SHARED_BYTES = 1 << 19, STEPS_PER_EVENT = 3, UNKNOWN_BYTES = -1 };
 typedef struct {
   Trace *trace;
   WarpTrace *warps; // of the block that runs
+  bool *stopped;    // by warp
   int64_t *steps;
 } Recorder;
 
@@ -90,6 +91,8 @@ static void record(void *context, const Event *event) {
   } else {
     record_sync(recorder, warp, event);
   }
+  recorder->stopped[warp - recorder->warps] |= warp->is_cut;
+  if (trace->gap.reason && trace->purpose == FOR_PROOF) memset(recorder->stopped, true, kernel_warps(trace->kernel));
 }
 
 // What the copies of unknown size that one mbarrier gets have in common.
@@ -153,6 +156,7 @@ Trace trace_record(Arena *arena, const Kernel *kernel, Purpose purpose, RunSetti
                  ARENA_ARRAY(arena, WarpTrace, (size_t)blocks * warps),
                  .storage_gaps = ARENA_ARRAY(arena, Gap, kernel->objects.count)};
   Recorder recorder = {.trace = &trace, .steps = steps};
+  settings.stopped = recorder.stopped = ARENA_ARRAY(arena, bool, warps);
   settings.observe = record;
   settings.context = &recorder;
   Machine *machine = machine_create(arena, kernel, &settings);
@@ -160,6 +164,7 @@ Trace trace_record(Arena *arena, const Kernel *kernel, Purpose purpose, RunSetti
     uint32_t ids[3];
     cluster_block_ids(kernel, rank, ids);
     recorder.warps = trace.warps + (size_t)rank * warps;
+    memset(recorder.stopped, false, warps);
     RunOutcome outcome = machine_run(machine, ids, steps);
     trace.is_excluded |= outcome == RUN_EXCLUDED;
     for (uint32_t warp = 0; outcome == RUN_OUT_OF_STEPS && warp < warps; warp++)

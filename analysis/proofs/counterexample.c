@@ -197,20 +197,21 @@ static bool needs_spare_block(const RunContext *context, const Counterexample *c
   return false;
 }
 
-// In `if (lane < k) s[8 * warp + lane] = x`, two threads only meet if k is past what the index has room for. Callers
-// may well keep it small, so such a collision must also happen at the smallest sizes.
+// In `if (lane < k) s[8 * warp + lane] = x`, two threads only meet if k is past what the index has room for, and so do
+// two stores to neighbouring parts of dynamic shared memory. Callers may well keep k small, so such a collision must
+// also happen at the smallest sizes.
 static bool needs_large_limit(const RunContext *context, const Counterexample *counterexample) {
-  const ThreadStep *first = counterexample->steps, *second = first + 1;
-  const Access *access = context->access_of[first->instruction];
-  if (access->site != context->access_of[second->instruction]->site) return false;
-  TermList conjuncts = term_conjuncts(&access->guard);
-  VEC_EACH (conjunct, conjuncts) {
-    if (!((*conjunct)->depends & ON_PARAMETER) || ((*conjunct)->depends & ~(uint32_t)(ON_PARAMETER | ON_THREAD)) ||
-        !shares_a_variable(context->model, *conjunct, access->offset))
-      continue;
-    for (const ThreadStep *step = first; step <= second; step++) {
+  const ThreadStep *steps = counterexample->steps;
+  const Access *first = context->access_of[steps[0].instruction], *second = context->access_of[steps[1].instruction];
+  bool are_parts = first->object->is_dynamic && first->site->kind == ACCESS_STORE && second->site->kind == ACCESS_STORE;
+  for (int side = 0; side < 2 && (first->site == second->site || are_parts); side++) {
+    const Access *access = side ? second : first;
+    TermList conjuncts = term_conjuncts(&access->guard);
+    VEC_EACH (conjunct, conjuncts) {
       int64_t holds = 1;
-      term_value_at(context->valuations, VALUES_SPARSE, &step->point, *conjunct, &holds);
+      if (((*conjunct)->depends & ON_PARAMETER) && !((*conjunct)->depends & ~(uint32_t)(ON_PARAMETER | ON_THREAD)) &&
+          shares_a_variable(context->model, *conjunct, access->offset))
+        term_value_at(context->valuations, VALUES_SPARSE, &steps[side].point, *conjunct, &holds);
       if (!holds) return true;
     }
   }

@@ -22,6 +22,8 @@ typedef struct {
   const Kernel *kernel;
   const Slice *for_proof;
   bool *uses_arguments; // by instruction: other than through the tests of sizes
+  bool *has_run;        // by instruction: under a decisive choice
+  const bool *storages;
   uint32_t choice;
   VEC(Found) found;
 } Search;
@@ -56,11 +58,14 @@ static bool is_placed_by_arguments(const Search *search, ValueId id) {
   return false;
 }
 
+// A wait that the chosen arguments never reach, as in a loop that they leave empty, shows that they are not real ones.
 static bool is_synchronised_by_arguments(const Search *search) {
-  VEC_EACH (id, search->kernel->effects) {
-    Op op = kernel_at(search->kernel, *id)->op;
-    if ((op == OP_SYNC || op == OP_ACCESS) && kernel_site(search->kernel, *id)->sync &&
-        is_placed_by_arguments(search, *id))
+  const Kernel *kernel = search->kernel;
+  VEC_EACH (id, kernel->effects) {
+    const Instruction *effect = kernel_at(kernel, *id);
+    bool is_sync = (effect->op == OP_SYNC || effect->op == OP_ACCESS) && kernel_site(kernel, *id)->sync >= SYNC_COMMIT;
+    if (is_sync && is_placed_by_arguments(search, *id)) return true;
+    if ((is_sync || effect->op == OP_BARRIER) && !search->has_run[*id] && search->uses_arguments[effect->guard])
       return true;
   }
   return false;
@@ -121,9 +126,10 @@ static bool is_excused(const Search *search, const Hazard *hazard) {
   uint32_t lanes = search->kernel->target->lanes;
   if (!later || (hazard->kind != HAZARD_LIFETIME && !earlier)) return true;
   if (hazard->kind == HAZARD_LIFETIME) return false;
+  if (!search->storages[later->object->storage]) return true;
   // Production code leaves this fence out after cp.async.
   if (hazard->kind == HAZARD_PROXY) return earlier->site->queue == QUEUE_COPY;
-  if (later->site->sync || earlier->site->sync) return false;
+  if (later->site->sync != earlier->site->sync) return false;
   if (!accesses_conflict(earlier, later, SCOPE_BLOCK)) return true;
   if (later->site == earlier->site && hazard->later.trip == hazard->earlier.trip) return true;
   bool in_one_warp =
@@ -188,6 +194,9 @@ static void run_choice(Search *search, const Slice *slice) {
   Trace trace = trace_record(arena, search->kernel, FOR_WITNESS,
                              (RunSettings){.tracing = &tracing, .unknowns = values, .max_trips = MAX_TRIPS}, &steps);
   search->checker->witnesses.steps += (uint64_t)(SEARCH_STEPS - steps);
+  for (uint32_t warp = 0; search->choice < DECISIVE_RUNS && warp < kernel_warps(search->kernel); warp++) {
+    VEC_EACH (step, trace.warps[warp].steps) search->has_run[step->instruction] = true;
+  }
   for (int schedule = 0; schedule < 2 && !trace.is_excluded && !is_cancelled(search->checker); schedule++) {
     steps = SEARCH_STEPS;
     replay_trace(&trace, &(ReplaySettings){schedule, note_hazard, search}, &steps);
@@ -205,8 +214,13 @@ static bool is_guarded_by_arguments(const Search *search, const Slice *slice) {
 
 bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storages) {
   Model *model = checker->model;
-  Search search = {checker, model, model->kernel, for_proof,
-                   .uses_arguments = ARENA_ARRAY(model->arena, bool, model->kernel->graph.instructions.count)};
+  Search search = {checker,
+                   model,
+                   model->kernel,
+                   for_proof,
+                   .uses_arguments = ARENA_ARRAY(model->arena, bool, model->kernel->graph.instructions.count),
+                   .has_run = ARENA_ARRAY(model->arena, bool, model->kernel->graph.instructions.count),
+                   .storages = storages};
   Slice slice = slice_create(model, storages, FOR_WITNESS);
   uint32_t runs = is_guarded_by_arguments(&search, &slice) ? COUNT_OF(choices) : 1;
   for (; search.choice < runs; search.choice++) run_choice(&search, &slice);

@@ -71,7 +71,8 @@ void check_pipeline(Checker *checker) {
   }
   if (!has_work || is_cancelled(checker)) return;
   Slice slice = slice_create(checker->model, storages, FOR_PROOF);
-  if (!prove_by_replay(checker, &slice, storages) && search_hazards(checker, &slice, storages))
+  bool is_proved_all = !kernel_first_opaque(kernel) && prove_by_replay(checker, &slice, storages);
+  if (!is_proved_all && search_hazards(checker, &slice, storages))
     checker->waits = (Obligation){.reason = "a wait may never end"};
   VEC_EACH (id, kernel->effects) {
     if (kernel_at(kernel, *id)->op == OP_SYNC && kernel_site(kernel, *id)->sync == SYNC_UNKNOWN)

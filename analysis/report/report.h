@@ -148,6 +148,7 @@ typedef struct {
   bool complete;
   bool is_reused;            // from the last run with this cache, without lowering it again
   bool never_works;          // it only traps, being compiled out for this target, or its launch cannot be reached
+  bool is_launched;          // host code names it, even if the launch itself was not reached
   bool has_skipped_launches; // some of the kernel was left out: launches past the limit, or all its code by an #if
   Verdict race_free;
   int64_t shared_bytes; // static shared memory per block

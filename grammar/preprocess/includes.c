@@ -117,6 +117,9 @@ void include_obey(Preprocessor *self, Lexer *line, Span span, bool next) {
   bool is_of_project = header.name && !header_is_of_toolkit(header.name) && !header_is_standard(header.name);
   if (!file && is_of_project && !next && self->unit->missing_headers.count < MOST_MISSING_HEADERS)
     string_list_add(self->arena, &self->unit->missing_headers, header.name);
+  if (!file && is_of_project && !next && !self->unit->missing_own_header &&
+      (header.quoted || strstr(header.name, ".cuh")))
+    self->unit->missing_own_header = header.name;
   if (!file || is_guarded(self, file) || !include_admit(self, file, span)) return;
   if (self->file_count == LIMIT_INCLUDE_DEPTH || is_cycle(self, file)) {
     preprocessor_problem(self, span, "including %s here passes the include depth limit of %d", header.name,
@@ -126,7 +129,8 @@ void include_obey(Preprocessor *self, Lexer *line, Span span, bool next) {
     preprocessor_problem(self, span, "the file passes the limit of %d inclusions or %d MiB of headers", LIMIT_INCLUDES,
                          LIMIT_UNIT_BYTES >> 20);
   } else {
-    OpenFile opened = {lexer_open(self->symbols, file), .definitions = self->definitions, .conditional = current_file(self)->conditional};
+    OpenFile opened = {lexer_open(self->symbols, file), .definitions = self->definitions,
+                       .conditional = current_file(self)->conditional};
     self->files[self->file_count++] = opened;
   }
 }

@@ -33,9 +33,7 @@ static uint64_t key_of(Span span, const char *name) { return hash_string(span_ha
 static uint64_t definition_key(const KernelReport *kernel) { return key_of(kernel->span, kernel->name); }
 
 // An instance that is launched says more than an assumed one, and one that works more than one that is compiled out.
-static uint32_t worth(const KernelReport *kernel) {
-  return 1 + 2 * (kernel->launch_span.file != NULL) + !kernel->never_works;
-}
+static uint32_t worth(const KernelReport *kernel) { return 1 + 2 * kernel->is_launched + !kernel->never_works; }
 
 static void merge_instances(Plan *plan) {
   Results *results = plan->results;
@@ -74,7 +72,8 @@ static void group_instances(Results *results) {
 static void add_unread(Results *results) {
   Map positions = {0};
   for (uint32_t i = 0; i < results->checked.count; i++)
-    map_put_number(results->arena, &positions, key_of(results->checked.items[i].span, results->checked.items[i].name), i + 1);
+    map_put_number(results->arena, &positions, key_of(results->checked.items[i].span, results->checked.items[i].name),
+                   i + 1);
   VEC_EACH (run, results->runs) {
     VEC_EACH (kernel, (*run)->report.unread) {
       uint64_t key = key_of(kernel->span, kernel->name);

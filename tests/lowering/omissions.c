@@ -69,9 +69,8 @@ TEST(guards_defaults_and_host_branches_omit_nothing) {
 }
 
 TEST(only_a_projects_headers_count_as_missing) {
-  const Program *program = lower_text(arena, "#include <cuda_fp16.h>\n#include <vector>\n#include \"config.h\"\n");
-  REQUIRE(program->missing_headers.count == 1);
-  CHECK_STRING(program->missing_headers.items[0], "config.h");
+  const Program *program = lower_text(arena, "#include <cuda_fp16.h>\n#include <mpi.h>\n#include \"config.h\"\n");
+  CHECK_STRING(program->missing_header, "config.h");
 }
 
 static const char *unread_names(Arena *arena, const char *source) {

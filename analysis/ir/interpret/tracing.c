@@ -32,6 +32,7 @@ void trace_effect(Machine *machine, ValueId id) {
     for (int i = 0; i < 2; i++)
       event.operands[i] = reads[i] ? operand_at(machine, instruction, first + i, *slot) : (Datum){0};
     machine->settings.observe(machine->settings.context, &event);
+    machine->exited[*slot] = machine->settings.stopped[*slot / machine->kernel->target->lanes];
   }
 }
 

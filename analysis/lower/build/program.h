@@ -80,7 +80,7 @@ typedef struct Program {
   VEC(const SourceFile *) files;   // every file that was read
   SpanList private_bodies; // the text between the braces of each kernel on which nothing else depends, in source order
   VEC(UnreadKernel) unread_kernels;
-  StringList missing_headers; // the project's own, as they were written
+  const char *missing_header; // the first that looks like the project's own, as it was written; or NULL
   // The nearest first. Ask after the kernel is flattened, which lowers its callees. NULL without a preprocessor.
   OmissionList (*omissions)(Arena *arena, Function *kernel);
   // Whether no host can have asked for more than the default of shared memory for the kernel. NULL where none need ask.

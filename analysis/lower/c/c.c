@@ -14,7 +14,7 @@ static Program *program_of(Lowerer *lowerer) {
     program->private_bodies = find_private_bodies(lowerer->arena, lowerer->unit, lowerer->flavour == FLAVOUR_OPENCL);
   VEC_EACH (read, lowerer->unit->files) VEC_PUSH(lowerer->arena, program->files, *read);
   program->unit = lowerer->unit;
-  program->missing_headers = lowerer->unit->missing_headers;
+  program->missing_header = lowerer->unit->missing_own_header;
   program->omissions = find_omissions;
   find_kernels(lowerer);
   find_unread_kernels(lowerer);

@@ -107,3 +107,28 @@ void run(float *out, float *data, int *lock, int trips) {
   cudaDeviceSynchronize();
   cudaLaunchKernelEx(&config, prefetches, data, out);
 }
+
+// Every row's first thread gives the barrier the same count.
+__global__ void initialised_often(float *out) { // kernel: race_free=yes
+  __shared__ cuda::barrier<cuda::thread_scope_block> ready;
+  if (threadIdx.x == 0) init(&ready, 64);
+  __syncthreads();
+  ready.arrive_and_wait();
+}
+
+// Nothing waits for the load unless `count` is large, as every caller makes it.
+__global__ void implicit_contract(const float *in, int tiles, int first, int count) { // kernel: race_free=unknown
+  __shared__ alignas(16) float tile[64];
+  __shared__ cuda::barrier<cuda::thread_scope_block> full;
+  init(&full, 1);
+  for (int t = 0, parity = 0; t < tiles; t++) {
+    cuda::device::barrier_arrive_tx(full, 1, sizeof(tile));
+    cuda::device::memcpy_async_tx(tile, in, sizeof(tile), full);
+    if (count - t > 4096 * first + tiles) full.wait_parity(parity), parity ^= 1;
+  }
+}
+
+void run_more(float *data, int tiles, int first, int count) {
+  initialised_often<<<1, dim3(32, 2)>>>(data);
+  implicit_contract<<<1, 1>>>(data, tiles, first, count);
+}
