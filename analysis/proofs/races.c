@@ -109,7 +109,10 @@ static bool prove_no_race(Checker *checker, uint32_t first, uint32_t second, Ass
 void prove_storage(Checker *checker, uint32_t storage) {
   GroupIndices groups = checker->by_storage[storage];
   AssumptionList assumes = {0};
-  if (needs_replay(checker, storage)) return;
+  if (needs_replay(checker, storage)) {
+    if (!checker->races[storage].reason) checker->races[storage].instructions[0] = leader(checker, groups.items[0])->id;
+    return;
+  }
   // Each group with itself comes first: those proofs give the conditions that are easiest to read.
   for (uint32_t distance = 0; distance < groups.count; distance++) {
     for (uint32_t i = 0; i + distance < groups.count; i++) {

@@ -132,3 +132,9 @@ void run_more(float *data, int tiles, int first, int count) {
   initialised_often<<<1, dim3(32, 2)>>>(data);
   implicit_contract<<<1, 1>>>(data, tiles, first, count);
 }
+
+__global__ void partly_understood(const float *in) { // kernel: complete=false race_free=unknown
+  __shared__ float tile[256];
+  __pipeline_memcpy_async(tile + threadIdx.x, in, 4);
+  asm("call elsewhere;"); // note: not-analysed
+}
