@@ -13,7 +13,7 @@ static bool is_launched_at(const Declaration *declaration, uint32_t name) {
 }
 
 bool lacks_shared_opt_in(const Program *program, const Function *kernel, Span launch) {
-  bool is_in_unit = false, sets_attributes = program->missing_headers.count, escapes = false;
+  bool is_in_unit = false, sets_attributes = program->unit->missing_headers.count, escapes = false;
   VEC_EACH (file, program->unit->files) is_in_unit |= strcmp((*file)->path, launch.file->path) == 0;
   VEC_EACH (item, program->unit->declarations) {
     const Declaration *declaration = *item;
