@@ -217,7 +217,7 @@ Value py_call(Evaluator *self, Value callee, Call *call) {
 }
 
 void py_add_keywords(Evaluator *self, Value packed, Call *call) {
-  call->is_open |= packed.kind != VALUE_DICTIONARY;
+  call->is_open |= packed.kind != VALUE_DICTIONARY || packed.items->guess;
   for (uint32_t i = 0; packed.kind == VALUE_DICTIONARY && i < packed.items->keys.count; i++) {
     Value key = packed.items->keys.items[i];
     if (key.kind == VALUE_STRING)

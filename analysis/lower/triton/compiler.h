@@ -98,12 +98,14 @@ typedef struct {
 typedef struct {
   Evaluator evaluator;
   VEC(Premise) premises;
-  Map tensors, sizes; // of an unknown that is used as a tensor, and of one that is a tensor's shape
-  Map stride_owners;  // the tensor of each stride that is a symbol, if it is its highest so far
-  Map usual_sizes;    // what each symbol is taken to be, where a tile needs a number
-  Map tile_guesses;   // the texts of those guesses
-  Map launches;       // by a hash of what tells them apart
-  Map launch_counts;  // by definition
+  bool has_lost_premises; // past their limit
+  Value default_type;     // of a new tensor
+  Map tensors, sizes;     // of an unknown that is used as a tensor, and of one that is a tensor's shape
+  Map stride_owners;      // the tensor of each stride that is a symbol, if it is its highest so far
+  Map usual_sizes;        // what each symbol is taken to be, where a tile needs a number
+  Map tile_guesses;       // the texts of those guesses
+  Map launches;           // by a hash of what tells them apart
+  Map launch_counts;      // by definition
   VEC(Function *) functions;
 } Triton;
 

@@ -261,7 +261,7 @@ Program *triton_lower_file(Arena *arena, const SourceFile *file, const LowerOpti
   static const PositionNames positions = {{"thread", "thread.y", "thread.z"},
                                           {"program_id(0)", "program_id(1)", "program_id(2)"},
                                           {"num_programs(0)", "num_programs(1)", "num_programs(2)"}};
-  Triton state = {.evaluator = py_start(arena, file, options, &library)};
+  Triton state = {.evaluator = py_start(arena, file, options, &library), .default_type = tr_type_value(&tr_float32)};
   state.evaluator.program->semantics = (Semantics){.positions = &positions, .exited_threads_excused = true};
   excuse_helpers(&state.evaluator);
   py_find_launches(&state.evaluator);

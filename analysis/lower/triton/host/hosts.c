@@ -28,7 +28,8 @@ static const Code *restate(Restater *self, const Code *code, bool is_wide) {
   Scalar type = is_wide && code->type == SCALAR_I32 ? SCALAR_I64 : code->type;
   if (code->kind == CODE_SYMBOL && !map_get(&self->numbers, map_key(code))) {
     VEC_PUSH(self->arena, self->symbols, code);
-    map_put(self->arena, &self->numbers, map_key(code), code->value == SYMBOL_SIZE ? host_parameter(self, code->type) : unknown_number(self, code->type));
+    map_put(self->arena, &self->numbers, map_key(code),
+            code->value == SYMBOL_SIZE ? host_parameter(self, code->type) : unknown_number(self, code->type));
   }
   if (code->kind != CODE_OPERATE)
     return code_cast(self->arena, type, code->kind == CODE_SYMBOL ? map_get(&self->numbers, map_key(code)) : code);
@@ -62,12 +63,13 @@ static const Code *allocation_of(Restater *self, const Tensor *owner, int64_t el
   Evaluator *evaluator = self->evaluator;
   Value count = owner->sizes->rank >= 0 ? tr_element_count(evaluator, owner->sizes) : owner->sizes->elements;
   if (!count.kind || !has_only_known_symbols(self, count.code)) return host_parameter(self, SCALAR_POINTER);
-  const Code *bytes = code_binary(self->arena, OP_MULTIPLY, SCALAR_I64, code_cast(self->arena, SCALAR_I64, restate(self, count.code, true)),
+  const Code *bytes = code_binary(self->arena, OP_MULTIPLY, SCALAR_I64,
+                                  code_cast(self->arena, SCALAR_I64, restate(self, count.code, true)),
                                   code_integer(self->arena, SCALAR_I64, element_size));
   return steps_hold(self->arena, &self->steps, CODE_NEW(self->arena, CODE_ALLOCATE, SCALAR_POINTER, bytes));
 }
 
-// A view at a start that is not constant, or with elements of a type that was guessed otherwise, is memory of its own.
+// A view at a start that is not constant is memory of its own, as far as the launch shows.
 static const Code *pointer_of(Restater *self, const KernelArgument *argument) {
   const Tensor *tensor = tr_known_tensor(self->evaluator, argument->value);
   int64_t start = 0, size = argument->type->pointee->size;
@@ -76,7 +78,19 @@ static const Code *pointer_of(Restater *self, const KernelArgument *argument) {
   const Code *base = map_get(&self->allocations, key);
   if (!base) base = tensor ? allocation_of(self, tensor->owner, size) : host_parameter(self, SCALAR_POINTER);
   map_put(self->arena, &self->allocations, key, base);
-  return code_offset(self->arena, base, code_integer(self->arena, SCALAR_I64, (int64_t)((uint64_t)start * (uint64_t)size)));
+  return code_offset(self->arena, base,
+                     code_integer(self->arena, SCALAR_I64, (int64_t)((uint64_t)start * (uint64_t)size)));
+}
+
+static void assume_apart(Restater *self, const KernelArgument *argument, KernelArguments all) {
+  const Tensor *view = tr_known_tensor(self->evaluator, argument->value);
+  if (!view || py_is_constant(view->start)) return;
+  VEC_EACH (each, all) {
+    const Tensor *other = tr_known_tensor(self->evaluator, (*each)->value);
+    if (other && other != view && other->owner == view->owner)
+      function_assume(self->arena, self->kernel, ASSUMES_DEFAULT,
+                      arena_printf(self->arena, "`%s` overlaps no other view of its tensor", argument->name));
+  }
 }
 
 static void add_arguments(Restater *self, const TileLaunch *launch) {
@@ -92,6 +106,7 @@ static void add_arguments(Restater *self, const TileLaunch *launch) {
   const Code **operand = self->operands.items + LAUNCH_ARGUMENTS;
   VEC_EACH (each, launch->arguments) {
     if ((*each)->type && (*each)->type->pointee) *operand = pointer_of(self, *each);
+    assume_apart(self, *each, launch->arguments);
     operand += (*each)->type != NULL;
   }
 }
@@ -133,6 +148,8 @@ static void add_premises(Restater *self) {
   Evaluator *evaluator = self->evaluator;
   PremiseList parts = {0};
   bool is_usual = true;
+  if (triton(evaluator)->has_lost_premises)
+    function_assume(self->arena, self->kernel, ASSUMES_GUESS, "the host's checks past the limit allow these sizes");
   VEC_EACH (premise, triton(evaluator)->premises) {
     if (tr_premise_applies(evaluator, premise)) split_premise(self, *premise, true, &parts);
   }
@@ -142,7 +159,9 @@ static void add_premises(Restater *self) {
   }
   VEC_EACH (part, parts) {
     if (part->guess) tr_assume_guess(evaluator, self->kernel, &(Guess){part->guess->text, !is_usual});
-    if (is_usual || !part->guess) VEC_PUSH(self->arena, self->steps, step_assume(self->arena, self->host->span, restate(self, part->condition, false), NULL));
+    if (is_usual || !part->guess)
+      VEC_PUSH(self->arena, self->steps,
+               step_assume(self->arena, self->host->span, restate(self, part->condition, false), NULL));
   }
 }
 
@@ -151,17 +170,20 @@ static void add_shape(Restater *self, const TileLaunch *launch) {
   for (int axis = 0; axis < 3; axis++) {
     Value size = launch->grid[axis];
     tr_assume_guess(self->evaluator, self->kernel, size.guess);
-    VEC_PUSH(self->arena, self->operands, size.kind ? restate(self, size.code, false) : unknown_number(self, SCALAR_U32));
+    VEC_PUSH(self->arena, self->operands,
+             size.kind ? restate(self, size.code, false) : unknown_number(self, SCALAR_U32));
   }
   const uint32_t rest[] = {launch->threads, 1, 1, 0};
-  for (size_t i = 0; i < COUNT_OF(rest); i++) VEC_PUSH(self->arena, self->operands, code_integer(self->arena, SCALAR_U32, rest[i]));
+  for (size_t i = 0; i < COUNT_OF(rest); i++)
+    VEC_PUSH(self->arena, self->operands, code_integer(self->arena, SCALAR_U32, rest[i]));
 }
 
 static void assume_multiples(Restater *self) {
   bool has_sizes = false;
   VEC_EACH (symbol, self->symbols) has_sizes |= (*symbol)->type != SCALAR_BOOL && !scalar_is_float((*symbol)->type);
   if (has_sizes)
-    function_assume(self->arena, self->kernel, ASSUMES_FOR_COST, "the integers that are not known fit 32 bits and are multiples of 16");
+    function_assume(self->arena, self->kernel, ASSUMES_FOR_COST,
+                    "the integers that are not known fit 32 bits and are multiples of 16");
 }
 
 void tr_add_host(Evaluator *self, Function *kernel, const TileLaunch *launch) {
@@ -174,7 +196,8 @@ void tr_add_host(Evaluator *self, Function *kernel, const TileLaunch *launch) {
   add_hidden_arguments(&restater);
   assume_multiples(&restater);
   VEC_PUSH(self->arena, restater.steps,
-           step_at(launch->span, code_new(self->arena, CODE_LAUNCH, SCALAR_VOID, restater.operands.count, restater.operands.items)));
+           step_at(launch->span,
+                   code_new(self->arena, CODE_LAUNCH, SCALAR_VOID, restater.operands.count, restater.operands.items)));
   host->body = code_sequence(self->arena, restater.steps);
   VEC_PUSH(self->arena, self->program->hosts, host);
 }
@@ -187,7 +210,8 @@ static uint64_t hash_identity(Arena *arena, Map *seen, const void *identity) {
 
 static uint64_t hash_formula(Arena *arena, Map *seen, const Code *code) {
   uint64_t hash = hash_mix(code->kind << 16 | code->op << 8 | code->type, (uint64_t)code->value);
-  for (uint32_t i = 0; i < code->operand_count; i++) hash = hash_mix(hash, hash_formula(arena, seen, code->operands[i]));
+  for (uint32_t i = 0; i < code->operand_count; i++)
+    hash = hash_mix(hash, hash_formula(arena, seen, code->operands[i]));
   return code->kind == CODE_SYMBOL ? hash_mix(hash, hash_identity(arena, seen, code)) : hash;
 }
 
@@ -195,12 +219,15 @@ static uint64_t hash_value(Evaluator *self, Map *seen, Value value) {
   const Tensor *tensor = tr_known_tensor(self, value);
   if (tensor) {
     uint64_t hash = hash_mix(hash_identity(self->arena, seen, tensor->owner), map_key(tr_as_type(tensor->type)));
-    for (int axis = 0; axis < tensor->owner->sizes->rank; axis++) hash = hash_mix(hash, hash_value(self, seen, tensor->owner->sizes->along[axis]));
+    for (int axis = 0; axis < tensor->owner->sizes->rank; axis++)
+      hash = hash_mix(hash, hash_value(self, seen, tensor->owner->sizes->along[axis]));
     return hash_mix(hash, hash_value(self, seen, tensor->start));
   }
   switch (value.kind) {
   case VALUE_NUMBER: return hash_formula(self->arena, seen, value.code);
-  case VALUE_UNKNOWN: return hash_identity(self->arena, seen, value.unknown->symbol ? (const void *)value.unknown->symbol : value.unknown);
+  case VALUE_UNKNOWN:
+    return hash_identity(self->arena, seen,
+                         value.unknown->symbol ? (const void *)value.unknown->symbol : value.unknown);
   case VALUE_STRING:
   case VALUE_LIBRARY: return hash_string(0, value.text);
   case VALUE_FUNCTION: return map_key(value.closure->definition);

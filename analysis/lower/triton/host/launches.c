@@ -7,7 +7,7 @@
 enum { MAX_INSTANCES = 32, MAX_DECORATORS = 8, MAX_CONFIGURATIONS = 1024, DEFAULT_WARPS = 4, MAX_WARPS = 32 };
 
 typedef struct {
-  bool is_autotuner;
+  bool is_autotuner, prunes;
   Value values; // a list of configurations, or a dictionary of functions
 } Decorator;
 
@@ -19,7 +19,8 @@ typedef struct {
 
 static Value make_decorator(Evaluator *self, Call *call) {
   bool is_autotuner = py_is_called(call, "autotune");
-  Decorator decorator = {is_autotuner, py_argument(call, 0, is_autotuner ? "configs" : "values")};
+  Decorator decorator = {is_autotuner, py_is_given(py_keyword(call, "prune_configs_by")),
+                         py_argument(call, 0, is_autotuner ? "configs" : "values")};
   return (Value){.kind = VALUE_DECORATOR, .foreign = arena_copy(self->arena, &decorator, 1, sizeof decorator)};
 }
 
@@ -80,6 +81,7 @@ typedef struct {
   Span span;
   PassedVector passed;
   Value warps, hook;
+  const Guess *doubt; // whether this launch happens as it stands
 } Pending;
 
 // A keyword that names no parameter is an option of the launch.
@@ -174,6 +176,7 @@ static void compile_launch(Evaluator *self, Pending *pending) {
   function->instance = instance_name(self, function, launch.arguments);
   function->is_block_assumed = !has_warps || (pending->warps.guess && pending->warps.guess->is_firm);
   if (self->path_guess && self->path_guess->is_firm) tr_assume_guess(self, function, self->path_guess);
+  tr_assume_guess(self, function, pending->doubt);
   VEC_PUSH(self->arena, triton(self)->functions, function);
   tr_add_host(self, function, &launch);
 }
@@ -200,6 +203,7 @@ static void apply_decorators(Evaluator *self, Pending pending, uint32_t next) {
     return;
   }
   const Decorator *decorator = pending.launcher->decorators.items[next];
+  if (decorator->prunes) pending.doubt = py_guess(self, true, "the autotuner does not prune this configuration");
   if (decorator->is_autotuner) {
     apply_autotuner(self, &pending, decorator->values, next);
     return;
@@ -215,6 +219,8 @@ void tr_launch(Evaluator *self, Value launcher, const Call *call) {
   const Closure *kernel = pending.launcher->kernel;
   if (kernel->definition->span.file != self->root) return;
   pending.passed = py_match_arguments(self, kernel, call);
+  if (call->is_open && call->span.file)
+    pending.doubt = py_guess(self, true, "the arguments that it unpacks change nothing");
   if (!pending.warps.kind) pending.warps = call->is_open ? py_unknown(self) : py_integer(self, DEFAULT_WARPS);
   apply_decorators(self, pending, 0);
 }

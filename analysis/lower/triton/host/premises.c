@@ -4,11 +4,12 @@
 
 #include <inttypes.h>
 
-enum { MAX_PREMISES = 256, LARGEST_ROUNDED = 1 << 30 };
+enum { MAX_PREMISES = 2048, LARGEST_ROUNDED = 1 << 30 };
 
 static void push(Evaluator *self, Value condition, Premise premise) {
-  if (condition.kind != VALUE_NUMBER || condition.code->type != SCALAR_BOOL || py_is_constant(condition)) return;
-  premise.condition = condition.code;
+  if (condition.kind != VALUE_NUMBER || py_is_constant(condition)) return;
+  premise.condition = py_cast(self, SCALAR_BOOL, condition).code;
+  triton(self)->has_lost_premises |= triton(self)->premises.count == MAX_PREMISES;
   if (triton(self)->premises.count < MAX_PREMISES) VEC_PUSH(self->arena, triton(self)->premises, premise);
 }
 
@@ -102,6 +103,7 @@ static void find_open(Evaluator *self, const Code *code, CodeList *symbols) {
 
 static uint32_t count_broken(Evaluator *self) {
   uint32_t count = 0;
+  self->steps_left -= triton(self)->premises.count / 16;
   VEC_EACH (premise, triton(self)->premises) {
     int64_t holds = 0;
     count += tr_premise_applies(self, premise) && tr_usual_value(self, premise->condition, &holds) && !holds;

@@ -32,7 +32,7 @@ static Value type_in(const Call *call, Value otherwise) {
 static Value create(Evaluator *self, Call *call) {
   const Tensor *model = strstr(call->name, ".new_") ? tr_as_tensor(self, call->arguments.items[0]) : NULL;
   ValueVector given = tr_arguments_from(call, model != NULL);
-  Value size = py_keyword(call, "size"), type = model ? model->type : tr_type_value(&tr_float32);
+  Value size = py_keyword(call, "size"), type = model ? model->type : triton(self)->default_type;
   if (strstr(call->name, "full") && given.count) {
     if (!model) type = PY_ABSENT;
     given.count = 1;
@@ -43,12 +43,19 @@ static Value create(Evaluator *self, Call *call) {
   }
   if (size.kind) given = (ValueVector){&size, 1, 1};
   TensorSizes *sizes = call->is_open ? tr_unknown_sizes(self, "tensor") : tr_as_sizes(self, given);
-  return tensor_value(tr_new_tensor(self, sizes, call->is_open && py_keyword(call, "dtype").kind ? py_keyword(call, "dtype") : type_in(call, type)));
+  return tensor_value(tr_new_tensor(
+      self, sizes, call->is_open && py_keyword(call, "dtype").kind ? py_keyword(call, "dtype") : type_in(call, type)));
+}
+
+static Value set_default_type(Evaluator *self, Call *call) {
+  triton(self)->default_type = self->undecided ? PY_ABSENT : py_argument(call, 0, NULL);
+  return PY_NONE;
 }
 
 static Value count_up(Evaluator *self, Call *call) {
   if (call->arguments.count != 1) return PY_ABSENT;
-  return tensor_value(tr_new_tensor(self, tr_known_sizes(self, call->arguments), type_in(call, tr_type_value(&tr_int64))));
+  return tensor_value(
+      tr_new_tensor(self, tr_known_sizes(self, call->arguments), type_in(call, tr_type_value(&tr_int64))));
 }
 
 // A copy keeps the order of the axes, unless there are gaps between the elements.
@@ -86,15 +93,19 @@ static Value contiguous(Evaluator *self, Call *call) {
 static Value is_contiguous(Evaluator *self, Call *call) {
   Tensor *tensor = tr_as_tensor(self, call->arguments.items[0]);
   if (tensor->strides[0].kind) return py_unknown(self);
-  if (tensor->is_layout_assumed) py_rely(self, py_guess(self, false, "`%s` is contiguous", tensor->owner->identity.name));
+  if (tensor->is_layout_assumed)
+    py_rely(self, py_guess(self, false, "`%s` is contiguous", tensor->owner->identity.name));
   return py_boolean(self, true);
 }
 
-static Value same_tensor(Evaluator *self, Call *call) { return tensor_value(tr_as_tensor(self, call->arguments.items[0])); }
+static Value same_tensor(Evaluator *self, Call *call) {
+  return tensor_value(tr_as_tensor(self, call->arguments.items[0]));
+}
 
 static Value strides_of(Evaluator *self, Tensor *tensor) {
   ValueVector strides = {0};
-  for (int axis = 0; axis < tensor->sizes->rank; axis++) VEC_PUSH(self->arena, strides, tr_stride_along(self, tensor, axis));
+  for (int axis = 0; axis < tensor->sizes->rank; axis++)
+    VEC_PUSH(self->arena, strides, tr_stride_along(self, tensor, axis));
   return tensor->sizes->rank < 0 ? py_unknown(self) : py_items(self, VALUE_LIST, strides);
 }
 
@@ -111,14 +122,27 @@ static Value ask(Evaluator *self, Call *call) {
   return strcmp(name, "size") == 0 ? tr_size_along(self, tensor->sizes, axis) : tr_stride_along(self, tensor, axis);
 }
 
+static void forget_shape(Evaluator *self, Tensor *tensor) {
+  tensor->sizes = tr_unknown_sizes(self, tensor->identity.name);
+  tensor->identity.members = (Names){0};
+  memset(tensor->strides, 0, sizeof tensor->strides);
+  tensor->is_permuted = false;
+  tensor->is_layout_assumed = true;
+}
+
 // An unknown is taken for a tensor once it is asked what only tensors are.
 Value tr_tensor_member(Evaluator *self, Value object, const char *name, bool is_called) {
-  if (object.kind != VALUE_ARRAY && (object.kind != VALUE_UNKNOWN || object.unknown->module || py_find(&object.unknown->members, name)))
+  if (object.kind != VALUE_ARRAY &&
+      (object.kind != VALUE_UNKNOWN || object.unknown->module || py_find(&object.unknown->members, name)))
     return PY_ABSENT;
   bool is_known = tr_known_tensor(self, object);
   if (is_called) {
-    bool is_in_place = is_known && *name && name[strlen(name) - 1] == '_' && !is_one_of(name, "resize_ t_ transpose_ squeeze_ unsqueeze_");
-    return is_known || !is_one_of(name, "to float int long bool") ? py_method(self, "tensor", is_in_place ? "detach" : name, object) : PY_ABSENT;
+    bool is_in_place = is_known && *name && name[strlen(name) - 1] == '_';
+    if (is_in_place && is_one_of(name, "resize_ resize_as_ set_ as_strided_ t_ transpose_ squeeze_ unsqueeze_"))
+      forget_shape(self, tr_as_tensor(self, object));
+    return is_known || !is_one_of(name, "to float int long bool")
+               ? py_method(self, "tensor", is_in_place ? "detach" : name, object)
+               : PY_ABSENT;
   }
   if (!is_one_of(name, is_known ? "shape dtype ndim T data" : "shape")) return PY_ABSENT;
   Tensor *tensor = tr_as_tensor(self, object);
@@ -137,7 +161,9 @@ Value tr_evaluate_unpacking(Evaluator *self, const Phrase *assignment) {
   if (!name || !is_one_of(name->text, is_call ? "size stride" : "shape")) return PY_ABSENT;
   Tensor *tensor = tr_as_tensor(self, py_value(self, phrase_first(asked)));
   if (tensor && !phrase_child(left, "list_splat_pattern")) tr_settle_rank(self, tensor->sizes, phrase_count(left));
-  Value value = !tensor ? py_unknown(self) : strcmp(name->text, "stride") == 0 ? strides_of(self, tensor) : tr_shape_value(self, tensor->sizes);
+  Value value = !tensor                             ? py_unknown(self)
+                : strcmp(name->text, "stride") == 0 ? strides_of(self, tensor)
+                                                    : tr_shape_value(self, tensor->sizes);
   ValueVector items = value.kind == VALUE_LIST ? value.items->values : (ValueVector){0};
   VEC_EACH (item, items) item->guess = item->guess ? item->guess : self->guess;
   py_assign(self, left, value);
@@ -145,12 +171,16 @@ Value tr_evaluate_unpacking(Evaluator *self, const Phrase *assignment) {
 }
 
 const LibraryEntry tr_tensor_functions[] = {
-    {"torch.empty torch.zeros torch.ones torch.rand torch.randn torch.full torch.randint tensor.new_empty tensor.new_zeros "
+    {"torch.empty torch.zeros torch.ones torch.rand torch.randn torch.full torch.randint tensor.new_empty "
+     "tensor.new_zeros "
      "tensor.new_ones tensor.new_full",
      create, false},
+    {"torch.set_default_dtype", set_default_type, false},
     {"torch.arange torch.randperm", count_up, false},
-    {"torch.empty_like torch.zeros_like torch.ones_like torch.rand_like torch.randn_like torch.full_like tensor.clone", like, false},
-    {"tensor.to tensor.float tensor.half tensor.bfloat16 tensor.double tensor.int tensor.long tensor.bool", convert, false},
+    {"torch.empty_like torch.zeros_like torch.ones_like torch.rand_like torch.randn_like torch.full_like tensor.clone",
+     like, false},
+    {"tensor.to tensor.float tensor.half tensor.bfloat16 tensor.double tensor.int tensor.long tensor.bool", convert,
+     false},
     {"tensor.contiguous", contiguous, false},
     {"tensor.is_contiguous", is_contiguous, false},
     {"tensor.detach tensor.cuda", same_tensor, false},
