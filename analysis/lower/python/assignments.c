@@ -23,10 +23,11 @@ static void unpack_around_star(Evaluator *self, const Phrase *pattern, Value who
     bool is_star = phrase_is(target, "list_splat_pattern");
     if (is_star && position < 0) return;
     uint32_t rest = is_known ? values.count + 1 - (uint32_t)count : 0;
-    Value value = is_known && is_star ? py_items(self, VALUE_LIST, (ValueVector){rest ? values.items + position : NULL, rest, rest})
+    Value value = is_known && is_star
+                      ? py_items(self, VALUE_LIST, (ValueVector){rest ? values.items + position : NULL, rest, rest})
                   : is_known ? values.items[position < 0 ? position + values.count : position]
                   : whole.kind == VALUE_UNKNOWN && !is_star ? py_unknown_element(self, whole.unknown, position)
-                             : py_fail(self, "a starred target is not understood");
+                                                            : py_fail(self, "a starred target is not understood");
     assign(self, is_star ? phrase_first(target) : target, value);
     position += is_star ? 1 - count : 1;
   }

@@ -57,8 +57,8 @@ typedef struct Library {
   Value (*subscript)(Evaluator *self, Value object, ValueVector indices, const Phrase *written);
   // A call of a ROLE_KERNEL function is a launch: the library compiles it, and counts it in `instance_counts`.
   Value (*call)(Evaluator *self, Value callee, Call *call);
-  // A library with values and control flow of its own is also asked first about each binary operator or comparison, each
-  // expression and each statement. `run` gives false to leave the statement to Python.
+  // A library with values and control flow of its own is also asked first about each binary operator or comparison,
+  // each expression and each statement. `run` gives false to leave the statement to Python.
   Value (*operate)(Evaluator *self, const char *spelling, Value left, Value right);
   Value (*evaluate)(Evaluator *self, const Phrase *phrase);
   bool (*run)(Evaluator *self, const Phrase *statement, Flow *flow);

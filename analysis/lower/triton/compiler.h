@@ -163,7 +163,7 @@ void tr_find_bases(Evaluator *self, Tile *pointer, KernelArguments *bases);
 // kernel/functions.c and kernel/shapes.c
 extern const LibraryEntry tr_tile_functions[], tr_shape_functions[];
 Value tr_call_elementwise(Evaluator *self, Call *call);
-Value tr_tile_member(Evaluator *self, Value tile, const char *name);
+Value tr_tile_member(Evaluator *self, Value value, const char *name);
 // The arguments from `first` on.
 static inline ValueVector tr_arguments_from(const Call *call, uint32_t first) {
   uint32_t count = call->arguments.count > first ? call->arguments.count - first : 0;

@@ -5,7 +5,8 @@
 #include <inttypes.h>
 
 Value tr_new_size(Evaluator *self, const char *name) {
-  return (Value){.kind = VALUE_NUMBER, .formula_size = 1, .code = step_symbol(self->arena, SYMBOL_SIZE, SCALAR_I32, name)};
+  return (Value){
+      .kind = VALUE_NUMBER, .formula_size = 1, .code = step_symbol(self->arena, SYMBOL_SIZE, SCALAR_I32, name)};
 }
 
 TensorSizes *tr_unknown_sizes(Evaluator *self, const char *tensor) {
@@ -18,7 +19,8 @@ TensorSizes *tr_unknown_sizes(Evaluator *self, const char *tensor) {
 // An unknown that is used as a size is one, whatever else it is passed for.
 static Value as_size(Evaluator *self, Value value) {
   if (value.kind != VALUE_UNKNOWN && value.kind != VALUE_NUMBER) value = py_unknown(self);
-  if (value.kind == VALUE_UNKNOWN && !value.unknown->symbol) value.unknown->symbol = tr_new_size(self, value.unknown->name).code;
+  if (value.kind == VALUE_UNKNOWN && !value.unknown->symbol)
+    value.unknown->symbol = tr_new_size(self, value.unknown->name).code;
   value = py_number(self, value);
   value.untyped = UNTYPED_NOT;
   return scalar_is_float(value.code->type) ? tr_new_size(self, "a size") : value;
@@ -50,13 +52,15 @@ Value tr_size_along(Evaluator *self, TensorSizes *sizes, int64_t axis) {
     return axis >= 0 && axis < sizes->rank ? sizes->along[axis] : py_unknown(self);
   }
   Name *size = asked_size(self, sizes, axis);
-  if (!size->value.kind) size->value = tr_new_size(self, arena_printf(self->arena, "%s%s", sizes->whole.unknown->name, size->name));
+  if (!size->value.kind)
+    size->value = tr_new_size(self, arena_printf(self->arena, "%s%s", sizes->whole.unknown->name, size->name));
   return size->value = as_size(self, size->value);
 }
 
 static Value product_from(Evaluator *self, const TensorSizes *sizes, int64_t first) {
   Value product = py_integer(self, 1);
-  for (int64_t axis = first; axis < sizes->rank; axis++) product = py_math(self, OP_MULTIPLY, product, sizes->along[axis]);
+  for (int64_t axis = first; axis < sizes->rank; axis++)
+    product = py_math(self, OP_MULTIPLY, product, sizes->along[axis]);
   return product;
 }
 
@@ -64,24 +68,29 @@ static Value product_from(Evaluator *self, const TensorSizes *sizes, int64_t fir
 void tr_settle_rank(Evaluator *self, TensorSizes *sizes, int64_t rank) {
   if (sizes->rank >= 0 || rank < 0 || rank > MAX_AXES) return;
   for (int64_t axis = 0; axis < rank; axis++) {
-    bool from_end = asked_size(self, sizes, axis - rank)->value.kind, from_start = asked_size(self, sizes, axis)->value.kind;
+    bool from_end = asked_size(self, sizes, axis - rank)->value.kind,
+         from_start = asked_size(self, sizes, axis)->value.kind;
     sizes->along[axis] = tr_size_along(self, sizes, from_end ? axis - rank : axis);
-    if (from_end && from_start) tr_add_premise(self, py_math(self, OP_EQUAL, tr_size_along(self, sizes, axis), sizes->along[axis]));
+    if (from_end && from_start)
+      tr_add_premise(self, py_math(self, OP_EQUAL, tr_size_along(self, sizes, axis), sizes->along[axis]));
   }
   sizes->rank = (int)rank;
-  if (sizes->elements.kind) tr_add_premise(self, py_math(self, OP_EQUAL, sizes->elements, product_from(self, sizes, 0)));
+  if (sizes->elements.kind)
+    tr_add_premise(self, py_math(self, OP_EQUAL, sizes->elements, product_from(self, sizes, 0)));
 }
 
 Value tr_element_count(Evaluator *self, TensorSizes *sizes) {
   if (sizes->rank >= 0) return product_from(self, sizes, 0);
-  if (!sizes->elements.kind) sizes->elements = tr_new_size(self, arena_printf(self->arena, "%s.numel()", sizes->whole.unknown->name));
+  if (!sizes->elements.kind)
+    sizes->elements = tr_new_size(self, arena_printf(self->arena, "%s.numel()", sizes->whole.unknown->name));
   return sizes->elements;
 }
 
 Value tr_shape_value(Evaluator *self, TensorSizes *sizes) {
   if (sizes->rank < 0) return sizes->whole;
   uint32_t rank = (uint32_t)sizes->rank;
-  return py_items(self, VALUE_LIST, (ValueVector){arena_copy(self->arena, sizes->along, rank, sizeof(Value)), rank, rank});
+  return py_items(self, VALUE_LIST,
+                  (ValueVector){arena_copy(self->arena, sizes->along, rank, sizeof(Value)), rank, rank});
 }
 
 // Counted from the start of an unknown number of axes.
@@ -97,9 +106,11 @@ static Value open_stride(Evaluator *self, Tensor *tensor, int64_t axis) {
 Value tr_stride_along(Evaluator *self, Tensor *tensor, int64_t axis) {
   TensorSizes *sizes = tensor->sizes;
   if (sizes->rank >= 0 && axis < 0) axis += sizes->rank;
-  if (axis <= -MAX_AXES || axis >= (sizes->rank < 0 ? MAX_AXES : sizes->rank) || (sizes->rank >= 0 && axis < 0)) return py_unknown(self);
+  if (axis <= -MAX_AXES || axis >= (sizes->rank < 0 ? MAX_AXES : sizes->rank) || (sizes->rank >= 0 && axis < 0))
+    return py_unknown(self);
   if (sizes->rank < 0 && axis >= 0) return open_stride(self, tensor, axis);
-  if (tensor->is_layout_assumed) py_rely(self, py_guess(self, false, "`%s` is contiguous", tensor->owner->identity.name));
+  if (tensor->is_layout_assumed)
+    py_rely(self, py_guess(self, false, "`%s` is contiguous", tensor->owner->identity.name));
   if (sizes->rank >= 0) return tensor->strides[0].kind ? tensor->strides[axis] : product_from(self, sizes, axis + 1);
   Value product = py_integer(self, 1);
   while (++axis < 0) product = py_math(self, OP_MULTIPLY, product, tr_size_along(self, sizes, axis));

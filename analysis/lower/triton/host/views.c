@@ -26,7 +26,8 @@ static void keep_axis(Evaluator *self, Axes *axes, Tensor *tensor, int64_t axis)
 static Tensor *strided_view(Evaluator *self, const Tensor *tensor, Axes axes) {
   if (axes.sizes.count > MAX_AXES) return NULL;
   Tensor *view = view_of(self, tensor, tr_known_sizes(self, axes.sizes));
-  for (uint32_t axis = 0; axis < axes.strides.count; axis++) view->strides[axis] = py_number(self, axes.strides.items[axis]);
+  for (uint32_t axis = 0; axis < axes.strides.count; axis++)
+    view->strides[axis] = py_number(self, axes.strides.items[axis]);
   return view;
 }
 
@@ -68,10 +69,12 @@ static Value reshape(Evaluator *self, Call *call) {
   ValueVector given = tr_arguments_from(call, 1);
   Value all = py_integer(self, -1);
   bool flattens = is_one_of(py_last_name(call), "flatten ravel");
-  if (tensor->strides[0].kind || call->keywords.count || (flattens ? given.count : given.count == 1 && given.items[0].kind == VALUE_TYPE))
+  if (tensor->strides[0].kind || call->keywords.count ||
+      (flattens ? given.count : given.count == 1 && given.items[0].kind == VALUE_TYPE))
     return PY_ABSENT;
   if (call->is_open) return reshaped(self, tensor, tr_unknown_sizes(self, tensor->identity.name));
-  if (!strstr(call->name, "_as")) return reshaped(self, tensor, tr_as_sizes(self, flattens ? (ValueVector){&all, 1, 1} : given));
+  if (!strstr(call->name, "_as"))
+    return reshaped(self, tensor, tr_as_sizes(self, flattens ? (ValueVector){&all, 1, 1} : given));
   const Tensor *model = tr_as_tensor(self, py_argument(call, 1, NULL));
   return model ? reshaped(self, tensor, model->sizes) : PY_ABSENT;
 }
@@ -90,7 +93,8 @@ static Value permute(Evaluator *self, Call *call) {
   if (!py_is_called(call, "transpose")) tr_settle_rank(self, tensor->sizes, swaps ? 2 : given.count);
   int rank = tensor->sizes->rank;
   int64_t pair[] = {0, 1};
-  if (rank < 2 || (swaps ? given.count && (given.count != 2 || !axis_of(given.items[0], rank, pair) || !axis_of(given.items[1], rank, pair + 1))
+  if (rank < 2 || (swaps ? given.count && (given.count != 2 || !axis_of(given.items[0], rank, pair) ||
+                                           !axis_of(given.items[1], rank, pair + 1))
                          : given.count != (uint32_t)rank))
     return PY_ABSENT;
   Axes axes = {0};
@@ -170,7 +174,8 @@ Value tr_tensor_item(Evaluator *self, Tensor *tensor, ValueVector indices) {
   Tensor *view = strided_view(self, tensor, axes);
   if (!view) return py_unknown(self);
   Value first = indices.count == 1 ? indices.items[0] : PY_ABSENT;
-  bool keeps_rows = first.kind == VALUE_NUMBER || (first.kind == VALUE_SLICE && !py_is_given(first.items->values.items[2]));
+  bool keeps_rows =
+      first.kind == VALUE_NUMBER || (first.kind == VALUE_SLICE && !py_is_given(first.items->values.items[2]));
   if (keeps_rows && !tensor->strides[0].kind) memset(view->strides, 0, sizeof view->strides);
   view->start = start;
   return tensor_value(view);

@@ -11,10 +11,14 @@ void tr_note_exchange(Evaluator *self) {
 // function of their addresses and of the memory's version.
 static Tile *result_of(Evaluator *self, TileUse *use, Tile *other) {
   const DataType *type = use->pointer->type->pointee;
-  Tile result = {TILE_LOADED, type, use->pointer->shape, {use->pointer, use->mask, use->mask ? other : NULL},
+  Tile result = {TILE_LOADED,
+                 type,
+                 use->pointer->shape,
+                 {use->pointer, use->mask, use->mask ? other : NULL},
                  .may_change = use->kind == ACCESS_ATOMIC || use->is_volatile,
                  .may_be_undefined = use->kind == ACCESS_LOAD && use->mask && !other,
-                 .name = "a load", .span = use->span};
+                 .name = "a load",
+                 .span = use->span};
   if (!result.shape.rank) {
     use->code->type = type->scalar;
     result.code = use->code;

@@ -53,7 +53,8 @@ static AxisFacts of_binary(const Tile *tile, AxisFacts a, AxisFacts b, int64_t l
     if (is_one(tile->operands[0]) || is_one(tile->operands[1])) return is_one(tile->operands[1]) ? a : b;
     return (AxisFacts){1, product(each_divisor(a), each_divisor(b)), facts.constancy};
   case OP_SHIFT_LEFT:
-    if (!tile_is_integer(tile->operands[1], &shift) || shift < 0 || shift > 30) return (AxisFacts){1, each_divisor(a), facts.constancy};
+    if (!tile_is_integer(tile->operands[1], &shift) || shift < 0 || shift > 30)
+      return (AxisFacts){1, each_divisor(a), facts.constancy};
     return shift ? (AxisFacts){1, product(each_divisor(a), (int64_t)1 << shift), facts.constancy} : a;
   case OP_DIVIDE:
   case OP_FLOOR_DIVIDE:
@@ -104,9 +105,12 @@ static AxisFacts facts_along(const Tile *tile, uint32_t axis) {
   case TILE_OFFSET: return of_sum(operands[0]->facts[axis], operands[1]->facts[axis], true, tile->type->pointee->size);
   case TILE_VIEW: return of_view(tile, axis);
   case TILE_LOADED:
-    return (AxisFacts){1, 1, lesser(operands[0]->facts[axis].constancy, operands[1] ? operands[1]->facts[axis].constancy : ANY_DIVISOR)};
+    return (AxisFacts){
+        1, 1,
+        lesser(operands[0]->facts[axis].constancy, operands[1] ? operands[1]->facts[axis].constancy : ANY_DIVISOR)};
   case TILE_CARRIED:
-    return tile->next && tile->next->has_facts ? common(operands[0]->facts[axis], tile->next->facts[axis]) : operands[0]->facts[axis];
+    return tile->next && tile->next->has_facts ? common(operands[0]->facts[axis], tile->next->facts[axis])
+                                               : operands[0]->facts[axis];
   default: return (AxisFacts){1, 1, 1};
   }
 }

@@ -14,11 +14,13 @@ const Code *tr_operation(Evaluator *self, const Tile *tile, const Code *const *o
   uint32_t count = 1 + (operands[1] != NULL) + (operands[2] != NULL);
   if (tile->kind == TILE_OFFSET) {
     const Code *size = code_integer(arena, SCALAR_I64, tile->type->pointee->size);
-    return code_offset(arena, operands[0], code_binary(arena, OP_MULTIPLY, SCALAR_I64, code_cast(arena, SCALAR_I64, operands[1]), size));
+    return code_offset(arena, operands[0],
+                       code_binary(arena, OP_MULTIPLY, SCALAR_I64, code_cast(arena, SCALAR_I64, operands[1]), size));
   }
   switch (tile->op) {
   case OP_CAST:
-    if (type != SCALAR_POINTER || operands[0]->type == type) return written_at(self, code_cast(arena, type, operands[0]), tile->span);
+    if (type != SCALAR_POINTER || operands[0]->type == type)
+      return written_at(self, code_cast(arena, type, operands[0]), tile->span);
     return step_at(self->here, STEP_OPERATE(arena, OP_CAST, type, operands[0]));
   case OP_NOT: return code_unary(arena, OP_NOT, type, operands[0]);
   case OP_APPLY: return step_apply(arena, tile->name, type, (CodeList){(const Code **)operands, count, count});
@@ -36,7 +38,8 @@ const Code *tr_undefined(Evaluator *self, CodeList *steps, const Tile *loaded) {
 
 static const Code *by_constant(Elements *elements, Op op, const Code *value, int64_t constant) {
   Arena *arena = elements->evaluator->arena;
-  return steps_hold(arena, elements->steps, code_binary(arena, op, SCALAR_I32, value, code_integer(arena, SCALAR_I32, constant)));
+  return steps_hold(arena, elements->steps,
+                    code_binary(arena, op, SCALAR_I32, value, code_integer(arena, SCALAR_I32, constant)));
 }
 
 // Elements keep their order, with the last axis the fastest.
@@ -51,14 +54,16 @@ static const Code *reshaped(Elements *elements, const Tile *tile, const Code *co
   position = steps_hold(arena, elements->steps, position);
   int64_t step = 1;
   for (uint32_t axis = source->shape.rank; axis-- > 0; step *= source->shape.sizes[axis])
-    old[axis] = by_constant(elements, OP_REMAINDER, by_constant(elements, OP_DIVIDE, position, step), source->shape.sizes[axis]);
+    old[axis] = by_constant(elements, OP_REMAINDER, by_constant(elements, OP_DIVIDE, position, step),
+                            source->shape.sizes[axis]);
   return tr_element(elements, source, old);
 }
 
 static const Code *loaded(Elements *elements, const Tile *tile, const Code *const *coordinates) {
   Evaluator *self = elements->evaluator;
   const Code *place[] = {tr_element(elements, tile->operands[0], coordinates), tile->shift};
-  const Code *value = step_apply(self->arena, tile->name, tile->type->scalar, (CodeList){place, 1 + tile->may_change, 2});
+  const Code *value =
+      step_apply(self->arena, tile->name, tile->type->scalar, (CodeList){place, 1 + tile->may_change, 2});
   if (!tile->operands[1] || (!tile->operands[2] && !tile->may_be_undefined)) return value;
   const Code *mask = tr_element(elements, tile->operands[1], coordinates);
   return STEP_OPERATE(self->arena, OP_SELECT, value->type, mask, value,
@@ -70,7 +75,8 @@ static const Code *data(Elements *elements, const Tile *tile, const Code *const 
   Arena *arena = elements->evaluator->arena;
   CodeList operands = {0};
   if (tile_is_pointer(tile))
-    VEC_PUSH(arena, *elements->steps, step_opaque(arena, elements->evaluator->here, "a loop moves these pointers by different amounts"));
+    VEC_PUSH(arena, *elements->steps,
+             step_opaque(arena, elements->evaluator->here, "a loop moves these pointers by different amounts"));
   VEC_PUSH(arena, operands, code_integer(arena, SCALAR_U64, (int64_t)tile->hash));
   if (tile->digest) VEC_PUSH(arena, operands, tile->digest);
   for (uint32_t axis = 0; axis < tile->shape.rank; axis++) {
@@ -86,7 +92,8 @@ static const Code *reduced(Elements *elements, const Tile *tile, const Code *con
   const Code *parts[] = {data(elements, tile, coordinates), NULL}, *last[MAX_RANK] = {0};
   if (!tile->may_be_undefined) return parts[0];
   for (uint32_t old = 0; old < source->shape.rank; old++)
-    last[old] = tile->axes[old] < MAX_RANK ? coordinates[tile->axes[old]] : code_integer(arena, SCALAR_I32, source->shape.sizes[old] - 1);
+    last[old] = tile->axes[old] < MAX_RANK ? coordinates[tile->axes[old]]
+                                           : code_integer(arena, SCALAR_I32, source->shape.sizes[old] - 1);
   parts[1] = tr_element(elements, source, last);
   return step_apply(arena, tile->name, tile->type->scalar, (CodeList){parts, 2, 2});
 }
@@ -96,7 +103,8 @@ static const Code *compute(Elements *elements, const Tile *tile, const Code *con
   const Code *operands[MAX_RANK] = {0};
   switch (tile->kind) {
   case TILE_RANGE:
-    return coordinates[0] ? by_constant(elements, OP_ADD, coordinates[0], tile->start) : code_integer(arena, SCALAR_I32, tile->start);
+    return coordinates[0] ? by_constant(elements, OP_ADD, coordinates[0], tile->start)
+                          : code_integer(arena, SCALAR_I32, tile->start);
   case TILE_VIEW:
     for (uint32_t old = 0; old < tile->operands[0]->shape.rank; old++) operands[old] = coordinates[tile->axes[old]];
     return tr_element(elements, tile->operands[0], operands);
@@ -110,7 +118,8 @@ static const Code *compute(Elements *elements, const Tile *tile, const Code *con
     return tile_is_pointer(tile) ? code_offset(arena, operands[0], tile->shift)
                                  : code_binary(arena, OP_ADD, tile->type->scalar, operands[0], tile->shift);
   default:
-    for (int i = 0; i < 3 && tile->operands[i]; i++) operands[i] = tr_element(elements, tile->operands[i], coordinates);
+    operands[0] = tr_element(elements, tile->operands[0], coordinates);
+    for (int i = 1; i < 3 && tile->operands[i]; i++) operands[i] = tr_element(elements, tile->operands[i], coordinates);
     return tr_operation(elements->evaluator, tile, operands);
   }
 }
@@ -126,7 +135,8 @@ const Code *tr_element(Elements *elements, const Tile *tile, const Code *const *
   }
   const Code *code = map_get(&elements->known, key);
   if (code) return code;
-  code = --self->steps_left > 0 ? compute(elements, tile, own) : code_unknown(self->arena, tile->type->scalar, SCOPE_THREAD, "it is too large");
+  code = --self->steps_left > 0 ? compute(elements, tile, own)
+                                : code_unknown(self->arena, tile->type->scalar, SCOPE_THREAD, "it is too large");
   code = steps_hold(self->arena, elements->steps, code);
   map_put(self->arena, &elements->known, key, code);
   return code;

@@ -63,7 +63,7 @@ static const Code *is_below(const Emitter *self, const Code *value, int64_t comp
 }
 
 static int64_t repeats(const Emitter *self, const Layout *layout, uint32_t axis) {
-  return greater(self->use->pointer->shape.sizes[axis] / (layout->threads[axis] * layout->run[axis]), 1);
+  return greater(self->use->pointer->shape.sizes[axis] / greater(layout->threads[axis] * layout->run[axis], 1), 1);
 }
 
 static const Code *coordinate(const Emitter *self, const Layout *layout, uint32_t axis) {

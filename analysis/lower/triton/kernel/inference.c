@@ -111,7 +111,8 @@ bool tr_as_shape(Evaluator *self, ValueVector sizes, TileShape *shape) {
 
 // The argument that a factor is, if that may be a stride of 1: nothing shows its value, or that it is a size.
 static KernelArgument *open_stride(const Tile *factor) {
-  while (factor->kind == TILE_VIEW || (factor->kind == TILE_OPERATE && factor->op == OP_CAST)) factor = factor->operands[0];
+  while (factor->kind == TILE_VIEW || (factor->kind == TILE_OPERATE && factor->op == OP_CAST))
+    factor = factor->operands[0];
   if (factor->kind != TILE_ARGUMENT) return NULL;
   Value value = factor->argument->value;
   const Code *symbol = value.kind == VALUE_UNKNOWN ? value.unknown->symbol : value.code;
@@ -159,6 +160,7 @@ static bool passes_pointer(const Tile *tile, int operand) {
 void tr_find_bases(Evaluator *self, Tile *pointer, KernelArguments *bases) {
   TileList sources = sources_of(self, pointer, passes_pointer);
   VEC_EACH (source, sources) {
-    if ((*source)->kind == TILE_ARGUMENT && tile_is_pointer(*source)) VEC_PUSH(self->arena, *bases, (*source)->argument);
+    if ((*source)->kind == TILE_ARGUMENT && tile_is_pointer(*source))
+      VEC_PUSH(self->arena, *bases, (*source)->argument);
   }
 }

@@ -86,7 +86,7 @@ static int64_t known_divisor(const KernelArgument *argument, const Tensor *tenso
   if (argument->type->pointee && !tensor) return SPECIALIZED_MULTIPLE;
   if (argument->is_unspecialized && !tensor) return 1;
   int64_t divisor = value.kind == VALUE_NUMBER ? divisor_of(value.code, 0) : SPECIALIZED_MULTIPLE;
-  if (tensor) divisor *= argument->type->pointee->size;
+  if (argument->type->pointee) divisor *= argument->type->pointee->size;
   if (divisor >= SPECIALIZED_MULTIPLE) return SPECIALIZED_MULTIPLE;
   return argument->is_constexpr ? divisor : 1;
 }

@@ -103,9 +103,12 @@ static const Code *distance_from(Evaluator *self, const Tile *tile, const Tile *
                *second = distance_from(self, operands[2], start, depth + 1);
     return first && second ? STEP_OPERATE(arena, OP_SELECT, type, operands[0]->code, first, second) : NULL;
   }
-  bool is_sum = tile->kind == TILE_OFFSET || (tile->kind == TILE_OPERATE && (tile->op == OP_ADD || tile->op == OP_SUBTRACT));
+  bool is_sum =
+      tile->kind == TILE_OFFSET || (tile->kind == TILE_OPERATE && (tile->op == OP_ADD || tile->op == OP_SUBTRACT));
   bool is_swapped = is_sum && tile->kind == TILE_OPERATE && tile->op == OP_ADD && operands[0]->code;
-  const Code *step = is_sum ? operands[!is_swapped]->code : tile->kind == TILE_CARRIED && tile->next ? tile->shift : NULL;
+  const Code *step = is_sum                                     ? operands[!is_swapped]->code
+                     : tile->kind == TILE_CARRIED && tile->next ? tile->shift
+                                                                : NULL;
   const Code *before = step ? distance_from(self, operands[is_swapped], start, depth + 1) : NULL;
   if (!before) return NULL;
   step = code_cast(arena, type, step);
@@ -163,7 +166,8 @@ static void compile_trip(Evaluator *self, Header *header, CarriedList all, Code 
   if (py_run(self, phrase_field(header->loop, "body")) || kernel->returns.count > returns)
     py_fail(self, "Triton has no `return` in a loop");
   if (kernel->waits > waits && !header->counter.first)
-    py_rely(self, py_guess(self, true, "the loop at line %u waits for no other program", span_start(header->loop->span).line));
+    py_rely(self, py_guess(self, true, "the loop at line %u waits for no other program",
+                           span_start(header->loop->span).line));
   VEC_EACH (carried, all) {
     const Value *place = place_of(self, carried);
     end_trip(self, carried, place ? tr_tile(self, *place) : NULL);
@@ -185,7 +189,8 @@ static void compile_rolled(Evaluator *self, Header *header) {
   compile_trip(self, header, all, region);
   tile_kernel(self)->loops--;
   py_emit(self, step_close(region, step_loop(self->arena, header->loop->child->span, py_close_arm(self, start))));
-  for (uint32_t i = 0; i < names->names.count; i++) names->names.items[i]->value = i < before.count ? before.items[i] : PY_ABSENT;
+  for (uint32_t i = 0; i < names->names.count; i++)
+    names->names.items[i]->value = i < before.count ? before.items[i] : PY_ABSENT;
   VEC_EACH (carried, all) {
     Value *place = place_of(self, carried);
     Tile *after = read_carried(self, carried);
@@ -206,7 +211,8 @@ static Flow compile_unrolled(Evaluator *self, const Phrase *loop, ValueVector va
 
 static bool list_trips(Evaluator *self, const Value bounds[3], ValueVector *values) {
   int64_t at = 0, end = 0, step = 0;
-  if (!py_is_integer(bounds[0], &at) || !py_is_integer(bounds[1], &end) || !py_is_integer(bounds[2], &step)) return false;
+  if (!py_is_integer(bounds[0], &at) || !py_is_integer(bounds[1], &end) || !py_is_integer(bounds[2], &step))
+    return false;
   while (step > 0 ? at < end : at > end) {
     VEC_PUSH(self->arena, *values, py_integer(self, at));
     if (values->count > MAX_UNROLLED_TRIPS || __builtin_add_overflow(at, step, &at)) return false;
@@ -256,7 +262,8 @@ Flow tr_compile_loop(Evaluator *self, const Phrase *loop) {
   Value callee = phrase_is(over, "call") ? py_evaluate(self, phrase_first(over)) : PY_ABSENT, bounds[3];
   ValueVector values = {0};
   if (callee.kind != VALUE_LIBRARY || !is_one_of(callee.text, "range tl.range tl.static_range")) {
-    if (py_enumerate(self, py_value(self, over), MAX_STATIC_TRIPS, &values)) return compile_unrolled(self, loop, values);
+    if (py_enumerate(self, py_value(self, over), MAX_STATIC_TRIPS, &values))
+      return compile_unrolled(self, loop, values);
     py_fail(self, "what the loop runs over is not known");
     return FLOW_NEXT;
   }

@@ -17,7 +17,9 @@ Tile *tr_not(Evaluator *self, Tile *tile) {
   return tile ? operation(self, OP_NOT, &tr_bool, tr_cast(self, tile, &tr_bool), NULL, NULL) : NULL;
 }
 
-static int category_of(const DataType *type) { return type->scalar == SCALAR_BOOL ? 0 : 1 + scalar_is_float(type->scalar); }
+static int category_of(const DataType *type) {
+  return type->scalar == SCALAR_BOOL ? 0 : 1 + scalar_is_float(type->scalar);
+}
 
 static bool yields(Value value, const Tile *own, const Tile *other) {
   bool is_weak = value.kind != VALUE_TILE || own->is_constexpr;
@@ -105,13 +107,14 @@ static Value test_object(Evaluator *self, Value subject, Value object) {
   if (type && other && (type->is_guessed || other->is_guessed) && type != other) return py_unknown(self);
   const Tile *tile = subject.kind == VALUE_TILE ? subject.foreign : NULL;
   if (!tile) return py_boolean(self, py_same(self, subject, object));
-  bool is_open = tile->kind == TILE_ARGUMENT ? tile->argument->value.kind == VALUE_UNKNOWN &&
-                                                   !tr_known_tensor(self, tile->argument->value)
-                                             : tile->is_constexpr;
+  bool is_open = tile->kind == TILE_ARGUMENT
+                     ? tile->argument->value.kind == VALUE_UNKNOWN && !tr_known_tensor(self, tile->argument->value)
+                     : tile->is_constexpr;
   if (!is_open) return py_boolean(self, false);
   const char *name = object.kind == VALUE_STRING ? object.text : other ? other->name : "None";
   Value whose = tile_value(tr_constant(self, &tr_int64, (int64_t)tile->hash));
-  return tile_value(tr_apply(self, arena_printf(self->arena, "a test for %s", name), &tr_bool, (ValueVector){&whose, 1, 1}));
+  return tile_value(
+      tr_apply(self, arena_printf(self->arena, "a test for %s", name), &tr_bool, (ValueVector){&whose, 1, 1}));
 }
 
 static Value negated(Evaluator *self, Value value) {
@@ -153,7 +156,7 @@ static Value arithmetic(Evaluator *self, const char *spelling, Value left, Value
 // Constants and tuples are left to Python.
 Value tr_operate(Evaluator *self, const char *spelling, Value left, Value right) {
   bool negates = strcmp(spelling, "!=") == 0 || strstr(spelling, "not");
-  Value result = PY_ABSENT;
+  Value result;
   if (strstr(spelling, "in"))
     result = membership(self, left, right);
   else if (negates || is_one_of(spelling, "== is"))
@@ -172,7 +175,8 @@ Value tr_evaluate_product(Evaluator *self, const Phrase *phrase) {
   Value values[2];
   for (int i = 0; i < 2; i++) values[i] = py_value(self, factors[i]);
   for (int i = 1; i >= 0; i--) {
-    if (values[i].kind == VALUE_TILE && ((const Tile *)values[i].foreign)->is_positional) tile_kernel(self)->factor = factors[i]->span;
+    if (values[i].kind == VALUE_TILE && ((const Tile *)values[i].foreign)->is_positional)
+      tile_kernel(self)->factor = factors[i]->span;
   }
   Value product = py_operator(self, "*", values[0], values[1]);
   tile_kernel(self)->factor = (Span){0};

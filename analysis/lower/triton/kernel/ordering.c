@@ -1,6 +1,6 @@
-// What the threads of one program share, and what orders their accesses. Triton promises no order without a barrier, but
-// code relies on two things that hold in practice. A proof that needs either says so, and no error goes against them:
-// threads wait for each other where they exchange elements, and equal tiles of pointers get the same threads.
+// What the threads of one program share, and what orders their accesses. Triton promises no order without a barrier,
+// but code relies on two things that hold in practice. A proof that needs either says so, and no error goes against
+// them: threads wait for each other where they exchange elements, and equal tiles of pointers get the same threads.
 #include "analysis/lower/triton/compiler.h"
 
 typedef struct {
@@ -44,17 +44,19 @@ static void mark_shared(const TileKernel *kernel) {
 static void name_load(Evaluator *self, const Reach *reach) {
   const TileUse *use = reach->use;
   if (!use->version) return;
-  use->result->name = arena_printf(self->arena, "%c%s", APPLIED_LOAD, reach->bases.count ? reach->bases.items[0]->name : "memory");
+  use->result->name =
+      arena_printf(self->arena, "%c%s", APPLIED_LOAD, reach->bases.count ? reach->bases.items[0]->name : "memory");
   if (!use->result->may_change) *use->version = *code_integer(self->arena, SCALAR_U32, 0);
 }
 
-// The proofs give an element of two tiles of one shape to one thread. The compiler may not, and the threads that a small
-// tile leaves over repeat its loads. A store of what was computed from a load waits for that load anyway.
+// The proofs give an element of two tiles of one shape to one thread. The compiler may not, and the threads that a
+// small tile leaves over repeat its loads. A store of what was computed from a load waits for that load anyway.
 static bool may_change_threads(Evaluator *self, const TileUse *writer, const TileUse *other) {
   TileShape shape = writer->pointer->shape;
   if (!shape.rank || !tile_shapes_equal(shape, other->pointer->shape)) return false;
   bool differ = writer->run != other->run || memcmp(writer->order, other->order, sizeof writer->order) != 0;
-  bool may_follow = other > writer || (other->is_in_loop && writer->is_in_loop && other->pointer->hash != writer->pointer->hash);
+  bool may_follow =
+      other > writer || (other->is_in_loop && writer->is_in_loop && other->pointer->hash != writer->pointer->hash);
   if (may_follow) return differ || (other->kind == ACCESS_LOAD && tile_elements(shape) < tile_kernel(self)->threads);
   return differ && !(other->result && tr_depends_on(self, writer->value, other->result));
 }

@@ -17,7 +17,8 @@ static Value add_exchanged(Evaluator *self, const Call *call, Tile result) {
   return tile_value(tr_add_tile(self, result));
 }
 
-static Value exchanged(Evaluator *self, const Call *call, const DataType *type, TileShape shape, Tile *first, Tile *second) {
+static Value exchanged(Evaluator *self, const Call *call, const DataType *type, TileShape shape, Tile *first,
+                       Tile *second) {
   return add_exchanged(self, call, (Tile){TILE_DATA, type, shape, .operands = {first, second}});
 }
 

@@ -16,7 +16,8 @@ static uint64_t hash_of(const TileKernel *kernel, const Tile *tile) {
   hash = hash_bytes(hash_string(hash, tile->name), tile->shape.sizes, tile->shape.rank * sizeof *tile->shape.sizes);
   hash = hash_bytes(hash, tile->axes, sizeof tile->axes);
   for (int i = 0; i < 3 && tile->operands[i]; i++) hash = hash_mix(hash, tile->operands[i]->hash);
-  if (tile->kind == TILE_SCALAR && tile->code->kind == CODE_CONSTANT) return hash_mix(hash, (uint64_t)tile->code->value);
+  if (tile->kind == TILE_SCALAR && tile->code->kind == CODE_CONSTANT)
+    return hash_mix(hash, (uint64_t)tile->code->value);
   bool is_own = tile->kind <= TILE_ARGUMENT || tile->kind == TILE_LOADED || tile->kind == TILE_CARRIED;
   return is_own ? hash_mix(hash, kernel->tiles.count) : hash;
 }
@@ -27,7 +28,8 @@ static void inherit(Tile *tile) {
   tile->is_positional |= tile->shape.rank || tile->kind >= TILE_LOADED;
   for (int i = 0; i < 3 && tile->operands[i]; i++) {
     const Tile *operand = tile->operands[i];
-    tile->is_constexpr &= operand->is_constexpr || (operand->kind == TILE_SCALAR && operand->code->kind == CODE_CONSTANT);
+    tile->is_constexpr &=
+        operand->is_constexpr || (operand->kind == TILE_SCALAR && operand->code->kind == CODE_CONSTANT);
     tile->may_be_undefined |= operand->may_be_undefined && (is_elementwise || tile->kind == TILE_REDUCED);
     tile->is_positional |= operand->is_positional;
     if (operand->depth >= tile->depth && !operand->code) tile->depth = operand->depth + 1;
@@ -57,7 +59,8 @@ Tile *tr_add_tile(Evaluator *self, Tile tile) {
     tile.digest = tr_join_digests(self, tile.digest, tile.operands[i]->digest);
   if (tile.depth > MAX_TILE_DEPTH && !tile.code) {
     if (tile_is_pointer(&tile)) py_fail(self, "a pointer is computed in more than %d steps", MAX_TILE_DEPTH);
-    tile = (Tile){TILE_DATA, tile.type, tile.shape, .name = "a long computation", .digest = tile.digest, .hash = tile.hash};
+    tile = (Tile){TILE_DATA,        tile.type, tile.shape, .name = "a long computation", .digest = tile.digest,
+                  .hash = tile.hash};
   }
   Tile *made = arena_copy(self->arena, &tile, 1, sizeof tile);
   if (!made->shape.rank && !made->code) {
@@ -93,7 +96,7 @@ Tile *tr_tile(Evaluator *self, Value value) {
   if (value.kind != VALUE_NUMBER) return NULL;
   const Code *code = value.code;
   bool is_wide = code->kind == CODE_CONSTANT && (code->value < INT32_MIN || code->value > INT32_MAX);
-  const DataType *type = code->type == SCALAR_BOOL    ? &tr_bool
+  const DataType *type = code->type == SCALAR_BOOL     ? &tr_bool
                          : scalar_is_float(code->type) ? &tr_float32
                          : is_wide                     ? &tr_int64
                                                        : &tr_int32;
