@@ -12,5 +12,6 @@ typedef struct {
   uint32_t vectors;        // in a thread's run of neighbouring elements
   const char *layout;      // the tile, its lanes and what limits the vector, for the user; NULL for a scalar
   const char *assumption;  // about the elements' type, or NULL
+  const char *neutral;     // what a load should give where it is masked off, as source; NULL unless that is plain
   bool is_guessed;         // a stride that is not known would change the layout if it were 1
 } TileAccess;

@@ -62,6 +62,7 @@ static void copy_findings(Copier *copier, FindingList *findings) {
     finding->span = copy_span(copier, finding->span);
     copy_string(copier, &finding->message);
     copy_string(copier, &finding->assertion);
+    copy_string(copier, &finding->neutral);
     if (finding->witness) finding->witness = copy_witness(copier, finding->witness);
     finding->related = copy_related(copier, finding->related);
     VEC_DETACH(copier->arena, finding->widenings);

@@ -131,6 +131,7 @@ typedef struct {
   const Witness *witness;  // may be NULL
   const char *assertion;   // an expression that would rule the finding out, or NULL
   VEC(Widening) widenings; // that would remove it
+  const char *neutral;     // of a tile's load whose masked-off elements are used: what they should be, or NULL
 } Finding;
 
 typedef VEC(Finding) FindingList;

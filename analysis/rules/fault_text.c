@@ -22,7 +22,8 @@ static const char *program_text(Arena *arena, const Fault *fault, uint32_t index
 }
 
 const char *thread_text(RuleContext *context, const Fault *fault, uint32_t index) {
-  if (kernel_site(context->kernel, fault->instruction)->tile) return program_text(context->arena, fault, index);
+  if (kernel_site(context->kernel, fault->other ? fault->other : fault->instruction)->tile)
+    return program_text(context->arena, fault, index);
   const uint32_t *block = context->kernel->block;
   const WitnessThread *thread = &fault->witness.threads.items[index];
   if (context->is_parallel_loop) {

@@ -4,6 +4,18 @@
 // Silent: where the value is discarded, and where other arguments, data or guesses could have it written.
 #include "analysis/rules/rule.h"
 
+static void report_masked_load(RuleContext *context, const Fault *fault, const char *use) {
+  const char *message =
+      arena_printf(context->arena, "this load has no `other`, so in %s a masked-off element is undefined, and %s",
+                   thread_text(context, fault, 0), use);
+  Finding *finding = rule_report_fault(context, &rule_uninitialized, fault, message);
+  finding->related.items[0].message = use;
+  VEC_EACH (site, context->kernel->sites) {
+    if (site->tile && site->tile->neutral && span_equals(site->span, finding->span))
+      finding->neutral = arena_strdup(context->arena, site->tile->neutral);
+  }
+}
+
 static void check(RuleContext *context, const Fault *fault) {
   static const char *const uses[] = {[UNSET_STORED] = "it goes into what is stored to",
                                      [UNSET_IN_ADDRESS] = "it goes into an index of",
@@ -11,6 +23,10 @@ static void check(RuleContext *context, const Fault *fault) {
   if (!fault_is_certain(fault, FAULT_UNINITIALIZED) || context->guessed_instance) return;
   const char *use =
       arena_printf(context->arena, "%s `%s`", uses[fault->detail], kernel_object(context->kernel, fault->other)->name);
+  if (kernel_site(context->kernel, fault->other)->tile) {
+    report_masked_load(context, fault, use);
+    return;
+  }
   const char *message = arena_printf(context->arena, "%s reads %s, which nothing has written, and %s",
                                      thread_text(context, fault, 0), fault->witness.element, use);
   rule_report_fault(context, &rule_uninitialized, fault, message)->related.items[0].message = use;

@@ -31,5 +31,9 @@ bool issue_wants_widening(const Issue *issue);
 // Casts those products to 64 bits, and widens the variables that carry them.
 Fix fix_widening(Arena *arena, const CheckRequest *request, const Issue *issue);
 
+// Whether the issue is a tile's load that lacks an `other`, and its uses show what that should be.
+bool issue_wants_neutral(const Issue *issue);
+Fix fix_neutral(Arena *arena, const CheckRequest *request, const Issue *issue);
+
 // Adds the comment `lanewise: COMMAND` where it is about `place`. Empty if no line can take it.
 EditList fix_comment(Arena *arena, Span place, const char *command);

@@ -96,12 +96,37 @@ static Widener widener_for(Arena *arena, const Original *base) {
   return (Widener){.arena = arena, .types = {type, arena_printf(arena, "unsigned %s", type)}};
 }
 
+// A name, or a call of one without operators, as `tl.program_id(0)` is.
+static bool is_primary(const char *text) {
+  size_t name = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.");
+  size_t inside = text[name] && strchr("([", text[name]) ? strcspn(text + name + 1, "()[]") + 2 : 0;
+  return name + inside == strlen(text);
+}
+
+// In Triton, each place is a factor, and a variable has the type of its value.
+static EditList widen_tiles(Arena *arena, const Finding *overflow) {
+  Widener widener = {.arena = arena};
+  VEC_EACH (widening, overflow->widenings) {
+    Span factor = widening->span;
+    bool needs_brackets = !is_primary(span_text(arena, factor));
+    if (!widening->needs_cast) continue;
+    if (add_edit(&widener, (Edit){factor.end, factor.end, needs_brackets ? ").to(tl.int64)" : ".to(tl.int64)"}) &&
+        needs_brackets)
+      VEC_PUSH(arena, widener.edits, (Edit){factor.begin, factor.begin, "("});
+  }
+  return edits_sorted(arena, widener.edits);
+}
+
 Fix fix_widening(Arena *arena, const CheckRequest *request, const Issue *issue) {
   Fix fix = {.subject = issue->finding.span,
              .name = span_text(arena, issue->finding.span),
              .refusal = "no cast is written in this language"};
   Original base;
-  if (original_open(&base, arena, request, fix.subject.file) && base.language->wide_integer) {
+  bool is_open = original_open(&base, arena, request, fix.subject.file);
+  if (is_open && base.language->dialect == DIALECT_PYTHON) {
+    fix.edits = widen_tiles(arena, &issue->finding);
+    fix.refusal = verify(&base, fix.edits, &issue->finding);
+  } else if (is_open && base.language->wide_integer) {
     TokenList tokens =
         written_file(written_create(arena, request->workspace, base.language, (StringList){0}), base.file)->tokens;
     Widener widener = widener_for(arena, &base);

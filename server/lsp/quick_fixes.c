@@ -7,7 +7,9 @@ enum { MAX_WIDENINGS = 16 };
 
 bool results_may_have_quick_fixes(const Results *results) {
   VEC_EACH (issue, results->issues) {
-    if (issue_wants_layout(issue) || issue_wants_assertion(issue) || issue_wants_widening(issue)) return true;
+    if (issue_wants_layout(issue) || issue_wants_assertion(issue) || issue_wants_widening(issue) ||
+        issue_wants_neutral(issue))
+      return true;
   }
   return false;
 }
@@ -15,7 +17,9 @@ bool results_may_have_quick_fixes(const Results *results) {
 // The search's own memory is not kept.
 static Fix find_own_fix(const CheckRequest *request, Results *results, const Issue *issue) {
   Arena *scratch = arena_create(), *arena = results->arena;
-  Fix found = (issue_wants_widening(issue) ? fix_widening : fix_assertion)(scratch, request, issue);
+  Fix found = (issue_wants_widening(issue)  ? fix_widening
+               : issue_wants_neutral(issue) ? fix_neutral
+                                            : fix_assertion)(scratch, request, issue);
   Fix fix = {.subject = found.subject, .title = found.title ? arena_strdup(arena, found.title) : NULL};
   VEC_EACH (edit, found.edits)
     VEC_PUSH(arena, fix.edits, (Edit){edit->begin, edit->end, arena_strdup(arena, edit->text)});
@@ -43,7 +47,8 @@ QuickFixList quick_fixes_find(const CheckRequest *request, Results *results) {
     bool asserts = issue_wants_assertion(issue) && span_is_in(issue->kernel->span, request->named.items[0]);
     bool widens = issue_wants_widening(issue) && span_is_in(issue->finding.span, request->named.items[0]) &&
                   widenings++ < MAX_WIDENINGS;
-    Fix fix = layout ? *layout : asserts || widens ? find_own_fix(request, results, issue) : (Fix){0};
+    bool fills = issue_wants_neutral(issue) && span_is_in(issue->finding.span, request->named.items[0]);
+    Fix fix = layout ? *layout : asserts || widens || fills ? find_own_fix(request, results, issue) : (Fix){0};
     if (fix.title) VEC_PUSH(results->arena, quick_fixes, (QuickFix){issue, fix});
   }
   return quick_fixes;

@@ -225,3 +225,17 @@ TEST(fix_leaves_a_workgroup_array_that_is_full_or_used_by_rows) {
       test_replace(arena, shader, "workgroupBarrier();", "workgroupBarrier(); let row = &tile[id.y];");
   CHECK_STRING(fix_file(arena, "k.wgsl", by_rows).text, by_rows);
 }
+
+// An argument that is 1 has no `.to`, so the factor that comes from the program's number is widened.
+TEST(fix_widens_the_factor_of_a_triton_offset_that_is_a_tile) {
+  static const char source[] = "import torch, triton\nimport triton.language as tl\n@triton.jit\ndef fill(x, pitch):\n"
+                               "    tl.store(x + pitch * ROW + tl.arange(0, 128), 0)\n"
+                               "fill[(1 << 20,)](torch.empty(1 << 21, 4096), 4096)\n";
+  static const char *const rows[][2] = {{"tl.program_id(0)", "tl.program_id(0).to(tl.int64)"},
+                                        {"-(-1 - tl.program_id(0))", "(-(-1 - tl.program_id(0))).to(tl.int64)"}};
+  for (size_t i = 0; i < COUNT_OF(rows); i++) {
+    Fixed fixed = fix_file(arena, "k.py", test_replace(arena, source, "ROW", rows[i][0]));
+    CHECK_STRING(fixed.text, test_replace(arena, source, "ROW", rows[i][1]));
+    CHECK_INT(fixed.outcome.status, 0);
+  }
+}

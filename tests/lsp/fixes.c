@@ -13,16 +13,18 @@ static const cJSON *actions_in(Editor *editor, const char *file, int line) {
 static const cJSON *actions_on(Editor *editor, int line) { return actions_in(editor, "k.cu", line); }
 
 // The edits are made last to first, so that each one's range still holds.
-static void apply(Editor *editor, const cJSON *action) {
+static void apply_in(Editor *editor, const char *file, const cJSON *action) {
   const cJSON *changes = test_json_at(action, "edit.changes");
   REQUIRE(changes);
   for (int i = cJSON_GetArraySize(changes->child) - 1, version = 2; i >= 0; i--, version++) {
     const cJSON *edit = cJSON_GetArrayItem(changes->child, i);
-    editor_edit(editor, "k.cu", version, json_at(edit, "range.start.line")->valueint,
+    editor_edit(editor, file, version, json_at(edit, "range.start.line")->valueint,
                 json_at(edit, "range.start.character")->valueint, json_at(edit, "range.end.character")->valueint,
                 json_string_at(edit, "newText"));
   }
 }
+
+static void apply(Editor *editor, const cJSON *action) { apply_in(editor, "k.cu", action); }
 
 TEST(the_padding_action_is_offered_at_the_conflict_and_removes_it) {
   Editor *editor = editor_start(arena, "");
@@ -106,5 +108,20 @@ TEST(a_language_without_assert_gets_the_assumption_as_a_comment) {
     REQUIRE(changes);
     CHECK_EACH(changes->child, "newText", cases[i].comment);
   }
+  editor_stop(editor);
+}
+
+TEST(a_tile_s_load_gets_the_other_that_its_reduction_needs) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.py",
+              "import torch, triton\nimport triton.language as tl\n@triton.jit\ndef peak(x, out):\n"
+              "    at = tl.arange(0, 128)\n"
+              "    tl.store(out, tl.max(tl.load(x + at, mask=at < 96)))\n"
+              "peak[(1,)](torch.empty(96), torch.empty(1))\n");
+  editor_await_diagnostics(editor, "k.py", "uninitialized");
+  const cJSON *action = test_json_at(actions_in(editor, "k.py", 5), "0");
+  CHECK_JSON(action, "title", "Add other=float(\"-inf\")");
+  apply_in(editor, "k.py", action);
+  editor_await_diagnostics(editor, "k.py", "");
   editor_stop(editor);
 }

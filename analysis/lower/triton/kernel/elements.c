@@ -32,8 +32,13 @@ const Code *tr_operation(Evaluator *self, const Tile *tile, const Code *const *o
 }
 
 const Code *tr_undefined(Evaluator *self, CodeList *steps, const Tile *loaded) {
-  (void)steps;
-  return code_unknown(self->arena, loaded->type->scalar, SCOPE_GRID, "it is masked off, and the load has no `other`");
+  Arena *arena = self->arena;
+  Scalar type = loaded->type->scalar;
+  uint32_t size = scalar_size(type);
+  Variable unset = {
+      .name = "a masked-off element", .size = size, .alignment = size, .element_size = size, .starts_unset = true};
+  const Code *address = steps_declare(arena, steps, arena_copy(arena, &unset, 1, sizeof unset));
+  return step_at(loaded->span, CODE_NEW(arena, CODE_LOAD, type, address));
 }
 
 static const Code *by_constant(Elements *elements, Op op, const Code *value, int64_t constant) {

@@ -148,11 +148,32 @@ static void describe_limit(Evaluator *self, const TileUse *use, Text *text) {
                 greater(leading.divisibility, element_size(use)));
 }
 
+// What leaves the reductions of a loaded tile unchanged, if they take it as it is and agree on that.
+static const char *neutral_value(Evaluator *self, const Tile *loaded) {
+  static const struct {
+    const char *name, *value;
+  } neutrals[] = {{"tl.max ", "float(\"-inf\")"}, {"tl.min ", "float(\"inf\")"}, {"tl.sum ", "0.0"}};
+  const char *found = NULL;
+  self->steps_left -= tile_kernel(self)->tiles.count / 16;
+  VEC_EACH (each, tile_kernel(self)->tiles) {
+    const Tile *source = (*each)->kind == TILE_REDUCED ? (*each)->operands[0] : NULL;
+    while (source && source->kind == TILE_OPERATE && source->op == OP_CAST) source = source->operands[0];
+    for (size_t i = 0; i < COUNT_OF(neutrals) && source == loaded; i++) {
+      if (strncmp((*each)->name, neutrals[i].name, strlen(neutrals[i].name)) != 0) continue;
+      if (found && found != neutrals[i].value) return NULL;
+      found = neutrals[i].value;
+    }
+  }
+  return found;
+}
+
 const TileAccess *tr_describe_layout(Evaluator *self, const TileUse *use) {
   const DataType *type = use->pointer->type->pointee;
   TileShape shape = use->pointer->shape;
   TileAccess access = {(uint32_t)use->vector * type->size, (uint32_t)unmasked_vector(self, use) * type->size,
                        (uint32_t)(use->run / use->vector), .is_guessed = use->has_open_stride};
+  if (use->result && use->result->may_be_undefined && tile_is_float(use->result) && self->steps_left > 0)
+    access.neutral = neutral_value(self, use->result);
   if (type->is_guessed)
     access.assumption =
         arena_printf(self->arena, "the elements are %s", scalar_is_float(type->scalar) ? "float32" : "int64");

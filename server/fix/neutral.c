@@ -1,0 +1,27 @@
+// Mends an `uninitialized` tile: `tl.load(p, mask=m)` becomes `tl.load(p, mask=m, other=float("-inf"))` before a
+// maximum.
+#include "server/fix/fix.h"
+
+#include <ctype.h>
+
+// A block pointer takes no `other`, and a comment may hide where the arguments end.
+bool issue_wants_neutral(const Issue *issue) {
+  Span load = issue->finding.span;
+  if (!issue->finding.neutral) return false;
+  const char *text = load.file->text + load.begin, *check = strstr(text, "boundary_check"),
+             *other = strstr(text, "other");
+  const char *end = load.file->text + load.end;
+  return !memchr(text, '#', load.end - load.begin) && !(check && check < end) && !(other && other < end);
+}
+
+Fix fix_neutral(Arena *arena, const CheckRequest *request, const Issue *issue) {
+  (void)request;
+  Span load = issue->finding.span;
+  uint32_t at = load.end - 1;
+  while (isspace((unsigned char)load.file->text[at - 1])) at--;
+  const char *argument = arena_printf(arena, "other=%s", issue->finding.neutral);
+  Fix fix = {.subject = load, .title = arena_printf(arena, "Add %s", argument)};
+  VEC_PUSH(arena, fix.edits,
+           (Edit){at, at, arena_printf(arena, load.file->text[at - 1] == ',' ? " %s," : ", %s", argument)});
+  return fix;
+}
