@@ -187,6 +187,8 @@ void py_resume(Evaluator *self, const Evaluator *outer);
 void py_call_outside(Evaluator *self, Value callee);
 // Evaluates it as module code would, whatever is being compiled.
 Value py_evaluate_outside(Evaluator *self, Names *names, const Phrase *phrase);
+// Whether an item of a list is unpacked into it. Evaluating it gives what follows the star.
+bool py_is_starred(const Phrase *item);
 void py_unpack(Evaluator *self, Value packed, ValueVector *values, bool *is_open);
 
 // operators.c

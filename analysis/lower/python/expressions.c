@@ -37,13 +37,19 @@ void py_unpack(Evaluator *self, Value packed, ValueVector *values, bool *is_open
   if (values->count > MAX_ITEMS || !py_enumerate(self, packed, MAX_ITEMS, values)) *is_open = true;
 }
 
+// Outside brackets, the grammar reads `*x.shape` as a member of `*x`.
+bool py_is_starred(const Phrase *item) {
+  while (phrase_is(item, "attribute") || phrase_is(item, "call") || phrase_is(item, "subscript")) item = item->child;
+  return phrase_is(item, "list_splat");
+}
+
 // A list in a kernel holds values, which later stores do not change.
 static Value list(Evaluator *self, const Phrase *phrase) {
   ValueVector values = {0};
   bool is_open = false;
   PHRASE_EACH (item, phrase) {
-    if (phrase_is(item, "list_splat"))
-      py_unpack(self, py_value(self, phrase_first(item)), &values, &is_open);
+    if (py_is_starred(item))
+      py_unpack(self, py_value(self, item), &values, &is_open);
     else if (values.count < MAX_ITEMS)
       VEC_PUSH(self->arena, values, py_value(self, item));
     else
@@ -144,6 +150,7 @@ static const struct {
     {"augmented_assignment", py_evaluate_update},
     {"parenthesized_expression", inner},
     {"type", inner},
+    {"list_splat", inner},
     {"comparison_operator", py_evaluate_comparison},
     {"unary_operator", py_evaluate_unary},
     {"not_operator", py_evaluate_unary},

@@ -11,8 +11,9 @@
 typedef struct {
   int rank; // -1 until code shows it
   Value along[MAX_AXES];
-  Value whole;    // the unknown that `.shape` gives until then; its members are the sizes that were asked for
-  Value elements; // absent until then, unless it was asked for
+  Value whole;      // the unknown that `.shape` gives until then; its members are the sizes that were asked for
+  const char *name; // of the tensor
+  Value elements;   // absent until then, unless it was asked for
 } TensorSizes;
 
 typedef struct Tensor {
@@ -244,7 +245,7 @@ static inline Value tensor_value(Tensor *tensor) {
 }
 Value tr_tensor_member(Evaluator *self, Value object, const char *name, bool is_called);
 Value tr_tensor_item(Evaluator *self, Tensor *tensor, ValueVector indices);
-Value tr_evaluate_unpacking(Evaluator *self, const Phrase *assignment);
+void tr_note_unpacking(Evaluator *self, const Phrase *assignment);
 // From a shape, a list of sizes, or the sizes themselves.
 TensorSizes *tr_as_sizes(Evaluator *self, ValueVector given);
 

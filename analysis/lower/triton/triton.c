@@ -110,7 +110,8 @@ static Value operate(Evaluator *self, const char *spelling, Value left, Value ri
 static Value evaluate(Evaluator *self, const Phrase *phrase) {
   if (phrase_is(phrase, "boolean_operator"))
     return (self->kernel ? tr_evaluate_logic : tr_evaluate_host_logic)(self, phrase);
-  if (!self->kernel) return phrase_is(phrase, "assignment") ? tr_evaluate_unpacking(self, phrase) : PY_ABSENT;
+  if (!self->kernel && phrase_is(phrase, "assignment")) tr_note_unpacking(self, phrase);
+  if (!self->kernel) return PY_ABSENT;
   if (phrase_is(phrase, "binary_operator") && phrase_child(phrase, "*")) return tr_evaluate_product(self, phrase);
   if (phrase_is(phrase, "conditional_expression")) return tr_evaluate_choice(self, phrase);
   bool is_unary = phrase_is(phrase, "unary_operator") || phrase_is(phrase, "not_operator");

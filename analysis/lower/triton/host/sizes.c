@@ -11,7 +11,7 @@ Value tr_new_size(Evaluator *self, const char *name) {
 
 TensorSizes *tr_unknown_sizes(Evaluator *self, const char *tensor) {
   TensorSizes *sizes = ARENA_NEW(self->arena, TensorSizes);
-  *sizes = (TensorSizes){-1, .whole = py_unknown_named(self, arena_printf(self->arena, "%s.shape", tensor))};
+  *sizes = (TensorSizes){-1, .whole = py_unknown_named(self, arena_printf(self->arena, "%s.shape", tensor)), tensor};
   map_put(self->arena, &triton(self)->sizes, map_key(sizes->whole.unknown), sizes);
   return sizes;
 }
@@ -81,8 +81,7 @@ void tr_settle_rank(Evaluator *self, TensorSizes *sizes, int64_t rank) {
 
 Value tr_element_count(Evaluator *self, TensorSizes *sizes) {
   if (sizes->rank >= 0) return product_from(self, sizes, 0);
-  if (!sizes->elements.kind)
-    sizes->elements = tr_new_size(self, arena_printf(self->arena, "%s.numel()", sizes->whole.unknown->name));
+  if (!sizes->elements.kind) sizes->elements = tr_new_size(self, arena_printf(self->arena, "%s.numel()", sizes->name));
   return sizes->elements;
 }
 

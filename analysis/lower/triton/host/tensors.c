@@ -152,22 +152,26 @@ Value tr_tensor_member(Evaluator *self, Value object, const char *name, bool is_
   return py_call(self, py_method(self, "tensor", method, object), &(Call){.span = self->here});
 }
 
-// `m, n = x.shape` shows that x has two axes, and so does unpacking `x.size()` or `x.stride()`.
-Value tr_evaluate_unpacking(Evaluator *self, const Phrase *assignment) {
+// `m, n = x.shape` shows that x has two axes, as `m, n, k = *x.shape, w.size(1)` does. So do `x.size()` and
+// `x.stride()`.
+void tr_note_unpacking(Evaluator *self, const Phrase *assignment) {
   const Phrase *left = phrase_field(assignment, "left"), *right = phrase_field(assignment, "right");
-  if (!left || !right || !py_is_pattern(left)) return PY_ABSENT;
+  if (!left || !right || !py_is_pattern(left) || phrase_child(left, "list_splat_pattern")) return;
+  int64_t rank = phrase_count(left);
+  const Phrase *items = py_is_pattern(right) ? right : NULL;
+  PHRASE_EACH (item, items) {
+    if (py_is_starred(item) && right != items) return;
+    if (py_is_starred(item)) right = phrase_is(item, "list_splat") ? phrase_first(item) : item;
+    rank -= !py_is_starred(item);
+  }
   bool is_call = phrase_is(right, "call") && !phrase_count(phrase_field(right, "arguments"));
   const Phrase *asked = is_call ? phrase_first(right) : right, *name = phrase_field(asked, "attribute");
-  if (!name || !is_one_of(name->text, is_call ? "size stride" : "shape")) return PY_ABSENT;
-  Tensor *tensor = tr_as_tensor(self, py_value(self, phrase_first(asked)));
-  if (tensor && !phrase_child(left, "list_splat_pattern")) tr_settle_rank(self, tensor->sizes, phrase_count(left));
-  Value value = !tensor                             ? py_unknown(self)
-                : strcmp(name->text, "stride") == 0 ? strides_of(self, tensor)
-                                                    : tr_shape_value(self, tensor->sizes);
-  ValueVector items = value.kind == VALUE_LIST ? value.items->values : (ValueVector){0};
-  VEC_EACH (item, items) item->guess = item->guess ? item->guess : self->guess;
-  py_assign(self, left, value);
-  return value;
+  if (!name || !is_one_of(name->text, is_call ? "size stride" : "shape")) return;
+  // It is evaluated again for the assignment, so it may only be a name.
+  const Phrase *object = phrase_first(asked), *root = object;
+  while (phrase_is(root, "attribute") || phrase_is(root, "list_splat")) root = phrase_first(root);
+  Tensor *tensor = phrase_is(root, "identifier") ? tr_as_tensor(self, py_value(self, object)) : NULL;
+  if (tensor) tr_settle_rank(self, tensor->sizes, rank);
 }
 
 const LibraryEntry tr_tensor_functions[] = {
