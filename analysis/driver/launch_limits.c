@@ -104,11 +104,13 @@ LaunchFault launch_fault(Arena *scratch, const Compilation *compilation, const L
                          int64_t static_shared) {
   Inspector self = {scratch, compilation, launch, instance, compilation->base.target};
   LaunchFault fault = {0};
-  if (!launch->span.file || function_is_guessed(launch->kernel)) return fault;
-  bool checks_block = !instance->shaped.shape.replaces_block,
+  // A tile's length is nearly always guessed, and an axis that grows with a size does so under any.
+  bool is_guessed = function_is_guessed(launch->kernel);
+  if (!launch->span.file || (is_guessed && !launch->kernel->is_tile_program)) return fault;
+  bool checks_block = !instance->shaped.shape.replaces_block && !is_guessed,
        checks_grid = self.target->version && !instance->shaped.shape.grid[0];
   if (checks_block) fault = known_block_fault(&self);
-  if (!fault.kind && checks_grid) fault = known_grid_fault(&self);
+  if (!fault.kind && checks_grid && !is_guessed) fault = known_grid_fault(&self);
   if (!fault.kind && checks_block) fault = shared_fault(&self, static_shared);
   if (!fault.kind && checks_block) fault = growth_fault(&self, LAUNCH_TOO_MANY_THREADS, &launch->block_growth, 0);
   for (int axis = 1; axis < 3 && !fault.kind && checks_grid; axis++)

@@ -28,6 +28,8 @@ typedef struct Tensor {
   int last_stride;         // the highest axis whose stride was asked for, while the rank is not known
 } Tensor;
 
+typedef enum { MEASURE_NONE, MEASURE_AXIS, MEASURE_MERGED_AXES } Measure;
+
 // Something that holds when the host gets to where it is.
 typedef struct {
   const Code *condition;
@@ -84,6 +86,7 @@ typedef struct {
   KernelBuilder base;
   KernelArguments arguments;
   uint32_t threads;
+  Span launch;
   TileList tiles; // in the order in which they were made
   VEC(TileUse) uses;
   VEC(Code *) exchanges; // where threads hand elements to each other, as in a reduction
@@ -102,6 +105,7 @@ typedef struct {
   bool has_lost_premises; // past their limit
   Value default_type;     // of a new tensor
   Map tensors, sizes;     // of an unknown that is used as a tensor, and of one that is a tensor's shape
+  Map measures;           // the Measure of each symbol that is a size of a tensor from a caller
   Map stride_owners;      // the tensor of each stride that is a symbol, if it is its highest so far
   Map usual_sizes;        // what each symbol is taken to be, where a tile needs a number
   Map tile_guesses;       // the texts of those guesses
@@ -227,7 +231,7 @@ void tr_assume_guess(Evaluator *self, Function *function, const Guess *guess);
 TensorSizes *tr_unknown_sizes(Evaluator *self, const char *tensor);
 TensorSizes *tr_known_sizes(Evaluator *self, ValueVector along);
 void tr_settle_rank(Evaluator *self, TensorSizes *sizes, int64_t rank);
-Value tr_new_size(Evaluator *self, const char *name);
+Value tr_new_size(Evaluator *self, const char *name, Measure measure);
 Value tr_size_along(Evaluator *self, TensorSizes *sizes, int64_t axis);
 Value tr_element_count(Evaluator *self, TensorSizes *sizes);
 Value tr_shape_value(Evaluator *self, TensorSizes *sizes);

@@ -78,4 +78,6 @@ def launch_heads(x, w):
 
 
 def launch_processors(x, device):
-    per_head[(1, torch.cuda.get_device_properties(device).multi_processor_count)](x)
+    processors = torch.cuda.get_device_properties(device).multi_processor_count
+    per_head[(1, processors)](torch.empty((processors, 128)))
+    per_head[(1, x.shape[1])](x)

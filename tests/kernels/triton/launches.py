@@ -70,3 +70,13 @@ def never_launched(index, x, out, BLOCK: tl.constexpr):
     row = tl.load(index + tl.program_id(0))  # load: size=8 assumes~int64
     at = tl.arange(0, BLOCK)
     tl.store(out + tl.program_id(0).to(tl.int64) * BLOCK + at, tl.load(x + row * BLOCK + at))  # access: size=16 cost=16/16
+
+
+@cached_autotune(configs=[triton.Config({"BLOCK": 256}, num_warps=2)], key=[])
+@triton.jit
+def wrapped(out, BLOCK: tl.constexpr):  # kernel: instance="wrapped(BLOCK=256)" block=64,1,1
+    tl.store(out + tl.arange(0, BLOCK), 0)
+
+
+def fill_wrapped(out):
+    wrapped[(1,)](out)

@@ -18,19 +18,23 @@ static const Code *host_parameter(Restater *self, Scalar type) {
   return step_argument(self->arena, type, self->host->parameters.count - 1);
 }
 
-// What is not a tensor's size may be a count of processors or the like, which does not grow with the problem.
 static const Code *unknown_number(Restater *self, Scalar type) {
   return steps_hold(self->arena, &self->steps, code_unknown(self->arena, type, SCOPE_GRID, "it is not known"));
+}
+
+// A parameter of the host may be any size. What is less than `least` may be a count of processors or the like.
+static void add_symbol(Restater *self, const Code *symbol, Measure least) {
+  if (map_get(&self->numbers, map_key(symbol))) return;
+  bool grows = map_get_number(&triton(self->evaluator)->measures, map_key(symbol)) >= least;
+  VEC_PUSH(self->arena, self->symbols, symbol);
+  map_put(self->arena, &self->numbers, map_key(symbol),
+          grows ? host_parameter(self, symbol->type) : unknown_number(self, symbol->type));
 }
 
 // A size in bytes is worked out in 64 bits, as Python would.
 static const Code *restate(Restater *self, const Code *code, bool is_wide) {
   Scalar type = is_wide && code->type == SCALAR_I32 ? SCALAR_I64 : code->type;
-  if (code->kind == CODE_SYMBOL && !map_get(&self->numbers, map_key(code))) {
-    VEC_PUSH(self->arena, self->symbols, code);
-    map_put(self->arena, &self->numbers, map_key(code),
-            code->value == SYMBOL_SIZE ? host_parameter(self, code->type) : unknown_number(self, code->type));
-  }
+  if (code->kind == CODE_SYMBOL) add_symbol(self, code, MEASURE_AXIS);
   if (code->kind != CODE_OPERATE)
     return code_cast(self->arena, type, code->kind == CODE_SYMBOL ? map_get(&self->numbers, map_key(code)) : code);
   Code *copy = step_operate(self->arena, code->op, type, code->operand_count, code->operands);
@@ -170,6 +174,8 @@ static void add_shape(Restater *self, const TileLaunch *launch) {
   for (int axis = 0; axis < 3; axis++) {
     Value size = launch->grid[axis];
     tr_assume_guess(self->evaluator, self->kernel, size.guess);
+    // One axis of a tensor, such as its heads, is no reason to think that it passes the grid's limit.
+    if (axis && size.kind && size.code->kind == CODE_SYMBOL) add_symbol(self, size.code, MEASURE_MERGED_AXES);
     VEC_PUSH(self->arena, self->operands,
              size.kind ? restate(self, size.code, false) : unknown_number(self, SCALAR_U32));
   }

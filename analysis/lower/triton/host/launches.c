@@ -37,17 +37,28 @@ static Value make_configuration(Evaluator *self, Call *call) {
   return made;
 }
 
+static Value written_keyword(Evaluator *self, const Closure *kernel, const Phrase *call, const char *name) {
+  PHRASE_EACH (argument, phrase_field(call, "arguments")) {
+    if (phrase_says(phrase_field(argument, "name"), name))
+      return py_evaluate_outside(self, kernel->names, phrase_field(argument, "value"));
+  }
+  return PY_ABSENT;
+}
+
+// A project's own decorator that takes `configs` is taken to be an autotuner, which may not try them all.
 static void read_decorators(Evaluator *self, Launcher *launcher) {
   const Closure *kernel = launcher->kernel;
   PHRASE_EACH (decorator, kernel->definition->parent) {
     const Phrase *call = phrase_is(decorator, "decorator") ? phrase_first(decorator) : NULL;
     if (!phrase_is(call, "call")) continue;
-    PHRASE_EACH (argument, phrase_field(call, "arguments")) {
-      if (phrase_says(phrase_field(argument, "name"), "do_not_specialize"))
-        launcher->unspecialized = py_evaluate_outside(self, kernel->names, phrase_field(argument, "value"));
-    }
+    if (!launcher->unspecialized.kind)
+      launcher->unspecialized = written_keyword(self, kernel, call, "do_not_specialize");
     Value value = py_evaluate_outside(self, kernel->names, call);
-    if (value.kind == VALUE_DECORATOR) VEC_PUSH(self->arena, launcher->decorators, value.foreign);
+    Decorator own = {true, true,
+                     value.kind == VALUE_DECORATOR ? PY_ABSENT : written_keyword(self, kernel, call, "configs")};
+    if (value.kind == VALUE_DECORATOR || own.values.kind)
+      VEC_PUSH(self->arena, launcher->decorators,
+               own.values.kind ? arena_copy(self->arena, &own, 1, sizeof own) : value.foreign);
   }
 }
 

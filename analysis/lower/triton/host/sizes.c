@@ -4,9 +4,10 @@
 
 #include <inttypes.h>
 
-Value tr_new_size(Evaluator *self, const char *name) {
-  return (Value){
-      .kind = VALUE_NUMBER, .formula_size = 1, .code = step_symbol(self->arena, SYMBOL_SIZE, SCALAR_I32, name)};
+Value tr_new_size(Evaluator *self, const char *name, Measure measure) {
+  const Code *symbol = step_symbol(self->arena, SYMBOL_SIZE, SCALAR_I32, name);
+  map_put_number(self->arena, &triton(self)->measures, map_key(symbol), measure);
+  return (Value){.kind = VALUE_NUMBER, .formula_size = 1, .code = symbol};
 }
 
 TensorSizes *tr_unknown_sizes(Evaluator *self, const char *tensor) {
@@ -20,10 +21,10 @@ TensorSizes *tr_unknown_sizes(Evaluator *self, const char *tensor) {
 static Value as_size(Evaluator *self, Value value) {
   if (value.kind != VALUE_UNKNOWN && value.kind != VALUE_NUMBER) value = py_unknown(self);
   if (value.kind == VALUE_UNKNOWN && !value.unknown->symbol)
-    value.unknown->symbol = tr_new_size(self, value.unknown->name).code;
+    value.unknown->symbol = tr_new_size(self, value.unknown->name, MEASURE_NONE).code;
   value = py_number(self, value);
   value.untyped = UNTYPED_NOT;
-  return scalar_is_float(value.code->type) ? tr_new_size(self, "a size") : value;
+  return scalar_is_float(value.code->type) ? tr_new_size(self, "a size", MEASURE_NONE) : value;
 }
 
 TensorSizes *tr_known_sizes(Evaluator *self, ValueVector along) {
@@ -53,7 +54,8 @@ Value tr_size_along(Evaluator *self, TensorSizes *sizes, int64_t axis) {
   }
   Name *size = asked_size(self, sizes, axis);
   if (!size->value.kind)
-    size->value = tr_new_size(self, arena_printf(self->arena, "%s%s", sizes->whole.unknown->name, size->name));
+    size->value =
+        tr_new_size(self, arena_printf(self->arena, "%s%s", sizes->whole.unknown->name, size->name), MEASURE_AXIS);
   return size->value = as_size(self, size->value);
 }
 
@@ -81,7 +83,8 @@ void tr_settle_rank(Evaluator *self, TensorSizes *sizes, int64_t rank) {
 
 Value tr_element_count(Evaluator *self, TensorSizes *sizes) {
   if (sizes->rank >= 0) return product_from(self, sizes, 0);
-  if (!sizes->elements.kind) sizes->elements = tr_new_size(self, arena_printf(self->arena, "%s.numel()", sizes->name));
+  if (!sizes->elements.kind)
+    sizes->elements = tr_new_size(self, arena_printf(self->arena, "%s.numel()", sizes->name), MEASURE_MERGED_AXES);
   return sizes->elements;
 }
 

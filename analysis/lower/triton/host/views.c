@@ -35,7 +35,8 @@ static Tensor *strided_view(Evaluator *self, const Tensor *tensor, Axes axes) {
 static Value remaining_size(Evaluator *self, Tensor *tensor, ValueVector others) {
   TensorSizes *old = tensor->sizes;
   if (old->rank < 0 && !others.count) return tr_element_count(self, old);
-  if (old->rank < 0) return tr_new_size(self, arena_printf(self->arena, "%s.shape[0]", tensor->identity.name));
+  if (old->rank < 0)
+    return tr_new_size(self, arena_printf(self->arena, "%s.shape[0]", tensor->identity.name), MEASURE_MERGED_AXES);
   Value dividend = py_integer(self, 1), divisor = dividend;
   uint32_t cancelled = 0;
   VEC_EACH (size, others) {

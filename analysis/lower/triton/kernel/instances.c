@@ -106,8 +106,8 @@ static Value receive(Evaluator *self, KernelArgument *argument, uint32_t *parame
   if (argument->guess.kind) {
     py_rely(self, argument->guess.guess);
     const Code *guess = code_cast(self->arena, code->type, argument->guess.code);
-    py_emit(self,
-            step_assume(self->arena, self->here, code_binary(self->arena, OP_EQUAL, SCALAR_BOOL, code, guess), NULL));
+    py_emit(self, step_assume(self->arena, tile_kernel(self)->launch,
+                              code_binary(self->arena, OP_EQUAL, SCALAR_BOOL, code, guess), NULL));
     return argument->guess;
   }
   if (py_is_integer(value, &integer) && integer == 1 && !argument->is_unspecialized && !is_pointer)
@@ -231,7 +231,7 @@ Function *tr_compile(Evaluator *self, const Closure *kernel, PassedVector passed
   self->depth = self->undecided = 0;
   for (int count = 1;; count++) {
     TileKernel *made = ARENA_NEW(self->arena, TileKernel);
-    *made = (TileKernel){{.function = kernel, .stage = 1}, launch->arguments, .threads = launch->threads};
+    *made = (TileKernel){{.function = kernel, .stage = 1}, launch->arguments, .threads = launch->threads, launch->span};
     self->frame = outer.frame;
     attempt(self, kernel, passed, made);
     self->frame = outer.frame;
