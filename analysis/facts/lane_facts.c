@@ -254,6 +254,8 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
   report->gather = lane_data && lane_data->kind != ATOM_UNKNOWN;
   if (lane_data)
     report->unknown = opaque_reason(context->arena, lane_data);
+  else if (group.items[0]->site->has_length)
+    report->unknown = "its length is known only at run time, and the size given is the least";
   else if (group.items[0]->site->bulk)
     report->unknown = "the library decides how it is cut into requests";
   else if (sampler_is_exhausted(context->tallier->sampler))

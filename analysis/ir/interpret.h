@@ -61,13 +61,14 @@ typedef enum {
   ROLE_COMPUTED,
   ROLE_OPEN,    // nothing is known of it: it is invented, and its operands are not computed
   ROLE_DECIDED, // by the caller, alike for all threads
+  ROLE_BOUNDED, // an OP_LESS whose second operand the caller decides; it is told the greatest value of the first
 } TraceRole;
 
 // A run that lists what each thread does, and keeps no memory. A thread goes wherever an invented value might take it.
 typedef struct {
   const bool *traced;   // by instruction
   const uint8_t *roles; // by instruction; loads must be ROLE_OPEN
-  int64_t (*decide)(void *context, ValueId id, const uint32_t block[3], const Trip *trip);
+  int64_t (*decide)(void *context, ValueId id, const uint32_t block[3], const Trip *trip, int64_t greatest);
   void (*begin_trip)(void *context, const Machine *machine, const Trip *trip); // may be NULL
   void *context;
 } Tracing;

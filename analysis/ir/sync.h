@@ -57,11 +57,15 @@ static inline int64_t offset_in_block(int64_t offset) {
 typedef enum {
   HAZARD_UNORDERED,   // nothing orders the two accesses
   HAZARD_PENDING,     // the earlier is asynchronous, and no wait that the later follows covers it
+  HAZARD_PRODUCT,     // the later stores what the earlier, a matrix product, may still be computing
   HAZARD_PROXY,       // the earlier is an ordinary write, and no proxy fence lies before the later
   HAZARD_UNFENCED,    // a ticket or a flag lies between two blocks' accesses, but no fence releases the earlier
   HAZARD_EARLY_START, // the earlier is in the launch before, and the later does not wait for that
   HAZARD_LIFETIME,    // the later is to the memory of another block, which may not have started, or have ended
   HAZARD_DEADLOCK,    // the later waits for ever, and so does the earlier, if it has an instruction
 } HazardKind;
+
+// The reason of each OP_UNKNOWN that the QUEUE_MATRIX access before it computes, and that only a wait makes valid.
+#define PENDING_PRODUCT "it is part of a matrix product"
 
 const char *sync_name(Sync sync);

@@ -51,9 +51,10 @@ static void begin_trip(void *context, const Machine *machine, const Trip *trip) 
   for (uint32_t i = 0, count = machine_running(machine, trip->loop, &threads); i < count; i++) {
     VEC_EACH (id, kernel_loop(self->kernel, trip->loop)->carried) {
       Relevance relevance = self->relevance[*id];
-      if (!relevance.is_exact && !relevance.has_cap && relevance.modulus <= 1) continue;
+      if (!relevance_is_any(relevance)) continue;
       Datum datum = machine_read(machine, *id, threads[i]);
-      state = datum.taint ? hash_mix(state, *id) : relevance_hash(state, relevance, datum.value);
+      state = datum.taint ? hash_mix(state, *id)
+                          : relevance_hash(state, relevance, datum.value, trip->outer ? 0 : trip->number);
     }
     state = hash_mix(state, threads[i]);
   }
@@ -63,7 +64,7 @@ static void begin_trip(void *context, const Machine *machine, const Trip *trip) 
   }
 }
 
-static int64_t decide(void *context, ValueId id, const uint32_t block[3], const Trip *trip) {
+static int64_t decide(void *context, ValueId id, const uint32_t block[3], const Trip *trip, int64_t greatest) {
   Induction *self = context;
   const SizeTest *test = map_get(&self->slice->tests, id);
   int axis = 0;
@@ -72,12 +73,14 @@ static int64_t decide(void *context, ValueId id, const uint32_t block[3], const 
     return floor_modulo(block[axis], greater(modulus, 1));
   }
   while (trip && trip->loop != test->loop) trip = trip->outer;
-  int64_t margin = self->values[test->size] + test->offset - (trip ? trip->number : 0);
+  int64_t bound = self->values[test->size] + test->offset;
+  int64_t margin = bound - (test->has_own_counter ? greatest : trip ? trip->number : 0);
   LoopHistory *history = &self->histories[test->loop];
   if (margin < test->is_equality) {
     history->has_turned = true;
     weaken(&self->coverage[test->size], (Coverage){history->period ? STEADY : TOO_SMALL, history->period});
   }
+  if (test->has_own_counter) return bound + 1;
   return (test->is_equality ? margin == 0 : margin >= 0) != test->is_negated;
 }
 
@@ -100,6 +103,7 @@ static void run_once(Induction *self, Coverage *coverage) {
   self->coverage = coverage;
   Trace trace = trace_record(arena, self->kernel, FOR_PROOF, (RunSettings){.max_trips = MAX_TRIPS, .tracing = &tracing},
                              self->steps);
+  trace.products = self->slice->products;
   if (trace.gap.reason || (!trace.is_excluded && !is_impossible(self))) {
     self->gap = trace.gap.reason ? trace.gap : replay_trace(&trace, self->settings, self->steps);
     self->replays++;

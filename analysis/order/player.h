@@ -82,6 +82,7 @@ typedef struct {
   uint32_t thread_count, agent_count, width;
   Thread *threads;
   Map barriers, joins;
+  Map products;     // the latest Record of each by a warp
   Shadow *shadows;  // by storage
   uint32_t *stamps; // by agent, for pruning
   uint32_t stamp;
@@ -145,5 +146,7 @@ bool play_sync(Player *player, const Action *action);
 void shadow_create(Player *player);
 // Checks an access against earlier ones, and remembers it as complete at that time of that agent.
 void shadow_access(Player *player, const Action *action, uint32_t agent, uint32_t time);
+// Checks that a store of a matrix product follows the wait for it.
+void check_product(Player *player, const Action *store, ValueId product);
 // Checks that each block outlives the accesses to its memory.
 void check_lifetimes(Player *player);

@@ -43,6 +43,9 @@ static bool play_action(Player *player, const Action *action) {
   const Site *site = action->site;
   const QueueState *queue = &self->queues[site->queue];
   bool is_access = kernel_at(player->kernel, action->step->instruction)->op == OP_ACCESS;
+  ValueId product = player->trace->products ? player->trace->products[action->step->instruction] : 0;
+  if (product) check_product(player, action, product);
+  if (is_access && !site->sync && !action->operands.second) return true;
   if (is_access && site->sync)
     shadow_access(player, action, action->thread, action->index + 1);
   else if (is_access && site->queue == QUEUE_BULK_LOAD)

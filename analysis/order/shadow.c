@@ -109,12 +109,25 @@ static void note_remote(Player *player, RemoteAccess access) {
   VEC_PUSH(player->arena, player->remote_accesses, access);
 }
 
+static uint64_t product_key(const Player *player, uint32_t thread, ValueId product) {
+  return (uint64_t)(thread / player->lanes) << 32 | product;
+}
+
+void check_product(Player *player, const Action *store, ValueId product) {
+  const Record *latest = map_get(&player->products, product_key(player, store->thread, product));
+  if (latest && !thread_knows(player, store->thread, latest->agent, latest->time))
+    report(player, HAZARD_PRODUCT, store, latest, 0);
+}
+
 void shadow_access(Player *player, const Action *action, uint32_t agent, uint32_t time) {
   const Site *site = action->site;
   const Shadow *shadow = &player->shadows[kernel_object(player->kernel, action->step->instruction)->storage];
   uint32_t block = block_of(player, action->thread, action->operands.offset);
   int64_t start = offset_in_block(action->operands.offset);
   Record record = {agent, time, action->thread, action->index};
+  if (site->queue == QUEUE_MATRIX)
+    map_put(player->arena, &player->products, product_key(player, action->thread, action->step->instruction),
+            arena_copy(player->arena, &record, 1, sizeof record));
   // The uses of an mbarrier conflict only with what overwrites it, as reads do.
   bool reads = site->kind == ACCESS_LOAD || (site->sync && site->sync != SYNC_INIT);
   // A signal lands with the copy that it follows, whose own access stands for both.

@@ -1,9 +1,12 @@
 #include "analysis/order/slice.h"
 
+#include "analysis/order/products.h"
+
 // A loop with more trips than this is cheaper to prove for any number than to run.
 enum { MAX_CONSTANT_TRIPS = 256 };
 // A test that turns many trips from the others would make as many more runs.
 enum { MAX_TEST_DISTANCE = 16 };
+enum { MAX_COUNTER_STEPS = 64 };
 
 typedef struct {
   Slice slice;
@@ -27,6 +30,31 @@ int64_t slice_rank_modulus(const Kernel *kernel, ValueId id, int *axis) {
   return kernel->cluster[*axis] % modulus == 0 ? modulus : 0;
 }
 
+typedef struct {
+  ValueId open[MAX_COUNTER_STEPS]; // the loop variables that the walk is inside
+  int depth, steps;
+} CounterWalk;
+
+static bool is_counter(const Kernel *kernel, ValueId id, CounterWalk *walk) {
+  const Instruction *value = kernel_at(kernel, id);
+  const ValueId *from = value->operands;
+  if (!value->loop || scalar_is_float(value->type) || scalar_size(value->type) < 4 ||
+      ++walk->steps >= MAX_COUNTER_STEPS)
+    return false;
+  if (value->op == OP_SELECT) return is_counter(kernel, from[1], walk) && is_counter(kernel, from[2], walk);
+  if (value->op == OP_CAST || value->op == OP_LOOP_RESULT ||
+      (value->op <= OP_SUBTRACT && kernel_at(kernel, from[1])->op == OP_CONSTANT))
+    return is_counter(kernel, from[0], walk);
+  for (int i = 0; i < walk->depth; i++) {
+    if (walk->open[i] == id) return true;
+  }
+  walk->open[walk->depth++] = id;
+  return value->op == OP_CARRIED && is_counter(kernel, from[1], walk) &&
+         (!kernel_loop(kernel, value->loop)->parent || is_counter(kernel, from[0], walk));
+}
+
+bool slice_is_counter(const Kernel *kernel, ValueId id) { return is_counter(kernel, id, &(CounterWalk){0}); }
+
 static bool is_open(const Builder *builder, ValueId id) {
   const Instruction *instruction = kernel_at(builder->kernel, id);
   const uint8_t *roles = builder->slice.roles;
@@ -43,10 +71,12 @@ static bool is_open(const Builder *builder, ValueId id) {
 
 static void assign_roles(Builder *builder) {
   for (ValueId id = 1; id < builder->kernel->graph.instructions.count; id++) {
+    const SizeTest *test = map_get(&builder->slice.tests, id);
     int axis = 0;
-    bool is_decided = builder->purpose == FOR_PROOF &&
-                      (map_get(&builder->slice.tests, id) || slice_rank_modulus(builder->kernel, id, &axis));
-    builder->slice.roles[id] = is_decided ? ROLE_DECIDED : is_open(builder, id) ? ROLE_OPEN : ROLE_COMPUTED;
+    if (test || (builder->purpose == FOR_PROOF && slice_rank_modulus(builder->kernel, id, &axis)))
+      builder->slice.roles[id] = test && test->has_own_counter ? ROLE_BOUNDED : ROLE_DECIDED;
+    else
+      builder->slice.roles[id] = is_open(builder, id) ? ROLE_OPEN : ROLE_COMPUTED;
   }
 }
 
@@ -148,6 +178,20 @@ static void read_counter_test(Builder *builder, ValueId id, SizeTest test, const
   if (add_test(builder, id, test, bound, builder->decides_order[id])) VEC_PUSH(model->arena, builder->steps, step);
 }
 
+// `fetched < tiles`, where an inner loop advances `fetched` and leaves it without a closed form.
+static void read_own_counter_test(Builder *builder, ValueId id) {
+  const Kernel *kernel = builder->kernel;
+  const Instruction *less = kernel_at(kernel, id);
+  if (less->op != OP_LESS || builder->slice.roles[id] != ROLE_OPEN ||
+      builder->slice.roles[less->operands[0]] != ROLE_COMPUTED || map_get(&builder->slice.tests, id) ||
+      !slice_is_counter(kernel, less->operands[0]))
+    return;
+  SizeTest test = {.loop = less->loop, .has_own_counter = true};
+  while (kernel_loop(kernel, test.loop)->parent) test.loop = kernel_loop(kernel, test.loop)->parent;
+  const Term *bound = term_offset(builder->terms, model_exact(builder->slice.model, less->operands[1]), -1);
+  if (is_fixed_for_cluster(builder, bound)) add_test(builder, id, test, bound, false);
+}
+
 // A prologue's `k > 64` speaks of the same size as its loop's `64 * trip < k`.
 static void read_fixed_test(Builder *builder, ValueId id, SizeTest test, const Term *margin) {
   Terms *terms = builder->terms;
@@ -188,6 +232,7 @@ static void find_sizes(Builder *builder) {
       const Term *margin = builder->decides_order[id] == (pass < 2) ? margin_of(builder, id, &test) : NULL;
       if (margin && pass % 2 == 0 && (margin->depends & ON_COUNTER)) read_counter_test(builder, id, test, margin);
       if (margin && pass % 2 == 1 && !(margin->depends & ON_COUNTER)) read_fixed_test(builder, id, test, margin);
+      if (margin && pass % 2 == 1) read_own_counter_test(builder, id);
     }
   }
 }
@@ -202,6 +247,7 @@ Slice slice_create(Model *model, const bool *storages, Purpose purpose) {
   const Kernel *kernel = model->kernel;
   uint32_t count = kernel->graph.instructions.count;
   Builder builder = {.slice = {.model = model,
+                               .products = find_stored_products(model->arena, kernel),
                                .roles = ARENA_ARRAY(model->arena, uint8_t, count),
                                .traced = ARENA_ARRAY(model->arena, bool, count),
                                .loop_sizes = ARENA_ARRAY(model->arena, uint32_t, kernel->graph.loops.count)},
@@ -209,7 +255,9 @@ Slice slice_create(Model *model, const bool *storages, Purpose purpose) {
                      .terms = &model->terms,
                      .purpose = purpose,
                      .decides_order = ARENA_ARRAY(model->arena, bool, count)};
-  VEC_EACH (id, kernel->effects) builder.slice.traced[*id] = is_traced(kernel, *id, storages);
+  VEC_EACH (id, kernel->effects)
+    builder.slice.traced[*id] =
+        is_traced(kernel, *id, storages) || (builder.slice.products && builder.slice.products[*id]);
   assign_roles(&builder);
   if (purpose == FOR_WITNESS) return builder.slice;
   find_sizes(&builder);

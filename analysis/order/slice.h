@@ -16,12 +16,14 @@ typedef struct {
   uint32_t size, loop;
   int64_t offset;
   bool is_equality, is_negated;
+  bool has_own_counter; // in place of the trip, its first operand, which keeps step with the loop
 } SizeTest;
 
 typedef struct {
   Model *model;
-  uint8_t *roles; // a TraceRole by instruction
-  bool *traced;   // by instruction
+  uint8_t *roles;          // a TraceRole by instruction
+  const ValueId *products; // see products.h; those stores are traced too, but not their addresses
+  bool *traced;            // by instruction
   VEC(Size) sizes;
   Map tests;            // by instruction
   uint32_t *loop_sizes; // by loop: the size that its counter is compared with, plus 1
@@ -31,3 +33,6 @@ typedef struct {
 Slice slice_create(Model *model, const bool *storages, Purpose purpose);
 // If the instruction is a block's id modulo a divisor of the cluster's size along that axis, that divisor; else 0.
 int64_t slice_rank_modulus(const Kernel *kernel, ValueId id, int *axis);
+// Whether the value is a variable of an outermost loop that only constants are ever added to, so that starting it one
+// higher makes it one higher in every trip.
+bool slice_is_counter(const Kernel *kernel, ValueId id);

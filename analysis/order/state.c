@@ -3,7 +3,7 @@
 
 enum { MAX_GROWTHS = 12, MAX_MODULUS = 1 << 20, MAX_CAP = 1 << 24 };
 
-static const Relevance exactly = {.is_exact = true};
+static const Relevance exactly = {.is_exact = true}, by_lag = {.has_lag = true};
 
 typedef struct {
   const Slice *slice;
@@ -12,8 +12,9 @@ typedef struct {
   ValueList pending;
 } Walk;
 
-uint64_t relevance_hash(uint64_t hash, Relevance relevance, int64_t value) {
+uint64_t relevance_hash(uint64_t hash, Relevance relevance, int64_t value, int64_t trip) {
   if (relevance.is_exact) return hash_mix(hash, (uint64_t)value);
+  if (relevance.has_lag) hash = hash_mix(hash, (uint64_t)value - (uint64_t)trip);
   if (relevance.has_cap) hash = hash_mix(hash, (uint64_t)lesser(value, relevance.cap));
   return relevance.modulus > 1 ? hash_mix(hash, (uint64_t)floor_modulo(value, relevance.modulus)) : hash;
 }
@@ -24,7 +25,8 @@ static void need(Walk *walk, ValueId id, Relevance wanted) {
   int64_t old = greater(known->modulus, 1), added = greater(wanted.modulus, 1);
   int64_t modulus = added > MAX_MODULUS ? added : old / greatest_divisor(old, added) * added;
   bool raises_cap = wanted.has_cap && (!known->has_cap || wanted.cap > known->cap);
-  if (!wanted.is_exact && modulus == old && !raises_cap) return;
+  if (!wanted.is_exact && modulus == old && !raises_cap && (known->has_lag || !wanted.has_lag)) return;
+  known->has_lag |= wanted.has_lag;
   known->modulus = modulus;
   known->has_cap |= raises_cap;
   if (raises_cap) known->cap = wanted.cap;
@@ -92,7 +94,11 @@ static bool follow_integers(Walk *walk, const Instruction *instruction, Relevanc
   if (scalar_is_float(instruction->type) || scalar_is_float(graph_type(graph, left))) return false;
   if (right && graph_is_constant(graph, right, &constant) && follow_with_constant(walk, op, left, constant, result))
     return true;
-  if (op == OP_LESS && graph_is_constant(graph, left, &constant)) {
+  if ((op == OP_LESS || op == OP_EQUAL) && slice_is_counter(walk->kernel, left) &&
+      slice_is_counter(walk->kernel, right)) {
+    need(walk, left, by_lag);
+    need(walk, right, by_lag);
+  } else if (op == OP_LESS && graph_is_constant(graph, left, &constant)) {
     need(walk, right, up_to(lesser(constant, INT32_MAX) + 1));
   } else if (op == OP_CAST) {
     uint32_t bits = 8 * scalar_size(instruction->type);
@@ -140,6 +146,9 @@ const Relevance *state_relevance(const Slice *slice) {
     for (int i = 0; slice->traced[*id] && i < MAX_OPERANDS; i++) {
       if (trace_reads_operand(kernel, *id, i)) need(&walk, effect->operands[i], exactly);
     }
+  }
+  for (ValueId id = 1; id < kernel->graph.instructions.count; id++) {
+    if (slice->roles[id] == ROLE_BOUNDED) need(&walk, kernel_at(kernel, id)->operands[0], by_lag);
   }
   while (walk.pending.count) follow(&walk, walk.pending.items[--walk.pending.count]);
   return walk.of;

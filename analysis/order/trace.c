@@ -45,10 +45,16 @@ static void record_access(Recorder *recorder, WarpTrace *warp, const Event *even
                                                            : kernel_site(kernel, event->instruction)->size;
   if (has_length && event->operands[1].taint)
     gap_note(gap, event->instruction, "the size of this transfer is not known");
-  if (event->address_taint || !lies_in_cluster(trace, event->offset, length))
+  if (kernel_object(kernel, event->instruction)->space != SPACE_SHARED) {
+    // Only its value matters, so one lane is enough.
+    if ((!event->control_taint || trace->purpose == FOR_PROOF) &&
+        (!warp->steps.count || VEC_LAST(warp->steps).instruction != event->instruction))
+      append(recorder, warp, event, (LaneOperands){0});
+  } else if (event->address_taint || !lies_in_cluster(trace, event->offset, length)) {
     gap_note(gap, event->instruction, "this address depends on arguments or data");
-  else if (length && (!event->control_taint || trace->purpose == FOR_PROOF))
+  } else if (length && (!event->control_taint || trace->purpose == FOR_PROOF)) {
     append(recorder, warp, event, (LaneOperands){(int32_t)event->offset, 0, (int32_t)length});
+  }
 }
 
 static void record_sync(Recorder *recorder, WarpTrace *warp, const Event *event) {
@@ -152,6 +158,7 @@ Trace trace_record(Arena *arena, const Kernel *kernel, Purpose purpose, RunSetti
   Trace trace = {arena,
                  kernel,
                  purpose,
+                 NULL,
                  blocks,
                  ARENA_ARRAY(arena, WarpTrace, (size_t)blocks * warps),
                  .storage_gaps = ARENA_ARRAY(arena, Gap, kernel->objects.count)};

@@ -40,8 +40,9 @@ typedef struct {
   Arena *arena;
   const Kernel *kernel;
   Purpose purpose;
-  uint32_t blocks;  // of the cluster
-  WarpTrace *warps; // block by block
+  const ValueId *products; // see products.h; may be NULL
+  uint32_t blocks;         // of the cluster
+  WarpTrace *warps;        // block by block
   Gap gap;
   Gap *storage_gaps; // by storage: an access to it has an address or a length that is not known
   bool is_excluded;  // a thread trapped or broke an assumption, so the run says nothing

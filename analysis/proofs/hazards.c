@@ -36,7 +36,7 @@ static void find_uses_of_arguments(Search *search) {
       const Instruction *instruction = kernel_at(kernel, id);
       bool uses = instruction->op == OP_PARAMETER && !instruction->operands[0];
       for (int i = 0; i < MAX_OPERANDS; i++) uses |= search->uses_arguments[instruction->operands[i]];
-      if (uses && !search->uses_arguments[id] && search->for_proof->roles[id] != ROLE_DECIDED)
+      if (uses && !search->uses_arguments[id] && search->for_proof->roles[id] < ROLE_DECIDED)
         search->uses_arguments[id] = has_grown = true;
     }
   }
@@ -125,7 +125,7 @@ static bool is_excused(const Search *search, const Hazard *hazard) {
   const Access *later = access_of[hazard->later.instruction], *earlier = access_of[hazard->earlier.instruction];
   uint32_t lanes = search->kernel->target->lanes;
   if (!later || (hazard->kind != HAZARD_LIFETIME && !earlier)) return true;
-  if (hazard->kind == HAZARD_LIFETIME) return false;
+  if (hazard->kind == HAZARD_LIFETIME || hazard->kind == HAZARD_PRODUCT) return false;
   if (!search->storages[later->object->storage]) return true;
   // Production code leaves this fence out after cp.async.
   if (hazard->kind == HAZARD_PROXY) return earlier->site->queue == QUEUE_COPY;
@@ -160,6 +160,7 @@ static Fault describe(const Search *search, const Hazard *hazard) {
   Fault fault = describe_fault(search->checker->arena, &search->checker->witnesses.context,
                                hazard->kind == HAZARD_DEADLOCK ? FAULT_DEADLOCK : FAULT_RACE, &seen);
   if (!fault.witness.element) fault.offset = hazard->offset;
+  if (hazard->kind == HAZARD_PRODUCT) fault.witness.element = NULL;
   fault.other = hazard->earlier.instruction;
   fault.wait = hazard->wait;
   fault.missing_bytes = hazard->missing_bytes;
@@ -194,6 +195,7 @@ static void run_choice(Search *search, const Slice *slice) {
   Trace trace = trace_record(arena, search->kernel, FOR_WITNESS,
                              (RunSettings){.tracing = &tracing, .unknowns = values, .max_trips = MAX_TRIPS}, &steps);
   search->checker->witnesses.steps += (uint64_t)(SEARCH_STEPS - steps);
+  trace.products = slice->products;
   for (uint32_t warp = 0; search->choice < DECISIVE_RUNS && warp < kernel_warps(search->kernel); warp++) {
     VEC_EACH (step, trace.warps[warp].steps) search->has_run[step->instruction] = true;
   }

@@ -22,7 +22,10 @@ bool needs_replay(const Checker *checker, uint32_t storage) {
 static void note_hazard(void *context, const Hazard *hazard) {
   ProofRun *run = context;
   if (hazard->kind == HAZARD_DEADLOCK) return;
-  Obligation *open = &run->hazards[kernel_object(run->kernel, hazard->later.instruction)->storage];
+  Obligation *open =
+      &run->hazards[kernel_object(run->kernel, hazard->kind == HAZARD_PRODUCT ? hazard->earlier.instruction
+                                                                              : hazard->later.instruction)
+                        ->storage];
   if (!open->reason)
     *open = (Obligation){.reason = "they are not proved to be ordered",
                          .instructions = {hazard->later.instruction, hazard->earlier.instruction}};

@@ -68,6 +68,9 @@ static const char *where_text(RuleContext *context, const Fault *fault, ValueId 
 
 static const char *race_text(RuleContext *context, const Fault *fault) {
   Arena *arena = context->arena;
+  if (fault->hazard == HAZARD_PRODUCT)
+    return arena_printf(arena, "%s stores the matrix product %s before a wait has covered it",
+                        thread_text(context, fault, 0), where_text(context, fault, fault->other));
   const char *access = arena_printf(arena, "%s %s %s here", agent_text(context, fault, 0),
                                     verb(kernel_site(context->kernel, fault->instruction)), fault->witness.element);
   if (fault->hazard == HAZARD_EARLY_START)

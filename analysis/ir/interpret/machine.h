@@ -94,6 +94,7 @@ void run_access(Machine *machine, ValueId id, ThreadSet running);
 // tracing.c
 // These act on `machine->active`.
 void trace_effect(Machine *machine, ValueId id);
+void trace_decision(Machine *machine, ValueId id, ThreadSet running);
 // Reports that the threads skip the rest of the loop.
 void trace_cut(Machine *machine, uint32_t loop, ThreadSet running);
 

@@ -128,7 +128,8 @@ void machine_plan(Machine *machine) {
   while (planner.pending.count) {
     ValueId id = planner.pending.items[--planner.pending.count];
     const Instruction *instruction = kernel_at(kernel, id);
-    need_run(&planner, id, tracing && tracing->roles[id] == ROLE_DECIDED ? 0 : MAX_OPERANDS);
+    TraceRole role = tracing ? tracing->roles[id] : ROLE_COMPUTED;
+    need_run(&planner, id, role == ROLE_DECIDED ? 0 : role == ROLE_BOUNDED ? 1 : MAX_OPERANDS);
     if (instruction->op == OP_ACCESS) track(&planner, kernel_object(kernel, id)->storage);
     machine->threads_interact |= op_is_warp_wide(instruction->op);
   }

@@ -189,8 +189,8 @@ static void run_body(Machine *machine, uint32_t loop, ThreadSet running) {
       run_loop(machine, instruction, running);
     else if (instruction->guard)
       run_effect(machine, *id, running);
-    else if (tracing && tracing->roles[*id] == ROLE_DECIDED)
-      machine->registers[*id].common.value = tracing->decide(tracing->context, *id, machine->block, machine->trip);
+    else if (tracing && tracing->roles[*id] >= ROLE_DECIDED)
+      trace_decision(machine, *id, running);
     else
       run_pure(machine, *id, running);
     if (machine->settings.doubtful && !instruction->guard) follow_unset(machine, *id, running);

@@ -100,7 +100,7 @@ static bool lower_product(Machine *machine) {
     read_operand(machine, 1, PRODUCT_ROWS, can_transpose ? machine_operand(machine, count - 2, SCALAR_BOOL) : never);
   read_operand(machine, 2, columns, can_transpose ? machine_operand(machine, count - 1, SCALAR_BOOL) : never);
   machine->guard = guard;
-  machine_set_unknown(machine, "it is part of a matrix product");
+  machine_set_unknown(machine, PENDING_PRODUCT);
   return true;
 }
 

@@ -58,6 +58,16 @@ int cuTensorMapEncodeTiled(CUtensorMap *map, int type, unsigned rank, const void
   if (!is_dense) map->box_bytes = __lanewise_host_result<long>();
   return 0;
 }
+typedef decltype(&cuTensorMapEncodeTiled) PFN_cuTensorMapEncodeTiled, PFN_cuTensorMapEncodeTiled_v12000;
+#pragma lanewise end
+
+// No other function of the driver has a name of this length with that letter.
+#pragma lanewise each cudaGetDriverEntryPoint cudaGetDriverEntryPointByVersion cuGetProcAddress
+template <size_t N> int LANEWISE_NAME(const char (&name)[N], void **function, ...) {
+  if (N == sizeof("cuTensorMapEncodeTiled") && name[17] == 'T') *function = (void *)&cuTensorMapEncodeTiled;
+  else __lanewise_host_write(function);
+  return 0;
+}
 #pragma lanewise end
 
 #pragma lanewise when cp_async_bulk* cp_reduce_async_bulk* fence_proxy_async* fence_mbarrier_init mbarrier_init \
