@@ -26,11 +26,12 @@ static const char prologue[] = SAMPLE_HEADERS
 static Outcome compile(Arena *arena, const char *folder, SampleList samples, bool only_checks) {
   Text text = {.arena = arena};
   text_add(&text, prologue);
-  for (uint32_t i = 0; i < samples.count; i++) {
-    if (only_checks && samples.items[i].is_valid) continue;
+  VEC_EACH (sample, samples) {
+    if (only_checks && sample->is_valid) continue;
+    uint32_t i = (uint32_t)(sample - samples.items);
     text_printf(&text, "#undef SAMPLE\n#define SAMPLE sample%u\nnamespace SAMPLE {\n#line %u\n", i,
                 (i + 1) * LINES_PER_SAMPLE);
-    VEC_EACH (line, samples.items[i].lines) text_printf(&text, "%s\n", *line);
+    VEC_EACH (line, sample->lines) text_printf(&text, "%s\n", *line);
     text_add(&text, "}\n");
   }
   test_write(arena, folder, "host.cpp", text_string(&text));

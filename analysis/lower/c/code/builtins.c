@@ -56,6 +56,10 @@ static bool has_trait(const char *trait, const Type *type, const Type *other) {
   return record->is_union == (strcmp(trait, "union") == 0);
 }
 
+static const Type *type_argument(const Env *env, const Entity *argument) {
+  return argument->type ? argument->type : env->lowerer->unknown_type;
+}
+
 // __lanewise_trait<T, U>("name"), for the traits that the prelude cannot write in C++. "underlying" gives a value of
 // an enum's number type.
 static Value lower_trait(Env *env, const Node *node, const Node *callee) {
@@ -64,13 +68,13 @@ static Value lower_trait(Env *env, const Node *node, const Node *callee) {
   Span span = span_of(env, node);
   const char *doubt = arguments.count ? NULL : "a trait lacks its type";
   VEC_EACH (argument, arguments) {
-    const Type *type = (*argument)->type ? (*argument)->type : env->lowerer->unknown_type;
+    const Type *type = type_argument(env, *argument);
     if (!doubt && (!type->record || !is_one_of(trait, "enum function class"))) doubt = type_doubt(env, type);
   }
   if (doubt) return value_opaque(env, span, (ValueList){0}, "%s", doubt);
-  const Type *type = arguments.items[0]->type;
+  const Type *type = type_argument(env, arguments.items[0]);
   if (strcmp(trait, "underlying") != 0)
-    return value_integer(env, SCALAR_BOOL, has_trait(trait, type, VEC_LAST(arguments)->type), span);
+    return value_integer(env, SCALAR_BOOL, has_trait(trait, type, type_argument(env, VEC_LAST(arguments))), span);
   ill_formed_if(env, type->kind != TYPE_ENUM);
   bool is_unsigned = type->kind == TYPE_ENUM && !type->has_fixed_base && !type->is_scoped && !type->plain->has_negative;
   const Type *number = is_unsigned               ? type_scalar(env, scalar_integer(scalar_size(type->scalar), false))

@@ -43,6 +43,8 @@ static const Code *address_as(Env *env, Value place, const Type *type) {
   return value_part(env, place, type, offset).code;
 }
 
+static unsigned class_constness(Value arm) { return arm.type->record ? arm.type->qualifiers & QUALIFIER_CONST : 0; }
+
 static Value choose_value(Env *env, const Code *test, Value then, Value otherwise, Span test_span, Span span) {
   const Type *type = common_type(env, then, otherwise);
   if (type->kind != TYPE_VOID) check_conversion(env, then, type, false), check_conversion(env, otherwise, type, false);
@@ -52,7 +54,7 @@ static Value choose_value(Env *env, const Code *test, Value then, Value otherwis
   CodeList steps = {0};
   Value result = value_temporary(env, &steps, type, span);
   // Beside a const object, the other arm is not moved from either.
-  unsigned constness = type->record ? (then.type->qualifiers | otherwise.type->qualifiers) & QUALIFIER_CONST : 0;
+  unsigned constness = class_constness(then) | class_constness(otherwise);
   if (then.type->record == otherwise.type->record && !then.is_prvalue && !otherwise.is_prvalue)
     then.type = otherwise.type = type_qualified(env, then.type, otherwise.type->qualifiers);
   const Code *first = initialize(env, result, then);

@@ -178,9 +178,8 @@ static const Code *initialize_from_braces(Env *env, Value target, Value list) {
     return list.items.count ? initialize_aggregate(env, target, list.items) : construct_zeroed(env, target);
   }
   Choice choice = choose_list_constructor(env, record, list);
-
   ill_formed_if(env, choice.instance && is_explicit(choice.instance) && !list.is_direct);
-  if (choice.takes_whole_list) return run_constructor(env, &choice, target, VALUES(list));
+  if (choice.instance && choice.takes_whole_list) return run_constructor(env, &choice, target, VALUES(list));
   if (!list.items.count) return construct_zeroed(env, target);
   for (uint32_t i = 0; choice.instance && i < list.items.count && i < choice.instance->formals.count; i++)
     check_conversion(env, list.items.items[i], choice.instance->formals.items[i].type, true);

@@ -123,13 +123,12 @@ static Value cast_to_reference(Env *env, Value value, const Type *type, bool rei
   int64_t offset = 0;
   const Type *to = type->element;
   const Code *address = NULL;
-  if (value.kind == VALUE_LIST)
-    address = bind_reference(env, value, to);
-  else if (!reinterprets && is_base_of(value.type, to, &offset) && value.kind == VALUE_PLACE)
+  if (!reinterprets && is_base_of(value.type, to, &offset) && value.kind == VALUE_PLACE)
     address = value_part(env, value, to, -offset).code;
   else if (!reinterprets && is_base_of(to, value.type, &offset) && value.kind == VALUE_PLACE)
     address = value_part(env, value, to, offset).code;
-  else if (!reinterprets && value.type->plain != to->plain && is_convertible(env, value, type))
+  else if (value.kind == VALUE_LIST ||
+           (!reinterprets && value.type->plain != to->plain && is_convertible(env, value, type)))
     address = bind_reference(env, value, to);
   else
     address = value_materialize(env, value).code;
@@ -174,7 +173,8 @@ void check_cast(Env *env, Value value, const Type *type, bool is_static) {
                       is_base_of(value.type, type->element, &(int64_t){0}) ||
                       is_base_of(type->element, value.type, &(int64_t){0});
     bool can_be_referred_to = value_is_lvalue(value) || type->is_rvalue;
-    if (!(can_be_referred_to && (is_related || !is_static)) && !is_convertible(env, value, type))
+    bool can_be_reinterpreted = !is_static && value.kind == VALUE_PLACE && !value.is_prvalue;
+    if (!(can_be_referred_to && (is_related || can_be_reinterpreted)) && !is_convertible(env, value, type))
       reject(env, VALUES(value));
   } else if (type->scalar != SCALAR_VOID && !value.type->record && !is_valid_cast(env, value, type->plain, is_static)) {
     reject(env, VALUES(value));

@@ -96,7 +96,7 @@ static Conversion standard_conversion(Env *env, Value value, const Type *to) {
   case TYPE_POINTER:
     if (from == env->lowerer->null_type) return standard(RANK_CONVERSION, COST_CONVERSION, from, to);
     // Compilers still let a string literal lose its const.
-    if (value.is_literal && from->element && from->element->plain == to->element)
+    if (value.is_literal && from->kind == TYPE_POINTER && from->element->plain == to->element)
       return standard(RANK_LENIENT, COST_FAR, from, to);
     if (from->kind == TYPE_POINTER) return between_pointers(env, from, to);
     if (is_undeclared) return standard(RANK_LENIENT, COST_USER, from, to);

@@ -57,7 +57,8 @@ static char connective_of(const Env *env, const Node *node) {
   if (kind != NODE_constraint_conjunction && kind != NODE_constraint_disjunction && kind != NODE_binary_expression)
     return 0;
   const char *sign = text_of(env, field_of(node, "operator"));
-  return strcmp(sign, "&&") == 0 ? '&' : strcmp(sign, "||") == 0 ? '|' : '\0';
+  if (!is_one_of(sign, "&& ||")) return 0;
+  return sign[0];
 }
 
 // A constant, or code over symbols. Without either, `doubt` says why.

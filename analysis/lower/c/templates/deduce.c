@@ -13,8 +13,8 @@ Deduction deduction_start(Env *env, Template *template) {
 
 static bool may_be_same_type(Env *env, const Type *a, const Type *b) {
   if (a == b) return true;
-  const Type *unknown = type_may_be_any(a) ? a : type_may_be_any(b) ? b : NULL;
-  if (unknown && !a->is_dependent && !b->is_dependent) return cannot_tell(env, type_doubt(env, unknown)), true;
+  if ((type_may_be_any(a) || type_may_be_any(b)) && !a->is_dependent && !b->is_dependent)
+    return cannot_tell(env, type_doubt(env, type_may_be_any(a) ? a : b)), true;
   if (a->kind != b->kind || (a->qualifiers ^ b->qualifiers) & QUALIFIERS_CV || a->is_rvalue != b->is_rvalue)
     return false;
   if (a->plain == b->plain) return true;
