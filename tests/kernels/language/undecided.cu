@@ -129,6 +129,11 @@ __global__ void loose_model(float *out, Tag *tags) {
   out[threadIdx.x * adds(tags, 0)] = 0; // note: not-analysed
 }
 
+__global__ void unmodelled_trait(float *out) {
+  // kernel: complete=false unknown~"the value of `std::is_standard_layout_v<Tag>`"
+  out[threadIdx.x * std::is_standard_layout_v<Tag>] = 0; // note: not-analysed
+}
+
 struct Count { int *p; __device__ ~Count() { ++*p; } };
 
 __global__ void too_many_destructors(int *out) {

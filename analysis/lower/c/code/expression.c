@@ -109,6 +109,10 @@ static Value lower_name(Env *env, const Node *node) {
   // With template arguments, one spelling may name many values.
   bool is_plain = true;
   for (uint32_t i = node->first; i < node->end; i++) is_plain &= env->source->tokens[i].text[0] != '<';
+  // A trait has one value, so it must not become a symbol that a witness may set.
+  if (!is_plain && !is_host(env) && starts_with(env, node, "std"))
+    return value_undecided(env, span, (ValueList){0},
+                           arena_printf(env->arena, "the value of `%s` is not known", spelling_of(env, node)));
   const char *name = is_plain ? spelling_of(env, node) : fresh_symbol_name(env, node);
   return value_scalar(type_scalar(env, SCALAR_I32), step_symbol(env->arena, SYMBOL_MACRO, SCALAR_I32, name), span);
 }

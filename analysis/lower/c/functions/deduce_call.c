@@ -1,4 +1,5 @@
 // The template arguments that a call, a conversion or a pointer's type implies.
+#include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
@@ -163,6 +164,29 @@ static Entity *guides_of(Env *env, Template *template) {
   return guides;
 }
 
+// A class without constructors deduces from its data members. False if they do not fit the arguments.
+static bool deduce_from_members(Env *env, Template *template, ValueList arguments, EntityList *deduced) {
+  Template *definition = template->definition ? template->definition : template;
+  Env *pattern = pattern_env(definition);
+  if (child_of_kind(pattern, definition->node, NODE_base_class_clause)) return false;
+  Deduction deduction = deduction_start(env, definition);
+  const Value *argument = arguments.items, *end = argument + arguments.count;
+  EACH_NAMED(node, field_of(definition->node, "body")) {
+    if (kind_of(pattern, node) != NODE_field_declaration || has_token(pattern, node, "static")) continue;
+    EACH_CHILD(declarator, node) {
+      if (argument == end || !in_field(declarator, "declarator") || function_part(pattern, declarator)) continue;
+      const Type *type = apply_declarator(pattern, specified_type(pattern, node), declarator);
+      if (type->kind == TYPE_ARRAY) return false;
+      bool deduces = type->is_dependent && argument->kind <= VALUE_PLACE;
+      if (deduces && !deduce_parameter(&deduction, type, argument->type, value_is_lvalue(*argument))) return false;
+      argument++;
+    }
+  }
+  if (argument != end || !bind_parameters(definition->env, definition, deduction.bindings)) return false;
+  *deduced = spread_bindings(env, definition, deduction.bindings);
+  return true;
+}
+
 const Type *deduce_class(Env *env, Template *template, ValueList arguments) {
   if (arguments.count == 1 && arguments.items[0].type->record && arguments.items[0].type->record->template == template)
     return arguments.items[0].type->plain;
@@ -171,7 +195,10 @@ const Type *deduce_class(Env *env, Template *template, ValueList arguments) {
   if (guide && child_of_kind(guide->env, guide->callable->function, NODE_trailing_return_type))
     return instance_written_result(guide);
   Validity outer = validity_open(env);
-  const Entity *instance = instantiate_template(env, template, guide ? guide->arguments : (EntityList){0});
+  EntityList deduced = guide ? guide->arguments : (EntityList){0};
+  bool fits = guide || !arguments.count || template->env->source->built_in ||
+              deduce_from_members(env, template, arguments, &deduced);
+  const Entity *instance = fits ? instantiate_template(env, template, deduced) : NULL;
   validity_close(env, outer);
-  return instance->kind == ENTITY_TYPE ? instance->type : NULL;
+  return instance && instance->kind == ENTITY_TYPE ? instance->type : NULL;
 }

@@ -68,6 +68,20 @@ static void bind_unnamed_members(Env *env, Record *inner) {
   }
 }
 
+// In `int a : 2, : 3;` the grammar makes up an empty name.
+static bool is_unnamed_bit_field(const Env *env, const Node *declarator) {
+  return declarator->first == declarator->end && kind_of(env, declarator->next) == NODE_bitfield_clause;
+}
+
+static bool has_broken_field(const Env *env, const Node *node) {
+  bool lacks_name = false;
+  EACH_CHILD(part, node) {
+    if (part->broken && !is_unnamed_bit_field(env, part)) return true;
+    lacks_name |= part->broken;
+  }
+  return node->broken && !lacks_name;
+}
+
 static void add_fields(Record *record, const Node *node) {
   Env *env = record->env;
   const Node *specifier = field_of(node, "type");
@@ -84,6 +98,10 @@ static void add_fields(Record *record, const Node *node) {
     if (!in_field(declarator, "declarator")) continue;
     if (function_part(env, declarator)) {
       declare_function(env, node, declarator, NULL);
+      continue;
+    }
+    if (is_unnamed_bit_field(env, declarator)) {
+      add_member(record, (Member){.declaration = node, .width = first_named(declarator->next), .is_padding = true});
       continue;
     }
     const char *name = text_of(env, declarator_name(env, declarator));
@@ -112,7 +130,7 @@ static void add_declaration(Record *record, const Node *node) {
     add_member(record, (Member){.declaration = node, .width = padding_width(env, node), .is_padding = true});
     return;
   }
-  if (node->broken && may_hide_field) record->is_uncertain = true;
+  if (may_hide_field && has_broken_field(env, node)) record->is_uncertain = true;
   if (has_token(env, node, "virtual")) record->has_virtual = true;
   uint32_t bindings = env->lowerer->binding_count + record->constructors.count + record->conversions.count;
   if (is_field)

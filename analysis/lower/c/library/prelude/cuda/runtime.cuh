@@ -83,6 +83,12 @@ __attribute__((noreturn)) void LANEWISE_NAME(...) { __lanewise_trap(); }
 LANEWISE_ALSO_IN_STD
 #pragma lanewise end
 
+#pragma lanewise each terminate unreachable
+namespace std {
+__attribute__((noreturn)) void LANEWISE_NAME() { __lanewise_trap(); }
+}
+#pragma lanewise end
+
 #pragma lanewise when malloc calloc
 void *malloc(size_t bytes) { return __lanewise_allocate(bytes); }
 void *calloc(size_t count, size_t size) { return __lanewise_allocate(count * size); }

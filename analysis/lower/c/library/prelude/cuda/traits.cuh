@@ -125,6 +125,18 @@ template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {
 } // namespace std
 #pragma lanewise end
 
+#pragma lanewise when rank_v extent_v rank extent
+namespace std {
+template <class T> struct rank : integral_constant<size_t, 0> {};
+template <class T, size_t N> struct rank<T[N]> : integral_constant<size_t, rank<T>::value + 1> {};
+template <class T, unsigned I = 0> struct extent : integral_constant<size_t, 0> {};
+template <class T, size_t N> struct extent<T[N], 0> : integral_constant<size_t, N> {};
+template <class T, size_t N, unsigned I> struct extent<T[N], I> : extent<T, I - 1> {};
+template <class T> constexpr size_t rank_v = rank<T>::value;
+template <class T, unsigned I = 0> constexpr size_t extent_v = extent<T, I>::value;
+} // namespace std
+#pragma lanewise end
+
 #pragma lanewise when add_const* add_cv* add_volatile* add_pointer* add_lvalue_reference* add_rvalue_reference* \
     underlying_type*
 namespace std {
