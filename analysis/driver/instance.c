@@ -213,6 +213,18 @@ static void check_launch(Describer *self, const Launch *launch) {
   report->never_works = false;
 }
 
+static void describe_waits(const Describer *self) {
+  VEC_EACH (each, self->instance.facts->waits) {
+    const Site *wait = kernel_site(self->kernel, each->wait), *source = kernel_site(self->kernel, each->source);
+    SpanList calls = calls_outermost_first(self->scratch, wait->via);
+    const char *what = source->queue >= QUEUE_MATRIX ? "the matrix product"
+                       : source->queue               ? "the copy"
+                                                     : "the arrival";
+    VEC_PUSH(self->arena, self->report->waits,
+             (WaitReport){calls.count ? calls.items[0] : wait->span, {telling_span(source), what}});
+  }
+}
+
 static void run_rules(const Describer *self) {
   const Instance *instance = &self->instance;
   RuleContext context = {.arena = self->arena,
@@ -285,6 +297,7 @@ InstanceReport instance_analyse(Arena *arena, const Compilation *compilation, co
   } else {
     check_launch(&self, launch);
     describe_facts(&self);
+    describe_waits(&self);
     run_rules(&self);
   }
   arena_destroy(self.scratch);

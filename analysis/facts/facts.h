@@ -80,8 +80,14 @@ typedef struct {
   Obligation unique;
 } BufferFacts;
 
+// A wait, and an asynchronous access or an arrival that it was seen to wait for.
+typedef struct {
+  ValueId wait, source;
+} WaitFacts;
+
 typedef struct {
   VEC(AccessFacts) accesses;
+  VEC(WaitFacts) waits;
   VEC(BufferFacts) buffers;
   VEC(Fault) faults;
   VEC(Overflow) overflows;

@@ -65,6 +65,18 @@ static void require_after_phase(Player *player, const Barrier *barrier, const Ac
     gap_note(&player->gap, action->step->instruction, unsettled);
 }
 
+static void note_source(Player *player, Barrier *barrier, const Action *action) {
+  VEC_EACH (source, barrier->sources) {
+    if (*source == action->step->instruction) return;
+  }
+  VEC_PUSH(player->arena, barrier->sources, action->step->instruction);
+}
+
+static void note_wait(Player *player, const Action *action, ValueId source) {
+  if (player->settings->observe_wait && is_first_lane(player, action))
+    player->settings->observe_wait(player->settings->context, action->step->instruction, source);
+}
+
 static void arrive(Player *player, Barrier *barrier, const Action *action) {
   thread_release(player, action->thread, action->index + 1, barrier);
   barrier->arrivals[action->thread] = barrier->phase + 1;
@@ -73,9 +85,7 @@ static void arrive(Player *player, Barrier *barrier, const Action *action) {
 // Lanes that have just run a collective operation are together on the chip, so no error rests on their being apart.
 static void release_other_lanes(Player *player, Barrier *barrier, const Action *action) {
   uint32_t first = action->thread / player->lanes * player->lanes;
-  if (player->trace->purpose == FOR_PROOF ||
-      action->step->lanes & (((uint64_t)1 << action->thread % player->lanes) - 1))
-    return;
+  if (player->trace->purpose == FOR_PROOF || !is_first_lane(player, action)) return;
   for (uint32_t thread = first; thread < first + player->lanes; thread++) {
     const Thread *other = &player->threads[thread];
     thread_release(player, thread, other->awaited ? (uint32_t)lesser(other->position, action->index) : action->index,
@@ -88,6 +98,8 @@ static bool pass(Player *player, Barrier *barrier, const Action *action, uint32_
   self->awaited = barrier->phase < phase ? barrier : NULL;
   if (self->awaited) return false;
   if (phase > barrier->first_phase) thread_acquire(player, action->thread, barrier->released.items[phase - 1]);
+  for (uint32_t i = 0; phase > barrier->first_phase && i < barrier->sources.count; i++)
+    note_wait(player, action, barrier->sources.items[i]);
   self->has_arrived = false;
   return true;
 }
@@ -162,6 +174,7 @@ static void arrive_by_name(Player *player, Barrier *barrier, const Action *actio
     gap_note(&player->gap, action->step->instruction, "`__syncthreads` uses barrier 0 too");
   require_after_phase(player, barrier, action, barrier->phase);
   arrive(player, barrier, action);
+  note_source(player, barrier, action);
   barrier->pending -= lane ? 1 : 1 + player->lanes - present;
   if (!barrier->pending) end_phase(player, barrier);
 }
@@ -191,6 +204,7 @@ static void contribute(Player *player, Barrier *barrier, const Action *action) {
   int64_t count = action->operands.first, bytes = action->operands.second;
   bool is_signal = action->site->sync == SYNC_SIGNAL;
   require_after_phase(player, barrier, action, barrier->phase);
+  note_source(player, barrier, action);
   if (is_signal) signal_completion(player, barrier, action);
   // A copy ends after it starts, so its end also tells of all that its thread had waited for.
   if (is_signal && bytes) thread_release(player, action->thread, 0, barrier);
@@ -256,6 +270,14 @@ static bool drain(Player *player, const Action *action) {
   uint32_t group = queue->commits.count > left ? queue->commits.items[queue->commits.count - 1 - left] : 0;
   if (action->site->queue == QUEUE_MATRIX && !warpgroup_has_committed(player, action->thread, group)) return false;
   queue->done = (uint32_t)greater(queue->done, group);
+  uint32_t kept = 0;
+  VEC_EACH (each, queue->pending) {
+    if (each->group <= group)
+      note_wait(player, action, each->instruction);
+    else
+      queue->pending.items[kept++] = *each;
+  }
+  queue->pending.count = kept;
   return true;
 }
 

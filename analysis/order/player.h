@@ -8,9 +8,15 @@
 typedef const uint32_t *Clock;
 
 typedef struct {
+  ValueId instruction;
+  uint32_t group;
+} Pending;
+
+typedef struct {
   uint32_t agent;        // 0 if it never holds an access
   uint32_t closed, done; // how many groups; what is issued joins the next
   ValueId last_drain;
+  VEC(Pending) pending;  // that no drain has covered; only of the first lane of a step
   VEC(uint32_t) commits; // the groups that a commit closed, rather than a signal
 } QueueState;
 
@@ -46,6 +52,7 @@ struct Barrier {
   Clock last_gathered;
   VEC(Clock) released;       // by phase
   uint32_t *arrivals;        // by thread: the phase of its last, plus 1
+  ValueList sources;         // the instructions that have arrived at it
   VEC(Passage) must_precede; // the end of this phase, under every schedule
 };
 
@@ -115,6 +122,9 @@ static inline Action action_at(const Player *player, uint32_t thread, uint32_t i
   const Step *step = &warp_of(player, thread)->steps.items[index];
   return (Action){thread, index, step, kernel_site(player->kernel, step->instruction),
                   *step_operands(warp_of(player, thread), step, thread % player->lanes)};
+}
+static inline bool is_first_lane(const Player *player, const Action *action) {
+  return (uint32_t)__builtin_ctzll(action->step->lanes) == action->thread % player->lanes;
 }
 // The block whose shared memory an offset names.
 static inline uint32_t block_of(const Player *player, uint32_t thread, int64_t offset) {

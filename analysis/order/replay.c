@@ -41,7 +41,7 @@ static bool number_agents(Player *player, uint32_t first_thread) {
 static bool play_action(Player *player, const Action *action) {
   Thread *self = &player->threads[action->thread];
   const Site *site = action->site;
-  const QueueState *queue = &self->queues[site->queue];
+  QueueState *queue = &self->queues[site->queue];
   bool is_access = kernel_at(player->kernel, action->step->instruction)->op == OP_ACCESS;
   ValueId product = player->trace->products ? player->trace->products[action->step->instruction] : 0;
   if (product) check_product(player, action, product);
@@ -53,6 +53,8 @@ static bool play_action(Player *player, const Action *action) {
   else if (is_access)
     shadow_access(player, action, site->queue ? queue->agent : action->thread,
                   site->queue ? queue->closed + 1 : action->index + 1);
+  if (is_access && !site->sync && queue->agent && is_first_lane(player, action))
+    VEC_PUSH(player->arena, queue->pending, (Pending){action->step->instruction, queue->closed + 1});
   if (is_access && !site->sync) return true;
   if (!play_sync(player, action)) return false;
   if (site->sync == SYNC_DRAIN) self->queues[site->queue].last_drain = action->step->instruction;

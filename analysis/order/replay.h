@@ -25,6 +25,8 @@ typedef struct {
   // It may be called many times for one pair of instructions.
   void (*observe)(void *context, const Hazard *hazard);
   void *context;
+  // Likewise: `wait` has waited for `source`, an asynchronous access or an arrival. May be NULL.
+  void (*observe_wait)(void *context, ValueId wait, ValueId source);
 } ReplaySettings;
 
 // `steps` is counted down. The result is the first gap, the trace's own included.

@@ -23,7 +23,7 @@ typedef struct {
   AccessGroup *groups;
   AccessGroup *rolled_groups; // each is empty until a proof needs it
   GroupIndices *by_storage;
-  Map pair_proofs;
+  Map pair_proofs, noted_waits;
   Conditions race_conditions; // each proof may use those of the ones before it, so that the user gets few
 
   Obligation premises; // they do not contradict each other
@@ -60,6 +60,8 @@ bool may_race(const Checker *checker, uint32_t storage);
 // pipelines.c
 // Whether barrier intervals say too little about the storage for any proof of it.
 bool needs_replay(const Checker *checker, uint32_t storage);
+// Adds it to the facts, once for each two sites.
+void note_wait(Checker *checker, ValueId wait, ValueId source);
 // Proves what is still open of shared memory by replaying the kernel, and where that fails looks for faults.
 void check_pipeline(Checker *checker);
 

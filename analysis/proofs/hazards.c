@@ -186,6 +186,10 @@ static void note_hazard(void *context, const Hazard *hazard) {
   found->runs |= 1U << search->choice;
 }
 
+static void observe_wait(void *context, ValueId wait, ValueId source) {
+  note_wait(((Search *)context)->checker, wait, source);
+}
+
 static void run_choice(Search *search, const Slice *slice) {
   const int64_t *values = choose_values(search);
   if (!values) return;
@@ -201,7 +205,7 @@ static void run_choice(Search *search, const Slice *slice) {
   }
   for (int schedule = 0; schedule < 2 && !trace.is_excluded && !is_cancelled(search->checker); schedule++) {
     steps = SEARCH_STEPS;
-    replay_trace(&trace, &(ReplaySettings){schedule, note_hazard, search}, &steps);
+    replay_trace(&trace, &(ReplaySettings){schedule, note_hazard, search, observe_wait}, &steps);
     search->checker->witnesses.steps += (uint64_t)(SEARCH_STEPS - steps);
   }
   arena_destroy(arena);

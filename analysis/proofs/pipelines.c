@@ -9,6 +9,7 @@ typedef struct {
   Obligation *hazards; // by storage
   const bool *storages;
   int64_t steps, unused_steps;
+  Checker *checker;
 } ProofRun;
 
 bool needs_replay(const Checker *checker, uint32_t storage) {
@@ -37,13 +38,28 @@ static void note_hazard(void *context, const Hazard *hazard) {
   run->steps = -1;
 }
 
+void note_wait(Checker *checker, ValueId wait, ValueId source) {
+  const Kernel *kernel = checker->model->kernel;
+  uint64_t key = (uint64_t)kernel_at(kernel, wait)->value << 32 | (uint64_t)kernel_at(kernel, source)->value;
+  if (map_get(&checker->noted_waits, key)) return;
+  map_put(checker->model->arena, &checker->noted_waits, key, checker);
+  VEC_PUSH(checker->arena, checker->facts->waits, (WaitFacts){wait, source});
+}
+
+static void observe_wait(void *context, ValueId wait, ValueId source) {
+  note_wait(((ProofRun *)context)->checker, wait, source);
+}
+
 // False if something stays open.
 static bool prove_by_replay(Checker *checker, const Slice *slice, const bool *storages) {
   const Kernel *kernel = checker->model->kernel;
   Arena *scratch = checker->model->arena;
-  ProofRun run = {kernel, ARENA_ARRAY(scratch, Obligation, kernel->objects.count), storages, .steps = PROOF_STEPS};
+  ProofRun run = {kernel, ARENA_ARRAY(scratch, Obligation, kernel->objects.count), storages, .steps = PROOF_STEPS,
+                  .checker = checker};
   Gap *gaps = ARENA_ARRAY(scratch, Gap, kernel->objects.count);
-  Gap gap = replay_all_sizes(slice, &(ReplaySettings){.observe = note_hazard, .context = &run}, gaps, &run.steps);
+  Gap gap =
+      replay_all_sizes(slice, &(ReplaySettings){.observe = note_hazard, .context = &run, .observe_wait = observe_wait},
+                       gaps, &run.steps);
   checker->witnesses.steps += (uint64_t)(PROOF_STEPS - run.steps - run.unused_steps);
   bool is_all_proved = !gap.reason;
   for (uint32_t storage = 0; storage < kernel->objects.count; storage++) {

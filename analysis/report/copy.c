@@ -111,6 +111,11 @@ static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
   copy_string(copier, &kernel.ir);
   copy_strings(copier, &kernel.assumes);
   kernel.open = copy_related(copier, kernel.open);
+  VEC_DETACH(copier->arena, kernel.waits);
+  VEC_EACH (wait, kernel.waits) {
+    wait->span = copy_span(copier, wait->span);
+    wait->source.span = copy_span(copier, wait->source.span);
+  }
   VEC_DETACH(copier->arena, kernel.buffers);
   VEC_EACH (buffer, kernel.buffers) copy_string(copier, &buffer->base);
   VEC_DETACH(copier->arena, kernel.values);

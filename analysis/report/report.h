@@ -136,6 +136,12 @@ typedef struct {
 
 typedef VEC(Finding) FindingList;
 
+// A wait or a partial barrier, and one thing that it waits for.
+typedef struct {
+  Span span;      // of the wait, or of the call in the kernel that leads to it
+  Related source; // "the copy", "the arrival"
+} WaitReport;
+
 // One instance of a kernel under one launch.
 typedef struct {
   const char *name, *instance;
@@ -159,6 +165,7 @@ typedef struct {
   RelatedList open;    // the accesses, barriers and gaps that keep it from being proved
   VEC(BufferReport) buffers;
   VEC(AccessReport) accesses;
+  VEC(WaitReport) waits;
   VEC(ValueReport) values;
   FindingList findings; // another instance may repeat them
 } KernelReport;

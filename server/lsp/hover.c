@@ -152,6 +152,24 @@ static Span hover_call(Hover *hover, const KernelReport *kernel) {
   return name;
 }
 
+// It adds to what `span` has, if that is a place.
+static Span hover_wait(Hover *hover, const KernelReport *kernel, Span span) {
+  Span name = lookup_identifier(hover->call);
+  StringList sources = {0};
+  VEC_EACH (wait, kernel->waits) {
+    // A name that is followed by its arguments, and not one of those.
+    if (name.file && span_is_in(wait->span, name.file->path) && span_holds(wait->span, name.begin) &&
+        strchr("(< ", name.file->text[name.end]))
+      string_list_add(hover->arena, &sources,
+                      arena_printf(hover->arena, "%s at %s", wait->source.message, place_of(hover, wait->source.span)));
+  }
+  if (!sources.count) return span;
+  if (span.file) markup_paragraph(&hover->markup);
+  markup_text(&hover->markup, "Waits for:");
+  for (uint32_t i = 0; i < sources.count && i < MAX_LISTED; i++) add_labelled(hover, "", sources.items[i]);
+  return span.file ? span : name;
+}
+
 typedef struct {
   const KernelReport *kernel;
   const ValueReport *value;
@@ -197,6 +215,7 @@ cJSON *on_hover(Call *call) {
   if (!span.file && !kernel) span = hover_declaration(&hover);
   if (!span.file && kernel) span = hover_buffer(&hover, kernel);
   if (!span.file && kernel) span = hover_call(&hover, kernel);
+  if (kernel) span = hover_wait(&hover, kernel, span);
   if (!span.file) span = hover_value(&hover, call, kernel);
   if (!span.file) return NULL;
   cJSON *result = cJSON_CreateObject();

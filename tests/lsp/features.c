@@ -92,6 +92,22 @@ TEST(a_hover_leads_with_the_four_facts_and_draws_the_warp) {
   editor_stop(editor);
 }
 
+TEST(a_hover_on_a_wait_says_what_it_waits_for) {
+  Editor *editor = start_and_prove(arena, "",
+                                   "__global__ void k(float *out, const float *in) {\n"
+                                   "  __shared__ float near[32], far[32];\n"
+                                   "  __pipeline_memcpy_async(near + threadIdx.x, in, 4), __pipeline_commit();\n"
+                                   "  __pipeline_memcpy_async(far + threadIdx.x, in, 4), __pipeline_commit();\n"
+                                   "  __pipeline_wait_prior(1);\n"
+                                   "  __pipeline_wait_prior(0);\n"
+                                   "  out[threadIdx.x] = near[threadIdx.x] + far[threadIdx.x];\n"
+                                   "}\n"
+                                   "void run(float *out, float *in) { k<<<1, 32>>>(out, in); }\n");
+  CHECK_STRING(editor_hover(editor, "k.cu", 4, 6), "Waits for:\nthe copy at line 3");
+  CHECK_STRING(editor_hover(editor, "k.cu", 5, 6), "Waits for:\nthe copy at line 4");
+  editor_stop(editor);
+}
+
 static const char integers[] = "#define TWICE(x) ((x) + (x))\n"
                                "__device__ int wrap(int at) { return at % 16; }\n"
                                "__global__ void k(float *out, int n) {\n"
