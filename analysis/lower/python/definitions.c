@@ -55,8 +55,8 @@ static Value define_class(Evaluator *self, const Phrase *definition, StringList 
   self->frame = outer;
   Value value = {.kind = VALUE_CLASS, .instance = class};
   VEC_EACH (name, decorators) {
-    const LibraryEntry *model = py_library_function(self, *name);
-    if (model) return model->call(self, &(Call){.name = *name, .arguments = {&value, 1, 1}});
+    if (py_library_function(self, *name))
+      return py_call(self, (Value){.kind = VALUE_LIBRARY, .text = *name}, &(Call){.arguments = {&value, 1, 1}});
     class->is_record |= strcmp(*name, "dataclasses.dataclass") == 0;
   }
   return value;

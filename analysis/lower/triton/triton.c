@@ -10,6 +10,10 @@ static bool has_tile(const Call *call) {
   return false;
 }
 
+static bool is_in_module(Value value, const char *prefix) {
+  return value.kind == VALUE_LIBRARY && strncmp(value.text, prefix, strlen(prefix)) == 0;
+}
+
 // In a kernel, some of Python's functions work on tiles, and any of libdevice's is elementwise.
 static Value call_in_kernel(Evaluator *self, Value callee, Call *given) {
   static const struct {
@@ -29,7 +33,7 @@ static Value call_in_kernel(Evaluator *self, Value callee, Call *given) {
   if (is_one_of(callee.text, "int float") && has_tile(given))
     return tile_value(
         tr_cast(self, tr_tile(self, given->arguments.items[0]), *callee.text == 'i' ? &tr_int32 : &tr_float32));
-  if (strncmp(callee.text, "libdevice.", strlen("libdevice.")) != 0 || py_library_function(self, callee.text))
+  if (!is_in_module(callee, "libdevice.") || py_library_function(self, callee.text))
     return py_call_library(self, callee, given);
   given->name = callee.text;
   return tr_call_elementwise(self, given);
@@ -56,8 +60,9 @@ static Value call(Evaluator *self, Value callee, Call *given) {
     tr_launch(self, callee, given);
     return py_unknown(self);
   }
-  bool is_tensor_call = callee.kind == VALUE_LIBRARY && strncmp(callee.text, "tl.", strlen("tl.")) == 0;
-  return is_tensor_call && !is_one_of(callee.text, "tl.constexpr tl.pointer_type") ? py_unknown(self) : PY_ABSENT;
+  bool needs_kernel = is_in_module(callee, "libdevice.") ||
+                      (is_in_module(callee, "tl.") && !is_one_of(callee.text, "tl.constexpr tl.pointer_type tl.cdiv"));
+  return needs_kernel ? py_unknown(self) : PY_ABSENT;
 }
 
 // `autograd.Function.apply` runs the class's `forward`, with a context that `backward` is not given.
