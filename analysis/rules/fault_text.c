@@ -13,7 +13,8 @@ static const char *ids_text(Arena *arena, const uint32_t ids[3], int axes) {
 static const char *program_text(Arena *arena, const Fault *fault, uint32_t index) {
   const WitnessThread *threads = fault->witness.threads.items;
   int axes = 1;
-  VEC_EACH (named, fault->witness.threads) axes = named->block[2] ? 3 : named->block[1] && axes < 3 ? 2 : axes;
+  for (uint32_t i = 0; i < fault->witness.threads.count; i++)
+    axes = threads[i].block[2] ? 3 : threads[i].block[1] && axes < 3 ? 2 : axes;
   bool is_one =
       fault->witness.threads.count > 1 && memcmp(threads[0].block, threads[1].block, sizeof threads->block) == 0;
   if (is_one && index) return "another";
