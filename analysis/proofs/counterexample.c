@@ -236,6 +236,13 @@ static bool meets_in_other_branch(const RunContext *context, const Counterexampl
   return false;
 }
 
+// As in `WIDTH == 8`: a constant that is not in sight may well have the one value that no run tries.
+static bool tests_a_symbol(const Model *model, const Atom *atom) {
+  if (atom->kind != ATOM_ZERO || atom->arguments[0]->count != 1) return false;
+  const Atom *tested = atom->arguments[0]->summands[0].product->atoms[0];
+  return tested->kind == ATOM_PARAMETER && model->kernel->unknowns.items[tested->value].kind == UNKNOWN_SYMBOL;
+}
+
 static bool has_integer_unknowns(const Kernel *kernel) {
   VEC_EACH (unknown, kernel->unknowns) {
     if (!scalar_is_float(unknown->type) && unknown->kind != UNKNOWN_GRID) return true;
@@ -287,6 +294,7 @@ Dependence counterexample_dependence(const RunContext *context, FaultKind kind, 
   // What the model could not follow may hide an unknown.
   VEC_EACH (atom, atoms) {
     bool may_hide = (*atom)->kind == ATOM_UNKNOWN || ((*atom)->kind == ATOM_LOAD && !taint);
+    if (tests_a_symbol(context->model, *atom)) return DEPENDS_ON_ARGUMENTS;
     if (may_hide && has_integer_unknowns(context->model->kernel)) return DEPENDS_ON_ARGUMENTS;
   }
   int confirmed = 0;

@@ -47,6 +47,11 @@ static bool may_be_released(const Kernel *kernel, ValueId access) {
   return false;
 }
 
+bool gaps_may_order(const Kernel *kernel, ValueId first_gap, ValueId last_gap, ValueId first, ValueId second) {
+  return (may_follow(kernel, last_gap, first) && may_follow(kernel, second, first_gap)) ||
+         (may_follow(kernel, last_gap, second) && may_follow(kernel, first, first_gap));
+}
+
 bool lack_release(const Kernel *kernel, const Access *first, const Access *second) {
   return first->site->kind != ACCESS_ATOMIC && second->site->kind != ACCESS_ATOMIC &&
          !is_flag_access(kernel, first->id) && !is_flag_access(kernel, second->id) &&

@@ -44,6 +44,10 @@ void witnesses_init(Witnesses *witnesses, Model *model, const uint32_t *group_of
                   .may_collide = ARENA_ARRAY(model->arena, bool, count),
                   .may_violate = ARENA_ARRAY(model->arena, bool, count)};
   VEC_EACH (access, model->accesses) witnesses->context.access_of[access->id] = access;
+  witnesses->first_gap = kernel_first_opaque(model->kernel);
+  VEC_EACH (id, model->kernel->effects) {
+    if (kernel_at(model->kernel, *id)->op == OP_OPAQUE) witnesses->last_gap = *id;
+  }
 }
 
 static uint64_t pair_key(uint32_t first, uint32_t second) {
@@ -106,6 +110,18 @@ static bool is_made_by_all(const Search *search, const Event *event) {
          !((access->offset->depends | access->guard->depends) & ON_THREAD);
 }
 
+// Epochs take code that is not understood for a barrier of the block. It may also order blocks, or two branches.
+static bool may_wait_unseen(const Search *search, const Record *earlier, const Event *event) {
+  const Witnesses *witnesses = search->witnesses;
+  const Kernel *kernel = search->kernel;
+  ValueId first = earlier->event.instruction, second = event->instruction;
+  if (!witnesses->first_gap) return false;
+  bool are_in_branches = term_and(&witnesses->context.model->terms, witnesses->context.access_of[first]->guard,
+                                  witnesses->context.access_of[second]->guard) == witnesses->context.model->terms.zero;
+  return (earlier->block != search->block || are_in_branches) &&
+         gaps_may_order(kernel, witnesses->first_gap, witnesses->last_gap, first, second);
+}
+
 static void note_collision(Search *search, const Record *earlier, const Event *event) {
   Witnesses *witnesses = search->witnesses;
   const Kernel *kernel = search->kernel;
@@ -120,7 +136,7 @@ static void note_collision(Search *search, const Record *earlier, const Event *e
     VEC_PUSH(arena, witnesses->collisions, collision);
   }
   const Site *first = kernel_site(kernel, other->instruction), *second = kernel_site(kernel, event->instruction);
-  bool is_race = events_conflict(search, earlier, event);
+  bool is_race = events_conflict(search, earlier, event) && !may_wait_unseen(search, earlier, event);
   // Two stores of one value may be the idiom, even where that is not proved.
   if (first->kind == ACCESS_STORE && second->kind == ACCESS_STORE && other->value == event->value) is_race = false;
   uint8_t taint = event->address_taint | event->control_taint | other->address_taint | other->control_taint;

@@ -27,6 +27,7 @@ typedef struct {
   VEC(Violation *) violations;
   Map collision_of, violation_of;
   const atomic_bool *cancelled; // may be NULL; a search stops soon after it is set
+  ValueId first_gap, last_gap;  // the OP_OPAQUEs, or 0
   bool cut_a_loop;
   uint64_t steps;
 } Witnesses;
