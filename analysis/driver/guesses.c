@@ -123,6 +123,18 @@ static InstanceList best_suited(Arena *arena, InstanceList candidates) {
   return suited;
 }
 
+// A missing barrier under a block that the host's own formula gives is not cured by its giving smaller ones too.
+static bool lacks_barrier_as_launched(const Launch *launch, const Instance *instance) {
+  const ShapedKernel *shaped = &instance->shaped;
+  for (int axis = 0; axis < 3; axis++) {
+    if (shaped->guessed[axis] && shaped->shape.block[axis] != launch->likely_block[axis]) return false;
+  }
+  VEC_EACH (fault, instance->facts->faults) {
+    if (fault_is_alarm(fault) && speaks_against_shape(shaped->kernel, fault)) return false;
+  }
+  return !shaped->shape.lanes_guessed && !launch->kernel->is_block_assumed;
+}
+
 // Of the shapes that suit the kernel, one without a fault is the best guess. Failing that, a fault counts only if all
 // of them have it.
 static Instance settle_shape(const Settler *settler, Instance first) {
@@ -133,6 +145,7 @@ static Instance settle_shape(const Settler *settler, Instance first) {
       keep_shared_faults(settler->arena, &first, (InstanceList){0}, "the block has another shape");
     return first;
   }
+  if (lacks_barrier_as_launched(settler->launch, &first)) return first;
   InstanceList suited = best_suited(settler->arena, candidate_shapes(settler, first));
   VEC_EACH (candidate, suited) {
     if (has_alarm(candidate)) continue;

@@ -56,6 +56,18 @@ static LaunchFault known_grid_fault(const Inspector *self) {
   return fault;
 }
 
+static LaunchFault cluster_fault(const Launch *launch) {
+  const uint32_t *cluster = launch->kernel->required_cluster[0] ? launch->kernel->required_cluster : launch->cluster;
+  int64_t blocks = 1;
+  for (int axis = 0; axis < 3 && cluster[axis] && cluster[axis] != UINT32_MAX && blocks <= MAX_CLUSTER_BLOCKS; axis++) {
+    int64_t extent = known_or(launch, launch->grid[axis], 0);
+    if (extent % cluster[axis])
+      return (LaunchFault){.kind = LAUNCH_PARTIAL_CLUSTER, .amount = extent, .limit = cluster[axis], .axis = axis};
+    blocks *= cluster[axis];
+  }
+  return past(LAUNCH_CLUSTER_TOO_LARGE, blocks, MAX_CLUSTER_BLOCKS);
+}
+
 static LaunchFault shared_fault(const Inspector *self, int64_t static_bytes) {
   const Launch *launch = self->launch;
   const Program *program = self->compilation->program;
@@ -111,6 +123,7 @@ LaunchFault launch_fault(Arena *scratch, const Compilation *compilation, const L
        checks_grid = self.target->version && !instance->shaped.shape.grid[0];
   if (checks_block) fault = known_block_fault(&self);
   if (!fault.kind && checks_grid && !is_guessed) fault = known_grid_fault(&self);
+  if (!fault.kind && checks_grid && !is_guessed) fault = cluster_fault(launch);
   if (!fault.kind && checks_block) fault = shared_fault(&self, static_shared);
   if (!fault.kind && checks_block) fault = growth_fault(&self, LAUNCH_TOO_MANY_THREADS, &launch->block_growth, 0);
   for (int axis = 1; axis < 3 && !fault.kind && checks_grid; axis++)

@@ -9,6 +9,8 @@ typedef enum {
   LAUNCH_PAST_BOUNDS,  // of the kernel's own
   LAUNCH_CONTRADICTED, // by an assertion of the kernel
   LAUNCH_GRID_TOO_LONG,
+  LAUNCH_CLUSTER_TOO_LARGE,
+  LAUNCH_PARTIAL_CLUSTER, // the amount is the grid's extent, and the limit the cluster's
   LAUNCH_TOO_MUCH_SHARED,
   LAUNCH_LACKS_OPT_IN,
 } LaunchFaultKind;

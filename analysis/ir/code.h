@@ -57,7 +57,7 @@ typedef enum {
   // [address] or [address, rank]: a pointer into shared memory, from any number that was computed from one; with a
   // rank, to the same place in that block of the cluster
   CODE_SHARED_POINTER,
-  CODE_ALLOCATE, // [bytes]: a pointer to new global memory
+  CODE_ALLOCATE, // [bytes]: a pointer to new global memory. [bytes, pointer]: the host's pointer, which has so many
 
   // Memory. `span` is the expression that names the place, and `alignment` what its type demands.
   CODE_DECLARE, // starts the life of the private `variable`, until the call or the loop's trip ends

@@ -110,6 +110,8 @@ uint32_t machine_running(const Machine *machine, uint32_t loop, const uint32_t *
 Datum machine_read(const Machine *machine, ValueId id, uint32_t thread);
 // Whether any run so far has skipped trips.
 bool machine_cut_a_loop(const Machine *machine);
+// What a run reads at an offset of an allocation that the kernel never writes.
+int64_t machine_input(Fill fill, Scalar type, uint32_t storage, int64_t offset);
 // How many reads of what nobody wrote its runs have made.
 uint64_t machine_unset_reads(const Machine *machine);
 // A value that depends on the unknowns alone, such as a size of the grid. False for any other.

@@ -2,6 +2,7 @@
 #include "analysis/proofs/prove.h"
 
 #include "analysis/proofs/checker.h"
+#include "analysis/proofs/contents.h"
 
 #include <string.h>
 
@@ -20,14 +21,34 @@ static void watch_nothing(Checker *checker) {
   memset(checker->witnesses.may_collide, 0, checker->model->kernel->graph.instructions.count * sizeof(bool));
 }
 
+static bool has_tally(const Checker *checker, uint32_t storage) {
+  VEC_EACH (group, checker->by_storage[storage]) {
+    if (is_tally(checker->model, leader(checker, *group))) return true;
+  }
+  return false;
+}
+
+// The two accesses of shared memory at which a proof stopped, if a barrier may be all that they lack.
+static void watch_open_pair(Checker *checker, uint32_t storage) {
+  const Witnesses *witnesses = &checker->witnesses;
+  const ValueId *pair = checker->races[storage].instructions;
+  const Access *first = witnesses->context.access_of[pair[0]], *second = witnesses->context.access_of[pair[1]];
+  if (!first || !second || first->object->space != SPACE_SHARED || checker->model->kernel->has_partial_barriers ||
+      ((first->offset->depends | second->offset->depends) & ON_OPAQUE) || proofs_are_exhausted(&checker->proofs))
+    return;
+  for (int i = 0; i < 2; i++) watch_group(checker, witnesses->group_of[pair[i]]);
+}
+
 // Watches what is still undecided and worth this kind of search.
 static void choose_watched(Checker *checker, SearchKind kind) {
   const Kernel *kernel = checker->model->kernel;
   watch_nothing(checker);
   for (uint32_t storage = 0; storage < kernel->objects.count; storage++) {
-    bool is_worth_it = is_proved(&checker->races[storage]) ? kind == SEARCH_ODD && may_race(checker, storage)
-                                                           : kind == SEARCH_WIDE || !has_sure_race(checker, storage);
-    if (is_worth_it) watch_storage(checker, storage);
+    bool is_worth_it =
+        is_proved(&checker->races[storage])
+            ? may_race(checker, storage) && (kind == SEARCH_ODD || (kind == SEARCH_DATA && has_tally(checker, storage)))
+            : kind == SEARCH_WIDE || !has_sure_race(checker, storage);
+    if (is_worth_it) (kind == SEARCH_DEEP ? watch_open_pair : watch_storage)(checker, storage);
   }
   VEC_EACH (violation, checker->witnesses.violations) {
     if ((*violation)->counterexample.dependence == DEPENDS_ON_NOTHING ||

@@ -3,6 +3,8 @@
 #include "analysis/proofs/counterexample.h"
 
 #include "analysis/facts/lane_facts.h"
+#include "analysis/proofs/contents.h"
+#include "analysis/proofs/extents.h"
 #include "grammar/base/text.h"
 
 #include <inttypes.h>
@@ -52,14 +54,25 @@ static const Term *distance_between(const RunContext *context, const Counterexam
   return term_subtract(terms, offsets[0], offsets[1]);
 }
 
+// Whether it is written between the two, or in a loop of which they are not in one trip.
+static bool may_lie_between(const Kernel *kernel, ValueId barrier, const ThreadStep *first, const ThreadStep *second) {
+  for (int side = 0; side < 2; side++) {
+    const ThreadStep *own = side ? second : first, *other = side ? first : second;
+    for (const Trip *trip = own->point.trip; trip; trip = trip->outer) {
+      bool is_shared = graph_loop_within(&kernel->graph, kernel_at(kernel, other->instruction)->loop, trip->loop) &&
+                       point_trip(&other->point, trip->loop) == trip->number;
+      if (!is_shared && graph_loop_within(&kernel->graph, kernel_at(kernel, barrier)->loop, trip->loop)) return true;
+    }
+  }
+  return (barrier > first->instruction) != (barrier > second->instruction);
+}
+
 // Whether, under these values, a barrier runs that the run which saw the fault went without.
 static bool gains_barrier(const RunContext *context, const Counterexample *counterexample, ValuesKind values) {
   const Kernel *kernel = context->model->kernel;
   const ThreadStep *first = counterexample->steps, *second = first + 1;
   VEC_EACH (id, kernel->effects) {
-    bool may_lie_between =
-        (*id > first->instruction) != (*id > second->instruction) || first->point.trip || second->point.trip;
-    if (kernel_at(kernel, *id)->op != OP_BARRIER || !may_lie_between ||
+    if (kernel_at(kernel, *id)->op != OP_BARRIER || !may_lie_between(kernel, *id, first, second) ||
         !(model_guard(context->model, *id)->depends & ON_PARAMETER))
       continue;
     for (const ThreadStep *step = first; step <= second; step++) {
@@ -137,7 +150,7 @@ static bool recurs(const RunContext *context, FaultKind kind, const Counterexamp
                                   : offset == first->offset;
 }
 
-static bool shares_a_variable(Model *model, const Term *left, const Term *right) {
+bool shares_a_variable(Model *model, const Term *left, const Term *right) {
   AtomList atoms = {0};
   term_atoms(model->arena, left, ON_POSITION, &(Map){0}, &atoms);
   VEC_EACH (atom, atoms) {
@@ -273,22 +286,84 @@ static void involved_atoms(const RunContext *context, FaultKind kind, const Coun
   }
 }
 
-Dependence counterexample_dependence(const RunContext *context, FaultKind kind, const Counterexample *counterexample,
+static bool needs_large_arguments(const RunContext *context, const Counterexample *counterexample) {
+  return needs_long_loop(context, counterexample) || needs_spare_block(context, counterexample) ||
+         needs_large_limit(context, counterexample);
+}
+
+// Whatever the sizes and the flags, both threads get there, and no barrier comes between.
+static bool is_always_reached(const RunContext *context, const Counterexample *counterexample, bool tests_guards) {
+  for (ValuesKind values = VALUES_RISING; values <= VALUES_FORMER; values++) {
+    if (!valuation_of(context->valuations, values)) continue;
+    bool is_reached =
+        guard_holds(context, values, counterexample->steps) && guard_holds(context, values, counterexample->steps + 1);
+    if ((!is_reached && (tests_guards || values == VALUES_FORMER)) || gains_barrier(context, counterexample, values))
+      return false;
+  }
+  return !needs_large_arguments(context, counterexample);
+}
+
+static bool is_led_by_data(const RunContext *context, const Counterexample *counterexample) {
+  const Access *first = context->access_of[counterexample->steps[0].instruction],
+               *second = context->access_of[counterexample->steps[1].instruction];
+  return may_be_led_to(context->model, first, second) || may_be_led_to(context->model, second, first);
+}
+
+static bool is_same_point(const ExecutionPoint *a, const ExecutionPoint *b) {
+  const Trip *left = a->trip, *right = b->trip;
+  while (left && right && left->number == right->number) left = left->outer, right = right->outer;
+  return !left && !right && memcmp(a->thread, b->thread, sizeof a->thread) == 0 &&
+         memcmp(a->block, b->block, sizeof a->block) == 0;
+}
+
+bool race_is_ordinary(const RunContext *context, const Counterexample *round, const Counterexample *odd,
+                      uint8_t taint) {
+  if (round->values != VALUES_ROUND || odd->values != VALUES_ODD || round->dependence != DEPENDS_ON_ARGUMENTS ||
+      odd->dependence != DEPENDS_ON_ARGUMENTS)
+    return false;
+  for (int i = 0; i < 2; i++) {
+    if (round->steps[i].instruction != odd->steps[i].instruction ||
+        !is_same_point(&round->steps[i].point, &odd->steps[i].point))
+      return false;
+  }
+  const Access *first = context->access_of[odd->steps[0].instruction],
+               *second = context->access_of[odd->steps[1].instruction];
+  bool lacks_barrier =
+      first->object->space == SPACE_SHARED && first->site != second->site && !(taint & (TAINT_CHOICE | TAINT_DATA));
+  return (lacks_barrier || round->chooses_contents) && is_always_reached(context, round, false);
+}
+
+static bool chooses_contents(const RunContext *context, const Counterexample *counterexample, uint8_t taint) {
+  return (taint & (TAINT_DATA | TAINT_CHOICE)) && !(taint & (TAINT_TICKET | TAINT_TURN)) &&
+         (is_led_by_data(context, counterexample) ||
+          are_one_tally(context->model, context->access_of[counterexample->steps[0].instruction],
+                        context->access_of[counterexample->steps[1].instruction]));
+}
+
+static Dependence dependence_beside_contents(const RunContext *context, const Counterexample *counterexample) {
+  uint32_t distance = distance_between(context, counterexample)->depends;
+  bool is_gather = (distance & ON_OPAQUE) && is_led_by_data(context, counterexample);
+  bool may_move = is_gather ? has_integer_unknowns(context->model->kernel) : distance & ON_PARAMETER;
+  return !may_move && is_always_reached(context, counterexample, true) ? DEPENDS_ON_NOTHING : DEPENDS_ON_ARGUMENTS;
+}
+
+Dependence counterexample_dependence(const RunContext *context, FaultKind kind, Counterexample *counterexample,
                                      uint8_t taint) {
   if (taint & TAINT_INVENTED) return NOT_OBSERVED;
-  // Made-up data never decides an address, unless it moves both threads' addresses alike.
+  counterexample->chooses_contents = kind == FAULT_RACE && chooses_contents(context, counterexample, taint);
+  if (counterexample->chooses_contents) return dependence_beside_contents(context, counterexample);
+  // Other made-up data never decides an address, unless it moves both threads' addresses alike.
   if (taint & TAINT_DATA && (kind != FAULT_RACE || distance_between(context, counterexample)->depends & ON_OPAQUE))
     return NOT_OBSERVED;
   if (kind == FAULT_SHUFFLE_MASK && counterexample->count == 2 &&
       context->model->kernel->target->version >= FIRST_INDEPENDENT_LANES &&
       meets_in_other_branch(context, counterexample))
     return NOT_OBSERVED;
+  if (kind == FAULT_OUT_OF_BOUNDS && !taint && overruns_own_extent(context, counterexample)) return DEPENDS_ON_NOTHING;
   if (kind == FAULT_OUT_OF_BOUNDS &&
       unknown_limits_index(context, context->access_of[counterexample->steps[0].instruction]))
     return DEPENDS_ON_ARGUMENTS;
-  if (kind == FAULT_RACE && (needs_long_loop(context, counterexample) || needs_spare_block(context, counterexample) ||
-                             needs_large_limit(context, counterexample)))
-    return DEPENDS_ON_ARGUMENTS;
+  if (kind == FAULT_RACE && needs_large_arguments(context, counterexample)) return DEPENDS_ON_ARGUMENTS;
   AtomList atoms = {0};
   involved_atoms(context, kind, counterexample, &atoms);
   // What the model could not follow may hide an unknown.
@@ -390,6 +465,7 @@ Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, co
     VEC_PUSH(arena, fault.witness.threads, thread);
     if (step == first || fault.other)
       add_trips(arena, context, counterexample, &step->point, step->point.trip, &fault.witness);
+    if (counterexample->chooses_contents) add_chosen_contents(arena, context, counterexample, step, &fault.witness);
   }
   uint32_t count = 0;
   const char *names = unknowns_text(model->arena, model, unknowns, &count);

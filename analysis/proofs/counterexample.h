@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
   Dependence dependence;
   ValuesKind values;
+  Fill fill;
+  bool chooses_contents; // of input buffers
   uint32_t count, attempts;
   ThreadStep steps[2];
   int64_t detail;
@@ -35,7 +37,13 @@ typedef struct {
 } RunContext;
 
 // What it needs in order to happen. `taint` covers the addresses and the conditions that brought the threads there.
-Dependence counterexample_dependence(const RunContext *context, FaultKind kind, const Counterexample *counterexample,
+// It also says in the counterexample whether that takes chosen contents.
+Dependence counterexample_dependence(const RunContext *context, FaultKind kind, Counterexample *counterexample,
                                      uint8_t taint);
+// Whether a race that round sizes showed, and that could not be followed to huge ones, is back under odd sizes and
+// other flags between the same threads. Ordinary sizes then reach it, as they do a loop's second trip.
+bool race_is_ordinary(const RunContext *context, const Counterexample *round, const Counterexample *odd, uint8_t taint);
 // The fault with its witness, in `arena`.
 Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, const Counterexample *counterexample);
+// Whether both depend on one id or loop counter.
+bool shares_a_variable(Model *model, const Term *left, const Term *right);

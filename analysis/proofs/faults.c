@@ -49,6 +49,8 @@ static void list_races(Checker *checker) {
     }
     // A proof stands against a run that broke a standing assumption, as one whose index overflowed does.
     if (dependence == NOT_OBSERVED || !may_race(checker, storage) || is_listed(checker, &collision->race)) continue;
+    // Contents are only chosen for a certain race; for any other, the verdict names the condition on them.
+    if (dependence != DEPENDS_ON_NOTHING && collision->race.chooses_contents) continue;
     if (dependence != DEPENDS_ON_NOTHING && (is_noted[storage] || has_sure_race(checker, storage))) continue;
     is_noted[storage] |= dependence != DEPENDS_ON_NOTHING;
     AssumptionList remedy = checker->races[storage].assumes;

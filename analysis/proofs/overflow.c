@@ -77,6 +77,16 @@ static int64_t element_bytes(const Access *access) {
   return access->object->element_size ? access->object->element_size : access->site->size;
 }
 
+// As a buffer of partial sums does.
+static bool has_one_element_per_block(Model *model, const Term *offset) {
+  AtomList atoms = atoms_of(model, offset, ON_PARAMETER);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind == ATOM_PARAMETER && model->kernel->unknowns.items[(*atom)->value].kind != UNKNOWN_GRID)
+      return false;
+  }
+  return !(offset->depends & (ON_THREAD | ON_COUNTER | ON_OPAQUE));
+}
+
 // As `mean[row]` is beside `x[row * n + i]`: another buffer is far larger, and has its axes and more.
 static bool is_small_space(Finder *finder, uint32_t group) {
   Checker *checker = finder->checker;
@@ -89,7 +99,7 @@ static bool is_small_space(Finder *finder, uint32_t group) {
         extent_bytes(finder, other) / element_bytes(leader(checker, other)) / MUCH_SMALLER > elements)
       return true;
   }
-  return false;
+  return has_one_element_per_block(finder->model, leader(checker, group)->offset);
 }
 
 // Whether the source gives all that decides how far the index goes.

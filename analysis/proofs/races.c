@@ -86,7 +86,8 @@ static bool prove_no_race(Checker *checker, uint32_t first, uint32_t second, Ass
   Conditions *conditions = &checker->race_conditions, before = *conditions;
   DisjointQuery query = {.accept_same_value = true,
                          .is_for_race = true,
-                         .was_seen = seen && seen->race.dependence == DEPENDS_ON_ARGUMENTS,
+                         .was_seen =
+                             seen && seen->race.dependence == DEPENDS_ON_ARGUMENTS && !seen->race.chooses_contents,
                          .may_skip_plain_proof = first != second,
                          .conditions = conditions};
   conditions->were_used = false;

@@ -82,7 +82,10 @@ static bool is_worth_judging(Counterexample *best, uint8_t taint) {
 // Keeps the counterexample that depends on least.
 static void offer(Search *search, Counterexample *best, FaultKind kind, Counterexample seen, uint8_t taint) {
   seen.values = search->plan->values;
+  seen.fill = search->plan->fill;
   seen.dependence = counterexample_dependence(&search->witnesses->context, kind, &seen, taint);
+  if (kind == FAULT_RACE && race_is_ordinary(&search->witnesses->context, best, &seen, taint))
+    best->dependence = DEPENDS_ON_NOTHING;
   if (seen.dependence >= best->dependence) return;
   for (uint32_t i = 0; i < seen.count; i++)
     seen.steps[i].point.trip = copy_trip(search->witnesses->context.model->arena, seen.steps[i].point.trip);
@@ -349,7 +352,9 @@ static bool choose_watches(Search *search, uint8_t *watched, bool *crosses_block
   bool any = false;
   for (uint32_t storage = 0; storage < kernel->objects.count; storage++) search->capacities[storage] = -1;
   VEC_EACH (id, kernel->effects) {
-    any |= watched[*id] = witnesses->may_collide[*id] || witnesses->may_violate[*id];
+    // A search of one block is for a race alone.
+    any |= watched[*id] =
+        witnesses->may_collide[*id] || (witnesses->may_violate[*id] && search->plan->blocks_per_axis > 1);
     if (!watched[*id] || kernel_at(kernel, *id)->op != OP_ACCESS) continue;
     const Object *object = kernel_object(kernel, *id);
     const Site *site = kernel_site(kernel, *id);
@@ -423,6 +428,7 @@ static void run_plan(Witnesses *witnesses, const Plan *plan) {
       left -= allowed - search.steps;
       witnesses->steps += (uint64_t)(allowed - search.steps);
       if (outcome == RUN_FINISHED && !tickets) check_grid_barriers(&search);
+      witnesses->ran_out_of_steps |= outcome == RUN_OUT_OF_STEPS && plan->all_threads && !search.block;
       if (outcome == RUN_EXCLUDED) forget_run(witnesses, saved);
       if (outcome == RUN_EXCLUDED) break;
     }
@@ -456,6 +462,7 @@ void witnesses_search(Witnesses *witnesses, SearchKind kind) {
       {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, false, 14, 3, 100000, false}},
       {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, false, 3, UINT32_MAX, 200000, false}},
       {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, true, 3, 64, 500000, false}},
+      {SEARCH_DEEP, {VALUES_ROUND, FILL_MIXED, true, 1, 16, 800000, false}},
       {SEARCH_ODD, {VALUES_ODD, FILL_MIXED, false, 3, 4, 100000, false}},
       {SEARCH_SPARSE, {VALUES_ODD, FILL_MIXED, true, 3, 4, 200000, false}},
       {SEARCH_SPARSE, {VALUES_SPARSE, FILL_MIXED, false, 3, 16, 50000, false}},
@@ -463,7 +470,7 @@ void witnesses_search(Witnesses *witnesses, SearchKind kind) {
       {SEARCH_DATA, {VALUES_ROUND, FILL_ONES, false, 2, 16, 50000, false}},
       {SEARCH_TURNS, {VALUES_ROUND, FILL_MIXED, true, 2, 3, 500000, true}},
   };
-  if ((kind == SEARCH_LONG && !witnesses->cut_a_loop) ||
+  if ((kind == SEARCH_LONG && !witnesses->cut_a_loop) || (kind == SEARCH_DEEP && !witnesses->ran_out_of_steps) ||
       ((kind == SEARCH_ODD || kind == SEARCH_SPARSE) && !depends_on(witnesses, ON_PARAMETER)) ||
       (kind == SEARCH_TURNS && !kernel_takes_turns(witnesses->context.model->kernel)) ||
       (kind == SEARCH_DATA && !depends_on(witnesses, ON_OPAQUE)))

@@ -28,7 +28,7 @@ typedef struct {
   Map collision_of, violation_of;
   const atomic_bool *cancelled; // may be NULL; a search stops soon after it is set
   ValueId first_gap, last_gap;  // the OP_OPAQUEs, or 0
-  bool cut_a_loop;
+  bool cut_a_loop, ran_out_of_steps;
   uint64_t steps;
 } Witnesses;
 
@@ -36,6 +36,7 @@ typedef enum {
   SEARCH_GLANCE, // a few threads of a few blocks, for a few trips
   SEARCH_WIDE,   // all the threads, and many blocks
   SEARCH_LONG,   // whole loops
+  SEARCH_DEEP,   // one block, further than the others got
   SEARCH_ODD,    // other values of the unknowns, for a few threads
   SEARCH_SPARSE, // more of those
   SEARCH_DATA,   // other data

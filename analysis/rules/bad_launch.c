@@ -26,6 +26,13 @@ static const char *excess_text(const RuleContext *context, const LaunchFault *fa
   case LAUNCH_GRID_TOO_LONG:
     return arena_printf(arena, "the grid of `%s` has %" PRId64 " blocks along %c, and the limit is %" PRId64, name,
                         amount, "xyz"[fault->axis], limit);
+  case LAUNCH_CLUSTER_TOO_LARGE:
+    return arena_printf(arena, "the cluster of `%s` has %" PRId64 " blocks, and the limit is %" PRId64, name, amount,
+                        limit);
+  case LAUNCH_PARTIAL_CLUSTER:
+    return arena_printf(arena,
+                        "the grid of `%s` has %" PRId64 " blocks along %c, which clusters of %" PRId64 " do not divide",
+                        name, amount, "xyz"[fault->axis], limit);
   case LAUNCH_TOO_MUCH_SHARED:
     return arena_printf(arena, "`%s` needs %" PRId64 " B of shared memory, and %s gives a block %" PRId64, name, amount,
                         chip, limit);
@@ -41,15 +48,14 @@ static const char *excess_text(const RuleContext *context, const LaunchFault *fa
 static const Witness *witness_of(Arena *arena, const LaunchFault *fault, const char *size_name) {
   Witness *witness = ARENA_NEW(arena, Witness);
   WitnessThread thread = {0};
+  const char *unit = fault->kind < LAUNCH_GRID_TOO_LONG     ? "threads"
+                     : fault->kind < LAUNCH_TOO_MUCH_SHARED ? "blocks"
+                                                            : "bytes";
   bool is_grid = fault->kind == LAUNCH_GRID_TOO_LONG;
   if (is_grid) thread.block[fault->axis] = (uint32_t)fault->limit;
   VEC_PUSH(arena, witness->threads, thread);
   if (fault->growth) VEC_PUSH(arena, witness->values, (NamedValue){size_name, fault->growth->size});
-  VEC_PUSH(arena, witness->values,
-           (NamedValue){is_grid                              ? "blocks"
-                        : fault->kind < LAUNCH_GRID_TOO_LONG ? "threads"
-                                                             : "bytes",
-                        fault->amount});
+  VEC_PUSH(arena, witness->values, (NamedValue){unit, fault->amount});
   return witness;
 }
 

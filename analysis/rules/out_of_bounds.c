@@ -1,7 +1,7 @@
 // out-of-bounds: an access leaves an array, or an allocation whose size the launch shows.
 // Harm:   it corrupts or leaks other data, or faults.
 // Remedy: guard the index, or enlarge the array.
-// Silent: where the index comes from memory, or the size is not known.
+// Silent: where the index comes from memory, or the size is not known or unrelated to what bounds the index.
 #include "analysis/rules/rule.h"
 
 static void check(RuleContext *context, const Fault *fault) {

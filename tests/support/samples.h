@@ -30,12 +30,12 @@
   "}\n"                                                                                                                \
   "void run(float *a) { flip<<<1, dim3(32, 32)>>>(a); }\n"
 
-// Proved. Without the barrier on line 4 it is not, and yet has no witness, since line 5's index comes from a float.
+// Proved. Without the barrier on line 4 it is not, and yet has no witness, since line 5's index is not modelled.
 #define ORDERED                                                                                                        \
   "__global__ void ordered(float *out, const float *in) {\n"                                                           \
   "  __shared__ float s[64];\n"                                                                                        \
   "  s[threadIdx.x] = in[threadIdx.x];\n"                                                                              \
   "  __syncthreads();\n"                                                                                               \
-  "  out[threadIdx.x] = s[(int)sinf(in[threadIdx.x]) & 63];\n"                                                         \
+  "  out[threadIdx.x] = s[clock() & 63];\n"                                                                            \
   "}\n"                                                                                                                \
   "void run_ordered(float *a, float *b) { ordered<<<1, 64>>>(a, b); }\n"

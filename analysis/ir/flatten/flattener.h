@@ -123,7 +123,8 @@ typedef struct {
   VEC(Shadowed) shadowed;
   Map lasting_places; // by Variable, Function or Code
   Map site_indices;
-  Map unset_marks; // their Variables, by that of what they mark
+  Map host_extents; // in bytes, by the object of a pointer that the host did not allocate
+  Map unset_marks;  // their Variables, by that of what they mark
   Map loop_hints;
   Map unrolled_trips;      // by loop: how many it had when it was last unrolled
   Map forgotten;           // of the host: the Contents that each unknown has replaced
@@ -275,6 +276,8 @@ bool host_former_value(Flattener *host, ValueId id, int64_t *value);
 #define FROM_CALLER "the caller decides it"
 #define FROM_CALLERS_MEMORY "it is read from the caller's memory"
 bool host_points_to_callers(const Flattener *host, ValueId object);
+// The one size that both values are computed from; or 0.
+ValueId host_common_size(const Flattener *host, ValueId first, ValueId second);
 // Fills in how the launch's extents grow, and whether it asks the device.
 void launch_find_growth(Launch *launch, const Flattener *host, const HostLaunch *source);
 

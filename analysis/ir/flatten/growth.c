@@ -59,6 +59,16 @@ static Formula formula_of(const Flattener *host, const Value *values, uint32_t c
   return formula;
 }
 
+ValueId host_common_size(const Flattener *host, ValueId first, ValueId second) {
+  Formula both = formula_of(host, &(Value){.bits = first}, 1);
+  uint32_t of_first = both.count;
+  if (of_first) take_apart(host, &both, second);
+  for (uint32_t i = 1; i < both.count; i++) {
+    if (both.leaves[i] != both.leaves[0]) return 0;
+  }
+  return both.count > of_first ? both.leaves[0] : 0;
+}
+
 static bool share_a_leaf(const Formula *left, const Formula *right) {
   for (uint32_t i = 0; i < left->count * right->count; i++) {
     if (left->leaves[i % left->count] == right->leaves[i / left->count]) return true;

@@ -155,6 +155,32 @@ static void relate_to_previous(const Importer *importer, const HostLaunch *sourc
   }
 }
 
+// The bytes of the allocation, for a pointer at a known offset in it; else 0.
+static ValueId host_extent(const Flattener *host, Value pointer) {
+  int64_t place = 0;
+  if (graph_at(&host->graph, pointer.bits)->op != OP_CONSTANT) return 0;
+  if (!graph_is_constant(&host->graph, pointer.object, &place))
+    return map_get_number(&host->host_extents, pointer.object);
+  const Object *object = &host->places.items[place].object;
+  return object->kind == OBJECT_ARGUMENT ? object->size : 0;
+}
+
+// A kernel without a guard is often not told the size that both its buffer and its grid follow from.
+static void import_untold_size(Importer *importer, const HostLaunch *source, const Field *field, Value pointer) {
+  ValueId size =
+      host_common_size(importer->host, host_extent(importer->host, pointer), source->shape[LAUNCH_GRID].bits);
+  if (!size || import(importer, size, 0)) return;
+  Field untold = {.name = arena_printf(importer->arena, "length(%s)", field->name),
+                  .type = graph_type(&importer->host->graph, size)};
+  ValueId unknown = add_unknown(importer->arena, importer->launch, &untold, 0);
+  // What had no formula may have one now.
+  for (ValueId id = size; id < importer->host->graph.instructions.count; id++) {
+    if (map_get_number(&importer->imported, id) == NOT_EXPRESSIBLE)
+      map_put_number(importer->host->arena, &importer->imported, id, 0);
+  }
+  stand_for(importer, unknown, size);
+}
+
 // Pointers share an allocation if they have one object, and offsets that are equal or both constant.
 static Argument import_pointer(Importer *importer, const HostLaunch *source, uint32_t index) {
   const Graph *host = &importer->host->graph;
@@ -166,9 +192,9 @@ static Argument import_pointer(Importer *importer, const HostLaunch *source, uin
     const Place *target = &importer->host->places.items[place];
     argument =
         (Argument){.is_null = place == 0, .is_allocated = place != 0, .storage = index, .function = target->function};
-    if (fixed && target->object.kind == OBJECT_ARGUMENT) argument.size = import(importer, target->object.size, 0);
   }
   if (fixed) argument.start = offset;
+  argument.size = import(importer, host_extent(importer->host, pointer), 0);
   relate_to_previous(importer, source, pointer, &argument);
   for (uint32_t other = index; other-- > 0;) {
     Value earlier = source->arguments.items[other];
@@ -277,6 +303,10 @@ const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *sou
   VEC_EACH (next, pending) {
     if (next->field->type != SCALAR_POINTER)
       launch->arguments.items[next->index].value = import_number(&importer, next->field, next->value);
+  }
+  VEC_EACH (next, pending) {
+    if (next->field->type == SCALAR_POINTER)
+      import_untold_size(&importer, source, next->field, source->arguments.items[next->index]);
   }
   VEC_EACH (next, pending) {
     if (next->field->type == SCALAR_POINTER)

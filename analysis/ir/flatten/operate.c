@@ -205,7 +205,9 @@ void note_arithmetic(Flattener *flattener, const Code *code, Value value, Span s
   if (flattener->mode != MODE_KERNEL || code->kind != CODE_OPERATE || !span.file || span.file->built_in ||
       value.object || code->type < SCALAR_I32 || code->type > SCALAR_U64)
     return;
-  bool widens = code->op == OP_CAST && code->type >= SCALAR_I64 && scalar_size(code->operands[0]->type) == 4;
+  // A variable that was declared narrow is cast for the sake of what follows, and not of its own value.
+  bool widens = code->op == OP_CAST && code->type >= SCALAR_I64 && scalar_size(code->operands[0]->type) == 4 &&
+                code->operands[0]->kind != CODE_LOAD;
   if ((widens || code->op == OP_MULTIPLY || code->op == OP_SHIFT_LEFT) &&
       graph_at(&flattener->graph, value.bits)->op == code->op)
     VEC_PUSH(flattener->arena, flattener->arithmetic, (Arithmetic){value.bits, widens, span});

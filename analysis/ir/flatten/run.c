@@ -270,6 +270,12 @@ static Value run_held(Flattener *flattener, const Code *code) {
 
 static Value run_allocate(Flattener *flattener, const Code *code) {
   ValueId size = flatten_number(flattener, code->operands[0], SCALAR_I64);
+  if (code->operand_count > 1) {
+    Value pointer = value_convert(flattener, flatten_code(flattener, code->operands[1]), SCALAR_POINTER, code);
+    if (graph_equals(&flattener->graph, pointer.bits, 0))
+      map_put_number(flattener->arena, &flattener->host_extents, pointer.object, size);
+    return pointer;
+  }
   if (flattener->mode != MODE_HOST)
     return unknown_value(flattener, SCALAR_POINTER, "it is allocated at run time", code);
   return place_pointer(

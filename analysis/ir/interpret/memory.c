@@ -10,6 +10,10 @@ typedef struct {
 
 static uint64_t address_key(uint32_t storage, int64_t offset) { return ((uint64_t)storage << 48) + (uint64_t)offset; }
 
+int64_t machine_input(Fill fill, Scalar type, uint32_t storage, int64_t offset) {
+  return made_up(&(Machine){.settings.fill = fill}, type, address_key(storage, offset), TAINT_DATA).value;
+}
+
 static Word *word_at(Machine *machine, uint32_t storage, int64_t offset, bool create) {
   uint64_t key = address_key(storage, offset >> 3);
   Word *word = map_get(&machine->memory, key);

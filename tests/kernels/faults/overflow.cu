@@ -53,3 +53,7 @@ __global__ void narrowed(float *x, int64_t n) {
   int at = blockIdx.x * n; // warning: index-overflow message~narrowed
   for (int i = threadIdx.x; i < n; i += blockDim.x) x[at + i] = 0;
 }
+__global__ void partial_sums(float *sums) {
+  size_t at = blockIdx.y * gridDim.x + blockIdx.x;
+  if (threadIdx.x == 0) sums[at] = 0;
+}

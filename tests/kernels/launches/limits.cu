@@ -41,3 +41,11 @@ void checked(int n) {
 }
 void asserted(float *x, int n) { asserts_size<<<1, n>>>(x, n); }
 void callers_shape(dim3 grid, int threads) { any<<<grid, threads>>>(7); }
+
+__global__ void __cluster_dims__(2, 1, 1) paired() {}
+__global__ void __cluster_dims__(8, 4, 1) crowded() {}
+void clusters() {
+  paired<<<4, 32>>>();
+  paired<<<5, 64>>>();            // error: bad-launch message~"clusters of 2"
+  crowded<<<dim3(8, 4), 32>>>(); // error: bad-launch witness.values.blocks=32
+}

@@ -178,6 +178,7 @@ static const Intrinsic intrinsics[] = {
     {"trap", build_plain, 0, false, CODE_TRAP, NULL},
     {"varies", build_plain, 1, true, CODE_VARIES, NULL},
     {"allocate", build_plain, 1, true, CODE_ALLOCATE, NULL},
+    {"extent", build_plain, 2, true, CODE_ALLOCATE, NULL},
 
     {"copy", build_copy, 3, false, 0, NULL},
     {"image_copy", build_copy, 3, false, FENCE_IMAGE, NULL},

@@ -110,15 +110,22 @@ long __lanewise_tensor_axes(long identity);
 struct Tensor {
   void *__data;
   long __identity;
-  template <class T = void> T *data_ptr() const { return (T *)__data; }
-  template <class T = void> T *mutable_data_ptr() const { return (T *)__data; }
-  template <class T = void> const T *const_data_ptr() const { return (T *)__data; }
-  template <class T> T *data() const { return (T *)__data; }
+  template <class T = void> T *data_ptr() const {
+    if constexpr (std::is_same_v<T, void>) return __data;
+    else return (T *)__lanewise_extent(numel() * (long)sizeof(T), __data);
+  }
+  template <class T = void> T *mutable_data_ptr() const { return data_ptr<T>(); }
+  template <class T = void> const T *const_data_ptr() const { return data_ptr<T>(); }
+  template <class T> T *data() const { return data_ptr<T>(); }
   long size(long axis) const { return __lanewise_tensor_size(__identity, axis); }
   long stride(long axis) const { return __lanewise_tensor_stride(__identity, axis); }
   long numel() const { return __lanewise_tensor_elements(__identity); }
   long dim() const { return __lanewise_tensor_axes(__identity); }
 };
+
+Tensor empty_like(const Tensor &model, ...) { return Tensor{(void *)__lanewise_host_result<long>(), model.__identity}; }
+Tensor zeros_like(const Tensor &model, ...) { return empty_like(model); }
+Tensor ones_like(const Tensor &model, ...) { return empty_like(model); }
 
 } // namespace at
 namespace torch {

@@ -1,0 +1,40 @@
+#include <torch/extension.h>
+
+__global__ void no_guard(float *x) { x[blockIdx.x * 256 + threadIdx.x] = 0; } // error: out-of-bounds message~"length(x)"
+__global__ void whole_blocks(float *x) { x[blockIdx.x * 256 + threadIdx.x] = 0; }
+__global__ void checked_first(float *x) { x[blockIdx.x * 256 + threadIdx.x] = 0; }
+__global__ void one_too_many(float *x, int n) {
+  int i = blockIdx.x * 256 + threadIdx.x;
+  if (i <= n) x[i] = 0; // error: out-of-bounds
+}
+__global__ void last_vector(float *x, int n) {
+  int i = (blockIdx.x * 256 + threadIdx.x) * 4;
+  if (i < n) *(float4 *)(x + i) = make_float4(0, 0, 0, 0); // error: out-of-bounds
+}
+__global__ void other_size(float *x, int n, int used) {
+  int i = blockIdx.x * 256 + threadIdx.x;
+  if (i < used) x[i] = n;
+}
+void allocated(int n, int used) {
+  float *x;
+  cudaMalloc(&x, n * sizeof(float));
+  no_guard<<<(n + 255) / 256, 256>>>(x);
+  whole_blocks<<<n / 256, 256>>>(x);
+  one_too_many<<<(n + 255) / 256, 256>>>(x, n);
+  last_vector<<<(n + 1023) / 1024, 256>>>(x, n);
+  other_size<<<(used + 255) / 256, 256>>>(x, n, used);
+  if (n % 256 == 0) checked_first<<<(n + 255) / 256, 256>>>(x);
+}
+
+__global__ void twice(float *out, const float *in, long n) {
+  int i = blockIdx.x * 256 + threadIdx.x;
+  float value = i < n ? in[i] : 0; // load: in_bounds=yes
+  out[i] = 2 * value;              // error: out-of-bounds
+}
+__global__ void twice_checked(float *x) { x[blockIdx.x * 256 + threadIdx.x] *= 2; }
+void of_tensor(torch::Tensor in) {
+  auto out = torch::empty_like(in);
+  twice<<<(in.numel() + 255) / 256, 256>>>(out.data_ptr<float>(), in.data_ptr<float>(), in.numel());
+  TORCH_CHECK(in.numel() % 256 == 0, "whole blocks");
+  twice_checked<<<(in.numel() + 255) / 256, 256>>>(in.data_ptr<float>());
+}
