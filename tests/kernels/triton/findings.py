@@ -80,4 +80,4 @@ def launch_heads(x, w):
 def launch_processors(x, device):
     processors = torch.cuda.get_device_properties(device).multi_processor_count
     per_head[(1, processors)](torch.empty((processors, 128)))
-    per_head[(1, x.shape[1])](x)
+    per_head[(1, max(x.shape[1], x.shape[2]))](x)

@@ -169,13 +169,22 @@ static void add_premises(Restater *self) {
   }
 }
 
+// One axis of a tensor, such as its heads, is no reason to think that the grid passes its limit. A product of two is.
+static void add_single_sizes(Restater *self, const Code *code) {
+  if (code->kind == CODE_SYMBOL) add_symbol(self, code, MEASURE_MERGED_AXES);
+  bool is_product = code->kind == CODE_OPERATE && code->op == OP_MULTIPLY && code->operands[0]->kind != CODE_CONSTANT &&
+                    code->operands[1]->kind != CODE_CONSTANT;
+  for (uint32_t i = 0; i < code->operand_count && !is_product; i++) add_single_sizes(self, code->operands[i]);
+}
+
 static void add_shape(Restater *self, const TileLaunch *launch) {
+  for (int axis = 1; axis < 3; axis++) {
+    if (launch->grid[axis].kind) add_single_sizes(self, launch->grid[axis].code);
+  }
   VEC_PUSH(self->arena, self->operands, step_function(self->arena, self->kernel));
   for (int axis = 0; axis < 3; axis++) {
     Value size = launch->grid[axis];
     tr_assume_guess(self->evaluator, self->kernel, size.guess);
-    // One axis of a tensor, such as its heads, is no reason to think that it passes the grid's limit.
-    if (axis && size.kind && size.code->kind == CODE_SYMBOL) add_symbol(self, size.code, MEASURE_MERGED_AXES);
     VEC_PUSH(self->arena, self->operands,
              size.kind ? restate(self, size.code, false) : unknown_number(self, SCALAR_U32));
   }
