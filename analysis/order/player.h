@@ -2,6 +2,8 @@
 #pragma once
 #include "analysis/order/replay.h"
 
+#include <assert.h>
+
 // For each agent, the time up to which all that it did is known to be complete. An agent is a thread, whose time is
 // its step; a queue, whose time is its group; or a barrier, whose time is its phase. Where the async proxy is used, a
 // second half says the same of what a proxy fence has followed. Threads share a clock until their knowledge differs.
@@ -108,9 +110,11 @@ typedef struct {
   LaneOperands operands;
 } Action;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a declarator
 #define EACH_LANE(lane, mask)                                                                                          \
   for (uint64_t rest_ = (mask), lane = 0; rest_ && ((lane) = (uint64_t)__builtin_ctzll(rest_), true);                  \
        rest_ &= rest_ - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline const WarpTrace *warp_of(const Player *player, uint32_t thread) {
   return &player->trace->warps[thread / player->lanes];
@@ -131,6 +135,7 @@ static inline uint32_t block_of(const Player *player, uint32_t thread, int64_t o
   return offset_is_of_peer(offset) ? (uint32_t)(offset >> PEER_SHIFT) - 1 : thread / player->block_threads;
 }
 static inline Actor actor_at(const Player *player, uint32_t thread, uint32_t index) {
+  assert(player->block_threads);
   const Step *step = &warp_of(player, thread)->steps.items[index];
   return (Actor){step->instruction, thread / player->block_threads, thread % player->block_threads, step->trip};
 }

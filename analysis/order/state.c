@@ -61,10 +61,10 @@ static bool follow_with_constant(Walk *walk, Op op, ValueId operand, int64_t con
     op = op == OP_SHIFT_LEFT ? OP_MULTIPLY : OP_DIVIDE;
     constant = (int64_t)1 << constant;
   }
-  if (op == OP_LESS || op == OP_EQUAL || op == OP_MIN)
+  bool is_threshold = op == OP_LESS || op == OP_EQUAL || op == OP_MIN;
+  if (!is_threshold && (constant < 1 || constant > MAX_MODULUS)) return false;
+  if (is_threshold)
     need(walk, operand, up_to(lesser(constant, INT32_MAX) + 1));
-  else if (constant < 1 || constant > MAX_MODULUS)
-    return false;
   else if (op == OP_REMAINDER)
     need_dividend(walk, operand, (Relevance){.modulus = constant});
   else if (op == OP_AND)

@@ -40,7 +40,7 @@ TEST(a_proof_is_lost_with_its_launch_its_syntax_or_its_file_s_text) {
   CHECK_EACH(news(arena, folder, test_replace(arena, ORDERED, "void run", "// void run")), "rule", "lost-proof");
   CHECK_EACH(news(arena, folder, test_replace(arena, ORDERED, "__syncthreads();", "s[ = ;")), "rule",
              "lost-proof,not-analysed");
-  CHECK_EACH(news(arena, folder, "#ifdef OFF\n" ORDERED "#endif\n"), "rule", "lost-proof");
+  CHECK_EACH(news(arena, folder, "#ifdef OFF\n" ORDERED "#endif\n"), "rule", "lost-proof,not-analysed");
   test_write_bytes(arena, folder, "k.cu", "_\0_\0g\0", 6);
   CHECK_EACH(FINDINGS(folder, "--baseline=b.json"), "rule", "lost-proof,not-analysed");
 }

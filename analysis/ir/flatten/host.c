@@ -120,7 +120,8 @@ static void run_host(Arena *arena, Function *host, const Target *target, Map *en
   VEC_EACH (function, flattener.entered) map_put(arena, entered, map_key(*function), *function);
   VEC_EACH (launch, flattener.launches)
     VEC_PUSH(arena, *launches,
-             launch_import(arena, &flattener, launch, launch->follows_directly ? VEC_LAST(*launches) : NULL));
+             launch_import(arena, &flattener, launch,
+                           launch->follows_directly && launches->items ? VEC_LAST(*launches) : NULL));
   if (flattener.refusal || flattener.skipped_launches) add_unreached_launches(arena, &flattener, host, launches);
   arena_destroy(flattener.arena);
 }
