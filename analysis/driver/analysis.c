@@ -47,8 +47,10 @@ static void report_reading(Run *run) {
 
 const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisOptions *options) {
   Arena *scratch = arena_create();
-  Run run = {
-      .arena = arena, .options = options, .report = ARENA_NEW(arena, Report), .compilations = {scratch, file, options}};
+  Run run = {.arena = arena,
+             .options = options,
+             .report = ARENA_NEW(arena, Report),
+             .compilations = {.arena = scratch, .file = file, .options = options}};
   run.own = compilation_for(&run.compilations,
                             options->target ? options->target : target_find(options->language->default_target), 0);
   run.reuse = reuse_open(scratch, arena, run.report, run.own->program, options);

@@ -6,7 +6,7 @@
 
 typedef struct {
   ShapedKernel shaped;
-  const Facts *facts; // a fault that another guess lacks has a condition here; empty for a probe
+  const Facts *facts;  // a fault that another guess lacks has a condition here; empty for a probe
   bool races_by_guess; // it had a race, which is no error for that reason
   // A race under the first guess at the block, which gave way to one without it; else NULLs.
   const Kernel *first_kernel;

@@ -4,10 +4,10 @@
 #include "analysis/facts/obligation.h"
 
 typedef struct {
-  KernelReport report;   // all but its verdict on races, which the kernel's other launches may still change
-  Obligation races;      // all that this instance needs in order to be free of them
-  uint64_t steps;        // a measure of the work that it took
-  bool writes;           // to any memory but its own
+  KernelReport report; // all but its verdict on races, which the kernel's other launches may still change
+  Obligation races;    // all that this instance needs in order to be free of them
+  uint64_t steps;      // a measure of the work that it took
+  bool writes;         // to any memory but its own
 } InstanceReport;
 
 // It lives in `arena`.

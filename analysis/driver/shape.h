@@ -7,9 +7,9 @@ typedef struct {
   const Kernel *kernel;
   Shape shape;
   LaunchOrigin origin;
-  bool is_guessed; // the kernel depends on an axis of the block that nothing states
+  bool is_guessed;     // the kernel depends on an axis of the block that nothing states
   bool fits_any_block; // it asks for the block's size, so it is not written for a single warp
-  bool guessed[3]; // the axes whose size is worth trying others for
+  bool guessed[3];     // the axes whose size is worth trying others for
 } ShapedKernel;
 
 // `base` gives the target and the language's semantics.

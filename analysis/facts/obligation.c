@@ -23,7 +23,8 @@ Obligation obligations_join(Arena *arena, ObligationList obligations) {
 }
 
 Verdict obligation_verdict(Obligation obligation) {
-  if (obligation.state != OBLIGATION_PROVED) return obligation.state == OBLIGATION_REFUTED ? VERDICT_NO : VERDICT_UNKNOWN;
+  if (obligation.state != OBLIGATION_PROVED)
+    return obligation.state == OBLIGATION_REFUTED ? VERDICT_NO : VERDICT_UNKNOWN;
   VEC_EACH (assumption, obligation.assumes) {
     if (assumption_is_conditional(assumption)) return VERDICT_CONDITIONAL;
   }

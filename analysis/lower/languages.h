@@ -15,7 +15,6 @@ typedef enum {
 typedef struct {
   const char *name;
   const char *source_suffix, *header_suffix; // the second may be NULL
-  Dialect dialect;
   const char *comment_marker;
   struct Program *(*lower)(Arena *arena, const SourceFile *file, const struct LowerOptions *options);
   const char *default_target;
@@ -28,6 +27,7 @@ typedef struct {
   bool is_built_at_run_time; // so no other source file launches its kernels, or includes it to do so
   bool joins_files;          // a name that one file defines may serve another without an #include
 
+  Dialect dialect;
   ArrayStyle arrays;
   uint32_t static_shared_kib; // the most that a kernel may declare
   bool has_assert;            // and static_assert

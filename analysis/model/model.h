@@ -54,7 +54,7 @@ typedef struct Model {
   const Term *thread_number, *lane, *warp; // in the block
   UnknownModel *unknowns;
   LoopModel *loops;
-  VEC(Access) accesses;  // in program order
+  VEC(Access) accesses; // in program order
   bool has_warp_operations;
   bool *written;         // by storage
   TermList premises;     // truths about the unknowns, whatever the thread

@@ -22,9 +22,11 @@ static bool assume_distinct_indices(OverlapQuery *overlap, Conditions *condition
       add_truth(overlap, term_and(overlap->terms, same_place,
                                   first->argument_count == 1 ? term_equal(overlap->terms, first->term, (*second)->term)
                                                              : same_place));
-      assumptions_add(overlap->model->arena, &conditions->assumes, (Assumption){.kind = ASSUMES_DATA, .text = arena_printf(overlap->model->arena,
-                                   "different elements of `%s` lead to different elements of `%s`", first->name,
-                                   overlap->pair->accesses[0]->object->name)});
+      assumptions_add(overlap->model->arena, &conditions->assumes,
+                      (Assumption){.kind = ASSUMES_DATA,
+                                   .text = arena_printf(overlap->model->arena,
+                                                        "different elements of `%s` lead to different elements of `%s`",
+                                                        first->name, overlap->pair->accesses[0]->object->name)});
       assumed = true;
     }
   }
@@ -84,7 +86,8 @@ static void assume_layout(OverlapQuery *overlap, AtomList strides, Conditions *c
   }
   VEC_PUSH(model->arena, overlap->equations, rest);
   const Object *object = overlap->pair->accesses[0]->object;
-  const char *text = arena_printf(model->arena, "the strides of `%s` give each element a place of its own", object->name);
+  const char *text =
+      arena_printf(model->arena, "the strides of `%s` give each element a place of its own", object->name);
   assumptions_add(model->arena, &conditions->assumes, (Assumption){ASSUMES_LAYOUT, text, object});
 }
 
@@ -124,7 +127,8 @@ static bool is_new_condition(const Conditions *conditions, const Term *condition
 static void add_condition(OverlapQuery *overlap, Conditions *conditions, const Term *condition) {
   Arena *arena = overlap->model->arena;
   VEC_PUSH(arena, conditions->truths, condition);
-  assumptions_add(arena, &conditions->assumes, (Assumption){.kind = ASSUMES_CONDITION, .text = term_text(arena, condition)});
+  assumptions_add(arena, &conditions->assumes,
+                  (Assumption){.kind = ASSUMES_CONDITION, .text = term_text(arena, condition)});
 }
 
 // Wide accesses along rows keep within them if the rows hold a whole number of them.

@@ -65,7 +65,8 @@ static WarpExcuse dependence_excuse(Model *model, const Access *load, const Acce
     const ValueId inputs[] = {instruction->operands[2], instruction->operands[1], instruction->guard};
     DependenceWalk walk = {model, load, store, .steps = MAX_DEPENDENCE_STEPS};
     WarpExcuse best = EXCUSE_NONE;
-    for (size_t i = 0; i < COUNT_OF(inputs); i++) best = (WarpExcuse)greater(best, follow(&walk, inputs[i], EXCUSE_NONE));
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+      best = (WarpExcuse)greater(best, follow(&walk, inputs[i], EXCUSE_NONE));
     map_put_number(model->arena, &model->warp_excuses, key, best + 1);
   }
   return map_get_number(&model->warp_excuses, key) - 1;
@@ -83,11 +84,13 @@ const Term *pair_is_excused(Proofs *proofs, const AccessPair *pair) {
   WarpExcuse excuse = warp_excuse(model, first, second, first == second);
   if (excuse < EXCUSE_SAME_TRIP) return model->terms.zero;
   const Term *excused = share_a_warp(proofs, pair->views[0], pair->views[1]);
-  for (uint32_t loop = first->loop; excuse == EXCUSE_SAME_TRIP && loop; loop = kernel_loop(model->kernel, loop)->parent) {
+  for (uint32_t loop = first->loop; excuse == EXCUSE_SAME_TRIP && loop;
+       loop = kernel_loop(model->kernel, loop)->parent) {
     const Term *counter = model_loop(model, loop)->counter;
     if (graph_loop_within(&model->kernel->graph, second->loop, loop))
-      excused = term_and(&model->terms, excused,
-                         term_equal(&model->terms, view_term(pair->views[0], counter), view_term(pair->views[1], counter)));
+      excused =
+          term_and(&model->terms, excused,
+                   term_equal(&model->terms, view_term(pair->views[0], counter), view_term(pair->views[1], counter)));
   }
   return excused;
 }

@@ -5,8 +5,7 @@
 #include "analysis/rules/rule.h"
 
 static void check(RuleContext *context, const Fault *fault) {
-  if (fault_is_certain(fault, FAULT_RACE))
-    rule_report_fault(context, &rule_race, fault, fault_text(context, fault));
+  if (fault_is_certain(fault, FAULT_RACE)) rule_report_fault(context, &rule_race, fault, fault_text(context, fault));
 }
 
 const Rule rule_race = {.info = {"race", SEVERITY_ERROR, "Two threads touch a byte unordered, and one of them writes."},

@@ -17,8 +17,8 @@ typedef enum {
 
 typedef struct {
   const char *name;
-  uint32_t version;          // the value of __CUDA_ARCH__; 0 for AMD
   const char *const *macros; // NAME=VALUE, ended by NULL
+  uint32_t version;          // the value of __CUDA_ARCH__; 0 for AMD
   uint32_t lanes;
   uint32_t sector_bytes; // the unit in which global memory is fetched
   uint32_t banks;        // of 4 bytes each

@@ -42,10 +42,10 @@ typedef enum {
   WORD_LAST_CHARACTER = 127,
   WORDS_OF_PUNCTUATION(WORD_ENUMERATOR) WORDS_OF_KEYWORDS(WORD_ENUMERATOR) WORDS_OF_CONTEXT(WORD_ENUMERATOR)
       WORDS_OF_MARKERS(WORD_ENUMERATOR) WORD_SPELLED_COUNT,
-  WORD_END,             // of the input, of a directive's line, or of an argument that is being expanded
-  WORD_MACRO_END,       // of an expansion of the macro that `text` names
-  WORD_PARAMETER,       // in a macro's body; span.begin is its number
-  
+  WORD_END,       // of the input, of a directive's line, or of an argument that is being expanded
+  WORD_MACRO_END, // of an expansion of the macro that `text` names
+  WORD_PARAMETER, // in a macro's body; span.begin is its number
+
 } Word;
 
 // A token's flags.

@@ -31,7 +31,8 @@ static bool branch_is_taken(Preprocessor *self, Lexer *line, const char *suffix)
   self->tested_device = false;
   conditional->takes_branch = test_holds(self, line, suffix);
   self->testing = NULL;
-  if (self->tested_device) conditional->differs_on_host |= test_holds_on_host(self, start, suffix) != conditional->takes_branch;
+  if (self->tested_device)
+    conditional->differs_on_host |= test_holds_on_host(self, start, suffix) != conditional->takes_branch;
   return conditional->takes_branch;
 }
 

@@ -123,8 +123,8 @@ typedef struct {
   Symbols *symbols;
   Token *tokens;
   uint32_t kept;
-  uint16_t flags;   // for the next token that is kept
-  Token packing;    // the number of the #pragma pack that holds, if it has a text
+  uint16_t flags; // for the next token that is kept
+  Token packing;  // the number of the #pragma pack that holds, if it has a text
   VEC(Token) pushed_packings;
   AttributeList attributes;
 } Stripper;
@@ -143,8 +143,7 @@ static void add_attribute(Stripper *self, AttributeKind kind, uint32_t open, uin
     VEC_PUSH(self->symbols->arena, arguments, make_argument(self, self->tokens + first, comma - first));
     first = comma + 1;
   }
-  VEC_PUSH(self->symbols->arena, self->attributes,
-           ((Attribute){kind, self->kept, arguments.count, arguments.items}));
+  VEC_PUSH(self->symbols->arena, self->attributes, ((Attribute){kind, self->kept, arguments.count, arguments.items}));
   if (kind == ATTRIBUTE_KERNEL) self->flags |= TOKEN_AFTER_KERNEL;
   if (kind == ATTRIBUTE_DEVICE || kind == ATTRIBUTE_HOST) self->flags |= TOKEN_AFTER_SPACE_QUALIFIER;
 }
@@ -257,7 +256,7 @@ static uint32_t strip(Stripper *self, uint32_t at) {
     read_list(self, at + 2, end);
     return end;
   }
-  
+
   if (token->word == '<' && token[1].word == '<' && token[2].word == '<') { // formatters write `< < <`
     self->tokens[at + 1] = symbols_token(self->symbols, WORD_SHIFT_LEFT, token->span);
     return at + 1;

@@ -3,8 +3,6 @@
 #pragma once
 #include "grammar/lexer/lexer.h"
 
-
-
 // Must come before any token is read.
 void extensions_init(Symbols *symbols, Syntax syntax);
 // Whether the real compiler defines this interned name, such as __device__, as a macro.

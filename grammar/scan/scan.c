@@ -16,7 +16,7 @@ typedef struct {
   SourceKind kind;
   AttributeList attributes;
   uint32_t next_attribute;
-  const char *stray; // the unknown macro that was skipped just before the next declaration
+  const char *stray;           // the unknown macro that was skipped just before the next declaration
   VEC(const Namespace *) open; // the scope inside each open brace, after the global one
 } Scanner;
 
@@ -52,7 +52,7 @@ static uint32_t open_scope(Scanner *self, uint32_t at) {
 
 // Gives the declaration what was taken out before the token `at`, which becomes its token number `kept`.
 static void take_stripped(Scanner *self, Declaration *declaration, uint32_t at, uint32_t kept) {
-  
+
   for (; self->next_attribute < self->attributes.count; self->next_attribute++) {
     Attribute attribute = self->attributes.items[self->next_attribute];
     if (attribute.before > at) break;

@@ -165,7 +165,7 @@ static void check_bounds(const Kernel *kernel, const Facts *facts, Trace trace, 
     if (obligation_verdict(access->in_bounds) != VERDICT_YES) continue;
     CHECK(kernel_object(kernel, access->instruction)->space == SPACE_SHARED);
     VEC_EACH (step, trace) {
-      if (step->event.instruction == access->instruction && (step->event.offset < 0 || step->event.offset >= 64 * 4))
+      if (step->event.instruction == access->instruction && (step->event.offset < 0 || step->event.offset >= 64L * 4))
         FAIL("line %u leaves its array in\n%s", step->line - FIRST_LINE + 1, body);
     }
   }

@@ -23,7 +23,7 @@ Datum datum_combine(Shader *shader, Op op, Datum left, Datum right) {
     const Code *a = code_cast(arena, type, datum_part(left, i)), *b = code_cast(arena, type, datum_part(right, i));
     if (shifts) b = step_shift_count(arena, b, 8 * scalar_size(type));
     // An integer divided by zero is itself, with no remainder.
- if ((op == OP_DIVIDE || op == OP_REMAINDER) && !scalar_is_float(type)) b = step_nonzero_divisor(arena, b);
+    if ((op == OP_DIVIDE || op == OP_REMAINDER) && !scalar_is_float(type)) b = step_nonzero_divisor(arena, b);
     result.parts[i] = shader_hold(shader, code_binary(arena, op, compares ? SCALAR_BOOL : type, a, b));
   }
   return result;

@@ -63,7 +63,7 @@ static void lower_return(Shader *shader, const Node *node) {
   Datum value = expression ? datum_convert(shader, shader_value(shader, expression), shader->result)
                            : (Datum){.layout = &layout_void};
   if (value.layout->form == FORM_SCALAR) {
- shader_add(shader, CODE_NEW(shader->arena, CODE_RETURN, SCALAR_VOID, datum_part(value, 0)));
+    shader_add(shader, CODE_NEW(shader->arena, CODE_RETURN, SCALAR_VOID, datum_part(value, 0)));
     return;
   }
   if (value.layout->form > FORM_SCALAR) {

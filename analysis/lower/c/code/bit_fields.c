@@ -39,7 +39,8 @@ static const Code *load_unit(Env *env, Value place) {
 
 // An enum without a base or a negative value is unsigned here.
 static bool is_signed(const Type *type) {
-  return scalar_is_signed(type->scalar) && (type->kind != TYPE_ENUM || type->has_fixed_base || type->is_scoped || type->plain->has_negative);
+  return scalar_is_signed(type->scalar) &&
+         (type->kind != TYPE_ENUM || type->has_fixed_base || type->is_scoped || type->plain->has_negative);
 }
 
 // A signed field is shifted to the top of the word and down again, which extends its sign.
@@ -47,8 +48,11 @@ static const Code *extracted(Env *env, Value place, const Code *word, uint32_t o
   uint32_t width = place.bit_field->bit_width, size = scalar_size(word->type);
   int64_t spare = size * 8 - width;
   const Code *bits = is_signed(place.type)
-          ? shifted(env, OP_SHIFT_RIGHT, code_cast(env->arena, scalar_integer(size, true), shifted(env, OP_SHIFT_LEFT, word, spare - offset)), spare)
-          : masked(env, shifted(env, OP_SHIFT_RIGHT, word, offset), UINT64_MAX >> (64 - width));
+                         ? shifted(env, OP_SHIFT_RIGHT,
+                                   code_cast(env->arena, scalar_integer(size, true),
+                                             shifted(env, OP_SHIFT_LEFT, word, spare - offset)),
+                                   spare)
+                         : masked(env, shifted(env, OP_SHIFT_RIGHT, word, offset), UINT64_MAX >> (64 - width));
   return code_cast(env->arena, place.type->scalar, bits);
 }
 
@@ -73,7 +77,10 @@ const Code *store_bit_field(Env *env, Value place, const Code *code) {
   code = hold(env, &steps, code_binary(env->arena, OP_OR, word, masked(env, load_unit(env, place), ~mask), code));
   for (uint32_t at = 0; at < field->unit_size;) {
     Value piece = piece_at(env, place, at);
-    emit(env, &steps, value_store(env, piece, code_cast(env->arena, piece.type->scalar, at ? shifted(env, OP_SHIFT_RIGHT, code, (int64_t)at * 8) : code)));
+    emit(env, &steps,
+         value_store(env, piece,
+                     code_cast(env->arena, piece.type->scalar,
+                               at ? shifted(env, OP_SHIFT_RIGHT, code, (int64_t)at * 8) : code)));
     at += (uint32_t)type_size(piece.type);
   }
   return code_after(env, steps, NULL);

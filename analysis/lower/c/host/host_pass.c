@@ -33,8 +33,10 @@ static bool tokens_differ(Reach *reach, const Declaration *declaration, uint32_t
 
 static bool is_device_only(const AttributeList *attributes, const Attribute *attribute) {
   enum { WORDS_BETWEEN = 3 }; // as in `__host__ static inline __device__`
-  bool has_host_before = attribute > attributes->items && attribute[-1].kind == ATTRIBUTE_HOST && attribute[-1].before + WORDS_BETWEEN >= attribute->before;
-  bool has_host_after = attribute < &VEC_LAST(*attributes) && attribute[1].kind == ATTRIBUTE_HOST && attribute[1].before <= attribute->before + WORDS_BETWEEN;
+  bool has_host_before = attribute > attributes->items && attribute[-1].kind == ATTRIBUTE_HOST &&
+                         attribute[-1].before + WORDS_BETWEEN >= attribute->before;
+  bool has_host_after = attribute < &VEC_LAST(*attributes) && attribute[1].kind == ATTRIBUTE_HOST &&
+                        attribute[1].before <= attribute->before + WORDS_BETWEEN;
   return attribute->kind == ATTRIBUTE_DEVICE && !has_host_before && !has_host_after;
 }
 
