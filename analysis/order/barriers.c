@@ -82,10 +82,9 @@ static void arrive(Player *player, Barrier *barrier, const Action *action) {
   barrier->arrivals[action->thread] = barrier->phase + 1;
 }
 
-// Lanes that have just run a collective operation are together on the chip, so no error rests on their being apart.
 static void release_other_lanes(Player *player, Barrier *barrier, const Action *action) {
   uint32_t first = action->thread / player->lanes * player->lanes;
-  if (player->trace->purpose == FOR_PROOF || !is_first_lane(player, action)) return;
+  if (!player->settings->joins_lanes || !is_first_lane(player, action)) return;
   for (uint32_t thread = first; thread < first + player->lanes; thread++) {
     const Thread *other = &player->threads[thread];
     thread_release(player, thread, other->awaited ? (uint32_t)lesser(other->position, action->index) : action->index,

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
   bool is_reversed; // the last warp runs first
+  bool joins_lanes; // one lane's arrival at an mbarrier releases its whole warp, as much production code assumes
   // It may be called many times for one pair of instructions.
   void (*observe)(void *context, const Hazard *hazard);
   void *context;

@@ -186,6 +186,19 @@ static void note_hazard(void *context, const Hazard *hazard) {
   found->runs |= 1U << search->choice;
 }
 
+// With each lane on its own, only a store counts, and only if no operation of the whole warp may follow it.
+static void note_lane_hazard(void *context, const Hazard *hazard) {
+  const Kernel *kernel = ((Search *)context)->kernel;
+  ValueId store = hazard->earlier.instruction;
+  if (hazard->kind != HAZARD_UNORDERED || kernel_site(kernel, store)->kind != ACCESS_STORE ||
+      kernel_site(kernel, store)->bulk || kernel_site(kernel, store)->is_volatile)
+    return;
+  VEC_EACH (id, kernel->effects) {
+    if (op_is_warp_wide(kernel_at(kernel, *id)->op) && (*id > store || kernel_at(kernel, *id)->loop)) return;
+  }
+  note_hazard(context, hazard);
+}
+
 static void observe_wait(void *context, ValueId wait, ValueId source) {
   note_wait(((Search *)context)->checker, wait, source);
 }
@@ -202,10 +215,19 @@ static void run_choice(Search *search, const Slice *slice) {
   trace.products = slice->products;
   for (uint32_t warp = 0; search->choice < DECISIVE_RUNS && warp < kernel_warps(search->kernel); warp++) {
     VEC_EACH (step, trace.warps[warp].steps) search->has_run[step->instruction] = true;
+    // What follows the end of a trace that was cut short may well run.
+    const WarpTrace *own = &trace.warps[warp];
+    for (ValueId id = own->is_cut && own->steps.count ? VEC_LAST(own->steps).instruction : UINT32_MAX;
+         id < search->kernel->graph.instructions.count; id++)
+      search->has_run[id] = true;
   }
-  for (int schedule = 0; schedule < 2 && !trace.is_excluded && !is_cancelled(search->checker); schedule++) {
+  int schedules = search->kernel->has_partial_barriers ? 3 : 2;
+  for (int schedule = 0; schedule < schedules && !trace.is_excluded && !is_cancelled(search->checker); schedule++) {
     steps = SEARCH_STEPS;
-    replay_trace(&trace, &(ReplaySettings){schedule, note_hazard, search, observe_wait}, &steps);
+    replay_trace(&trace,
+                 &(ReplaySettings){schedule == 1, schedule < 2, schedule < 2 ? note_hazard : note_lane_hazard, search,
+                                   observe_wait},
+                 &steps);
     search->checker->witnesses.steps += (uint64_t)(SEARCH_STEPS - steps);
   }
   arena_destroy(arena);

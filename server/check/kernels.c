@@ -35,11 +35,17 @@ static uint64_t definition_key(const KernelReport *kernel) { return key_of(kerne
 // An instance that is launched says more than an assumed one, and one that works more than one that is compiled out.
 static uint32_t worth(const KernelReport *kernel) { return 1 + 2 * kernel->is_launched + !kernel->never_works; }
 
+static uint64_t instance_key(const KernelReport *kernel) {
+  return hash_string(definition_key(kernel), kernel->instance);
+}
+
 static void merge_instances(Plan *plan) {
   Results *results = plan->results;
-  Map best = {0}, seen = {0};
+  Map best = {0}, seen = {0}, with_launch = {0};
   VEC_EACH (run, results->runs) {
     VEC_EACH (kernel, (*run)->report.kernels) {
+      if (kernel->launch_span.file && !kernel->never_works)
+        map_put(plan->arena, &with_launch, instance_key(kernel), kernel);
       if (worth(kernel) > map_get_number(&best, definition_key(kernel)))
         map_put_number(plan->arena, &best, definition_key(kernel), worth(kernel));
     }
@@ -49,6 +55,7 @@ static void merge_instances(Plan *plan) {
     VEC_EACH (kernel, (*run)->report.kernels) {
       uint64_t definition = definition_key(kernel), key = hash_mix(definition, kernel->identity);
       if (map_get(&seen, key) || worth(kernel) < map_get_number(&best, definition)) continue;
+      if (!kernel->launch_span.file && map_get(&with_launch, instance_key(kernel))) continue;
       map_put(plan->arena, &seen, key, kernel);
       VEC_PUSH(plan->arena, ranked, (RankedKernel){kernel, ranked.count});
     }

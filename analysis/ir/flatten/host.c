@@ -82,28 +82,34 @@ void flatten_launch(Flattener *flattener, const Code *code) {
   }
 }
 
-// Of a host function that was not run to its end: each instance that it names may be launched in any way.
-static void add_unreached_launches(Arena *arena, const Flattener *flattener, const Function *host,
-                                   LaunchList *launches) {
+typedef struct {
+  Arena *arena, *scratch;
+  LaunchList launches;
+  Map entered;
+  Map seen;            // kernels that have a launch, hosts that had a run of their own, and code that has been searched
+  VEC(Function *) cut; // the hosts that were not run to their end
+} HostRuns;
+
+// An instance that it names, and that no run has launched, may be launched in any way.
+static void add_unreached_launches(HostRuns *runs, const Function *host) {
   CodeList pending = {0};
-  Map seen = {0};
-  VEC_EACH (launch, flattener->launches) map_put(flattener->arena, &seen, map_key(launch->kernel), launch);
-  if (host->body) VEC_PUSH(flattener->arena, pending, host->body);
+  if (host->body) VEC_PUSH(runs->scratch, pending, host->body);
   while (pending.count) {
     const Code *code = pending.items[--pending.count];
     const void *key = code->kind == CODE_FUNCTION ? (const void *)code->function : code;
-    if (map_get(&seen, map_key(key))) continue;
-    map_put(flattener->arena, &seen, map_key(key), code);
-    for (uint32_t i = 0; i < code->operand_count; i++) VEC_PUSH(flattener->arena, pending, code->operands[i]);
+    if (map_get(&runs->seen, map_key(key))) continue;
+    map_put(runs->scratch, &runs->seen, map_key(key), code);
+    for (uint32_t i = 0; i < code->operand_count; i++) VEC_PUSH(runs->scratch, pending, code->operands[i]);
     if (code->kind != CODE_FUNCTION) continue;
     if (code->function->is_kernel)
-      VEC_PUSH(arena, *launches, launch_unknown(arena, code->function));
+      VEC_PUSH(runs->arena, runs->launches, launch_unknown(runs->arena, code->function));
     else if (code->function->reaches_launch && function_body(code->function))
-      VEC_PUSH(flattener->arena, pending, code->function->body);
+      VEC_PUSH(runs->scratch, pending, code->function->body);
   }
 }
 
-static void run_host(Arena *arena, Function *host, const Target *target, Map *entered, LaunchList *launches) {
+static void run_host(HostRuns *runs, Function *host, const Target *target) {
+  LaunchList *launches = &runs->launches;
   Flattener flattener;
   flattener_init(&flattener, arena_create(), MODE_HOST, &(Shape){.target = target});
   Value *arguments = ARENA_ARRAY(flattener.arena, Value, host->parameters.count);
@@ -117,20 +123,23 @@ static void run_host(Arena *arena, Function *host, const Target *target, Map *en
     place_forget(&flattener, arguments[i], FROM_CALLER);
   }
   flatten_call(&flattener, host, arguments, host->parameters.count, host->span);
-  VEC_EACH (function, flattener.entered) map_put(arena, entered, map_key(*function), *function);
-  VEC_EACH (launch, flattener.launches)
-    VEC_PUSH(arena, *launches,
-             launch_import(arena, &flattener, launch,
-                           launch->follows_directly && launches->items ? VEC_LAST(*launches) : NULL));
-  if (flattener.refusal || flattener.skipped_launches) add_unreached_launches(arena, &flattener, host, launches);
+  map_put(runs->scratch, &runs->seen, map_key(host), host);
+  VEC_EACH (function, flattener.entered) map_put(runs->scratch, &runs->entered, map_key(*function), *function);
+  VEC_EACH (launch, flattener.launches) {
+    const Launch *previous = launch->follows_directly && launches->items ? VEC_LAST(*launches) : NULL;
+    VEC_PUSH(runs->arena, *launches, launch_import(runs->arena, &flattener, launch, previous));
+    map_put(runs->scratch, &runs->seen, map_key(launch->kernel), host);
+  }
+  if (flattener.refusal || flattener.skipped_launches) VEC_PUSH(runs->scratch, runs->cut, host);
   arena_destroy(flattener.arena);
 }
 
 LaunchList flatten_hosts(Arena *arena, Function *const *hosts, uint32_t count, const Target *target) {
-  LaunchList launches = {0};
-  Map entered = {0};
+  HostRuns runs = {.arena = arena, .scratch = arena_create()};
   for (uint32_t i = 0; i < count; i++) {
-    if (!map_get(&entered, map_key(hosts[i]))) run_host(arena, hosts[i], target, &entered, &launches);
+    if (!map_get(&runs.entered, map_key(hosts[i]))) run_host(&runs, hosts[i], target);
   }
-  return launches;
+  VEC_EACH (host, runs.cut) add_unreached_launches(&runs, *host);
+  arena_destroy(runs.scratch);
+  return runs.launches;
 }
