@@ -3,7 +3,14 @@
 #include "analysis/order/replay.h"
 #include "analysis/proofs/checker.h"
 
-enum { SEARCH_STEPS = 12000000, MAX_TRIPS = 40, MAX_FOUND = 16, LARGEST_TILE = 1024, DECISIVE_RUNS = 2 };
+enum {
+  SEARCH_STEPS = 12000000,
+  CHEAP_STEPS = 4000000,
+  MAX_TRIPS = 40,
+  MAX_FOUND = 16,
+  LARGEST_TILE = 1024,
+  DECISIVE_RUNS = 2
+};
 
 static const struct {
   ValuesKind others;
@@ -221,7 +228,8 @@ static void run_choice(Search *search, const Slice *slice) {
          id < search->kernel->graph.instructions.count; id++)
       search->has_run[id] = true;
   }
-  int schedules = search->kernel->has_partial_barriers ? 3 : 2;
+  // With whole barriers alone, every schedule gives the same order.
+  int schedules = search->kernel->has_partial_barriers ? 3 : 1;
   for (int schedule = 0; schedule < schedules && !trace.is_excluded && !is_cancelled(search->checker); schedule++) {
     steps = SEARCH_STEPS;
     replay_trace(&trace,
@@ -251,7 +259,10 @@ bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storag
                    .storages = storages};
   Slice slice = slice_create(model, storages, FOR_WITNESS);
   uint32_t runs = is_guarded_by_arguments(&search, &slice) ? COUNT_OF(choices) : 1;
-  for (; search.choice < runs; search.choice++) run_choice(&search, &slice);
+  uint64_t cheap = checker->witnesses.steps + CHEAP_STEPS;
+  // If the first choice shows nothing, the others can only give a note, which is not worth a long search.
+  for (; search.choice < runs && (search.found.count || checker->witnesses.steps < cheap); search.choice++)
+    run_choice(&search, &slice);
   if (search.found.count) find_uses_of_arguments(&search);
   uint32_t decisive = (1U << lesser(runs, DECISIVE_RUNS)) - 1;
   bool has_deadlock = false, has_note = false;
