@@ -18,20 +18,20 @@ typedef struct {
   const char *comment_marker;
   struct Program *(*lower)(Arena *arena, const SourceFile *file, const struct LowerOptions *options);
   const char *default_target;
+  const char *wide_integer; // what a fix casts an index to, where casts and declarations are written as in C
 
   // How a file shows its language where its suffix does not. Any of these may be NULL.
   const char *kernel_mark;          // a keyword in C, a decorator in Python, an attribute in Rust
   const char *const *telling_names; // the mark only counts beside one of these; they end with NULL
   const char *header_folder;        // an #include from here, outside any #if
 
-  bool is_built_at_run_time; // so no other source file launches its kernels, or includes it to do so
-  bool joins_files;          // a name that one file defines may serve another without an #include
-
   Dialect dialect;
   ArrayStyle arrays;
   uint32_t static_shared_kib; // the most that a kernel may declare
   bool has_assert;            // and static_assert
-  const char *wide_integer;   // what a fix casts an index to, where casts and declarations are written as in C
+
+  bool is_built_at_run_time; // so no other source file launches its kernels, or includes it to do so
+  bool joins_files;          // a name that one file defines may serve another without an #include
 } Language;
 
 // The rows in order; NULL past the last. The first is the language of C++ files that name no other.

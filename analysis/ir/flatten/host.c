@@ -109,7 +109,6 @@ static void add_unreached_launches(HostRuns *runs, const Function *host) {
 }
 
 static void run_host(HostRuns *runs, Function *host, const Target *target) {
-  LaunchList *launches = &runs->launches;
   Flattener flattener;
   flattener_init(&flattener, arena_create(), MODE_HOST, &(Shape){.target = target});
   Value *arguments = ARENA_ARRAY(flattener.arena, Value, host->parameters.count);
@@ -125,9 +124,10 @@ static void run_host(HostRuns *runs, Function *host, const Target *target) {
   flatten_call(&flattener, host, arguments, host->parameters.count, host->span);
   map_put(runs->scratch, &runs->seen, map_key(host), host);
   VEC_EACH (function, flattener.entered) map_put(runs->scratch, &runs->entered, map_key(*function), *function);
+  const Launch *imported = NULL;
   VEC_EACH (launch, flattener.launches) {
-    const Launch *previous = launch->follows_directly && launches->items ? VEC_LAST(*launches) : NULL;
-    VEC_PUSH(runs->arena, *launches, launch_import(runs->arena, &flattener, launch, previous));
+    imported = launch_import(runs->arena, &flattener, launch, launch->follows_directly ? imported : NULL);
+    VEC_PUSH(runs->arena, runs->launches, imported);
     map_put(runs->scratch, &runs->seen, map_key(launch->kernel), host);
   }
   if (flattener.refusal || flattener.skipped_launches) VEC_PUSH(runs->scratch, runs->cut, host);
