@@ -124,9 +124,15 @@ test('the extension shows the lanes, and follows a fix', async (context) => {
   await page.locator('.monaco-workbench.vs').waitFor();
   await screenshot(page, 'panel.png');
 
-  await palette(page, ':16:39');
-  await page.keyboard.press('Control+.');
-  await page.locator('.action-widget').getByText('Pad the rows of tile by 1').waitFor();
+  // The editor drops a request for actions if the focus or the theme is still changing, so a user would ask again.
+  const padding = page.locator('.action-widget').getByText('Pad the rows of tile by 1');
+  for (let attempt = 0; attempt < 4 && !(await padding.isVisible()); attempt++) {
+    await page.keyboard.press('Escape');
+    await palette(page, ':16:39');
+    await page.keyboard.press('Control+.');
+    await padding.waitFor({ timeout: 15000 }).catch(() => undefined);
+  }
+  await padding.waitFor();
   await page.keyboard.press('Enter');
   await awaitSquiggles(page, 1);
   await page.locator('.view-line', { hasText: '32-way' }).waitFor({ state: 'detached' });

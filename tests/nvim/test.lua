@@ -71,7 +71,11 @@ vim.ui.input = function(_, answer) -- luacheck: ignore 122
 end
 vim.api.nvim_win_set_cursor(0, { 4, 0 })
 await('the lenses', lenses, 'transpose.cu:22')
-vim.lsp.codelens.run()
+-- Neovim runs nothing while it is refreshing its lenses, so a user would ask again.
+for _ = 1, 4 do
+  vim.lsp.codelens.run()
+  if vim.wait(5000, function() return lenses():find('given') ~= nil end, 10) then break end
+end
 await('the lenses after trying a shape', lenses, 'block 1×32 %(given%)')
 
 vim.cmd('bwipeout!')
