@@ -71,12 +71,14 @@ vim.ui.input = function(_, answer) -- luacheck: ignore 122
 end
 vim.api.nvim_win_set_cursor(0, { 4, 0 })
 await('the lenses', lenses, 'transpose.cu:22')
--- Neovim runs nothing while it is refreshing its lenses, so a user would ask again.
-for _ = 1, 4 do
-  vim.lsp.codelens.run()
-  if vim.wait(5000, function() return lenses():find('given') ~= nil end, 10) then break end
-end
-await('the lenses after trying a shape', lenses, 'block 1×32 %(given%)')
+vim.lsp.codelens.run()
+-- Once a buffer has been edited, Neovim 0.12 ignores the server's requests to refresh its lenses.
+await('the lenses after trying a shape', function()
+  vim.lsp.codelens.enable(false, { bufnr = 0 })
+  vim.lsp.codelens.enable(true, { bufnr = 0 })
+  vim.wait(500)
+  return lenses()
+end, 'block 1×32 %(given%)')
 
 vim.cmd('bwipeout!')
 assert(filetype_of('a.hip', '// HIP') == 'hip')
