@@ -85,12 +85,13 @@ void flatten_launch(Flattener *flattener, const Code *code) {
 typedef struct {
   Arena *arena, *scratch;
   LaunchList launches;
-  Map entered;
-  Map seen;            // kernels that have a launch, hosts that had a run of their own, and code that has been searched
+  Map entered, launched;
+  Map seen;            // hosts that had a run of their own, and code that has been searched
   VEC(Function *) cut; // the hosts that were not run to their end
 } HostRuns;
 
-// An instance that it names, and that no run has launched, may be launched in any way.
+// An instance that it names, and that no run has launched, may be launched in any way. One that has launches may have
+// more, so they prove nothing.
 static void add_unreached_launches(HostRuns *runs, const Function *host) {
   CodeList pending = {0};
   if (host->body) VEC_PUSH(runs->scratch, pending, host->body);
@@ -101,7 +102,9 @@ static void add_unreached_launches(HostRuns *runs, const Function *host) {
     map_put(runs->scratch, &runs->seen, map_key(key), code);
     for (uint32_t i = 0; i < code->operand_count; i++) VEC_PUSH(runs->scratch, pending, code->operands[i]);
     if (code->kind != CODE_FUNCTION) continue;
-    if (code->function->is_kernel)
+    if (map_get(&runs->launched, map_key(code->function)))
+      code->function->unread_instances = "host code that may launch it again could not be followed to its end";
+    else if (code->function->is_kernel)
       VEC_PUSH(runs->arena, runs->launches, launch_unknown(runs->arena, code->function));
     else if (code->function->reaches_launch && function_body(code->function))
       VEC_PUSH(runs->scratch, pending, code->function->body);
@@ -128,7 +131,7 @@ static void run_host(HostRuns *runs, Function *host, const Target *target) {
   VEC_EACH (launch, flattener.launches) {
     imported = launch_import(runs->arena, &flattener, launch, launch->follows_directly ? imported : NULL);
     VEC_PUSH(runs->arena, runs->launches, imported);
-    map_put(runs->scratch, &runs->seen, map_key(launch->kernel), host);
+    map_put(runs->scratch, &runs->launched, map_key(launch->kernel), host);
   }
   if (flattener.refusal || flattener.skipped_launches) VEC_PUSH(runs->scratch, runs->cut, host);
   arena_destroy(flattener.arena);
