@@ -15,8 +15,8 @@ typedef struct {
 typedef VEC(Instance) InstanceList;
 
 static Instance instance_under(const Settler *settler, ShapedKernel shaped, FactsDepth depth) {
-  return (Instance){shaped, cache_facts(settler->arena, shaped.kernel, depth, settler->compilation->all->options),
-                    false, NULL, NULL};
+  return (Instance){.shaped = shaped,
+                    .facts = cache_facts(settler->arena, shaped.kernel, depth, settler->compilation->all->options)};
 }
 
 // The first fault of one of these kinds, a bit each, that would be reported; or NULL.
@@ -236,6 +236,21 @@ static void add_early_race(const Settler *settler, Instance *instance) {
   instance->facts = facts;
 }
 
+static bool is_proved_outright(Arena *arena, const Facts *facts) {
+  return obligation_verdict(obligations_join(arena, facts->obligations)) == VERDICT_YES;
+}
+
+// Only worth a try where the guess is all that stands between the kernel and a `yes`.
+static const Facts *prove_for_any_block(const Settler *settler, const Instance *instance) {
+  if (instance->shaped.origin != LAUNCH_ASSUMED || instance->first_race || instance->races_by_guess ||
+      kernel_first_opaque(instance->shaped.kernel) || !is_proved_outright(settler->arena, instance->facts))
+    return NULL;
+  const Kernel *kernel = shape_any_block(settler->arena, settler->launch, &instance->shaped);
+  const Facts *facts =
+      kernel ? cache_facts(settler->arena, kernel, DEPTH_RACES, settler->compilation->all->options) : NULL;
+  return facts && is_proved_outright(settler->arena, facts) ? facts : NULL;
+}
+
 Instance instance_settle(Arena *arena, const Compilation *compilation, const Launch *launch) {
   const AnalysisOptions *options = compilation->all->options;
   FactsDepth depth = options->skip_proofs ? DEPTH_FAST : options->skip_uniqueness ? DEPTH_FINDINGS : DEPTH_ALL;
@@ -246,5 +261,6 @@ Instance instance_settle(Arena *arena, const Compilation *compilation, const Lau
   Instance instance = settle_shape(&settler, first_possible(&settler, first));
   if (launch->previous && depth != DEPTH_FAST) add_early_race(&settler, &instance);
   if (function_is_guessed(launch->kernel) && has_alarm(&instance)) confirm_with_variants(&settler, &instance);
+  instance.of_any_block = prove_for_any_block(&settler, &instance);
   return instance;
 }

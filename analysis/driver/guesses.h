@@ -11,6 +11,7 @@ typedef struct {
   // A race under the first guess at the block, which gave way to one without it; else NULLs.
   const Kernel *first_kernel;
   const Fault *first_race;
+  const Facts *of_any_block; // if the block is a guess, and the kernel has no race whatever it is
 } Instance;
 
 // It lives in `arena`.

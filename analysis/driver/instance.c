@@ -11,6 +11,8 @@
 // Work is counted in the nodes that flattening gets through in the same time.
 enum { STEPS_PER_EFFECT = 1000, PROOF_STEPS_PER_NODE = 8 };
 
+#define ANY_BLOCK "races are ruled out for any block that is 1 along the axes that the kernel never reads"
+
 typedef struct {
   Arena *arena, *scratch;
   const Compilation *compilation;
@@ -133,11 +135,13 @@ static void list_open(const Describer *self, const Obligation *obligation) {
 // The result names places and no instructions, and borrows nothing, so that it outlives the flattened kernel.
 static Obligation race_freedom(const Describer *self) {
   Arena *arena = self->arena;
-  const Facts *facts = self->instance.facts;
+  const Facts *any_block = self->instance.of_any_block, *facts = any_block ? any_block : self->instance.facts;
   list_open(self, &self->code_read);
   VEC_EACH (obligation, facts->obligations) list_open(self, obligation);
   // Threads that write nothing, whatever their ids, cannot race in any block.
-  Obligation all = code_that_runs(self, self->instance.shaped.is_guessed || writes_memory(self->kernel));
+  Obligation all =
+      code_that_runs(self, !any_block && (self->instance.shaped.is_guessed || writes_memory(self->kernel)));
+  if (any_block) VEC_PUSH(self->arena, all.assumes, (Assumption){.kind = ASSUMES_STANDING, .text = ANY_BLOCK});
   all = obligation_join(self->scratch, all, self->code_read);
   if (self->instance.races_by_guess)
     all = obligation_join(self->scratch, all,

@@ -41,9 +41,9 @@ Facts *facts_compute(Arena *arena, const Kernel *kernel, FactsDepth depth, const
     exact = has_formulas(kernel) ? model_create(scratch, kernel, USE_FORMULAS) : model;
     prove_kernel(arena, exact, group_of, facts, depth, cancelled);
   }
-  if (depth != DEPTH_FAULTS) swap_suggest(arena, kernel, facts, cancelled);
+  if (depth_has_costs(depth)) swap_suggest(arena, kernel, facts, cancelled);
   // Last, so that the terms that it makes cannot change the order of a proof.
-  if (depth != DEPTH_FAULTS && (kernel->is_explained || has_waste(facts)))
+  if (depth_has_costs(depth) && (kernel->is_explained || has_waste(facts)))
     explain_accesses(explainer_create(arena, model, kernel->is_explained ? exact : NULL), model, group_of, facts,
                      cancelled);
   arena_destroy(scratch);

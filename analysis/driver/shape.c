@@ -181,6 +181,10 @@ static void settle_by_guess(Arena *arena, const Launch *launch, ShapedKernel *sh
     if (is_allowed(shaped->kernel)) break;
   }
   VEC_EACH (instruction, symbolic->graph.instructions) shaped->fits_any_block |= instruction->op == OP_BLOCK_SIZE;
+  // As with the grid, an axis that neither the kernel nor a launch speaks of is 1. A block has at least one axis.
+  for (int axis = 0; axis < 3; axis++)
+    shaped->is_unstated[axis] =
+        !stated.block[axis] && (axis == 0 || symbolic->reads_thread[axis] || launch->block[axis]);
   shaped->origin = LAUNCH_ASSUMED;
 }
 
@@ -217,6 +221,19 @@ ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverri
     shaped.kernel = flatten_again(arena, launch, shaped.kernel, shape);
   if (!shape->block[0] || !shape->block[1] || !shape->block[2]) settle_by_guess(arena, launch, &shaped);
   return shaped;
+}
+
+const Kernel *shape_any_block(Arena *arena, const Launch *launch, const ShapedKernel *shaped) {
+  Shape shape = shaped->shape;
+  uint32_t bound = launch->kernel->max_threads <= MAX_BLOCK_THREADS ? launch->kernel->max_threads : 0;
+  if (shaped->kernel->has_partial_barriers || shaped->kernel->has_pending_accesses) return NULL;
+  for (int axis = 0; axis < 3; axis++) {
+    shape.is_limit[axis] = shaped->is_unstated[axis];
+    if (shape.is_limit[axis]) shape.block[axis] = bound ? bound : MAX_BLOCK_THREADS;
+  }
+  const Kernel *kernel = flatten_kernel(arena, launch, &shape);
+  bool needs_warps = kernel->reads_lanes && (shape.lanes_guessed || !kernel_knows_warps(kernel));
+  return kernel->block_is_limit && !needs_warps && !kernel_first_opaque(kernel) ? kernel : NULL;
 }
 
 // Whether the thread's id along x goes into anything but `threadIdx.x == 0`, or threads wait for each other.

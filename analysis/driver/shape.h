@@ -10,10 +10,14 @@ typedef struct {
   bool is_guessed;     // the kernel depends on an axis of the block that nothing states
   bool fits_any_block; // it asks for the block's size, so it is not written for a single warp
   bool guessed[3];     // the axes whose size is worth trying others for
+  bool is_unstated[3]; // the axes whose size the source does not fix
 } ShapedKernel;
 
 // `base` gives the target and the language's semantics.
 ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverride *override, Shape base);
+
+// The kernel for all the blocks that it may be launched with; NULL where proofs need to know the block.
+const Kernel *shape_any_block(Arena *arena, const Launch *launch, const ShapedKernel *shaped);
 
 // The kernel under other ordinary guesses, by `index`. False past the last; `other` has no kernel if that shape is not
 // allowed, or is no different.

@@ -101,9 +101,11 @@ typedef struct {
 typedef enum {
   DEPTH_FAST,     // stride, alignment and cost
   DEPTH_FAULTS,   // only the faults
+  DEPTH_RACES,    // only a short try at the obligations, without conditions and without running anything
   DEPTH_FINDINGS, // all that a finding rests on, which leaves out uniqueness
   DEPTH_ALL,
 } FactsDepth;
+static inline bool depth_has_costs(FactsDepth depth) { return depth != DEPTH_FAULTS && depth != DEPTH_RACES; }
 
 // Whether it is reported as an error or a warning, and so has to hold under other guesses. An unset read is only sought
 // where no guess at the shape bears on it.

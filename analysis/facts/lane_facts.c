@@ -336,7 +336,7 @@ const uint32_t *lane_facts_compute(Arena *arena, Model *model, Facts *facts, Fac
   VEC_EACH (group, all) {
     if (cancelled && *cancelled) break;
     AccessFacts access = {.instruction = group->items[0]->id};
-    if (depth != DEPTH_FAULTS) {
+    if (depth_has_costs(depth)) {
       describe_stride(&context, *group, &access.report);
       if (!describe_cost(&context, *group, &access)) continue;
       describe_place(&context, group->items[0], &access.report);

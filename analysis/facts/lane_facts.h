@@ -7,7 +7,7 @@ typedef VEC(AccessGroup) AccessGroupList;
 
 // All but those to private arrays that stay in registers.
 AccessGroupList group_accesses(Model *model);
-// Adds the facts of each group that is not proved dead, in `arena`; for DEPTH_FAULTS it only lists them. Returns, by
+// Adds the facts of each group that is not proved dead, in `arena`; without costs it only lists them. Returns, by
 // instruction, the index + 1 of its group among the facts, or 0.
 const uint32_t *lane_facts_compute(Arena *arena, Model *model, Facts *facts, FactsDepth depth,
                                    const atomic_bool *cancelled);

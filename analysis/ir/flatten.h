@@ -64,6 +64,7 @@ typedef struct {
   bool exited_threads_excused, zeroes_shared;
   bool block_is_guessed;
   uint32_t block[3];     // zeros leave it symbolic
+  bool is_limit[3];      // the block has any size up to that along the axis
   bool distrusts_nulls;  // an argument that the host seems to leave null is taken for any pointer
   bool replaces_block;   // so the dynamic shared size of the launch no longer holds
   uint32_t grid[3];      // a zero leaves that axis to the launch

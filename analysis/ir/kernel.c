@@ -75,7 +75,8 @@ uint64_t kernel_hash(const Kernel *kernel) {
     hash = HASH_WORDS(hash_string(hash, unknown->name), unknown->kind,
                       unknown->has_former_value ? ~unknown->former_value : 0);
   VEC_EACH (name, kernel->names) hash = HASH_WORDS(hash_string(hash, name->name), name->value);
-  hash = HASH_WORDS(hash, kernel->max_elements, kernel->zeroes_shared, kernel->shape_is_guessed);
+  hash =
+      HASH_WORDS(hash, kernel->max_elements, kernel->zeroes_shared, kernel->shape_is_guessed, kernel->block_is_limit);
   VEC_EACH (written, kernel->arithmetic) hash = HASH_WORDS(hash, written->value, written->is_widened);
   VEC_EACH (object, kernel->objects) {
     hash = hash_words(hash_string(hash, object->name), object->extents.items, object->extents.count);

@@ -128,6 +128,7 @@ typedef struct {
   bool exited_threads_excused; // a barrier does not wait for a thread that has returned
   bool zeroes_shared;
   bool shape_is_guessed; // the block, or the width of a warp
+  bool block_is_limit;   // it stands for every block up to that size, so it can be proved but not run
 } Kernel;
 
 static inline const Instruction *kernel_at(const Kernel *kernel, ValueId id) { return graph_at(&kernel->graph, id); }
@@ -153,6 +154,10 @@ static inline uint32_t kernel_threads(const Kernel *kernel) {
 }
 static inline uint32_t kernel_warps(const Kernel *kernel) {
   return (kernel_threads(kernel) + kernel->target->lanes - 1) / kernel->target->lanes;
+}
+// Which threads share a warp follows from the block's width, unless it has one row.
+static inline bool kernel_knows_warps(const Kernel *kernel) {
+  return !kernel->block_is_limit || kernel_threads(kernel) == kernel->block[0];
 }
 static inline uint32_t kernel_cluster_blocks(const Kernel *kernel) {
   return kernel->cluster[0] * kernel->cluster[1] * kernel->cluster[2];

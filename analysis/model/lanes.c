@@ -172,6 +172,7 @@ bool model_split_lanes(Model *model, const Term *term, LaneQuery query, LaneSpli
 
 Scope model_scope(Model *model, const Term *term) {
   if (!(term->depends & ON_THREAD)) return term->depends & ON_BLOCK ? SCOPE_BLOCK : SCOPE_GRID;
+  if (!kernel_knows_warps(model->kernel)) return SCOPE_THREAD;
   uint32_t known = map_get_number(&model->scopes, term->id);
   if (known) return (Scope)(known - 1);
   Scope scope = SCOPE_WARP;

@@ -58,7 +58,7 @@ static const Term *over_lanes(Model *model, const Instruction *instruction, cons
   Terms *terms = &model->terms;
   Op op = instruction->op;
   if (!term_is_constant(mask) || ((value->depends | guard->depends) & ON_OPAQUE) ||
-      (op != OP_BALLOT && op != OP_REDUCE_ADD))
+      (op != OP_BALLOT && op != OP_REDUCE_ADD) || model->kernel->block_is_limit)
     return NULL;
   const Term *sum = terms->zero;
   for (uint32_t lane = 0; lane < model->kernel->target->lanes; lane++) {

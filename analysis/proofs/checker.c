@@ -8,6 +8,7 @@
 
 // What the uniqueness of loads may cost, once the verdict on races is in.
 enum { UNIQUENESS_STEPS = 1500000 };
+enum { SHORT_TRY_STEPS = 400000 };
 
 static void watch_group(Checker *checker, uint32_t group) {
   VEC_EACH (access, checker->groups[group]) checker->witnesses.may_collide[(*access)->id] = true;
@@ -123,6 +124,31 @@ static bool prove_races(Checker *checker) {
   return all_proved;
 }
 
+// A block that is too large for one shared array would run into the next.
+static bool fits_shared_arrays(Checker *checker) {
+  int64_t size = 0;
+  VEC_EACH (access, checker->model->accesses) {
+    if (object_is_static_shared(checker->model->kernel, access->object, &size) &&
+        !prove_in_bounds(&checker->proofs, access))
+      return false;
+  }
+  return true;
+}
+
+// It lists no obligations if it gives up.
+static void prove_races_alone(Checker *checker) {
+  const Kernel *kernel = checker->model->kernel;
+  prover_allow(checker->proofs.prover, SHORT_TRY_STEPS);
+  checker->proofs.enumeration_budget = 0;
+  checker->race_conditions.are_barred = true;
+  prove_barriers(checker);
+  if (kernel->has_partial_barriers || kernel->has_pending_accesses || !is_proved(&checker->barriers) ||
+      !fits_shared_arrays(checker) || !prove_races(checker))
+    return;
+  check_pipeline(checker);
+  list_obligations(checker);
+}
+
 void prove_kernel(Arena *arena, Model *model, const uint32_t *group_of, Facts *facts, FactsDepth depth,
                   const atomic_bool *cancelled) {
   uint32_t objects = model->kernel->objects.count;
@@ -139,6 +165,10 @@ void prove_kernel(Arena *arena, Model *model, const uint32_t *group_of, Facts *f
   facts->is_impossible = !prove_premises(&checker);
   if (facts->is_impossible) {
     VEC_PUSH(arena, facts->obligations, checker.premises);
+    return;
+  }
+  if (depth == DEPTH_RACES) {
+    prove_races_alone(&checker);
     return;
   }
   glance(&checker, true);

@@ -231,6 +231,7 @@ static bool is_assumed(OverlapQuery *overlap, const Conditions *conditions, Mult
 
 bool refute_under_conditions(OverlapQuery *overlap, DisjointQuery query) {
   Conditions *conditions = query.conditions;
+  if (conditions->are_barred) return false;
   conditions->were_used = true;
   VEC_EACH (truth, conditions->truths) add_truth(overlap, *truth);
   if (((overlap->offsets[0]->depends & overlap->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&

@@ -82,7 +82,7 @@ const Term *pair_is_excused(Proofs *proofs, const AccessPair *pair) {
   Model *model = proofs->model;
   const Access *first = pair->accesses[0], *second = pair->accesses[1];
   WarpExcuse excuse = warp_excuse(model, first, second, first == second);
-  if (excuse < EXCUSE_SAME_TRIP) return model->terms.zero;
+  if (excuse < EXCUSE_SAME_TRIP || !kernel_knows_warps(model->kernel)) return model->terms.zero;
   const Term *excused = share_a_warp(proofs, pair->views[0], pair->views[1]);
   for (uint32_t loop = first->loop; excuse == EXCUSE_SAME_TRIP && loop;
        loop = kernel_loop(model->kernel, loop)->parent) {

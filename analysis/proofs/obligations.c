@@ -17,7 +17,8 @@ static AssumptionList standing_assumptions(Model *model) {
   for (ValueId id = 1; id < kernel->graph.instructions.count; id++) {
     const Instruction *unknown = kernel_at(kernel, id);
     if (unknown->op == OP_PARAMETER && !unknown->operands[0] && model->unknowns[unknown->value].is_size &&
-        kernel->unknowns.items[unknown->value].kind != UNKNOWN_GRID)
+        kernel->unknowns.items[unknown->value].kind != UNKNOWN_GRID &&
+        kernel->unknowns.items[unknown->value].kind != UNKNOWN_BLOCK)
       sizes = term_add(&model->terms, sizes, model_value(model, id));
   }
   const char *names = unknowns_text(model->arena, model, sizes, &count);
@@ -39,6 +40,7 @@ static ValueId failing_assertion(Checker *checker) {
     const Term *fails =
         term_and(&model->terms, model_guard(model, *id),
                  term_not(&model->terms, model_value(model, kernel_at(model->kernel, *id)->operands[0])));
+    if (!kernel_knows_warps(model->kernel)) continue;
     for (uint32_t warp = 0; !(fails->depends & ~(uint32_t)ON_THREAD) && warp < kernel_warps(model->kernel); warp++) {
       if (model_possible_lanes(model, fails, warp)) return *id;
     }

@@ -84,6 +84,7 @@ typedef struct {
   TermList truths;        // about the unknowns
   AssumptionList assumes; // those, and what is assumed about layouts and loaded indices
   bool were_used;         // set by a proof that needed any
+  bool are_barred;        // none may be added
 } Conditions;
 
 // Drops what a proof that failed has added.

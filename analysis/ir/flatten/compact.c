@@ -213,6 +213,7 @@ const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
       flattener->shape->block_is_guessed || (flattener->shape->lanes_guessed && kernel->reads_lanes);
   for (int axis = 0; axis < 3; axis++) {
     kernel->block[axis] = flattener->shape->block[axis];
+    kernel->block_is_limit |= flattener->shape->is_limit[axis];
     kernel->cluster[axis] = flattener->reads_cluster && flattener->cluster[axis] ? flattener->cluster[axis] : 1;
     kernel->grid[axis] = compactor.values[flattener->grid[axis]];
     if (kernel->grid[axis]) continue;

@@ -69,8 +69,24 @@ static Value bind_parameter(Entry *entry, const Parameter *parameter) {
   return place_pointer(flattener, place);
 }
 
-static void bind_shape(Entry *entry) {
+// The size is the host's formula or an unknown, and all that is known of it is that it holds the thread.
+static void bind_open_axis(Entry *entry, int axis) {
+  Flattener *flattener = entry->flattener;
+  Graph *graph = &flattener->graph;
+  ValueId size = entry->values[entry->launch->block[axis]];
+  if (!size || graph_at(graph, size)->op == OP_CONSTANT)
+    size = unknown_named(flattener, (Unknown){.kind = UNKNOWN_BLOCK, block_size_name(axis), SCALAR_U32}, 0);
+  flattener->block[axis] = size;
+  ValueId id = graph_pure(graph, (Instruction){.op = OP_THREAD_ID, .type = SCALAR_U32, .value = axis}),
+          limit = graph_constant(graph, SCALAR_U32, flattener->shape->block[axis]);
+  const ValueId truths[] = {graph_binary(graph, OP_LESS, graph_constant(graph, SCALAR_U32, 0), size),
+                            graph_binary(graph, OP_LESS_EQUAL, size, limit), graph_binary(graph, OP_LESS, id, size)};
+  for (size_t i = 0; i < COUNT_OF(truths); i++)
+    emit_effect(flattener, (Instruction){.op = OP_ASSUME, .operands = {truths[i]}},
+                (Site){.span = entry->launch->kernel->span});
+}
 
+static void bind_shape(Entry *entry) {
   Flattener *flattener = entry->flattener;
   const Launch *launch = entry->launch;
   for (int axis = 0; axis < 3; axis++) {
@@ -84,6 +100,7 @@ static void bind_shape(Entry *entry) {
             : unknown_named(flattener,
                             (Unknown){.kind = UNKNOWN_GRID, shape_positions(flattener->shape)->grid[axis], SCALAR_U32},
                             0);
+    if (flattener->shape->is_limit[axis]) bind_open_axis(entry, axis);
   }
   if (!flattener->shape->replaces_block) flattener->shared_bytes = entry->values[launch->shared_bytes];
   VEC_EACH (condition, launch->conditions) {

@@ -103,13 +103,14 @@ typedef struct {
   ArithmeticList arithmetic;
   VEC(HostLaunch) launches;
   ValueId grid[3], shared_bytes;
+  ValueId block[3];        // along the axes where the shape only gives a limit
   uint32_t dynamic_shared; // the place of the first `extern __shared__` array
   Map host_loads;          // what host code has read from memory that may not have changed since
   bool stores_pointers, follows_null, breaks_host_check, reads_warp_size, reads_cluster, starts_early;
   uint32_t cluster[3];        // zeros if it is not known
   bool is_spinning;           // in a loop that only polls an mbarrier, so that each poll is a wait
   const Path *running_launch; // of the last launch, until the host may have waited for it
-  bool skipped_launches;      // a host function that reaches some was not followed
+  VEC(Function *) skipped;    // host functions that reach a launch and were not followed, and all that they were given
 
   State state;
   Frame frame;
@@ -262,6 +263,8 @@ void flatten_loop(Flattener *flattener, const Code *code);
 
 // host.c
 void flatten_launch(Flattener *flattener, const Code *code);
+// Notes a call of `function` that is not followed.
+void host_skip_call(Flattener *flattener, Function *function, const Value *arguments, uint32_t count);
 // Whether it passes one object for two pointers.
 bool launch_has_aliases(const Flattener *flattener, const HostLaunch *launch);
 
@@ -282,6 +285,9 @@ ValueId host_common_size(const Flattener *host, ValueId first, ValueId second);
 void launch_find_growth(Launch *launch, const Flattener *host, const HostLaunch *source);
 
 // launch.c
+static inline const char *block_size_name(int axis) {
+  return axis == 0 ? "blockDim.x" : axis == 1 ? "blockDim.y" : "blockDim.z";
+}
 // `previous` is the import of the launch that it follows directly, or NULL.
 const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *source, const Launch *previous);
 

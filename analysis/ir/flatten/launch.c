@@ -106,8 +106,7 @@ static ValueId import_extent(Importer *importer, ValueId id, UnknownKind kind, i
   ValueId formula = import(importer, id, 0);
   if (formula) return formula;
   Launch *launch = importer->launch;
-  static const char *const block_sizes[] = {"blockDim.x", "blockDim.y", "blockDim.z"};
-  const char *name = (kind == UNKNOWN_GRID ? default_position_names.grid : block_sizes)[axis];
+  const char *name = kind == UNKNOWN_GRID ? default_position_names.grid[axis] : block_size_name(axis);
   VEC_PUSH(importer->arena, launch->unknowns, (Unknown){.kind = kind, name, SCALAR_U32});
   ValueId unknown = graph_pure(
       &launch->graph, (Instruction){.op = OP_PARAMETER, .type = SCALAR_U32, .value = launch->unknowns.count - 1});

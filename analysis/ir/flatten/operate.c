@@ -119,6 +119,7 @@ static ValueId axis_value(Flattener *flattener, Op op, int64_t axis) {
   Graph *graph = &flattener->graph;
   uint32_t size = flattener->shape->block[axis];
   if (op == OP_GRID_SIZE) return flattener->grid[axis];
+  if (op == OP_BLOCK_SIZE && flattener->block[axis]) return flattener->block[axis];
   if (op == OP_BLOCK_SIZE && size) return graph_constant(graph, SCALAR_U32, size);
   if ((op == OP_THREAD_ID && size == 1) || (op == OP_BLOCK_ID && graph_equals(graph, flattener->grid[axis], 1)))
     return graph_constant(graph, SCALAR_U32, 0);

@@ -1,4 +1,4 @@
-__global__ void one_axis(float *out) { // kernel: launch=assumed block=256,1,1 race_free=conditional
+__global__ void one_axis(float *out) { // kernel: launch=assumed block=256,1,1 race_free=yes
   out[blockIdx.x * blockDim.x + threadIdx.x] = 0;
 }
 

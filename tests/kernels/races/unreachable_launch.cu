@@ -9,7 +9,7 @@ void run(float *out, int rows) {
   if (rows >= 5) clear_rows<5><<<1, 32>>>(out, rows);
 }
 
-__global__ void long_row(float *out, int length) { // kernel: block=1024,1,1 race_free=conditional
+__global__ void long_row(float *out, int length) { // kernel: block=1024,1,1 race_free=yes
   assert(length > 512 && length <= blockDim.x);
   if (threadIdx.x < length) out[blockIdx.x * length + threadIdx.x] = threadIdx.x;
 }
