@@ -1,7 +1,7 @@
 // Running host code to find its launches.
 #include "analysis/ir/flatten/flattener.h"
 
-enum { MAX_LAUNCHES_PER_HOST = 4096 };
+enum { MAX_LAUNCHES_PER_HOST = 4096, MAX_STEPS_FOR_SKIPPED = 2000000 };
 
 bool launch_has_aliases(const Flattener *flattener, const HostLaunch *launch) {
   VEC_EACH (argument, launch->arguments) {
@@ -82,50 +82,73 @@ void flatten_launch(Flattener *flattener, const Code *code) {
   }
 }
 
-typedef struct {
-  Arena *arena, *scratch;
-  LaunchList launches;
-  Map entered, launched;
-  Map seen;            // hosts that had a run of their own, and code that has been searched
-  VEC(Function *) cut; // the hosts that were not run to their end
-} HostRuns;
-
-// An instance that it names, and that no run has launched, may be launched in any way. One that has launches may have
-// more, so they prove nothing.
-static void add_unreached_launches(HostRuns *runs, const Function *host) {
-  CodeList pending = {0};
-  if (host->body) VEC_PUSH(runs->scratch, pending, host->body);
-  while (pending.count) {
-    const Code *code = pending.items[--pending.count];
-    const void *key = code->kind == CODE_FUNCTION ? (const void *)code->function : code;
-    if (map_get(&runs->seen, map_key(key))) continue;
-    map_put(runs->scratch, &runs->seen, map_key(key), code);
-    for (uint32_t i = 0; i < code->operand_count; i++) VEC_PUSH(runs->scratch, pending, code->operands[i]);
-    if (code->kind != CODE_FUNCTION) continue;
-    if (map_get(&runs->launched, map_key(code->function)))
-      code->function->unread_instances = "host code that may launch it again could not be followed to its end";
-    else if (code->function->is_kernel)
-      VEC_PUSH(runs->arena, runs->launches, launch_unknown(runs->arena, code->function));
-    else if (code->function->reaches_launch && function_body(code->function))
-      VEC_PUSH(runs->scratch, pending, code->function->body);
+// A function pointer may also lie in a struct or in a lambda's captures.
+static void skip_functions_in(Flattener *flattener, ValueId object, Map *seen) {
+  PlaceList places = {0};
+  if (object) place_candidates(flattener, object, &places);
+  VEC_EACH (place, places) {
+    if (map_get(seen, *place)) continue;
+    map_put(flattener->arena, seen, *place, flattener);
+    Function *function = flattener->places.items[*place].function;
+    if (function) VEC_PUSH(flattener->arena, flattener->skipped, function);
+    const Contents *contents = place_contents(flattener, *place);
+    for (uint32_t i = 0; contents && i < contents->count; i++)
+      skip_functions_in(flattener, contents->cells[i].value.object, seen);
   }
 }
 
-static void run_host(HostRuns *runs, Function *host, const Target *target) {
+void host_skip_call(Flattener *flattener, Function *function, const Value *arguments, uint32_t count) {
+  if (!function->reaches_launch) return;
+  VEC_PUSH(flattener->arena, flattener->skipped, function);
+  Map seen = {0};
+  for (uint32_t i = 0; i < count; i++) skip_functions_in(flattener, arguments[i].object, &seen);
+}
+
+typedef struct {
+  Arena *arena, *scratch;
+  const Target *target;
+  LaunchList launches;
+  Map entered, launched, had_own_run;
+  Map listed;             // the functions of `unsure`, and the code that has been searched for them
+  VEC(Function *) unsure; // what may be called or launched in ways that no run has seen
+  uint64_t steps;
+} HostRuns;
+
+static void add_unsure(HostRuns *runs, Function *function) {
+  if (!(function->is_kernel || function->reaches_launch) || map_get(&runs->listed, map_key(function))) return;
+  map_put(runs->scratch, &runs->listed, map_key(function), function);
+  VEC_PUSH(runs->scratch, runs->unsure, function);
+}
+
+static void add_named_functions(HostRuns *runs, Function *host) {
+  CodeList pending = {0};
+  if (function_body(host)) VEC_PUSH(runs->scratch, pending, host->body);
+  while (pending.count) {
+    const Code *code = pending.items[--pending.count];
+    if (!code || map_get(&runs->listed, map_key(code))) continue;
+    map_put(runs->scratch, &runs->listed, map_key(code), code);
+    for (uint32_t i = 0; i < code->operand_count; i++) VEC_PUSH(runs->scratch, pending, code->operands[i]);
+    if (code->kind == CODE_FUNCTION) add_unsure(runs, code->function);
+  }
+}
+
+static void run_host(HostRuns *runs, Function *host, bool has_callers) {
   Flattener flattener;
-  flattener_init(&flattener, arena_create(), MODE_HOST, &(Shape){.target = target});
+  flattener_init(&flattener, arena_create(), MODE_HOST, &(Shape){.target = runs->target});
+  // Callers that are in sight may well keep a size within the limits.
+  const char *origin = has_callers ? "a caller that is not followed decides it" : FROM_CALLER;
   Value *arguments = ARENA_ARRAY(flattener.arena, Value, host->parameters.count);
   for (uint32_t i = 0; i < host->parameters.count; i++) {
     const Parameter *parameter = &host->parameters.items[i];
-    arguments[i] = unknown_value(&flattener, parameter->type, FROM_CALLER, NULL);
+    arguments[i] = unknown_value(&flattener, parameter->type, origin, NULL);
     if (!parameter->struct_size) continue;
     // As private memory, a member reads the same each time.
     Variable *copy = ARENA_NEW(flattener.arena, Variable);
     arguments[i] = place_pointer(&flattener, place_declare(&flattener, copy));
-    place_forget(&flattener, arguments[i], FROM_CALLER);
+    place_forget(&flattener, arguments[i], origin);
   }
   flatten_call(&flattener, host, arguments, host->parameters.count, host->span);
-  map_put(runs->scratch, &runs->seen, map_key(host), host);
+  map_put(runs->scratch, &runs->had_own_run, map_key(host), host);
   VEC_EACH (function, flattener.entered) map_put(runs->scratch, &runs->entered, map_key(*function), *function);
   const Launch *imported = NULL;
   VEC_EACH (launch, flattener.launches) {
@@ -133,16 +156,43 @@ static void run_host(HostRuns *runs, Function *host, const Target *target) {
     VEC_PUSH(runs->arena, runs->launches, imported);
     map_put(runs->scratch, &runs->launched, map_key(launch->kernel), host);
   }
-  if (flattener.refusal || flattener.skipped_launches) VEC_PUSH(runs->scratch, runs->cut, host);
+  VEC_EACH (function, flattener.skipped) add_unsure(runs, *function);
+  if (flattener.refusal) add_named_functions(runs, host);
+  runs->steps += flattener.steps;
   arena_destroy(flattener.arena);
 }
 
-LaunchList flatten_hosts(Arena *arena, Function *const *hosts, uint32_t count, const Target *target) {
-  HostRuns runs = {.arena = arena, .scratch = arena_create()};
-  for (uint32_t i = 0; i < count; i++) {
-    if (!map_get(&runs.entered, map_key(hosts[i]))) run_host(&runs, hosts[i], target);
+// A run with unknown arguments stands for every call that was not followed. The list grows meanwhile.
+static void run_unsure_hosts(HostRuns *runs) {
+  runs->steps = 0;
+  for (uint32_t i = 0; i < runs->unsure.count; i++) {
+    Function *host = runs->unsure.items[i];
+    if (host->is_kernel || map_get(&runs->had_own_run, map_key(host))) continue;
+    if (runs->steps < MAX_STEPS_FOR_SKIPPED)
+      run_host(runs, host, true);
+    else
+      add_named_functions(runs, host);
   }
-  VEC_EACH (host, runs.cut) add_unreached_launches(&runs, *host);
+}
+
+// An instance that no run has launched may be launched in any way. One that has launches may have more, so they prove
+// nothing.
+static void add_unreached_launch(HostRuns *runs, Function *kernel) {
+  if (map_get(&runs->launched, map_key(kernel)))
+    kernel->unread_instances = "host code that may launch it again could not be followed to its end";
+  else
+    VEC_PUSH(runs->arena, runs->launches, launch_unknown(runs->arena, kernel));
+}
+
+LaunchList flatten_hosts(Arena *arena, Function *const *hosts, uint32_t count, const Target *target) {
+  HostRuns runs = {.arena = arena, .scratch = arena_create(), .target = target};
+  for (uint32_t i = 0; i < count; i++) {
+    if (!map_get(&runs.entered, map_key(hosts[i]))) run_host(&runs, hosts[i], map_get(&runs.listed, map_key(hosts[i])));
+  }
+  run_unsure_hosts(&runs);
+  VEC_EACH (function, runs.unsure) {
+    if ((*function)->is_kernel) add_unreached_launch(&runs, *function);
+  }
   arena_destroy(runs.scratch);
   return runs.launches;
 }

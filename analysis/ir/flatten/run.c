@@ -168,7 +168,7 @@ Value flatten_call(Flattener *flattener, Function *function, const Value *argume
   Frame caller = flattener->frame, frame = enter_frame(flattener, &caller, function, span);
   const char *refusal = refuse_call(flattener, function, frame.recursion);
   if (refusal) {
-    flattener->skipped_launches |= function->reaches_launch;
+    if (flattener->mode == MODE_HOST) host_skip_call(flattener, function, arguments, count);
     emit_opaque(flattener, span, refusal);
     for (uint32_t i = 0; i < count; i++) {
       if (i >= function->parameters.count || !function->parameters.items[i].points_to_const)
