@@ -9,7 +9,8 @@ static const cJSON *summary_of(Arena *arena, const char *folder, const char *mod
 TEST(the_summary_counts_each_kernel_once_by_its_worst_instance) {
   const char *folder = test_folder(arena);
   test_write(arena, folder, "proved.cu", STRIDED "void again(float *a, float *b) { strided<<<1, 32>>>(a, b); }\n");
-  test_write(arena, folder, "conditional.cu", test_replace(arena, STRIDED_KERNEL, "blockDim.x", "256"));
+  test_write(arena, folder, "conditional.cu",
+             "__global__ void k(int *p, int *q) { p[blockIdx.x * 256 + threadIdx.x] += q[threadIdx.x * 2]; }\n");
   test_write(arena, folder, "unknown.cu", test_replace(arena, ORDERED, "__syncthreads();", ""));
   test_write(arena, folder, "racy.cu",
              "__global__ void k(int *p) { p[threadIdx.x / 2] = threadIdx.x; }\n"
