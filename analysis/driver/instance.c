@@ -238,7 +238,8 @@ static void run_rules(const Describer *self) {
                          .launch_fault = &self->launch_fault,
                          .guessed_instance = function_is_guessed(self->function),
                          .shape_is_open = instance->shaped.is_guessed && instance->shaped.shape.lanes_guessed,
-                         .is_parallel_loop = self->function->is_parallel_loop};
+                         .is_parallel_loop = self->function->is_parallel_loop,
+                         .missing_header = self->compilation->program->missing_header};
   rules_run(&context);
   if (!instance->first_race) return;
   // The race that the choice of shape did away with stays in sight, as a note.
@@ -246,6 +247,7 @@ static void run_rules(const Describer *self) {
   race.condition = memcmp(self->kernel->block, instance->first_kernel->block, sizeof self->kernel->block) != 0
                        ? block_text(self->scratch, self->kernel)
                        : arena_printf(self->scratch, "a sub-group has %u lanes", self->kernel->target->lanes);
+  race.assertion = NULL;
   context.kernel = instance->first_kernel;
   rule_needs_assumption.check_fault(&context, &race);
 }

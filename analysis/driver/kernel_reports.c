@@ -21,14 +21,11 @@ typedef struct {
   Finding gap;        // if it has a message, some of the kernel was left out, and no instance is proved
 } Tally;
 
-static Finding not_analysed(Span span, const char *message) {
-  return (Finding){
-      .rule = &rule_not_analysed.info, .severity = rule_not_analysed.info.severity, .span = span, .message = message};
-}
+static Finding not_analysed(Span span, const char *message) { return (Finding){.span = span, .message = message}; }
 
 void report_problem(Arena *arena, Report *report, Problem problem) {
   if (problem.span.file && !problem.span.file->built_in)
-    VEC_PUSH(arena, report->findings, not_analysed(problem.span, arena_strdup(arena, problem.message)));
+    VEC_PUSH(arena, report->findings, not_analysed_note(arena, problem.span, problem.message, NULL));
 }
 
 static void report_unread(Arena *arena, Report *report, const char *name, Span span, Problem why) {
@@ -84,8 +81,11 @@ static void publish(Tally *tally, Report *report) {
       // Another file may reach this instance and leave nothing out.
       kernel->identity = hash_mix(kernel->identity, true);
       kernel->has_skipped_launches = true;
-      gap.message = arena_printf(tally->arena, "`%s` is not analysed in full: %s", kernel->name, all_analysed.reason);
-      VEC_PUSH(tally->arena, kernel->findings, gap);
+      const char *message =
+          arena_printf(tally->arena, "`%s` is not analysed in full: %s", kernel->name, all_analysed.reason);
+      Finding note = not_analysed_note(tally->arena, gap.span, message, NULL);
+      note.related = gap.related;
+      VEC_PUSH(tally->arena, kernel->findings, note);
       VEC_PUSH(tally->arena, kernel->open, (Related){gap.span, all_analysed.reason});
     }
     VEC_PUSH(tally->arena, report->kernels, *kernel);

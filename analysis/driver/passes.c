@@ -13,7 +13,7 @@ static bool has_formulas(const Kernel *kernel) {
 
 static bool has_waste(const Facts *facts) {
   VEC_EACH (access, facts->accesses) {
-    if (access->waste >= WASTEFUL) return true;
+    if (access->waste.ratio >= WASTEFUL) return true;
   }
   return false;
 }
@@ -25,7 +25,7 @@ static void explain_accesses(Explainer *explainer, Model *model, const uint32_t 
     uint32_t position = group_of[group->items[0]->id];
     if (!position || (cancelled && *cancelled)) continue;
     AccessFacts *access = &facts->accesses.items[position - 1];
-    if (access->waste >= WASTEFUL) access->cause = explain_cause(explainer, group->items[0]);
+    if (access->waste.ratio >= WASTEFUL) access->cause = explain_cause(explainer, group->items[0]);
     if (model->kernel->is_explained) access->report.index = explain_access(explainer, *group);
   }
 }

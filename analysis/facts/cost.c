@@ -1,6 +1,8 @@
 #include "analysis/facts/cost.h"
 
-enum { WORD = 4, WIDEST_REQUEST = 16, MAX_BANKS = 64 };
+#include "analysis/ir/range.h"
+
+enum { WORD = 4, WIDEST_REQUEST = 16, MAX_BANKS = 64, LINE_BYTES = 128, SHORTEST_RUN_BYTES = 32 };
 
 uint32_t request_width(uint32_t size, uint32_t alignment) {
   uint32_t bits = size | alignment | WIDEST_REQUEST;
@@ -19,18 +21,33 @@ static uint32_t sorted_addresses(const Request *request, uint64_t lanes, uint64_
   return count;
 }
 
+static uint32_t least_sectors(const uint64_t *sorted, uint32_t count, uint32_t size, int shift) {
+  uint64_t sectors = 0, loose_bytes = 0;
+  for (uint32_t first = 0, last = 0; first < count; first = ++last) {
+    while (last + 1 < count && sorted[last + 1] - sorted[last] <= size) last++;
+    uint64_t bytes = sorted[last] + size - sorted[first];
+    if ((last - first + 1) * size >= SHORTEST_RUN_BYTES)
+      sectors += ((sorted[last] + size - 1) >> shift) - (sorted[first] >> shift) + 1;
+    else
+      loose_bytes += bytes;
+  }
+  return (uint32_t)(sectors + ((loose_bytes + (1U << shift) - 1) >> shift));
+}
+
 static RequestCost global_cost(const Target *target, const Request *request) {
   uint64_t sorted[MAX_LANES], next_sector = 0;
-  uint32_t count = sorted_addresses(request, request->active, sorted), sectors = 0, bytes = 0;
+  uint32_t count = sorted_addresses(request, request->active, sorted), sectors = 0, bytes = 0, lines = 0;
   int shift = __builtin_ctz(target->sector_bytes);
   for (uint32_t i = 0; i < count; i++) {
     uint64_t first = sorted[i] >> shift, end = ((sorted[i] + request->size - 1) >> shift) + 1;
     sectors += (uint32_t)(end - (first > next_sector ? first : next_sector));
     next_sector = end;
     bytes += i && sorted[i] - sorted[i - 1] < request->size ? (uint32_t)(sorted[i] - sorted[i - 1]) : request->size;
+    lines += !i || sorted[i] / LINE_BYTES != sorted[i - 1] / LINE_BYTES;
   }
-  uint64_t ideal = ((uint64_t)count * request->size + target->sector_bytes - 1) >> shift;
-  return (RequestCost){sectors, ideal < sectors ? (uint32_t)ideal : sectors, bytes};
+  uint32_t ideal = (uint32_t)lesser(((int64_t)count * request->size + target->sector_bytes - 1) >> shift, sectors);
+  uint32_t least = ideal < sectors ? least_sectors(sorted, count, request->size, shift) : ideal;
+  return (RequestCost){sectors, ideal, bytes, lines, (uint32_t)lesser(greater(least, ideal), sectors)};
 }
 
 // The largest number of distinct words that these lanes want from one bank. Atomics share no word.
@@ -89,7 +106,7 @@ static RequestCost constant_cost(const Request *request) {
   uint64_t sorted[MAX_LANES];
   uint32_t count = sorted_addresses(request, request->active, sorted), distinct = 1;
   for (uint32_t i = 1; i < count; i++) distinct += sorted[i] != sorted[i - 1];
-  return (RequestCost){distinct, 1, 0};
+  return (RequestCost){.actual = distinct, .ideal = 1};
 }
 
 // The lanes' private arrays are interleaved word by word, so equal indices are neighbours.

@@ -14,7 +14,10 @@ typedef struct {
 // Sectors for global and local memory, wavefronts for shared memory, and distinct addresses for constant memory.
 typedef struct {
   uint32_t actual, ideal;
-  uint32_t used_bytes; // the distinct ones, of global or local memory
+  // Only of global and local memory:
+  uint32_t used_bytes; // the distinct ones
+  uint32_t lines;      // of the cache
+  uint32_t least;      // what rearranging could reach: it does not help lanes that already fill a sector side by side
 } RequestCost;
 
 RequestCost request_cost(const Target *target, const Request *request);

@@ -11,21 +11,43 @@
 // An access is wasteful from twice its ideal cost on, less a margin for the rounding of a mean.
 #define WASTEFUL 1.995
 
+// A finding on a cost is a warning from this share of its kernel's traffic on, and a note below it.
+#define WORTH_A_WARNING 0.1
+
+// What an access pays beyond need. Costs are per request.
+typedef struct {
+  uint32_t pattern; // equal for accesses whose lanes are spread by the same formula
+  // Cost over ideal as far as the code itself shows it, whatever the unknowns that are not sizes turn out to be. 0 if
+  // that is small or not known.
+  double ratio;
+  double paid;         // the cost, less the sectors that the warp uses next
+  double least;        // what rearranging the lanes or the data could bring that down to
+  double lines;        // of the cache, that it looks up
+  double excess;       // of `paid` over `least`, for all of a block's requests; 0 unless that is avoidable
+  uint64_t cause;      // equal for accesses that one change would cure
+  bool is_made_up_for; // the thread's accesses within a sector or an element use the other bytes
+  bool is_heavy;       // its cause is worth a warning
+} Waste;
+
+static inline bool waste_is_avoidable(const Waste *waste) {
+  return waste->ratio >= WASTEFUL && waste->paid >= WASTEFUL * waste->least;
+}
+
 // The instructions of one site that reach one object.
 typedef struct {
   ValueId instruction; // the first
   // All but the place, the text, the names and the verdicts.
   AccessReport report;
   Obligation unique, in_bounds;
-  // Cost over ideal as far as the code itself shows it: with the thread's neighbouring accesses, and whatever the
-  // unknowns that are not sizes turn out to be. 0 if that is not known.
-  double waste;
+  Waste waste;
   const char *cause; // the terms of a wasteful index that spread the lanes, or NULL
   // The thread id or the loop along which its addresses are neighbours, if that is not the lanes' own axis.
   const char *unit_step;
-  int unit_axis;         // of the block, if that is what `unit_step` names; else 0
-  bool swap_helps;       // the whole kernel
-  uint32_t vector_bytes; // of the one access that it and its neighbours could be, if it is their first; or 0
+  const char *assumed_large; // the unknowns that spread the lanes, as "n and m"; or NULL
+  int unit_axis;             // of the block, if that is what `unit_step` names; else 0
+  int swap_axis;             // that the lanes should run along, if that helps the whole kernel; else 0
+  ValueId swap_harms;        // the access that a swap of axes would move the waste to, or 0
+  uint32_t vector_bytes;     // of the one access that it and its neighbours could be, if it is their first; or 0
   bool vector_is_aligned;
   Obligation exclusive; // of an atomic: no other thread touches its address in any way
 } AccessFacts;
@@ -91,12 +113,15 @@ typedef struct {
   VEC(BufferFacts) buffers;
   VEC(Fault) faults;
   VEC(Overflow) overflows;
-  uint64_t steps; // that the proofs and the searches took
+  double global_traffic, shared_traffic; // of one block; 0 unless some access is wasteful
+  uint64_t steps;                        // that the proofs and the searches took
   // What race freedom needs, none of them refuted: whether a fault refutes it depends on what was guessed.
   ObligationList obligations;
   bool is_impossible;     // no arguments meet what the launch and the assumptions ask
   uint32_t filled_arrays; // how many static shared arrays the block writes nearly all of
 } Facts;
+
+static inline double facts_traffic(const Facts *facts) { return facts->global_traffic + facts->shared_traffic; }
 
 typedef enum {
   DEPTH_FAST,     // stride, alignment and cost

@@ -1,14 +1,13 @@
 #include "analysis/facts/lane_facts.h"
 
 #include "analysis/facts/pattern.h"
-#include "analysis/facts/tally.h"
+#include "analysis/facts/waste.h"
 #include "grammar/base/text.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-// An unrolled site is costed from this many of its instructions.
-enum { MAX_COSTED_INSTRUCTIONS = 16, MAX_NAMED_UNKNOWNS = 4 };
+enum { MAX_NAMED_UNKNOWNS = 4 };
 
 typedef struct {
   Arena *arena;
@@ -136,76 +135,6 @@ static const char *opaque_reason(Arena *arena, const Atom *atom) {
   return arena_printf(arena, "each lane's index comes from `%s`", atom->name);
 }
 
-typedef struct {
-  double weight, actual, ideal, used_bytes;
-} Total;
-
-static void add_to_total(Total *total, const Tally *tally) {
-  total->weight += tally->weight;
-  total->used_bytes += tally->used_bytes;
-  total->actual += tally->actual;
-  total->ideal += tally->ideal;
-}
-
-// A macro, or an argument that counts bits to shift by, has no typical value.
-static bool has_untypical_unknown(Model *model, const Term *term) {
-  AtomList atoms = {0};
-  term_atoms(model->arena, term, ON_PARAMETER, &(Map){0}, &atoms);
-  VEC_EACH (atom, atoms) {
-    if ((*atom)->kind == ATOM_POWER_OF_TWO) return true;
-    if ((*atom)->kind == ATOM_PARAMETER && model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_SYMBOL)
-      return true;
-  }
-  return false;
-}
-
-// Opaque data that scales the lanes' own part might be anything, 1 included.
-static bool is_guesswork(Context *context, const Access *access) {
-  const Term *varying = term_part(&context->model->terms, access->offset, ON_THREAD);
-  return (varying->depends & ON_OPAQUE && proved_stride(context, access).kind != STRIDE_CONSTANT) ||
-         has_untypical_unknown(context->model, varying);
-}
-
-static void describe_unit_step(Context *context, const Access *access, AccessFacts *facts) {
-  const Kernel *kernel = context->model->kernel;
-  TERM_EACH (summand, access->offset) {
-    const Atom *atom = summand->product->atoms[0];
-    if (summand->product->degree != 1 || magnitude(summand->coefficient) != access->site->size) continue;
-    const char *variable = atom->kind == ATOM_COUNTER ? kernel_loop_name(kernel, (uint32_t)atom->value) : NULL;
-    if (variable && !facts->unit_step) facts->unit_step = arena_printf(context->arena, "the loop over `%s`", variable);
-    if (atom->kind != ATOM_THREAD || atom->value == pattern_lane_axis(kernel)) continue;
-    facts->unit_step = arena_printf(context->arena, "the block's %c axis", "xyz"[atom->value]);
-    facts->unit_axis = (int)atom->value;
-  }
-}
-
-// The cost that the rules go by: the least that the code leaves possible, with the thread's neighbouring accesses.
-static double judged_waste(Context *context, AccessGroup group, uint32_t step) {
-  Total totals[2] = {0};
-  for (uint32_t i = 0; i < group.count; i += step) {
-    const Access *access = group.items[i];
-    Widened wide = {*access, access->site->size, access->site->size};
-    bool is_global = access->object->space == SPACE_GLOBAL,
-         widened = (is_global ? neighbours_group : neighbours_fuse)(context->tallier->neighbours, access, &wide);
-    Service service = is_global || widened
-                          ? (Service){.width = wide.span, .pieces = 1, .used = wide.used, .kind = access->site->kind}
-                          : service_as_written(access);
-    // Atomics that queue for one word are the algorithm, not its layout.
-    if (service.kind == ACCESS_ATOMIC) service.kind = ACCESS_STORE;
-    service.access = widened ? arena_copy(context->model->arena, &wide.access, 1, sizeof *access) : access;
-    for (int style = GUESS_LARGE; style <= GUESS_FRIENDLY; style++) {
-      const Tally *tally = tally_of(context->tallier, service,
-                                    access->offset->depends & ON_PARAMETER ? (GuessStyle)style : GUESS_LARGE, false);
-      const Sampling *sampling = &tally->sampling;
-      if (sampling->guard_ignored || sampling->lanes_chosen || is_guesswork(context, access)) return 0;
-      add_to_total(&totals[style], tally);
-    }
-  }
-  if (totals[0].ideal <= 0 || totals[1].ideal <= 0) return 0;
-  double large = totals[0].actual / totals[0].ideal, friendly = totals[1].actual / totals[1].ideal;
-  return large < friendly ? large : friendly;
-}
-
 static void describe_service(Arena *arena, const Access *access, Service service, AccessReport *report) {
   if (service.access != access)
     string_list_add(
@@ -221,7 +150,7 @@ static void describe_service(Arena *arena, const Access *access, Service service
 // False if no thread runs any of the group.
 static bool describe_cost(Context *context, AccessGroup group, AccessFacts *facts) {
   AccessReport *report = &facts->report;
-  uint32_t step = (group.count + MAX_COSTED_INSTRUCTIONS - 1) / MAX_COSTED_INSTRUCTIONS | 1;
+  uint32_t step = tally_step(group);
   Total total = {0};
   double requests = 0;
   bool is_dead = step == 1;
@@ -248,7 +177,7 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
       describe_guesses(context, access, &tally->sampling, report);
     if (!report->picture.active && !lane_data) report->picture = tally->picture;
     report->cost.requests = tally->service.pieces;
-    add_to_total(&total, tally);
+    total_add(&total, tally);
   }
   uint32_t sampled = (group.count + step - 1) / step;
   report->gather = lane_data && lane_data->kind != ATOM_UNKNOWN;
@@ -269,12 +198,13 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
                           .requests = report->cost.requests,
                           .used_bytes = total.used_bytes / total.weight,
                           .per_block = requests * group.count / sampled};
-  if (report->cost.known && report->cost.mean > 1.9 * report->cost.ideal &&
-      group.items[0]->object->space <= SPACE_SHARED) {
-    double judged = judged_waste(context, group, step), own = report->cost.mean / report->cost.ideal;
-    facts->waste = judged < own ? judged : own;
-    describe_unit_step(context, group.items[0], facts);
-  }
+  if (report->cost.known)
+    waste_judge(context->arena, context->tallier, group, &total,
+                proved_stride(context, group.items[0]).kind == STRIDE_CONSTANT, facts);
+  if (facts->waste.ratio >= WASTEFUL)
+    facts->assumed_large =
+        unknowns_text(context->arena, context->model,
+                      term_part(&context->model->terms, group.items[0]->offset, ON_THREAD), &(uint32_t){0});
   return !is_dead;
 }
 
@@ -345,5 +275,6 @@ const uint32_t *lane_facts_compute(Arena *arena, Model *model, Facts *facts, Fac
     VEC_PUSH(arena, facts->accesses, access);
     VEC_EACH (member, *group) group_of[(*member)->id] = facts->accesses.count;
   }
+  if (depth != DEPTH_FAULTS && !(cancelled && *cancelled)) waste_weigh(&tallier, all, group_of, facts);
   return group_of;
 }

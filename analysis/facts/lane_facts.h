@@ -1,9 +1,7 @@
 // lane_facts.h: the fast facts of each access: its stride, alignment and cost.
 #pragma once
 #include "analysis/facts/facts.h"
-#include "analysis/model/model.h"
-
-typedef VEC(AccessGroup) AccessGroupList;
+#include "analysis/facts/tally.h"
 
 // All but those to private arrays that stay in registers.
 AccessGroupList group_accesses(Model *model);

@@ -125,8 +125,21 @@ static bool is_unrolled(Model *model, const Access *access, uint32_t outermost) 
   }
 }
 
+// Whether some values of the unknowns would align the offset: no part of it that is known rules that out.
+static bool may_be_aligned(const Term *offset, int64_t width) {
+  TERM_EACH (summand, offset) {
+    if (summand->coefficient % width && !(summand->product->depends & ON_PARAMETER)) return false;
+  }
+  return offset->constant % width == 0;
+}
+
+static bool is_aligned_to(const Term *offset, int64_t width) {
+  return congruence_alignment(offset->congruence, width) == width;
+}
+
 // The offset with the counter of a loop that steps by one element rounded down to a multiple of `width`.
-static const Term *fuse_trips(Model *model, const Access *access, int64_t width) {
+static const Term *fuse_trips(Model *model, const Access *access, int64_t width,
+                              bool (*fits)(const Term *start, int64_t width)) {
   Terms *terms = &model->terms;
   int64_t size = access->site->size;
   TERM_EACH (summand, access->offset) {
@@ -137,7 +150,7 @@ static const Term *fuse_trips(Model *model, const Access *access, int64_t width)
     // Trips that are left over stay narrow, so they may only be few.
     if ((counter->range.high + 1) % (width / size) && counter->range.high < 4 * width / size) continue;
     const Term *rest = term_subtract(terms, access->offset, term_of_summand(terms, *summand));
-    if (congruence_alignment(rest->congruence, width) == width)
+    if (fits(rest, width))
       return term_add_scaled(terms, rest, width, term_divide(terms, counter->term, term_constant(terms, width / size)));
   }
   return NULL;
@@ -190,27 +203,19 @@ static const Term *fuse_statements(Neighbours *neighbours, const Access *access,
   return statements_cover(neighbours, access, start, width) ? start : NULL;
 }
 
-// Whether some values of the unknowns would align the offset: no part of it that is known rules that out.
-static bool may_be_aligned(const Term *offset, int64_t width) {
-  TERM_EACH (summand, offset) {
-    if (summand->coefficient % width && !(summand->product->depends & ON_PARAMETER)) return false;
-  }
-  return offset->constant % width == 0;
-}
-
 uint32_t neighbours_vector(Neighbours *neighbours, const Access *access, bool *is_aligned) {
   const Site *site = access->site;
   if (access->object->space != SPACE_GLOBAL || site->is_volatile || site->route || site->kind == ACCESS_ATOMIC ||
       site->bulk || !is_power_of_two(site->size) || !(access->offset->depends & ON_THREAD))
     return 0;
   for (int64_t width = lesser(4 * (int64_t)site->size, WIDEST_FUSION); width > site->size; width /= 2) {
-    const Term *start = fuse_trips(neighbours->model, access, width);
+    const Term *start = fuse_trips(neighbours->model, access, width, may_be_aligned);
     if (!start && may_be_aligned(access->offset, width) && statements_cover(neighbours, access, access->offset, width))
       start = access->offset;
     // The third of four is not the first of a pair.
     if (!start && fuse_statements(neighbours, access, width)) return 0;
     if (!start) continue;
-    *is_aligned = congruence_alignment(start->congruence, width) == width;
+    *is_aligned = is_aligned_to(start, width);
     return (uint32_t)width;
   }
   return 0;
@@ -223,7 +228,7 @@ bool neighbours_fuse(Neighbours *neighbours, const Access *access, Widened *fuse
     return false;
   for (int64_t width = WIDEST_FUSION; width >= site->size && width > request_width(site->size, site->alignment);
        width /= 2) {
-    const Term *start = width > site->size ? fuse_trips(neighbours->model, access, width) : NULL;
+    const Term *start = width > site->size ? fuse_trips(neighbours->model, access, width, is_aligned_to) : NULL;
     if (!start) start = fuse_statements(neighbours, access, width);
     if (!start) continue;
     *fused = (Widened){*access, (uint32_t)width, (uint32_t)width};

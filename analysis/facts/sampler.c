@@ -365,6 +365,8 @@ Sampling sampler_run(Sampler *sampler, const Access *access, GuessStyle style, b
   }
   if (!run.result.samples && !is_certain && !run.result.lane_data) {
     run.result.guard_ignored = true;
+    VEC_EACH (condition, run.conditions)
+      run.result.lanes_chosen |= ((*condition)->depends & ~(uint32_t)ON_THREAD) && picks_few_lanes(*condition);
     visit_spread(&run);
   }
   run.result.exhaustive = is_certain && (!run.result.shared_data || !run.result.samples) && !run.result.lane_data;
@@ -396,4 +398,33 @@ void sampler_pick(Sampler *sampler, const Access *access, Selector *selectors, u
   set_warp(sampler, settle_selector(selectors, kernel_warps(sampler->model->kernel)));
   pick_trips(sampler, access->loop, selectors, selector_count);
   take_sample(&run, 1);
+}
+
+// Runs the loops around the access from `depth` inwards.
+static void follow_trips(Run *run, uint32_t depth, uint32_t *left) {
+  Model *model = run->sampler->model;
+  uint32_t index = run->access->loop;
+  if (!index || kernel_loop(model->kernel, index)->depth < depth) {
+    take_sample(run, 1);
+    --*left;
+    return;
+  }
+  while (kernel_loop(model->kernel, index)->depth > depth) index = kernel_loop(model->kernel, index)->parent;
+  const LoopModel *loop = model_loop(model, index);
+  Dimension trips = dimension_of(loop->counter, trips_of(model, loop));
+  for (int64_t trip = 0, count = greater(current_extent(run->sampler, &trips), 1); trip < count && *left; trip++) {
+    if (trips.variable) set_variable(run->sampler, trips.variable, trip);
+    follow_trips(run, depth + 1, left);
+  }
+}
+
+void sampler_follow(Sampler *sampler, const Access *access, uint32_t warp, uint32_t most,
+                    void (*visit)(void *context, const Sample *sample), void *context) {
+  if (sampler_is_exhausted(sampler)) return;
+  Run run = {.sampler = sampler, .access = access, .visit = visit, .context = context, .result.guard_ignored = true};
+  rewind_to(sampler, access, GUESS_LARGE);
+  choose_conditions(&run);
+  find_opaque(&run, access->offset, &(Map){0});
+  set_warp(sampler, warp);
+  follow_trips(&run, 1, &most);
 }

@@ -25,13 +25,13 @@ typedef struct {
 
 typedef struct {
   uint32_t samples;
-  double per_block;        // the requests of one block that a weight of 1 stands for
-  bool exhaustive;         // they stand for every request of the launch exactly, with nothing guessed
-  bool guard_ignored;      // no guessed value made any lane active, so only the thread ids decided that
-  bool lanes_assumed;      // lanes may differ in a condition that cannot be evaluated, and were taken to pass it
-  bool lanes_chosen;       // such a condition is an equality, which few lanes are likely to meet
-  bool trips_assumed;      // a loop may end before its bound, and was taken not to
-  bool guessed;            // the address or the lanes depend on an unknown
+  double per_block;   // the requests of one block that a weight of 1 stands for
+  bool exhaustive;    // they stand for every request of the launch exactly, with nothing guessed
+  bool guard_ignored; // no guessed value made any lane active, so only the thread ids decided that
+  bool lanes_assumed; // lanes may differ in a condition that cannot be evaluated, and were taken to pass it
+  bool lanes_chosen;  // such a condition, or one that was ignored, is an equality, which few lanes are likely to meet
+  bool trips_assumed; // a loop may end before its bound, and was taken not to
+  bool guessed;       // the address or the lanes depend on an unknown
   const Atom *shared_data; // opaque, in the address, and the same for whole groups of lanes
   const Atom *lane_data;   // opaque, in the address, and each lane's own; sampling stops at it
 } Sampling;
@@ -43,3 +43,6 @@ Sampling sampler_run(Sampler *sampler, const Access *access, GuessStyle style, b
 // around the access, outermost first; each gets its count, and is brought below it.
 void sampler_pick(Sampler *sampler, const Access *access, Selector *selectors, uint32_t selector_count,
                   void (*visit)(void *context, const Sample *sample), void *context);
+// Visits the first requests of a warp of the first block in order, up to `most`. Only the thread ids decide the lanes.
+void sampler_follow(Sampler *sampler, const Access *access, uint32_t warp, uint32_t most,
+                    void (*visit)(void *context, const Sample *sample), void *context);

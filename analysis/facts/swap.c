@@ -20,7 +20,7 @@ static bool works_by_warps(const Kernel *kernel) {
 static int other_axis(const Kernel *kernel, const Facts *facts) {
   int axis = 0;
   VEC_EACH (access, facts->accesses) {
-    if (access->waste < WASTEFUL) continue;
+    if (access->waste.excess <= 0) continue;
     if (access->unit_axis) return access->unit_axis;
     if (kernel->block[0] > 1 && kernel->block[1] > 1) axis = 1;
   }
@@ -40,27 +40,33 @@ static const Kernel *with_axes_swapped(Arena *arena, const Kernel *kernel, int f
   return swapped;
 }
 
-static const Cost *cost_in(const Facts *facts, const uint32_t *group_of, ValueId instruction) {
-  const Cost *cost = group_of[instruction] ? &facts->accesses.items[group_of[instruction] - 1].report.cost : NULL;
-  return cost && cost->known ? cost : NULL;
+static const AccessFacts *access_in(const Facts *facts, const uint32_t *group_of, ValueId instruction) {
+  return group_of[instruction] ? &facts->accesses.items[group_of[instruction] - 1] : NULL;
 }
 
-// Of the sectors and wavefronts of a block; 0 if the swap makes a cost unknown.
-static double share_left(const Facts *facts, const Facts *swapped, const uint32_t *group_of) {
-  double before = 0, after = 0;
-  VEC_EACH (access, facts->accesses) {
-    const Cost *now = &access->report.cost, *then = cost_in(swapped, group_of, access->instruction);
-    if (!now->known) continue;
-    if (!then) return 0;
-    before += now->mean * now->per_block;
-    after += then->mean * then->per_block;
+static double traffic_of(const AccessFacts *access) { return access->waste.paid * access->report.cost.per_block; }
+
+typedef struct {
+  double share_left; // of the traffic; 0 if the swap makes a cost unknown
+  ValueId harmed;    // the access whose waste grows most, or 0
+} Outcome;
+
+static Outcome compare(const Facts *facts, const Facts *swapped, const uint32_t *group_of) {
+  double saved = 0, most_harm = 0;
+  Outcome outcome = {0};
+  VEC_EACH (now, facts->accesses) {
+    const AccessFacts *then = access_in(swapped, group_of, now->instruction);
+    if (!now->report.cost.known) continue;
+    if (!then || !then->report.cost.known) return (Outcome){0};
+    saved += traffic_of(now) - traffic_of(then);
+    if (now->waste.excess > 0 || then->waste.excess <= most_harm) continue;
+    most_harm = then->waste.excess;
+    outcome.harmed = now->instruction;
   }
-  return before > 0 ? after / before : 0;
-}
-
-// A warning of such an access points to the other axis, so the reader should hear that a swap is no cure.
-static bool names_the_axis(const Kernel *kernel, const AccessFacts *access) {
-  return access->unit_axis && kernel_object(kernel, access->instruction)->space == SPACE_GLOBAL;
+  outcome.share_left = 1 - saved / facts_traffic(facts);
+  // What would only be a note is a fair price.
+  if (most_harm < WORTH_A_WARNING * outcome.share_left * facts_traffic(facts)) outcome.harmed = 0;
+  return outcome;
 }
 
 void swap_suggest(Arena *arena, const Kernel *kernel, Facts *facts, const atomic_bool *cancelled) {
@@ -71,20 +77,26 @@ void swap_suggest(Arena *arena, const Kernel *kernel, Facts *facts, const atomic
   Facts predicted = {0};
   const uint32_t *group_of =
       lane_facts_compute(scratch, model_create(scratch, swapped, KEEP_NAMES), &predicted, DEPTH_FAST, cancelled);
-  double share = share_left(facts, &predicted, group_of);
-  const char *overall = share <= worthwhile_share
-                            ? arena_printf(scratch, "and the kernel's accesses %.2g times cheaper in all", 1 / share)
-                            : "but only move the waste to other accesses";
+  Outcome outcome = compare(facts, &predicted, group_of);
+  bool helps = outcome.share_left <= worthwhile_share && !outcome.harmed;
+  const char *overall =
+      helps ? arena_printf(scratch, "and the kernel's accesses %.2g times cheaper in all", 1 / outcome.share_left)
+      : outcome.harmed ? arena_printf(scratch, "but only move the waste to `%s`; a shared tile would serve both",
+                                      kernel_object(kernel, outcome.harmed)->name)
+                       : "but save little in all";
   VEC_EACH (access, facts->accesses) {
-    const Cost *cost = share > 0 ? cost_in(&predicted, group_of, access->instruction) : NULL;
-    if (!cost || access->waste < WASTEFUL || 2 * cost->mean > access->report.cost.mean ||
-        (share > worthwhile_share && !names_the_axis(kernel, access)))
+    const AccessFacts *then = outcome.share_left > 0 ? access_in(&predicted, group_of, access->instruction) : NULL;
+    bool is_global = kernel_object(kernel, access->instruction)->space == SPACE_GLOBAL;
+    if (!then || access->waste.excess <= 0 || 2 * then->report.cost.mean > access->report.cost.mean ||
+        !(helps || is_global))
       continue;
-    access->swap_helps = share <= worthwhile_share;
-    access->report.suggestion = arena_printf(
-        arena, "swapping the thread's %c and %c, with a block of %u×%u%s, would make this cost %.3g, %s", "xyz"[lanes],
-        "xyz"[other], swapped -> block[0], swapped -> block[1],
-        swapped -> block[2] > 1 ? arena_printf(scratch, "×%u", swapped->block[2]) : "", cost->mean, overall);
+    access->swap_axis = helps ? other : 0;
+    access->swap_harms = outcome.harmed;
+    access->report.suggestion =
+        arena_printf(arena, "swapping the thread's %c and %c, with a block of %u×%u%s, would make this cost %.3g, %s",
+                     "xyz"[lanes], "xyz"[other], swapped -> block[0], swapped -> block[1],
+                     swapped -> block[2] > 1 ? arena_printf(scratch, "×%u", swapped->block[2]) : "",
+                     then->report.cost.mean, overall);
   }
   arena_destroy(scratch);
 }

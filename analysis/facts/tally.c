@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-// A large struct is costed from this many of its pieces.
-enum { MAX_COSTED_PIECES = 8 };
+// A large struct is costed from this many of its pieces, and an unrolled site from this many of its instructions.
+enum { MAX_COSTED_PIECES = 8, MAX_COSTED_INSTRUCTIONS = 16 };
 
 Tallier tallier_create(Model *model) {
   return (Tallier){.model = model, .sampler = sampler_create(model), .neighbours = neighbours_create(model)};
@@ -65,6 +65,8 @@ static void tally_costs(Tally *tally, const Sample *sample) {
     tally->ideal +=
         sample->weight * (service->used < service->width && wanted < cost.ideal ? wanted : cost.ideal) / pieces;
     tally->used_bytes += sample->weight * cost.used_bytes / pieces;
+    tally->lines += sample->weight * cost.lines / pieces;
+    tally->least += sample->weight * cost.least / pieces;
   }
 }
 
@@ -103,4 +105,17 @@ Tally tally_request(Tallier *tallier, Service service, Selector *selectors, uint
   Tally tally = {.model = tallier->model, .service = service};
   sampler_pick(tallier->sampler, service.access, selectors, selector_count, tally_sample, &tally);
   return tally;
+}
+
+void total_add(Total *total, const Tally *tally) {
+  total->weight += tally->weight;
+  total->used_bytes += tally->used_bytes;
+  total->actual += tally->actual;
+  total->ideal += tally->ideal;
+  total->lines += tally->lines;
+  total->least += tally->least;
+}
+
+uint32_t tally_step(AccessGroup group) {
+  return (group.count + MAX_COSTED_INSTRUCTIONS - 1) / MAX_COSTED_INSTRUCTIONS | 1;
 }

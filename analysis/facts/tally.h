@@ -17,7 +17,7 @@ typedef struct {
   const Model *model;
   Service service;
   Sampling sampling;
-  double weight, actual, ideal, used_bytes;
+  double weight, actual, ideal, used_bytes, lines, least;
   uint64_t address_bits; // set in any active address
   bool has_step, steps_differ;
   int64_t step;
@@ -40,3 +40,14 @@ Service service_as_compiled(Tallier *tallier, const Access *access);
 const Tally *tally_of(Tallier *tallier, Service service, GuessStyle style, bool thorough);
 // One request; see sampler_pick. Its weight is 0 if no lane runs it.
 Tally tally_request(Tallier *tallier, Service service, Selector *selectors, uint32_t selector_count);
+
+typedef VEC(AccessGroup) AccessGroupList;
+
+// Over the instructions of one site.
+typedef struct {
+  double weight, actual, ideal, used_bytes, lines, least;
+} Total;
+
+void total_add(Total *total, const Tally *tally);
+// An unrolled site is costed from a few of its instructions, this far apart.
+uint32_t tally_step(AccessGroup group);

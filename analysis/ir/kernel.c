@@ -82,10 +82,10 @@ uint64_t kernel_hash(const Kernel *kernel) {
     hash = hash_words(hash_string(hash, object->name), object->extents.items, object->extents.count);
     hash = HASH_WORDS(hash, object->kind, object->space, object->storage, object->start, object->size,
                       object->alignment, object->alignment_assumed, object->may_be_null, object->element_size,
-                      object->is_open_to_peers, object->is_still_written);
+                      object->is_open_to_peers, object->is_still_written, object->is_layout_guessed);
   }
   VEC_EACH (site, kernel->sites) {
-    if (site->tile) hash = hash_mix(hash, site->tile->vector_bytes);
+    if (site->tile) hash = HASH_WORDS(hash, site->tile->vector_bytes, site->tile->is_guessed);
     hash = HASH_WORDS(hash_string(hash, site->reason), site->kind, site->size, site->alignment, site->bulk,
                       site->by_rows, site->route, site->is_volatile, site->atomic, site->scope, site->fences,
                       site->queue, site->sync, site->has_length);

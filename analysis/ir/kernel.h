@@ -41,6 +41,7 @@ typedef struct {
 typedef struct CallChain {
   Span span;
   const struct CallChain *caller;
+  bool reads_thread; // the callee asks for the thread's id itself
 } CallChain;
 
 SpanList calls_outermost_first(Arena *arena, const CallChain *innermost);

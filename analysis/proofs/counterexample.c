@@ -409,7 +409,8 @@ static void add_value(Arena *arena, Witness *witness, const char *name, int64_t 
   VEC_EACH (known, witness->values) {
     if (strcmp(known->name, name) != 0) continue;
     // The second thread's variable gets a prime where the two differ.
-    if (known->value != value) add_value(arena, witness, arena_printf(arena, "%s'", name), value);
+    if (known->value != value)
+      add_value(arena, witness, arena_printf(arena, witness->threads.count > 1 ? "%s'" : "inner %s", name), value);
     return;
   }
   VEC_PUSH(arena, witness->values, (NamedValue){arena_strdup(arena, name), value});

@@ -1,4 +1,5 @@
 // From what the interpreter saw to the faults that are reported, each with its witness.
+#include "analysis/facts/pattern.h"
 #include "analysis/proofs/checker.h"
 #include "grammar/base/text.h"
 
@@ -58,6 +59,20 @@ static void list_races(Checker *checker) {
   }
 }
 
+static AssumptionList remedy_for(Checker *checker, FaultKind kind, const Access *access) {
+  if (kind == FAULT_DIVERGENT_BARRIER) return checker->barriers.assumes;
+  Model *model = checker->model;
+  const Term *condition = kind == FAULT_MISALIGNED && access ? pattern_aligning_condition(model, access) : NULL;
+  TermList conjuncts = condition ? term_conjuncts(&condition) : (TermList){0};
+  AssumptionList remedy = {0};
+  VEC_EACH (conjunct, conjuncts) {
+    Assumption needed = {.kind = ASSUMES_CONDITION, .text = term_text(model->arena, *conjunct)};
+    if (!needed.text) return (AssumptionList){0};
+    VEC_PUSH(model->arena, remedy, needed);
+  }
+  return remedy;
+}
+
 static void list_violations(Checker *checker) {
   Map noted = {0};
   VEC_EACH (violation, checker->witnesses.violations) {
@@ -67,8 +82,7 @@ static void list_violations(Checker *checker) {
     uint64_t key = (uint64_t)(access ? access->object->storage : 0) << 8 | (*violation)->kind;
     if (seen->dependence == NOT_OBSERVED || (seen->dependence != DEPENDS_ON_NOTHING && map_get(&noted, key))) continue;
     if (seen->dependence != DEPENDS_ON_NOTHING) map_put(checker->model->arena, &noted, key, seen);
-    add_fault(checker, (*violation)->kind, seen,
-              (*violation)->kind == FAULT_DIVERGENT_BARRIER ? checker->barriers.assumes : (AssumptionList){0});
+    add_fault(checker, (*violation)->kind, seen, remedy_for(checker, (*violation)->kind, access));
   }
 }
 

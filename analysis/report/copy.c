@@ -60,6 +60,7 @@ static void copy_findings(Copier *copier, FindingList *findings) {
   VEC_DETACH(copier->arena, *findings);
   VEC_EACH (finding, *findings) {
     finding->span = copy_span(copier, finding->span);
+    finding->call = copy_span(copier, finding->call);
     copy_string(copier, &finding->message);
     copy_string(copier, &finding->assertion);
     copy_string(copier, &finding->neutral);

@@ -100,7 +100,7 @@ typedef struct {
 } WitnessThread;
 
 typedef struct {
-  const char *name;
+  const char *name; // with a prime for the second thread's, where the two differ
   int64_t value;
 } NamedValue;
 
@@ -132,6 +132,12 @@ typedef struct {
   const char *assertion;   // an expression that would rule the finding out, or NULL
   VEC(Widening) widenings; // that would remove it
   const char *neutral;     // of a tile's load whose masked-off elements are used: what they should be, or NULL
+  uint32_t alignment;      // that the accessed struct lacks, or 0
+  int swap_axis;           // that the lanes should run along, or 0
+  uint64_t cause;          // equal for a rule's findings in one kernel that one change would cure; 0 if it stands alone
+  double weight;           // the share of its kernel's traffic that is wasted at this place
+  bool is_light;           // it is a note because its cause wastes little
+  Span call;               // of the generic helper that holds it, where the change has to be made; or nowhere
 } Finding;
 
 typedef VEC(Finding) FindingList;
@@ -158,6 +164,7 @@ typedef struct {
   bool is_launched;          // host code names it, even if the launch itself was not reached
   bool has_skipped_launches; // some of the kernel was left out: launches past the limit, or all its code by an #if
   Verdict race_free;
+  const char *traffic;  // what the weights are shares of: "global", "shared" or "global and shared"
   int64_t shared_bytes; // static shared memory per block
   StringList assumes;
   const char *unknown; // why it is incomplete or has no verdict, or NULL
@@ -186,6 +193,8 @@ typedef struct {
 
 // The rules in order; NULL past the last.
 const RuleInfo *rule_at(uint32_t index);
+// The note on something that was not analysed, which ends with what to do about it. `missing_header` may be NULL.
+Finding not_analysed_note(Arena *arena, Span span, const char *message, const char *missing_header);
 const char *verdict_name(Verdict verdict);
 const char *severity_name(Severity severity);
 const char *launch_origin_name(LaunchOrigin origin);

@@ -8,7 +8,7 @@
 enum { BANK_BYTES = 4 };
 
 static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {
-  if (access->space != SPACE_SHARED || facts->waste < WASTEFUL) return;
+  if (access->space != SPACE_SHARED || facts->waste.ratio < WASTEFUL) return;
   // With lanes side by side, it is the rows of the warp that meet in a bank.
   bool are_adjacent = access->stride.kind == STRIDE_CONSTANT &&
                       magnitude(access->stride.bytes) <= greater(access->size, BANK_BYTES) &&
@@ -18,9 +18,9 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
   if (!*cause)
     cause = arena_printf(context->arena, ": the %s takes %.3g wavefronts, ideal %.3g", access_kind_name(access->kind),
                          access->cost.mean, access->cost.ideal);
-  Finding *finding = rule_report(context, &rule_bank_conflict, facts->instruction, "%.3g-way bank conflict%s",
-                                 access->cost.mean / access->cost.ideal, cause);
-  rule_suggest(context, finding, facts, access);
+  rule_report_cost(context, &rule_bank_conflict, facts,
+                   arena_printf(context->arena, "%.3g-way bank conflict on `%s`%s",
+                                access->cost.mean / access->cost.ideal, access->base, cause));
 }
 
 const Rule rule_bank_conflict = {

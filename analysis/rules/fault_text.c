@@ -1,6 +1,8 @@
 // Says what a witness shows, for the rule that reports it as certain and for the note that reports it as possible.
 #include "analysis/rules/rule.h"
+#include "grammar/base/text.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 static const char *ids_text(Arena *arena, const uint32_t ids[3], int axes) {
@@ -67,13 +69,35 @@ static const char *where_text(RuleContext *context, const Fault *fault, ValueId 
                                 : arena_printf(context->arena, "at %s", place_text(context->arena, other));
 }
 
+static bool is_name_byte(char byte) { return isalnum((unsigned char)byte) || byte == '_'; }
+
+// The access as it is written, if that goes by another name than the witness's element; else NULL.
+static const char *alias_text(RuleContext *context, ValueId id) {
+  enum { LONGEST_ALIAS = 48 };
+  const Site *site = kernel_site(context->kernel, id);
+  if (site->sync || site->queue || site->tile || !site->span.file || kernel_at(context->kernel, id)->op != OP_ACCESS)
+    return NULL;
+  const char *text = span_text(context->arena, site->span), *name = kernel_object(context->kernel, id)->name;
+  for (const char *found = text; *name && (found = strstr(found, name)); found++) {
+    if (!is_name_byte(found[strlen(name)]) && (found == text || !is_name_byte(found[-1]))) return NULL;
+  }
+  return *text && strlen(text) <= LONGEST_ALIAS ? text : NULL;
+}
+
+static const char *element_as_written(RuleContext *context, const Fault *fault) {
+  const char *alias = alias_text(context, fault->instruction);
+  return alias ? arena_printf(context->arena, "`%s`, which is %s,", alias, fault->witness.element)
+               : fault->witness.element;
+}
+
 static const char *race_text(RuleContext *context, const Fault *fault) {
   Arena *arena = context->arena;
   if (fault->hazard == HAZARD_PRODUCT)
     return arena_printf(arena, "%s stores the matrix product %s before a wait has covered it",
                         thread_text(context, fault, 0), where_text(context, fault, fault->other));
-  const char *access = arena_printf(arena, "%s %s %s here", agent_text(context, fault, 0),
-                                    verb(kernel_site(context->kernel, fault->instruction)), fault->witness.element);
+  const char *access =
+      arena_printf(arena, "%s %s %s here", agent_text(context, fault, 0),
+                   verb(kernel_site(context->kernel, fault->instruction)), element_as_written(context, fault));
   if (fault->hazard == HAZARD_EARLY_START)
     return arena_printf(arena, "%s before it waits for the launch before, which writes it at %s", access,
                         place_text(arena, fault->elsewhere));
@@ -85,9 +109,12 @@ static const char *race_text(RuleContext *context, const Fault *fault) {
                                  : block[1] ? 2
                                             : 1));
   }
-  const char *other =
-      arena_printf(arena, "%s %s it %s", agent_text(context, fault, 1),
-                   verb(kernel_site(context->kernel, fault->other)), where_text(context, fault, fault->other));
+  bool is_one_place = span_equals(kernel_site(context->kernel, fault->other)->span,
+                                  kernel_site(context->kernel, fault->instruction)->span);
+  const char *alias = is_one_place ? NULL : alias_text(context, fault->other);
+  const char *other = arena_printf(
+      arena, "%s %s it %s%s", agent_text(context, fault, 1), verb(kernel_site(context->kernel, fault->other)),
+      alias ? arena_printf(arena, "as `%s` ", alias) : "", where_text(context, fault, fault->other));
   if (fault->hazard == HAZARD_PROXY)
     return arena_printf(arena, "%s, but no `fence.proxy.async` follows where %s", access, other);
   const char *cause =
@@ -141,4 +168,15 @@ const char *fault_text(RuleContext *context, const Fault *fault) {
   case FAULT_SHUFFLE_MASK: return mask_text(context, fault);
   default: return race_text(context, fault);
   }
+}
+
+const char *values_text(RuleContext *context, const Fault *fault) {
+  Text text = {.arena = context->arena};
+  VEC_EACH (value, fault->witness.values) {
+    int length = (int)strcspn(value->name, "'");
+    text_printf(&text, "%s%.*s = %" PRId64, text.length ? ", " : " (with ", length, value->name, value->value);
+    if (value->name[length]) text_add(&text, " for the second access");
+  }
+  if (text.length) text_add(&text, ")");
+  return text_string(&text);
 }

@@ -9,7 +9,8 @@ static void check(RuleContext *context, const AccessFacts *facts, const AccessRe
   if (obligation_verdict(facts->exclusive) == VERDICT_YES && !context->is_parallel_loop && context->report->complete &&
       context->report->launch != LAUNCH_ASSUMED)
     rule_report(context, &rule_needless_atomic, facts->instruction,
-                "no other thread touches this element of `%s`, so a plain update would do", access->base);
+                "no other thread touches this element of `%s`, so a plain update would do", access->base)
+        ->cause = local_cause(context, kernel_object(context->kernel, facts->instruction)->storage);
 }
 
 const Rule rule_needless_atomic = {

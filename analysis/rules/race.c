@@ -2,10 +2,57 @@
 // Harm:   the result depends on the schedule.
 // Remedy: a barrier between the accesses, an atomic, or an element for each thread.
 // Silent: without a witness that the interpreter has run.
+#include "analysis/ir/range.h"
 #include "analysis/rules/rule.h"
 
+// Where a barrier would order the two sides: after instruction `after`, and no later than just before `before`.
+typedef struct {
+  ValueId after, before;
+} Gap;
+
+static ValueId next_barrier(const Kernel *kernel, ValueId after) {
+  VEC_EACH (id, kernel->effects) {
+    if (*id > after && kernel_at(kernel, *id)->op == OP_BARRIER && kernel_site(kernel, *id)->scope >= SCOPE_BLOCK)
+      return *id;
+  }
+  return UINT32_MAX;
+}
+
+static bool lacks_barrier(const RuleContext *context, const Fault *fault) {
+  const WitnessThread *threads = fault->witness.threads.items;
+  return fault_is_certain(fault, FAULT_RACE) && fault->other && fault->witness.threads.count == 2 &&
+         !context->is_parallel_loop &&
+         kernel_site(context->kernel, fault->other) != kernel_site(context->kernel, fault->instruction) &&
+         memcmp(threads[0].block, threads[1].block, sizeof threads->block) == 0;
+}
+
+// Sides that have a barrier between them meet around the back of a loop.
+static Gap gap_of(const Kernel *kernel, const Fault *fault) {
+  Gap gap = {(ValueId)lesser(fault->instruction, fault->other), (ValueId)greater(fault->instruction, fault->other)};
+  bool goes_round = fault->hazard != HAZARD_PENDING && next_barrier(kernel, gap.after) < gap.before;
+  return goes_round ? (Gap){gap.before, next_barrier(kernel, gap.before)} : gap;
+}
+
+// The fewest barriers that order all the races go each at the end of the first gap that is still open.
+static ValueId barrier_for(const RuleContext *context, const Fault *fault) {
+  ValueId placed = 0;
+  for (Gap own = gap_of(context->kernel, fault); placed <= own.after;) {
+    ValueId next = own.before;
+    VEC_EACH (other, context->facts->faults) {
+      if (!lacks_barrier(context, other) || other->hazard != fault->hazard) continue;
+      Gap gap = gap_of(context->kernel, other);
+      if (gap.after >= placed && gap.before < next) next = gap.before;
+    }
+    placed = next;
+  }
+  return placed;
+}
+
 static void check(RuleContext *context, const Fault *fault) {
-  if (fault_is_certain(fault, FAULT_RACE)) rule_report_fault(context, &rule_race, fault, fault_text(context, fault));
+  if (!fault_is_certain(fault, FAULT_RACE)) return;
+  Finding *finding = rule_report_fault(context, &rule_race, fault, fault_text(context, fault));
+  if (lacks_barrier(context, fault))
+    finding->cause = local_cause(context, hash_mix(barrier_for(context, fault), fault->hazard));
 }
 
 const Rule rule_race = {.info = {"race", SEVERITY_ERROR, "Two threads touch a byte unordered, and one of them writes."},

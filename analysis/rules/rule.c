@@ -1,9 +1,6 @@
 #include "analysis/rules/rule.h"
 
-#include "analysis/ir/range.h"
 #include "grammar/base/text.h"
-
-#include <inttypes.h>
 
 static const Rule *const rules[] = {
     &rule_race,          &rule_deadlock,         &rule_misaligned,       &rule_out_of_bounds,     &rule_shuffle_mask,
@@ -15,6 +12,7 @@ const RuleInfo *rule_at(uint32_t index) { return index < COUNT_OF(rules) ? &rule
 
 void rules_run(RuleContext *context) {
   const Facts *facts = context->facts;
+  context->report->traffic = !facts->shared_traffic ? "global" : facts->global_traffic ? "global and shared" : "shared";
   for (size_t i = 0; i < COUNT_OF(rules); i++) {
     const Rule *rule = rules[i];
     if (rule->check_kernel) rule->check_kernel(context);
@@ -46,20 +44,29 @@ Finding *rule_report(RuleContext *context, const Rule *rule, ValueId instruction
   return &VEC_LAST(report->findings);
 }
 
+// The branch around a barrier, or an access's buffer and pattern. Two places need a rule that knows more.
+static uint64_t cause_of(const RuleContext *context, const Fault *fault) {
+  const Kernel *kernel = context->kernel;
+  if (fault->kind == FAULT_RACE || fault->kind == FAULT_DEADLOCK || fault->kind == FAULT_INDEX_OVERFLOW) return 0;
+  if (fault->kind == FAULT_DIVERGENT_BARRIER || fault->kind == FAULT_SHUFFLE_MASK)
+    return local_cause(context, kernel_at(kernel, fault->instruction)->guard);
+  VEC_EACH (access, context->facts->accesses) {
+    if (kernel_site(kernel, access->instruction) == kernel_site(kernel, fault->instruction))
+      return local_cause(context, hash_mix(kernel_object(kernel, access->instruction)->storage, access->waste.pattern));
+  }
+  return 0;
+}
+
 Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *fault, const char *message) {
   Arena *arena = context->arena;
   Witness *witness = ARENA_NEW(arena, Witness);
-  Text values = {.arena = arena};
   if (fault->witness.element) witness->element = arena_strdup(arena, fault->witness.element);
   VEC_EACH (thread, fault->witness.threads) VEC_PUSH(arena, witness->threads, *thread);
-  VEC_EACH (value, fault->witness.values) {
+  VEC_EACH (value, fault->witness.values)
     VEC_PUSH(arena, witness->values, (NamedValue){arena_strdup(arena, value->name), value->value});
-    text_printf(&values, "%s%s = %" PRId64, values.length ? ", " : " (with ", value->name, value->value);
-  }
-  Finding *finding =
-      rule_report(context, rule, fault->instruction, "%s%s%s", message, text_string(&values), values.length ? ")" : "");
+  Finding *finding = rule_report(context, rule, fault->instruction, "%s%s", message, values_text(context, fault));
+  finding->cause = cause_of(context, fault);
   finding->witness = witness;
-  if (fault->assertion) finding->assertion = arena_strdup(arena, fault->assertion);
   if (fault->elsewhere.file)
     VEC_PUSH(arena, finding->related, (Related){fault->elsewhere, "the store of the launch before"});
   if (fault->hazard == HAZARD_PENDING && fault->wait)
@@ -81,27 +88,4 @@ Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *
     }
   }
   return finding;
-}
-
-void rule_suggest(RuleContext *context, Finding *finding, const AccessFacts *facts, const AccessReport *access) {
-  if (facts->swap_helps)
-    VEC_PUSH(context->arena, finding->related, (Related){context->report->span, access->suggestion});
-}
-
-const char *waste_text(const RuleContext *context, const AccessFacts *facts) {
-  Text text = {.arena = context->arena};
-  Stride stride = facts->report.stride;
-  if (stride.kind == STRIDE_SYMBOLIC) text_printf(&text, ": lanes are %s B apart", stride.text);
-  if (stride.kind == STRIDE_CONSTANT && stride.bytes)
-    text_printf(&text, ": lanes are %" PRId64 " B apart", magnitude(stride.bytes));
-  const TileAccess *tile = kernel_site(context->kernel, facts->instruction)->tile;
-  if (tile) return arena_printf(context->arena, "%s; it is %s", text_string(&text), tile->layout);
-  uint32_t element = kernel_object(context->kernel, facts->instruction)->element_size,
-           size = kernel_site(context->kernel, facts->instruction)->size;
-  if (stride.kind == STRIDE_CONSTANT && magnitude(stride.bytes) == element && size < element)
-    text_printf(&text, ", since each takes only %u B of its element", size);
-  else if (facts->cause)
-    text_printf(&text, text.length ? ", because of `%s`" : ": `%s` spreads the lanes", facts->cause);
-  if (facts->unit_step) text_printf(&text, "; its neighbours lie along %s", facts->unit_step);
-  return text_string(&text);
 }

@@ -8,10 +8,11 @@ typedef struct {
   const Kernel *kernel;
   const Facts *facts;
   const LaunchFault *launch_fault;
-  KernelReport *report;  // its accesses are those of `facts`, in the same order
-  bool guessed_instance; // some of its code is a guess, such as a template's arguments
-  bool shape_is_open;    // the block is guessed, in a language whose hosts give it any shape
-  bool is_parallel_loop; // see Function
+  KernelReport *report;       // its accesses are those of `facts`, in the same order
+  bool guessed_instance;      // some of its code is a guess, such as a template's arguments
+  bool shape_is_open;         // the block is guessed, in a language whose hosts give it any shape
+  bool is_parallel_loop;      // see Function
+  const char *missing_header; // see Program
 } RuleContext;
 
 // A rule has the checks that it needs.
@@ -39,6 +40,11 @@ __attribute__((format(printf, 4, 5))) Finding *rule_report(RuleContext *context,
 // As rule_report at the fault's instruction, with its witness; `message` is followed by the values that it used.
 Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *fault, const char *message);
 
+// A cause that means nothing in another instance of the kernel.
+static inline uint64_t local_cause(const RuleContext *context, uint64_t key) {
+  return hash_mix(context->report->identity, key);
+}
+
 // Whether the fault is of this kind and happens whatever the unknowns and the guesses are.
 static inline bool fault_is_certain(const Fault *fault, FaultKind kind) {
   return fault->kind == kind && !fault->condition;
@@ -47,8 +53,14 @@ static inline bool fault_is_certain(const Fault *fault, FaultKind kind) {
 const char *thread_text(RuleContext *context, const Fault *fault, uint32_t index);
 // What happened, in one clause: "thread 1 reads s[0] while thread 0 writes it at line 22".
 const char *fault_text(RuleContext *context, const Fault *fault);
+// " (with n = 64, i = 1)", or "".
+const char *values_text(RuleContext *context, const Fault *fault);
+
+// costs.c
+enum { WIDEST_ACCESS = 16 };
 // ": lanes are 128 B apart, because of `32*x`; its neighbours lie along the block's y axis", as far as that is known.
 const char *waste_text(const RuleContext *context, const AccessFacts *facts);
-
-// Relates the access's suggestion, if it is worth taking, to the kernel's name.
-void rule_suggest(RuleContext *context, Finding *finding, const AccessFacts *facts, const AccessReport *access);
+// As rule_report, with the access's weight, its cause, and what its cost assumes. A light cause gets a note.
+Finding *rule_report_cost(RuleContext *context, const Rule *rule, const AccessFacts *facts, const char *message);
+// Whether its neighbours use the bytes that it leaves, and one wide access could take the place of them all.
+bool could_be_wide(const RuleContext *context, const AccessFacts *facts);

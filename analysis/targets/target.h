@@ -35,5 +35,9 @@ bool target_defines(const Target *target, const char *macro);
 const Target *target_with_lanes(Arena *arena, const Target *target, uint32_t lanes);
 // The rows in order; NULL past the last.
 const Target *target_at(uint32_t index);
+// What `sector_bytes` is called there.
+static inline const char *target_fetch_unit(const Target *target) {
+  return target->sector_bytes == 32 ? "sector" : "cache line";
+}
 // The most shared memory that a block can have, in bytes.
 int64_t target_shared_limit(const Target *target);

@@ -10,8 +10,10 @@ enum { MAX_TEXT_BYTES = 1000 };
 // Costs are stored to two decimals.
 static const double cost_tolerance = 0.011;
 
+static Span site_of(const Issue *issue) { return issue->site.file ? issue->site : issue->finding.span; }
+
 static const char *text_of(Arena *arena, const Issue *issue) {
-  Span span = issue->finding.span;
+  Span span = site_of(issue);
   if (span.end - span.begin > MAX_TEXT_BYTES) span.end = span.begin + MAX_TEXT_BYTES;
   return utf8_repair(arena, span_text(arena, span));
 }
@@ -35,7 +37,7 @@ uint64_t *issue_fingerprints(Arena *arena, const Results *results, const char *f
   Map latest = {0};
   for (uint32_t i = 0; i < results->issues.count; i++) {
     const Issue *issue = &results->issues.items[i];
-    uint64_t file = hash_string(0, utf8_repair(arena, path_relative(arena, folder, issue->finding.span.file->path)));
+    uint64_t file = hash_string(0, utf8_repair(arena, path_relative(arena, folder, site_of(issue).file->path)));
     uint64_t identity =
         hash_code(hash_string(hash_string(file, issue->finding.rule->id), kernel_of(issue)), text_of(arena, issue));
     const uint64_t *twin = map_get(&latest, identity);
@@ -108,14 +110,19 @@ static AcceptedFinding *take(Matcher *matcher, const Issue *issue, Match match) 
   return best ? best->entry : NULL;
 }
 
-static IssueList take_all(Matcher *matcher, IssueList issues) {
-  for (Match match = MATCH_OWN; match <= MATCH_SHARED; match++) {
-    IssueList left = {0};
-    VEC_EACH (issue, issues) {
-      if (!take(matcher, issue, match)) VEC_PUSH(matcher->arena, left, *issue);
-    }
-    issues = left;
+static IssueList take_each(Matcher *matcher, IssueList issues, Match match, bool takes_light) {
+  IssueList left = {0};
+  VEC_EACH (issue, issues) {
+    if ((issue->finding.is_light && !takes_light) || !take(matcher, issue, match))
+      VEC_PUSH(matcher->arena, left, *issue);
   }
+  return left;
+}
+
+// Light notes go last: an earlier release may not have made them, and then the entry is their twin's.
+static IssueList take_all(Matcher *matcher, IssueList issues) {
+  for (Match match = MATCH_OWN; match <= MATCH_SHARED; match++)
+    issues = take_each(matcher, take_each(matcher, issues, match, false), match, true);
   return issues;
 }
 

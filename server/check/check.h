@@ -36,10 +36,16 @@ typedef struct {
 } CheckRequest;
 
 // A finding, merged over all instances that repeat it. The gravest and then the costliest speaks for them.
-typedef struct {
+typedef struct Issue {
   Finding finding;
   const KernelReport *kernel; // may be NULL
   const AccessReport *access; // the costliest at its place; may be NULL
+  bool is_suppressed;
+  // The rest is only set in an issue that stands for a cause.
+  Span site;                  // where it happens, though it may be shown at a call
+  const struct Issue *others; // the other places of the cause
+  uint32_t other_count;
+  uint32_t own_related; // how many of the related places are its own; those of the others follow
 } Issue;
 
 typedef VEC(Issue) IssueList;
@@ -66,8 +72,8 @@ typedef struct {
 typedef struct {
   VEC(const KernelReport *) kernels; // by file, place and launch
   VEC(CheckedKernel) checked;        // by file and place
-  IssueList issues;                  // by file and place
-  IssueList kernel_issues;           // the same apart for each kernel, and with those that the baseline accepts
+  IssueList issues;                  // one for each cause, by file and place
+  IssueList kernel_issues;           // one for each place and kernel, and with those that the baseline accepts
   StringList errors;                 // input that could not be read; the rest was checked
   StringList config_errors;          // configuration that could not be used
   StringList warnings;               // what could not be followed, of the build or of the project

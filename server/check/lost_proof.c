@@ -108,7 +108,7 @@ static void report(Review *review, const CheckedKernel *kernel, KernelStatus bef
   }
   finding.message = arena_printf(arena, "the baseline has `%s` as proved race-free%s, but %s", kernel->name,
                                  before == STATUS_PROVED ? "" : " under conditions", what_is_left(arena, worst));
-  VEC_PUSH(arena, review->issues, (Issue){finding, worst, NULL});
+  VEC_PUSH(arena, review->issues, (Issue){.finding = finding, .kernel = worst});
 }
 
 // Namesakes may be added, removed or reordered, so a proof is lost only if more of them lack one, and fewer have one.

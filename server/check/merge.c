@@ -2,16 +2,15 @@
 
 #include "server/base/strings.h"
 #include "server/check/baseline.h"
+#include "server/check/causes.h"
 #include "server/check/kernels.h"
 #include "server/check/suppression.h"
-
-#include <stdlib.h>
 
 typedef struct {
   Plan *plan;
   Suppressions suppressions;
   Map suppressed, unread; // by rule and place
-  IssueList issues;
+  IssueList issues;       // of every instance, and at first with those that are suppressed
 } Merger;
 
 double access_waste(const AccessReport *access) {
@@ -29,22 +28,28 @@ static const AccessReport *costliest_access_at(const KernelReport *kernel, Span 
 
 static bool is_not_analysed(const Finding *finding) { return string_equal(finding->rule->id, "not-analysed"); }
 
+static bool is_fault(const Finding *finding) {
+  return (finding->witness && finding->severity > SEVERITY_NOTE) || finding->severity == SEVERITY_ERROR;
+}
+
 // False if the finding is not to be reported. Excluding a library hides its costs and notes, but not what goes wrong in
 // it when the user's own kernel calls it.
 static bool apply_level(const Plan *plan, Finding *finding, const KernelReport *kernel) {
   const char *path = finding->span.file->path;
-  bool is_fault = (finding->witness && finding->severity > SEVERITY_NOTE) || finding->severity == SEVERITY_ERROR;
-  if (kernel && (is_fault || is_not_analysed(finding)) && plan_excludes(plan, path)) path = kernel->span.file->path;
+  if (kernel && (is_fault(finding) || is_not_analysed(finding)) && plan_excludes(plan, path))
+    path = kernel->span.file->path;
   const Config *config = config_for(plan->configs, path);
   if (config_excludes(config, path)) return false;
   const RuleLevel *level = settings_level(plan->request->settings, finding->rule);
   if (!level) level = settings_level(&config->settings, finding->rule);
-  if (level) finding->severity = level->severity;
+  if (level && !finding->is_light) finding->severity = level->severity;
   return !level || !level->off;
 }
 
 static bool outranks(const Issue *a, const Issue *b) {
-  if (a->finding.severity != b->finding.severity) return a->finding.severity > b->finding.severity;
+  // A baseline records the cost at its worst, however light that instance is.
+  bool go_by_cost = a->finding.is_light || b->finding.is_light;
+  if (!go_by_cost && a->finding.severity != b->finding.severity) return a->finding.severity > b->finding.severity;
   return access_waste(a->access) > access_waste(b->access);
 }
 
@@ -54,18 +59,20 @@ static uint64_t place_key(const Issue *issue) {
 
 static uint64_t kernel_key(const Issue *issue) {
   const KernelReport *kernel = issue->kernel;
-  return kernel ? hash_string(hash_mix(place_key(issue), span_hash(kernel->span)), kernel->name) : place_key(issue);
+  uint64_t place =
+      hash_string(span_hash(issue->site.file ? issue->site : issue->finding.span), issue->finding.rule->id);
+  return kernel ? hash_string(hash_mix(place, span_hash(kernel->span)), kernel->name) : place;
 }
 
-// One issue for each key, in the order of their arrival.
-static IssueList merge_by(Arena *arena, IssueList issues, uint64_t (*key)(const Issue *issue)) {
+// One issue for each place and kernel, in the order of their arrival.
+static IssueList merge_instances(Arena *arena, IssueList issues) {
   IssueList merged = {0};
   Map positions = {0};
   VEC_EACH (issue, issues) {
-    uint32_t position = map_get_number(&positions, key(issue));
+    uint32_t position = map_get_number(&positions, kernel_key(issue));
     if (!position) {
       VEC_PUSH(arena, merged, *issue);
-      map_put_number(arena, &positions, key(issue), merged.count);
+      map_put_number(arena, &positions, kernel_key(issue), merged.count);
     } else if (outranks(issue, &merged.items[position - 1])) {
       merged.items[position - 1] = *issue;
     }
@@ -75,12 +82,33 @@ static IssueList merge_by(Arena *arena, IssueList issues, uint64_t (*key)(const 
 
 static void add_finding(Merger *merger, Finding finding, const KernelReport *kernel) {
   Plan *plan = merger->plan;
-  Issue issue = {finding, kernel, kernel ? costliest_access_at(kernel, finding.span) : NULL};
+  Issue issue = {
+      .finding = finding, .kernel = kernel, .access = kernel ? costliest_access_at(kernel, finding.span) : NULL};
   if (!kernel && is_not_analysed(&finding)) map_put(plan->arena, &merger->unread, place_key(&issue), merger);
-  if (suppressions_hide(&merger->suppressions, &finding, kernel))
-    map_put(plan->arena, &merger->suppressed, place_key(&issue), merger);
-  else if (apply_level(plan, &issue.finding, kernel))
-    VEC_PUSH(plan->arena, merger->issues, issue);
+  issue.is_suppressed = suppressions_hide(&merger->suppressions, &finding, kernel);
+  if (issue.is_suppressed) map_put(plan->arena, &merger->suppressed, place_key(&issue), merger);
+  if (apply_level(plan, &issue.finding, kernel)) VEC_PUSH(plan->arena, merger->issues, issue);
+}
+
+static bool share_kernel(const Issue *a, const Issue *b) {
+  return a->kernel && b->kernel && span_compare(a->kernel->span, b->kernel->span) == 0;
+}
+
+// A comment at the place where a cause is shown hides all of it, but faults are only ever hidden one by one.
+static void drop_suppressed(Merger *merger) {
+  Arena *arena = merger->plan->arena;
+  IssueList causes = merger->suppressed.count ? causes_gather(arena, merger->issues) : (IssueList){0};
+  Map hidden = {0};
+  VEC_EACH (cause, causes) {
+    for (uint32_t i = 0; cause->is_suppressed && !is_fault(&cause->finding) && i < cause->other_count; i++) {
+      if (share_kernel(cause, &cause->others[i])) map_put(arena, &hidden, kernel_key(&cause->others[i]), cause);
+    }
+  }
+  uint32_t kept = 0;
+  VEC_EACH (issue, merger->issues) {
+    if (!issue->is_suppressed && !map_get(&hidden, kernel_key(issue))) merger->issues.items[kept++] = *issue;
+  }
+  merger->issues.count = kept;
 }
 
 static void add_run(Merger *merger, const Run *run) {
@@ -113,12 +141,6 @@ static void add_comment_findings(Merger *merger, const char *path) {
   VEC_EACH (finding, findings) add_finding(merger, *finding, NULL);
 }
 
-static int compare_issues(const void *left, const void *right) {
-  const Finding *a = &((const Issue *)left)->finding, *b = &((const Issue *)right)->finding;
-  int order = span_compare(a->span, b->span);
-  return order ? order : strcmp(a->rule->id, b->rule->id);
-}
-
 static void list_files(Plan *plan) {
   Results *results = plan->results;
   string_list_sort(&results->files);
@@ -143,20 +165,44 @@ static void add_lost_proofs(Merger *merger) {
   VEC_EACH (issue, lost) add_finding(merger, issue->finding, issue->kernel);
 }
 
-// The baseline knows each kernel's findings apart, so that a check of some kernels agrees with a check of all.
+// The baseline knows each kernel's findings apart, so that a check of some kernels agrees with a check of all. One more
+// place of a note that it accepts is nothing new.
+static IssueList new_issues(const Merger *merger) {
+  Arena *arena = merger->plan->arena;
+  IssueList left = baseline_filter(arena, merger->plan->request->baseline, merger->plan->results->kernel_issues),
+            issues = {0};
+  Map by_key = {0}, accepted = {0};
+  VEC_EACH (issue, left) map_put(arena, &by_key, kernel_key(issue), issue);
+  VEC_EACH (issue, merger->issues) {
+    bool is_advice =
+        issue->finding.severity == SEVERITY_NOTE && !issue->finding.witness && !is_not_analysed(&issue->finding);
+    if (is_advice && cause_key(issue) && !map_get(&by_key, kernel_key(issue)))
+      map_put(arena, &accepted, cause_key(issue), issue);
+  }
+  VEC_EACH (issue, merger->issues) {
+    const Issue *judged = map_get(&by_key, kernel_key(issue));
+    if (judged && judged->kernel == issue->kernel && judged->finding.severity > issue->finding.severity)
+      VEC_PUSH(arena, issues, *judged);
+    else if (judged && !map_get(&accepted, cause_key(issue)))
+      VEC_PUSH(arena, issues, *issue);
+  }
+  return issues;
+}
+
 static void list_issues(Merger *merger) {
   Plan *plan = merger->plan;
   Results *results = plan->results;
-  const Baseline *baseline = plan->request->baseline;
-  if (baseline) add_lost_proofs(merger);
-  results->kernel_issues = merge_by(plan->arena, merger->issues, kernel_key);
-  results->issues = merge_by(plan->arena, results->kernel_issues, place_key);
-  if (baseline) {
-    uint32_t all = results->issues.count;
-    results->issues = merge_by(plan->arena, baseline_filter(plan->arena, baseline, results->kernel_issues), place_key);
-    results->baselined = all - results->issues.count;
+  drop_suppressed(merger);
+  if (plan->request->baseline) {
+    add_lost_proofs(merger);
+    drop_suppressed(merger);
   }
-  if (results->issues.count) qsort(results->issues.items, results->issues.count, sizeof(Issue), compare_issues);
+  results->kernel_issues = merge_instances(plan->arena, merger->issues);
+  results->issues = causes_gather(plan->arena, merger->issues);
+  if (!plan->request->baseline) return;
+  uint32_t all = results->issues.count;
+  results->issues = causes_gather(plan->arena, new_issues(merger));
+  results->baselined = all > results->issues.count ? all - results->issues.count : 0;
 }
 
 void merge_runs(Plan *plan) {

@@ -26,9 +26,7 @@ bool plan_excludes(const Plan *plan, const char *path) {
 }
 
 static void note_not_analysed(Plan *plan, Span span, const char *message) {
-  const RuleInfo *rule = known_rule_find("not-analysed");
-  VEC_PUSH(plan->arena, plan->refused,
-           (Finding){.rule = rule, .severity = rule->severity, .span = span, .message = message});
+  VEC_PUSH(plan->arena, plan->refused, not_analysed_note(plan->arena, span, message, NULL));
 }
 
 void plan_refuse(Plan *plan, const Snapshot *snapshot) {

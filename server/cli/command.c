@@ -108,6 +108,12 @@ static bool fails(const Options *options, const Results *results) {
   return false;
 }
 
+// What fails a check is shown, and so is the reason why nothing was analysed.
+static bool shows_notes(const Options *options, const Results *results) {
+  const char *level = options->given[FLAG_FAIL_ON];
+  return options->given[FLAG_NOTES] || (level && string_equal(level, "note")) || !results->kernels.count;
+}
+
 // A hook passes every Python and Rust file of a commit, and few have kernels.
 static bool are_plain_scripts(const Options *options, const Results *results) {
   VEC_EACH (path, options->paths) {
@@ -143,8 +149,14 @@ static int report(const Command *command, const Results *results) {
   int trouble = complain_of_input(command, results);
   if (options->given[FLAG_WRITE_BASELINE])
     return !trouble && complain_if_empty(command, results) ? EXIT_TROUBLE : write_baseline(command, results, !trouble);
-  Printer printer = {console->output, command->arena, results, console->folder, options->mode == FLAG_FACTS,
-                     console->colour};
+  Printer printer = {.stream = console->output,
+                     .arena = command->arena,
+                     .results = results,
+                     .folder = console->folder,
+                     .facts = options->mode == FLAG_FACTS,
+                     .colour = console->colour,
+                     .notes = shows_notes(options, results),
+                     .details = options->given[FLAG_DETAILS]};
   (options->given[FLAG_DUMP_IR]      ? print_ir
    : options->given[FLAG_STATISTICS] ? print_statistics
                                      : options->format->print)(&printer);

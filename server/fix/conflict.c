@@ -31,7 +31,7 @@ static void find_subjects(Fixer *fixer) {
   const Results *results = base->proved.results;
   Written *written = written_create(base->arena, base->request.workspace, base->language, results->files);
   Map by_offset = {0};
-  VEC_EACH (issue, results->issues) {
+  VEC_EACH (issue, results->kernel_issues) {
     Span declaration = issue_wants_layout(issue) ? issue->access->declaration : (Span){0};
     if (!original_holds(base, declaration) || map_get(&by_offset, declaration.begin)) continue;
     Subject subject = {.search.array.written = written,

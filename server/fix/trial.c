@@ -144,7 +144,8 @@ static bool was_there(const Original *base, const Trial *trial, const KernelRepo
   VEC_EACH (old, before->findings) {
     Span moved = old->span;
     if (original_holds(base, moved)) moved.begin = shifted(trial, moved.begin);
-    if (old->rule == finding->rule && old->severity >= finding->severity && moved.begin == finding->span.begin)
+    if (old->rule == finding->rule && (old->is_light || old->severity >= finding->severity) &&
+        moved.begin == finding->span.begin)
       return true;
   }
   return false;

@@ -5,13 +5,15 @@
 #include "server/config/rules.h"
 #include "server/lsp/document.h"
 #include "server/lsp/methods.h"
-#include "server/report/describe.h"
 
 enum { TAG_UNNECESSARY = 1 };
 
 // A finding in a helper from another file is shown at the call that leads to it. Nowhere if it is no concern here.
 static Span place_in(const Document *document, const Issue *issue) {
   if (span_is_in(issue->finding.span, document->path)) return issue->finding.span;
+  for (uint32_t i = 0; i < issue->other_count; i++) {
+    if (span_is_in(issue->others[i].finding.span, document->path)) return issue->others[i].finding.span;
+  }
   if (!issue->kernel || !span_is_in(issue->kernel->span, document->path)) return (Span){0};
   VEC_EACH (related, issue->finding.related) {
     if (span_is_in(related->span, document->path) && span_compare(related->span, issue->kernel->launch_span) != 0)
@@ -36,7 +38,7 @@ static cJSON *diagnostic_json(const Session *session, Arena *arena, const Findin
   json_set_string(diagnostic, "code", finding->rule->id);
   const char *page = rule_page_path(arena, finding->rule);
   if (page) json_set_string(json_set_object(diagnostic, "codeDescription"), "href", path_to_uri(arena, page));
-  json_set_string(diagnostic, "message", describe_finding(arena, finding));
+  json_set_string(diagnostic, "message", finding->message);
   if (finding->rule == &rule_unused_suppression)
     json_set(diagnostic, "tags", cJSON_CreateIntArray((int[]){TAG_UNNECESSARY}, 1));
   cJSON *related = json_set_array(diagnostic, "relatedInformation");

@@ -58,8 +58,7 @@ const char *describe_cost(Arena *arena, const AccessReport *access, const Target
   if (!cost->known) return "cost unknown";
   const char *unit = access->space == SPACE_SHARED     ? "wavefront"
                      : access->space == SPACE_CONSTANT ? "fetch"
-                     : target->sector_bytes == 32      ? "sector"
-                                                       : "cache line";
+                                                       : target_fetch_unit(target);
   const char *mean = describe_number(arena, cost->mean);
   const char *ending = string_equal(mean, "1") ? "" : access->space == SPACE_CONSTANT ? "es" : "s";
   Text text = {.arena = arena};
@@ -89,6 +88,7 @@ static const char *const status_words[] = {[STATUS_PROVED] = "race-free",
                                            [STATUS_NOT_ANALYSED] = "not fully analysed",
                                            [STATUS_RACY] = "has a race"};
 
+const char *describe_kernel_status(KernelStatus status) { return status_words[status]; }
 const char *describe_verdict(const KernelReport *instance) { return status_words[instance_status(instance)]; }
 
 const char *describe_status(Arena *arena, const Results *results, const CheckedKernel *kernel,
@@ -96,29 +96,6 @@ const char *describe_status(Arena *arena, const Results *results, const CheckedK
   if (results->is_partial && kernel->status <= STATUS_CONDITIONAL) return "no race here; --check covers more";
   const char *words = status_words[kernel->status];
   return instance_status(shown) == kernel->status ? words : arena_printf(arena, "%s, in another instance", words);
-}
-
-static const char *describe_index(Arena *arena, const uint32_t index[3]) {
-  if (index[2]) return arena_printf(arena, "(%u,%u,%u)", index[0], index[1], index[2]);
-  return index[1] ? arena_printf(arena, "(%u,%u)", index[0], index[1]) : arena_printf(arena, "%u", index[0]);
-}
-
-const char *describe_witness(Arena *arena, const Witness *witness) {
-  Text text = {.arena = arena};
-  VEC_EACH (each, witness->threads) {
-    text_printf(&text, "%sthread %s of block %s", text.length ? " and " : "", describe_index(arena, each->thread),
-                describe_index(arena, each->block));
-  }
-  if (witness->element) text_printf(&text, " at %s", witness->element);
-  VEC_EACH (value, witness->values) {
-    text_printf(&text, ", %s%s = %" PRId64, value == witness->values.items ? "with " : "", value->name, value->value);
-  }
-  return text_string(&text);
-}
-
-const char *describe_finding(Arena *arena, const Finding *finding) {
-  if (!finding->witness) return finding->message;
-  return arena_printf(arena, "%s\nwitness: %s", finding->message, describe_witness(arena, finding->witness));
 }
 
 void count_statuses(const Results *results, uint32_t counts[STATUS_COUNT]) {

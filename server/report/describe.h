@@ -20,15 +20,13 @@ extern const char proofs_pending[];
 const char *describe_cost(Arena *arena, const AccessReport *access, const Target *target);
 // "block 32×8, from runner.cu:156", with the file named from `folder`.
 const char *describe_launch(Arena *arena, const KernelReport *kernel, const char *folder);
+const char *describe_kernel_status(KernelStatus status);
 const char *describe_verdict(const KernelReport *instance);
 // The verdict on all of a kernel, said beside one of its instances.
 const char *describe_status(Arena *arena, const Results *results, const CheckedKernel *kernel,
                             const KernelReport *shown);
 // "src/t.cu:24"
 const char *describe_place(Arena *arena, Span span, const char *folder);
-const char *describe_witness(Arena *arena, const Witness *witness);
-// The message, and the witness on a second line.
-const char *describe_finding(Arena *arena, const Finding *finding);
 // How many kernels were checked, how far each is proved, and what was found.
 const char *describe_results(Arena *arena, const Results *results);
 void count_statuses(const Results *results, uint32_t counts[STATUS_COUNT]);

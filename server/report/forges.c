@@ -2,6 +2,7 @@
 #include "server/base/json.h"
 #include "server/base/utf8.h"
 #include "server/check/baseline.h"
+#include "server/check/causes.h"
 #include "server/report/format.h"
 
 #include <inttypes.h>
@@ -19,7 +20,9 @@ static void print_escaped(const Printer *printer, const char *text, const char *
 void print_github(const Printer *printer) {
   static const char *const commands[] = {
       [SEVERITY_NOTE] = "notice", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
-  VEC_EACH (issue, printer->results->issues) {
+  // GitHub shows only the first ten of each level.
+  IssueList ranked = causes_ranked(printer->arena, printer->results->issues);
+  VEC_EACH (issue, ranked) {
     const Finding *finding = &issue->finding;
     Span span = finding->span;
     Position start = character_position(span.file, span.begin), end = character_position(span.file, span.end);

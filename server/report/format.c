@@ -22,7 +22,7 @@ const char *printer_path(const Printer *printer, Span span) {
 
 const char *printer_full_message(const Printer *printer, const Finding *finding) {
   Text text = {.arena = printer->arena};
-  text_add(&text, describe_finding(printer->arena, finding));
+  text_add(&text, finding->message);
   VEC_EACH (related, finding->related) {
     text_printf(&text, "\n%s: %s", describe_place(printer->arena, related->span, printer->folder), related->message);
   }

@@ -11,6 +11,7 @@ typedef struct {
   const char *folder; // files are named from here
   bool facts;         // every access, not just the findings
   bool colour;
+  bool notes, details; // in the text format, which otherwise counts the notes and gives the facts as a table
 } Printer;
 
 typedef struct {
@@ -35,5 +36,5 @@ void print_gitlab(const Printer *printer);
 void print_html(const Printer *printer);
 
 const char *printer_path(const Printer *printer, Span span);
-// The message with its witness and related places, a line each, for formats that have no fields for those.
+// The message with its related places, a line each, for formats that have no fields for those.
 const char *printer_full_message(const Printer *printer, const Finding *finding);

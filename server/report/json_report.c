@@ -197,6 +197,10 @@ static cJSON *issue_json(const Printer *printer, const Issue *issue) {
     json_set_string(each, "message", related->message);
   }
   json_set(object, "witness", witness_json(printer, finding->witness));
+  json_set(object, "weight", finding->weight > 0 ? rounded(finding->weight) : cJSON_CreateNull());
+  cJSON *others = json_set_array(object, "same_cause");
+  for (uint32_t i = 0; i < issue->other_count; i++)
+    cJSON_AddItemToArray(others, issue_json(printer, &issue->others[i]));
   return object;
 }
 

@@ -19,15 +19,25 @@ TEST(text_shows_the_source_with_carets_and_ends_with_a_summary) {
 
 TEST(a_race_is_shown_with_its_witness) {
   const char *folder = folder_with(arena, RACY);
-  CHECK_CONTAINS(LANEWISE(folder, "--check").output, "= witness: thread ");
+  const char *output = LANEWISE(folder, "--check").output;
+  CHECK_CONTAINS(output, "thread 0 reads s[1] here while thread 1 writes it at line 3\n");
+  CHECK_LACKS(strchr(output, '\n'), "thread 1");
   const cJSON *findings = FINDINGS(folder, ".");
   CHECK_EACH(findings, "rule", "race");
   CHECK_EACH(test_json_at(findings, "0.witness.threads"), "block", "0,0,0,0,0,0");
   CHECK_CONTAINS(test_show_json(arena, test_json_at(findings, "0.witness.element")), "s[");
 }
 
+TEST(the_table_gives_a_row_to_each_access) {
+  CHECK_CONTAINS(LANEWISE(folder_with(arena, STRIDED), "--facts").output,
+                 "k.cu:1: strided · block 64, grid 4, from k.cu:5 · race-free\n"
+                 "  line  access     kind               stride  aligned  unique  cost/ideal\n"
+                 "  3     in[i * 2]  global load, 4 B   8 B     8 B      yes     8/4\n"
+                 "  3     out[i]     global store, 4 B  4 B     4 B      yes     4/4\n");
+}
+
 TEST(the_listing_gives_four_facts_for_each_access) {
-  const char *output = LANEWISE(folder_with(arena, STRIDED), "--facts").output;
+  const char *output = LANEWISE(folder_with(arena, STRIDED), "--facts", "--details").output;
   CHECK_CONTAINS(output, "k.cu:1: strided\n   = sm_90: block 64, grid 4, from k.cu:5\n   = verdict: race-free\n");
   CHECK_CONTAINS(output, "^^^^^^^^^ global load, 4 B\n   = stride 8 B · aligned to 8 B · unique per thread · 8 sectors "
                          "per request, ideal 4\n");
@@ -87,7 +97,7 @@ TEST(a_file_name_cannot_forge_a_github_command) {
 }
 
 TEST(gitlab_fingerprints_differ_for_twins_and_survive_moved_lines) {
-  const char *twins = test_replace(arena, STRIDED, "2];", "2];\n  out[i] += in[i * 2];"),
+  const char *twins = test_replace(arena, STRIDED, "2];", "2];\n  in = out + 4096; out[i] += in[i * 2];"),
              *folder = folder_with(arena, twins);
   const cJSON *before = test_parse_json(LANEWISE(folder, "--check", "--format=gitlab").output);
   test_write(arena, folder, "k.cu", arena_printf(arena, "\n\n%s", twins));

@@ -113,8 +113,10 @@ TEST(kernels_in_other_languages_are_counted_and_named) {
     test_write(arena, folder, cases[i].file, cases[i].text);
     test_write(arena, folder, "plain.py",
                "import jax, triton\n@jax.jit\ndef f(): pass\n# @triton.jit\ndef g(): triton.jit(f)\ndef h(): pass\n");
-    CHECK_EACH(FINDINGS(folder, "."), "message", cases[i].message);
-    CHECK_EACH(FINDINGS(folder, cases[i].file), "message", cases[i].message);
+    const char *message =
+        arena_printf(arena, "%s; check it by other means, and list its file in `excludes`", cases[i].message);
+    CHECK_EACH(FINDINGS(folder, "."), "message", message);
+    CHECK_EACH(FINDINGS(folder, cases[i].file), "message", message);
     CHECK_CONTAINS(LANEWISE(folder, "--check").output,
                    "Checked 1 kernel: 0 proved race-free, 0 conditional, 0 unknown, 0 racy, 1 not analysed. 1 note.");
   }

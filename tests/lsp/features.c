@@ -49,7 +49,7 @@ TEST(a_race_follows_the_fast_facts_and_does_not_blink) {
   editor_await_diagnostics(editor, "k.cu", "");
   CHECK_CONTAINS(
       test_show_json(arena, test_json_at(editor_await_diagnostics(editor, "k.cu", "race"), "diagnostics.0.message")),
-      "witness: thread");
+      "thread 0 reads s[1] here while thread 1");
   editor_edit(editor, "k.cu", 1, 0, 0, 0, " ");
   CHECK_EACH(json_at(editor_await(editor, "params.version", "1"), "params.diagnostics"), "code", "race");
   editor_stop(editor);

@@ -61,7 +61,8 @@ static uint32_t copy_object(Compactor *compactor, uint32_t place) {
 }
 
 static const CallChain *copy_chain(Arena *arena, const CallChain *chain) {
-  return chain ? arena_copy(arena, &(CallChain){chain->span, copy_chain(arena, chain->caller)}, 1, sizeof *chain)
+  return chain ? arena_copy(arena, &(CallChain){chain->span, copy_chain(arena, chain->caller), chain->reads_thread}, 1,
+                            sizeof *chain)
                : NULL;
 }
 

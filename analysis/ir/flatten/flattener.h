@@ -72,10 +72,16 @@ typedef struct Frame {
   const Value *arguments;
   uint32_t argument_count;
   uint32_t region;
-  const CallChain *via;
+  CallChain *via;
   Span library_call; // where the user called the library function that this frame is inside
   uint32_t depth;
 } Frame;
+
+static inline void frame_note_thread_id(const Frame *frame) {
+  for (; frame; frame = frame->caller) {
+    if (frame->via) frame->via->reads_thread = true;
+  }
+}
 
 // A launch as the host's values describe it.
 typedef struct {

@@ -133,6 +133,7 @@ static ValueId position(Flattener *flattener, const Code *code) {
     return graph_constant(graph, SCALAR_U32, flattener->shape->target->lanes);
   if (flattener->mode != MODE_KERNEL)
     return emit_unknown(flattener, SCALAR_U32, SCOPE_THREAD, "it is only known in a kernel");
+  if (code->op == OP_THREAD_ID || code->op == OP_LANE_ID) frame_note_thread_id(&flattener->frame);
   if (code->op == OP_LANE_ID) return graph_pure(graph, (Instruction){.op = OP_LANE_ID, .type = SCALAR_U32});
   ValueId axis = flatten_number(flattener, code->operands[0], SCALAR_U32);
   // OpenCL gives the axis as an argument, and past the third an id is 0 and a size is 1.

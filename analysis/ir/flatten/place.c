@@ -102,6 +102,11 @@ uint32_t place_of_variable(Flattener *flattener, const Variable *variable) {
     return place ? *place : place_declare(flattener, variable);
   }
   uint32_t known = map_get_number(&flattener->lasting_places, map_key(variable));
+  const Contents *folded = known ? flattener->places.items[known].folded : NULL;
+  for (uint32_t i = 0; folded && i < folded->count && i < 3; i++) {
+    if (graph_at(&flattener->graph, folded->cells[i].value.bits)->op == OP_THREAD_ID)
+      frame_note_thread_id(&flattener->frame);
+  }
   if (known) return known;
   return variable->storage == STORAGE_FOLDED ? add_folded(flattener, variable) : add_memory(flattener, variable);
 }

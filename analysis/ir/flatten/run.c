@@ -158,7 +158,7 @@ static Frame enter_frame(Flattener *flattener, const Frame *caller, Function *fu
     frame.library_call = call;
   } else if (call.file && caller->depth) {
     CallChain *link = ARENA_NEW(flattener->arena, CallChain);
-    *link = (CallChain){call, caller->via};
+    *link = (CallChain){.span = call, .caller = caller->via};
     frame.via = link;
   }
   return frame;

@@ -9,7 +9,7 @@ struct Record {
 #pragma pack(pop)
 
 __global__ void clear_tags(Record* records) {
-  records[blockIdx.x * blockDim.x + threadIdx.x].tag = 0; // warning: uncoalesced
+  records[blockIdx.x * blockDim.x + threadIdx.x].tag = 0; // note: uncoalesced
 }
 
 int main() {

@@ -5,7 +5,7 @@ __global__ void by_columns(int n, const float *a, const float *b, float *c) {
   unsigned x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   float sum = 0;
   for (int i = 0; i < n; ++i) sum += a[x * n + i] * b[i * n + y]; // warning: uncoalesced
-  c[x * n + y] = sum; // warning: uncoalesced related~"with a block of 8×32, would make this cost 4, and the kernel's accesses 6.6 times cheaper"
+  c[x * n + y] = sum; // note: uncoalesced related~"with a block of 8×32, would make this cost 4, and the kernel's accesses 6.6 times cheaper"
 }
 
 // What that suggests.
@@ -19,14 +19,14 @@ __global__ void by_rows(int n, const float *a, const float *b, float *c) { // ke
 // Trips count: the milder waste, in the loop, goes first. A gather is left out.
 __global__ void weighted(const float *in, const int *where, float *out) {
   // kernel: summary.ranking.0.access=1 summary.ranking.0.excess=400 summary.ranking.1.excess=28 summary.uncosted=1
-  float sum = in[threadIdx.x * 32]; // warning: uncoalesced
+  float sum = in[threadIdx.x * 32]; // note: uncoalesced
   for (int i = 0; i < 100; i++) sum += in[i * 64 + threadIdx.x * 2]; // warning: uncoalesced
   out[threadIdx.x] = sum + in[where[threadIdx.x]];
 }
 
 __global__ void transpose(const float *in, float *out) {
   out[threadIdx.x * 32 + threadIdx.y] = in[threadIdx.y * 32 + threadIdx.x]; // warning: uncoalesced
-  // store: suggestion~"only move the waste to other accesses"
+  // store: suggestion~"only move the waste to `in`"
 }
 
 // Other warps would shuffle other values.

@@ -1,6 +1,6 @@
 // flags: --block 64
 __global__ void barrier_under_tail_guard(float *out, int n) { // kernel: race_free=conditional assumes~"n % 64 == 0"
-  if (blockIdx.x * 64 + threadIdx.x < n) __syncthreads();    // note: needs-assumption message~"unless n % 64 == 0"
+  if (blockIdx.x * 64 + threadIdx.x < n) __syncthreads();    // note: needs-assumption message~"assert `n % 64 == 0`"
 }
 
 __global__ void seems_null(float *out, float *spare, int spill) { // kernel: complete=true

@@ -80,8 +80,9 @@ struct Packed {
 
 __global__ void records(float *out, const char *bytes) {
   const Packed *all = (const Packed *)bytes + blockIdx.x * 1024;
-  out[blockIdx.x * 256 + threadIdx.x] = all[threadIdx.x / 2].scale * all[threadIdx.x / 16].values[threadIdx.x % 16];
-  // some load: cost=16/2
+  float sum = 0;
+  for (int k = 0; k < 8; k++) sum += all[threadIdx.x / 2].values[2 * k + threadIdx.x % 2];
+  out[blockIdx.x * 256 + threadIdx.x] = all[threadIdx.x / 2].scale * sum; // load: cost=16/2
 }
 
 __global__ void run_time_distance(float *out, const float *in, int bits) {

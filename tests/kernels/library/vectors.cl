@@ -11,7 +11,7 @@ kernel void moves(global float *out, global const float *in, global half *halves
 kernel void indices(global int *out, global const char *in) { // kernel: complete=true
   int i = get_local_id(0);
   int sum = in[mad24(i, clamp(9, 0, 3), 1)];                  // load in: stride=3
-  sum += in[select(1, 2, i >= 0) * convert_int(i)];           // load in: stride=2; warning: uncoalesced
+  sum += in[select(1, 2, i >= 0) * convert_int(i)];           // load in: stride=2; expect: uncoalesced
   sum += in[get_sub_group_local_id() * popcount(7) * abs(-1)]; // load in: stride=3
   atomic_add(out, sub_group_reduce_add(sum));                 // atomic out: size=4
 }

@@ -60,7 +60,7 @@ __global__ void gemm(const __grid_constant__ CUtensorMap a, const __grid_constan
     if (lane == 0) mbar_arrive(&empty[s]);
   }
   asm volatile("wgmma.wait_group.sync.aligned 0;" : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])::"memory");
-  for (int i = 0; i < 4; ++i) c[(blockIdx.x * kM + warp * 16 + lane / 4 + i / 2 * 8) * kN + lane % 4 * 2 + i % 2] = d[i]; // warning: uncoalesced
+  for (int i = 0; i < 4; ++i) c[(blockIdx.x * kM + warp * 16 + lane / 4 + i / 2 * 8) * kN + lane % 4 * 2 + i % 2] = d[i]; // note: uncoalesced
 #endif
 }
 

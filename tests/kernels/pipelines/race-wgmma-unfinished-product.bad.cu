@@ -59,7 +59,7 @@ __global__ void gemm(const __grid_constant__ CUtensorMap a, const __grid_constan
     asm volatile("wgmma.commit_group.sync.aligned;\nwgmma.wait_group.sync.aligned 1;" ::: "memory");
     if (lane == 0 && t > 0) mbar_arrive(&empty[(t - 1) % kStages]);
   }
-  for (int i = 0; i < 4; ++i) c[(blockIdx.x * kM + warp * 16 + lane / 4 + i / 2 * 8) * kN + lane % 4 * 2 + i % 2] = d[i]; // warning: uncoalesced; error: race message~"stores the matrix product"
+  for (int i = 0; i < 4; ++i) c[(blockIdx.x * kM + warp * 16 + lane / 4 + i / 2 * 8) * kN + lane % 4 * 2 + i % 2] = d[i]; // note: uncoalesced; error: race message~"stores the matrix product"
 #endif
 }
 

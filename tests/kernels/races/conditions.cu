@@ -1,6 +1,6 @@
 // Faults that need particular arguments are notes, until a launch or an assertion settles them.
 __global__ void pitched(float *a, int n, int ld) { // some kernel: race_free=conditional assumes~"ld >= n"
-  if (threadIdx.x < n) a[blockIdx.x * ld + threadIdx.x] = threadIdx.x; // note: needs-assumption message~"unless ld >= n"
+  if (threadIdx.x < n) a[blockIdx.x * ld + threadIdx.x] = threadIdx.x; // note: needs-assumption message~"assert `ld >= n`"
 }
 
 __global__ void asserted(float *a, int n, int ld) { // kernel: race_free=yes

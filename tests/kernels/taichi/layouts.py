@@ -23,7 +23,7 @@ class Particle:
 
     @ti.func
     def push(self, step):
-        self.position += step  # atomic: base=particles stride=24 unique=yes; warning: uncoalesced
+        self.position += step  # atomic: base=particles stride=24 unique=yes; expect: uncoalesced
 
 
 particles = Particle.field(shape=N)

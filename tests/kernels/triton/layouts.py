@@ -22,7 +22,7 @@ def column(x, out, pitch, ROWS: tl.constexpr):
 @triton.jit(do_not_specialize=["pitch"])
 def hidden(x, out, pitch, step, N: tl.constexpr):
     at = tl.arange(0, N)
-    value = tl.load(x + tl.program_id(0) * pitch + at * step)  # load: size=4 layout~"multiple of 4 B"
+    value = tl.load(x + tl.program_id(0) * pitch + at * step)  # load: size=4 layout~"multiple of 4 B"; note: vectorizable message~"`tl.multiple_of`"
     start = tl.multiple_of(tl.program_id(0) * pitch, 16)
     tl.store(out + start + at * step, value)  # store: size=16
 

@@ -18,7 +18,7 @@ fn main(@builtin(local_invocation_index) i: u32) { // kernel: complete=true
   point += weights[3].xyz;     // access: count=0
   let particle = &particles[i];
   point.x += particle.mass;    // load particles: size=4 stride=128 alignment=4; warning: uncoalesced
-  point.y += f32((*particle).charge); // load particles: size=2 alignment=32; warning: uncoalesced
+  point.y += f32((*particle).charge); // load particles: size=2 alignment=32; expect: uncoalesced
   point.z += particle.spin.y;  // load particles: size=4 alignment=4; warning: uncoalesced
   particle.position = particle.turn * point; // load particles: size=48 alignment=64; store particles: size=12 alignment=128; warning: uncoalesced
 }
