@@ -24,7 +24,13 @@ test('the report is valid SARIF 2.1.0, with what GitHub needs', () => {
   assert.deepEqual(results.map((result) => result.ruleId).sort(), ['bank-conflict', 'not-analysed', 'race', 'uncoalesced']);
   for (const rule of tool.driver.rules) {
     assert.ok(rule.shortDescription.text && rule.fullDescription.text && rule.help.text.includes('## Fixed'), rule.id);
+    assert.doesNotMatch(rule.help.markdown, /\]\([^)]*\.md/, `${rule.id} links to a page that only a checkout has`);
   }
+  const hashes = (/** @type {any[]} */ list) => list.map((result) => result.partialFingerprints.primaryLocationLineHash);
+  assert.equal(new Set(hashes(results)).size, results.length);
+  for (const hash of hashes(results)) assert.match(hash, /^[0-9a-f]{16}:1$/);
+  writeFileSync(join(scratch, 'a é#.cu'), `\n\n${example.replace('__syncthreads();', '')}`);
+  assert.deepEqual(hashes(JSON.parse(report('sarif')).runs[0].results), hashes(results));
   assert.deepEqual(results[0].locations[0].physicalLocation, {
     artifactLocation: { uri: 'a%20%C3%A9%23.cu', uriBaseId: '%SRCROOT%' },
     region: { startLine: 7, startColumn: 23, endLine: 7, endColumn: 37 },
