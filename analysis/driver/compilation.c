@@ -11,6 +11,8 @@ static const Program *lower_file(const Compilations *all, const Target *target, 
   const AnalysisOptions *options = all->options;
   LowerOptions *lower = ARENA_NEW(all->arena, LowerOptions);
   *lower = (LowerOptions){.target = target,
+                          .is_target_default = !options->target && !all->made.count &&
+                                               target == target_find(options->language->default_target),
                           .variant = variant,
                           .defines = options->defines,
                           .include_folders = options->include_folders,
@@ -80,6 +82,7 @@ const Compilation *compilation_for(Compilations *all, const Target *target, uint
   }
   const AnalysisOptions *options = all->options;
   const Program *program = lower_file(all, target, variant);
+  if (program->needed_target) return compilation_for(all, target_find(program->needed_target), variant);
   Compilation *compilation = ARENA_NEW(all->arena, Compilation);
   *compilation = (Compilation){.all = all,
                                .program = program,

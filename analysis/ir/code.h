@@ -89,7 +89,8 @@ typedef enum {
   // reach, and its value is unknown. In a kernel it may also hold accesses and barriers, so the kernel is incomplete.
   CODE_OPAQUE,
   // [kernel, grid x, y, z, block x, y, z, dynamic shared bytes, arguments...]. `target`, unless it is NULL, has four
-  // more as its operands: the cluster's x, y and z, and whether it may start before the launch before it has ended
+  // more as its operands: the cluster's x, y and z, and whether it may start before the launch before it has ended.
+  // With `value` 1, one pointer to an array of the arguments' addresses stands for them
   CODE_LAUNCH,
 } CodeKind;
 
@@ -151,10 +152,19 @@ struct Function {
   VEC(Parameter) parameters;
   Scalar result;
   bool is_kernel;
-  bool is_parallel_loop;        // each thread is an iteration of a loop, and the compiler chooses the instructions
-  bool is_tile_program;         // its code speaks of a block's tiles, and the compiler chooses the threads (tile.h)
-  bool is_block_assumed;        // by the front end, which needed it to lower the body
-  bool is_library;              // from the prelude: its accesses are reported at the user's call
+  bool is_parallel_loop;  // each thread is an iteration of a loop, and the compiler chooses the instructions
+  bool is_tile_program;   // its code speaks of a block's tiles, and the compiler chooses the threads (tile.h)
+  bool is_block_assumed;  // by the front end, which needed it to lower the body
+  bool is_library;        // from the prelude
+  bool is_building_block; // of a library that is read from its headers. As for the prelude, the user's call stands for
+                          // its accesses
+  bool builds_first;      // its first argument is where it puts its result, or the object that it constructs
+  bool builds_nothing;    // and that has no data
+  struct {
+    uint8_t purity, shortcut;
+    uint32_t argument;
+    int64_t number;
+  } summary;                    // purity.c finds it on first use
   bool reaches_launch;          // host code that is always worth following
   uint32_t token_count;         // host code that reaches no launch is followed only if it is short
   uint32_t max_threads;         // from launch bounds, or 0

@@ -33,6 +33,11 @@ static void grow(Arena *arena, Map *map) {
   }
 }
 
+void map_reserve(Arena *arena, Map *map, uint32_t count) {
+  for (map->capacity = count ? 2 : 0; map->capacity < 2 * count;) map->capacity *= 2;
+  map->entries = ARENA_ARRAY(arena, MapEntry, map->capacity);
+}
+
 void map_put(Arena *arena, Map *map, uint64_t key, const void *value) {
   if (map->count * 2 >= map->capacity) grow(arena, map);
   MapEntry *entry = map_entry(map, key);

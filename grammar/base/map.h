@@ -33,6 +33,8 @@ static inline void *map_get(const Map *map, uint64_t key) {
   uintptr_t complement = map->count ? map_entry(map, key)->complement : 0;
   return complement ? (void *)~complement : NULL; // NOLINT(performance-no-int-to-ptr): it was a pointer
 }
+// Gives an empty map just the room for so many entries.
+void map_reserve(Arena *arena, Map *map, uint32_t count);
 void map_put(Arena *arena, Map *map, uint64_t key, const void *value);
 static inline uint64_t map_key(const void *pointer) { return (uintptr_t)pointer; }
 

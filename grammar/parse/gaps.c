@@ -13,18 +13,19 @@ static void bridge_conversion(Disguise *self, uint32_t at) {
   self->masks[at].spelling = tokens[at].word == WORD_TYPENAME ? "" : "int";
 }
 
-// `decltype(x)(y)` is written as the cast that it is. The grammar takes neither `decltype(a, b)`, nor a base class that
-// is a decltype, unless a member of it is named.
+// `decltype(x)(y)` and `decltype(x){}` are written as casts. The grammar takes neither `decltype(a, b)`, nor a base
+// class that is a decltype, unless a member of it is named.
 static void bridge_decltype(Disguise *self, uint32_t at) {
   const Token *tokens = self->tokens;
   uint32_t close = tokens[at + 1].word == '(' ? self->masks[at + 1].partner : 0;
   if (!close) return;
   if (mask_item_end(self, at + 2, close, ',') < close) mask_parenthesize(self, at + 2, close);
   uint32_t before = word_before(tokens, at, 1);
-  bool is_base =
-      (before == ':' || word_in(before, WORD_PUBLIC, WORD_PRIVATE)) && word_among(tokens[close + 1].word, "{,");
-  if (is_base && !self->masks[at].in_code) self->masks[close].suffix = "::\tx\t";
-  if (tokens[close + 1].word == '(' && !word_among(tokens[close + 2].word, "*&)"))
+  bool is_base = !self->masks[at].in_code && (before == ':' || word_in(before, WORD_PUBLIC, WORD_PRIVATE)) &&
+                 word_among(tokens[close + 1].word, "{,");
+  if (is_base) self->masks[close].suffix = "::\tx\t";
+  bool makes_value = tokens[close + 1].word == '{' && !is_base && before != WORD_ARROW;
+  if (makes_value || (tokens[close + 1].word == '(' && !word_among(tokens[close + 2].word, "*&)")))
     mask_parenthesize(self, at, close + 1);
 }
 
@@ -141,6 +142,15 @@ static void bridge_launch(Disguise *self, uint32_t open) {
   }
 }
 
+// The grammar wants a name in `int a : 2, : 3;`. The tree does not show the one that is added.
+static void bridge_padding(Disguise *self, uint32_t colon) {
+  const Token *tokens = self->tokens;
+  uint32_t before = word_before(tokens, colon, 1);
+  bool follows_type = identifier_before(tokens, colon, 1) && word_among(word_before(tokens, colon, 2), ";{}") &&
+                      (!self->masks[colon].in_code || tokens[colon + 1].kind == TOKEN_NUMBER);
+  if (before == ',' || word_is_primitive(before) || follows_type) self->masks[colon].prefix = "x\t";
+}
+
 void bridge_gap(Disguise *self, uint32_t at) {
   const Token *token = &self->tokens[at];
   uint32_t word = token->word;
@@ -165,6 +175,7 @@ void bridge_gap(Disguise *self, uint32_t at) {
   if (word == WORD_ELLIPSIS && word_before(self->tokens, at, 2) == WORD_CASE) self->masks[at].spelling = "+";
   // The grammar knows the parameter pack `T &...items`, but not `T *...items`.
   if (word == '*' && token[1].word == WORD_ELLIPSIS && token_is_identifier(&token[2])) self->masks[at].spelling = "&";
+  if (word == ':') bridge_padding(self, at);
   if (word == WORD_ASM) bridge_assembly(self, at);
   if (word == WORD_ARROW_STAR && !names_operator) self->masks[at].spelling = ".*";
 }

@@ -30,7 +30,7 @@ bool header_is_of_toolkit(const char *name) {
       " texture_fetch_functions sm_20_intrinsics sm_30_intrinsics sm_32_intrinsics sm_60_atomic_functions"
       " sm_61_intrinsics cuComplex cublas cublas_v2 cublasLt cudnn cufft cufftXt curand curand_kernel cusparse"
       " cusolverDn nccl nvrtc nvml opencl opencl-c ";
-  static const char folders[] = " cub thrust cooperative_groups crt nv nvtx3 cute cutlass hip hipcub hiprand rocprim"
+  static const char folders[] = " cub thrust cooperative_groups crt nv nvtx3 hip hipcub hiprand rocprim"
                                 " rocwmma CL OpenCL ATen c10 torch pybind11 ";
   return is_header_among(headers, name) || is_under(folders, name) || (is_under(" cuda ", name) && !strchr(name, '.'));
 }

@@ -48,6 +48,7 @@ static bool may_be_template(const Token *name, bool even_in_capitals) {
   const Symbol *symbol = symbol_of(name->text);
   if (symbol->local_roles == ROLE_VALUE && name[-1].word != WORD_SCOPE) return false;
   if ((symbol->roles | symbol->inner_roles | symbol->local_roles) & ROLE_TEMPLATE) return true;
+  if (name[-1].word == WORD_SCOPE && (symbol->roles | symbol->inner_roles) == ROLE_VALUE) return false;
   return symbol->roles != ROLE_VALUE && (even_in_capitals || !name_is_capitals(name->text));
 }
 
@@ -131,9 +132,21 @@ uint32_t shape_template_heads_end(const Token *tokens, uint32_t at) {
   return at;
 }
 
+// The `(` that the `)` at `close` closes; `close` if it is too far.
+static uint32_t group_start(const Token *tokens, uint32_t close) {
+  int depth = 1;
+  for (uint32_t at = close; at-- > 0 && close - at < SHAPE_LOOKAHEAD;) {
+    depth += (tokens[at].word == ')') - (tokens[at].word == '(');
+    if (depth == 0) return at;
+  }
+  return close;
+}
+
 bool shape_opens_class(const Token *tokens, uint32_t open) {
   int angles = 0;
   for (uint32_t at = open; at-- > 0 && open - at < SHAPE_LOOKAHEAD;) {
+    uint32_t group = tokens[at].word == ')' ? group_start(tokens, at) : at;
+    if (group < at && word_before(tokens, group, 1) == WORD_DECLTYPE) at = group;
     uint32_t word = tokens[at].word;
     angles += word == '>' ? 1 : word == WORD_SHIFT_RIGHT ? 2 : word == '<' && angles > 0 ? -1 : 0;
     if (word_among(word, ";{}") || (angles == 0 && (word_among(word, ")]=") || word == WORD_ARROW))) return false;

@@ -44,8 +44,9 @@ typedef struct {
   PlaceKind kind;
   Object object;
   const Variable *variable;
-  uint32_t slot;          // of a private one
-  const Contents *folded; // of a folded one
+  uint32_t slot;             // of a private one
+  const Contents *unwritten; // what a private one starts with
+  const Contents *folded;    // of a folded one
   Function *function;
   ValueId first_value; // that was stored to a private one
   bool is_reassigned;

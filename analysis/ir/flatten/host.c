@@ -39,6 +39,15 @@ static void add_aliased_launches(Flattener *flattener, const HostLaunch *launch)
   }
 }
 
+// What the host holds `offset` bytes past the pointer; no value unless that is private memory.
+static Value read_private(Flattener *flattener, Value pointer, int64_t offset, Scalar type) {
+  int64_t place = 0, start = 0;
+  bool is_fixed = graph_is_constant(&flattener->graph, pointer.object, &place) &&
+                  graph_is_constant(&flattener->graph, pointer.bits, &start);
+  const Contents *contents = is_fixed ? place_contents(flattener, (uint32_t)place) : NULL;
+  return contents ? contents_read(flattener, contents, start + offset, type) : (Value){0};
+}
+
 static void record_launch(Flattener *flattener, const Code *code, Function *kernel, const Value *operands) {
   HostLaunch launch = {.kernel = kernel, .span = code->span, .path = flattener->state.path};
   flattener->host_loads = (Map){0};
@@ -49,15 +58,14 @@ static void record_launch(Flattener *flattener, const Code *code, Function *kern
     launch.shape[i] = value_convert(flattener, operands[i], i == LAUNCH_SHARED ? SCALAR_I64 : SCALAR_U32, NULL);
   for (uint32_t i = 0; i < kernel->parameters.count; i++) {
     const Parameter *parameter = &kernel->parameters.items[i];
-    Value argument = LAUNCH_ARGUMENTS + i < code->operand_count ? operands[LAUNCH_ARGUMENTS + i] : (Value){0};
-    int64_t place = 0, offset = 0;
-    bool readable = graph_is_constant(&flattener->graph, argument.object, &place) &&
-                    graph_is_constant(&flattener->graph, argument.bits, &offset);
-    const Contents *members = parameter->struct_size && readable ? place_contents(flattener, (uint32_t)place) : NULL;
+    Value argument = code->value                                  ? read_private(flattener, operands[LAUNCH_ARGUMENTS],
+                                                                                 (int64_t)i * scalar_size(SCALAR_POINTER), SCALAR_POINTER)
+                     : LAUNCH_ARGUMENTS + i < code->operand_count ? operands[LAUNCH_ARGUMENTS + i]
+                                                                  : (Value){0};
     VEC_EACH (field, parameter->fields) {
-      Value value = !parameter->struct_size ? argument
-                    : members               ? contents_read(flattener, members, offset + field->offset, field->type)
-                                            : (Value){0};
+      Value value = code->value || parameter->struct_size
+                        ? read_private(flattener, argument, field->offset, field->type)
+                        : argument;
       VEC_PUSH(flattener->arena, launch.arguments, value_convert(flattener, value, field->type, NULL));
     }
   }

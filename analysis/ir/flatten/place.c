@@ -35,12 +35,28 @@ static Place variable_place(Flattener *flattener, PlaceKind kind, const Variable
 static uint32_t add_private(Flattener *flattener, Place place) {
   place.slot = flattener->state.slots.count;
   uint32_t index = place_add(flattener, place);
-  VEC_PUSH(flattener->arena, flattener->state.slots, contents_new(flattener, index, NULL, 0));
+  VEC_PUSH(flattener->arena, flattener->state.slots,
+           flattener->places.items[index].unwritten = contents_new(flattener, index, NULL, 0));
+  return index;
+}
+
+// A library's variables come and go by the million, and nothing reports on them, so each keeps its place.
+static uint32_t *place_again(Flattener *flattener, const Variable *variable) {
+  bool is_hidden =
+      flattener->frame.function && flattener->frame.function->is_building_block && !flattener->frame.recursion;
+  uint32_t *index = is_hidden ? map_get(&flattener->bindings, map_key(variable)) : NULL;
+  if (!index) return NULL;
+  Place *place = &flattener->places.items[*index];
+  place->slot = flattener->state.slots.count;
+  place->has_gaps = false;
+  VEC_PUSH(flattener->arena, flattener->state.slots, place->unwritten);
   return index;
 }
 
 uint32_t place_declare(Flattener *flattener, const Variable *variable) {
-  uint32_t *place = ARENA_NEW(flattener->arena, uint32_t);
+  uint32_t *place = place_again(flattener, variable);
+  if (place) return *place;
+  place = ARENA_NEW(flattener->arena, uint32_t);
   *place = add_private(flattener, variable_place(flattener, PLACE_PRIVATE, variable, SPACE_LOCAL));
   flattener_bind(flattener, variable, place);
   return *place;
@@ -155,7 +171,7 @@ static void forget(Flattener *flattener, ValueId object, const char *reason, int
 }
 
 void place_forget(Flattener *flattener, Value pointer, const char *reason) {
-  forget(flattener, pointer.object, reason, 0);
+  if (flattener->state.path) forget(flattener, pointer.object, reason, 0);
 }
 
 static void add_candidate(Flattener *flattener, PlaceList *places, uint32_t place) {

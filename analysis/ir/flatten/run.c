@@ -1,10 +1,11 @@
 // The walk over the tree IR: control flow and calls.
 #include "analysis/ir/flatten/flattener.h"
+#include "analysis/ir/purity.h"
 
 #include <string.h>
 
 enum {
-  MAX_KERNEL_STEPS = 3000000,
+  MAX_KERNEL_STEPS = 10000000,
   MAX_ARGUMENT_DEPTH = 8,
   MAX_HOST_STEPS = 400000,
   MAX_CONSTANT_STEPS = 1000000,
@@ -52,11 +53,12 @@ ValueId flatten_number(Flattener *flattener, const Code *code, Scalar type) {
   return value_number(flattener, value_convert(flattener, flatten_code(flattener, code), type, code));
 }
 
+// The state goes with the departure. What stays behind is not reached, so nothing writes to it.
 static void depart(Flattener *flattener, uint32_t region, Value value) {
   if (flattener->state.path)
-    VEC_PUSH(flattener->arena, flattener->departures,
-             (PendingExit){region, state_copy(flattener, &flattener->state), value});
+    VEC_PUSH(flattener->arena, flattener->departures, (PendingExit){region, flattener->state, value});
   flattener->state.path = NULL;
+  flattener->state.slots.capacity = 0;
 }
 
 static void end_thread(Flattener *flattener, Span span, const char *fault) {
@@ -154,7 +156,7 @@ static Frame enter_frame(Flattener *flattener, const Frame *caller, Function *fu
                  .depth = caller->depth + 1};
   for (const Frame *outer = caller; outer; outer = outer->caller) frame.recursion += outer->function == function;
   Span call = caller->library_call.file ? caller->library_call : span;
-  if (function->is_library) {
+  if (function->is_library || function->is_building_block) {
     frame.library_call = call;
   } else if (call.file && caller->depth) {
     CallChain *link = ARENA_NEW(flattener->arena, CallChain);
@@ -204,8 +206,25 @@ static Value give_up(Flattener *flattener, const Code *code, const Value *operan
   return unknown_value(flattener, code->type, reason, code);
 }
 
+static Value run_shortcut(Flattener *flattener, const Code *call, Shortcut shortcut) {
+  Graph *graph = &flattener->graph;
+  Value part = {0};
+  for (uint32_t i = 1; i < call->operand_count; i++) {
+    Value argument = flatten_code(flattener, call->operands[i]);
+    if (i == shortcut.argument + 1) part = argument;
+  }
+  if (shortcut.kind == SHORTCUT_CONSTANT) return (Value){.bits = graph_constant(graph, call->type, shortcut.number)};
+  part = value_convert(flattener, part, SCALAR_POINTER, call);
+  if (shortcut.number)
+    part.bits = graph_binary(graph, OP_ADD, part.bits, graph_constant(graph, SCALAR_I64, shortcut.number));
+  return part;
+}
+
 // A call through a pointer that may be one of several functions runs each, under the condition that it is that one.
 static Value run_call(Flattener *flattener, const Code *code) {
+  if (call_is_idle(code)) return (Value){0};
+  Shortcut shortcut = call_shortcut(code);
+  if (shortcut.kind != SHORTCUT_NONE) return run_shortcut(flattener, code, shortcut);
   Value *operands = run_operands(flattener, code), result = {0};
   PlaceList callees = {0};
   bool known = operands[0].object && place_candidates(flattener, operands[0].object, &callees);
@@ -239,6 +258,14 @@ static void run_assume(Flattener *flattener, const Code *code) {
   ValueId condition = flatten_number(flattener, code->operands[0], SCALAR_BOOL);
   if (graph_equals(&flattener->graph, condition, true)) return;
   if (graph_equals(&flattener->graph, condition, false)) {
+    // That is how a library marks an instruction that the target lacks.
+    const Frame *frame = flattener->frame.function && flattener->frame.function->is_library ? flattener->frame.caller
+                                                                                            : &flattener->frame;
+    if (frame->function && frame->function->is_building_block && flattener->mode == MODE_KERNEL)
+      emit_opaque(flattener, code->span,
+                  arena_printf(flattener->arena,
+                               "the library's `%s` fails an assertion for %s; name the kernel's chip with --target",
+                               frame->function->name, flattener->shape->target->name));
     end_thread(flattener, code->span, "an assertion fails");
   } else if (flattener->mode == MODE_KERNEL) {
     emit_effect(flattener, (Instruction){.op = OP_ASSUME, .operands = {condition}}, (Site){.span = code->span});
@@ -380,7 +407,7 @@ static Value run_probed(Flattener *flattener, const Code *code) {
 Value flatten_code(Flattener *flattener, const Code *code) {
   if (!flattener->state.path || !code) return (Value){0};
   if (++flattener->steps > flattener->step_limit)
-    flattener->refusal = "it is too large once its calls are inlined (the limit is 3,000,000 steps)";
+    flattener->refusal = "it is too large once its calls are inlined (the limit is 10,000,000 steps)";
   if (arena_size(flattener->arena) > MAX_BYTES)
     flattener->refusal = "it is too large once its calls are inlined (the limit is 256 MiB)";
   if (flattener->depth >= MAX_NESTING)

@@ -13,6 +13,7 @@ enum { GUESS_VARIANTS = 3 };
 // What a front end is given beside the file. analysis.h describes the members of the same names.
 typedef struct LowerOptions {
   const Target *target;
+  bool is_target_default;
   uint32_t variant; // below GUESS_VARIANTS; each guesses otherwise at the arguments of a template that nothing uses
   StringList defines, include_folders, forced_includes;
   const FileProvider *files;
@@ -73,6 +74,7 @@ typedef VEC(Omission) OmissionList;
 
 typedef struct Program {
   Semantics semantics;
+  const char *needed_target;       // if the default cannot run this code. The program is then empty
   VEC(KernelDefinition *) kernels; // in source order
   VEC(Function *) hosts;           // the host functions that reach a launch, callers before their callees
   VEC(Problem) problems;           // what kept a part of the file from being read

@@ -23,6 +23,9 @@ static Program *program_of(Lowerer *lowerer) {
 
 static Program *lower_with_hosts(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options) {
   Lowerer *lowerer = lowerer_load(arena, file, flavour, options, (Preamble){0});
+  lowerer->program->needed_target =
+      options->is_target_default && flavour == FLAVOUR_CUDA ? vendored_target(lowerer->unit) : NULL;
+  if (lowerer->program->needed_target) return lowerer->program;
   Program *program = program_of(lowerer);
   program->semantics.exited_threads_excused = true;
   program->lacks_shared_opt_in = lacks_shared_opt_in;

@@ -38,7 +38,7 @@ bool lowering_enter(Lowerer *lowerer) {
 const char *lowering_limit(const Lowerer *lowerer) {
   return lowerer->steps < LOWERING_MAX_STEPS
              ? "expressions, statements and templates are nested more than 900 deep"
-             : "the file is too large once its templates are instantiated (the limits are 4,000,000 steps and 256 MB)";
+             : "the file is too large once its templates are instantiated (the limits are 30,000,000 steps and 1 GB)";
 }
 
 Env *env_new(Env *parent) {
@@ -60,6 +60,23 @@ Entity *entity_new(const Env *env, EntityKind kind, const Type *type, const Code
   entity->kind = kind;
   entity->type = type;
   entity->code = code;
+  return entity;
+}
+
+Entity *type_entity(const Env *env, const Type *type) {
+  if (!type->entity) ((Type *)type)->entity = entity_new(env, ENTITY_TYPE, type, NULL);
+  return type->entity;
+}
+
+Entity *constant_entity(const Env *env, Entity model) {
+  bool is_number = model.code->kind == CODE_CONSTANT;
+  uint64_t key =
+      hash_mix(map_key(model.type) + (model.is_typed << 1 | model.must_keep_type), (uint64_t)model.code->value);
+  Entity *entity = is_number ? map_get(&env->lowerer->constants, key) : NULL;
+  if (entity) return entity;
+  model.kind = ENTITY_CONSTANT;
+  entity = arena_copy(env->arena, &model, 1, sizeof model);
+  if (is_number) map_put(env->arena, &env->lowerer->constants, key, entity);
   return entity;
 }
 

@@ -20,10 +20,10 @@ typedef VEC(Callable *) CallableList;
 typedef VEC(const Node *) NodeList;
 
 enum {
-  LOWERING_MAX_DEPTH = 900,        // expressions, statements and instantiations inside each other
-  LOWERING_MAX_STEPS = 4000000,    // of those, in one unit
-  LOWERING_MAX_BYTES = 1 << 28,    // of code, types and names, in one unit
-  LOWERING_MAX_INSTANCES = 100000, // of templates, in one unit
+  LOWERING_MAX_DEPTH = 900,         // expressions, statements and instantiations inside each other
+  LOWERING_MAX_STEPS = 30000000,    // of those, in one unit
+  LOWERING_MAX_BYTES = 1 << 30,     // of code, types and names, in one unit
+  LOWERING_MAX_INSTANCES = 2000000, // of templates, in one unit
 };
 
 // What an OpenCL host seems to put in front of a file.
@@ -56,7 +56,9 @@ typedef struct Lowerer {
   Map namespaces;                // Namespace -> Env
   Map declared;                  // the Declarations whose names are bound
   Map types;                     // by a hash of their parts
+  Map constants;                 // see constant_entity
   Map symbol_names;              // those that fresh_symbol_name gave
+  Map choices;                   // among overloads, by a hash of the call
   Map folded_calls;              // by a hash of the callee and the arguments
   Map undecided;                 // the reason, by the text of a symbol or of opaque code that stands for an open choice
   Map temporaries;               // see lifetimes.c
@@ -69,6 +71,7 @@ typedef struct Lowerer {
   VEC(const Type *) other_numbers; // all that share a scalar with one of `scalars`
   const Type *null_type, *auto_type, *decltype_auto_type, *unknown_type, *dependent_type;
   const char *this_name;
+  const Code *nothing; // the address of every temporary without data
   size_t bytes_before; // that the arena held at the start
   uint32_t depth, steps, instance_count, binding_count;
   Validity validity;         // of what has been read since the innermost trial or definition began
@@ -76,6 +79,7 @@ typedef struct Lowerer {
   struct Lowerer *home;      // if this unit is read only for its launches of another's kernels, that other
   struct Lowerer *linked_to; // if it is read only for the device functions that another calls, that other
   struct Lowerer *host_pass, *device_pass; // if the file is read twice, each names the other
+  Map counterparts;                        // its types, by those of other units
   Map linked_units;                        // by file
   Preamble implied;
 } Lowerer;
@@ -104,17 +108,17 @@ struct Entity {
   Template *template;
   Env *members; // of a namespace
   CallableList functions;
-  EntityList items;         // of a pack, or the explicit template arguments of functions
-  bool has_arguments;       // functions named as f<...>
-  const Entity *whole_pack; // of an element, while a pattern is read for it
-  bool must_keep_type;      // a value that was deduced from a class's argument, and is not converted
-  bool is_expansion;        // in a pattern, an argument that stands for all the rest
-  bool is_typed;            // the argument of an `auto` parameter, whose type is part of its identity
-  bool is_local;            // a variable that a lambda must capture
-  bool is_captured;         // such a variable as the lambda sees it
-  bool is_hidden;           // an alias while it is read, so that `using Box = Box<int>;` finds the outer name
-  uint32_t order;           // counts bindings, so that a lambda lowered late does not see later names
-  uint32_t position;        // of its first declaration at namespace scope; earlier code does not see it
+  EntityList items;   // of a pack, or the explicit template arguments of functions
+  bool has_arguments; // functions named as f<...>
+
+  bool must_keep_type; // a value that was deduced from a class's argument, and is not converted
+  bool is_expansion;   // in a pattern, an argument that stands for all the rest
+  bool is_typed;       // the argument of an `auto` parameter, whose type is part of its identity
+  bool is_local;       // a variable that a lambda must capture
+  bool is_captured;    // such a variable as the lambda sees it
+  bool is_hidden;      // an alias while it is read, so that `using Box = Box<int>;` finds the outer name
+  uint32_t order;      // counts bindings, so that a lambda lowered late does not see later names
+  uint32_t position;   // of its first declaration at namespace scope; earlier code does not see it
   // Outside functions a declaration is read on its first use, by entity_ready.
   struct {
     Env *env;
@@ -129,6 +133,14 @@ typedef struct {
   uint32_t position;
 } Directive;
 
+// The prelude's names are kept apart, so that the user's never change its meaning.
+typedef struct {
+  const char *name;
+  Map library_names, loaded_names;
+  Map imports; // by Callable, the position of the using-declaration that brought it in
+  bool directives_loaded;
+} NamespaceNames;
+
 // A scope. The nodes that are lowered in it index the tokens of `source`.
 struct Env {
   Lowerer *lowerer;
@@ -139,15 +151,12 @@ struct Env {
   VEC(Directive) directives;
   Record *record;          // whose members these are
   Body *body;              // of the enclosing function
+  bool is_element;         // it binds one element of each of some packs
   bool is_pattern;         // template parameters stand for themselves here
   bool is_instance;        // it lies in a template whose parameters are bound
   uint32_t visible_before; // if not 0, the enclosing blocks' later names are hidden
   const Code *break_target, *continue_target;
-  // Only for a namespace. The prelude's names are kept apart, so that the user's never change its meaning.
-  const Namespace *space;
-  Map library_names, loaded_names;
-  Map imports; // by Callable, the position of the using-declaration that brought it in
-  bool directives_loaded;
+  NamespaceNames *space; // only for a namespace
 };
 
 Lowerer *lowerer_create(Arena *arena, Unit *unit, Flavour flavour, const LowerOptions *options);
@@ -180,6 +189,9 @@ const char *undecided_reason(const Env *env, const Code *code);
 // context.c
 Env *env_new(Env *parent);
 Entity *entity_new(const Env *env, EntityKind kind, const Type *type, const Code *code);
+// For template arguments, of which a library makes millions. These are shared, so nothing may change or bind_name them.
+Entity *type_entity(const Env *env, const Type *type);
+Entity *constant_entity(const Env *env, Entity model);
 // Hashes and compares code that holds only constants, symbols, functions and operations on them.
 bool code_is_symbolic(const Code *code);
 uint64_t symbolic_hash(const Code *code);

@@ -34,7 +34,7 @@ struct Callable {
   FormalList pattern;       // of a template
   CallableList out_of_line; // the definitions outside its class or namespace that may be its own
   bool has_pattern, has_out_of_line;
-  Map instances;
+  Map instances, outcomes; // by their complete arguments, and by the bindings that were given
 };
 
 // A callable with all its template arguments; one that is no template has a single instance.

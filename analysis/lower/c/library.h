@@ -3,6 +3,15 @@
 #pragma once
 #include "analysis/lower/build/steps.h"
 #include "analysis/targets/target.h"
+#include "grammar/unit.h"
+
+// vendored.c: CuTe, CUTLASS and ThunderKittens come with a project, and are read from their own headers.
+// Whether the namespace is one of theirs. They compute the same on the host as on the device.
+bool is_vendored(const Namespace *scope);
+// Whether it holds their building blocks, whose accesses are shown at the call that the kernel's author wrote.
+bool holds_building_blocks(const Namespace *scope);
+// They hide a chip's own instructions from its general target. This names the target that the unit needs, or is NULL.
+const char *vendored_target(const Unit *unit);
 
 typedef enum { FLAVOUR_CUDA, FLAVOUR_HIP, FLAVOUR_OPENCL } Flavour;
 

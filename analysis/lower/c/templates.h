@@ -22,9 +22,9 @@ struct Template {
   const Node *specialised; // the template_argument_list of a specialisation
   Template *definition;    // of a class template that was declared first
   VEC(Template *) specialisations;
-  const char *unreadable; // why a specialisation may be missing from those
-  CallableList guides;    // its deduction guides
-  Map instances;
+  const char *unreadable;  // why a specialisation may be missing from those
+  CallableList guides;     // its deduction guides
+  Map instances, outcomes; // by their complete arguments, and by those that were given
   Env *pattern_env;
   EntityList placeholders, pattern; // the second is `specialised`, read in pattern_env
   bool has_full_pattern;            // it has gained the primary template's defaults
@@ -38,6 +38,8 @@ bool has_broken_head(const Template *template);
 void bind_template(Env *env, Template *template, const Node *name);
 Entity *apply_template_arguments(Env *env, Entity *entity, const Node *list);
 Entity *instantiate_template(Env *env, Template *template, EntityList arguments);
+// The class std::name<arguments>. NULL if the prelude lacks it, as it does unless the file names it.
+const Type *library_instance(Env *env, const char *name, EntityList arguments);
 
 // arguments.c. *Bindings* have one entry for each parameter, in which a pack's arguments are gathered.
 Entity *template_argument(Env *env, const Node *node);
@@ -52,10 +54,15 @@ Env *complete_arguments(Template *primary, EntityList *arguments);
 Env *pattern_env(Template *template);
 EntityList spread_bindings(Env *env, const Template *template, Entity **bindings);
 uint64_t arguments_hash(EntityList arguments);
+// Of arguments or bindings as they are given, before any default or conversion. 0 if one rests on a symbol or a
+// placeholder, since what comes of those is not worth keeping.
+uint64_t given_hash(Entity *const *given, uint32_t count);
 // "name<float, 32>"
 const char *instance_text(Arena *arena, const char *name, EntityList arguments);
 
 // packs.c
+// The whole pack that this name or node stands for; NULL if it stands for anything else.
+const Entity *lookup_pack(const Env *env, uint64_t key);
 // A scope for each element of the packs that `pattern` names; only `env` if it is not expanded, or in a pattern.
 EnvList expansion_scopes(Env *env, const Node *pattern, bool is_expanded);
 

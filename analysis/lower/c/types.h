@@ -44,6 +44,7 @@ struct Type {
   uint32_t nesting; // of pointers, arrays and functions
   Record *record;
   Env *enumerators;
+  Entity *entity;       // see type_entity
   const char *doubt;    // of an unknown type, if a choice that could not be made is why
   uint32_t stored_size; // of a number, if it is not its scalar's
   bool is_half;         // two bytes in memory, and a float as a value

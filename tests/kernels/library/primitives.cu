@@ -36,7 +36,3 @@ __global__ void storage_reused_too_soon(float *out) { // kernel: race_free=no
   float most = Reduce(storage).Reduce(2.0f, cub::Max()); // expect: race
   if (threadIdx.x == 0) out[blockIdx.x] = sum + most;
 }
-
-__global__ void layouts(float *data) { // kernel: complete=false unknown~CuTe
-  cute::make_tensor(data, 4);          // note: not-analysed
-}

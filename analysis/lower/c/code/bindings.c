@@ -1,16 +1,30 @@
 // Structured bindings: auto [a, b] = whole;
+#include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
+#include "analysis/lower/c/templates.h"
 
 static bool has_tuple_interface(Env *env, const Type *type) {
-  DeclarationList declarations = unit_find(env->lowerer->unit, intern(env, "tuple_size"));
-  VEC_EACH (declaration, declarations) {
-    for (uint32_t i = 0; i < (*declaration)->token_count; i++) {
-      if ((*declaration)->tokens[i].text == type->record->name) return true;
-    }
-  }
-  return false;
+  Entity *argument = entity_new(env, ENTITY_TYPE, type->plain, NULL);
+  const Type *size = library_instance(env, "tuple_size", (EntityList){&argument, 1, 0});
+  return size && size->record && lookup_member(env, size->record, intern(env, "value"));
+}
+
+// whole.get<index>(), or else get<index>(whole).
+static Value tuple_element(Env *env, Value whole, uint32_t index) {
+  const char *name = intern(env, "get");
+  const Entity *methods = only_functions(lookup_member(env, whole.type->record, name));
+  const Entity *found = methods ? methods : with_associated(env, NULL, name, VALUES(whole), true);
+  if (!found) return value_opaque(env, whole.span, VALUES(whole), "no `get` takes this apart");
+  Entity *getter = arena_copy(env->arena, found, 1, sizeof *found);
+  getter->items = (EntityList){0};
+  getter->has_arguments = true;
+  VEC_PUSH(env->arena, getter->items,
+           entity_new(env, ENTITY_CONSTANT, type_scalar(env, SCALAR_U64), code_integer(env->arena, SCALAR_U64, index)));
+  Value callee = value_functions(env, getter, whole.span);
+  callee.object = methods ? &whole : NULL;
+  return call_value(env, callee, methods ? (ValueList){0} : VALUES(whole), whole.span);
 }
 
 static Value binding_part(Env *env, Value whole, uint32_t index) {
@@ -19,8 +33,7 @@ static Value binding_part(Env *env, Value whole, uint32_t index) {
   Record *record = whole.type->record;
   if (record) record_layout(record);
   if (record && !type_is_of_library(whole.type) && has_tuple_interface(env, whole.type))
-    return value_materialize(
-        env, value_opaque(env, whole.span, VALUES(whole), "a binding through std::tuple_size is not followed"));
+    return value_materialize(env, tuple_element(env, whole, index));
   if (record && record->members.count == 1 && record->members.items[0]->is_base)
     return binding_part(env, member_target(env, whole, record->members.items[0], record->members.items[0]->offset),
                         index);

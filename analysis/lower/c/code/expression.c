@@ -198,9 +198,8 @@ static Value lower_measure(Env *env, const Node *node) {
   Span span = span_of(env, node);
   const Type *size_type = type_scalar(env, SCALAR_U64);
   if (has_token(env, node, "...")) {
-    const Entity *pack = lookup_local(env, text_of(env, last_named(node)));
-    if (pack && pack->whole_pack) pack = pack->whole_pack;
-    if (pack && pack->kind == ENTITY_PACK) return value_integer(env, SCALAR_U64, pack->items.count, span);
+    const Entity *pack = lookup_pack(env, map_key(text_of(env, last_named(node))));
+    if (pack) return value_integer(env, SCALAR_U64, pack->items.count, span);
   }
   const Type *type = measured_type(env, last_named(node)), *uncertain = type_uncertain_part(type);
   if (uncertain) {

@@ -66,6 +66,12 @@ static void settle_labels(Env *env, const Node *first, const Node *end) {
   }
 }
 
+static bool ends_in_return(CodeList steps) {
+  const Code *last = steps.count ? VEC_LAST(steps) : NULL;
+  while (last && last->kind == CODE_SEQUENCE && last->operand_count) last = last->operands[last->operand_count - 1];
+  return last && last->kind == CODE_RETURN;
+}
+
 void lower_statements(Env *env, const Node *first, const Node *end, CodeList *steps) {
   uint32_t regions = 0;
   for (const Node *node = first; node != end; node = node->next) {
@@ -73,7 +79,9 @@ void lower_statements(Env *env, const Node *first, const Node *end, CodeList *st
   }
   CodeList own = {0};
   uint32_t depth = scope_depth(env);
-  for (const Node *node = first; node != end; node = node->next) {
+  // Without a label, nothing after a return runs. A case may still use what is declared there.
+  for (const Node *node = first; node != end && (regions || env->break_target || !ends_in_return(own));
+       node = node->next) {
     const Node *last = NULL;
     if (kind_of(env, node) == NODE_labeled_statement) {
       Code *region = map_get(&env->body->labels, map_key(text_of(env, node)));

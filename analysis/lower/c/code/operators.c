@@ -10,8 +10,9 @@ static bool is(const char *sign, const char *text) { return sign[0] == text[0] &
 static bool is_comparison(Op op) { return op >= OP_EQUAL && op <= OP_LESS_EQUAL; }
 
 static Value not_applicable(Env *env, const char *sign, ValueList operands, Span span) {
-  const char *reason =
-      arena_printf(env->arena, "no `%s` for `%s` is known", sign, type_text(env->arena, operands.items[0].type));
+  const char *reason = arena_printf(
+      env->arena, "no `%s` for `%s`%s is known", sign, type_text(env->arena, operands.items[0].type),
+      operands.count > 1 ? arena_printf(env->arena, " and `%s`", type_text(env->arena, operands.items[1].type)) : "");
 
   for (uint32_t i = operands.count; i-- > 0;) {
     bool is_plain_index = i > 0 && type_is_arithmetic(operands.items[i].type);

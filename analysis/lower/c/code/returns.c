@@ -12,7 +12,8 @@
 bool is_always_returned(Env *env, const Node *name, const Type *type) {
   const Type *result = env->body->instance->result;
   bool fits = result == env->lowerer->auto_type || result->plain == type->plain;
-  if (!type->record || !fits || is_trivially_copied(type)) return false;
+  // A host's plain struct may point into itself, and get away with it.
+  if (!type->record || !fits || (is_trivially_copied(type) && !is_host(env))) return false;
   const Token *tokens = env->source->tokens;
   bool is_returned = false;
   int depth = 0;

@@ -184,7 +184,22 @@ Variable *variable_new(const Env *env, const char *name, const Type *type, Span 
   return variable;
 }
 
+// Objects without data need no memory of their own.
+static const Code *address_of_nothing(Env *env, const Type *type) {
+  if (!type->record || type_uncertain_part(type) || !type->record->is_empty || !is_trivially_copied(type)) return NULL;
+  if (!env->lowerer->nothing) {
+    Variable *variable = variable_new(env, NULL, type, (Span){0});
+    variable->storage = STORAGE_FOLDED;
+    env->lowerer->nothing = code_address(env->arena, variable);
+  }
+  return env->lowerer->nothing;
+}
+
 Value value_temporary(Env *env, CodeList *steps, const Type *type, Span span) {
+  const Code *nothing = address_of_nothing(env, type);
+  if (nothing)
+    return (Value){VALUE_PLACE,         .is_temporary = true, .is_prvalue = true,
+                   .type = type->plain, .code = nothing,      .span = span};
   Variable *variable = variable_new(env, NULL, type, span);
   Code *declaration = step_declare(env->arena, variable);
   emit(env, steps, declaration);
@@ -287,8 +302,11 @@ const Code *value_copy(Env *env, Value to, Value from) {
   if (type_uncertain_part(to.type) && !(env->body && env->body->is_host))
     return value_effects(env, unusable(env, to, VALUES(to, from)));
   // An empty class may share its byte with another member.
-  if (to.type->record && to.type->record->is_empty)
-    return CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, from.code, to.code, step_nothing(env->arena));
+  if (to.type->record && to.type->record->is_empty) {
+    emit(env, &steps, from.code);
+    emit(env, &steps, to.code);
+    return code_after(env, steps, NULL);
+  }
   const Record *record = to.type->record;
   const Code *size = record && record->lends_padding ? code_integer(env->arena, SCALAR_I64, record->data_size)
                                                      : type_size_code(env, to.type);

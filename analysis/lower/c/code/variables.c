@@ -40,15 +40,10 @@ static Value initial_value(Env *env, Declared *declared) {
   return declared->value;
 }
 
-// std::initializer_list<element>, which the prelude has only if the file names it.
 static const Type *list_of(Env *env, const Type *element) {
-  const Entity *std = lookup_in_namespace(env, env->lowerer->global, intern(env, "std"));
-  const Entity *list =
-      std && std->members ? lookup_in_namespace(env, std->members, intern(env, "initializer_list")) : NULL;
   Entity *argument = entity_new(env, ENTITY_TYPE, element, NULL);
-  const Entity *instance =
-      list && list->template ? instantiate_template(env, list->template, (EntityList){&argument, 1, 0}) : NULL;
-  return instance && instance->type ? instance->type : type_unknown(env, "std::initializer_list");
+  const Type *list = library_instance(env, "initializer_list", (EntityList){&argument, 1, 0});
+  return list ? list : type_unknown(env, "std::initializer_list");
 }
 
 static const Type *with_auto_deduced(Env *env, Declared *declared) {

@@ -182,6 +182,9 @@ static void describe_signature(Instance *instance, Function *function) {
   const Callable *callable = instance->callable;
   const Type *result = instance->result;
   function->result = result->scalar;
+  const Type *built = callable->is_constructor ? callable->owner->type : type_is_composite(result) ? result : NULL;
+  function->builds_first = built;
+  function->builds_nothing = built && built->record && !type_uncertain_part(built) && built->record->is_empty;
   if (type_is_composite(result)) add_parameter(env->arena, function, "result", type_pointer(env, result->plain));
   if (has_object(callable)) {
     const Type *object = type_qualified(env, callable->owner->type, callable->object_qualifiers);
@@ -204,7 +207,9 @@ Function *instance_function(Instance *instance) {
       name && name->first < name->end ? env->source->tokens[name->first].span : span_of(env, callable->node->child);
   function->is_kernel = callable->is_kernel;
   function->is_library = env->source->built_in;
-  function->token_count = callable->node->end - callable->node->first;
+  function->is_building_block = !callable->is_kernel && holds_building_blocks(env->source->scope);
+  bool is_followed = callable->is_constexpr || callable->is_device || function->is_building_block;
+  function->token_count = is_followed ? 0 : callable->node->end - callable->node->first;
   function->reaches_launch = callable->body && reaches_launch(env, callable->body);
   function->lower_context = instance;
   function->lower = callable->body || function->is_library ? lower_body : NULL;

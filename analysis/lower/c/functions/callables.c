@@ -216,6 +216,9 @@ static Instance *find_or_make_instance(Callable *callable, Entity **bindings) {
   if (!env || env->is_pattern || lowerer->validity.is_ill_formed) return NULL;
   EntityList arguments = callable->template ? spread_bindings(env, callable->template, bindings) : (EntityList){0};
   uint64_t hash = arguments_hash(arguments);
+  // Two packs can share the same arguments between them in several ways.
+  for (uint32_t i = 0; callable->template && i + 1 < callable->template->parameters.count; i++)
+    hash = hash_step(hash, bindings[i]->items.count);
   Instance *instance = map_get(&callable->instances, hash);
   if (instance) return instance;
   if (lowerer->instance_count > LOWERING_MAX_INSTANCES || !lowering_enter(lowerer)) return NULL;
@@ -232,9 +235,15 @@ static Instance *find_or_make_instance(Callable *callable, Entity **bindings) {
 }
 
 Instance *instance_of(Callable *callable, Entity **bindings) {
-  Validity outer = validity_open_trial(callable->env);
-  Instance *instance = find_or_make_instance(callable, bindings);
-  validity_close(callable->env, outer);
+  static const Instance none = {.is_ill_formed = true};
+  uint64_t given = callable->template ? given_hash(bindings, callable->template->parameters.count) : 0;
+  Instance *instance = given ? map_get(&callable->outcomes, given) : NULL;
+  if (!instance) {
+    Validity outer = validity_open_trial(callable->env);
+    instance = find_or_make_instance(callable, bindings);
+    validity_close(callable->env, outer);
+    if (given) map_put(callable->env->arena, &callable->outcomes, given, instance ? instance : &none);
+  }
   return instance && !instance->is_ill_formed ? instance : NULL;
 }
 

@@ -142,7 +142,7 @@ bool is_lambda_as_pointer(Value value, const Type *to) {
 Value lambda_pointer(Env *env, Value lambda, const Type *type) {
   Callable *twin = arena_copy(env->arena, lambda_callable(lambda.type->record), 1, sizeof *twin);
   twin->is_static = true;
-  twin->instances = (Map){0};
+  twin->instances = twin->outcomes = (Map){0};
   Entity *functions = entity_new(env, ENTITY_FUNCTIONS, NULL, NULL);
   VEC_PUSH(env->arena, functions->functions, twin);
   return function_pointer(env, value_functions(env, functions, lambda.span), type);

@@ -1,6 +1,7 @@
 // The functions that fit are gathered, each with a conversion for every argument. One pass finds the only one that can
 // be best, and a second checks that it beats all the others, whatever is not known.
 #include "analysis/lower/c/overloads.h"
+#include "analysis/lower/c/templates.h"
 
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
@@ -239,12 +240,40 @@ static Choice settle(const Contest *contest) {
   return choice;
 }
 
+// All that a conversion can depend on.
+static uint64_t value_hash(const Value *value) {
+  const Code *known = value->kind == VALUE_SCALAR ? value->code : value->loaded;
+  unsigned number = !known ? 0 : known->kind == CODE_SYMBOL ? 1 : known->kind == CODE_CONSTANT && !known->value ? 2 : 0;
+  return hash_mix(map_key(value->type), number << 3 | value->kind << 2 | value->is_temporary << 1 | value->is_literal);
+}
+
+// 0 for a call that is too particular to recur.
+static uint64_t call_hash(const Env *env, const Call *call) {
+  uint64_t hash = call->guesses ? 0 : given_hash(call->functions->items.items, call->functions->items.count);
+  if (!hash) return 0;
+  VEC_EACH (argument, call->arguments) {
+    if (argument->kind > VALUE_PLACE) return 0;
+    hash = hash_mix(hash, value_hash(argument));
+  }
+  VEC_EACH (function, call->functions->functions) hash = hash_step(hash, map_key(*function));
+  hash = hash_mix(hash_mix(hash, map_key(call->builds)), call->object ? value_hash(call->object) : 0);
+  return hash_mix(hash, call->is_operator | call->is_standard_only << 1 | call->skips_explicit << 2 |
+                            call->is_from_braces << 3 | call->functions->has_arguments << 4 | in_trial(env) << 5 |
+                            is_host(env) << 6);
+}
+
 Choice resolve_overload(Env *env, const Call *call) {
   if (!call->functions) return (Choice){0};
+  uint64_t hash = call_hash(env, call);
+  const Choice *known = hash ? map_get(&env->lowerer->choices, hash) : NULL;
+  if (known) return *known;
   Contest contest = {.env = env, .call = call, .slots = call->arguments.count + 1};
   for (uint32_t i = 0; i < call->functions->functions.count; i++)
     consider(&contest, call->functions->functions.items[i]);
-  return settle(&contest);
+  Choice choice = settle(&contest);
+  if (hash && !choice.doubt)
+    map_put(env->arena, &env->lowerer->choices, hash, arena_copy(env->arena, &choice, 1, sizeof choice));
+  return choice;
 }
 
 static void collect_conversions(Env *env, Record *record, CallableList *conversions) {

@@ -10,9 +10,9 @@
 static const Type *type_in(Lowerer *other, const Type *type);
 static bool arguments_in(Lowerer *other, EntityList arguments, EntityList *found);
 
-static Entity *namespace_member_in(Lowerer *other, const Namespace *space, const char *name) {
-  const Entity *outer = space->name ? namespace_member_in(other, space->parent, space->name) : NULL;
-  Env *members = !space->name ? other->global : outer ? outer->members : NULL;
+static Entity *namespace_member_in(Lowerer *other, const Env *space, const char *name) {
+  const Entity *outer = space->parent ? namespace_member_in(other, space->parent, space->space->name) : NULL;
+  Env *members = !space->parent ? other->global : outer ? outer->members : NULL;
   return members ? lookup_in_namespace(other->global, members, intern(other->global, name)) : NULL;
 }
 
@@ -20,7 +20,7 @@ static Entity *namespace_member_in(Lowerer *other, const Namespace *space, const
 static Entity *member_in(Lowerer *other, const Env *scope, const char *name) {
   if (scope->body || !name) return NULL;
   while (!scope->record && !scope->space) scope = scope->parent;
-  if (scope->space) return namespace_member_in(other, scope->space, name);
+  if (scope->space) return namespace_member_in(other, scope, name);
   const Type *class = type_in(other, scope->record->type);
   return class && class->record ? lookup_member(other->global, class->record, intern(other->global, name)) : NULL;
 }
@@ -69,18 +69,23 @@ static const Type *compound_type_in(Lowerer *other, const Type *type) {
 }
 
 static const Type *type_in(Lowerer *other, const Type *type) {
+  const Type *known = map_get(&other->counterparts, map_key(type));
+  if (known) return known;
   if (type->is_dependent || !lowering_enter(other)) return NULL;
   const Type *found = type->kind == TYPE_NUMBER || type->kind == TYPE_VOID ? number_type_in(other, type)
                       : type->element && type->kind != TYPE_ENUM           ? compound_type_in(other, type->plain)
                                                                            : named_type_in(other, type->plain);
   lowering_leave(other);
-  return found ? type_qualified(other->global, found, type->qualifiers) : NULL;
+  if (found)
+    map_put(other->arena, &other->counterparts, map_key(type),
+            found = type_qualified(other->global, found, type->qualifiers));
+  return found;
 }
 
 static Entity *argument_in(Lowerer *other, const Entity *argument) {
   if (argument->kind == ENTITY_TEMPLATE) return template_in(other, argument->template);
   const Type *type = argument->type ? type_in(other, argument->type) : NULL;
-  if (argument->kind != ENTITY_CONSTANT) return type ? entity_new(other->global, ENTITY_TYPE, type, NULL) : NULL;
+  if (argument->kind != ENTITY_CONSTANT) return type ? type_entity(other->global, type) : NULL;
   const Code *code = argument->code;
   if (code->kind == CODE_FUNCTION) {
     Instance *function = instance_in(other, code->function->lower_context);

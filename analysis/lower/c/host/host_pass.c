@@ -2,6 +2,7 @@
 // changes a launch, so a second unit is loaded only if the launching code names something that the passes disagree on.
 #include "analysis/lower/build/steps.h"
 #include "analysis/lower/c/host.h"
+#include "analysis/lower/c/library.h"
 
 typedef struct {
   Lowerer *lowerer;
@@ -10,7 +11,7 @@ typedef struct {
 } Reach;
 
 static void reach_declaration(Reach *reach, const Declaration *declaration) {
-  if (declaration->built_in || map_get(&reach->seen, map_key(declaration))) return;
+  if (declaration->built_in || is_vendored(declaration->scope) || map_get(&reach->seen, map_key(declaration))) return;
   map_put(reach->lowerer->arena, &reach->seen, map_key(declaration), declaration);
   if (!is_device_function(declaration)) VEC_PUSH(reach->lowerer->arena, reach->reached, declaration);
 }

@@ -1,5 +1,6 @@
 // Which host functions reach a launch is settled on tokens alone, by name, so that the rest are never parsed.
 #include "analysis/lower/c/host.h"
+#include "analysis/lower/c/library.h"
 #include "analysis/lower/c/syntax.h"
 
 enum { MAX_CALLER_LEVELS = 10 };
@@ -173,6 +174,7 @@ static void add_root(Lowerer *lowerer, Function *function) {
 static void add_host(Lowerer *lowerer, const Ordering *ordering, Callable *callable) {
   InstanceList instances = {0};
   bool is_own = callable->env->source->name_span.file == lowerer->unit->files.items[0];
+  if (!is_own && is_vendored(callable->env->source->scope)) return;
   if (callable->template)
     instances = explicit_instances(callable);
   else
@@ -191,8 +193,9 @@ static DeclarationList declarations_of(Lowerer *lowerer, CallableList functions,
 }
 
 void find_hosts(Lowerer *lowerer, StringList through) {
-  static const char *const launchers[] = {"cudaLaunchKernel", "cudaLaunchKernelEx", "cudaLaunchCooperativeKernel",
-                                          "hipLaunchKernel", "hipLaunchCooperativeKernel"};
+  static const char *const launchers[] = {"cudaLaunchKernel",    "cudaLaunchKernelEx",
+                                          "cudaLaunchKernelExC", "cudaLaunchCooperativeKernel",
+                                          "hipLaunchKernel",     "hipLaunchCooperativeKernel"};
   for (size_t i = 0; i < COUNT_OF(launchers) && through.count == 0; i++) add_name(lowerer, launchers[i]);
   VEC_EACH (name, through) add_name(lowerer, *name);
   CallableList found = {0};

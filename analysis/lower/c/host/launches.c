@@ -10,6 +10,7 @@ typedef struct {
   Span span;
   CodeList steps, operands;
   CodeList attributes;
+  bool is_indirect;
 } Launch;
 
 static void add_extents(Launch *launch, Value extents) {
@@ -42,6 +43,7 @@ static Value launch_close(Launch *launch, const Code *kernel) {
   launch->operands.items[0] = kernel;
   Code *code = code_new(env->arena, CODE_LAUNCH, SCALAR_VOID, launch->operands.count, launch->operands.items);
   code->span = launch->span;
+  code->value = launch->is_indirect;
   if (launch->attributes.count) code->target = code_sequence(env->arena, launch->attributes);
   emit(env, &launch->steps, code);
   return value_after(env, launch->steps, value_integer(env, SCALAR_I32, 0, launch->span));
@@ -100,7 +102,7 @@ Value lower_launch(Env *env, const Node *call) {
 }
 
 bool is_launch_function(const char *name) {
-  static const char *const endings[] = {"Kernel", "KernelEx", "CooperativeKernel"};
+  static const char *const endings[] = {"Kernel", "KernelEx", "KernelExC", "CooperativeKernel"};
   size_t prefix = strncmp(name, "cudaLaunch", 10) == 0 ? 10 : strncmp(name, "hipLaunch", 9) == 0 ? 9 : 0;
   for (size_t i = 0; prefix && i < COUNT_OF(endings); i++) {
     if (strcmp(name + prefix, endings[i]) == 0) return true;
@@ -108,63 +110,48 @@ bool is_launch_function(const char *name) {
   return false;
 }
 
-// The kernel under the casts to void * that these functions need.
-static const Node *without_casts(const Env *env, const Node *node) {
-  for (;;) {
-    NodeKind kind = kind_of(env, node);
-    bool is_named_cast = starts_with(env, node, "reinterpret_cast") || starts_with(env, node, "static_cast");
-    if (kind == NODE_cast_expression)
-      node = field_of(node, "value");
-    else if (kind == NODE_parenthesized_expression)
-      node = first_named(node);
-    else if (kind == NODE_call_expression && is_named_cast)
-      node = first_named(field_of(node, "arguments"));
-    else
-      return node;
-  }
+// The kernel is any pointer here, so only the flattener can tell what the array of pointers to its arguments holds.
+static Value launch_through_pointers(Launch *launch, Value kernel, Value pointers) {
+  Env *env = launch->env;
+  const Type *pointer = type_pointer(env, type_qualified(env, type_scalar(env, SCALAR_VOID), QUALIFIER_CONST));
+  VEC_PUSH(env->arena, launch->operands, convert(env, pointers, type_pointer(env, pointer)).code);
+  launch->is_indirect = true;
+  return launch_close(launch, convert(env, kernel, pointer).code);
 }
 
-// cudaLaunchKernel(kernel, grid, block, pointers to the arguments, shared bytes, stream)
-static Value launch_through_pointers(Env *env, const Node *call, ValueList given) {
-  Span span = span_of(env, call);
-  Value kernel = value_read(env, lower_expression(env, without_casts(env, first_named(field_of(call, "arguments")))));
-  Value shared = given.count > 4 ? given.items[4] : value_integer(env, SCALAR_U64, 0, span);
-  Launch launch = launch_open(env, span, given.items[1], given.items[2], shared);
-  const Type *function = pointed_function(kernel), *pointer = type_pointer(env, type_scalar(env, SCALAR_VOID));
-  Value pointers = value_pin(env, &launch.steps, convert(env, given.items[3], type_pointer(env, pointer)));
-  for (uint32_t i = 0; function && i < function->parameters.count; i++) {
-    const Type *type = function->parameters.items[i];
-    Value address = value_read(env, apply_subscript(env, pointers, value_integer(env, SCALAR_I32, i, span), span));
-    VEC_PUSH(env->arena, launch.operands,
-             pass_argument(env, value_place(type_referred(type), address.code, span), type));
-  }
-  return launch_close(&launch, convert(env, kernel, pointer).code);
-}
-
-// cudaLaunchKernelEx(&configuration, kernel, arguments...)
-static Value launch_configured(Env *env, const Node *call, ValueList given) {
-  Span span = span_of(env, call);
-  CodeList steps = {0};
-  Value configuration = value_pin(env, &steps, apply_arrow(env, given.items[0], span));
+// From the pinned cudaLaunchConfig_t.
+static Launch launch_configured(Env *env, Value configuration, Span span) {
   Launch launch = launch_open(env, span, lower_member(env, configuration, intern(env, "gridDim"), span),
                               lower_member(env, configuration, intern(env, "blockDim"), span),
                               lower_member(env, configuration, intern(env, "dynamicSmemBytes"), span));
   const Entity *reader = lookup_in_namespace(env, env->lowerer->global, intern(env, "__lanewise_launch_attribute"));
-  for (int i = 0; reader && configuration.type->record && configuration.type->record->env->source->built_in && i < 4;
-       i++) {
+  for (int i = 0; reader && type_is_of_library(configuration.type) && i < 4; i++) {
     Value read = call_value(env, value_functions(env, reader, span),
                             VALUES(configuration, value_integer(env, SCALAR_I32, i, span)), span);
     VEC_PUSH(env->arena, launch.attributes,
              steps_hold(env->arena, &launch.steps, convert(env, read, type_scalar(env, SCALAR_U32)).code));
   }
-  return value_after(env, steps,
-                     launch_with_arguments(&launch, given.items[1], values_of(given.items + 2, given.count - 2)));
+  return launch;
 }
 
+// cudaLaunchKernel(kernel, grid, block, pointers to the arguments, shared bytes, stream)
+// cudaLaunchKernelEx(&configuration, kernel, arguments...)
+// cudaLaunchKernelExC(&configuration, kernel, pointers to the arguments)
 Value lower_launch_function(Env *env, const char *name, const Node *call) {
+  Span span = span_of(env, call);
   ValueList given = lower_arguments(env, field_of(call, "arguments"));
-  bool is_configured = strstr(name, "KernelEx");
-  if (given.count < (is_configured ? 2U : 4U))
-    return value_opaque(env, span_of(env, call), given, "`%s` lacks arguments", name);
-  return is_configured ? launch_configured(env, call, given) : launch_through_pointers(env, call, given);
+  bool is_configured = strstr(name, "KernelEx"), takes_pointers = !is_configured || strstr(name, "KernelExC");
+  if (given.count < (is_configured ? 2U + takes_pointers : 4U))
+    return value_opaque(env, span, given, "`%s` lacks arguments", name);
+  if (!is_configured) {
+    Value shared = given.count > 4 ? given.items[4] : value_integer(env, SCALAR_U64, 0, span);
+    Launch launch = launch_open(env, span, given.items[1], given.items[2], shared);
+    return launch_through_pointers(&launch, given.items[0], given.items[3]);
+  }
+  CodeList steps = {0};
+  Launch launch = launch_configured(env, value_pin(env, &steps, apply_arrow(env, given.items[0], span)), span);
+  return value_after(env, steps,
+                     takes_pointers
+                         ? launch_through_pointers(&launch, given.items[1], given.items[2])
+                         : launch_with_arguments(&launch, given.items[1], values_of(given.items + 2, given.count - 2)));
 }

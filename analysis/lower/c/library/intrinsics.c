@@ -202,7 +202,6 @@ static const Intrinsic intrinsics[] = {
     {"host_write", build_opaque, 1, false, 0, "the runtime writes it"},
     {"partial_barrier", build_opaque, 0, false, 0, "this kind of barrier is not modelled"},
 
-    {"cute", build_opaque, 0, false, 0, "CuTe is not modelled"},
     {"grid_collective", build_opaque, 0, false, 0, "a reduction across blocks through a work buffer is not modelled"},
 };
 

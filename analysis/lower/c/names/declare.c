@@ -283,6 +283,15 @@ static void declare_template(Env *env, const Node *node) {
     bind_template(env, template, field_of(inner, "name"));
 }
 
+// `struct Box;` declares a class of this scope, whatever lies outside it.
+static void declare_class(Env *env, const Node *node) {
+  const Node *name = field_of(node, "name");
+  if (!field_of(node, "body") && kind_of(env, name) == NODE_type_identifier)
+    declare_record(env, node, text_of(env, name));
+  else
+    declare_tag(env, node);
+}
+
 void declare(Env *env, const Node *node) {
   switch (kind_of(env, node)) {
   case NODE_declaration:
@@ -297,7 +306,7 @@ void declare(Env *env, const Node *node) {
   case NODE_friend_declaration: declare_friend(env, node, NULL); break;
   case NODE_struct_specifier:
   case NODE_class_specifier:
-  case NODE_union_specifier:
+  case NODE_union_specifier: declare_class(env, node); break;
   case NODE_enum_specifier: declare_tag(env, node); break;
   default: break;
   }

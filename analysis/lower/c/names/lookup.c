@@ -33,8 +33,8 @@ static bool encloses(const Env *space, const Env *inner) {
 
 static void load_name(Env *space, const char *name) {
   Lowerer *lowerer = space->lowerer;
-  if (map_get(&space->loaded_names, map_key(name))) return;
-  map_put(space->arena, &space->loaded_names, map_key(name), name);
+  if (map_get(&space->space->loaded_names, map_key(name))) return;
+  map_put(space->arena, &space->space->loaded_names, map_key(name), name);
   DeclarationList declarations = unit_find(lowerer->unit, name);
   VEC_EACH (declaration, declarations) {
     const Env *scope = namespace_env(lowerer, (*declaration)->scope);
@@ -50,7 +50,7 @@ static bool is_earlier(uint32_t position, const Query *query) {
 }
 
 static uint32_t position_in(const Env *space, const Callable *function) {
-  uint32_t imported = map_get_number(&space->imports, map_key(function));
+  uint32_t imported = map_get_number(&space->space->imports, map_key(function));
   return imported ? imported : function->env->source->position;
 }
 
@@ -71,7 +71,7 @@ static Entity *earlier_part(const Env *space, Entity *entity, const Query *query
 static Entity *search_own_names(Env *space, const Query *query) {
   load_name(space, query->name);
   Entity *found = in_prelude(query->from) ? NULL : earlier_part(space, find_in(&space->names, query), query);
-  return merge_functions(space, found, find_in(&space->library_names, query));
+  return merge_functions(space, found, find_in(&space->space->library_names, query));
 }
 
 // The namespaces that using-directives have named, directly or through each other.
@@ -83,8 +83,8 @@ typedef struct {
 } Nominated;
 
 static void nominate(Nominated *nominated, Env *holder, const Query *query) {
-  if (holder->space && !holder->directives_loaded) {
-    holder->directives_loaded = true;
+  if (holder->space && !holder->space->directives_loaded) {
+    holder->space->directives_loaded = true;
     load_name(holder, intern(holder, "using"));
   }
   for (uint32_t i = 0; i < holder->directives.count && nominated->count < MAX_NOMINATED; i++) {
@@ -183,7 +183,7 @@ Entity *lookup_in_namespace(Env *from, Env *space, const char *name) {
   return entity_ready(search_namespace(space, &(Query){.from = from, .name = name}));
 }
 
-static Entity *dependent_entity(Env *env) { return entity_new(env, ENTITY_TYPE, env->lowerer->dependent_type, NULL); }
+static Entity *dependent_entity(Env *env) { return type_entity(env, env->lowerer->dependent_type); }
 
 static Entity *undecided_entity(Env *env, const char *reason) {
   Entity *entity = entity_new(env, ENTITY_BROKEN, NULL, NULL);
@@ -258,7 +258,7 @@ const char *name_key(Env *env, const Node *name) {
 // One part of a name, in `scope` or, without one, outward from `env`.
 static Entity *resolve_part(Env *env, Entity *scope, const Node *part, bool types_only) {
   part = without_template_keyword(env, part);
-  if (kind_of(env, part) == NODE_decltype) return entity_new(env, ENTITY_TYPE, resolve_type(env, part), NULL);
+  if (kind_of(env, part) == NODE_decltype) return type_entity(env, resolve_type(env, part));
   const Node *arguments = field_of(part, "arguments");
   Query query = {env, name_key(env, part), .types_only = types_only};
   Entity *entity = scope ? entity_ready(search_scope(scope, query)) : search_plain_name(query);
@@ -295,7 +295,7 @@ Entity *resolve_name(Env *env, const Node *name) {
 
 Entity *resolve_member_name(Env *env, Record *record, const Node *name) {
   if (kind_of(env, name) == NODE_qualified_identifier) return resolve_name(env, name);
-  return resolve_part(env, entity_new(env, ENTITY_TYPE, record->type, NULL), name, false);
+  return resolve_part(env, type_entity(env, record->type), name, false);
 }
 
 bool may_be_dependent(Env *env, const Node *node) {

@@ -9,18 +9,20 @@ Env *namespace_env(Lowerer *lowerer, const Namespace *space) {
   if (env) return env;
   Env *parent = namespace_env(lowerer, space->parent);
   env = env_new(parent);
-  env->space = space;
+  env->space = ARENA_NEW(lowerer->arena, NamespaceNames);
+  env->space->name = space->name;
   map_put(lowerer->arena, &lowerer->namespaces, map_key(space), env);
   Entity *entity = entity_new(env, ENTITY_NAMESPACE, NULL, NULL);
   entity->members = env;
-  map_put(lowerer->arena, &parent->library_names, tag_key(unit_intern(lowerer->unit, space->name)), entity);
+  map_put(lowerer->arena, &parent->space->library_names, tag_key(unit_intern(lowerer->unit, space->name)), entity);
   return env;
 }
 
 void names_start(Lowerer *lowerer) {
-  static const Namespace global = {0};
+
   lowerer->global = ARENA_NEW(lowerer->arena, Env);
-  *lowerer->global = (Env){.lowerer = lowerer, .arena = lowerer->arena, .space = &global};
+  *lowerer->global =
+      (Env){.lowerer = lowerer, .arena = lowerer->arena, .space = ARENA_NEW(lowerer->arena, NamespaceNames)};
   const Namespace *last = NULL;
   VEC_EACH (declaration, lowerer->unit->declarations) {
     if ((*declaration)->scope != last) namespace_env(lowerer, last = (*declaration)->scope);
@@ -37,7 +39,7 @@ static bool is_declaration_env(const Env *env) { return env->parent && env->pare
 
 static Map *names_of(Env *env) {
   if (!is_declaration_env(env)) return &env->names;
-  return in_prelude(env) ? &env->parent->library_names : &env->parent->names;
+  return in_prelude(env) ? &env->parent->space->library_names : &env->parent->names;
 }
 
 static bool contains(const Entity *functions, const Callable *callable) {
@@ -55,7 +57,9 @@ Entity *merge_functions(Env *env, Entity *a, Entity *b) {
     return a;
   Entity *merged = arena_copy(env->arena, a, 1, sizeof *a);
   merged->functions.capacity = 0;
-  VEC_EACH (function, b->functions) VEC_PUSH(env->arena, merged->functions, *function);
+  VEC_EACH (function, b->functions) {
+    if (!contains(a, *function)) VEC_PUSH(env->arena, merged->functions, *function);
+  }
   return merged;
 }
 
@@ -72,7 +76,7 @@ void bind_name(Env *env, const char *name, Entity *entity) {
   VEC_EACH (function, entity->functions) {
     bool is_import =
         is_declaration_env(env) && (*function)->env->source != env->source && !(old && contains(old, *function));
-    if (is_import) map_put_number(env->arena, &env->parent->imports, map_key(*function), env->source->position);
+    if (is_import) map_put_number(env->arena, &env->parent->space->imports, map_key(*function), env->source->position);
   }
   if (old && old->kind == ENTITY_FUNCTIONS && entity->kind == ENTITY_FUNCTIONS) {
     VEC_EACH (function, entity->functions) VEC_PUSH(env->arena, old->functions, *function);

@@ -13,15 +13,14 @@ static Entity *constant_argument(Env *env, Value value, const Node *node) {
   value = value_read(env, value);
   const Code *code =
       value.kind == VALUE_SCALAR && value.type->kind != TYPE_VOID ? fold_constant(env, value.code) : NULL;
-  if (code) return entity_new(env, ENTITY_CONSTANT, value.type, code);
+  if (code) return constant_entity(env, (Entity){.type = value.type, .code = code});
 
   const Type *type = type_is_integer(value.type) ? value.type : type_scalar(env, SCALAR_I32);
   return entity_new(env, ENTITY_CONSTANT, type, unknown_constant(env, node, type, value.code));
 }
 
 static Entity *value_argument(Env *env, const Node *node) {
-  if (env->is_pattern && node->end > node->first + 1)
-    return entity_new(env, ENTITY_TYPE, env->lowerer->dependent_type, NULL);
+  if (env->is_pattern && node->end > node->first + 1) return type_entity(env, env->lowerer->dependent_type);
   return constant_argument(env, lower_expression(env, node), node);
 }
 
@@ -33,7 +32,7 @@ Entity *template_argument(Env *env, const Node *node) {
     return value_argument(env, as_expression(env, node));
   if (!is_name(env, name) || keyword_type(env, text_of(env, name))) {
     bool is_type = is_descriptor || is_name(env, name) || kind_of(env, node) == NODE_primitive_type;
-    return is_type ? entity_new(env, ENTITY_TYPE, resolve_type(env, node), NULL) : value_argument(env, node);
+    return is_type ? type_entity(env, resolve_type(env, node)) : value_argument(env, node);
   }
   Entity *entity = resolve_name(env, name);
   bool is_whole = name->first == node->first && name->end == node->end;
@@ -43,7 +42,7 @@ Entity *template_argument(Env *env, const Node *node) {
         entity && entity->doubt ? type_undecided(env, entity->doubt) : type_unknown(env, spelling_of(env, name));
     if (in_trial(env) && field_of(last_name_part(env, name), "arguments") && type_may_be_any(type))
       cannot_tell(env, type_doubt(env, type));
-    entity = entity_new(env, ENTITY_TYPE, type, NULL);
+    entity = type_entity(env, type);
   }
   if (entity->kind != ENTITY_TYPE) {
     if (!is_whole) return value_argument(env, as_expression(env, node));
@@ -51,7 +50,7 @@ Entity *template_argument(Env *env, const Node *node) {
     return constant_argument(env, entity_value(env, entity, name), node);
   }
   if (is_whole && !find_attribute(env, ATTRIBUTE_VECTOR, node->first, node->end)) return entity;
-  return entity_new(env, ENTITY_TYPE, declared_around(env, node, declarator, entity->type), NULL);
+  return type_entity(env, declared_around(env, node, declarator, entity->type));
 }
 
 EntityList template_arguments(Env *env, const Node *list) {
@@ -59,6 +58,14 @@ EntityList template_arguments(Env *env, const Node *list) {
   EACH_NAMED(node, list) {
     bool is_expanded = kind_of(env, node) == NODE_parameter_pack_expansion;
     const Node *pattern = is_expanded ? first_named(node) : node;
+    const Entity *pack = is_expanded && pattern && pattern->end == pattern->first + 1
+                             ? lookup_pack(env, map_key(text_of(env, pattern)))
+                             : NULL;
+    if (pack && (!pack->items.count || pack->items.items[0]->kind != ENTITY_VARIABLE) &&
+        arguments.count + pack->items.count < MAX_ARGUMENTS) {
+      VEC_EACH (item, pack->items) VEC_PUSH(env->arena, arguments, *item);
+      continue;
+    }
     EnvList scopes = expansion_scopes(env, pattern, is_expanded);
     VEC_EACH (scope, scopes) {
       Entity *argument = template_argument(*scope, pattern);
@@ -105,12 +112,11 @@ static Entity *fit_value(Env *env, const TemplateParameter *parameter, const Ent
   bool converts = type != argument->type && (type_is_arithmetic(type) || type->kind == TYPE_POINTER);
   bool is_typed = type == env->lowerer->auto_type;
   if (converts && argument->must_keep_type) return NULL;
-  if (!converts && is_typed == argument->is_typed && !argument->must_keep_type && !argument->whole_pack)
-    return (Entity *)argument;
-  Entity *fitted = converts
-                       ? entity_new(env, ENTITY_CONSTANT, type, code_cast(env->arena, type->scalar, argument->code))
-                       : entity_new(env, ENTITY_CONSTANT, argument->type, argument->code);
-  fitted->is_typed = is_typed;
+  if (!converts && is_typed == argument->is_typed && !argument->must_keep_type) return (Entity *)argument;
+  Entity *fitted = constant_entity(
+      env, (Entity){.type = converts ? type : argument->type,
+                    .code = converts ? code_cast(env->arena, type->scalar, argument->code) : argument->code,
+                    .is_typed = is_typed});
   bool narrows = fitted->code->kind == CODE_CONSTANT && argument->code->kind == CODE_CONSTANT &&
                  fitted->code->value != argument->code->value;
   ill_formed_if(env, narrows && type_is_integer(type) && !env->source->built_in);
@@ -125,8 +131,7 @@ static Entity *fit_argument(Env *env, const TemplateParameter *parameter, Entity
   const Type *type = argument->type;
   if (parameter->kind == ENTITY_TYPE) {
     // Compilers drop a typedef's alignment here too.
-    const Type *unaligned = type_without(env, type, (unsigned)QUALIFIERS_ALIGNED);
-    return unaligned == type && !argument->whole_pack ? argument : entity_new(env, ENTITY_TYPE, unaligned, NULL);
+    return type_entity(env, type_without(env, type, (unsigned)QUALIFIERS_ALIGNED));
   }
   if (!type->record || !type->record->template) return type->kind == TYPE_UNKNOWN ? argument : NULL;
   // Inside a class template, its own name also means the template.
@@ -140,34 +145,37 @@ static Entity *fit_binding(Env *env, const TemplateParameter *parameter, Entity 
     if (binding) return fit_argument(env, parameter, binding);
     if (!parameter->default_argument) return NULL;
     bool is_plain_type = parameter->kind == ENTITY_TYPE;
-    return is_plain_type ? entity_new(env, ENTITY_TYPE, resolve_type(env, parameter->default_argument), NULL)
+    return is_plain_type ? type_entity(env, resolve_type(env, parameter->default_argument))
                          : fit_argument(env, parameter, template_argument(env, parameter->default_argument));
   }
-  Entity *pack = entity_new(env, ENTITY_PACK, NULL, NULL);
-  for (uint32_t i = 0; binding && i < binding->items.count; i++) {
-    Entity *item = fit_argument(env, parameter, binding->items.items[i]);
+  Entity *pack = binding ? binding : entity_new(env, ENTITY_PACK, NULL, NULL);
+  for (uint32_t i = 0; i < pack->items.count; i++) {
+    Entity *item = fit_argument(env, parameter, pack->items.items[i]);
     if (!item) return NULL;
-    VEC_PUSH(env->arena, pack->items, item);
+    if (item != pack->items.items[i] && pack == binding) {
+      pack = arena_copy(env->arena, binding, 1, sizeof *binding);
+      VEC_DETACH(env->arena, pack->items);
+    }
+    pack->items.items[i] = item;
   }
   return pack;
 }
 
-static void bind_parameter(Env *env, const TemplateParameter *parameter, const Entity *binding) {
-  Entity *copy = arena_copy(env->arena, binding, 1, sizeof *binding);
-  copy->is_expansion = false;
-  copy->order = 1;
-  copy->private_to = NULL;
-  copy->whole_pack = NULL;
-  if (parameter->name)
-    bind_name(env, parameter->name, copy);
-  else
-    bind_node(env, parameter->node, copy);
+static void bind_parameter(Env *env, const TemplateParameter *parameter, Entity *binding) {
+  if (binding->is_expansion || binding->order || binding->private_to) {
+    binding = arena_copy(env->arena, binding, 1, sizeof *binding);
+    binding->is_expansion = false;
+    binding->order = 0;
+    binding->private_to = NULL;
+  }
+  map_put(env->arena, &env->names, parameter->name ? map_key(parameter->name) : map_key(parameter->node), binding);
 }
 
 Env *bind_parameters(Env *outer, const Template *template, Entity **bindings) {
   Env *env = env_new(outer);
   env->source = template->env->source;
   env->is_instance |= template->parameters.count > 0;
+  map_reserve(env->arena, &env->names, template->parameters.count);
   for (uint32_t i = 0; i < template->parameters.count; i++) {
     const TemplateParameter *parameter = &template->parameters.items[i];
     bindings[i] = fit_binding(env, parameter, bindings[i]);
@@ -197,7 +205,7 @@ Env *pattern_env(Template *template) {
       placeholder->template = template_new(env, NULL, NULL);
       placeholder->template->name = name;
     }
-    bind_parameter(env, parameter, placeholder);
+    bind_parameter(env, parameter, arena_copy(env->arena, placeholder, 1, sizeof *placeholder));
     placeholder->is_expansion = parameter->is_pack;
     VEC_PUSH(env->arena, template->placeholders, placeholder);
   }
@@ -224,6 +232,21 @@ uint64_t arguments_hash(EntityList arguments) {
     hash = hash_mix(hash, argument->kind == ENTITY_CONSTANT   ? symbolic_hash(argument->code)
                           : argument->kind == ENTITY_TEMPLATE ? map_key(argument->template)
                                                               : map_key(argument->type));
+  }
+  return hash;
+}
+
+uint64_t given_hash(Entity *const *given, uint32_t count) {
+  uint64_t hash = 1;
+  for (uint32_t i = 0; i < count; i++) {
+    const Entity *item = given[i];
+    if (item && (is_dependent(item) || (item->code && item->code->kind != CODE_CONSTANT))) return 0;
+    uint64_t part = !item                       ? 1
+                    : item->kind == ENTITY_PACK ? given_hash(item->items.items, item->items.count)
+                    : item->code ? hash_mix(map_key(item->type) + item->must_keep_type, (uint64_t)item->code->value)
+                                 : map_key(item->type) + map_key(item->template);
+    if (!part) return 0;
+    hash = hash_mix(hash, part);
   }
   return hash;
 }

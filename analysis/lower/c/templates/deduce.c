@@ -85,9 +85,8 @@ static bool deduce_value(Deduction *deduction, const Code *pattern, const Type *
   if (!pattern || !value) return pattern == value;
   int index = placeholder_index(deduction, pattern);
   if (index >= 0) {
-    Entity *found = entity_new(deduction->env, ENTITY_CONSTANT, type, value);
-    found->must_keep_type = keeps_type;
-    return settle(deduction, index, found);
+    return settle(deduction, index,
+                  constant_entity(deduction->env, (Entity){.type = type, .code = value, .must_keep_type = keeps_type}));
   }
   return pattern->kind != CODE_CONSTANT || may_be_same_value(deduction->env, pattern, value);
 }
@@ -168,7 +167,7 @@ static bool deduce_function(Deduction *deduction, const Type *pattern, const Typ
     entity->is_expansion = index >= 0 && deduction->placeholders.items[index]->is_expansion;
     VEC_PUSH(env->arena, patterns, entity);
   }
-  VEC_EACH (parameter, type->parameters) VEC_PUSH(env->arena, types, entity_new(env, ENTITY_TYPE, *parameter, NULL));
+  VEC_EACH (parameter, type->parameters) VEC_PUSH(env->arena, types, type_entity(env, *parameter));
   return deduce_arguments(deduction, patterns, types);
 }
 
@@ -200,7 +199,7 @@ bool deduce_type(Deduction *deduction, const Type *pattern, const Type *type) {
   int index = placeholder_index(deduction, pattern->plain);
   if (index >= 0) {
     if (pattern->qualifiers & ~type->qualifiers) return may_be_anything(env, type);
-    return settle(deduction, index, entity_new(env, ENTITY_TYPE, type_without(env, type, pattern->qualifiers), NULL));
+    return settle(deduction, index, type_entity(env, type_without(env, type, pattern->qualifiers)));
   }
   if (!pattern->is_dependent)
     return is_toolkit_class(env, pattern) ? pattern == type : may_be_same_type(env, pattern, type);

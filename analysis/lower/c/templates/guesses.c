@@ -12,7 +12,7 @@
 
 enum { MAX_MACRO_TYPES = 16, MAX_ATTEMPTS = 32, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 2000 };
 // Each attempt at a dispatcher instantiates all its kernels, and must leave room for those that the file launches.
-enum { MAX_SEARCH_BYTES = LOWERING_MAX_BYTES / 16 };
+enum { MAX_SEARCH_BYTES = 16 << 20 };
 
 // By variant. The types are followed by pointers to them, for iterators.
 static const Scalar usual_types[GUESS_VARIANTS][2] = {

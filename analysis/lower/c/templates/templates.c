@@ -104,7 +104,7 @@ static Entity *class_instance(Template *template, EntityList arguments, bool is_
   Type *type = (Type *)record->type;
   type->is_dependent = is_pattern;
   type->name = instance_text(template->env->arena, template->name, arguments);
-  return entity_new(template->env, ENTITY_TYPE, type, NULL);
+  return type_entity(template->env, type);
 }
 
 static Entity *variable_instance(Template *template, EntityList arguments) {
@@ -118,7 +118,7 @@ static Entity *variable_instance(Template *template, EntityList arguments) {
   return entity;
 }
 
-Entity *instantiate_template(Env *env, Template *template, EntityList arguments) {
+static Entity *instantiate(Env *env, Template *template, EntityList arguments) {
   Lowerer *lowerer = env->lowerer;
   if (!template->node) return class_instance(template, arguments, true);
   NodeKind kind = kind_of(template->env, template->node);
@@ -130,11 +130,9 @@ Entity *instantiate_template(Env *env, Template *template, EntityList arguments)
   ill_formed_if(env, !scope);
   if (!scope || lowerer->instance_count > LOWERING_MAX_INSTANCES) return entity_new(env, ENTITY_BROKEN, NULL, NULL);
   if (!scope->is_pattern && in_trial(env)) check_constraints(scope, template, NULL);
-  if (kind == NODE_alias_declaration)
-    return entity_new(env, ENTITY_TYPE, resolve_type(scope, field_of(template->node, "type")), NULL);
+  if (kind == NODE_alias_declaration) return type_entity(env, resolve_type(scope, field_of(template->node, "type")));
   if (scope->is_pattern)
-    return is_class ? class_instance(template, arguments, true)
-                    : entity_new(env, ENTITY_TYPE, lowerer->dependent_type, NULL);
+    return is_class ? class_instance(template, arguments, true) : type_entity(env, lowerer->dependent_type);
 
   uint64_t hash = arguments_hash(arguments);
   Entity *instance = map_get(&template->instances, hash);
@@ -147,4 +145,32 @@ Entity *instantiate_template(Env *env, Template *template, EntityList arguments)
   }
   cannot_tell(env, instance->doubt);
   return entity_ready(instance);
+}
+
+typedef struct {
+  Entity *entity;
+  bool is_ill_formed;
+} Outcome;
+
+// A library asks for the same few traits over and over, so whatever is certain is kept.
+Entity *instantiate_template(Env *env, Template *template, EntityList arguments) {
+  uint64_t given = given_hash(arguments.items, arguments.count), key = given + in_trial(env);
+  const Outcome *known = given ? map_get(&template->outcomes, key) : NULL;
+  if (known) return ill_formed_if(env, known->is_ill_formed), known->entity;
+  Validity outer = in_trial(env) ? validity_open_trial(env) : validity_open(env);
+  Entity *entity = instantiate(env, template, arguments);
+  Validity found = validity_close(env, outer);
+  ill_formed_if(env, found.is_ill_formed);
+  cannot_tell(env, found.doubt);
+  if (given && !found.doubt && (found.is_ill_formed || (entity->type && entity->type->kind != TYPE_UNKNOWN)))
+    map_put(env->arena, &template->outcomes, key,
+            arena_copy(env->arena, &(Outcome){entity, found.is_ill_formed}, 1, sizeof(Outcome)));
+  return entity;
+}
+
+const Type *library_instance(Env *env, const char *name, EntityList arguments) {
+  const Entity *std = lookup_in_namespace(env, env->lowerer->global, intern(env, "std"));
+  const Entity *found = std && std->members ? lookup_in_namespace(env, std->members, intern(env, name)) : NULL;
+  const Entity *instance = found && found->template ? instantiate_template(env, found->template, arguments) : NULL;
+  return instance ? instance->type : NULL;
 }

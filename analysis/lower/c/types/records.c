@@ -68,20 +68,6 @@ static void bind_unnamed_members(Env *env, Record *inner) {
   }
 }
 
-// In `int a : 2, : 3;` the grammar makes up an empty name.
-static bool is_unnamed_bit_field(const Env *env, const Node *declarator) {
-  return declarator->first == declarator->end && kind_of(env, declarator->next) == NODE_bitfield_clause;
-}
-
-static bool has_broken_field(const Env *env, const Node *node) {
-  bool lacks_name = false;
-  EACH_CHILD(part, node) {
-    if (part->broken && !is_unnamed_bit_field(env, part)) return true;
-    lacks_name |= part->broken;
-  }
-  return node->broken && !lacks_name;
-}
-
 static void add_fields(Record *record, const Node *node) {
   Env *env = record->env;
   const Node *specifier = field_of(node, "type");
@@ -94,16 +80,17 @@ static void add_fields(Record *record, const Node *node) {
       declare(env, specifier);
     }
   }
+  const Node *previous = NULL;
   EACH_CHILD(declarator, node) {
+    if (kind_of(env, declarator) == NODE_bitfield_clause && !in_field(previous, "declarator"))
+      add_member(record, (Member){.declaration = node, .width = first_named(declarator), .is_padding = true});
+    previous = declarator;
     if (!in_field(declarator, "declarator")) continue;
     if (function_part(env, declarator)) {
       declare_function(env, node, declarator, NULL);
       continue;
     }
-    if (is_unnamed_bit_field(env, declarator)) {
-      add_member(record, (Member){.declaration = node, .width = first_named(declarator->next), .is_padding = true});
-      continue;
-    }
+
     const char *name = text_of(env, declarator_name(env, declarator));
     Member *member = add_member(record, (Member){.name = name, .declaration = node, .declarator = declarator});
     member->initializer = initializer_of(env, declarator);
@@ -113,24 +100,13 @@ static void add_fields(Record *record, const Node *node) {
   }
 }
 
-// The grammar wants a name in `int : 3;`, so the colon and the width come as an error or after a missing name.
-static const Node *padding_width(const Env *env, const Node *node) {
-  const Node *declarator = field_of(node, "declarator"), *clause = last_named(node);
-  bool is_unnamed = !declarator || declarator->first == declarator->end;
-  return node->broken && is_unnamed && starts_with(env, clause, ":") && named_count(clause) == 1 ? first_named(clause)
-                                                                                                 : NULL;
-}
-
 static void add_declaration(Record *record, const Node *node) {
   Env *env = record->env;
   NodeKind kind = kind_of(env, node);
   bool is_field = kind == NODE_field_declaration && !has_token(env, node, "static");
   bool may_hide_field = kind == NODE_OTHER || (is_field && !function_part(env, field_of(node, "declarator")));
-  if (is_field && padding_width(env, node)) {
-    add_member(record, (Member){.declaration = node, .width = padding_width(env, node), .is_padding = true});
-    return;
-  }
-  if (may_hide_field && has_broken_field(env, node)) record->is_uncertain = true;
+
+  if (may_hide_field && node->broken) record->is_uncertain = true;
   if (has_token(env, node, "virtual")) record->has_virtual = true;
   uint32_t bindings = env->lowerer->binding_count + record->constructors.count + record->conversions.count;
   if (is_field)

@@ -65,6 +65,7 @@ static const Type *intern_type(const Env *env, uint64_t hash, Type model) {
   if (type) return type;
   type = arena_copy(env->arena, &model, 1, sizeof model);
   if (!type->plain) type->plain = type;
+  type->entity = NULL;
   map_put(env->arena, &env->lowerer->types, hash, type);
   return type;
 }

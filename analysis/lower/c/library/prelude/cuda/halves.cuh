@@ -21,7 +21,7 @@
     Bits __x; \
     T() = default; \
     T(T##_raw raw) : __x(raw.x) {} \
-    template <class From> T(From value) : __x(T##_from_float((float)value)) {} \
+    template <class From, class = decltype((float)*(From *)0)> T(From value) : __x(T##_from_float((float)value)) {} \
     operator float() const { return T##_to_float(__x); } \
     operator T##_raw() const { return T##_raw{__x}; } \
   };

@@ -79,27 +79,3 @@ void mma_sync(D &result, const A &a, const B &b, const C &c, bool saturate = fal
 } // namespace nvcuda
 namespace rocwmma = nvcuda::wmma;
 #pragma lanewise end
-
-// CuTe computes addresses in its types, which are not followed.
-#pragma lanewise when cute
-namespace cute {
-#define LANEWISE_CUTE(name) \
-  template <class... Given> int name(...) { \
-    __lanewise_cute(); \
-    return __lanewise_thread_result<int>(); \
-  }
-template <class A, class B> constexpr auto ceil_div(A a, B b) { return (a + b - 1) / b; }
-LANEWISE_CUTE(cosize)
-LANEWISE_CUTE(make_shape)
-LANEWISE_CUTE(make_stride)
-LANEWISE_CUTE(make_layout)
-LANEWISE_CUTE(make_coord)
-LANEWISE_CUTE(make_gmem_ptr)
-LANEWISE_CUTE(make_smem_ptr)
-LANEWISE_CUTE(make_tensor)
-LANEWISE_CUTE(local_tile)
-LANEWISE_CUTE(local_partition)
-LANEWISE_CUTE(copy)
-LANEWISE_CUTE(gemm)
-} // namespace cute
-#pragma lanewise end

@@ -37,10 +37,11 @@ enum cudaLaunchAttributeID {
   cudaLaunchAttributeClusterSchedulingPolicyPreference,
   cudaLaunchAttributeProgrammaticStreamSerialization,
   cudaLaunchAttributeProgrammaticEvent,
-  cudaLaunchAttributePriority
+  cudaLaunchAttributePriority,
+  cudaLaunchAttributePreferredClusterDimension = 11
 };
 struct cudaLaunchAttributeValue {
-  struct { unsigned x, y, z; } clusterDim;
+  struct { unsigned x, y, z; } clusterDim, preferredClusterDim;
   int programmaticStreamSerializationAllowed, cooperative, priority, syncPolicy, clusterSchedulingPolicyPreference;
 };
 struct cudaLaunchAttribute {
