@@ -20,9 +20,10 @@ typedef struct {
 
 static bool is_comparison(Op op) { return op >= OP_EQUAL && op <= OP_LESS_EQUAL; }
 
+// It goes as deep as `evaluate` does, or the one value that passes a test might never be tried.
 static void find_tests(Tests *found, ValueId id, int depth, bool is_demanded) {
   const Instruction *test = graph_at(found->graph, id);
-  for (int side = 0; side < 2 && test->operands[side] && test->type == SCALAR_BOOL && depth < MAX_DEPTH; side++) {
+  for (int side = 0; side < 2 && test->operands[side] && test->type == SCALAR_BOOL && depth <= MAX_DEPTH; side++) {
     int64_t bound = 0;
     if (test->op == OP_NOT || test->op == OP_AND || test->op == OP_OR)
       find_tests(found, test->operands[side], depth + 1, is_demanded && test->op == OP_AND);
