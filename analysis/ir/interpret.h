@@ -10,7 +10,7 @@ enum {
   TAINT_ORDER = 2,    // it depends on which of two made-up floats is larger, as real data may have either
   TAINT_CHOICE = 4,   // it depends on another test of made-up data, which real data may never meet
   TAINT_INVENTED = 8, // no run need give this value: it is not modelled, or follows from who won an atomic
-  TAINT_TICKET = 16,  // a number drawn from a counter in shared memory, in one of the orders that threads may take
+  TAINT_TICKET = 16,  // a number drawn from a counter, in one of the orders that threads may take
   TAINT_UNSET = 32,   // it is computed from what nobody wrote, whatever the made-up data is
   TAINT_TURN = 128,   // only with `tickets`: it follows from a ticket, or the thread has waited for another
 };
@@ -76,7 +76,16 @@ typedef struct {
 // Whether an effect's event needs that operand.
 bool trace_reads_operand(const Kernel *kernel, ValueId id, int index);
 
+// The code from one access to another, to be run without what comes before it. All that the kernel writes is invented.
 typedef struct {
+  uint32_t loop;     // it lies in the first trip of this one, and holds all of any inner loop that an access is in
+  ValueId ends[2];   // the accesses, in any order
+  bool is_brief;     // every loop stops after its first trip
+  ValueList passing; // tests that are taken to hold, as real data may have it
+} Stretch;
+
+typedef struct {
+  const Stretch *stretch;  // NULL for the whole kernel
   const Tracing *tracing;  // in place of `watched`; or NULL
   const bool *stopped;     // when tracing, by warp: the observer wants no more of it
   const uint8_t *watched;  // a Watch by instruction; only what those depend on is computed

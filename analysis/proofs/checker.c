@@ -29,15 +29,16 @@ static bool has_tally(const Checker *checker, uint32_t storage) {
   return false;
 }
 
-// The two accesses of shared memory at which a proof stopped, if a barrier may be all that they lack.
-static void watch_open_pair(Checker *checker, uint32_t storage) {
+// Shared memory, if a barrier may be all that the two accesses lack at which its proof stopped.
+static void watch_if_promising(Checker *checker, uint32_t storage) {
   const Witnesses *witnesses = &checker->witnesses;
   const ValueId *pair = checker->races[storage].instructions;
-  const Access *first = witnesses->context.access_of[pair[0]], *second = witnesses->context.access_of[pair[1]];
+  const Access *first = witnesses->context.access_of[pair[0]],
+               *second = pair[1] ? witnesses->context.access_of[pair[1]] : first;
   if (!first || !second || first->object->space != SPACE_SHARED || checker->model->kernel->has_partial_barriers ||
       ((first->offset->depends | second->offset->depends) & ON_OPAQUE) || proofs_are_exhausted(&checker->proofs))
     return;
-  for (int i = 0; i < 2; i++) watch_group(checker, witnesses->group_of[pair[i]]);
+  watch_storage(checker, storage);
 }
 
 // Watches what is still undecided and worth this kind of search.
@@ -49,7 +50,8 @@ static void choose_watched(Checker *checker, SearchKind kind) {
         is_proved(&checker->races[storage])
             ? may_race(checker, storage) && (kind == SEARCH_ODD || (kind == SEARCH_DATA && has_tally(checker, storage)))
             : kind == SEARCH_WIDE || !has_sure_race(checker, storage);
-    if (is_worth_it) (kind == SEARCH_DEEP ? watch_open_pair : watch_storage)(checker, storage);
+    if (is_worth_it)
+      (kind == SEARCH_DEEP || kind == SEARCH_AGAIN ? watch_if_promising : watch_storage)(checker, storage);
   }
   VEC_EACH (violation, checker->witnesses.violations) {
     if ((*violation)->counterexample.dependence == DEPENDS_ON_NOTHING ||
@@ -182,6 +184,7 @@ void prove_kernel(Arena *arena, Model *model, const uint32_t *group_of, Facts *f
     choose_watched(&checker, kind);
     witnesses_search(&checker.witnesses, kind);
   }
+  search_stretches(&checker);
   retry_with_witnesses(&checker);
   list_faults(&checker);
   list_obligations(&checker);

@@ -69,6 +69,9 @@ void check_pipeline(Checker *checker);
 // Adds the faults that short runs show in these storages, and any deadlock. True if there is one of the latter.
 bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storages);
 
+// stretches.c
+void search_stretches(Checker *checker);
+
 // faults.c
 void list_faults(Checker *checker);
 

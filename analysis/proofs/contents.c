@@ -71,6 +71,22 @@ bool may_be_led_to(Model *model, const Access *led, const Access *fixed) {
          led->object->kind != OBJECT_LOADED;
 }
 
+bool is_placed_by_ticket(Model *model, const Access *store, bool in_one_block) {
+  const Term *data = term_part(&model->terms, store->offset, ON_OPAQUE);
+  const Atom *ticket =
+      data->count == 1 && data->summands[0].product->degree == 1 ? data->summands[0].product->atoms[0] : NULL;
+  if (!ticket || ticket->kind != ATOM_TICKET || (store->guard->depends & ON_OPAQUE)) return false;
+  ValueId draw = (ValueId)ticket->value;
+  const Term *amount = model_value(model, kernel_at(model->kernel, draw)->operands[2]);
+  VEC_EACH (other, model->accesses) {
+    bool counts =
+        other->object->storage == kernel_object(model->kernel, draw)->storage && other->site->kind != ACCESS_LOAD;
+    if (counts && other->id != draw) return false;
+  }
+  return !(amount->depends & (ON_OPAQUE | ON_PARAMETER)) && term_is_constant(ticket->arguments[0]) &&
+         (in_one_block || kernel_object(model->kernel, draw)->space == SPACE_SHARED);
+}
+
 static const Access *input_load(Model *model, const Atom *atom) {
   VEC_EACH (access, model->accesses) {
     if (access->site->kind == ACCESS_LOAD && access->object->space != SPACE_SHARED &&

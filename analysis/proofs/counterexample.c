@@ -263,6 +263,19 @@ static bool has_integer_unknowns(const Kernel *kernel) {
   return false;
 }
 
+// The step's guard, but for what the run took to hold.
+static void add_guard_atoms(const RunContext *context, const Counterexample *counterexample, const ThreadStep *step,
+                            Map *seen, AtomList *atoms) {
+  const Term *guard = guard_of(context, step);
+  TermList conjuncts = term_conjuncts(&guard);
+  VEC_EACH (conjunct, conjuncts) {
+    bool is_given = false;
+    VEC_EACH (test, counterexample->passing) is_given |= term_implies(model_value(context->model, *test), *conjunct);
+    if (!is_given || !((*conjunct)->depends & ON_OPAQUE))
+      term_atoms(context->model->arena, *conjunct, UINT32_MAX, seen, atoms);
+  }
+}
+
 // Those of the fault's guards and addresses, and the unknowns that decide whether a barrier lies between a race's
 // sides.
 static void involved_atoms(const RunContext *context, FaultKind kind, const Counterexample *counterexample,
@@ -274,14 +287,13 @@ static void involved_atoms(const RunContext *context, FaultKind kind, const Coun
     term_atoms(model->arena,
                access ? access->offset : model_value(model, kernel_at(model->kernel, step->instruction)->operands[0]),
                UINT32_MAX, &seen, atoms);
-    term_atoms(model->arena, guard_of(context, step), UINT32_MAX, &seen, atoms);
+    add_guard_atoms(context, counterexample, step, &seen, atoms);
     if (access && kind == FAULT_OUT_OF_BOUNDS)
       term_atoms(model->arena, model_value(model, access->object->size), UINT32_MAX, &seen, atoms);
   }
-  ValueId first = counterexample->steps[0].instruction, second = counterexample->steps[1].instruction;
   VEC_EACH (id, model->kernel->effects) {
     if (kind != FAULT_RACE || kernel_at(model->kernel, *id)->op != OP_BARRIER) continue;
-    if ((*id > first) != (*id > second) || counterexample->steps[0].point.trip || counterexample->steps[1].point.trip)
+    if (may_lie_between(model->kernel, *id, counterexample->steps, counterexample->steps + 1))
       term_atoms(model->arena, model_guard(model, *id), ON_PARAMETER, &seen, atoms);
   }
 }
@@ -347,11 +359,22 @@ static Dependence dependence_beside_contents(const RunContext *context, const Co
   return !may_move && is_always_reached(context, counterexample, true) ? DEPENDS_ON_NOTHING : DEPENDS_ON_ARGUMENTS;
 }
 
+static bool share_a_ticket(const RunContext *context, const Counterexample *counterexample) {
+  const ThreadStep *steps = counterexample->steps;
+  const Access *store = context->access_of[steps[0].instruction];
+  return steps[0].instruction == steps[1].instruction && !(store->offset->depends & ON_PARAMETER) &&
+         is_placed_by_ticket(context->model, store,
+                             memcmp(steps[0].point.block, steps[1].point.block, sizeof steps->point.block) == 0) &&
+         is_always_reached(context, counterexample, true);
+}
+
 Dependence counterexample_dependence(const RunContext *context, FaultKind kind, Counterexample *counterexample,
                                      uint8_t taint) {
   if (taint & TAINT_INVENTED) return NOT_OBSERVED;
   counterexample->chooses_contents = kind == FAULT_RACE && chooses_contents(context, counterexample, taint);
   if (counterexample->chooses_contents) return dependence_beside_contents(context, counterexample);
+  if (kind == FAULT_RACE && (taint & TAINT_TICKET) && share_a_ticket(context, counterexample))
+    return DEPENDS_ON_NOTHING;
   // Other made-up data never decides an address, unless it moves both threads' addresses alike.
   if (taint & TAINT_DATA && (kind != FAULT_RACE || distance_between(context, counterexample)->depends & ON_OPAQUE))
     return NOT_OBSERVED;

@@ -22,6 +22,7 @@ typedef struct {
   ValuesKind values;
   Fill fill;
   bool chooses_contents; // of input buffers
+  ValueList passing;     // tests of data that the run took to hold
   uint32_t count, attempts;
   ThreadStep steps[2];
   int64_t detail;

@@ -1,6 +1,6 @@
 #include "analysis/proofs/valuation.h"
 
-enum { HUGE_SIZE = 4096, RUN_BLOCKS = 4, MAX_REPAIRS = 24 };
+enum { HUGE_SIZE = 4096, RUN_BLOCKS = 4, RUN_PARTS = 4, MAX_REPAIRS = 24 };
 
 struct Valuations {
   Model *model;
@@ -71,6 +71,7 @@ static int64_t wanted_size(const Model *model, uint32_t index, ValuesKind kind) 
   int64_t base = count <= 2 ? 2048 : count == 3 ? 512 : 64;
   switch (kind) {
   case VALUES_ROUND: return base + 64 * (int64_t)(position % 3);
+  case VALUES_SMALL: return 64;
   case VALUES_ODD: return lesser(base, kernel_threads(model->kernel)) + 3 + 2 * (int64_t)(position % 4);
   case VALUES_SPARSE:
     return 2 + position % 2;
@@ -93,8 +94,8 @@ static int64_t wanted_value(const Model *model, uint32_t index, ValuesKind kind)
   if (kind == VALUES_FORMER)
     return has_former_value(model, index) ? model->kernel->unknowns.items[index].former_value
                                           : wanted_value(model, index, VALUES_RISING);
-  static const double floats[] = {1, 0.5, 2, 0, -3, 7};
-  static const int64_t others[] = {0, 1, 2, 0, 1, HUGE_SIZE};
+  static const double floats[] = {1, 0.5, 2, 1, 0, -3, 7};
+  static const int64_t others[] = {0, 1, 2, 0, 0, 1, HUGE_SIZE};
   const Unknown *declared = &model->kernel->unknowns.items[index];
   const UnknownModel *unknown = &model->unknowns[index];
   if (scalar_is_float(declared->type)) return scalar_from_double(declared->type, floats[kind]);
@@ -168,6 +169,22 @@ static bool meet_premises(Valuations *valuations, ValuesKind kind) {
   return false;
 }
 
+// In `total / (rows * columns)`, the first is a whole number of the second, and more than one.
+static void raise_dividends(Valuations *valuations, ValuesKind kind) {
+  Model *model = valuations->model;
+  VEC_EACH (division, model->kernel->graph.instructions) {
+    if (division->op != OP_DIVIDE || scalar_is_float(division->type)) continue;
+    const Instruction *dividend = graph_without_casts(&model->kernel->graph, division->operands[0]);
+    if (dividend->op != OP_PARAMETER || dividend->operands[0] || scalar_is_float(dividend->type)) continue;
+    const Term *divisor = model_value(model, division->operands[1]);
+    int64_t *value = &valuations->values[kind][dividend->value],
+            part = divisor->depends == ON_PARAMETER ? evaluate_at(valuations, kind, NULL, divisor) : 0;
+    const UnknownModel *unknown = &model->unknowns[dividend->value];
+    if (part > *value && part < INT32_MAX / RUN_PARTS && unknown->is_size)
+      *value = range_nearest(part * RUN_PARTS, unknown->range, unknown->congruence);
+  }
+}
+
 const int64_t *valuation_of(Valuations *valuations, ValuesKind kind) {
   const Model *model = valuations->model;
   if (valuations->is_tried[kind]) return valuations->values[kind];
@@ -178,6 +195,7 @@ const int64_t *valuation_of(Valuations *valuations, ValuesKind kind) {
     valuations->values[kind][i] = wanted_value(model, i, kind);
     exists |= has_former_value(model, i);
   }
+  if (kind <= VALUES_ODD) raise_dividends(valuations, kind);
   if (!exists || !meet_premises(valuations, kind)) valuations->values[kind] = NULL;
   return valuations->values[kind];
 }

@@ -8,6 +8,7 @@ typedef enum {
   VALUES_ROUND,  // sizes are multiples of 64, and flags are 0
   VALUES_ODD,    // sizes are odd, and flags and multipliers are 1
   VALUES_SPARSE, // sizes are small, multipliers 0, and other numbers 2
+  VALUES_SMALL,  // as VALUES_ROUND, but so small that loops come to their end
   // To tell whether a fault needs particular values: far larger than any block, and unrelated to each other.
   VALUES_RISING,
   VALUES_FALLING,

@@ -27,11 +27,14 @@ typedef struct {
   Witnesses *witnesses;
   const Kernel *kernel;
   const Plan *plan;
+  const Stretch *stretch; // or NULL
   Arena *arena;
   const int64_t *unknowns;
   uint32_t blocks[MAX_BLOCKS][3], block_count, block;
   int64_t *cell_sizes, *capacities; // by storage; a capacity of -1 is not known
   VEC(Record) grid_barriers;        // that any block has passed, each with the last block to do so
+  uint8_t *watched;                 // a Watch by instruction
+  bool lacked_values;
   Map shadow;
   int64_t steps;
 } Search;
@@ -42,7 +45,8 @@ void witnesses_init(Witnesses *witnesses, Model *model, const uint32_t *group_of
       (Witnesses){.context = {model, valuations_create(model), ARENA_ARRAY(model->arena, const Access *, count)},
                   .group_of = group_of,
                   .may_collide = ARENA_ARRAY(model->arena, bool, count),
-                  .may_violate = ARENA_ARRAY(model->arena, bool, count)};
+                  .may_violate = ARENA_ARRAY(model->arena, bool, count),
+                  .needs_value = ARENA_ARRAY(model->arena, bool, count)};
   VEC_EACH (access, model->accesses) witnesses->context.access_of[access->id] = access;
   witnesses->first_gap = kernel_first_opaque(model->kernel);
   VEC_EACH (id, model->kernel->effects) {
@@ -83,6 +87,7 @@ static bool is_worth_judging(Counterexample *best, uint8_t taint) {
 static void offer(Search *search, Counterexample *best, FaultKind kind, Counterexample seen, uint8_t taint) {
   seen.values = search->plan->values;
   seen.fill = search->plan->fill;
+  if (search->stretch) seen.passing = search->stretch->passing;
   seen.dependence = counterexample_dependence(&search->witnesses->context, kind, &seen, taint);
   if (kind == FAULT_RACE && race_is_ordinary(&search->witnesses->context, best, &seen, taint))
     best->dependence = DEPENDS_ON_NOTHING;
@@ -101,6 +106,7 @@ static bool events_conflict(const Search *search, const Record *earlier, const E
   bool same_block = earlier->block == search->block;
   if (!accesses_conflict(first, second, same_block ? SCOPE_BLOCK : SCOPE_GRID)) return false;
   if (!same_block || other->thread / lanes != event->thread / lanes) return true;
+  // not.
   WarpExcuse excuse = warp_excuse(context->model, first, second, first == second && other->trip == event->trip);
   // A store that waits for its own trip's load does not order the next trip's.
   return excuse == EXCUSE_NONE || (excuse != EXCUSE_ALWAYS && second->site->kind == ACCESS_LOAD);
@@ -125,6 +131,16 @@ static bool may_wait_unseen(const Search *search, const Record *earlier, const E
          gaps_may_order(kernel, witnesses->first_gap, witnesses->last_gap, first, second);
 }
 
+static bool store_different_values(Search *search, const Event *first, const Event *second) {
+  if (search->watched[first->instruction] == WATCH_VALUE && search->watched[second->instruction] == WATCH_VALUE)
+    return first->value != second->value;
+  Witnesses *witnesses = search->witnesses;
+  witnesses->needs_value[witnesses->group_of[first->instruction]] = true;
+  witnesses->needs_value[witnesses->group_of[second->instruction]] = true;
+  search->lacked_values = true;
+  return false;
+}
+
 static void note_collision(Search *search, const Record *earlier, const Event *event) {
   Witnesses *witnesses = search->witnesses;
   const Kernel *kernel = search->kernel;
@@ -141,7 +157,8 @@ static void note_collision(Search *search, const Record *earlier, const Event *e
   const Site *first = kernel_site(kernel, other->instruction), *second = kernel_site(kernel, event->instruction);
   bool is_race = events_conflict(search, earlier, event) && !may_wait_unseen(search, earlier, event);
   // Two stores of one value may be the idiom, even where that is not proved.
-  if (first->kind == ACCESS_STORE && second->kind == ACCESS_STORE && other->value == event->value) is_race = false;
+  if (is_race && first->kind == ACCESS_STORE && second->kind == ACCESS_STORE)
+    is_race = store_different_values(search, other, event);
   uint8_t taint = event->address_taint | event->control_taint | other->address_taint | other->control_taint;
   // In an argmax, an address follows from comparing floats. Real data need not give the order that made-up data did.
   uint8_t race_taint = taint | ((event->address_taint | other->address_taint) & TAINT_ORDER ? TAINT_CHOICE : 0);
@@ -346,7 +363,8 @@ uint32_t choose_threads(const Kernel *kernel, uint32_t *threads) {
 }
 
 // True if there is anything to watch.
-static bool choose_watches(Search *search, uint8_t *watched, bool *crosses_blocks) {
+static bool choose_watches(Search *search, bool *crosses_blocks) {
+  uint8_t *watched = search->watched;
   const Witnesses *witnesses = search->witnesses;
   const Kernel *kernel = search->kernel;
   bool any = false;
@@ -358,7 +376,7 @@ static bool choose_watches(Search *search, uint8_t *watched, bool *crosses_block
     if (!watched[*id] || kernel_at(kernel, *id)->op != OP_ACCESS) continue;
     const Object *object = kernel_object(kernel, *id);
     const Site *site = kernel_site(kernel, *id);
-    if (witnesses->may_collide[*id] && site->kind == ACCESS_STORE) watched[*id] = WATCH_VALUE;
+    if (witnesses->may_collide[*id] && witnesses->needs_value[witnesses->group_of[*id]]) watched[*id] = WATCH_VALUE;
     *crosses_blocks |= witnesses->may_collide[*id] && object->space != SPACE_SHARED;
     search->cell_sizes[object->storage] = greatest_divisor(search->cell_sizes[object->storage], site->size);
     if (object->size)
@@ -392,21 +410,24 @@ static SavedList begin_run(Search *search) {
   return saved;
 }
 
-static void run_plan(Witnesses *witnesses, const Plan *plan) {
+// False if it has to be repeated with more values.
+static bool run_once(Witnesses *witnesses, const Plan *plan, const Stretch *stretch) {
   const Kernel *kernel = witnesses->context.model->kernel;
   Arena *arena = arena_create();
   Search search = {.witnesses = witnesses,
                    .kernel = kernel,
                    .plan = plan,
+                   .stretch = stretch,
                    .arena = arena,
                    .unknowns = valuation_of(witnesses->context.valuations, plan->values),
                    .cell_sizes = ARENA_ARRAY(arena, int64_t, kernel->objects.count),
-                   .capacities = ARENA_ARRAY(arena, int64_t, kernel->objects.count)};
-  uint8_t *watched = ARENA_ARRAY(arena, uint8_t, kernel->graph.instructions.count);
+                   .capacities = ARENA_ARRAY(arena, int64_t, kernel->objects.count),
+                   .watched = ARENA_ARRAY(arena, uint8_t, kernel->graph.instructions.count)};
   uint32_t threads[MAX_SAMPLED_THREADS];
   bool crosses_blocks = false;
-  if (search.unknowns && choose_watches(&search, watched, &crosses_blocks) && choose_blocks(&search, crosses_blocks)) {
-    RunSettings settings = {.watched = watched,
+  if (search.unknowns && choose_watches(&search, &crosses_blocks) && choose_blocks(&search, crosses_blocks)) {
+    RunSettings settings = {.stretch = stretch,
+                            .watched = search.watched,
                             .unknowns = search.unknowns,
                             .fill = plan->fill,
                             .max_trips = plan->max_trips,
@@ -435,6 +456,29 @@ static void run_plan(Witnesses *witnesses, const Plan *plan) {
     witnesses->cut_a_loop |= machine_cut_a_loop(machine);
   }
   arena_destroy(arena);
+  return !search.lacked_values;
+}
+
+static void run_plan(Witnesses *witnesses, const Plan *plan, const Stretch *stretch) {
+  if (!run_once(witnesses, plan, stretch)) run_once(witnesses, plan, stretch);
+}
+
+void witnesses_search_stretch(Witnesses *witnesses, const Stretch *stretch) {
+  static const Plan first_trips = {VALUES_ROUND, FILL_MIXED, true, 1, 3, 300000, false},
+                    odd = {VALUES_ODD, FILL_MIXED, true, 1, 3, 300000, false},
+                    to_the_end = {VALUES_SMALL, FILL_MIXED, false, 1, UINT32_MAX, 300000, false};
+  const Kernel *kernel = witnesses->context.model->kernel;
+  memset(witnesses->may_collide, 0, kernel->graph.instructions.count * sizeof(bool));
+  witnesses->may_collide[stretch->ends[0]] = witnesses->may_collide[stretch->ends[1]] = true;
+  witnesses->cut_a_loop = false;
+  witnesses->steps += kernel->graph.instructions.count;
+  run_plan(witnesses, &first_trips, stretch);
+  const Collision *seen =
+      witnesses_collision(witnesses, witnesses->group_of[stretch->ends[0]], witnesses->group_of[stretch->ends[1]]);
+  if (seen && seen->race.dependence == DEPENDS_ON_ARGUMENTS)
+    run_plan(witnesses, &odd, stretch);
+  else if (witnesses->cut_a_loop && (!seen || seen->race.dependence == NOT_OBSERVED))
+    run_plan(witnesses, &to_the_end, stretch);
 }
 
 static bool depends_on(const Witnesses *witnesses, uint32_t mask) {
@@ -452,6 +496,14 @@ static bool depends_on(const Witnesses *witnesses, uint32_t mask) {
   return false;
 }
 
+static bool has_race_at_round_sizes(const Witnesses *witnesses) {
+  VEC_EACH (collision, witnesses->collisions) {
+    const Counterexample *race = &(*collision)->race;
+    if (race->dependence == DEPENDS_ON_ARGUMENTS && witnesses->may_collide[race->steps[0].instruction]) return true;
+  }
+  return false;
+}
+
 void witnesses_search(Witnesses *witnesses, SearchKind kind) {
   static const struct {
     SearchKind kind;
@@ -462,7 +514,8 @@ void witnesses_search(Witnesses *witnesses, SearchKind kind) {
       {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, false, 14, 3, 100000, false}},
       {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, false, 3, UINT32_MAX, 200000, false}},
       {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, true, 3, 64, 500000, false}},
-      {SEARCH_DEEP, {VALUES_ROUND, FILL_MIXED, true, 1, 16, 800000, false}},
+      {SEARCH_DEEP, {VALUES_ROUND, FILL_MIXED, true, 1, 16, 3000000, false}},
+      {SEARCH_AGAIN, {VALUES_ODD, FILL_MIXED, true, 1, 16, 3000000, false}},
       {SEARCH_ODD, {VALUES_ODD, FILL_MIXED, false, 3, 4, 100000, false}},
       {SEARCH_SPARSE, {VALUES_ODD, FILL_MIXED, true, 3, 4, 200000, false}},
       {SEARCH_SPARSE, {VALUES_SPARSE, FILL_MIXED, false, 3, 16, 50000, false}},
@@ -470,12 +523,14 @@ void witnesses_search(Witnesses *witnesses, SearchKind kind) {
       {SEARCH_DATA, {VALUES_ROUND, FILL_ONES, false, 2, 16, 50000, false}},
       {SEARCH_TURNS, {VALUES_ROUND, FILL_MIXED, true, 2, 3, 500000, true}},
   };
-  if ((kind == SEARCH_LONG && !witnesses->cut_a_loop) || (kind == SEARCH_DEEP && !witnesses->ran_out_of_steps) ||
+  bool is_deep = kind == SEARCH_DEEP || kind == SEARCH_AGAIN;
+  if ((kind == SEARCH_LONG && !witnesses->cut_a_loop) || (is_deep && !witnesses->ran_out_of_steps) ||
+      (kind == SEARCH_AGAIN && !has_race_at_round_sizes(witnesses)) ||
       ((kind == SEARCH_ODD || kind == SEARCH_SPARSE) && !depends_on(witnesses, ON_PARAMETER)) ||
       (kind == SEARCH_TURNS && !kernel_takes_turns(witnesses->context.model->kernel)) ||
       (kind == SEARCH_DATA && !depends_on(witnesses, ON_OPAQUE)))
     return;
   for (size_t i = 0; i < COUNT_OF(plans); i++) {
-    if (plans[i].kind == kind && !is_cancelled(witnesses)) run_plan(witnesses, &plans[i].plan);
+    if (plans[i].kind == kind && !is_cancelled(witnesses)) run_plan(witnesses, &plans[i].plan, NULL);
   }
 }

@@ -23,6 +23,8 @@ typedef struct {
   const uint32_t *group_of; // by instruction; each access that may collide has one
   // By instruction; the caller sets them before each search.
   bool *may_collide, *may_violate;
+  // By group. What a store writes takes most of a run to compute, so that waits until it is seen to meet another.
+  bool *needs_value;
   VEC(Collision *) collisions;
   VEC(Violation *) violations;
   Map collision_of, violation_of;
@@ -37,6 +39,7 @@ typedef enum {
   SEARCH_WIDE,   // all the threads, and many blocks
   SEARCH_LONG,   // whole loops
   SEARCH_DEEP,   // one block, further than the others got
+  SEARCH_AGAIN,  // the same with odd sizes, for a race that it saw
   SEARCH_ODD,    // other values of the unknowns, for a few threads
   SEARCH_SPARSE, // more of those
   SEARCH_DATA,   // other data
@@ -46,6 +49,8 @@ typedef enum {
 
 void witnesses_init(Witnesses *witnesses, Model *model, const uint32_t *group_of);
 void witnesses_search(Witnesses *witnesses, SearchKind kind);
+// Looks for a race between its two ends alone.
+void witnesses_search_stretch(Witnesses *witnesses, const Stretch *stretch);
 // NULL if the two were not seen to meet.
 const Collision *witnesses_collision(const Witnesses *witnesses, uint32_t first, uint32_t second);
 // So that it outlives its run.

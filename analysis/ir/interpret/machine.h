@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   ValueList steps, carried, results; // those that are needed
   bool is_needed, has_barrier, has_grid_barrier, has_exit, has_sync;
+  bool runs_once;       // it lies around a stretch
   bool waits;           // it goes round until another thread changes something
   VEC(uint32_t) writes; // storages
   Register *next;       // the carried values of the next trip

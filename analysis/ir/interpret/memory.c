@@ -136,8 +136,10 @@ void run_access(Machine *machine, ValueId id, ThreadSet running) {
                                    operand_at(machine, access, 3, slot).value);
       stored.taint |= (results[slot].taint & (site->atomic == ATOMIC_EXCHANGE ? ~TAINT_UNSET : UINT8_MAX)) |
                       (site->atomic == ATOMIC_EXCHANGE || site->atomic == ATOMIC_COMPARE_EXCHANGE ? TAINT_INVENTED : 0);
-      results[slot].taint |=
-          object->space == SPACE_SHARED && site->atomic == ATOMIC_ADD ? TAINT_TICKET : TAINT_INVENTED;
+      // Other blocks may have drawn from a counter in global memory, so it could have held anything.
+      results[slot].taint |= site->atomic != ATOMIC_ADD      ? TAINT_INVENTED
+                             : object->space == SPACE_SHARED ? TAINT_TICKET
+                                                             : TAINT_TICKET | TAINT_DATA;
       if (machine->settings.tickets && object->space == SPACE_GLOBAL &&
           (site->atomic == ATOMIC_ADD || site->atomic == ATOMIC_INCREMENT))
         results[slot] = (Datum){machine->settings.tickets[id], offset.taint | TAINT_TURN};

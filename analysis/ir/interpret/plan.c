@@ -1,5 +1,6 @@
 // Which instructions a run needs: what is watched, what decides whether threads get there, and all that those read.
 #include "analysis/ir/interpret/machine.h"
+#include "analysis/ir/range.h"
 
 enum { MAX_WAIT_DEPTH = 8 };
 
@@ -40,7 +41,7 @@ static void need_run(Planner *planner, ValueId id, int operands) {
 
 static void track(Planner *planner, uint32_t storage) {
   Machine *machine = planner->machine;
-  if (machine->tracked[storage] || !machine->written[storage]) return;
+  if (machine->tracked[storage] || !machine->written[storage] || machine->settings.stretch) return;
   machine->tracked[storage] = machine->threads_interact = true;
   VEC_EACH (id, machine->kernel->effects) {
     bool writes =
@@ -97,6 +98,34 @@ static void need_effect(Planner *planner, ValueId id) {
   }
 }
 
+// Where the instruction, or the loop that holds it, stands in the body of `loop`; 0 if it is outside.
+static ValueId place_in(const Kernel *kernel, ValueId id, uint32_t loop) {
+  while (kernel_at(kernel, id)->loop && kernel_at(kernel, id)->loop != loop)
+    id = kernel_loop(kernel, kernel_at(kernel, id)->loop)->start;
+  return kernel_at(kernel, id)->loop == loop ? id : 0;
+}
+
+// Of what comes before it, only exits and assertions say who gets there.
+static void need_stretch(Planner *planner, const Stretch *stretch) {
+  Machine *machine = planner->machine;
+  const Kernel *kernel = machine->kernel;
+  VEC_EACH (test, stretch->passing) {
+    bool is_negated = kernel_at(kernel, *test)->op == OP_NOT;
+    ValueId settled = is_negated ? kernel_at(kernel, *test)->operands[0] : *test;
+    machine->registers[settled] = (Register){.is_settled = true, .common = {!is_negated, TAINT_ORDER}};
+    planner->value_needed[settled] = true;
+  }
+  for (uint32_t loop = 1; loop < kernel->graph.loops.count; loop++)
+    machine->loops[loop].runs_once = stretch->is_brief || graph_loop_within(&kernel->graph, stretch->loop, loop);
+  ValueId one = place_in(kernel, stretch->ends[0], stretch->loop),
+          other = place_in(kernel, stretch->ends[1], stretch->loop);
+  VEC_EACH (id, kernel->effects) {
+    Op op = kernel_at(kernel, *id)->op;
+    bool is_within = place_in(kernel, *id, stretch->loop) >= lesser(one, other) || op == OP_EXIT || op == OP_ASSUME;
+    if (*id <= greater(one, other) && is_within) need_effect(planner, *id);
+  }
+}
+
 // A trap or an assertion is no reason to run a loop.
 static void need_traced(Planner *planner, bool are_checks) {
   Machine *machine = planner->machine;
@@ -122,6 +151,8 @@ void machine_plan(Machine *machine) {
   if (tracing) {
     need_traced(&planner, false);
     need_traced(&planner, true);
+  } else if (machine->settings.stretch) {
+    need_stretch(&planner, machine->settings.stretch);
   } else {
     VEC_EACH (id, kernel->effects) need_effect(&planner, *id);
   }

@@ -63,7 +63,7 @@ static void cut_short(Machine *machine, const LoopPlan *plan, ThreadSet running)
   VEC_EACH (storage, plan->writes) machine->storage_taints[*storage] |= TAINT_INVENTED;
   if (plan->has_barrier) epochs_advance(&machine->block_epochs, FENCE_ALL);
   machine->grid_epoch += plan->has_grid_barrier;
-  machine->was_cut = true;
+  machine->was_cut |= !plan->runs_once;
 }
 
 // Keeps the threads that go round again.
@@ -119,7 +119,7 @@ static void run_loop(Machine *machine, const Instruction *start, ThreadSet outer
     run_body(machine, index, plan->running);
     if (plan->waits) end_first_poll(machine);
     end_trip(machine, kernel_loop(machine->kernel, index), plan);
-    if (plan->running.count && number + 1 >= machine->settings.max_trips) {
+    if (plan->running.count && (number + 1 >= machine->settings.max_trips || plan->runs_once)) {
       if (tracing) trace_cut(machine, index, plan->running);
       cut_short(machine, plan, plan->running);
       break;
@@ -233,7 +233,9 @@ RunOutcome machine_run(Machine *machine, const uint32_t block[3], int64_t *steps
   // Warps that hand data over in their own time do not run in the order of the text.
   for (uint32_t storage = 0; storage < machine->kernel->objects.count; storage++)
     machine->storage_taints[storage] =
-        machine->kernel->has_partial_barriers && machine->written[storage] ? TAINT_INVENTED : 0;
+        (machine->kernel->has_partial_barriers || machine->settings.stretch) && machine->written[storage]
+            ? TAINT_INVENTED
+            : 0;
   machine->memory = (Map){0};
   machine->grid_epoch = 0;
   machine->is_first_poll = machine->has_waited = false;

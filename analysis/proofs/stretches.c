@@ -1,0 +1,118 @@
+// A run from the start of a long kernel seldom gets to its later parts: the budget ends, or the way there depends on
+// data. So two accesses of shared memory that no barrier stands between are also run on their own.
+#include "analysis/proofs/checker.h"
+#include "analysis/proofs/conflicts.h"
+
+enum { MAX_STEPS = 1500000, MAX_PAIRS = 256, MAX_GUARD_DEPTH = 64 };
+
+typedef struct {
+  Checker *checker;
+  const Kernel *kernel;
+  ValueList barriers; // of the whole block, in program order
+  Map tried;          // by the two groups
+  uint64_t step_limit;
+} Finder;
+
+static void add_tests(Arena *arena, const Kernel *kernel, ValueId guard, ValueList *tests, int depth) {
+  const Instruction *test = kernel_at(kernel, guard);
+  if (test->op != OP_AND || depth > MAX_GUARD_DEPTH) {
+    VEC_PUSH(arena, *tests, guard);
+    return;
+  }
+  for (int i = 0; i < 2; i++) add_tests(arena, kernel, test->operands[i], tests, depth + 1);
+}
+
+static const Term *replace_counter(Rewrite *rewrite, const Atom *atom) {
+  return atom->kind == ATOM_COUNTER ? rewrite->terms->zero : NULL;
+}
+
+// Passes the tests of data that lead a whole block to both accesses or to neither: unless that code is dead, they hold
+// for some data. Two tests may be the same only in their loops' first trips.
+static void pass_common_tests(Model *model, Stretch *stretch) {
+  ValueList tests[2] = {{0}};
+  Rewrite at_start = {.terms = &model->terms, .mask = ON_COUNTER, .replace = replace_counter};
+  for (int i = 0; i < 2; i++)
+    add_tests(model->arena, model->kernel, kernel_at(model->kernel, stretch->ends[i])->guard, &tests[i], 0);
+  VEC_EACH (test, tests[0]) {
+    const Term *truth = model_value(model, *test);
+    if (!(truth->depends & ON_OPAQUE) || (truth->depends & ON_THREAD)) continue;
+    VEC_EACH (other, tests[1]) {
+      if (term_rewrite(&at_start, model_value(model, *other)) != term_rewrite(&at_start, truth)) continue;
+      VEC_PUSH(model->arena, stretch->passing, *test);
+      VEC_PUSH(model->arena, stretch->passing, *other);
+      stretch->is_brief |=
+          !graph_loop_within(&model->kernel->graph, stretch->loop, kernel_at(model->kernel, *test)->loop) ||
+          *other != *test;
+    }
+  }
+}
+
+static bool is_suspect(const Finder *finder, const Access *access) {
+  const Checker *checker = finder->checker;
+  uint32_t storage = access->object->storage;
+  return access->object->space == SPACE_SHARED && !access->site->queue && !(access->offset->depends & ON_OPAQUE) &&
+         !is_proved(&checker->races[storage]) && !has_sure_race(checker, storage);
+}
+
+static bool is_spent(const Finder *finder) {
+  return finder->tried.count >= MAX_PAIRS || finder->checker->witnesses.steps > finder->step_limit ||
+         is_cancelled(finder->checker);
+}
+
+// `scope` is the loop in one trip of which both are run.
+static void try_pair(Finder *finder, const Access *first, const Access *second, uint32_t scope) {
+  Checker *checker = finder->checker;
+  const uint32_t *group_of = checker->witnesses.group_of;
+  uint64_t key = hash_mix((uint64_t)group_of[first->id] << 32 | group_of[second->id], scope);
+  if (first->object->storage != second->object->storage || first->site == second->site ||
+      !accesses_conflict(first, second, SCOPE_BLOCK) || map_get(&finder->tried, key) || !is_suspect(finder, second))
+    return;
+  map_put(checker->model->arena, &finder->tried, key, first);
+  if (prove_disjoint(&checker->proofs, first, second, (DisjointQuery){.is_for_race = true}) == DISJOINT_PROVED) return;
+  Stretch stretch = {.loop = scope, .ends = {first->id, second->id}};
+  pass_common_tests(checker->model, &stretch);
+  witnesses_search_stretch(&checker->witnesses, &stretch);
+}
+
+// The first barrier past an instruction.
+static ValueId next_barrier(const Finder *finder, ValueId id) {
+  VEC_EACH (barrier, finder->barriers) {
+    if (*barrier > id) return *barrier;
+  }
+  return finder->kernel->graph.instructions.count;
+}
+
+static uint32_t common_loop(const Kernel *kernel, uint32_t first, uint32_t second) {
+  while (!graph_loop_within(&kernel->graph, second, first)) first = kernel_loop(kernel, first)->parent;
+  return first;
+}
+
+// The accesses that follow it before a barrier does, in the text or at the top of a loop's next trip.
+static void try_followers(Finder *finder, const Access *first) {
+  const Kernel *kernel = finder->kernel;
+  const Model *model = finder->checker->model;
+  const Access *end = model->accesses.items + model->accesses.count;
+  ValueId barrier = next_barrier(finder, first->id);
+  for (const Access *next = first + 1; next < end && next->id < barrier && !is_spent(finder); next++)
+    try_pair(finder, first, next, common_loop(kernel, first->loop, next->loop));
+  for (uint32_t loop = first->loop; loop && kernel_loop(kernel, loop)->start < barrier;
+       loop = kernel_loop(kernel, loop)->parent) {
+    const Access *top = first;
+    while (top > model->accesses.items && graph_loop_within(&kernel->graph, top[-1].loop, loop)) top--;
+    ValueId top_barrier = next_barrier(finder, top->id);
+    for (; top < first && top->id < top_barrier && !is_spent(finder); top++)
+      try_pair(finder, first, top, kernel_loop(kernel, loop)->parent);
+  }
+}
+
+void search_stretches(Checker *checker) {
+  const Kernel *kernel = checker->model->kernel;
+  Finder finder = {checker, kernel, .step_limit = checker->witnesses.steps + MAX_STEPS};
+  if (kernel->has_partial_barriers) return;
+  VEC_EACH (barrier, checker->proofs.barriers) {
+    if (kernel_site(kernel, *barrier)->scope != SCOPE_WARP) VEC_PUSH(checker->model->arena, finder.barriers, *barrier);
+  }
+  VEC_EACH (access, checker->model->accesses) {
+    if (!is_spent(&finder) && is_suspect(&finder, access)) try_followers(&finder, access);
+  }
+}
