@@ -45,6 +45,8 @@ static AccessReport describe_access(Arena *arena, const Kernel *kernel, const Ac
   access.base = copy_text(arena, object->name);
   access.space = object->space;
   if (!graph_is_constant(&kernel->graph, object->size, &access.base_bytes)) access.base_bytes = 0;
+  access.element_size = object->element_size;
+  access.is_dynamic = object->is_dynamic;
   access.kind = site->kind;
   access.size = site->tile ? site->tile->vector_bytes : site->size;
   access.stride.text = copy_text(arena, access.stride.text);

@@ -19,6 +19,7 @@ typedef struct {
   struct Program *(*lower)(Arena *arena, const SourceFile *file, const struct LowerOptions *options);
   const char *default_target;
   const char *wide_integer; // what a fix casts an index to, where casts and declarations are written as in C
+  const char *barriers[2];  // the statements that a fix adds to order a block's global and shared memory; may be NULL
 
   // How a file shows its language where its suffix does not. Any of these may be NULL.
   const char *kernel_mark;          // a keyword in C, a decorator in Python, an attribute in Rust

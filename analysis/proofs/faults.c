@@ -62,8 +62,14 @@ static void list_races(Checker *checker) {
 static AssumptionList remedy_for(Checker *checker, FaultKind kind, const Access *access) {
   if (kind == FAULT_DIVERGENT_BARRIER) return checker->barriers.assumes;
   Model *model = checker->model;
-  const Term *condition = kind == FAULT_MISALIGNED && access ? pattern_aligning_condition(model, access) : NULL;
-  TermList conjuncts = condition ? term_conjuncts(&condition) : (TermList){0};
+  if (kind != FAULT_MISALIGNED || !access || !pattern_aligning_condition(model, access)) return (AssumptionList){0};
+  // Its note stands for all the accesses of the object.
+  const Term *condition = model->terms.one;
+  VEC_EACH (each, model->accesses) {
+    const Term *own = each->object->storage == access->object->storage ? pattern_aligning_condition(model, each) : NULL;
+    if (own) condition = term_and(&model->terms, condition, own);
+  }
+  TermList conjuncts = term_conjuncts(&condition);
   AssumptionList remedy = {0};
   VEC_EACH (conjunct, conjuncts) {
     Assumption needed = {.kind = ASSUMES_CONDITION, .text = term_text(model->arena, *conjunct)};

@@ -61,10 +61,12 @@ typedef struct {
   Stride stride;
   uint32_t alignment; // 0 if unknown
   Verdict unique, in_bounds;
-  int64_t base_bytes; // 0 unless it is a constant
+  uint32_t element_size; // of its base; 0 if unknown
+  int64_t base_bytes;    // 0 unless it is a constant
   int64_t reach; // how many elements its 32-bit index can address; 0 if nothing is known to limit it, or unless `index`
                  // was asked for
   Cost cost;
+  bool is_dynamic;            // its base is shared memory that the launch sizes
   bool gather;                // the address depends on data that each lane loaded
   const char *formula;        // the element's index over ids, arguments and trips, or NULL
   const Explanation *index;   // NULL unless it was asked for
@@ -132,6 +134,8 @@ typedef struct {
   const char *assertion;   // an expression that would rule the finding out, or NULL
   VEC(Widening) widenings; // that would remove it
   const char *neutral;     // of a tile's load whose masked-off elements are used: what they should be, or NULL
+  bool lacks_barrier;      // it is a race between two places in one block; the first related place is the other
+  const char *wait;        // the PTX instruction that such a race lacks besides, or NULL; it is static
   uint32_t alignment;      // that the accessed struct lacks, or 0
   int swap_axis;           // that the lanes should run along, or 0
   uint64_t cause;          // equal for a rule's findings in one kernel that one change would cure; 0 if it stands alone

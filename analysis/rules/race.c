@@ -48,11 +48,23 @@ static ValueId barrier_for(const RuleContext *context, const Fault *fault) {
   return placed;
 }
 
+static const char *wait_for(const Kernel *kernel, const Fault *fault) {
+  static const char *const waits[QUEUE_COUNT] = {[QUEUE_COPY] = "cp.async.wait_all",
+                                                 [QUEUE_BULK_STORE] = "cp.async.bulk.wait_group 0",
+                                                 [QUEUE_MATRIX] = "wgmma.wait_group.sync.aligned 0"};
+  if (fault->hazard == HAZARD_PROXY) return "fence.proxy.async";
+  Queue queue = kernel_site(kernel, fault->other)->queue;
+  if (!queue) queue = kernel_site(kernel, fault->instruction)->queue;
+  return fault->hazard == HAZARD_PENDING || fault->hazard == HAZARD_PRODUCT ? waits[queue] : NULL;
+}
+
 static void check(RuleContext *context, const Fault *fault) {
   if (!fault_is_certain(fault, FAULT_RACE)) return;
   Finding *finding = rule_report_fault(context, &rule_race, fault, fault_text(context, fault));
-  if (lacks_barrier(context, fault))
-    finding->cause = local_cause(context, hash_mix(barrier_for(context, fault), fault->hazard));
+  if (!lacks_barrier(context, fault)) return;
+  finding->cause = local_cause(context, hash_mix(barrier_for(context, fault), fault->hazard));
+  finding->lacks_barrier = true;
+  finding->wait = wait_for(context->kernel, fault);
 }
 
 const Rule rule_race = {.info = {"race", SEVERITY_ERROR, "Two threads touch a byte unordered, and one of them writes."},

@@ -10,10 +10,8 @@ enum { MAX_TEXT_BYTES = 1000 };
 // Costs are stored to two decimals.
 static const double cost_tolerance = 0.011;
 
-static Span site_of(const Issue *issue) { return issue->site.file ? issue->site : issue->finding.span; }
-
 static const char *text_of(Arena *arena, const Issue *issue) {
-  Span span = site_of(issue);
+  Span span = issue_site(issue);
   if (span.end - span.begin > MAX_TEXT_BYTES) span.end = span.begin + MAX_TEXT_BYTES;
   return utf8_repair(arena, span_text(arena, span));
 }
@@ -37,7 +35,7 @@ uint64_t *issue_fingerprints(Arena *arena, const Results *results, const char *f
   Map latest = {0};
   for (uint32_t i = 0; i < results->issues.count; i++) {
     const Issue *issue = &results->issues.items[i];
-    uint64_t file = hash_string(0, utf8_repair(arena, path_relative(arena, folder, site_of(issue).file->path)));
+    uint64_t file = hash_string(0, utf8_repair(arena, path_relative(arena, folder, issue_site(issue).file->path)));
     uint64_t identity =
         hash_code(hash_string(hash_string(file, issue->finding.rule->id), kernel_of(issue)), text_of(arena, issue));
     const uint64_t *twin = map_get(&latest, identity);

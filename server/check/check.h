@@ -50,6 +50,8 @@ typedef struct Issue {
 
 typedef VEC(Issue) IssueList;
 
+static inline Span issue_site(const Issue *issue) { return issue->site.file ? issue->site : issue->finding.span; }
+
 // From the best to the worst.
 typedef enum {
   STATUS_PROVED,

@@ -59,8 +59,7 @@ static uint64_t place_key(const Issue *issue) {
 
 static uint64_t kernel_key(const Issue *issue) {
   const KernelReport *kernel = issue->kernel;
-  uint64_t place =
-      hash_string(span_hash(issue->site.file ? issue->site : issue->finding.span), issue->finding.rule->id);
+  uint64_t place = hash_string(span_hash(issue_site(issue)), issue->finding.rule->id);
   return kernel ? hash_string(hash_mix(place, span_hash(kernel->span)), kernel->name) : place;
 }
 

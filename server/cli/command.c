@@ -174,7 +174,7 @@ static int fix_and_report(const Command *command, CheckRequest *request, Results
   const Console *console = command->console;
   bool only_diff = command->options->given[FLAG_DIFF];
   request->progress = NULL;
-  int status = fixing_run(command->arena, console, only_diff, request, results);
+  int status = fixing_run(command->arena, console, command->options, request, results);
   if (!*results || status == EXIT_TROUBLE) return EXIT_TROUBLE;
   if (!only_diff) return report(command, *results);
   return complain_of_input(command, *results) || complain_if_empty(command, *results) ? EXIT_TROUBLE : status;

@@ -4,6 +4,7 @@
 #include "server/base/path.h"
 #include "server/base/strings.h"
 #include "server/base/utf8.h"
+#include "server/check/causes.h"
 #include "server/fix/fix.h"
 #include "server/report/describe.h"
 
@@ -17,6 +18,7 @@ typedef struct {
   const Console *console;
   CheckRequest *request;
   ConfigFinder *configs;
+  bool makes_unsafe;
   Map given; // by path without links
   Map done;  // likewise
   VEC(ChangedFile) files;
@@ -52,28 +54,37 @@ static void note_refusal(Fixer *fixer, Span declaration, const char *name, const
   VEC_PUSH(fixer->arena, fixer->refusals, arena_printf(fixer->arena, "%s: %s was not fixed: %s", place, name, why));
 }
 
-// The first that can be made, since two may widen one variable; failing that, all the refusals.
-static FixList next_widening(Fixer *fixer, const char *path) {
+// What the issue's own fix would change; nowhere if it has none, or none that was asked for.
+static Span own_subject(const Fixer *fixer, const Issue *issue) {
+  const FixKind *kind = fix_kind_for(issue);
+  return kind && (kind->is_safe || fixer->makes_unsafe) ? kind->subject_of(issue) : (Span){0};
+}
+
+// The first that can be made, since two may change the same code; failing that, all the refusals.
+static FixList next_own_fix(Fixer *fixer, const char *path) {
   FixList fixes = {0};
   CheckRequest request = *fixer->request;
   request.named = (StringList){&path, 1, 1};
   request.found = (StringList){0};
   Results *results = check_run(&request);
-  for (uint32_t i = 0; results && i < results->issues.count && !(fixes.count && VEC_LAST(fixes).title); i++) {
-    const Issue *issue = &results->issues.items[i];
-    if (issue_wants_widening(issue) && span_is_in(issue->finding.span, path))
-      VEC_PUSH(fixer->arena, fixes, fix_widening(fixer->arena, fixer->request, issue));
+  IssueList ranked = results ? causes_ranked(fixer->arena, results->issues) : (IssueList){0};
+  VEC_EACH (issue, ranked) {
+    if (!span_is_in(own_subject(fixer, issue), path)) continue;
+    Fix fix = fix_kind_for(issue)->find(fixer->arena, fixer->request, issue);
+    fix.name = arena_strdup(fixer->arena, fix.name);
+    VEC_PUSH(fixer->arena, fixes, fix);
+    if (fix.title) break;
   }
   results_destroy(results);
   return fixes;
 }
 
 // Makes the file's fixes in the request's workspace. False if it made none.
-static bool fix_once(Fixer *fixer, ChangedFile *changed, Workspace *original, bool widens) {
+static bool fix_once(Fixer *fixer, ChangedFile *changed, Workspace *original, bool own) {
   Arena *arena = fixer->arena;
   Workspace *workspace = fixer->request->workspace;
   const SourceFile *file = &workspace_read(workspace, changed->before->path)->source;
-  FixList fixes = widens ? next_widening(fixer, file->path) : fix_layouts(arena, fixer->request, file);
+  FixList fixes = own ? next_own_fix(fixer, file->path) : fix_layouts(arena, fixer->request, file);
   EditList edits = {0};
   VEC_EACH (fix, fixes) {
     if (fix->title)
@@ -95,11 +106,10 @@ static bool fix_once(Fixer *fixer, ChangedFile *changed, Workspace *original, bo
 
 // Every fix lowers a cost or removes a finding, so this ends, and it ends where a second run would find nothing to do.
 static void fix_file(Fixer *fixer, const Results *results, const SourceFile *file, Workspace *original) {
-  bool overflows = false;
-  VEC_EACH (issue, results->kernel_issues)
-    overflows |= issue_wants_widening(issue) && span_is_in(issue->finding.span, file->path);
+  bool has_own = false;
+  VEC_EACH (issue, results->kernel_issues) has_own |= span_is_in(own_subject(fixer, issue), file->path);
   ChangedFile changed = {.before = copy_source(fixer->arena, file->path, file->text, file->size)};
-  while (overflows && fix_once(fixer, &changed, original, true)) continue;
+  while (has_own && fix_once(fixer, &changed, original, true)) continue;
   while (fix_once(fixer, &changed, original, false)) continue;
   if (changed.after) VEC_PUSH(fixer->arena, fixer->files, changed);
 }
@@ -108,18 +118,18 @@ static void fix_files(Fixer *fixer, const Results *results) {
   Workspace *original = fixer->request->workspace;
   Map refused = {0};
   VEC_EACH (issue, results->kernel_issues) {
-    bool widens = issue_wants_widening(issue);
-    if (!widens && !issue_wants_layout(issue)) continue;
-    Span declaration = widens ? issue->finding.span : issue->access->declaration;
-    const char *real = file_real_path(fixer->arena, declaration.file->path);
-    if (map_find(&fixer->done, real) || map_get(&refused, span_hash(declaration))) continue;
-    const char *why = why_untouchable(fixer, declaration.file->path);
+    Span own = own_subject(fixer, issue);
+    if (!own.file && !issue_wants_layout(issue)) continue;
+    Span subject = own.file ? own : issue->access->declaration;
+    const char *real = file_real_path(fixer->arena, subject.file->path);
+    if (map_find(&fixer->done, real) || map_get(&refused, span_hash(subject))) continue;
+    const char *why = why_untouchable(fixer, subject.file->path);
     if (why) {
-      map_put(fixer->arena, &refused, span_hash(declaration), why);
-      note_refusal(fixer, declaration, widens ? span_text(fixer->arena, declaration) : issue->access->base, why);
+      map_put(fixer->arena, &refused, span_hash(subject), why);
+      note_refusal(fixer, subject, own.file ? span_text(fixer->arena, subject) : issue->access->base, why);
     } else {
       map_set(fixer->arena, &fixer->done, real, real);
-      fix_file(fixer, results, declaration.file, original);
+      fix_file(fixer, results, subject.file, original);
     }
   }
 }
@@ -137,9 +147,13 @@ static void say(const Fixer *fixer, StringList lines) {
   VEC_EACH (line, lines) fprintf(fixer->console->errors, "%s\n", utf8_printable(fixer->arena, *line, strlen(*line)));
 }
 
-int fixing_run(Arena *arena, const Console *console, bool only_diff, CheckRequest *request, Results **results) {
-  Fixer fixer = {
-      .arena = arena, .console = console, .request = request, .configs = config_finder_create(request->config)};
+int fixing_run(Arena *arena, const Console *console, const Options *options, CheckRequest *request, Results **results) {
+  Fixer fixer = {.arena = arena,
+                 .console = console,
+                 .request = request,
+                 .configs = config_finder_create(request->config),
+                 .makes_unsafe = options->given[FLAG_UNSAFE_FIXES]};
+  bool only_diff = options->given[FLAG_DIFF];
   Workspace *original = request->workspace;
   list_given(&fixer);
   fix_files(&fixer, *results);

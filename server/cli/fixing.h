@@ -4,4 +4,4 @@
 
 // Writes the fixed files, or prints their diff, and says what was fixed and refused. Returns the exit status of that.
 // `request` gets a workspace with the fixed text in place of its own, which is destroyed, and *results follow it.
-int fixing_run(Arena *arena, const Console *console, bool only_diff, CheckRequest *request, Results **results);
+int fixing_run(Arena *arena, const Console *console, const Options *options, CheckRequest *request, Results **results);

@@ -39,6 +39,8 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_WRITE_BASELINE] = {"--write-baseline", "FILE", "record the present findings and verdicts in this file", NULL},
     [FLAG_FIX] = {"--fix", NULL, "pad or swizzle shared arrays and widen indices, then report what is left", "Fixes"},
     [FLAG_DIFF] = {"--diff", NULL, "print those fixes as a diff, and write nothing", NULL},
+    [FLAG_UNSAFE_FIXES] = {"--unsafe-fixes", NULL, "also add barriers, waits, assertions and alignas, and swap axes",
+                           NULL},
     [FLAG_STDIN_FILENAME] = {"--stdin-filename", "FILE", "check standard input as if it were this file", "Running"},
     [FLAG_SHARD] = {"--shard", "I/N", "check only part I of N, counting from 1", NULL},
     [FLAG_JOBS] = {"--jobs", "N", "threads to use; one per processor by default", NULL},

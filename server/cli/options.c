@@ -164,6 +164,8 @@ static const char *check_combination(Arena *arena, const Options *options) {
   if (given[FLAG_DUMP_IR] && options->format != format_at(0)) return "--dump-ir is printed only as text";
   if (given[FLAG_WRITE_BASELINE] && (given[FLAG_BASELINE] || given[FLAG_SHARD]))
     return "--write-baseline needs every finding, so it cannot be used with --baseline or --shard";
+  if (given[FLAG_UNSAFE_FIXES] && !wants_fixes(options)) return "--unsafe-fixes needs --fix or --diff";
+  if (given[FLAG_DETAILS] && options->mode != FLAG_FACTS) return "--details needs --facts";
   return wants_fixes(options) ? check_fixing(arena, options) : NULL;
 }
 

@@ -8,7 +8,8 @@
 typedef struct {
   const Original *base;
   SharedArray *array;
-  Map reached, used; // by offset
+  Map reached, used;      // by offset
+  SpanList pointer_spans; // of the array's `pointer_code`
   VEC(Passing) passings;
 } Search;
 
@@ -70,11 +71,75 @@ static bool goes_to_address_macro(Written *written, const Token *name) {
   return false;
 }
 
-static const char *use_refusal(const Search *search, const Mention *use) {
+static bool lies_in(Span span, Span statement) {
+  return span_is_in(span, statement.file->path) && span.begin < statement.end && span.end > statement.begin;
+}
+
+static bool is_reached_in(const Reach *reach, Span statement) {
+  VEC_EACH (call, reach->access->via) {
+    if (lies_in(*call, statement)) return true;
+  }
+  return lies_in(reach->access->span, statement);
+}
+
+static bool has_bit_operator(TokenRange range) {
+  for (const Token *token = range.first; token < range.end; token++) {
+    if (token->word == '[' && token_closer(token)) token = token_closer(token);
+    if (token->kind == TOKEN_PUNCTUATION && (*token->text == '^' || (*token->text == '|' && token->text[1] != '|')))
+      return true;
+  }
+  return false;
+}
+
+// From the last `;` or brace to the next `;`.
+static TokenRange statement_around(const Token *token) {
+  while (token[-1].word != WORD_END && token[-1].word != ';' && token[-1].word != '{' && token[-1].word != '}') token--;
+  return tokens_to_end_of_statement(token);
+}
+
+// The variable that the statement declares from the token, or NULL.
+static const Token *declared_from(TokenRange statement, const Token *token) {
+  for (const Token *sign = statement.first + 2; sign < token; sign++) {
+    if (sign->word == '(' || sign->word == '[') break;
+    if (sign->word == '=')
+      return token_is_identifier(sign - 1) &&
+                     (sign[-2].kind == TOKEN_NAME || (sign[-2].word == '*' && sign - 2 > statement.first))
+                 ? sign - 1
+                 : NULL;
+  }
+  return NULL;
+}
+
+// An address must go to an access that the analysis saw: in its own statement, or in each one that names the variable
+// which holds it. Bit operations on it would assume the layout.
+static bool follow_pointer(Search *search, const Token *token) {
+  TokenRange statement = statement_around(token);
+  Span span = {token->span.file, statement.first->span.begin, statement.end[-1].span.end};
+  if (statement.end <= token || has_bit_operator(statement)) return false;
+  VEC_PUSH(search->base->arena, search->array->pointer_code, statement);
+  VEC_PUSH(search->base->arena, search->pointer_spans, span);
+  VEC_EACH (reach, search->array->reaches) {
+    if (is_reached_in(reach, span)) return true;
+  }
+  const Token *variable = declared_from(statement, token), *block = token_block(token);
+  const Token *end = variable && block ? token_closer(block) : NULL;
+  bool is_used = false;
+  for (const Token *use = statement.end; end && use < end; use++) {
+    if (use->text != variable->text || !token_is_free_name(use)) continue;
+    if (!follow_pointer(search, use)) return false;
+    is_used = true;
+  }
+  return is_used;
+}
+
+static const char *use_refusal(Search *search, Mention *use) {
   if (!use->subscripts.count || use->subscripts.count != search->array->declarator.subscripts.count)
     return "uses it without all its subscripts";
-  if (is_address_taken(use->name) || goes_to_address_macro(search->array->written, use->name))
-    return "takes an element's address";
+  use->is_pointer = is_address_taken(use->name) || goes_to_address_macro(search->array->written, use->name);
+  if (use->is_pointer)
+    return follow_pointer(search, use->name)
+               ? NULL
+               : "takes an element's address, which is not seen to go straight to an access";
   return map_get(&search->reached, use->name->span.begin) ? NULL : "uses it in a way that was not analysed";
 }
 
@@ -151,14 +216,55 @@ static const char *find_other_caller(const Search *search, const Token *helper) 
   return NULL;
 }
 
+static bool is_through_pointer(const Search *search, const Reach *reach) {
+  Written *written = search->array->written;
+  Span place = reach->access->span;
+  const WrittenDefinition *helper =
+      reach->access->via.count
+          ? written_function(written, token_at(written_file(written, place.file)->tokens, place.begin))
+          : NULL;
+  VEC_EACH (statement, search->pointer_spans) {
+    if (is_reached_in(reach, *statement))
+      return lies_in(place, *statement) || !helper || !has_bit_operator(helper->body);
+  }
+  return false;
+}
+
 // References and macros can hide from the text what the analysis sees.
 static const char *find_hidden_access(const Search *search) {
   VEC_EACH (reach, search->array->reaches) {
     Span place = reach->access->span;
-    if (!original_holds(search->base, place) || !map_get(&search->used, place.begin))
+    if (original_holds(search->base, place) && map_get(&search->used, place.begin)) continue;
+    if (!is_through_pointer(search, reach))
       return on_line(search->base, place, "reaches it through a reference or a macro");
+    if (!reach->access->cost.known)
+      return on_line(search->base, place, "leaves its layout to the library or to the data");
   }
   return NULL;
+}
+
+// Every dynamic array of a kernel starts at the same byte.
+static const char *find_alias(const Original *base, const SharedArray *array) {
+  VEC_EACH (reach, array->reaches) {
+    if (reach > array->reaches.items && reach->kernel == reach[-1].kernel) continue;
+    for (uint32_t i = 0; i < reach->kernel->count; i++) {
+      VEC_EACH (access, reach->kernel->items[i]->accesses) {
+        if (access->is_dynamic && span_compare(access->declaration, reach->access->declaration) != 0)
+          return on_line(base, access->span, "reaches the same dynamic memory by another name");
+      }
+    }
+  }
+  return NULL;
+}
+
+uint32_t array_chunk(const SharedArray *array) {
+  uint32_t widest = 1;
+  VEC_EACH (reach, array->reaches) {
+    const AccessReport *access = reach->access;
+    while (array->pointer_code.count && access->element_size && widest * access->element_size < access->size)
+      widest *= 2;
+  }
+  return widest;
 }
 
 // Where the array can be named. Returns why that is not clear, or NULL.
@@ -182,13 +288,15 @@ static void find_declarator(const Original *base, SharedArray *array) {
   while (name->word != WORD_END && name->span.end < access->declaration.end && !token_is(name, access->base)) name++;
   if (token_is(name, access->base))
     array->declarator = (base->language->arrays == ARRAYS_IN_TYPE ? read_array_type : read_mention)(base->arena, name);
+  if (array->declarator.name && access->is_dynamic && name[1].word == '[' && name[2].word == ']' && name[3].word == ';')
+    VEC_PUSH(base->arena, array->declarator.subscripts, (TokenRange){name + 2, name + 2});
 }
 
 const char *array_read(const Original *base, SharedArray *array) {
   if (base->language->arrays == ARRAYS_NOT_EDITED) return "lanewise does not edit Python or Rust arrays";
   find_declarator(base, array);
-  if (!array->declarator.subscripts.count)
-    return "it is dynamic, or not declared as an array with its size in brackets";
+  if (!array->declarator.subscripts.count) return "it is not declared as an array with its size in brackets";
+  if (array_access(array)->is_dynamic && find_alias(base, array)) return find_alias(base, array);
   Search search = {.base = base, .array = array};
   VEC_EACH (reach, array->reaches) {
     if (original_holds(base, reach->access->span))

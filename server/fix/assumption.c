@@ -5,7 +5,7 @@
 #include "server/fix/trial.h"
 #include "server/fix/written.h"
 
-bool issue_wants_assertion(const Issue *issue) { return issue->kernel && issue->finding.assertion; }
+static Span subject_of(const Issue *issue) { return issue->finding.assertion ? issue->kernel->span : (Span){0}; }
 
 static const Token *find_body(TokenList tokens, const KernelReport *kernel) {
   const Token *name = token_at(tokens, kernel->span.begin);
@@ -34,25 +34,11 @@ static EditList assertion_edits(Arena *arena, const Token *body, const char *con
   return edits;
 }
 
-// The edits add lines, but no kernel, so the kernels before and after go in step.
-static const char *verify(const Original *base, EditList edits, const Finding *note) {
-  Trial trial;
-  if (!trial_open(&trial, base, edits, true, (KernelConfigList){0})) return trial_cancelled;
-  const Results *before = base->proved.results, *after = trial.after.results;
-  const char *refusal =
-      before->checked.count != after->checked.count ? "it would change which kernels are found" : NULL;
-  for (uint32_t i = 0; i < before->checked.count && !refusal; i++)
-    refusal = trial_harm(base, &trial, &before->checked.items[i], &after->checked.items[i]);
-  bool stays =
-      original_holds(base, note->span) && place_has_finding(place_after(&trial, note->span.begin), note->rule->id);
-  VEC_EACH (issue, after->kernel_issues)
-    stays |= !original_holds(base, note->span) && issue->finding.rule == note->rule &&
-             span_compare(issue->finding.span, note->span) == 0;
-  trial_close(&trial);
-  return stays ? "the note would stay" : refusal;
+static const char *judge(const Original *base, const Trial *trial, const Issue *issue) {
+  return trial_keeps(base, trial, issue) ? "the note would stay" : NULL;
 }
 
-Fix fix_assertion(Arena *arena, const CheckRequest *request, const Issue *issue) {
+static Fix find(Arena *arena, const CheckRequest *request, const Issue *issue) {
   Fix fix = {.subject = issue->kernel->span,
              .name = issue->kernel->name,
              .refusal = "the condition cannot be stated in this kernel"};
@@ -65,9 +51,11 @@ Fix fix_assertion(Arena *arena, const CheckRequest *request, const Issue *issue)
     if (base.language->has_assert) body = find_body(written_file(written, base.file)->tokens, issue->kernel);
     fix.edits = body ? assertion_edits(arena, body, condition)
                      : fix_comment(arena, fix.subject, arena_printf(arena, "assume %s", condition));
-    if (fix.edits.count) fix.refusal = verify(&base, fix.edits, &issue->finding);
+    if (fix.edits.count) fix.refusal = trial_verify(&base, fix.edits, judge, issue);
   }
   original_close(&base);
   if (!fix.refusal) fix.title = arena_printf(arena, "%s %s in %s", body ? "Assert" : "Assume", condition, fix.name);
   return fix;
 }
+
+const FixKind fix_assertion = {.subject_of = subject_of, .find = find};

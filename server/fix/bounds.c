@@ -16,7 +16,7 @@ static const KernelReport *guessed_instance(const CheckedKernel *kernel) {
 // A flat array has no subscript that could run on into another row, under any block.
 static const KernelReport *guess_behind(const SharedArray *array) {
   VEC_EACH (reach, array->reaches) {
-    if (array->declarator.subscripts.count > 1 && guessed_instance(reach->kernel))
+    if ((array->declarator.subscripts.count > 1 || array->pointer_code.count) && guessed_instance(reach->kernel))
       return guessed_instance(reach->kernel);
   }
   return NULL;
@@ -68,19 +68,27 @@ static const Mention *find_unproved(const Original *base, const Trial *trial, co
   VEC_EACH (reach, array->reaches) {
     if (!saw_whole(analysed_kernel(base, &trial->after, reach->kernel))) return array->uses.items;
   }
+  const Mention *pointer = array->uses.items;
   VEC_EACH (use, array->uses) {
     const Place *place = place_after(trial, use->name->span.begin);
+    pointer = use->is_pointer ? use : pointer;
+    if (use->is_pointer) continue;
     if (needs_all && !place->accesses.count) return use;
     VEC_EACH (access, place->accesses) {
       if ((*access)->in_bounds != VERDICT_YES) return use;
     }
   }
-  return NULL;
+  UseList uses = uses_after(trial, array_access(array)->declaration.begin);
+  VEC_EACH (use, uses) {
+    if (use->access->in_bounds != VERDICT_YES) return pointer;
+  }
+  return needs_all && array->pointer_code.count && uses.count < array->reaches.count ? pointer : NULL;
 }
 
 static bool is_overrun(const Trial *trial, const SharedArray *array) {
-  VEC_EACH (use, array->uses) {
-    if (place_has_finding(place_after(trial, use->name->span.begin), "out-of-bounds")) return true;
+  UseList uses = uses_after(trial, array_access(array)->declaration.begin);
+  VEC_EACH (use, uses) {
+    if (use->access->in_bounds == VERDICT_NO) return true;
   }
   return false;
 }
@@ -88,7 +96,8 @@ static bool is_overrun(const Trial *trial, const SharedArray *array) {
 static EditList edits_for(const Original *base, BoundsQueries queries) {
   EditList edits = {0};
   VEC_EACH (query, queries) {
-    EditList own = layout_with_one_axis(base->arena, query->array, query->axis);
+    EditList own = query->by_chunk ? layout_with_one_chunk(base->arena, query->array)
+                                   : layout_with_one_axis(base->arena, query->array, query->axis);
     VEC_EACH (edit, own) VEC_PUSH(base->arena, edits, *edit);
   }
   return edits;
@@ -131,8 +140,10 @@ void bounds_prove(const Original *base, BoundsQueries queries) {
   VEC_EACH (query, queries) {
     const Mention *use = find_unproved(base, &trial, query->array, true);
     if (use)
-      query->doubt =
-          arena_printf(base->arena, "a subscript on line %u may run past its extent", span_start(use->name->span).line);
+      query->doubt = arena_printf(base->arena,
+                                  query->by_chunk ? "a wide access on line %u may not start at a multiple of its width"
+                                                  : "a subscript on line %u may run past its extent",
+                                  span_start(use->name->span).line);
     VEC_EACH (reach, query->array->reaches) {
       if (!has_one_block(&guesses, reach->kernel))
         query->doubt = arena_printf(base->arena, "the block of some launch of %s is not known", reach->kernel->name);

@@ -7,6 +7,7 @@
 typedef struct {
   const SharedArray *array;
   uint32_t axis;
+  bool by_chunk;     // rather, that no access leaves the chunk that its subscripts name
   const char *doubt; // the answer: why the subscripts along that axis are not proved to stay inside it, or NULL
 } BoundsQuery;
 

@@ -6,6 +6,8 @@
 #include "server/fix/fix.h"
 #include "server/fix/search.h"
 
+#include <math.h>
+
 // Padding is dear if it adds more than one part in DEAR_SHARE to a kernel's shared memory.
 enum { DEAR_SHARE = 4 };
 
@@ -61,7 +63,7 @@ static void prove_layouts_free(Fixer *fixer) {
     if (!subject->refusal) subject->refusal = coverage_gap(base, array);
     if (subject->refusal) continue;
     VEC_EACH (reach, array->reaches) original_add_kernel(base, reach->kernel);
-    VEC_PUSH(base->arena, queries, (BoundsQuery){array, array->declarator.subscripts.count - 1, NULL});
+    VEC_PUSH(base->arena, queries, (BoundsQuery){.array = array, .axis = array->declarator.subscripts.count - 1});
   }
   bounds_prove(base, queries);
   const BoundsQuery *query = queries.items;
@@ -165,8 +167,9 @@ static Fix fix_for(Arena *arena, const Subject *subject) {
     fix.refusal = arena_strdup(arena, subject->refusal);
     return fix;
   }
-  fix.title = arena_printf(arena, "%s: from %.4g to %.4g wavefronts, %lld B more shared memory", chosen->action,
-                           chosen->cost_before, chosen->cost, (long long)chosen->added_bytes);
+  fix.title = arena_printf(arena, "%s: from %g to %g wavefronts per request, %lld B more shared memory", chosen->action,
+                           round(100 * chosen->main_before) / 100, round(100 * chosen->main_after) / 100,
+                           (long long)chosen->added_bytes);
   fix.edits = edits_sorted(arena, chosen->edits);
   VEC_EACH (edit, fix.edits) edit->text = arena_strdup(arena, edit->text);
   return fix;

@@ -249,6 +249,11 @@ const char *coverage_gap(const Original *base, const SharedArray *array) {
   if (!written_function(walk.written, name)) check_unread_users(&walk, name->text, TRAIT_GPU);
   add_mention(&walk, &array->declarator);
   VEC_EACH (use, array->uses) add_mention(&walk, use);
+  VEC_EACH (statement, array->pointer_code) {
+    for (const Token *token = statement->first; token < statement->end; token++)
+      check_branch(&walk, written_branch(walk.written, token), name->text);
+    add_names(&walk, *statement, written_function(walk.written, statement->first));
+  }
   for (uint32_t i = 0; i < walk.callers.count && !walk.gap; i++) follow_callers(&walk, walk.callers.items[i], false);
   for (uint32_t i = 0; i < walk.names.count && !walk.gap; i++) {
     Dependency dependency = walk.names.items[i];

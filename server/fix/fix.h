@@ -21,19 +21,18 @@ bool issue_wants_layout(const Issue *issue);
 // none changes what a kernel computes.
 FixList fix_layouts(Arena *arena, const CheckRequest *request, const SourceFile *file);
 
-// Whether the issue is a note that names the condition under which it is harmless.
-bool issue_wants_assertion(const Issue *issue);
-// Asserts that condition at the top of the kernel, or states it in a comment.
-Fix fix_assertion(Arena *arena, const CheckRequest *request, const Issue *issue);
+// A fix for one issue. Layouts are not among them, since a file's arrays are searched together.
+typedef struct {
+  // What it would change, whose file gets the edits; nowhere if it is not for this issue.
+  Span (*subject_of)(const Issue *issue);
+  Fix (*find)(Arena *arena, const CheckRequest *request, const Issue *issue);
+  bool is_safe; // it keeps the results of a correct program, and promises nothing on behalf of the callers
+} FixKind;
 
-// Whether the issue is an overflow whose products are written in one file.
-bool issue_wants_widening(const Issue *issue);
-// Casts those products to 64 bits, and widens the variables that carry them.
-Fix fix_widening(Arena *arena, const CheckRequest *request, const Issue *issue);
+extern const FixKind fix_widening, fix_neutral, fix_assertion, fix_barrier, fix_alignment, fix_swap;
 
-// Whether the issue is a tile's load that lacks an `other`, and its uses show what that should be.
-bool issue_wants_neutral(const Issue *issue);
-Fix fix_neutral(Arena *arena, const CheckRequest *request, const Issue *issue);
+// NULL if there is none.
+const FixKind *fix_kind_for(const Issue *issue);
 
 // Adds the comment `lanewise: COMMAND` where it is about `place`. Empty if no line can take it.
 EditList fix_comment(Arena *arena, Span place, const char *command);

@@ -76,13 +76,15 @@ static void assert_multiple(Arena *arena, EditList *edits, const SharedArray *ar
 
 EditList layout_swizzled(Arena *arena, const SharedArray *array, Swizzle swizzle) {
   EditList edits = {0};
-  if (!layout_has_plain_extent(array)) assert_multiple(arena, &edits, array, swizzle.modulus);
+  if (!layout_has_plain_extent(array) && !array_access(array)->is_dynamic)
+    assert_multiple(arena, &edits, array, swizzle.modulus * swizzle.chunk);
+  const char *scale = swizzle.chunk > 1 ? arena_printf(arena, " * %u", swizzle.chunk) : "";
   const char *division = swizzle.divisor > 1 ? arena_printf(arena, " / %u", swizzle.divisor) : "";
   VEC_EACH (use, array->uses) {
     TokenRange last = VEC_LAST(use->subscripts);
     TokenRange key = use->subscripts.count > 1 ? use->subscripts.items[use->subscripts.count - 2] : last;
     append(arena, &edits, last, needs_parentheses(array, last, "."),
-           arena_printf(arena, " ^ (%s%s %% %u)", operand_text(arena, array, key), division, swizzle.modulus));
+           arena_printf(arena, " ^ (%s%s %% %u%s)", operand_text(arena, array, key), division, swizzle.modulus, scale));
   }
   return edits;
 }
@@ -102,5 +104,22 @@ EditList layout_with_one_axis(Arena *arena, const SharedArray *array, uint32_t a
     append(arena, &edits, array->declarator.subscripts.items[i], true, " * 0 + 1");
     VEC_EACH (use, array->uses) append(arena, &edits, use->subscripts.items[i], true, " * 0");
   }
+  return edits;
+}
+
+EditList layout_with_one_chunk(Arena *arena, const SharedArray *array) {
+  uint32_t chunk = array_chunk(array);
+  EditList edits = layout_with_one_axis(arena, array, array->declarator.subscripts.count - 1);
+  TokenRange extent = VEC_LAST(array->declarator.subscripts);
+  if (array_access(array)->is_dynamic)
+    insert(arena, &edits, extent.end->span.begin, arena_printf(arena, "%u", chunk));
+  else
+    append(arena, &edits, extent, true, arena_printf(arena, " * 0 + %u", chunk));
+  for (const Token *token = array->declarator.name; token->word != ';' && token->word != '{' && token->word != WORD_END;
+       token--) {
+    if (token_is(token, "extern")) VEC_PUSH(arena, edits, (Edit){token->span.begin, token->span.end, "      "});
+  }
+  VEC_EACH (use, array->uses)
+    append(arena, &edits, VEC_LAST(use->subscripts), true, arena_printf(arena, " & %u", chunk - 1));
   return edits;
 }

@@ -3,9 +3,10 @@
 #pragma once
 #include "server/fix/array.h"
 
-// The last subscript is XORed with `key / divisor % modulus`, where the key is the row, or a flat array's own index.
+// The last subscript is XORed with `key / divisor % modulus * chunk`, where the key is the row, or a flat array's own
+// index.
 typedef struct {
-  uint32_t divisor, modulus;
+  uint32_t divisor, modulus, chunk;
 } Swizzle;
 
 EditList layout_padded(Arena *arena, const SharedArray *array, uint32_t elements);
@@ -13,8 +14,10 @@ EditList layout_padded(Arena *arena, const SharedArray *array, uint32_t elements
 EditList layout_swizzled(Arena *arena, const SharedArray *array, Swizzle swizzle);
 bool layout_has_plain_extent(const SharedArray *array);
 
-// These two only put questions to the analysis.
+// These only put questions to the analysis.
 // The array grows unless its last extent is a multiple of `factor`.
 EditList layout_with_remainder(Arena *arena, const SharedArray *array, uint32_t factor);
 // Every other extent is 1, so a subscript along `axis` that leaves its extent is out of bounds.
 EditList layout_with_one_axis(Arena *arena, const SharedArray *array, uint32_t axis);
+// As the last axis alone, but of one chunk, so an access that leaves its chunk is out of bounds.
+EditList layout_with_one_chunk(Arena *arena, const SharedArray *array);

@@ -5,23 +5,26 @@
 #include <ctype.h>
 
 // A block pointer takes no `other`, and a comment may hide where the arguments end.
-bool issue_wants_neutral(const Issue *issue) {
+static Span subject_of(const Issue *issue) {
   Span load = issue->finding.span;
-  if (!issue->finding.neutral) return false;
+  if (!issue->finding.neutral) return (Span){0};
   const char *text = load.file->text + load.begin, *check = strstr(text, "boundary_check"),
              *other = strstr(text, "other");
   const char *end = load.file->text + load.end;
-  return !memchr(text, '#', load.end - load.begin) && !(check && check < end) && !(other && other < end);
+  return memchr(text, '#', load.end - load.begin) || (check && check < end) || (other && other < end) ? (Span){0}
+                                                                                                      : load;
 }
 
-Fix fix_neutral(Arena *arena, const CheckRequest *request, const Issue *issue) {
+static Fix find(Arena *arena, const CheckRequest *request, const Issue *issue) {
   (void)request;
   Span load = issue->finding.span;
   uint32_t at = load.end - 1;
   while (isspace((unsigned char)load.file->text[at - 1])) at--;
   const char *argument = arena_printf(arena, "other=%s", issue->finding.neutral);
-  Fix fix = {.subject = load, .title = arena_printf(arena, "Add %s", argument)};
+  Fix fix = {.subject = load, .name = "the load", .title = arena_printf(arena, "Add %s", argument)};
   VEC_PUSH(arena, fix.edits,
            (Edit){at, at, arena_printf(arena, load.file->text[at - 1] == ',' ? " %s," : ", %s", argument)});
   return fix;
 }
+
+const FixKind fix_neutral = {.subject_of = subject_of, .find = find};

@@ -1,55 +1,24 @@
 #include "server/fix/search.h"
 
+#include "analysis/ir/range.h"
 #include "server/base/strings.h"
 #include "server/fix/bounds.h"
 #include "server/fix/helpers.h"
 #include "server/fix/layouts.h"
 
-#include <math.h>
-
-enum { BANKS = 32, SWIZZLES = 3 };
+enum { BANKS = 32, SWIZZLES = 4, MOST_ELEMENTS = 64 };
 // Less of a gain is lost in the sampling of the costs, and is not worth an edit.
 static const double least_gain = 0.05;
 
-// One use, over all the instances that reach it.
-typedef struct {
-  double cost, total; // for a request at its worst, and for all of a block's requests
-  int64_t array_bytes;
-  uint32_t unknown; // accesses without a cost
-  uint32_t width;   // the widest that the compiler can make it
-} UseFacts;
-
-static UseFacts use_facts(const Place *place) {
-  UseFacts facts = {0};
-  VEC_EACH (each, place->accesses) {
-    const AccessReport *access = *each;
-    if (access->cost.known) facts.cost = fmax(facts.cost, access->cost.mean);
-    if (access->cost.known) facts.total += access->cost.mean * access->cost.per_block;
-    facts.unknown += !access->cost.known;
-    facts.array_bytes += access->base_bytes;
-    if (access->picture.width > facts.width) facts.width = access->picture.width;
-  }
-  return facts;
-}
-
-static int64_t added_bytes(const Place *before, const Place *after) {
-  int64_t most = 0;
-  for (uint32_t i = 0; i < before->accesses.count && i < after->accesses.count; i++) {
-    int64_t added = after->accesses.items[i]->base_bytes - before->accesses.items[i]->base_bytes;
-    if (added > most) most = added;
-  }
-  return most;
-}
-
-static const char *use_harm(const Original *base, const Place *before, const Place *after) {
-  UseFacts old = use_facts(before), new = use_facts(after);
-  if (!after->accesses.count || (new.unknown && !old.unknown)) return "it would make a cost unknown";
-  if (new.width < old.width) return "it would break the alignment of a wide access";
-  VEC_EACH (finding, after->findings) {
-    if (!place_has_finding(before, (*finding)->rule->id))
-      return arena_printf(base->arena, "it would give a use a new %s finding", (*finding)->rule->id);
-  }
-  return NULL;
+static const char *use_harm(const Use *before, const Use *after) {
+  const AccessReport *old = before->access, *new = after->access;
+  if (old->cost.known && !new->cost.known) return "it would make a cost unknown";
+  if (new->picture.width < old->picture.width ||
+      (new->alignment < old->alignment &&new->alignment < old->picture.width))
+    return "it would break the alignment of a wide access";
+  return use_has_finding(after, "bank-conflict") && !use_has_finding(before, "bank-conflict")
+             ? "it would give a use a new bank-conflict finding"
+             : NULL;
 }
 
 static const char *size_harm(const Original *base, const SharedArray *array, int64_t added) {
@@ -64,22 +33,29 @@ static const char *size_harm(const Original *base, const SharedArray *array, int
 }
 
 static const char *weigh(const Original *base, const Trial *trial, const SharedArray *array, Candidate *candidate) {
-  double total_before = 0, total = 0;
+  uint32_t declaration = array_access(array)->declaration.begin;
+  UseList before = uses_before(trial->before, declaration), after = uses_after(trial, declaration);
+  if (before.count != after.count) return "it would make a cost unknown";
+  double saved = 0, most_saved = 0;
   candidate->clears = true;
-  VEC_EACH (use, array->uses) {
-    const Place *before = place_before(trial->before, use->name->span.begin),
-                *after = place_after(trial, use->name->span.begin);
-    const char *harm = use_harm(base, before, after);
+  for (uint32_t i = 0; i < before.count; i++) {
+    const char *harm = use_harm(&before.items[i], &after.items[i]);
     if (harm) return harm;
-    UseFacts old = use_facts(before), new = use_facts(after);
-    candidate->cost_before += old.cost;
-    candidate->cost += new.cost;
-    total_before += old.total;
-    total += new.total;
-    candidate->clears &= !place_has_finding(after, "bank-conflict");
-    if (added_bytes(before, after) > candidate->added_bytes) candidate->added_bytes = added_bytes(before, after);
+    const AccessReport *old = before.items[i].access, *new = after.items[i].access;
+    candidate->added_bytes = greater(candidate->added_bytes, new->base_bytes - old->base_bytes);
+    if (!old->cost.known) continue;
+    double saving = old->cost.mean * old->cost.per_block - new->cost.mean *new->cost.per_block;
+    if (saving > most_saved) {
+      most_saved = saving;
+      candidate->main_before = old->cost.mean;
+      candidate->main_after = new->cost.mean;
+    }
+    saved += saving;
+    candidate->cost_before += old->cost.mean;
+    candidate->cost += new->cost.mean;
+    candidate->clears &= !use_has_finding(&after.items[i], "bank-conflict");
   }
-  bool gains = candidate->cost < candidate->cost_before * (1 - least_gain) && total <= total_before;
+  bool gains = candidate->cost < candidate->cost_before * (1 - least_gain) && saved > 0;
   return gains ? size_harm(base, array, candidate->added_bytes) : "it would not lower the cost";
 }
 
@@ -140,14 +116,15 @@ static const char *swizzle_refusal(const Original *base, const SharedArray *arra
                                                                       : "its last extent may differ in another build";
 }
 
-// A swizzle is keyed by the row. With more than two subscripts, that must not run on into the next plane either.
-static void prove_keys(const Original *base, SearchList searches) {
+// A swizzle is keyed by the row. With more than two subscripts, that must not run on into the next plane either. And it
+// moves whole chunks, so an access through a pointer must stay in its own.
+static void prove_for_swizzles(const Original *base, SearchList searches, bool by_chunk) {
   BoundsQueries queries = {0};
   SearchList askers = {0};
   VEC_EACH (search, searches) {
     uint32_t rank = (*search)->array.declarator.subscripts.count;
-    if (rank < 3 || (*search)->swizzle.refusal) continue;
-    VEC_PUSH(base->arena, queries, (BoundsQuery){&(*search)->array, rank - 2, NULL});
+    if ((by_chunk ? !(*search)->array.pointer_code.count : rank < 3) || (*search)->swizzle.refusal) continue;
+    VEC_PUSH(base->arena, queries, (BoundsQuery){.array = &(*search)->array, .axis = rank - 2, .by_chunk = by_chunk});
     VEC_PUSH(base->arena, askers, *search);
   }
   bounds_prove(base, queries);
@@ -156,27 +133,40 @@ static void prove_keys(const Original *base, SearchList searches) {
 
 // Whether the array has kept its size in every instance, and that size is known.
 static bool keeps_size(const Trial *trial, const SharedArray *array) {
-  VEC_EACH (use, array->uses) {
-    uint32_t offset = use->name->span.begin;
-    int64_t bytes = use_facts(place_before(trial->before, offset)).array_bytes;
-    if (!bytes || bytes != use_facts(place_after(trial, offset)).array_bytes) return false;
+  uint32_t declaration = array_access(array)->declaration.begin;
+  UseList before = uses_before(trial->before, declaration), after = uses_after(trial, declaration);
+  for (uint32_t i = 0; i < before.count && i < after.count; i++) {
+    int64_t bytes = before.items[i].access->base_bytes;
+    if (!bytes || bytes != after.items[i].access->base_bytes) return false;
+  }
+  return before.count && before.count == after.count;
+}
+
+// Dynamic memory has the size that each launch gives it.
+static bool launches_divide(const SharedArray *array, uint32_t factor) {
+  VEC_EACH (reach, array->reaches) {
+    int64_t bytes = reach->access->base_bytes, unit = (int64_t)factor * reach->access->element_size;
+    if (!bytes || !unit || bytes % unit) return false;
   }
   return true;
 }
 
-// For each, the greatest power of two, up to the number of banks, that divides the last extent in every instance; or 0.
+// For each, the greatest power of two, up to MOST_ELEMENTS, that divides the last extent in every instance; or 0.
 static uint32_t *extent_factors(const Original *base, SearchList searches) {
   uint32_t *factors = ARENA_ARRAY(base->arena, uint32_t, searches.count);
-  for (uint32_t factor = BANKS; factor > 1; factor /= 2) {
+  for (uint32_t factor = MOST_ELEMENTS; factor > 1; factor /= 2) {
     for (uint32_t i = 0; i < searches.count; i++) {
       Search *search = searches.items[i];
       search->next = (Candidate){0};
-      if (!factors[i] && !search->swizzle.refusal)
+      if (factors[i] || search->swizzle.refusal) continue;
+      if (!array_access(&search->array)->is_dynamic)
         search->next.edits = layout_with_remainder(base->arena, &search->array, factor);
+      else if (launches_divide(&search->array, factor))
+        factors[i] = factor;
     }
     EditList edits = searches_edits(base->arena, searches);
     Trial trial;
-    if (!edits.count || !trial_open(&trial, base, edits, false, (KernelConfigList){0})) break;
+    if (!edits.count || !trial_open(&trial, base, edits, false, (KernelConfigList){0})) continue;
     for (uint32_t i = 0; i < searches.count; i++) {
       if (searches.items[i]->next.edits.count && keeps_size(&trial, &searches.items[i]->array)) factors[i] = factor;
     }
@@ -186,10 +176,16 @@ static uint32_t *extent_factors(const Original *base, SearchList searches) {
 }
 
 static Candidate swizzled(Arena *arena, const SharedArray *array, uint32_t factor, int choice) {
+  // Eight chunks of 16 B cover the banks, however narrow their elements are.
+  uint32_t chunk = array_chunk(array), row = chunk > 4 ? MOST_ELEMENTS : BANKS;
+  uint32_t span = (uint32_t)lesser(factor, row), count = span / chunk;
   // A flat index is keyed by bits above those that change, which keeps the mapping one to one.
-  const Swizzle flat[SWIZZLES] = {
-      {BANKS, factor}, {BANKS / 2, factor < BANKS ? factor : BANKS / 2}, {2 * BANKS, factor}};
-  const Swizzle by_row[SWIZZLES] = {{1, factor}, {BANKS / factor, factor}, {2, factor}};
+  const Swizzle flat[SWIZZLES] = {{row, count, chunk},
+                                  {row / 2, span < row ? count : count / 2, chunk},
+                                  {2 * row, count, chunk},
+                                  {4 * row, count, chunk}};
+  const Swizzle by_row[SWIZZLES] = {
+      {1, count, chunk}, {row / span, count, chunk}, {2, count, chunk}, {4, count, chunk}};
   return (Candidate){
       .action = arena_printf(arena, "Swizzle %s", array->declarator.name->text),
       .edits = layout_swizzled(arena, array, (array->declarator.subscripts.count > 1 ? by_row : flat)[choice])};
@@ -197,15 +193,18 @@ static Candidate swizzled(Arena *arena, const SharedArray *array, uint32_t facto
 
 void search_swizzles(const Original *base, SearchList searches) {
   VEC_EACH (search, searches) (*search)->swizzle = (Candidate){.refusal = swizzle_refusal(base, &(*search)->array)};
-  prove_keys(base, searches);
+  prove_for_swizzles(base, searches, false);
+  prove_for_swizzles(base, searches, true);
   const uint32_t *factors = extent_factors(base, searches);
   for (int choice = 0; choice < SWIZZLES; choice++) {
     for (uint32_t i = 0; i < searches.count; i++) {
       Search *search = searches.items[i];
-      if (!factors[i] && !search->swizzle.refusal) search->swizzle.refusal = "its last extent is odd";
-      search->next = factors[i] && !is_settled(&search->swizzle)
-                         ? swizzled(base->arena, &search->array, factors[i], choice)
-                         : (Candidate){0};
+      bool fits = factors[i] >= 2 * array_chunk(&search->array);
+      if (!fits && !search->swizzle.refusal)
+        search->swizzle.refusal = array_access(&search->array)->is_dynamic ? "its size at a launch is odd or not known"
+                                                                           : "its last extent is odd";
+      search->next = fits && !is_settled(&search->swizzle) ? swizzled(base->arena, &search->array, factors[i], choice)
+                                                           : (Candidate){0};
     }
     try_all(base, searches);
     VEC_EACH (search, searches) {

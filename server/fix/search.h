@@ -7,7 +7,8 @@ typedef struct {
   const char *action;
   EditList edits;
   const char *refusal;
-  double cost_before, cost; // of each use at its worst, summed
+  double cost_before, cost;       // per request, summed over the accesses
+  double main_before, main_after; // of the access that gains most, as its hover gives them
   int64_t added_bytes;
   bool clears; // no conflict is left on the array
 } Candidate;

@@ -57,6 +57,34 @@ TokenRange tokens_to_end_of_statement(const Token *token) {
   return (TokenRange){token, end};
 }
 
+const Token *token_block(const Token *token) {
+  do token = token_opener(token);
+  while (token && token->word != '{');
+  return token;
+}
+
+// A closing brace ends a statement unless an expression or a declaration goes on after it.
+static bool ends_statement(const Token *token) {
+  const Token *next = token + 1;
+  if (next->word == WORD_ELSE) return false;
+  if (token->word != '}') return token->word == ';';
+  const Token *opener = token_opener(token);
+  if (next->word == WORD_WHILE && opener && opener[-1].word == WORD_DO) return false;
+  return next->kind != TOKEN_PUNCTUATION || !strchr(";,.)", *next->text);
+}
+
+TokenRange tokens_of_statement(const Token *block, const Token *token) {
+  TokenRange range = {block + 1, block + 1};
+  for (const Token *end = token_closer(block); end && range.end < end;) {
+    const Token *last = word_opens(range.end->word) && token_closer(range.end) ? token_closer(range.end) : range.end;
+    range.end = last + 1;
+    if (!ends_statement(last)) continue;
+    if (range.end > token) break;
+    range.first = range.end;
+  }
+  return range;
+}
+
 const char *tokens_text(Arena *arena, TokenRange range) {
   Text text = {.arena = arena};
   for (const Token *token = range.first; token < range.end; token++) {

@@ -23,5 +23,9 @@ const Token *token_opener(const Token *token);
 const Token *token_callee(const Token *opener);
 // From the token to the next `;`, or to the bracket that closes around it.
 TokenRange tokens_to_end_of_statement(const Token *token);
+// The statement directly inside the braces at `block` that holds the token, with its `else` branches.
+TokenRange tokens_of_statement(const Token *block, const Token *token);
+// The innermost `{` that is open at this token; NULL if there is none.
+const Token *token_block(const Token *token);
 // On one line and without comments.
 const char *tokens_text(Arena *arena, TokenRange range);

@@ -16,6 +16,13 @@ static Place *place_at(Arena *arena, Analysed *analysed, uint32_t offset) {
   return map_get(&analysed->places, offset);
 }
 
+static void add_use(Arena *arena, Analysed *analysed, Use use) {
+  uint32_t offset = use.access->declaration.begin;
+  if (!map_get(&analysed->arrays, offset)) map_put(arena, &analysed->arrays, offset, ARENA_NEW(arena, UseList));
+  UseList *uses = map_get(&analysed->arrays, offset);
+  VEC_PUSH(arena, *uses, use);
+}
+
 // Kernels on one line are told apart by name, and then by order.
 static uint64_t kernel_key(const Results *results, const CheckedKernel *kernel) {
   uint64_t line = kernel_line_key(kernel->span), key = hash_string(line, kernel->name);
@@ -32,6 +39,7 @@ static bool analyse(const Original *base, const CheckRequest *request, Analysed 
   VEC_EACH (kernel, results->checked) map_put(arena, &analysed->kernels, kernel_key(results, kernel), kernel);
   VEC_EACH (instance, results->kernels) {
     VEC_EACH (access, (*instance)->accesses) {
+      if (original_holds(base, access->declaration)) add_use(arena, analysed, (Use){*instance, access});
       if (!original_holds(base, access->span)) continue;
       Place *place = place_at(arena, analysed, access->span.begin);
       VEC_PUSH(arena, place->accesses, access);
@@ -136,16 +144,57 @@ bool place_has_finding(const Place *place, const char *rule) {
   return false;
 }
 
+UseList uses_before(const Analysed *analysed, uint32_t declaration) {
+  const UseList *uses = map_get(&analysed->arrays, declaration);
+  return uses ? *uses : (UseList){0};
+}
+
+UseList uses_after(const Trial *trial, uint32_t declaration) {
+  return uses_before(&trial->after, shifted(trial, declaration));
+}
+
+bool use_has_finding(const Use *use, const char *rule) {
+  VEC_EACH (finding, use->instance->findings) {
+    if (span_compare(finding->span, use->access->span) == 0 && string_equal(finding->rule->id, rule)) return true;
+  }
+  return false;
+}
+
 const CheckedKernel *analysed_kernel(const Original *base, const Analysed *analysed, const CheckedKernel *kernel) {
   return map_get(&analysed->kernels, kernel_key(base->proved.results, kernel));
 }
 
+bool trial_moved_to(const Original *base, const Trial *trial, Span before, Span after) {
+  if (!original_holds(base, before)) return span_compare(before, after) == 0;
+  return original_holds(base, after) && shifted(trial, before.begin) == after.begin;
+}
+
+bool trial_added(const Original *base, const Trial *trial, Span after) {
+  for (uint32_t i = 0; original_holds(base, after) && i < trial->edits.count; i++) {
+    uint32_t start = trial->edits.items[i].begin + trial->shifts[i];
+    if (after.begin >= start && after.begin < start + strlen(trial->edits.items[i].text)) return true;
+  }
+  return false;
+}
+
+bool trial_keeps(const Original *base, const Trial *trial, const Issue *issue) {
+  VEC_EACH (instance, trial->after.results->kernels) {
+    VEC_EACH (finding, (*instance)->findings) {
+      if (finding->rule == issue->finding.rule && trial_moved_to(base, trial, issue->kernel->span, (*instance)->span) &&
+          trial_moved_to(base, trial, issue_site(issue), finding->span))
+        return true;
+    }
+  }
+  return false;
+}
+
+// A race hides notes, and a cure for one cost makes the others weigh more. Neither is harm.
 static bool was_there(const Original *base, const Trial *trial, const KernelReport *before, const Finding *finding) {
+  if (finding->severity == SEVERITY_NOTE && before->race_free == VERDICT_NO && !trial_added(base, trial, finding->span))
+    return true;
   VEC_EACH (old, before->findings) {
-    Span moved = old->span;
-    if (original_holds(base, moved)) moved.begin = shifted(trial, moved.begin);
     if (old->rule == finding->rule && (old->is_light || old->severity >= finding->severity) &&
-        moved.begin == finding->span.begin)
+        trial_moved_to(base, trial, old->span, finding->span))
       return true;
   }
   return false;
@@ -174,7 +223,8 @@ static const char *instance_harm(const Original *base, const Trial *trial, const
   if (before->complete && !after->complete)
     return arena_printf(arena, "it would leave %s partly analysed", after->name);
   VEC_EACH (finding, after->findings) {
-    if (!was_there(base, trial, before, finding))
+    bool is_advice = finding->severity == SEVERITY_NOTE && !finding->witness && finding->weight == 0;
+    if (!is_advice && !was_there(base, trial, before, finding))
       return arena_printf(arena, "it would give %s a new %s finding", after->name, finding->rule->id);
   }
   return trial->proved && loses_a_proof(before, after) ? arena_printf(arena, "it would cost %s a proof", after->name)
@@ -188,4 +238,19 @@ const char *trial_harm(const Original *base, const Trial *trial, const CheckedKe
   for (uint32_t i = 0; i < after->count && !harm; i++)
     harm = instance_harm(base, trial, before->items[i], after->items[i]);
   return harm;
+}
+
+// The edits add no kernel, so the kernels before and after go in step.
+const char *trial_verify(const Original *base, EditList edits,
+                         const char *(*judge)(const Original *base, const Trial *trial, const Issue *issue),
+                         const Issue *issue) {
+  Trial trial;
+  if (!trial_open(&trial, base, edits, true, (KernelConfigList){0})) return trial_cancelled;
+  const Results *before = base->proved.results, *after = trial.after.results;
+  const char *refusal = before->checked.count != after->checked.count ? "it would change which kernels are found"
+                                                                      : judge(base, &trial, issue);
+  for (uint32_t i = 0; i < before->checked.count && !refusal; i++)
+    refusal = trial_harm(base, &trial, &before->checked.items[i], &after->checked.items[i]);
+  trial_close(&trial);
+  return refusal;
 }

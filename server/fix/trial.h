@@ -9,10 +9,18 @@ typedef struct {
   VEC(const Finding *) findings;
 } Place;
 
+// An access, and the instance that makes it.
+typedef struct {
+  const KernelReport *instance;
+  const AccessReport *access;
+} Use;
+
+typedef VEC(Use) UseList;
+
 // Results, indexed.
 typedef struct {
   Results *results;
-  Map places, kernels;
+  Map places, arrays, kernels;
 } Analysed;
 
 typedef struct {
@@ -52,8 +60,23 @@ bool original_holds(const Original *base, Span span);
 const Place *place_before(const Analysed *analysed, uint32_t offset);
 const Place *place_after(const Trial *trial, uint32_t offset);
 bool place_has_finding(const Place *place, const char *rule);
+// The accesses to what is declared at an offset of the original text, wherever they are written.
+UseList uses_before(const Analysed *analysed, uint32_t declaration);
+UseList uses_after(const Trial *trial, uint32_t declaration);
+bool use_has_finding(const Use *use, const char *rule);
 // A kernel of the original's proofs, in another analysis of text with the same lines; NULL if it is not there.
 const CheckedKernel *analysed_kernel(const Original *base, const Analysed *analysed, const CheckedKernel *kernel);
+// Analyses the edits with the proofs. Returns why they will not do, or NULL: some kernel gets worse, or `judge`
+// objects. The edits may add lines.
+const char *trial_verify(const Original *base, EditList edits,
+                         const char *(*judge)(const Original *base, const Trial *trial, const Issue *issue),
+                         const Issue *issue);
+// Whether a span of the trial's text is where one of the original's was.
+bool trial_moved_to(const Original *base, const Trial *trial, Span before, Span after);
+// Whether it lies in text that the edits added.
+bool trial_added(const Original *base, const Trial *trial, Span after);
+// Whether the issue's kernel still has a finding of its rule where it happens.
+bool trial_keeps(const Original *base, const Trial *trial, const Issue *issue);
 // How the kernel gets worse, as in "it would ..."; NULL if it does not.
 const char *trial_harm(const Original *base, const Trial *trial, const CheckedKernel *before,
                        const CheckedKernel *after);

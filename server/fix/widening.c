@@ -12,11 +12,11 @@ typedef struct {
   const char *refusal;
 } Widener;
 
-bool issue_wants_widening(const Issue *issue) {
+static Span subject_of(const Issue *issue) {
   VEC_EACH (widening, issue->finding.widenings) {
-    if (widening->span.file != issue->finding.span.file) return false;
+    if (widening->span.file != issue->finding.span.file) return (Span){0};
   }
-  return issue->kernel && issue->finding.widenings.count;
+  return issue->finding.widenings.count ? issue->finding.span : (Span){0};
 }
 
 // False if that edit is already there.
@@ -75,18 +75,11 @@ static uint32_t count_issues(const Results *results, const RuleInfo *rule) {
   return count;
 }
 
-static const char *verify(const Original *base, EditList edits, const Finding *overflow) {
-  Trial trial;
-  if (!trial_open(&trial, base, edits, true, (KernelConfigList){0})) return trial_cancelled;
-  const Results *before = base->proved.results, *after = trial.after.results;
-  const char *refusal = before->checked.count != after->checked.count ? "it would change which kernels are found"
-                        : count_issues(after, overflow->rule) >= count_issues(before, overflow->rule)
-                            ? "the index would still wrap"
-                            : NULL;
-  for (uint32_t i = 0; i < before->checked.count && !refusal; i++)
-    refusal = trial_harm(base, &trial, &before->checked.items[i], &after->checked.items[i]);
-  trial_close(&trial);
-  return refusal;
+static const char *judge(const Original *base, const Trial *trial, const Issue *issue) {
+  const RuleInfo *rule = issue->finding.rule;
+  return count_issues(trial->after.results, rule) >= count_issues(base->proved.results, rule)
+             ? "the index would still wrap"
+             : NULL;
 }
 
 static Widener widener_for(Arena *arena, const Original *base) {
@@ -117,7 +110,7 @@ static EditList widen_tiles(Arena *arena, const Finding *overflow) {
   return edits_sorted(arena, widener.edits);
 }
 
-Fix fix_widening(Arena *arena, const CheckRequest *request, const Issue *issue) {
+static Fix find(Arena *arena, const CheckRequest *request, const Issue *issue) {
   Fix fix = {.subject = issue->finding.span,
              .name = span_text(arena, issue->finding.span),
              .refusal = "no cast is written in this language"};
@@ -125,7 +118,7 @@ Fix fix_widening(Arena *arena, const CheckRequest *request, const Issue *issue) 
   bool is_open = original_open(&base, arena, request, fix.subject.file);
   if (is_open && base.language->dialect == DIALECT_PYTHON) {
     fix.edits = widen_tiles(arena, &issue->finding);
-    fix.refusal = verify(&base, fix.edits, &issue->finding);
+    fix.refusal = trial_verify(&base, fix.edits, judge, issue);
   } else if (is_open && base.language->wide_integer) {
     TokenList tokens =
         written_file(written_create(arena, request->workspace, base.language, (StringList){0}), base.file)->tokens;
@@ -136,9 +129,11 @@ Fix fix_widening(Arena *arena, const CheckRequest *request, const Issue *issue) 
       widen_variable(&widener, token_at(tokens, at));
     }
     fix.edits = edits_sorted(arena, widener.edits);
-    fix.refusal = widener.refusal ? widener.refusal : verify(&base, fix.edits, &issue->finding);
+    fix.refusal = widener.refusal ? widener.refusal : trial_verify(&base, fix.edits, judge, issue);
   }
   original_close(&base);
   if (!fix.refusal) fix.title = arena_printf(arena, "Compute %s in 64 bits", fix.name);
   return fix;
 }
+
+const FixKind fix_widening = {.subject_of = subject_of, .find = find, .is_safe = true};

@@ -46,7 +46,9 @@ static void put_finding(const Printer *printer, const Issue *issue) {
   if (issue->kernel) put(printer, " <small>in</small> <code>", issue->kernel->name);
   if (issue->kernel) fputs("</code>", stream);
   if (finding->weight >= 0.005)
-    fprintf(stream, " <meter value='%.2f' aria-label='share of the traffic wasted'></meter>", finding->weight);
+    fprintf(stream,
+            " <meter value='%.2f' low='.1' high='.5' optimum='0' aria-label='share of the traffic wasted'></meter>",
+            finding->weight);
   put_prose(printer, "<p>", finding->message);
   fputs("</p></li>\n", stream);
 }

@@ -29,7 +29,7 @@ TEST(fix_pads_by_the_least_that_helps_and_reports_what_is_left) {
   Fixed fixed = fix(arena, CONFLICTED STRIDED);
   CHECK_STRING(fixed.text, test_replace(arena, CONFLICTED STRIDED, "[32][32]", "[32][33]"));
   CHECK_STRING(fixed.outcome.errors,
-               "k.cu:2: Pad the rows of tile by 1: from 33 to 2 wavefronts, 128 B more shared memory\n");
+               "k.cu:2: Pad the rows of tile by 1: from 32 to 1 wavefronts per request, 128 B more shared memory\n");
   CHECK_CONTAINS(fixed.outcome.output, "uncoalesced");
   CHECK_LACKS(fixed.outcome.output, "bank-conflict");
   CHECK_INT(fixed.outcome.status, 0);
@@ -89,7 +89,7 @@ TEST(fix_swizzles_a_flat_array_only_within_its_size) {
 
 TEST(fix_swizzles_a_flat_array_in_the_helper_that_it_is_passed_to) {
   Fixed fixed = fix(arena, PASSED);
-  CHECK_CONTAINS(fixed.outcome.errors, "Swizzle tile: from 33 to 2 wavefronts");
+  CHECK_CONTAINS(fixed.outcome.errors, "Swizzle tile: from 32 to 1 wavefronts per request");
   CHECK_CONTAINS(fixed.text,
                  "room[cell(threadIdx.y, threadIdx.x) ^ (cell(threadIdx.y, threadIdx.x) / 32 % 32)] = value;");
   CHECK_CONTAINS(fixed.text, "tile[32 * 32]; static_assert(");
@@ -132,7 +132,9 @@ TEST(fix_refuses_code_that_relies_on_the_layout_and_says_why) {
       {"float *row = tile[y];", "line 5 uses it without all its subscripts"},
       {"int size = sizeof(tile);", "line 5 uses it without all its subscripts"},
       {"float *first = &(tile[0][0]);", "line 5 takes an element's address"},
-      {"float4 four = (float4 &)tile[y][0];", "line 5 takes an element's address"},
+      {"float4 four = (float4 &)tile[0][32 * y];", "line 5 may run past its extent"},
+      {"float *first = &tile[0][0]; out[0] = first[32 * y];", "line 5 may run past its extent"},
+      {"float sum = *(float *)((size_t)&tile[y][0] ^ 16);", "line 5 takes an element's address"},
       {"float &cell = tile[y][x]; cell += 1;", "line 5 uses it in a way that was not analysed"},
       {"tile[0][y * 32 + x] += 1;", "line 5 may run past its extent"},
       {"\n#if 0\n  clear(tile);\n#endif\n", "line 7 uses it without all its subscripts"},

@@ -36,7 +36,7 @@ TEST(fix_needs_every_use_proved_in_every_build) {
       {BY_CHIP("#define COLUMN x", "#define COLUMN (y * 32 + x)"), "out[y * 32 + x] += tile[0][COLUMN];",
        "has an #if that bears on COLUMN"},
       {BY_CHIP("#define READ(cell) (cell)", "#define READ(cell) ((&cell)[32])"), "out[y * 32 + x] += READ(tile[0][x]);",
-       "takes an element's address"},
+       "has an #if that bears on READ"},
       {BY_CHIP("const int skip = 0;", "const int skip = 32;") "#define SKIP skip\n",
        "int column = x + SKIP; out[y * 32 + x] += tile[0][column];", "has an #if that bears on skip"},
       {"__device__ int skip() {\n" BY_CHIP("return 0;", "return 32;") "}\n", "out[y * 32 + x] += tile[0][x + skip()];",

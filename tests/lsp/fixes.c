@@ -31,7 +31,7 @@ TEST(the_padding_action_is_offered_at_the_conflict_and_removes_it) {
   editor_open(editor, "k.cu", CONFLICTED);
   const cJSON *actions = actions_on(editor, 5);
   CHECK_EACH(actions, "title",
-             "Pad the rows of tile by 1: from 33 to 2 wavefronts, 128 B more shared memory,"
+             "Pad the rows of tile by 1: from 32 to 1 wavefronts per request, 128 B more shared memory,"
              "Suppress bank-conflict here, with a reason");
   CHECK_JSON(actions, "0.diagnostics.0.code", "bank-conflict");
   CHECK_EACH(actions_on(editor, 2), "title", "");
@@ -123,5 +123,16 @@ TEST(a_tile_s_load_gets_the_other_that_its_reduction_needs) {
   CHECK_JSON(action, "title", "Add other=float(\"-inf\")");
   apply_in(editor, "k.py", action);
   editor_await_diagnostics(editor, "k.py", "");
+  editor_stop(editor);
+}
+
+TEST(the_barrier_action_is_offered_at_a_race_and_removes_it) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu", RACY);
+  editor_await_diagnostics(editor, "k.cu", "race");
+  const cJSON *action = test_json_at(actions_on(editor, 3), "0");
+  CHECK_JSON(action, "title", "Add a barrier before line 4");
+  apply(editor, action);
+  editor_await_diagnostics(editor, "k.cu", "");
   editor_stop(editor);
 }

@@ -60,6 +60,15 @@ static const char *any_element(Maker *maker) {
   }
 }
 
+// A read through a pointer, which may leave the row or the chunk of the element whose address it takes.
+static const char *vector_read(Maker *maker) {
+  const char *column = arena_printf(maker->arena, "%s * 2", number(maker, maker->columns / 2 - 32 * !maker->rows));
+  const char *row = number(maker, maker->rows ? maker->rows - 4 : 1),
+             *beyond = PICK(maker, const char *, "0", "0", "0", "1", "16");
+  return arena_printf(maker->arena, "{ int2 v = ((int2 *)&%s)[%s]; out[t + 2048] = v.x + 3 * v.y; }",
+                      element(maker, "0", row, column), beyond);
+}
+
 static const char *generate(Arena *arena, uint64_t seed) {
   Maker maker = {.arena = arena, .state = seed};
   maker.columns = PICK(&maker, int, 32, 32, 64, 16);
@@ -70,7 +79,7 @@ static const char *generate(Arena *arena, uint64_t seed) {
   const char *sizes = element(&maker, arena_printf(arena, "%d", maker.planes), arena_printf(arena, "%d", maker.rows),
                               arena_printf(arena, "%d", maker.columns));
   Text text = {.arena = arena};
-  text_printf(&text, "__global__ void k(int *out, const unsigned *in) {\n  __shared__ int %s;\n", sizes);
+  text_printf(&text, "__global__ void k(int *out, const unsigned *in) {\n  __shared__ __align__(16) int %s;\n", sizes);
   text_add(&text, "  int x = threadIdx.x, y = threadIdx.y, t = y * 32 + x, data = (in[t] + t) * 1237 % 20011;\n");
   text_printf(&text, "  for (int i = t; i < %d; i += 256) %s = i * 7 + 1;\n  __syncthreads();\n", total,
               element_at(&maker, "i"));
@@ -80,6 +89,7 @@ static const char *generate(Arena *arena, uint64_t seed) {
   for (int read = 1, reads = below(&maker, 3); read <= reads; read++)
     text_printf(&text, "  for (int k = 0; k < 2; k++) if (%s) out[t + %d + k * 256] = %s;\n",
                 PICK(&maker, const char *, "true", "true", "x < 16", "data & 1"), read * 512, any_element(&maker));
+  if (!below(&maker, 3)) text_printf(&text, "  %s\n", vector_read(&maker));
   text_add(&text, "}\nvoid run(int *out, unsigned *in) { k<<<1, dim3(32, 8)>>>(out, in); }\n");
   return text.bytes;
 }
@@ -113,7 +123,7 @@ static const char *padded_blindly(Arena *arena, const char *text) {
 }
 
 TEST(a_fix_leaves_a_kernel_s_outputs_equal) {
-  uint64_t count = seed_count(80), padded = 0, swizzled = 0, fragile = 0;
+  uint64_t count = seed_count(80), padded = 0, swizzled = 0, fragile = 0, with_pointer = 0;
   for (uint64_t seed = 0; seed < count; seed++) {
     const char *text = generate(arena, seed), *folder = test_folder(arena),
                *path = test_write(arena, folder, "k.cu", text);
@@ -122,9 +132,11 @@ TEST(a_fix_leaves_a_kernel_s_outputs_equal) {
     if (!expected || outputs_of(fixed) != expected) FAIL("seed %" PRIu64 " differs:\n%s\n%s", seed, text, fixed);
     padded += strstr(said, "Pad the rows") != NULL;
     swizzled += strstr(said, "Swizzle") != NULL;
+    with_pointer += !string_equal(text, fixed) && strstr(text, "int2");
     fragile += outputs_of(padded_blindly(arena, text)) != expected;
   }
   CHECK(padded > count / 10);
   CHECK(swizzled > count / 10);
+  CHECK(with_pointer > count / 20);
   CHECK(fragile > count / 20);
 }
