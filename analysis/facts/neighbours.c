@@ -137,21 +137,33 @@ static bool is_aligned_to(const Term *offset, int64_t width) {
   return congruence_alignment(offset->congruence, width) == width;
 }
 
+// The counter behind a summand that steps with each trip: `i` itself, or `i % 4` where `rest` only changes with `i /
+// 4`.
+static const Atom *stepping_counter(Terms *terms, const Summand *summand, const Term *rest) {
+  const Atom *atom = summand->product->atoms[0];
+  if (summand->product->degree != 1 || atom->kind != ATOM_MODULO) return short_counter(summand);
+  const Term *dividend = atom->arguments[0], *period = atom->arguments[1];
+  const Atom *counter = term_as_atom(dividend) ? short_counter(dividend->summands) : NULL;
+  if (!counter || !term_is_constant(period) || (counter->range.high + 1) % period->constant) return NULL;
+  const Term *first = term_multiply(terms, period, term_divide(terms, dividend, period));
+  return term_substitute(terms, rest, dividend, first) == rest ? counter : NULL;
+}
+
 // The offset with the counter of a loop that steps by one element rounded down to a multiple of `width`.
 static const Term *fuse_trips(Model *model, const Access *access, int64_t width,
                               bool (*fits)(const Term *start, int64_t width)) {
   Terms *terms = &model->terms;
   int64_t size = access->site->size;
   TERM_EACH (summand, access->offset) {
-    const Atom *counter = short_counter(summand);
-    if (!counter || summand->coefficient != size || counter->range.high + 1 < width / size ||
-        !is_unrolled(model, access, (uint32_t)counter->value))
+    if (summand->coefficient != size || summand->product->depends != ON_COUNTER) continue;
+    const Term *rest = term_subtract(terms, access->offset, term_of_summand(terms, *summand));
+    const Atom *counter = stepping_counter(terms, summand, rest), *step = summand->product->atoms[0];
+    if (!counter || step->range.high + 1 < width / size || !is_unrolled(model, access, (uint32_t)counter->value))
       continue;
     // Trips that are left over stay narrow, so they may only be few.
-    if ((counter->range.high + 1) % (width / size) && counter->range.high < 4 * width / size) continue;
-    const Term *rest = term_subtract(terms, access->offset, term_of_summand(terms, *summand));
+    if ((step->range.high + 1) % (width / size) && step->range.high < 4 * width / size) continue;
     if (fits(rest, width))
-      return term_add_scaled(terms, rest, width, term_divide(terms, counter->term, term_constant(terms, width / size)));
+      return term_add_scaled(terms, rest, width, term_divide(terms, step->term, term_constant(terms, width / size)));
   }
   return NULL;
 }

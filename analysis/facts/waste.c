@@ -6,6 +6,9 @@
 #include <math.h>
 
 enum { WORD_BYTES = 4 };
+// Waste below this many times the least mostly hides behind a kernel's other work, so half of it counts towards a
+// warning.
+enum { MILD_RATIO = 3 };
 
 // A macro, or an argument that counts bits to shift by, has no typical value.
 static bool has_untypical_unknown(Model *model, const Term *term) {
@@ -148,7 +151,8 @@ static void weigh_causes(Model *model, Facts *facts, uint64_t (*cause_of)(const 
   VEC_EACH (access, facts->accesses) {
     uint64_t cause = access->waste.cause = cause_of(kernel_object(model->kernel, access->instruction), &access->waste);
     if (!map_get(&sums, cause)) map_put(model->arena, &sums, cause, ARENA_NEW(model->arena, double));
-    *(double *)map_get(&sums, cause) += access->waste.excess;
+    *(double *)map_get(&sums, cause) +=
+        access->waste.excess * (access->waste.paid < MILD_RATIO * access->waste.least ? 0.5 : 1);
   }
   VEC_EACH (access, facts->accesses) {
     double sum = *(double *)map_get(&sums, access->waste.cause);

@@ -74,6 +74,7 @@ static void check(RuleContext *context) {
     finding.message =
         arena_printf(arena, "nothing bounds %s: at %" PRId64 ", %s",
                      growth->name ? arena_printf(arena, "`%s`", size_name) : "the size", growth->size, finding.message);
+  if (growth && growth->name) finding.cause = hash_string(hash_mix(fault->kind, fault->axis), size_name);
   VEC_PUSH(arena, finding.related, (Related){context->report->span, "the kernel"});
   if (fault->assertion.file) VEC_PUSH(arena, finding.related, (Related){fault->assertion, "the check"});
   VEC_PUSH(arena, context->report->findings, finding);

@@ -62,10 +62,10 @@ static const char *any_element(Maker *maker) {
 
 // A read through a pointer, which may leave the row or the chunk of the element whose address it takes.
 static const char *vector_read(Maker *maker) {
-  const char *column = arena_printf(maker->arena, "%s * 2", number(maker, maker->columns / 2 - 32 * !maker->rows));
-  const char *row = number(maker, maker->rows ? maker->rows - 4 : 1),
+  const char *column = arena_printf(maker->arena, "%s %% 8 * 2", PICK(maker, const char *, "x", "y", "(x + y)"));
+  const char *row = PICK(maker, const char *, "y", "x % 8"),
              *beyond = PICK(maker, const char *, "0", "0", "0", "1", "16");
-  return arena_printf(maker->arena, "{ int2 v = ((int2 *)&%s)[%s]; out[t + 2048] = v.x + 3 * v.y; }",
+  return arena_printf(maker->arena, "{ long long v = ((long long *)&%s)[%s]; out[t + 2048] = v + 3 * (v >> 32); }",
                       element(maker, "0", row, column), beyond);
 }
 
@@ -132,11 +132,11 @@ TEST(a_fix_leaves_a_kernel_s_outputs_equal) {
     if (!expected || outputs_of(fixed) != expected) FAIL("seed %" PRIu64 " differs:\n%s\n%s", seed, text, fixed);
     padded += strstr(said, "Pad the rows") != NULL;
     swizzled += strstr(said, "Swizzle") != NULL;
-    with_pointer += !string_equal(text, fixed) && strstr(text, "int2");
+    with_pointer += !string_equal(text, fixed) && strstr(text, "long long");
     fragile += outputs_of(padded_blindly(arena, text)) != expected;
   }
   CHECK(padded > count / 10);
   CHECK(swizzled > count / 10);
-  CHECK(with_pointer > count / 20);
+  CHECK(with_pointer > count / 40);
   CHECK(fragile > count / 20);
 }

@@ -53,3 +53,9 @@ __global__ void window(float *out, int width) {
     for (int k = 0; k < width; k++) sum += line[(16 * threadIdx.x + k) % 4096]; // warning: bank-conflict
   out[blockIdx.x * 256 + threadIdx.x] = sum;
 }
+
+// Twice the ideal has to waste a fifth.
+__global__ void mild(float *out, const float *a, const float *b) {
+  int i = blockIdx.x * 256 + threadIdx.x;
+  out[i] = a[2 * i] + b[i] + b[i + 1024] + b[i + 2048]; // note: uncoalesced weight=0.1667
+}

@@ -32,3 +32,9 @@ __global__ void run_time_pitch(float *out, int pitch) {
   extern __shared__ float tile[];
   out[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x * pitch]; // load: stride=4*pitch cost=32/1
 }
+
+__global__ void two_runs_of_four(float *out) {
+  __shared__ __align__(16) float row[256];
+  float sum = 0;
+  for (int i = 0; i < 8; i++) sum += row[threadIdx.x % 32 * 4 + i / 4 * 128 + i % 4]; // load: cost=4/4 assumes~"fuses"
+}

@@ -68,7 +68,7 @@ __global__ void scan_under_other_data(int *out) { // kernel: race_free=no
 __global__ void scan_reads_its_input(int *out) { // kernel: race_free=no
   __shared__ int rows[128][2];
   int sums[2];
-  rows[127 - threadIdx.x][0] = threadIdx.x; // warning: bank-conflict
+  rows[127 - threadIdx.x][0] = threadIdx.x; // expect: bank-conflict
   cub::BlockScan<int, 128>().InclusiveSum(rows[threadIdx.x], sums); // error: race
   out[threadIdx.x] = sums[1];
 }
