@@ -97,7 +97,7 @@ TEST(a_file_name_cannot_forge_a_github_command) {
 }
 
 TEST(gitlab_fingerprints_differ_for_twins_and_survive_moved_lines) {
-  const char *twins = test_replace(arena, STRIDED, "2];", "2];\n  in = out + 4096; out[i] = in[i * 2];"),
+  const char *twins = test_replace(arena, STRIDED, "2];", "8];\n  in = out + 4096; out[i] = in[i * 8];"),
              *folder = folder_with(arena, twins);
   const cJSON *before = test_parse_json(LANEWISE(folder, "--check", "--format=gitlab").output);
   test_write(arena, folder, "k.cu", arena_printf(arena, "\n\n%s", twins));
