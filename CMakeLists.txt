@@ -1,5 +1,9 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 project(lanewise VERSION 0.1.0 LANGUAGES C)
+
+if(MSVC)
+  message(FATAL_ERROR "lanewise needs GCC or Clang; on Windows, those of MinGW-w64")
+endif()
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -19,7 +23,20 @@ add_library(lanewise_options INTERFACE)
 target_include_directories(lanewise_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(lanewise_options INTERFACE -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                                                   $<$<BOOL:${LANEWISE_STRICT}>:-Werror>)
+# Reports must be the same on every system.
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(lanewise_options INTERFACE -fsigned-char -ffp-contract=off)
+endif()
+if(WIN32)
+  set(libc ${PROJECT_SOURCE_DIR}/server/platform/libc)
+  target_include_directories(lanewise_options INTERFACE ${libc})
+  target_compile_options(lanewise_options INTERFACE -mno-ms-bitfields "SHELL:-include \"${libc}/missing.h\"")
+  target_compile_definitions(lanewise_options INTERFACE __USE_MINGW_ANSI_STDIO WIN32_LEAN_AND_MEAN NOGDI)
+  add_link_options(-static)
+endif()
 
+include(packaging/licenses.cmake)
+include(packaging/libraries.cmake)
 add_subdirectory(grammar)
 add_subdirectory(analysis)
 add_subdirectory(server)

@@ -1,5 +1,5 @@
 name: lanewise
-description: Checks the memory accesses of CUDA, HIP, OpenCL, WGSL, Taichi and CubeCL kernels, and annotates the findings.
+description: Checks the memory accesses of CUDA, HIP, OpenCL, WGSL, Triton, Taichi and CubeCL kernels, and annotates the findings.
 inputs:
   paths:
     description: Files and folders to check, one to a line.

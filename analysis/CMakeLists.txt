@@ -1,7 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(lanewise_analysis STATIC ${sources})
-find_path(ISL_INCLUDE_DIR isl/ctx.h REQUIRED)
-find_library(ISL_LIBRARY isl REQUIRED)
 target_include_directories(lanewise_analysis SYSTEM PRIVATE ${ISL_INCLUDE_DIR})
 target_link_libraries(lanewise_analysis PUBLIC lanewise_grammar PRIVATE ${ISL_LIBRARY} m)
 

@@ -1,8 +1,4 @@
 find_package(Threads REQUIRED)
-find_path(UV_INCLUDE_DIR uv.h REQUIRED)
-find_library(UV_LIBRARY uv REQUIRED)
-find_path(CJSON_INCLUDE_DIR cjson/cJSON.h REQUIRED)
-find_library(CJSON_LIBRARY cjson REQUIRED)
 
 # The rules' pages are compiled in, for --explain and SARIF.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
@@ -16,7 +12,7 @@ foreach(page ${pages})
 endforeach()
 file(CONFIGURE OUTPUT rule_pages.inc CONTENT "@rows@" @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c platform/libc/*.c)
 add_library(lanewise_server STATIC ${sources})
 target_compile_definitions(lanewise_server PUBLIC _GNU_SOURCE LANEWISE_VERSION="${PROJECT_VERSION}")
 target_include_directories(lanewise_server SYSTEM PUBLIC ${UV_INCLUDE_DIR} ${CJSON_INCLUDE_DIR}
@@ -27,7 +23,3 @@ target_link_libraries(lanewise_server PUBLIC lanewise_analysis ${UV_LIBRARY} ${C
 add_executable(lanewise main.c)
 target_link_libraries(lanewise PRIVATE lanewise_server)
 set_target_properties(lanewise PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-# An installation may carry its libraries. The older kind of search path also serves the libraries' own dependencies.
-set_target_properties(lanewise PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/lanewise")
-target_link_options(lanewise PRIVATE LINKER:--disable-new-dtags)

@@ -1,3 +1,4 @@
+#include "server/base/file.h"
 #include "server/base/strings.h"
 #include "server/cli/command.h"
 #include "server/cli/progress.h"
@@ -5,11 +6,9 @@
 #include "server/daemon/client.h"
 #include "server/daemon/daemon.h"
 #include "server/lsp/stdio_server.h"
+#include "server/platform/system.h"
 
-#include <limits.h>
-#include <locale.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef struct {
   Arena *arena;
@@ -19,28 +18,29 @@ typedef struct {
   int status;
 } Program;
 
-static bool is_terminal(int descriptor) {
+static bool is_terminal(FILE *stream) {
   const char *terminal = getenv("TERM");
-  return isatty(descriptor) && !(terminal && string_equal(terminal, "dumb"));
+  return uv_guess_handle(fileno(stream)) == UV_TTY && !(terminal && string_equal(terminal, "dumb"));
 }
 
 static bool wants_colour(const char *when) {
   const char *refused = getenv("NO_COLOR");
   if (when && !string_equal(when, "auto")) return string_equal(when, "always");
-  return is_terminal(STDOUT_FILENO) && !(refused && *refused);
+  return is_terminal(stdout) && !(refused && *refused);
 }
 
-// The socket, or -1 if this process is to do the work.
-static int reach_daemon(Program *program, const Console *console) {
+static bool wants_daemon(const Program *program) {
   const char *variable = getenv("LANEWISE_DAEMON");
-  bool wanted = program->options.given[FLAG_USE_DAEMON] || (variable && string_equal(variable, "1"));
-  return wanted ? client_connect(program->arena, &program->options, program->arguments, console) : -1;
+  return program->options.given[FLAG_USE_DAEMON] || (variable && string_equal(variable, "1"));
 }
 
 static int run_server(Program *program) {
-  if (isatty(STDIN_FILENO))
+  if (uv_guess_handle(fileno(stdin)) == UV_TTY)
     fputs("lanewise: waiting for an editor to speak LSP; for anything else, see --help\n", stderr);
-  return stdio_server_run(&program->options, reach_daemon(program, &program->console));
+  Host host;
+  host_open(&host, false);
+  Invocation invocation = {&program->options, program->arguments, &program->console};
+  return stdio_server_run(&host, &program->options, wants_daemon(program) ? client_join(&host.loop, invocation) : NULL);
 }
 
 static int run_command(Program *program) {
@@ -52,10 +52,11 @@ static int run_command(Program *program) {
   Progress progress;
   progress_start(&progress);
   console.colour = wants_colour(options->given[FLAG_COLOR]);
-  console.progress = is_terminal(STDERR_FILENO) ? progress_update : NULL;
+  console.progress = is_terminal(stderr) ? progress_update : NULL;
   console.context = &progress;
-  int daemon = reach_daemon(program, &console), status = EXIT_TROUBLE;
-  if (daemon >= 0 && client_finish_check(daemon, &console, &status)) return status;
+  int status = EXIT_TROUBLE;
+  if (wants_daemon(program) && client_check((Invocation){options, program->arguments, &console}, &status))
+    return status;
   Caches caches = caches_create(false);
   status = command_run(options, &console, &caches);
   caches_destroy(&caches);
@@ -87,21 +88,19 @@ static void run(void *context) {
 }
 
 int main(int argc, char **argv) {
-  // For the widths of characters. Source is read as UTF-8 whatever the user's locale.
-  setlocale(LC_CTYPE, "C.UTF-8");
-  char folder[PATH_MAX];
-  if (!getcwd(folder, sizeof folder)) {
-    perror("lanewise: cannot find the working folder");
-    return EXIT_TROUBLE;
-  }
-  Program program = {.arena = arena_create(), .console = {.folder = folder, .output = stdout, .errors = stderr}};
-  for (int i = 1; i < argc; i++) VEC_PUSH(program.arena, program.arguments, argv[i]);
-  // The first thread's stack is whatever the shell allows, which may be too little for the analysis.
+  Program program = {.arena = arena_create(), .console = {.output = stdout, .errors = stderr}};
+  program.arguments = system_start(program.arena, argc, argv);
+  program.console.folder = known_path(program.arena, uv_cwd);
+  // The first thread's stack is whatever the shell or the system allows, which may be too little for the analysis.
   uv_thread_t thread;
-  if (thread_start(&thread, run, &program))
+  if (!program.console.folder) {
+    fputs("lanewise: cannot find the working folder\n", stderr);
+    program.status = EXIT_TROUBLE;
+  } else if (thread_start(&thread, run, &program)) {
     uv_thread_join(&thread);
-  else
+  } else {
     program.status = console_complain(&program.console, "cannot start a thread");
+  }
   arena_destroy(program.arena);
   return program.status;
 }

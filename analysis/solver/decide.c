@@ -9,6 +9,13 @@
 
 enum { MAX_OPERATIONS = 4000 };
 
+// isl takes a `long`, which has 32 bits on Windows.
+static isl_val *value_of(isl_ctx *context, int64_t number) {
+  uint64_t size = number < 0 ? -(uint64_t)number : (uint64_t)number;
+  isl_val *value = isl_val_int_from_chunks(context, 1, sizeof size, &size);
+  return number < 0 ? isl_val_neg(value) : value;
+}
+
 static isl_mat *matrix_of(isl_ctx *context, LinearSystem *system, bool equalities) {
   uint32_t count = 0;
   for (uint32_t index = 0; index < system->rows; index++) count += system->is_equality[index] == equalities;
@@ -16,9 +23,8 @@ static isl_mat *matrix_of(isl_ctx *context, LinearSystem *system, bool equalitie
   for (uint32_t index = 0, filled = 0; index < system->rows; filled += system->is_equality[index++] == equalities) {
     for (uint32_t column = 0; system->is_equality[index] == equalities && column < system->columns; column++) {
       int64_t cell = (system->variables[index] | 1) & only(column) ? linear_row(system, index)[column] : 0;
-      matrix = cell == (int)cell
-                   ? isl_mat_set_element_si(matrix, (int)filled, (int)column, (int)cell)
-                   : isl_mat_set_element_val(matrix, (int)filled, (int)column, isl_val_int_from_si(context, cell));
+      matrix = cell == (int)cell ? isl_mat_set_element_si(matrix, (int)filled, (int)column, (int)cell)
+                                 : isl_mat_set_element_val(matrix, (int)filled, (int)column, value_of(context, cell));
     }
   }
   return matrix;

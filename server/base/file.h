@@ -2,6 +2,7 @@
 // Threads: any.
 #pragma once
 #include "grammar/base/text.h"
+#include "grammar/base/vec.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -22,8 +23,17 @@ const char *size_refusal(Arena *arena, size_t limit);
 // would lose the owner or a hard link, the old one is written over instead. It refuses a read-only file.
 const char *file_replace(Arena *arena, const char *path, const char *bytes, size_t size);
 
+typedef enum { ENTRY_FILE, ENTRY_FOLDER, ENTRY_OTHER } EntryType; // a link is neither a file nor a folder
+typedef struct {
+  const char *name;
+  EntryType type;
+} FolderEntry;
+typedef VEC(FolderEntry) FolderEntries;
+const char *folder_list(Arena *arena, const char *folder, FolderEntries *entries);
+
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+bool file_is_readable(const char *path);
 // By its permissions, which hold for the superuser too.
 bool file_is_read_only(const char *path);
 // Equal for all names of one file, through any links; 0 if there is none.
@@ -31,20 +41,16 @@ uint64_t file_identity(const char *path);
 bool file_is_same(const char *a, const char *b);
 // Without symbolic links. Of a path that does not exist, the part that does is resolved.
 const char *file_real_path(Arena *arena, const char *path);
+// As the disk spells it, where that ignores case.
+const char *file_true_case(Arena *arena, const char *path);
 // Where a symbolic link points, one step on; NULL for anything else.
 const char *file_link_target(Arena *arena, const char *path);
 // Differs once the file has changed. It is 0 for a missing file, and for one written so lately that a second write
 // could still get the same time: nothing may be remembered under 0.
 uint64_t file_stamp(const char *path);
+// What uv_cwd, uv_os_homedir or their like names, or NULL.
+const char *known_path(Arena *arena, int (*ask)(char *buffer, size_t *size));
 // The running program, or NULL.
 const char *program_path(Arena *arena);
-
-// A stream that collects what is written to it.
-typedef struct {
-  FILE *stream;
-  char *bytes;
-  size_t size;
-} Capture;
-
-FILE *capture_begin(Capture *capture);
-Text capture_end(Capture *capture, Arena *arena);
+// Differs between builds, and between copies of one.
+uint64_t program_identity(Arena *arena);

@@ -2,13 +2,19 @@
 
 #include "grammar/base/text.h"
 #include "server/base/strings.h"
+#include "server/platform/system.h"
+#include "server/platform/windows_path.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
-#include <limits.h>
 #include <stdlib.h>
 
+enum { MAX_NAME_BYTES = 1023 };
+
+const char *path_native(Arena *arena, const char *path) { return IS_WINDOWS ? windows_path_write(arena, path) : path; }
+
 const char *path_resolve(Arena *arena, const char *folder, const char *path) {
+  if (IS_WINDOWS) path = windows_path_read(arena, folder, path);
   char *joined = path[0] == '/' ? arena_strdup(arena, path) : arena_printf(arena, "%s/%s", folder, path);
   size_t length = 0;
   for (const char *part = joined; *part;) {
@@ -49,6 +55,9 @@ bool path_is_within(const char *path, const char *folder) {
 }
 
 const char *path_relative(Arena *arena, const char *folder, const char *path) {
+  size_t volume = IS_WINDOWS ? windows_volume_length(path) : 0;
+  if (volume && windows_volume_length(folder) && !path_is_within(folder, arena_string(arena, path, volume)))
+    return path_native(arena, path);
   Text relative = {.arena = arena};
   for (; !path_is_within(path, folder); folder = path_parent(arena, folder)) text_add(&relative, "../");
   const char *rest = path + strlen(folder);
@@ -70,11 +79,12 @@ static const char *next_part(const char *text) {
 }
 
 static bool part_matches(const char *pattern, const char *path) {
-  char wanted[NAME_MAX + 1] = "", name[NAME_MAX + 1] = "";
+  char wanted[MAX_NAME_BYTES + 1], name[MAX_NAME_BYTES + 1];
   size_t wanted_length = strcspn(pattern, "/"), name_length = strcspn(path, "/");
-  if (wanted_length > NAME_MAX || name_length > NAME_MAX) return false;
+  if (wanted_length > MAX_NAME_BYTES || name_length > MAX_NAME_BYTES) return false;
   memcpy(wanted, pattern, wanted_length);
   memcpy(name, path, name_length);
+  wanted[wanted_length] = name[name_length] = '\0';
   return fnmatch(wanted, name, 0) == 0;
 }
 
@@ -113,13 +123,16 @@ const char *path_escape(Arena *arena, const char *path) {
 }
 
 const char *path_to_uri(Arena *arena, const char *path) {
-  return arena_printf(arena, "file://%s", path_escape(arena, path));
+  const char *native = path_native(arena, path);
+  bool has_host = string_starts_with(native, "//");
+  return arena_printf(arena, "file://%s", path_escape(arena, has_host ? native + 2 : path));
 }
 
 const char *path_from_uri(Arena *arena, const char *uri) {
   if (!string_starts_with(uri, "file:/")) return NULL;
   uri += strlen("file:");
-  if (uri[1] == '/') uri += 2 + strcspn(uri + 2, "/");
+  bool has_host = IS_WINDOWS && uri[1] == '/' && uri[2] != '/' && !string_starts_with(uri, "//localhost/");
+  if (uri[1] == '/' && !has_host) uri += 2 + strcspn(uri + 2, "/");
   Text path = {.arena = arena};
   for (; *uri; uri++) {
     char byte = *uri;

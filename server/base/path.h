@@ -1,13 +1,19 @@
 // path.h: paths as text. None of this touches the file system.
 // Except where a parameter says otherwise, a path is absolute and normalised: no `.`, `..`, `//` or final slash.
+// It starts with a slash on Windows too (server/platform/windows_path.h).
 #pragma once
 #include "grammar/base/vec.h"
 
 #include <stdbool.h>
 
+enum { MAX_PATH_BYTES = 4096 };
+
 // `path`, in any form, as seen from `folder`.
 const char *path_resolve(Arena *arena, const char *folder, const char *path);
+// From another drive, it is the whole native path.
 const char *path_relative(Arena *arena, const char *folder, const char *path);
+// As the system and the user spell it.
+const char *path_native(Arena *arena, const char *path);
 // NULL for the root.
 const char *path_parent(Arena *arena, const char *path);
 const char *path_name(const char *path);

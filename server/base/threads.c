@@ -2,8 +2,6 @@
 
 #include "analysis/analysis.h"
 
-#include <sched.h>
-
 bool thread_start(uv_thread_t *thread, void (*run)(void *context), void *context) {
   uv_thread_options_t options = {.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = 2 * (size_t)ANALYSIS_STACK_BYTES};
   return uv_thread_create_ex(thread, &options, run, context) == 0;
@@ -33,7 +31,4 @@ void parallel_for(uint32_t count, uint32_t jobs, Work *work, void *context) {
   while (started) uv_thread_join(&threads[--started]);
 }
 
-uint32_t processor_count(void) {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
-}
+uint32_t processor_count(void) { return uv_available_parallelism(); }

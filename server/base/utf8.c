@@ -62,7 +62,7 @@ const char *utf8_printable(Arena *arena, const char *text, size_t length) {
 uint32_t utf8_width(const char *text) {
   uint32_t width = 0;
   while (*text) {
-    int columns = wcwidth((wchar_t)utf8_next(&text));
+    int columns = wcwidth((int32_t)utf8_next(&text));
     width += columns < 0 ? 1 : (uint32_t)columns;
   }
   return width;

@@ -5,6 +5,7 @@
 #include "server/base/path.h"
 #include "server/base/strings.h"
 #include "server/base/utf8.h"
+#include "server/platform/system.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -8,8 +8,6 @@
 #include "server/config/rules.h"
 #include "server/workspace/unsupported.h"
 
-#include <unistd.h>
-
 // An editor cannot wait for every includer of a popular header.
 enum { MAX_DOCUMENT_SOURCES = 3, BEST_RELEVANCE = 3 };
 
@@ -56,7 +54,7 @@ static void note_unread(Plan *plan, const char *path) {
 // An odd .h or .cpp met in a folder, a UTF-16 resource file for one, does not fail the check.
 static bool check_readable(Plan *plan, const char *path) {
   bool matters = (map_find(&plan->is_named, path) && !plan->request->document) || file_type(path).for_gpu;
-  if (!matters && (access(path, R_OK) == 0 || !file_exists(path))) return true;
+  if (!matters && (file_is_readable(path) || !file_exists(path))) return true;
   const Snapshot *snapshot = workspace_read(plan->request->workspace, path);
   if (snapshot && snapshot->state == SNAPSHOT_READ) return true;
   if (!plan_in_shard(plan, path)) return false;

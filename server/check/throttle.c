@@ -1,8 +1,7 @@
 #include "server/check/throttle.h"
 
 #include "server/base/memory.h"
-
-#include <malloc.h>
+#include "server/platform/system.h"
 
 // An analysis may take about RESERVE_BYTES more before its next pause, so each that is ahead counts for that much.
 enum { BUDGET_BYTES = 448 << 20, RESERVE_BYTES = 20 << 20, NEVER_WAITING = 2 };
@@ -76,6 +75,6 @@ void turn_end(Turn *turn, size_t kept_bytes) {
   bool is_short = throttle->waiting && resident_bytes() > throttle->outside_bytes + BUDGET_BYTES / 2;
   uv_mutex_unlock(&throttle->lock);
   // malloc keeps what a thread has freed for that thread alone.
-  if (is_short) malloc_trim(0);
+  if (is_short) system_trim_memory();
   uv_cond_broadcast(&throttle->turn_ended);
 }

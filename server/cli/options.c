@@ -1,5 +1,6 @@
 #include "server/cli/options.h"
 
+#include "server/base/file.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
 
@@ -177,7 +178,7 @@ const char *options_parse(Arena *arena, StringList arguments, const char *folder
   for (uint32_t i = 0; i < arguments.count; i++) {
     const char *argument = arguments.items[i], *error = NULL;
     if (only_paths || argument[0] != '-')
-      VEC_PUSH(arena, options->paths, path_resolve(arena, folder, argument));
+      VEC_PUSH(arena, options->paths, file_true_case(arena, path_resolve(arena, folder, argument)));
     else if (string_equal(argument, "--"))
       only_paths = true;
     else if (string_equal(argument, "-"))

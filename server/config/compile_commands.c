@@ -123,7 +123,7 @@ static bool was_built_elsewhere(Database *database, Arena *arena, const char *to
 // rather than `a/k.cu`.
 static const char *counterpart(Arena *arena, const char *path, const char *top) {
   for (const char *rest = path; rest; rest = strchr(rest + 1, '/')) {
-    const char *candidate = path_resolve(arena, top, rest + 1);
+    const char *candidate = path_resolve(arena, top, arena_printf(arena, ".%s", rest));
     if (file_exists(candidate)) return candidate;
   }
   return path;

@@ -4,8 +4,15 @@
 #include "server/base/file.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
+#include "server/platform/system.h"
 
 enum { MAX_NESTED_LISTS = 256, MAX_OPTIONS_BYTES = 1 << 20 };
+
+// Whether a backslash before `byte` only protects it. On Windows, most stand between the parts of a path.
+static bool is_escaped(char byte, const char *quote) {
+  if (IS_WINDOWS) return byte == '"';
+  return !quote || (*quote == '"' && strchr("\"\\$`", byte));
+}
 
 StringList command_split(Arena *arena, const char *command) {
   StringList words = {0};
@@ -13,10 +20,9 @@ StringList command_split(Arena *arena, const char *command) {
   for (const char *at = command; *(at += strspn(at, " \t\r\n")); *out++ = '\0') {
     VEC_PUSH(arena, words, out);
     for (const char *quote = NULL; *at && (quote || !strchr(" \t\r\n", *at)); at++) {
-      bool escapes = *at == '\\' && at[1] && (!quote || (*quote == '"' && strchr("\"\\$`", at[1])));
-      if (escapes)
+      if (*at == '\\' && at[1] && is_escaped(at[1], quote))
         *out++ = *++at;
-      else if (quote ? *at == *quote : *at == '"' || *at == '\'')
+      else if (quote ? *at == *quote : *at == '"' || (*at == '\'' && !IS_WINDOWS))
         quote = quote ? NULL : at;
       else
         *out++ = *at;

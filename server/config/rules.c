@@ -49,7 +49,7 @@ const char *rule_page(const RuleInfo *rule) {
 
 const char *rule_page_path(Arena *arena, const RuleInfo *rule) {
   // As installed, and as built inside the source tree.
-  static const char *const folders[] = {"../../share/doc/lanewise/rules", "../../docs/rules"};
+  static const char *const folders[] = {"../../share/doc/lanewise/docs/rules", "../../docs/rules"};
   const char *program = program_path(arena);
   for (size_t i = 0; program && i < COUNT_OF(folders); i++) {
     const char *page = path_resolve(arena, program, arena_printf(arena, "%s/%s.md", folders[i], rule->id));

@@ -6,14 +6,11 @@
 #pragma once
 #include "server/cli/options.h"
 
-#include <sys/un.h>
-
 typedef struct {
-  struct sockaddr_un socket;
+  const char *path;  // as --socket takes it
+  const char *name;  // as libuv does
   const char *build; // differs for each build of the program, since their results may
 } Address;
 
 // Makes the private folder that holds the default socket. Returns what is wrong, or NULL.
 const char *address_find(Arena *arena, const Options *options, const char *folder, Address *address);
-// Whether the other end belongs to the same user.
-bool socket_peer_is_us(int socket);

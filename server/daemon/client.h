@@ -2,8 +2,16 @@
 // caller then does the work itself.
 #pragma once
 #include "server/cli/command.h"
+#include "server/loop/channel.h"
 
-// Starts the daemon if there is none, and hands it the command line. Returns the socket, or -1.
-int client_connect(Arena *arena, const Options *options, StringList arguments, const Console *console);
-// Prints the outcome of a check and closes the socket. False, with nothing printed, if the daemon did not finish.
-bool client_finish_check(int socket, const Console *console, int *status);
+// What the daemon is handed. Both functions start it if there is none.
+typedef struct {
+  const Options *options;
+  StringList arguments;
+  const Console *console;
+} Invocation;
+
+// Runs the loop until the daemon has accepted an editor. The caller takes the channel over; NULL if there is none.
+Channel *client_join(uv_loop_t *loop, Invocation invocation);
+// Prints the outcome of a check. False, with nothing printed, if the daemon did not finish it.
+bool client_check(Invocation invocation, int *status);

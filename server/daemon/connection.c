@@ -3,6 +3,7 @@
 #include "server/base/strings.h"
 #include "server/cli/command.h"
 #include "server/lsp/session.h"
+#include "server/platform/system.h"
 
 // Progress also tells the client that the daemon is alive.
 enum { PROGRESS_MILLISECONDS = 200 };
@@ -130,7 +131,7 @@ static void on_frame(void *context, Frame frame) {
     session_receive(connection->session, frame);
 }
 
-void connection_open(Connections *connections, int socket) {
+void connection_open(Connections *connections, uv_pipe_t *pipe) {
   Arena *arena = arena_create();
   Connection *connection = ARENA_NEW(arena, Connection);
   connection->arena = arena;
@@ -138,6 +139,5 @@ void connection_open(Connections *connections, int socket) {
   connection->next = connections->first;
   connections->first = connection;
   connection->progress_timer = host_new_timer(connections->host, connection);
-  connection->channel =
-      channel_open_socket(&connections->host->loop, socket, (ChannelHandler){on_frame, on_end, connection});
+  connection->channel = channel_open_pipe(pipe, (ChannelHandler){on_frame, on_end, .context = connection});
 }

@@ -12,6 +12,6 @@ typedef struct {
   struct Connection *first;
 } Connections;
 
-// Takes the socket.
-void connection_open(Connections *connections, int socket);
+// Takes the pipe, which pipe_create made.
+void connection_open(Connections *connections, uv_pipe_t *pipe);
 void connections_end_all(Connections *connections);

@@ -1,18 +1,16 @@
 #include "server/loop/channel.h"
 
 #include "server/base/memory.h"
+#include "server/loop/host.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { READ_BYTES = 64 * 1024, LINGER_MILLISECONDS = 2000 };
 
 // The loop cannot poll a file, and would leave a terminal unblocked, so only other descriptors get a pipe.
 typedef struct {
   int descriptor;
-  bool polled;
-  uv_pipe_t pipe;
+  uv_pipe_t *pipe; // both ends may have the same
 } End;
 
 struct Channel {
@@ -33,15 +31,16 @@ static void let_go(Channel *channel) {
   free(channel);
 }
 
-static void on_closed(uv_handle_t *handle) { let_go(handle->data); }
-
-static void close_handle(void *handle) {
-  if (!uv_is_closing(handle)) uv_close(handle, on_closed);
+static void on_closed(uv_handle_t *handle) {
+  Channel *channel = handle->data;
+  if (handle->type == UV_NAMED_PIPE) free(handle);
+  let_go(channel);
 }
 
 static void close_output(Channel *channel) {
-  if (channel->output.polled) close_handle(&channel->output.pipe);
-  close_handle(&channel->linger);
+  if (uv_is_closing((uv_handle_t *)&channel->linger)) return;
+  if (channel->output.pipe) uv_close((uv_handle_t *)channel->output.pipe, on_closed);
+  uv_close((uv_handle_t *)&channel->linger, on_closed);
 }
 
 static void receive(Channel *channel, ssize_t size) {
@@ -83,35 +82,49 @@ static void read_file(Channel *channel, uv_loop_t *loop) {
   uv_fs_read(loop, &channel->file_read, channel->input.descriptor, &buffer, 1, -1, on_file_read);
 }
 
-static void open_end(Channel *channel, End *end, uv_loop_t *loop, int descriptor) {
-  uv_handle_type type = uv_guess_handle(descriptor);
-  end->descriptor = descriptor;
-  end->polled = type == UV_NAMED_PIPE || type == UV_TCP;
-  if (!end->polled) return;
-  uv_pipe_init(loop, &end->pipe, 0);
-  uv_pipe_open(&end->pipe, descriptor);
-  end->pipe.data = channel;
-  channel->holds++;
+uv_pipe_t *pipe_create(uv_loop_t *loop) {
+  uv_pipe_t *pipe = checked_calloc(sizeof *pipe);
+  uv_pipe_init(loop, pipe, 0);
+  return pipe;
 }
 
-Channel *channel_open(uv_loop_t *loop, int input, int output, ChannelHandler handler) {
+static End open_end(uv_loop_t *loop, int descriptor) {
+  uv_handle_type type = uv_guess_handle(descriptor);
+  uv_pipe_t *pipe = type == UV_NAMED_PIPE || type == UV_TCP ? pipe_create(loop) : NULL;
+  if (!pipe || uv_pipe_open(pipe, descriptor) == 0) return (End){descriptor, pipe};
+  handle_discard(pipe);
+  return (End){descriptor, NULL};
+}
+
+static Channel *open_between(uv_loop_t *loop, End input, End output, ChannelHandler handler) {
   Channel *channel = checked_calloc(sizeof *channel);
-  channel->handler = handler;
-  channel->framer.limit = MAX_MESSAGE_BYTES;
+  channel->input = input;
+  channel->output = output;
+  channel_hand_over(channel, handler);
   uv_timer_init(loop, &channel->linger);
   channel->linger.data = channel;
-  channel->holds = 1;
-  open_end(channel, &channel->input, loop, input);
-  open_end(channel, &channel->output, loop, output);
-  if (channel->input.polled)
-    uv_read_start((uv_stream_t *)&channel->input.pipe, lend_buffer, on_pipe_read);
-  else
+  channel->holds = 1 + (input.pipe != NULL) + (output.pipe && output.pipe != input.pipe);
+  if (output.pipe) output.pipe->data = channel;
+  if (input.pipe) {
+    input.pipe->data = channel;
+    uv_read_start((uv_stream_t *)input.pipe, lend_buffer, on_pipe_read);
+  } else {
     read_file(channel, loop);
+  }
   return channel;
 }
 
-Channel *channel_open_socket(uv_loop_t *loop, int socket, ChannelHandler handler) {
-  return channel_open(loop, socket, fcntl(socket, F_DUPFD_CLOEXEC, 0), handler);
+Channel *channel_open(uv_loop_t *loop, int input, int output, ChannelHandler handler) {
+  return open_between(loop, open_end(loop, input), open_end(loop, output), handler);
+}
+
+Channel *channel_open_pipe(uv_pipe_t *pipe, ChannelHandler handler) {
+  return open_between(pipe->loop, (End){.pipe = pipe}, (End){.pipe = pipe}, handler);
+}
+
+void channel_hand_over(Channel *channel, ChannelHandler handler) {
+  channel->handler = handler;
+  channel->framer.limit = handler.limit ? handler.limit : MAX_MESSAGE_BYTES;
 }
 
 typedef struct {
@@ -131,12 +144,12 @@ void channel_send(Channel *channel, const char *bytes, size_t size) {
   Write *message = must_have(malloc(sizeof *message + FRAME_HEADER_BYTES + size));
   size_t header = frame_header(message->bytes, size);
   memcpy(message->bytes + header, bytes, size);
-  uv_buf_t buffer = {.base = message->bytes, .len = header + size};
-  if (!channel->output.polled) {
+  uv_buf_t buffer = uv_buf_init(message->bytes, (unsigned)(header + size));
+  if (!channel->output.pipe) {
     uv_fs_t request;
     uv_fs_write(NULL, &request, channel->output.descriptor, &buffer, 1, -1, NULL);
     uv_fs_req_cleanup(&request);
-  } else if (uv_write(&message->request, (uv_stream_t *)&channel->output.pipe, &buffer, 1, on_written) == 0) {
+  } else if (uv_write(&message->request, (uv_stream_t *)channel->output.pipe, &buffer, 1, on_written) == 0) {
     channel->writes++;
     return;
   }
@@ -154,7 +167,9 @@ static void on_lingered(uv_timer_t *timer) { close_output(timer->data); }
 
 void channel_close(Channel *channel) {
   channel->closed = true;
-  if (channel->input.polled) close_handle(&channel->input.pipe);
+  if (channel->input.pipe) uv_read_stop((uv_stream_t *)channel->input.pipe);
+  if (channel->input.pipe && channel->input.pipe != channel->output.pipe)
+    uv_close((uv_handle_t *)channel->input.pipe, on_closed);
   if (channel->writes)
     uv_timer_start(&channel->linger, on_lingered, LINGER_MILLISECONDS, 0);
   else

@@ -16,10 +16,14 @@ typedef struct {
   void (*on_frame)(void *context, Frame frame); // bad frames too
   void (*on_end)(void *context);                // the other side is gone
   void *context;
+  size_t limit; // of a message, if not MAX_MESSAGE_BYTES
 } ChannelHandler;
 
 Channel *channel_open(uv_loop_t *loop, int input, int output, ChannelHandler handler);
-Channel *channel_open_socket(uv_loop_t *loop, int socket, ChannelHandler handler);
+// For handle_discard to end, unless a channel takes it.
+uv_pipe_t *pipe_create(uv_loop_t *loop);
+Channel *channel_open_pipe(uv_pipe_t *pipe, ChannelHandler handler);
+void channel_hand_over(Channel *channel, ChannelHandler handler);
 void channel_send(Channel *channel, const char *bytes, size_t size);
 // Deletes the message.
 void channel_send_json(Channel *channel, cJSON *message);

@@ -1,9 +1,8 @@
 #include "server/loop/host.h"
 
 #include "server/base/memory.h"
+#include "server/platform/system.h"
 
-#include <malloc.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,7 +11,7 @@ enum { MAX_RUNNING_JOBS = 8 };
 enum { REST_MILLISECONDS = 1000 };
 
 void host_open(Host *host, bool remember_runs) {
-  signal(SIGPIPE, SIG_IGN);
+  system_survive_broken_pipes(true);
   *host = (Host){.caches = caches_create(remember_runs)};
   if (uv_loop_init(&host->loop) != 0) abort();
   uv_timer_init(&host->loop, &host->rest);
@@ -38,7 +37,7 @@ static void start_waiting_jobs(Host *host);
 // Once idle, return freed memory to the system: long-lived results fragment the heap, so malloc never would.
 static void on_rest(uv_timer_t *timer) {
   (void)timer;
-  malloc_trim(0);
+  system_trim_memory();
 }
 
 static void on_job_closed(uv_handle_t *handle) {

@@ -87,7 +87,7 @@ static void watch_folder(Watcher *watcher, const char *folder, bool has_sources)
     watch = checked_calloc(sizeof *watch);
     *watch = (Watch){.watcher = watcher, .folder = folder};
     uv_fs_event_init(&watcher->host->loop, &watch->handle);
-    uv_fs_event_start(&watch->handle, on_event, folder, 0);
+    uv_fs_event_start(&watch->handle, on_event, path_native(layout->arena, folder), 0);
     VEC_PUSH(layout->arena, layout->watches, watch);
     map_set(layout->arena, &layout->by_folder, folder, watch);
   }

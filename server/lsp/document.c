@@ -1,5 +1,6 @@
 #include "server/lsp/document.h"
 
+#include "server/base/file.h"
 #include "server/base/memory.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
@@ -12,7 +13,8 @@
 // A buffer that is no file gets a place where nothing else is.
 static const char *path_of(Arena *arena, const char *uri) {
   const char *path = path_from_uri(arena, uri);
-  return path ? path : arena_printf(arena, "/nonexistent/%" PRIx64 "%s", hash_string(0, uri), path_suffix(uri));
+  return path ? file_true_case(arena, path)
+              : arena_printf(arena, "/nonexistent/%" PRIx64 "%s", hash_string(0, uri), path_suffix(uri));
 }
 
 static Document *find_by_path(const Session *session, const char *path) {

@@ -4,8 +4,6 @@
 
 #include "server/lsp/session.h"
 
-#include <unistd.h>
-
 typedef struct {
   Channel *editor, *daemon;
   Session *session;
@@ -69,16 +67,13 @@ static void on_daemon_end(void *context) {
   session_wake(server->session);
 }
 
-int stdio_server_run(const Options *options, int daemon) {
-  Host host;
-  host_open(&host, false);
-  Server server = {.held_replies = cJSON_CreateArray()};
-  server.session = session_create(&host, options, daemon >= 0, (SessionHandler){send_to_editor, on_end, &server});
-  server.editor =
-      channel_open(&host.loop, STDIN_FILENO, STDOUT_FILENO, (ChannelHandler){on_editor_frame, on_end, &server});
-  if (daemon >= 0)
-    server.daemon = channel_open_socket(&host.loop, daemon, (ChannelHandler){on_daemon_frame, on_daemon_end, &server});
-  host_run_and_close(&host);
+int stdio_server_run(Host *host, const Options *options, Channel *daemon) {
+  Server server = {.daemon = daemon, .held_replies = cJSON_CreateArray()};
+  server.session = session_create(host, options, daemon, (SessionHandler){send_to_editor, on_end, &server});
+  server.editor = channel_open(&host->loop, fileno(stdin), fileno(stdout),
+                               (ChannelHandler){on_editor_frame, on_end, .context = &server});
+  if (daemon) channel_hand_over(daemon, (ChannelHandler){on_daemon_frame, on_daemon_end, .context = &server});
+  host_run_and_close(host);
   cJSON_Delete(server.held_replies);
   return server.status;
 }

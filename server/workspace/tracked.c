@@ -7,16 +7,13 @@
 #include "server/base/path.h"
 #include "server/base/strings.h"
 
-#include <dirent.h>
-#include <limits.h>
-
 enum { MAX_INDEX_BYTES = 256 << 20, HEADER_BYTES = 12, STATUS_BYTES = 40, MODE_OFFSET = 24 };
 enum { SHA1_BYTES = 20, SHA256_BYTES = 32, MODE_SUBMODULE = 0160000, FLAG_EXTENDED = 0x4000, FLAG_LENGTH = 0xFFF };
 
 typedef struct {
   const uint8_t *at, *end;
   uint32_t version, hash_bytes;
-  char name[PATH_MAX];
+  char name[MAX_PATH_BYTES];
   size_t length;
 } Reader;
 
@@ -28,7 +25,7 @@ static uint32_t big_endian(const uint8_t *bytes, int count) {
 
 static size_t read_dropped(Reader *reader) {
   size_t dropped = *reader->at & 0x7FU;
-  while ((*reader->at++ & 0x80) && reader->at < reader->end && dropped < PATH_MAX)
+  while ((*reader->at++ & 0x80) && reader->at < reader->end && dropped < MAX_PATH_BYTES)
     dropped = (dropped + 1) << 7 | (*reader->at & 0x7FU);
   return dropped;
 }
@@ -41,7 +38,7 @@ static bool read_entry(Reader *reader, TrackedEntry *entry) {
   reader->at += fixed + (flags & FLAG_EXTENDED ? 2 : 0);
   size_t dropped = reader->version == 4 && reader->at < reader->end ? read_dropped(reader) : reader->length;
   size_t added = strlen((const char *)reader->at);
-  if (dropped > reader->length || reader->length - dropped + added >= PATH_MAX) return false;
+  if (dropped > reader->length || reader->length - dropped + added >= MAX_PATH_BYTES) return false;
   memcpy(reader->name + reader->length - dropped, reader->at, added + 1);
   reader->length += added - dropped;
   size_t size = (size_t)(reader->at - start) + added;
@@ -69,7 +66,7 @@ static const char *git_folder(Arena *arena, const char *top) {
   static const char prefix[] = "gitdir: ";
   const char *path = path_resolve(arena, top, ".git");
   Contents link;
-  if (file_read(arena, path, PATH_MAX, &link) || !string_starts_with(link.text, prefix)) return path;
+  if (file_read(arena, path, MAX_PATH_BYTES, &link) || !string_starts_with(link.text, prefix)) return path;
   link.text[strcspn(link.text, "\r\n")] = '\0';
   return path_resolve(arena, file_real_path(arena, top), link.text + strlen(prefix));
 }
@@ -78,13 +75,13 @@ static const char *git_folder(Arena *arena, const char *top) {
 void tracked_visit(const char *top, TrackedVisitor *visit, void *context) {
   Arena *arena = arena_create();
   const char *folder = git_folder(arena, top);
-  DIR *stream = opendir(folder);
-  for (const struct dirent *entry = NULL; stream && (entry = readdir(stream));) {
-    if (!string_equal(entry->d_name, "index") && !string_starts_with(entry->d_name, "sharedindex.")) continue;
+  FolderEntries entries;
+  folder_list(arena, folder, &entries);
+  VEC_EACH (entry, entries) {
+    if (!string_equal(entry->name, "index") && !string_starts_with(entry->name, "sharedindex.")) continue;
     Contents index;
-    if (!file_read(arena, path_resolve(arena, folder, entry->d_name), MAX_INDEX_BYTES, &index))
+    if (!file_read(arena, path_resolve(arena, folder, entry->name), MAX_INDEX_BYTES, &index))
       tracked_parse(index.text, index.size, visit, context);
   }
-  if (stream) closedir(stream);
   arena_destroy(arena);
 }

@@ -3,15 +3,14 @@
 #include "server/base/file.h"
 #include "server/base/path.h"
 #include "server/base/strings.h"
+#include "server/platform/system.h"
+#include "server/platform/windows_path.h"
 #include "server/workspace/tracked.h"
 #include "server/workspace/unsupported.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
+#include <uv.h>
 
 enum { MAX_PROJECT_ENTRIES = 100000, MAX_IGNORE_BYTES = 1 << 20 };
 
@@ -105,11 +104,6 @@ bool folder_is_generated(Arena *arena, const char *folder) {
   return false;
 }
 
-static bool is_real_folder(const struct dirent *entry, const char *path) {
-  struct stat status;
-  return entry->d_type == DT_UNKNOWN ? lstat(path, &status) == 0 && S_ISDIR(status.st_mode) : entry->d_type == DT_DIR;
-}
-
 static void add_file(Walk *walk, const char *path) {
   VEC_PUSH(walk->arena, walk->listing->files, arena_strdup(walk->arena, path));
   map_set(walk->scratch, &walk->seen, path, walk);
@@ -117,20 +111,21 @@ static void add_file(Walk *walk, const char *path) {
 
 static void visit(Walk *walk, const char *folder, const Ignore *ignores) {
   map_set(walk->scratch, &walk->seen, folder, walk);
-  DIR *stream = opendir(folder);
-  if (!stream) {
-    VEC_PUSH(walk->arena, walk->listing->errors,
-             arena_printf(walk->arena, "cannot list %s: %s", folder, strerror(errno)));
+  FolderEntries entries;
+  const char *cause = folder_list(walk->scratch, folder, &entries);
+  if (cause) {
+    VEC_PUSH(walk->arena, walk->listing->errors, arena_printf(walk->arena, "cannot list %s: %s", folder, cause));
     return;
   }
   ignores = read_ignores(walk->scratch, folder, ignores);
   StringList folders = {0};
-  for (const struct dirent *entry = NULL; walk->entries_left-- > 0 && (entry = readdir(stream));) {
-    bool is_source = file_type(entry->d_name).role != ROLE_NONE;
-    if (string_equal(entry->d_name, ".git")) string_list_add(walk->scratch, &walk->repositories, folder);
-    if (entry->d_name[0] == '.' || (entry->d_type == DT_REG && !is_source)) continue;
-    const char *path = path_resolve(walk->scratch, folder, entry->d_name);
-    bool is_folder = is_real_folder(entry, path);
+  VEC_EACH (entry, entries) {
+    if (walk->entries_left-- <= 0) break;
+    bool is_source = file_type(entry->name).role != ROLE_NONE;
+    if (string_equal(entry->name, ".git")) string_list_add(walk->scratch, &walk->repositories, folder);
+    if (entry->name[0] == '.' || (entry->type == ENTRY_FILE && !is_source)) continue;
+    const char *path = path_resolve(walk->scratch, folder, entry->name);
+    bool is_folder = entry->type == ENTRY_FOLDER;
     if (!(is_folder ? walk->project.recursive : is_source) || is_ignored(walk->scratch, ignores, path, is_folder))
       continue;
     if (!is_folder)
@@ -138,7 +133,6 @@ static void visit(Walk *walk, const char *folder, const Ignore *ignores) {
     else if (!folder_is_generated(walk->scratch, path))
       VEC_PUSH(walk->scratch, folders, path);
   }
-  closedir(stream);
   VEC_EACH (inner, folders) {
     if (walk->entries_left > 0) visit(walk, *inner, ignores);
   }
@@ -157,10 +151,13 @@ static void add_tracked(void *context, TrackedEntry entry) {
 }
 
 bool folder_is_shared(const char *folder) {
-  const char *home = getenv("HOME"), *temporary = getenv("TMPDIR");
-  return string_is_one_of(folder,
-                          (const char *const[]){"/", "/home", "/tmp", "/var/tmp", "/usr", "/usr/local", NULL}) ||
-         (home && path_is_within(home, folder)) || (temporary && path_is_within(temporary, folder));
+  static const char *const shared[] = {"", "/", "/home", "/Users", "/tmp", "/var/tmp", "/usr", "/usr/local", NULL};
+  if (string_is_one_of(folder + (IS_WINDOWS ? windows_volume_length(folder) : 0), shared)) return true;
+  Arena *arena = arena_create();
+  const char *home = known_path(arena, uv_os_homedir), *temporary = known_path(arena, uv_os_tmpdir);
+  bool holds_one = (home && path_is_within(home, folder)) || (temporary && path_is_within(temporary, folder));
+  arena_destroy(arena);
+  return holds_one;
 }
 
 static const char *project_marked_by(Arena *arena, const char *folder, const char *name) {

@@ -15,10 +15,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-const char lanewise_program[] = LANEWISE_PROGRAM;
+const char *lanewise_program = LANEWISE_PROGRAM;
 unsigned program_time_limit = 120;
 static char scratch_root[] = P_tmpdir "/lanewise-test-XXXXXX";
 static unsigned folders_made;
+
+__attribute__((constructor)) static void choose_program(void) {
+  const char *other = getenv("TEST_PROGRAM");
+  if (other) lanewise_program = other;
+}
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
   (void)status, (void)type, (void)place;

@@ -15,7 +15,7 @@ const char *test_write(Arena *arena, const char *folder, const char *name, const
 // A list of arguments, which NULL ends.
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-extern const char lanewise_program[];
+extern const char *lanewise_program; // that of this build, or $TEST_PROGRAM
 // A program that hangs is killed after this many seconds; 0 is never.
 extern unsigned program_time_limit;
 

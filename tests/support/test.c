@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static Test *first_test, **last_test = &first_test;
@@ -72,6 +73,7 @@ int main(int argc, char **argv) {
   unsigned ran = 0, failed = 0;
   for (const Test *test = first_test; test; test = test->next) {
     if (argc > 1 && !strstr(test->name, argv[1])) continue;
+    if (is_one_of(test->name, getenv("TEST_SKIP"))) continue;
     unsigned before = failed_checks;
     Arena *arena = arena_create();
     running_test = test;

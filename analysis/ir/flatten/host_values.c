@@ -43,7 +43,7 @@ static Range range_of_operation(Op op, Range left, Range right) {
     return (Range){left.low, greater(left.high, 0)}; // C rounds a negative quotient up
   case OP_SHIFT_RIGHT:
     return right.low == right.high && range_within(right, 0, 31)
-               ? range_divide(left, (Range){1L << right.low, 1L << right.low})
+               ? range_divide(left, (Range){1LL << right.low, 1LL << right.low})
                : RANGE_ANY;
   default: return RANGE_ANY;
   }

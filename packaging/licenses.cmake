@@ -1,0 +1,31 @@
+# Collects the licences of all that is linked into the program, in a folder that every package carries.
+set(licenses ${PROJECT_BINARY_DIR}/licenses)
+file(REMOVE_RECURSE ${licenses})
+
+# Of a C file, the comments before its first directive are the licence.
+function(add_license name file)
+  file(READ ${file} text)
+  if(file MATCHES "\\.[ch]$")
+    string(FIND "${text}" "\n#" end)
+    string(SUBSTRING "${text}" 0 ${end} text)
+  endif()
+  file(WRITE ${licenses}/${name} "${text}")
+endfunction()
+
+# zig links a C library in, and its own run-time support, whose MIT licence it does not install.
+if(ZIG_TARGET)
+  execute_process(COMMAND ${ZIG} env OUTPUT_VARIABLE environment)
+  string(REGEX MATCH "lib_dir = \"([^\"]*)" environment "${environment}")
+  get_filename_component(zig_libc ${CMAKE_MATCH_1}/libc ABSOLUTE)
+  file(READ ${PROJECT_SOURCE_DIR}/LICENSE text)
+  string(REGEX REPLACE "Copyright \\(c\\)[^\n]*" "Copyright (c) Zig contributors" text "${text}")
+  file(WRITE ${licenses}/zig "${text}")
+  if(WIN32)
+    add_license(mingw-w64 ${zig_libc}/mingw/COPYING)
+    add_license(winpthreads ${zig_libc}/include/any-windows-any/pthread.h)
+    add_license(gdtoa ${zig_libc}/mingw/gdtoa/gdtoa.c)
+  endif()
+  if(NOT APPLE)
+    add_license(musl ${zig_libc}/musl/COPYRIGHT)
+  endif()
+endif()

@@ -1,0 +1,20 @@
+# A CMake toolchain that builds with zig for -DZIG_TARGET=PROCESSOR-SYSTEM[.VERSION][-ABI].
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES ZIG_TARGET)
+string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR ${ZIG_TARGET})
+if(ZIG_TARGET MATCHES windows)
+  set(CMAKE_SYSTEM_NAME Windows)
+elseif(ZIG_TARGET MATCHES macos)
+  set(CMAKE_SYSTEM_NAME Darwin)
+else()
+  set(CMAKE_SYSTEM_NAME Linux)
+endif()
+
+find_program(ZIG zig REQUIRED)
+set(CMAKE_C_COMPILER ${ZIG} cc -target ${ZIG_TARGET})
+set(CMAKE_C_ARCHIVE_CREATE "\"${ZIG}\" ar qcs <TARGET> <OBJECTS>")
+set(CMAKE_C_ARCHIVE_FINISH "")
+set(CMAKE_INSTALL_NAME_TOOL false)
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
+# zig adds debugging information unless told not to.
+set(CMAKE_C_FLAGS_INIT -g0)
+set(CMAKE_EXE_LINKER_FLAGS_INIT -s)
