@@ -46,6 +46,14 @@ static const Witness *copy_witness(Copier *copier, const Witness *original) {
   return witness;
 }
 
+static const Timeline *copy_timeline(Copier *copier, const Timeline *original) {
+  Timeline *timeline = arena_copy(copier->arena, original, 1, sizeof *original);
+  for (int i = 0; i < 2; i++) copy_string(copier, &timeline->threads[i]);
+  VEC_DETACH(copier->arena, timeline->moments);
+  VEC_EACH (moment, timeline->moments) moment->span = copy_span(copier, moment->span);
+  return timeline;
+}
+
 static RelatedList copy_related(Copier *copier, RelatedList places) {
   RelatedList copy = {0};
   VEC_EACH (place, places) {
@@ -65,6 +73,7 @@ static void copy_findings(Copier *copier, FindingList *findings) {
     copy_string(copier, &finding->assertion);
     copy_string(copier, &finding->neutral);
     if (finding->witness) finding->witness = copy_witness(copier, finding->witness);
+    if (finding->timeline) finding->timeline = copy_timeline(copier, finding->timeline);
     finding->related = copy_related(copier, finding->related);
     VEC_DETACH(copier->arena, finding->widenings);
     VEC_EACH (widening, finding->widenings) widening->span = copy_span(copier, widening->span);

@@ -112,6 +112,27 @@ typedef struct {
   VEC(NamedValue) values;
 } Witness;
 
+// An access of the witness's first or second thread, what both wait at, or a remark.
+typedef enum { MOMENT_FIRST, MOMENT_SECOND, MOMENT_BOTH, MOMENT_NOTE } MomentKind;
+
+typedef struct {
+  MomentKind kind;
+  Span span;        // may be nowhere
+  const char *text; // "writes", "barrier"
+} Moment;
+
+// The two sides of a race, and the barriers around them.
+typedef struct {
+  const char *threads[2]; // as the message names them
+  VEC(Moment) moments;
+} Timeline;
+
+static inline const Moment *timeline_side(const Timeline *timeline, MomentKind side) {
+  const Moment *moment = timeline->moments.items;
+  while (moment->kind != side) moment++;
+  return moment;
+}
+
 typedef struct {
   const char *id;
   Severity severity;   // by default
@@ -142,6 +163,7 @@ typedef struct {
   double weight;           // the share of its kernel's traffic that is wasted at this place
   bool is_light;           // it is a note because its cause wastes little
   Span call;               // of the generic helper that holds it, where the change has to be made; or nowhere
+  const Timeline *timeline; // of a race; may be NULL
 } Finding;
 
 typedef VEC(Finding) FindingList;

@@ -53,6 +53,8 @@ static const char *verb(const Site *site) {
   return (const char *[]){"reads", "writes", "atomically updates"}[site->kind];
 }
 
+const char *access_verb(const Site *site) { return verb(site); }
+
 // Who makes the access: the thread, or what it has started.
 static const char *agent_text(RuleContext *context, const Fault *fault, uint32_t index) {
   const Site *site = kernel_site(context->kernel, index ? fault->other : fault->instruction);

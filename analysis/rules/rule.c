@@ -67,6 +67,7 @@ Finding *rule_report_fault(RuleContext *context, const Rule *rule, const Fault *
   Finding *finding = rule_report(context, rule, fault->instruction, "%s%s", message, values_text(context, fault));
   finding->cause = cause_of(context, fault);
   finding->witness = witness;
+  if (rule == &rule_race) finding->timeline = race_timeline(context, fault);
   if (fault->elsewhere.file)
     VEC_PUSH(arena, finding->related, (Related){fault->elsewhere, "the store of the launch before"});
   if (fault->hazard == HAZARD_PENDING && fault->wait)

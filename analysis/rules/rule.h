@@ -51,6 +51,10 @@ static inline bool fault_is_certain(const Fault *fault, FaultKind kind) {
 }
 // "thread 3 of block 1", for one of the witness's threads.
 const char *thread_text(RuleContext *context, const Fault *fault, uint32_t index);
+// "reads", "atomically updates"
+const char *access_verb(const Site *site);
+// NULL unless the fault has two sides in this kernel.
+const Timeline *race_timeline(RuleContext *context, const Fault *fault);
 // What happened, in one clause: "thread 1 reads s[0] while thread 0 writes it at line 22".
 const char *fault_text(RuleContext *context, const Fault *fault);
 // " (with n = 64, i = 1)", or "".

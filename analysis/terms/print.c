@@ -15,12 +15,20 @@ static bool is_wrapped(const Atom *atom) {
          atom->arguments[1]->constant == (int64_t)1 << 32;
 }
 
+// NULL unless it is an operation of the IR that is written between its operands.
+static const char *infix_sign(const Atom *atom) {
+  static const char *const signs[OP_LESS_EQUAL + 1] = {
+      [OP_ADD] = " + ",       [OP_SUBTRACT] = " - ", [OP_MULTIPLY] = " * ", [OP_DIVIDE] = " / ",
+      [OP_REMAINDER] = " % ", [OP_EQUAL] = " == ",   [OP_LESS] = " < ",     [OP_LESS_EQUAL] = " <= "};
+  return atom->kind == ATOM_OPERATE && (atom->value & 0xff) <= OP_LESS_EQUAL ? signs[atom->value & 0xff] : NULL;
+}
+
 static void print_operand(Text *text, const Term *term) {
   const Atom *atom = term_as_atom(term);
   bool bare = term_is_constant(term) || (atom && is_wrapped(atom)) ||
-              (atom && atom->kind != ATOM_NONNEGATIVE && atom->kind != ATOM_ZERO && atom->kind != ATOM_ALL &&
-               atom->kind != ATOM_SELECT && (atom->kind < ATOM_DIVIDE || atom->kind > ATOM_XOR) &&
-               atom->kind != ATOM_POWER_OF_TWO);
+              (atom && !infix_sign(atom) && atom->kind != ATOM_NONNEGATIVE && atom->kind != ATOM_ZERO &&
+               atom->kind != ATOM_ALL && atom->kind != ATOM_SELECT &&
+               (atom->kind < ATOM_DIVIDE || atom->kind > ATOM_XOR) && atom->kind != ATOM_POWER_OF_TWO);
   text_add(text, bare ? "" : "(");
   print_term(text, term);
   text_add(text, bare ? "" : ")");
@@ -79,6 +87,43 @@ static void print_wrapped(Text *text, const Term *term) {
   text_add(text, ")");
 }
 
+// A term does not know its type, and holds a float as its bits. Seven digits give a literal back as it was written.
+static void print_float(Text *text, const Term *term) {
+  const Atom *atom = term_as_atom(term);
+  if (term_is_constant(term)) {
+    size_t start = text->length;
+    text_printf(text, "%.7g", scalar_to_double(term->constant));
+    if (!strpbrk(text->bytes + start, ".en")) text_add(text, ".0");
+  } else if (atom && atom->kind == ATOM_SELECT && text->length <= MAX_LENGTH) {
+    text_add(text, "(");
+    print_operand(text, atom->arguments[0]);
+    for (int i = 1; i <= 2; i++) text_add(text, i == 1 ? " ? " : " : "), print_float(text, atom->arguments[i]);
+    text_add(text, ")");
+  } else {
+    print_term(text, term);
+  }
+}
+
+static int precedence(const Atom *atom) {
+  Op op = (Op)(atom->value & 0xff);
+  return op >= OP_EQUAL ? 0 : op <= OP_SUBTRACT ? 1 : 2;
+}
+
+static void print_operation(Text *text, const Atom *atom) {
+  Scalar type = (Scalar)(atom->value >> 8 & 0xff);
+  bool of_floats = scalar_is_float((Scalar)(atom->value >> 16));
+  const char *sign = infix_sign(atom), *cast = type == SCALAR_F64 ? "double" : type == SCALAR_F32 ? "float" : "int";
+  if (!sign) text_printf(text, "%s(", (atom->value & 0xff) == OP_CAST ? cast : atom->name);
+  for (uint32_t i = 0; i < atom->argument_count; i++) {
+    const Atom *inner = term_as_atom(atom->arguments[i]);
+    bool is_enclosed = sign && of_floats && inner && infix_sign(inner) && precedence(inner) < precedence(atom) + (int)i;
+    text_printf(text, "%s%s", !i ? "" : sign ? sign : ", ", is_enclosed ? "(" : "");
+    (of_floats ? print_float : sign ? print_operand : print_term)(text, atom->arguments[i]);
+    text_add(text, is_enclosed ? ")" : "");
+  }
+  text_add(text, sign ? "" : ")");
+}
+
 static void print_atom(Text *text, const Atom *atom) {
   static const char *const operators[] = {
       [ATOM_DIVIDE] = " / ", [ATOM_MODULO] = " % ", [ATOM_AND] = " & ", [ATOM_OR] = " | ",
@@ -100,8 +145,10 @@ static void print_atom(Text *text, const Atom *atom) {
     print_operand(text, atom->arguments[0]);
   } else if (atom->kind <= ATOM_ALL && operators[atom->kind]) {
     print_arguments(text, atom, operators[atom->kind], print_operand);
-  } else if (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX || atom->kind == ATOM_OPERATE) {
-    text_printf(text, "%s(", atom->kind == ATOM_OPERATE ? atom->name : atom->kind == ATOM_MIN ? "min" : "max");
+  } else if (atom->kind == ATOM_OPERATE) {
+    print_operation(text, atom);
+  } else if (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX) {
+    text_add(text, atom->kind == ATOM_MIN ? "min(" : "max(");
     print_arguments(text, atom, ", ", print_term);
     text_add(text, ")");
   } else if (atom->kind == ATOM_LOAD || atom->kind == ATOM_TICKET) {

@@ -22,6 +22,46 @@ static Span place_in(const Document *document, const Issue *issue) {
   return issue->kernel->span;
 }
 
+static bool is_marked(MarkList marks, const RuleInfo *rule, Span place) {
+  VEC_EACH (known, marks) {
+    if (known->issue->finding.rule == rule && span_compare(known->place, place) == 0) return true;
+  }
+  return false;
+}
+
+// Both sides of each race of the cause are marked.
+static void add_sides(Arena *arena, const Document *document, MarkList *marks, const Issue *cause) {
+  for (uint32_t i = 0; i <= cause->other_count; i++) {
+    const Timeline *timeline = (i ? &cause->others[i - 1] : cause)->finding.timeline;
+    for (MomentKind side = MOMENT_FIRST; timeline && side <= MOMENT_SECOND; side++) {
+      Span place = timeline_side(timeline, side)->span;
+      if (span_is_in(place, document->path) && timeline_side(timeline, !side)->span.file &&
+          !is_marked(*marks, cause->finding.rule, place))
+        VEC_PUSH(arena, *marks, (Mark){cause, place, timeline, side});
+    }
+  }
+}
+
+MarkList marks_of(Arena *arena, const Document *document) {
+  IssueList issues = document->findings.results->issues;
+  MarkList marks = {0};
+  VEC_EACH (issue, issues) {
+    Span place = place_in(document, issue);
+    if (place.file) VEC_PUSH(arena, marks, (Mark){.issue = issue, .place = place});
+  }
+  VEC_EACH (issue, issues) add_sides(arena, document, &marks, issue);
+  return marks;
+}
+
+static const char *side_message(Arena *arena, Mark mark) {
+  const Moment *rival = timeline_side(mark.race, !mark.side);
+  const char *where = span_is_in(rival->span, mark.place.file->path)
+                          ? arena_printf(arena, "line %u", span_start(rival->span).line)
+                          : place_text(arena, rival->span);
+  return arena_printf(arena, "a side of a race: %s %s here what %s %s at %s", mark.race->threads[mark.side],
+                      timeline_side(mark.race, mark.side)->text, mark.race->threads[!mark.side], rival->text, where);
+}
+
 static void add_related(const Session *session, Arena *arena, cJSON *list, Span span, const char *message) {
   cJSON *item = json_push_object(list), *location = json_set_object(item, "location");
   json_set_string(location, "uri", document_uri_of(session, arena, span.file->path));
@@ -29,20 +69,24 @@ static void add_related(const Session *session, Arena *arena, cJSON *list, Span 
   json_set_string(item, "message", message);
 }
 
-static cJSON *diagnostic_json(const Session *session, Arena *arena, const Finding *finding, Span place) {
+cJSON *diagnostic_json(const Session *session, Arena *arena, Mark mark) {
   static const int severities[] = {[SEVERITY_ERROR] = 1, [SEVERITY_WARNING] = 2, [SEVERITY_NOTE] = 3};
+  const Finding *finding = &mark.issue->finding;
+  Span place = mark.place;
   cJSON *diagnostic = cJSON_CreateObject();
   json_set(diagnostic, "range", range_json(session->client.encoding, place));
-  json_set_integer(diagnostic, "severity", severities[finding->severity]);
+  json_set_integer(diagnostic, "severity", severities[mark.race ? SEVERITY_NOTE : finding->severity]);
   json_set_string(diagnostic, "source", "lanewise");
   json_set_string(diagnostic, "code", finding->rule->id);
   const char *page = rule_page_path(arena, finding->rule);
   if (page) json_set_string(json_set_object(diagnostic, "codeDescription"), "href", path_to_uri(arena, page));
-  json_set_string(diagnostic, "message", finding->message);
+  json_set_string(diagnostic, "message", mark.race ? side_message(arena, mark) : finding->message);
   if (finding->rule == &rule_unused_suppression)
     json_set(diagnostic, "tags", cJSON_CreateIntArray((int[]){TAG_UNNECESSARY}, 1));
   cJSON *related = json_set_array(diagnostic, "relatedInformation");
-  if (span_compare(place, finding->span) != 0) add_related(session, arena, related, finding->span, "it happens here");
+  if (span_compare(place, finding->span) != 0)
+    add_related(session, arena, related, finding->span, mark.race ? "it is reported here" : "it happens here");
+  if (mark.race) return diagnostic;
   VEC_EACH (each, finding->related) add_related(session, arena, related, each->span, each->message);
   return diagnostic;
 }
@@ -59,11 +103,10 @@ static cJSON *take_diagnostics(Document *document, bool *changed) {
   Arena *arena = arena_create();
   cJSON *list = cJSON_CreateArray();
   document->shows_witness = false;
-  VEC_EACH (issue, document->findings.results->issues) {
-    Span place = place_in(document, issue);
-    if (!place.file) continue;
-    cJSON_AddItemToArray(list, diagnostic_json(document->session, arena, &issue->finding, place));
-    document->shows_witness |= issue->finding.witness && issue->finding.severity > SEVERITY_NOTE;
+  MarkList marks = marks_of(arena, document);
+  VEC_EACH (mark, marks) {
+    cJSON_AddItemToArray(list, diagnostic_json(document->session, arena, *mark));
+    document->shows_witness |= mark->issue->finding.witness && mark->issue->finding.severity > SEVERITY_NOTE;
   }
   arena_destroy(arena);
   uint64_t hash = hash_mix(hash_json(list), document->revision);
@@ -115,61 +158,4 @@ cJSON *on_diagnostics(Call *call) {
   json_set(report, "items", call->document ? take_diagnostics(call->document, &changed) : cJSON_CreateArray());
   if (call->document) call->document->pulled_revision = call->document->revision;
   return report;
-}
-
-static void add_action(const Call *call, cJSON *actions, const Fix *fix, const Finding *finding, Span place) {
-  cJSON *action = json_push_object(actions);
-  json_set_string(action, "title", fix->title);
-  json_set_string(action, "kind", "quickfix");
-  cJSON_AddItemToArray(json_set_array(action, "diagnostics"),
-                       diagnostic_json(call->session, call->arena, finding, place));
-  cJSON *changes = json_set_object(json_set_object(action, "edit"), "changes");
-  cJSON *edits = cJSON_AddArrayToObject(changes, call->document->uri);
-  VEC_EACH (edit, fix->edits) {
-    cJSON *item = json_push_object(edits);
-    json_set(item, "range", range_json(call->session->client.encoding, (Span){place.file, edit->begin, edit->end}));
-    json_set_string(item, "newText", edit->text);
-  }
-}
-
-static void add_suppression(const Call *call, cJSON *actions, const Finding *finding, Span place) {
-  const char *rule = finding->rule->id;
-  Fix fix = {.title = arena_printf(call->arena, "Suppress %s here, with a reason", rule),
-             .edits = fix_comment(call->arena, place, arena_printf(call->arena, "ignore[%s] TODO: say why", rule))};
-  if (fix.edits.count) add_action(call, actions, &fix, finding, place);
-}
-
-static bool touches(Span place, Span range) {
-  return place.file && place.end && place.end >= range.begin && place.begin <= range.end;
-}
-
-static void add_fixes(const Call *call, cJSON *actions, Span range) {
-  Map offered = {0};
-  VEC_EACH (quick_fix, call->document->findings.quick_fixes) {
-    const Fix *fix = &quick_fix->fix;
-    Span place = place_in(call->document, quick_fix->issue);
-    uint64_t key = hash_string(span_hash(fix->subject), fix->title);
-    if (!touches(place, range) || map_get(&offered, key)) continue;
-    map_put(call->arena, &offered, key, quick_fix);
-    add_action(call, actions, fix, &quick_fix->issue->finding, place);
-  }
-}
-
-cJSON *on_code_action(Call *call) {
-  Span range;
-  if (!call_range(call, &range)) return NULL;
-  cJSON *actions = cJSON_CreateArray();
-  add_fixes(call, actions, range);
-  Map offered = {0};
-  VEC_EACH (issue, call->document->findings.results->issues) {
-    const Finding *finding = &issue->finding;
-    Span place = place_in(call->document, issue);
-    if (!touches(place, range)) continue;
-    uint64_t key = hash_mix(map_key(finding->rule), span_start(place).line);
-    if (finding->rule == &rule_bad_directive || finding->rule == &rule_unused_suppression || map_get(&offered, key))
-      continue;
-    map_put(call->arena, &offered, key, issue);
-    add_suppression(call, actions, finding, place);
-  }
-  return actions;
 }

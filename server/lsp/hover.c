@@ -1,5 +1,7 @@
 // Hovers on an access, a kernel, a buffer, a call and an integer expression.
 #include "server/base/strings.h"
+#include "server/base/utf8.h"
+#include "server/lsp/diagnostics.h"
 #include "server/lsp/hover_text.h"
 #include "server/lsp/lookup.h"
 #include "server/report/describe.h"
@@ -56,9 +58,50 @@ static void add_variable(Hover *hover, const Explanation *index) {
   }
 }
 
+// VS Code shows 250 px of a hover, with the diagnostics above our part and Quick Fix below it. These are its pixels.
+enum { ROOM_BESIDE_PICTURE = 90, MESSAGE_LINE = 19, RELATED_LINE = 25, MESSAGE_COLUMNS = 87 };
+
+// About what the diagnostics at the position take; 0 if there is none.
+static uint32_t diagnostics_height(const Call *call) {
+  MarkList marks = marks_of(call->arena, call->document);
+  uint32_t height = 0;
+  VEC_EACH (mark, marks) {
+    if (!span_holds(mark->place, call->offset)) continue;
+    cJSON *diagnostic = diagnostic_json(call->session, call->arena, *mark);
+    uint32_t columns = utf8_width(json_string_at(diagnostic, "message")) + utf8_width(" lanewise(bank-conflict)");
+    height += (columns / MESSAGE_COLUMNS + 1) * MESSAGE_LINE +
+              (uint32_t)cJSON_GetArraySize(json_at(diagnostic, "relatedInformation")) * RELATED_LINE;
+    cJSON_Delete(diagnostic);
+  }
+  return height;
+}
+
+// The panel has the rest.
+static void add_short_form(Hover *hover, const Site *site, bool has_room) {
+  const Call *call = hover->call;
+  Span other;
+  if (!lookup_race(site, &other)) {
+    add_cost(hover, site);
+    markup_text(&hover->markup, " · ");
+  }
+  add_pattern(hover, site);
+  markup_text(&hover->markup, " · ");
+  cJSON *target = cJSON_CreateObject();
+  json_set_string(target, "uri", call->document->uri);
+  json_set(target, "position", position_json(call->session->client.encoding, site->access->span.file, call->offset));
+  markup_command(&hover->markup, has_room ? "more" : "picture and more", "lanewise.showLanes", target);
+  if (has_room) add_picture(hover, site);
+}
+
 static Span hover_access(Hover *hover) {
   SiteList sites = lookup_sites_here(hover->call);
   if (!sites.count) return (Span){0};
+  uint32_t taken =
+      hover->call->session->client.has_panel && hover->markup.markdown ? diagnostics_height(hover->call) : 0;
+  if (taken) {
+    add_short_form(hover, sites.items, taken <= ROOM_BESIDE_PICTURE);
+    return sites.items->access->span;
+  }
   add_facts(hover, sites.items);
   add_picture(hover, sites.items);
   add_context(hover, sites.items);
@@ -85,7 +128,7 @@ static void add_kernel(Hover *hover, const KernelReport *kernel) {
 }
 
 static const KernelReport *shown_of(const Call *call, CheckedKernel instances) {
-  return instances.count ? instances.items[lookup_shown_instance(call->document, instances)] : NULL;
+  return instances.count ? instances.items[lookup_shown_instance(call, instances)] : NULL;
 }
 
 // Elsewhere in the file, a kernel's name stands for it, or for each of its parallel loops.

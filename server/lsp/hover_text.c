@@ -2,6 +2,8 @@
 
 #include "server/base/path.h"
 #include "server/base/strings.h"
+#include "server/lsp/lookup.h"
+#include "server/lsp/race_picture.h"
 #include "server/report/describe.h"
 #include "server/report/explanation_text.h"
 #include "server/report/picture.h"
@@ -32,21 +34,50 @@ void add_caveats(Hover *hover, StringList assumes, const char *unknown) {
   if (unknown && hover->proved) add_labelled(hover, "unknown: ", unknown);
 }
 
-void add_facts(Hover *hover, const Site *site) {
+void add_title(Hover *hover, const Site *site) {
+  markup_code(&hover->markup, site->access->text);
+  markup_text(&hover->markup, arena_printf(hover->arena, " %s", describe_operation(hover->arena, site->access)));
+}
+
+// A race takes the place of uniqueness, which is about the one access alone and would read as a denial.
+void add_pattern(Hover *hover, const Site *site) {
   Arena *arena = hover->arena;
   const AccessReport *access = site->access;
-  markup_code(&hover->markup, access->text);
-  markup_text(&hover->markup, arena_printf(arena, " %s", describe_operation(arena, access)));
-  add_labelled(hover, "", describe_pattern(arena, access, hover->proved));
+  Span other;
+  if (!lookup_race(site, &other)) {
+    markup_text(&hover->markup, describe_pattern(arena, access, hover->proved));
+    return;
+  }
+  const char *rival = span_compare(other, access->span) == 0 ? "itself in another thread" : place_of(hover, other);
+  markup_bold(&hover->markup, arena_printf(arena, "races with %s", rival));
+  markup_text(&hover->markup,
+              arena_printf(arena, " · %s · %s", describe_stride(arena, access), describe_alignment(arena, access)));
+}
+
+void add_cost(Hover *hover, const Site *site) {
+  markup_bold(&hover->markup, describe_cost(hover->arena, site->access, site->kernel->target));
+}
+
+void add_facts(Hover *hover, const Site *site) {
+  add_title(hover, site);
   markup_line(&hover->markup);
-  markup_bold(&hover->markup, describe_cost(arena, access, site->kernel->target));
+  add_pattern(hover, site);
+  markup_line(&hover->markup);
+  add_cost(hover, site);
 }
 
 void add_picture(Hover *hover, const Site *site) {
+  Span other;
+  const Timeline *race = lookup_race(site, &other);
   const Picture *picture = picture_create(hover->arena, site->access, site->kernel->target);
-  if (!picture)
+  bool draws = hover->markup.markdown && hover->call->session->client.draws_svg;
+  if (race && draws)
+    markup_image(&hover->markup, "the two threads of the race", race_svg(hover, race));
+  else if (race)
+    markup_block(&hover->markup, race_text_picture(hover, race));
+  else if (!picture)
     markup_paragraph(&hover->markup);
-  else if (hover->markup.markdown && hover->call->session->client.draws_svg)
+  else if (draws)
     markup_image(&hover->markup, picture->caption, picture_svg(hover->arena, picture));
   else
     markup_block(&hover->markup,

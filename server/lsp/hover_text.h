@@ -23,9 +23,12 @@ void add_labelled(Hover *hover, const char *label, const char *text);
 void add_caveats(Hover *hover, StringList assumes, const char *unknown);
 void add_explanation(Hover *hover, const Explanation *explanation);
 
-// The access with its four facts.
+// The access and its kind; its stride, alignment and uniqueness or race; its cost. Then all three, as lines.
+void add_title(Hover *hover, const Site *site);
+void add_pattern(Hover *hover, const Site *site);
+void add_cost(Hover *hover, const Site *site);
 void add_facts(Hover *hover, const Site *site);
-// Ends the paragraph, with or without a picture.
+// Ends the paragraph, with a picture of the access's race or lanes if there is one.
 void add_picture(Hover *hover, const Site *site);
 // The instance, its launch and the caller.
 void add_origin(Hover *hover, const KernelReport *kernel, SpanList via);

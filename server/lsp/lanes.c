@@ -2,6 +2,7 @@
 #include "server/base/strings.h"
 #include "server/lsp/hover_text.h"
 #include "server/lsp/lookup.h"
+#include "server/lsp/race_picture.h"
 #include "server/report/describe.h"
 #include "server/report/picture.h"
 
@@ -55,6 +56,56 @@ static void fill_request(Arena *arena, cJSON *view, const Site *site, const Requ
   json_set_string(view, "request", cost);
 }
 
+// All but the context.
+static cJSON *view_of(const Call *call, const Site *site, const Results *answer) {
+  Hover facts = hover_start(call, false);
+  Span other;
+  const Timeline *race = lookup_race(site, &other);
+  add_facts(&facts, site);
+  cJSON *view = cJSON_CreateObject();
+  json_set(view, "range", range_json(call->session->client.encoding, site->access->span));
+  json_set_string(view, "facts", text_string(&facts.markup.text));
+  json_set_string(view, "race", race ? race_svg(&facts, race) : NULL);
+  fill_request(call->arena, view, site, find_request(answer, site));
+  return view;
+}
+
+typedef struct {
+  cJSON *json;
+  Hover context;
+  uint32_t repeats;
+} View;
+
+// An instance or a caller that would look the same is only named, under the first.
+static void add_repeat(View *view, const Site *site) {
+  if (++view->repeats > MAX_LISTED) return;
+  add_labelled(&view->context, "also: ", "");
+  add_origin(&view->context, site->kernel, site->access->via);
+}
+
+static cJSON *views_of(const Call *call, SiteList sites, const Results *answer) {
+  View views[MAX_LISTED];
+  uint32_t count = 0;
+  VEC_EACH (site, sites) {
+    cJSON *json = view_of(call, site, answer);
+    View *same = views;
+    while (same < views + count && !cJSON_Compare(same->json, json, true)) same++;
+    if (same == views + count && count < MAX_LISTED) {
+      views[count++] = (View){json, hover_start(call, false), 0};
+      add_context(&same->context, site);
+      continue;
+    }
+    if (same < views + count) add_repeat(same, site);
+    cJSON_Delete(json);
+  }
+  cJSON *list = cJSON_CreateArray();
+  for (const View *view = views; view < views + count; view++) {
+    json_set_string(view->json, "context", text_string(&view->context.markup.text));
+    cJSON_AddItemToArray(list, view->json);
+  }
+  return list;
+}
+
 cJSON *on_lanes(Call *call) {
   const cJSON *selectors = json_at(call->parameters, "dials");
   Probe probe = {.kind = PROBE_REQUEST};
@@ -62,19 +113,8 @@ cJSON *on_lanes(Call *call) {
     call->error = "dials must be an array of at most 9 counts";
     return NULL;
   }
-  SiteList sites = lookup_sites_here(call);
+  SiteList sites = lookup_sites_at_cursor(call);
+  if (sites.count && call->offset == sites.items->access->span.end) call->offset--;
   const Results *answer = selectors && sites.count ? lookup_probe(call, probe, sites.items->kernel) : NULL;
-  if (call->waits) return NULL;
-  cJSON *views = cJSON_CreateArray();
-  for (uint32_t i = 0; i < sites.count && i < MAX_LISTED; i++) {
-    const Site *site = &sites.items[i];
-    Hover facts = hover_start(call, false), context = hover_start(call, false);
-    add_facts(&facts, site);
-    add_context(&context, site);
-    cJSON *view = json_push_object(views);
-    json_set_string(view, "facts", text_string(&facts.markup.text));
-    json_set_string(view, "context", text_string(&context.markup.text));
-    fill_request(call->arena, view, site, find_request(answer, site));
-  }
-  return views;
+  return call->waits ? NULL : views_of(call, sites, answer);
 }

@@ -37,22 +37,37 @@ const char *lookup_verdict(const Call *call, const KernelReport *shown) {
   return proofs_pending;
 }
 
-Choice *lookup_choice(const Document *document, const char *kernel) {
+const char *lookup_kernel_key(const Call *call, CheckedKernel kernel) {
+  uint32_t number = 1;
+  VEC_EACH (other, call->document->findings.results->checked)
+    number += other->span.begin < kernel.span.begin && string_equal(other->name, kernel.name) &&
+              span_is_in(other->span, kernel.span.file->path);
+  return number == 1 ? kernel.name : arena_printf(call->arena, "%s#%u", kernel.name, number);
+}
+
+Choice *lookup_choice(const Call *call, CheckedKernel kernel) {
+  const Document *document = call->document;
+  const char *key =
+      document->choices.count && span_is_in(kernel.span, document->path) ? lookup_kernel_key(call, kernel) : NULL;
   VEC_EACH (choice, document->choices) {
-    if (string_equal(choice->kernel, kernel)) return choice;
+    if (key && string_equal(choice->kernel, key)) return choice;
   }
   return NULL;
 }
 
-static int gravity(const KernelReport *kernel) {
+// A finding outweighs any waste.
+static double gravity(const KernelReport *kernel) {
+  enum { MORE_THAN_ANY_WASTE = 1 << 20 };
   int gravest = -1;
+  double waste = 0;
   VEC_EACH (finding, kernel->findings) gravest = (int)finding->severity > gravest ? (int)finding->severity : gravest;
-  return gravest;
+  VEC_EACH (access, kernel->accesses) waste = access_waste(access) > waste ? access_waste(access) : waste;
+  return (double)gravest * MORE_THAN_ANY_WASTE + waste;
 }
 
-uint32_t lookup_shown_instance(const Document *document, CheckedKernel instances) {
-  const Choice *choice = lookup_choice(document, instances.items[0]->name);
-  if (choice && choice->instance) return (choice->instance - 1) % instances.count;
+uint32_t lookup_shown_instance(const Call *call, CheckedKernel instances) {
+  const Choice *choice = lookup_choice(call, instances);
+  if (choice) return choice->instance % instances.count;
   uint32_t shown = 0;
   for (uint32_t i = 1; i < instances.count; i++) {
     if (gravity(instances.items[i]) > gravity(instances.items[shown])) shown = i;
@@ -60,34 +75,60 @@ uint32_t lookup_shown_instance(const Document *document, CheckedKernel instances
   return shown;
 }
 
-SiteList lookup_sites(const Call *call, uint32_t begin, uint32_t end) {
-  const Document *document = call->document;
-  const Results *results = document->findings.results;
-  VEC(const KernelReport *) shown = {0};
-  VEC_EACH (kernel, results->checked) {
-    if (!kernel->count) continue;
-    CheckedKernel instances = *kernel;
-    const Choice *choice = lookup_choice(document, instances.items[0]->name);
-    for (uint32_t i = 0; i < instances.count; i++) {
-      if (!choice || !choice->instance || i == lookup_shown_instance(document, instances))
-        VEC_PUSH(call->arena, shown, instances.items[i]);
-    }
+static void put_shown_first(SiteList sites, const Map *is_shown) {
+  for (uint32_t i = 0, next = 0; i < sites.count; i++) {
+    Site site = sites.items[i];
+    if (i && !sites_share_place(&site, &sites.items[i - 1])) next = i;
+    if (!map_get(is_shown, map_key(site.kernel))) continue;
+    memmove(&sites.items[next + 1], &sites.items[next], (i - next) * sizeof site);
+    sites.items[next++] = site;
   }
-  return sites_collect(call->arena, shown.items, shown.count,
-                       (Span){&document_snapshot(call->document)->source, begin, end});
 }
 
-SiteList lookup_sites_here(const Call *call) {
+SiteList lookup_sites(const Call *call, uint32_t begin, uint32_t end) {
+  VEC(const KernelReport *) instances = {0};
+  Map is_shown = {0};
+  VEC_EACH (kernel, call->document->findings.results->checked) {
+    if (!kernel->count) continue;
+    const KernelReport *shown = kernel->items[lookup_shown_instance(call, *kernel)];
+    bool is_chosen = lookup_choice(call, *kernel);
+    map_put(call->arena, &is_shown, map_key(shown), shown);
+    for (uint32_t i = 0; i < kernel->count; i++) {
+      if (!is_chosen || kernel->items[i] == shown) VEC_PUSH(call->arena, instances, kernel->items[i]);
+    }
+  }
+  SiteList sites = sites_collect(call->arena, instances.items, instances.count,
+                                 (Span){&document_snapshot(call->document)->source, begin, end});
+  put_shown_first(sites, &is_shown);
+  return sites;
+}
+
+static SiteList innermost_sites(const Call *call, bool end_counts) {
   SiteList all = lookup_sites(call, call->offset, call->offset), here = {0};
   VEC_EACH (site, all) {
     Span span = site->access->span;
-    if (!span_holds(span, call->offset)) continue;
+    if (!end_counts && !span_holds(span, call->offset)) continue;
     if (here.count && sites_share_place(site, here.items))
       here.count++;
     else if (!here.count || span.end - span.begin < here.items->access->span.end - here.items->access->span.begin)
       here = (SiteList){site, 1, 1};
   }
   return here;
+}
+
+SiteList lookup_sites_here(const Call *call) { return innermost_sites(call, false); }
+SiteList lookup_sites_at_cursor(const Call *call) { return innermost_sites(call, true); }
+
+const Timeline *lookup_race(const Site *site, Span *other) {
+  Span own = site->access->span;
+  VEC_EACH (finding, site->kernel->findings) {
+    for (MomentKind side = MOMENT_FIRST; finding->timeline && side <= MOMENT_SECOND; side++) {
+      Span span = timeline_side(finding->timeline, side)->span;
+      *other = timeline_side(finding->timeline, !side)->span;
+      if (span.file && other->file && span_compare(span, own) == 0 && span.end == own.end) return finding->timeline;
+    }
+  }
+  return NULL;
 }
 
 Piece lookup_piece(const Call *call) {

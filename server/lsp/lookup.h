@@ -10,17 +10,24 @@ typedef VEC(CheckedKernel) KernelList;
 KernelList lookup_kernels(const Call *call);
 // The kernel whose definition holds the call's position; none has a count of 0.
 CheckedKernel lookup_enclosing_kernel(const Call *call);
-// The instance that the user chose, or else the one with the gravest finding.
-uint32_t lookup_shown_instance(const Document *document, CheckedKernel instances);
+// How a command names a kernel: `k`, or `k#2` for the second of that name in the document.
+const char *lookup_kernel_key(const Call *call, CheckedKernel kernel);
+// The instance that the user chose, or else the one with the gravest finding, and then the most wasteful.
+uint32_t lookup_shown_instance(const Call *call, CheckedKernel instances);
 // In words: the verdict on all instances of the kernel, which is shown with this one.
 const char *lookup_verdict(const Call *call, const KernelReport *shown);
 // NULL if the user has chosen nothing for it.
-Choice *lookup_choice(const Document *document, const char *kernel);
+Choice *lookup_choice(const Call *call, CheckedKernel kernel);
 
-// The accesses in a part of the document. Of a kernel for which the user chose an instance, only that one's.
+// The accesses in a part of the document, at each place those of the instances on show first. Of a kernel for which the
+// user chose an instance, only that one's.
 SiteList lookup_sites(const Call *call, uint32_t begin, uint32_t end);
 // Those at the innermost place around the call's position.
 SiteList lookup_sites_here(const Call *call);
+// The same, but a position at a place's end counts too, as a cursor there does.
+SiteList lookup_sites_at_cursor(const Call *call);
+// The race that an access is a side of, or NULL. `*other` is where its other side is.
+const Timeline *lookup_race(const Site *site, Span *other);
 // The identifier at the call's position; nowhere if there is none.
 Span lookup_identifier(const Call *call);
 // One instance's accesses to a buffer, one for each place and kind.

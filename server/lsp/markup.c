@@ -1,5 +1,6 @@
 #include "server/lsp/markup.h"
 
+#include "server/base/memory.h"
 #include "server/base/path.h"
 #include "server/base/utf8.h"
 
@@ -48,6 +49,15 @@ void markup_code(Markup *markup, const char *text) {
 
 void markup_line(Markup *markup) { text_add(&markup->text, markup->markdown ? "  \n" : "\n"); }
 void markup_paragraph(Markup *markup) { text_add(&markup->text, "\n\n"); }
+
+void markup_command(Markup *markup, const char *label, const char *command, cJSON *argument) {
+  char *text = must_have(cJSON_PrintUnformatted(argument));
+  // VS Code decodes a link once as a URI, and its query once more.
+  const char *query = path_escape(markup->text.arena, path_escape(markup->text.arena, text));
+  text_printf(&markup->text, "[%s](command:%s?%s)", label, command, query);
+  cJSON_free(text);
+  cJSON_Delete(argument);
+}
 
 void markup_block(Markup *markup, const char *lines) {
   text_printf(&markup->text, markup->markdown ? "\n```text\n%s\n```\n" : "\n%s\n", lines);

@@ -15,7 +15,9 @@ void markup_bold(Markup *markup, const char *text);
 void markup_code(Markup *markup, const char *text);
 void markup_line(Markup *markup);
 void markup_paragraph(Markup *markup);
-// These two are paragraphs of their own, and take only our own text.
+// A link to a command of the editor, which gets the argument. It deletes that.
+void markup_command(Markup *markup, const char *label, const char *command, cJSON *argument);
+// These two are paragraphs of their own. No line may start with the user's text, and the description is our own.
 void markup_block(Markup *markup, const char *lines);
 void markup_image(Markup *markup, const char *description, const char *svg);
 cJSON *markup_json(const Markup *markup);

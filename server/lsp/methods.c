@@ -60,9 +60,10 @@ static const Method *find_method(const char *name, bool is_request) {
   return NULL;
 }
 
-static bool is_ready(const Method *method, const Document *document) {
+static bool is_ready(const Method *method, const cJSON *message, const Document *document) {
   if (!document || method->need <= NEEDS_DOCUMENT) return true;
-  if (method->need == NEEDS_QUICK_FIXES) return document_has_quick_fixes(document);
+  if (method->need == NEEDS_QUICK_FIXES)
+    return !actions_are_wanted(json_at(message, "params")) || document_has_quick_fixes(document);
   return method->need == NEEDS_DIAGNOSTICS ? diagnostics_are_ready(document) : document_has_facts(document);
 }
 
@@ -90,7 +91,7 @@ static cJSON *call_handler(const Method *method, Call *call) {
 
 // False if it must wait.
 static bool answer(Session *session, const Method *method, const cJSON *message, Document *document) {
-  if (!is_ready(method, document)) return false;
+  if (!is_ready(method, message, document)) return false;
   Call call = {
       .session = session, .arena = arena_create(), .parameters = json_at(message, "params"), .document = document};
   cJSON *result = call_handler(method, &call);

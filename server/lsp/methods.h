@@ -31,6 +31,8 @@ Handler on_code_lens, on_command;
 
 extern const char command_next_instance[], command_set_block[];
 
+// Whether a request for code actions takes our kind.
+bool actions_are_wanted(const cJSON *parameters);
 // Asks the editor to fetch its hints and lenses again.
 void annotations_refresh(Session *session);
 // The offsets of the call's range. False, with the error set, if it has none.

@@ -92,11 +92,6 @@ static void copy_settings(Pass *pass, const Document *document) {
   pass->request.settings = &pass->settings;
   pass->request.config = session->options->config;
   if (pass->request.config.path) pass->request.config.path = arena_strdup(pass->arena, pass->request.config.path);
-  VEC_EACH (choice, document->choices) {
-    KernelConfig tried = {.name = arena_strdup(pass->arena, choice->kernel)};
-    memcpy(tried.launch.block, choice->block, sizeof choice->block);
-    VEC_PUSH(pass->arena, pass->request.tried_launches, tried);
-  }
 }
 
 static void run_pass(Job *job) {
@@ -192,6 +187,13 @@ static void complain_of_configuration(Session *session, StringList errors) {
   if (errors.count) session->complaint = hash;
 }
 
+static void announce_analysis(const Document *document) {
+  cJSON *parameters = cJSON_CreateObject();
+  json_set_string(parameters, "uri", document->uri);
+  json_set_integer(parameters, "kernels", document->findings.results->checked.count);
+  rpc_notify(document->session, "lanewise/analysed", parameters);
+}
+
 static void accept_findings(Pass *pass) {
   Document *document = pass->document;
   Session *session = document->session;
@@ -208,6 +210,7 @@ static void accept_findings(Pass *pass) {
   VEC_EACH (path, results->sought) watcher_add_file(session->watcher, *path);
   diagnostics_update(document);
   methods_resume(session);
+  if (session->client.has_panel) announce_analysis(document);
   if (has_gpu_code)
     complain_of_configuration(session, results->config_errors.count ? results->config_errors : results->warnings);
   if (has_gpu_code && document->findings.proved && !document->findings.has_quick_fixes) annotations_refresh(session);

@@ -89,8 +89,11 @@ static Capabilities read_capabilities(const cJSON *parameters) {
       .refreshes_diagnostics = json_true_at(all, "workspace.diagnostics.refreshSupport"),
       .refreshes_hints = json_true_at(all, "workspace.inlayHint.refreshSupport"),
       .refreshes_lenses = json_true_at(all, "workspace.codeLens.refreshSupport"),
+      .applies_edits = json_true_at(all, "workspace.applyEdit"),
       .draws_svg = json_true_at(parameters, "initializationOptions.client.svg"),
       .asks_for_shape = json_true_at(parameters, "initializationOptions.client.askBlock"),
+      .selects = json_true_at(parameters, "initializationOptions.client.select"),
+      .has_panel = json_true_at(parameters, "initializationOptions.client.panel"),
   };
 }
 

@@ -12,7 +12,8 @@ typedef struct {
   Encoding encoding;
   bool markdown, pulls_diagnostics, nested_symbols, shows_progress;
   bool refreshes_diagnostics, refreshes_hints, refreshes_lenses;
-  bool draws_svg, asks_for_shape; // our own plugins say so
+  bool applies_edits;
+  bool draws_svg, asks_for_shape, selects, has_panel; // our own plugins say so
 } Capabilities;
 
 // What its user wants. Replaced whole.
@@ -42,11 +43,10 @@ typedef struct {
   DocumentCache *cache; // NULL while a pass has it, and before the first
 } ProbeState;
 
-// What the user picked in a kernel's code lens.
+// The instance that the user picked in a kernel's code lens.
 typedef struct {
-  const char *kernel;
-  uint32_t instance; // counting from 1; 0 if none was picked
-  uint32_t block[3]; // zeros for the source's own
+  const char *kernel; // its key
+  uint32_t instance;
 } Choice;
 
 typedef struct Document {

@@ -46,11 +46,16 @@ const char *describe_uniqueness(Verdict unique, bool proved) {
   return proved || unique != VERDICT_UNKNOWN ? words[unique] : "uniqueness pending";
 }
 
+const char *describe_alignment(Arena *arena, const AccessReport *access) {
+  return access->alignment ? arena_printf(arena, "aligned to %u B", access->alignment) : "alignment unknown";
+}
+
 const char *describe_pattern(Arena *arena, const AccessReport *access, bool proved) {
-  const char *alignment =
-      access->alignment ? arena_printf(arena, "aligned to %u B", access->alignment) : "alignment unknown";
-  return arena_printf(arena, "%s · %s · %s", describe_stride(arena, access), alignment,
-                      describe_uniqueness(access->unique, proved));
+  // An atomic says that its author expects the collisions which the proof assumed away.
+  bool expects_collisions = access->kind == ACCESS_ATOMIC && access->gather && access->unique == VERDICT_CONDITIONAL;
+  return arena_printf(arena, "%s · %s · %s", describe_stride(arena, access), describe_alignment(arena, access),
+                      expects_collisions ? "threads collide where the data repeats an index"
+                                         : describe_uniqueness(access->unique, proved));
 }
 
 const char *describe_cost(Arena *arena, const AccessReport *access, const Target *target) {

@@ -11,6 +11,7 @@ const char *describe_shape(Arena *arena, const uint32_t shape[3]);
 const char *describe_operation(Arena *arena, const AccessReport *access);
 // "stride 4·K B"
 const char *describe_stride(Arena *arena, const AccessReport *access);
+const char *describe_alignment(Arena *arena, const AccessReport *access);
 // Until `proved`, an unknown is only pending.
 const char *describe_uniqueness(Verdict unique, bool proved);
 // "stride 4 B · aligned to 4 B · unique per thread"

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 static const char bad_shape[] = "a shape is one to three positive numbers, such as 32,8";
+const char reason_placeholder[] = "TODO: say why";
 
 const char *shape_check(const int64_t *extents, uint32_t count, bool is_block, uint32_t shape[3]) {
   if (count < 1 || count > 3) return bad_shape;
@@ -22,16 +23,21 @@ const char *shape_check(const int64_t *extents, uint32_t count, bool is_block, u
   return NULL;
 }
 
+static const char *past_separator(const char *at) {
+  return at + (string_starts_with(at, "×") ? strlen("×") : *at == ',' || *at == 'x' || *at == 'X');
+}
+
 const char *shape_parse(const char *text, bool is_block, uint32_t shape[3]) {
   int64_t extents[3];
-  uint32_t count = 0;
-  char *end = NULL;
-  do {
-    if (count == 3) return bad_shape;
-    extents[count++] = strtoll(end ? end + 1 : text, &end, 10);
+  for (uint32_t count = 0; count < 3;) {
+    char *end = NULL;
+    extents[count++] = strtoll(text, &end, 10);
     end += strspn(end, " ");
-  } while (*end == ',');
-  return *end ? bad_shape : shape_check(extents, count, is_block, shape);
+    if (!*end) return shape_check(extents, count, is_block, shape);
+    text = past_separator(end);
+    if (!isdigit((unsigned char)text[strspn(text, " ")])) break;
+  }
+  return bad_shape;
 }
 
 static Span find_subject(Span comment) {
@@ -49,7 +55,9 @@ static const char *parse_ignore(Arena *arena, char *text, Directive *directive) 
     if (*rule) VEC_PUSH(arena, directive->rules, rule);
   }
   if (!directive->rules.count) return "a suppression names its rule: `lanewise: ignore[race] reason`";
-  return close[1 + strspn(close + 1, " :-")] ? NULL : "a suppression needs a reason after the bracket";
+  const char *reason = close + 1 + strspn(close + 1, " :-");
+  if (string_equal(reason, reason_placeholder)) return "a suppression needs a reason in place of `TODO: say why`";
+  return *reason ? NULL : "a suppression needs a reason after the bracket";
 }
 
 static const char *parse_command(Arena *arena, char *text, Directive *directive) {
@@ -80,7 +88,8 @@ void directive_parse(Arena *arena, Span comment, DirectiveList *directives) {
   while (command.end > command.begin && isspace((unsigned char)text[command.end - 1])) command.end--;
   Directive directive = {.span = comment, .subject = find_subject(comment)};
   const char *error = parse_command(arena, arena_strdup(arena, span_text(arena, command)), &directive);
-  if (error) directive = (Directive){.kind = DIRECTIVE_MALFORMED, .span = comment, .text = error};
+  if (error)
+    directive = (Directive){.kind = DIRECTIVE_MALFORMED, .span = comment, .subject = directive.subject, .text = error};
   VEC_PUSH(arena, *directives, directive);
 }
 

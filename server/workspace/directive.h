@@ -19,12 +19,15 @@ typedef struct {
 
 typedef VEC(Directive) DirectiveList;
 
+// What an editor writes where the reason goes. It is no reason.
+extern const char reason_placeholder[];
+
 // Adds nothing for an ordinary comment.
 void directive_parse(Arena *arena, Span comment, DirectiveList *directives);
 bool directive_covers(const Directive *directive, Span place);
 // The block, grid and assume comments above or inside the kernel whose name is at `name`, among those of its file.
 DirectiveList directives_for_kernel(Arena *arena, DirectiveList all, Span name);
 
-// Reads X[,Y[,Z]]. These two return what is wrong, or NULL.
+// Reads X[,Y[,Z]], with `x`, `×` or a space for a comma too. These two return what is wrong, or NULL.
 const char *shape_parse(const char *text, bool is_block, uint32_t shape[3]);
 const char *shape_check(const int64_t *extents, uint32_t count, bool is_block, uint32_t shape[3]);

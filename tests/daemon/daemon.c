@@ -149,7 +149,7 @@ TEST(an_editor_that_vanishes_leaves_the_daemon_serving) {
   editor_open(leaver, "k.cu", RACY);
   CHECK_INT(editor_vanish(leaver), 1);
   editor_open(stayer, "k.cu", RACY);
-  editor_await_diagnostics(stayer, "k.cu", "race");
+  editor_await_diagnostics(stayer, "k.cu", "race,race");
   editor_stop(stayer);
   CHECK_INT(end_daemon(daemon, SIGTERM), 0);
 }

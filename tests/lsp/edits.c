@@ -4,24 +4,6 @@
 #include "tests/support/editor.h"
 #include "tests/support/samples.h"
 
-// The texts are ASCII, and their lines end with a line feed.
-static const char *at_position(const char *text, const cJSON *position) {
-  for (int line = json_at(position, "line")->valueint; line > 0; line--) text = strchr(text, '\n') + 1;
-  return text + json_at(position, "character")->valueint;
-}
-
-static const char *applied(Arena *arena, const char *text, const cJSON *action) {
-  Text edited = {.arena = arena};
-  const char *copied = text;
-  for (const cJSON *edit = test_json_at(action, "edit.changes")->child->child; edit; edit = edit->next) {
-    text_append(&edited, copied, (size_t)(at_position(text, json_at(edit, "range.start")) - copied));
-    text_add(&edited, json_string_at(edit, "newText"));
-    copied = at_position(text, json_at(edit, "range.end"));
-  }
-  text_add(&edited, copied);
-  return edited.bytes;
-}
-
 static const cJSON *report_on(Arena *arena, const char *name, const char *text) {
   const char *folder = test_folder(arena);
   test_write(arena, folder, name, text);
@@ -37,7 +19,9 @@ static int count_of(const cJSON *report, const char *rule) {
 
 static void check_action(Arena *arena, const char *name, const char *text, const cJSON *before, const cJSON *action) {
   static const char *const harms[] = {"not-analysed", "bad-directive", "unused-suppression"};
-  const char *edited = applied(arena, text, action), *rule = test_json_at(action, "diagnostics.0.code")->valuestring;
+  const char *edited = text_edited(arena, text, action),
+             *rule = test_json_at(action, "diagnostics.0.code")->valuestring;
+  if (strstr(edited, "TODO: say why")) edited = test_replace(arena, edited, "TODO: say why", "it is meant");
   const cJSON *after = report_on(arena, name, edited);
   bool is_sound = count_of(after, rule) < count_of(before, rule) &&
                   string_equal(test_show_each(arena, json_at(after, "kernels"), "complete"),
@@ -48,10 +32,10 @@ static void check_action(Arena *arena, const char *name, const char *text, const
 
 // Returns how many there are.
 static int check_actions(Arena *arena, const char *name, const char *text) {
-  Editor *editor = editor_start(arena, "");
+  Editor *editor = editor_start(arena, "'capabilities': {'textDocument': {'diagnostic': {}}}");
   const cJSON *before = report_on(arena, name, text), *action = NULL;
   editor_open(editor, name, text);
-  editor_await_diagnostics(editor, name, test_show_each(arena, json_at(before, "findings"), "rule"));
+  editor_query(editor, "textDocument/diagnostic", name, "");
   const cJSON *actions =
       editor_query(editor, "textDocument/codeAction", name,
                    "'range': {'start': {'line': 0, 'character': 0}, 'end': {'line': 999, 'character': 0}}");
@@ -67,7 +51,7 @@ TEST(every_action_is_sound_in_every_language) {
         test_read_file(arena, test_path(arena, arena_printf(arena, "tests/languages/kernels/%s", names[i])));
     CHECK(check_actions(arena, names[i], text) > 0);
   }
-  CHECK_INT(check_actions(arena, "k.hip", CONFLICTED), 2);
+  CHECK_INT(check_actions(arena, "k.hip", CONFLICTED), 3);
 }
 
 #define TAICHI_HEAD "import taichi as ti\n@ti.kernel\ndef k(a: ti.types.ndarray(ti.i32, 1), pitch: int):\n"
@@ -77,20 +61,20 @@ TEST(a_comment_stays_out_of_comments_strings_and_continued_lines) {
     const char *name, *text;
     int actions;
   } cases[] = {
-      {"k.cu", "__global__ void k(float *p) { int i = threadIdx.x; /* every\n eighth */ p[i * 8] = 0;\n}\n", 1},
-      {"k.cu", "__global__ void k(float *p) {\n  /* every\n eighth */ p[threadIdx.x * 8] = 0; // kept\n}\n", 1},
-      {"k.cu", "__global__ void k(float *p) {\n  printf(R\"(a\n  b)\"); p[threadIdx.x * 8] = 0;\n}\n", 1},
-      {"k.cu", "__global__ void k(float *p) {\r\n  p[threadIdx.x] = \\\r\n  p[threadIdx.x * 8 + 4096];\r\n}\r\n", 1},
+      {"k.cu", "__global__ void k(float *p) { int i = threadIdx.x; /* every\n eighth */ p[i * 8] = 0;\n}\n", 2},
+      {"k.cu", "__global__ void k(float *p) {\n  /* every\n eighth */ p[threadIdx.x * 8] = 0; // kept\n}\n", 2},
+      {"k.cu", "__global__ void k(float *p) {\n  printf(R\"(a\n  b)\"); p[threadIdx.x * 8] = 0;\n}\n", 2},
+      {"k.cu", "__global__ void k(float *p) {\r\n  p[threadIdx.x] = \\\r\n  p[threadIdx.x * 8 + 4096];\r\n}\r\n", 2},
       {"k.cu",
        "__global__ void k(float *p, int pitch) { /* one\n row each */\n  p[threadIdx.y * pitch + threadIdx.x] = "
        "threadIdx.x;\n}\n"
        "void run(float *p, int pitch) { k<<<1, dim3(32, 4)>>>(p, pitch); }\n",
-       2},
+       3},
       {"k.py",
        TAICHI_HEAD "    for i in range(64):\n        a[i + 4096] = 1 + \\\n            a[i * 8] + \\\n            2\n",
-       1},
-      {"k.py", TAICHI_HEAD "    for i in range(64):\n        \"\"\"every\n        eighth\"\"\"; a[i * 8] = i\n", 1},
-      {"k.py", TAICHI_HEAD "    for row, column in ti.ndrange(4, 32):\n        a[row * pitch + column] = column\n", 2},
+       2},
+      {"k.py", TAICHI_HEAD "    for i in range(64):\n        \"\"\"every\n        eighth\"\"\"; a[i * 8] = i\n", 2},
+      {"k.py", TAICHI_HEAD "    for row, column in ti.ndrange(4, 32):\n        a[row * pitch + column] = column\n", 3},
       {"k.rs", "/* a /* nested */\n comment */ #[cube(launch)] fn k(a: &mut Array<u32>) { a[ABSOLUTE_POS * 8] = 1; }\n",
        1},
   };

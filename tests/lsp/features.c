@@ -47,17 +47,17 @@ TEST(a_race_follows_the_fast_facts_and_does_not_blink) {
   Editor *editor = editor_start(arena, "");
   editor_open(editor, "k.cu", RACY);
   editor_await_diagnostics(editor, "k.cu", "");
-  CHECK_CONTAINS(
-      test_show_json(arena, test_json_at(editor_await_diagnostics(editor, "k.cu", "race"), "diagnostics.0.message")),
-      "thread 0 reads s[1] here while thread 1");
+  CHECK_CONTAINS(test_show_json(arena, test_json_at(editor_await_diagnostics(editor, "k.cu", "race,race"),
+                                                    "diagnostics.0.message")),
+                 "thread 0 reads s[1] here while thread 1");
   editor_edit(editor, "k.cu", 1, 0, 0, 0, " ");
-  CHECK_EACH(json_at(editor_await(editor, "params.version", "1"), "params.diagnostics"), "code", "race");
+  CHECK_EACH(json_at(editor_await(editor, "params.version", "1"), "params.diagnostics"), "code", "race,race");
   editor_stop(editor);
 }
 
 TEST(an_editor_that_pulls_gets_no_pushes) {
   Editor *editor = start_and_prove(arena, "", RACY);
-  CHECK_EACH(json_at(editor_query(editor, "textDocument/diagnostic", "k.cu", ""), "items"), "code", "race");
+  CHECK_EACH(json_at(editor_query(editor, "textDocument/diagnostic", "k.cu", ""), "items"), "code", "race,race");
   VEC_EACH (message, editor->unclaimed) CHECK(!*message);
   editor_stop(editor);
 }
@@ -72,7 +72,7 @@ TEST(an_editor_that_pulls_is_told_when_the_proofs_add_something) {
     editor_await(editor, "method", "workspace/diagnostic/refresh");
     items = json_at(editor_query(editor, "textDocument/diagnostic", "k.cu", ""), "items");
   }
-  CHECK_EACH(items, "code", "race");
+  CHECK_EACH(items, "code", "race,race");
   editor_stop(editor);
 }
 
@@ -311,24 +311,21 @@ TEST(hints_appear_only_where_there_is_something_to_say) {
   editor_stop(editor);
 }
 
-static const cJSON *run_command(Editor *editor, const char *command, const char *more_arguments) {
+static const cJSON *run_command(Editor *editor, const char *command) {
   return editor_request(editor, "workspace/executeCommand",
-                        arena_printf(editor->arena, "{'command': '%s', 'arguments': ['%s', 'tiled'%s]}", command,
-                                     editor_uri(editor, "k.cu"), more_arguments));
+                        arena_printf(editor->arena, "{'command': '%s', 'arguments': ['%s', 'tiled']}", command,
+                                     editor_uri(editor, "k.cu")));
 }
 
-TEST(a_lens_switches_instances_and_tries_a_shape) {
+TEST(a_lens_switches_instances_and_hovers_follow) {
   Editor *editor = start_and_prove(arena, "", tiled);
   const cJSON *lenses = editor_query(editor, "textDocument/codeLens", "k.cu", "");
   CHECK_CONTAINS(json_string_at(test_json_at(lenses, "0"), "command.title"), "block 32, grid 1, from k.cu:9 · ");
   CHECK_JSON(lenses, "1.command.title", "tiled<32>, 2 of 2");
-  run_command(editor, "lanewise.nextInstance", "");
+  CHECK_CONTAINS(editor_hover(editor, "k.cu", 4, 3), "tiled<32> on sm_90");
+  run_command(editor, "lanewise.nextInstance");
   CHECK_JSON(editor_query(editor, "textDocument/codeLens", "k.cu", ""), "1.command.title", "tiled<33>, 1 of 2");
   CHECK_CONTAINS(editor_hover(editor, "k.cu", 3, 3), "stride 132 B");
-  CHECK_JSON(run_command(editor, "lanewise.setBlock", ", 'wide'"), "error.code", "-32602");
-  run_command(editor, "lanewise.setBlock", ", '8'");
-  editor_query(editor, "textDocument/diagnostic", "k.cu", "");
-  CHECK_CONTAINS(editor_hover(editor, "k.cu", 3, 3), "block 8 (given)");
   editor_stop(editor);
 }
 
@@ -354,7 +351,20 @@ TEST(the_suppression_action_silences_its_finding) {
   const cJSON *edit = test_json_at(changes->child, "0");
   CHECK_JSON(edit, "range.end", "{\"line\":2,\"character\":0}");
   editor_edit(editor, "k.cu", 1, 2, 0, 0, test_show_json(arena, json_at(edit, "newText")));
+  editor_await_diagnostics(editor, "k.cu", "bad-directive,uncoalesced");
+  int reason = (int)strlen("  // lanewise: ignore[uncoalesced] ");
+  editor_edit(editor, "k.cu", 2, 2, reason, 99, "it is meant");
   editor_await_diagnostics(editor, "k.cu", "");
+  editor_stop(editor);
+}
+
+TEST(code_actions_honour_only) {
+  Editor *editor = start_and_prove(arena, "", STRIDED);
+  static const char *const kinds[][2] = {{"source.fixAll", ""}, {"quick", ""}, {"quickfix", "quickfix,quickfix"}};
+  for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+    const char *asked = arena_printf(arena, "%s, 'context': {'only': ['refactor', '%s']}", whole_range, kinds[i][0]);
+    CHECK_EACH(editor_query(editor, "textDocument/codeAction", "k.cu", asked), "kind", kinds[i][1]);
+  }
   editor_stop(editor);
 }
 

@@ -32,7 +32,7 @@ TEST(the_padding_action_is_offered_at_the_conflict_and_removes_it) {
   const cJSON *actions = actions_on(editor, 5);
   CHECK_EACH(actions, "title",
              "Pad the rows of tile by 1: from 32 to 1 wavefronts per request, 128 B more shared memory,"
-             "Suppress bank-conflict here, with a reason");
+             "Suppress bank-conflict here, with a reason,Suppress bank-conflict in all of flip, with a reason");
   CHECK_JSON(actions, "0.diagnostics.0.code", "bank-conflict");
   CHECK_EACH(actions_on(editor, 2), "title", "");
   editor_await_diagnostics(editor, "k.cu", "bank-conflict");
@@ -45,7 +45,8 @@ TEST(a_refused_fix_is_not_offered) {
   Editor *editor = editor_start(arena, "");
   editor_open(editor, "k.cu",
               test_replace(arena, CONFLICTED, "__syncthreads();", "__syncthreads(); float *p = tile[y];"));
-  CHECK_EACH(actions_on(editor, 5), "title", "Suppress bank-conflict here, with a reason");
+  CHECK_EACH(actions_on(editor, 5), "title",
+             "Suppress bank-conflict here, with a reason,Suppress bank-conflict in all of flip, with a reason");
   editor_stop(editor);
 }
 
@@ -129,7 +130,7 @@ TEST(a_tile_s_load_gets_the_other_that_its_reduction_needs) {
 TEST(the_barrier_action_is_offered_at_a_race_and_removes_it) {
   Editor *editor = editor_start(arena, "");
   editor_open(editor, "k.cu", RACY);
-  editor_await_diagnostics(editor, "k.cu", "race");
+  editor_await_diagnostics(editor, "k.cu", "race,race");
   const cJSON *action = test_json_at(actions_on(editor, 3), "0");
   CHECK_JSON(action, "title", "Add a barrier before line 4");
   apply(editor, action);

@@ -154,7 +154,7 @@ TEST(nul_and_lone_surrogates_keep_their_place_in_the_text) {
 
 TEST(the_editors_spelling_of_a_uri_is_echoed) {
   Editor *editor = editor_start(arena, "");
-  const char *uri = arena_printf(arena, "file://%s/a+b@%%c3%%a9.cu", editor->folder);
+  const char *uri = arena_printf(arena, "%s/a+b@%%c3%%a9.cu", editor_uri(editor, "."));
   editor_send(editor,
               "{'method': 'textDocument/didOpen', 'params': {'textDocument': {'uri': '%s', 'version': 0, 'text': ''}}}",
               uri);

@@ -41,6 +41,18 @@ TEST(hovers_outside_the_loops_gather_all_that_a_name_stands_for) {
   editor_stop(editor);
 }
 
+TEST(a_scatter_is_explained_in_the_names_and_literals_of_the_source) {
+  Editor *editor = editor_start(arena, "'capabilities': {'textDocument': {'diagnostic': {}}}");
+  editor_open(editor, "k.py",
+              "import taichi as ti\nx, grid = ti.Vector.field(2, float, 8192), ti.field(float, (128, 128))\n"
+              "@ti.kernel\ndef k():\n  for p in x:\n    base = int((x[p] - 0.1) * 128)\n    grid[base] += 1\n");
+  editor_query(editor, "textDocument/diagnostic", "k.py", "");
+  const char *hover = editor_hover(editor, "k.py", 6, 5);
+  CHECK_CONTAINS(hover, "`128*base[0] + base[1]` in units of 4 B, where `base[0] = int((x[…] - 0.1) * 128.0)`");
+  CHECK_LACKS(hover, "unique");
+  editor_stop(editor);
+}
+
 TEST(python_and_rust_without_kernels_get_nothing) {
   static const char *const files[][2] = {{"plain.py", "x = [0][7] + (\n"}, {"plain.rs", "fn main( { [0][7] }\n"}};
   Editor *editor = editor_start(arena, "'capabilities': {'window': {'workDoneProgress': true}}");

@@ -66,19 +66,53 @@ vim.lsp.buf.code_action({
 await('the diagnostics after padding', diagnostics, '^uncoalesced@7$')
 await('the hints after padding', hints, '^stride 4096 B$')
 
-vim.ui.input = function(_, answer) -- luacheck: ignore 122
-  answer('1,32')
+local function answer_with(...)
+  local answers, prompts = { ... }, {}
+  vim.ui.input = function(options, answer) -- luacheck: ignore 122
+    table.insert(prompts, options.prompt .. options.default)
+    answer(table.remove(answers, 1))
+  end
+  return function()
+    return table.concat(prompts, '\n')
+  end
 end
+
+local function buffer_text()
+  return text_of(0)
+end
+
+local prompts = answer_with('wide', '1x32')
 vim.api.nvim_win_set_cursor(0, { 4, 0 })
 await('the lenses', lenses, 'transpose.cu:22')
 vim.lsp.codelens.run()
--- Once a buffer has been edited, Neovim 0.12 ignores the server's requests to refresh its lenses.
-await('the lenses after trying a shape', function()
-  vim.lsp.codelens.enable(false, { bufnr = 0 })
-  vim.lsp.codelens.enable(true, { bufnr = 0 })
-  vim.wait(500)
-  return lenses()
-end, 'block 1×32 %(given%)')
+await('the prompts', prompts, '^Block for transpose_direct: 32×32\na shape is .*: wide$')
+await('the text', buffer_text, '\n// lanewise: block 1,32\n__global__ void transpose_direct')
+await('the lenses after setting a shape', lenses, 'block 1×32 %(given%), [^·]*· race%-free')
+
+vim.cmd('bwipeout!')
+filetype_of('race.cu', [[
+__global__ void reverse(float *data) {
+  __shared__ float tile[64];
+  tile[threadIdx.x] = data[threadIdx.x];
+  data[threadIdx.x] = tile[63 - threadIdx.x];
+}
+void run(float *data) { reverse<<<1, 64>>>(data); }]])
+await('both sides of a race', diagnostics, '^race@3, race@4$')
+vim.api.nvim_win_set_cursor(0, { 3, 2 })
+vim.lsp.buf.hover()
+await('the hover on a race', hover_window, 'races with line 4.*thread %d+ +thread %d+.*line 3 +writes tile')
+
+vim.api.nvim_win_set_cursor(0, { 4, 23 })
+vim.lsp.buf.code_action({
+  apply = true,
+  filter = function(action)
+    return vim.startswith(action.title, 'Suppress race in all of reverse')
+  end,
+})
+await('a suppression without a reason', diagnostics, '^bad%-directive@1, race@4, race@5$')
+vim.api.nvim_feedkeys(vim.keycode('it is a test<Esc>'), 'tx', false)
+await('the text', buffer_text, '^// lanewise: ignore%[race%] it is a test\n__global__')
+await('a suppression with a reason', diagnostics, '^$')
 
 vim.cmd('bwipeout!')
 assert(filetype_of('a.hip', '// HIP') == 'hip')
@@ -90,6 +124,7 @@ local shader = '@group(0) @binding(0) var<storage, read_write> p: array<f32>; @c
   .. 'fn k(@builtin(global_invocation_id) id: vec3u) { p[id.x * 9] = 0; }'
 assert(filetype_of('d.wgsl', shader) == 'wgsl')
 await('the diagnostics of WGSL', diagnostics, '^uncoalesced@1$')
+assert(vim.fn.synIDattr(vim.fn.synID(1, 1, 1), 'name') == 'wgslAttribute')
 
 local script = 'import taichi as ti\nx = ti.field(float, 4096)\n'
   .. '@ti.kernel\ndef k():\n  for i in range(64): x[i * 9] = 0'
@@ -100,4 +135,14 @@ vim.cmd.checkhealth('lanewise')
 await('the health report', function()
   return text_of(0)
 end, 'OK lanewise %d')
+
+local function tags_in(folder)
+  return table.concat(vim.fn.readfile(folder .. '/tags'), '\n')
+end
+vim.fn.mkdir('doc')
+vim.uv.fs_copyfile(vim.env.PLUGIN .. '/doc/lanewise.txt', 'doc/lanewise.txt')
+vim.cmd.helptags('doc')
+assert(tags_in('doc') == tags_in(vim.env.PLUGIN .. '/doc'), 'run :helptags editors/nvim/doc')
+vim.cmd.help('lanewise-settings')
+await('the help', buffer_text, 'Memory access facts')
 print('Neovim: all passed\n')

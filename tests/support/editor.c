@@ -4,6 +4,7 @@
 #include "server/base/path.h"
 #include "server/base/strings.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 // Only a failing test waits this long.
@@ -93,7 +94,9 @@ const cJSON *editor_request(Editor *editor, const char *method, const char *para
 }
 
 const char *editor_uri(const Editor *editor, const char *name) {
-  return path_to_uri(editor->arena, path_resolve(editor->arena, editor->folder, name));
+  // Wine shows this machine's files on a drive.
+  const char *drive = getenv("TEST_DRIVE"), *path = path_resolve(editor->arena, editor->folder, name);
+  return path_to_uri(editor->arena, drive ? arena_printf(editor->arena, "/%s%s", drive, path) : path);
 }
 
 static const char *quote(Arena *arena, const char *text) {
@@ -137,4 +140,21 @@ const cJSON *editor_await_diagnostics(Editor *editor, const char *name, const ch
   }
   FAIL("%s was to get \"%s\", and last got \"%s\"", name, rules, last);
   return NULL;
+}
+
+static const char *at_position(const char *text, const cJSON *position) {
+  for (int line = json_at(position, "line")->valueint; line > 0; line--) text = strchr(text, '\n') + 1;
+  return text + json_at(position, "character")->valueint;
+}
+
+const char *text_edited(Arena *arena, const char *text, const cJSON *action) {
+  Text edited = {.arena = arena};
+  const char *copied = text;
+  for (const cJSON *edit = test_json_at(action, "edit.changes")->child->child; edit; edit = edit->next) {
+    text_append(&edited, copied, (size_t)(at_position(text, json_at(edit, "range.start")) - copied));
+    text_add(&edited, json_string_at(edit, "newText"));
+    copied = at_position(text, json_at(edit, "range.end"));
+  }
+  text_add(&edited, copied);
+  return edited.bytes;
 }

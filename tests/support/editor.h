@@ -40,3 +40,5 @@ const cJSON *editor_query(Editor *editor, const char *method, const char *name, 
 const char *editor_hover(Editor *editor, const char *name, int line, int character);
 // Waits until these rules, joined by commas, are what is published for the file. Returns the parameters.
 const cJSON *editor_await_diagnostics(Editor *editor, const char *name, const char *rules);
+// Applies the `edit` of an action or a request. The text is ASCII, and its lines end with a line feed.
+const char *text_edited(Arena *arena, const char *text, const cJSON *action);

@@ -128,10 +128,14 @@ static const Contents *store_at_run_time_index(Flattener *flattener, const Conte
   return result;
 }
 
-static void note_assignment(Flattener *flattener, Place *place, Value value, int64_t size) {
-  bool is_whole = place->variable->size == size && !place->variable->extents.count;
-  place->is_reassigned |= place->first_value || !is_whole || value.object || flattener->frame.library_call.file;
-  place->first_value = value.bits;
+// `at` is negative if it is known only at run time.
+static void note_assignment(Flattener *flattener, Place *place, Value value, int64_t at, int64_t size) {
+  const Variable *variable = place->variable;
+  int64_t parts = variable->extents.count == 1 ? variable->extents.items[0] : !variable->extents.count;
+  bool is_part = size > 0 && parts <= NAMED_PARTS && variable->size == parts * size && at >= 0 && at < variable->size;
+  ValueId *first = &place->first_values[is_part ? at / size : 0];
+  place->is_reassigned |= *first || !is_part || at % size || value.object || flattener->frame.library_call.file;
+  *first = value.bits;
 }
 
 static Loaded access_private(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer) {
@@ -150,7 +154,7 @@ static Loaded access_private(Flattener *flattener, uint32_t place, ValueId offse
                         overruns ? value : unset_read(flattener, place, value, transfer->type, transfer->site.span)};
   }
   unset_note_write(flattener, place, transfer->cells);
-  note_assignment(flattener, &flattener->places.items[place], transfer->value, size);
+  note_assignment(flattener, &flattener->places.items[place], transfer->value, fixed ? at : -1, size);
   if (!fixed)
     contents = store_at_run_time_index(flattener, contents, offset, transfer);
   else if (transfer->cells)
@@ -367,7 +371,7 @@ static Value access_variable(Flattener *flattener, const Code *code) {
   if (!flattener->state.path) return cell.value;
   if (source->op == OP_CAST) note_arithmetic(flattener, source, cell.value, code->operands[0]->variable->span);
   const Contents *contents = place_contents(flattener, place);
-  note_assignment(flattener, &flattener->places.items[place], cell.value, cell.size);
+  note_assignment(flattener, &flattener->places.items[place], cell.value, 0, cell.size);
   unset_note_write(flattener, place, false);
   place_update(flattener, place, contents_write(flattener, contents, cell));
   return cell.value;

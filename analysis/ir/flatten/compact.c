@@ -140,19 +140,25 @@ static void copy_live(Compactor *compactor) {
 }
 
 // A cast that the graph folded away leaves its name to its operand.
+static void copy_name(Compactor *compactor, const Variable *variable, uint32_t part, ValueId first_value) {
+  const Graph *graph = &compactor->flattener->graph;
+  const Instruction *value = graph_at(graph, first_value), *origin = graph_without_casts(graph, first_value);
+  ValueId id = compactor->values[first_value];
+  if (!id && !scalar_is_float(origin->type)) id = compactor->values[origin - graph->instructions.items];
+  bool is_plain = !scalar_is_float(origin->type) && (origin->op == OP_PARAMETER || origin->op == OP_CARRIED);
+  if (!id || value->type <= SCALAR_BOOL || scalar_is_float(value->type) || origin->op == OP_CONSTANT || is_plain)
+    return;
+  const char *name = variable->extents.count ? arena_printf(compactor->arena, "%s[%u]", variable->name, part)
+                                             : copy_text(compactor, variable->name);
+  VEC_PUSH(compactor->arena, compactor->kernel->names, (ValueName){id, name});
+}
+
 static void copy_names(Compactor *compactor) {
-  const Flattener *flattener = compactor->flattener;
-  const Graph *graph = &flattener->graph;
-  VEC_EACH (place, flattener->places) {
-    if (!place->first_value || place->is_reassigned || !place->variable->name) continue;
-    const Instruction *value = graph_at(graph, place->first_value),
-                      *origin = graph_without_casts(graph, place->first_value);
-    ValueId id = compactor->values[place->first_value];
-    if (!id) id = compactor->values[origin - graph->instructions.items];
-    bool is_integer = value->type > SCALAR_BOOL && !scalar_is_float(value->type) && !scalar_is_float(origin->type);
-    if (id && is_integer && origin->op != OP_CONSTANT && origin->op != OP_PARAMETER && origin->op != OP_CARRIED)
-      VEC_PUSH(compactor->arena, compactor->kernel->names,
-               (ValueName){id, copy_text(compactor, place->variable->name)});
+  VEC_EACH (place, compactor->flattener->places) {
+    for (uint32_t part = 0; part < NAMED_PARTS && !place->is_reassigned; part++) {
+      if (place->first_values[part] && place->variable->name)
+        copy_name(compactor, place->variable, part, place->first_values[part]);
+    }
   }
 }
 

@@ -37,6 +37,8 @@ typedef struct {
 // The size of a cell that covers all of an object whose size may not be known.
 enum { UNBOUNDED_BYTES = 1 << 30 };
 
+enum { NAMED_PARTS = 4 };
+
 typedef enum { PLACE_MEMORY, PLACE_PRIVATE, PLACE_FOLDED, PLACE_FUNCTION } PlaceKind;
 
 // What a pointer constant can name.
@@ -48,7 +50,7 @@ typedef struct {
   const Contents *unwritten; // what a private one starts with
   const Contents *folded;    // of a folded one
   Function *function;
-  ValueId first_value; // that was stored to a private one
+  ValueId first_values[NAMED_PARTS]; // that were stored to a private one: to a scalar, or to a short vector's parts
   bool is_reassigned;
   uint32_t unset_mark; // the place of a bool that holds until any of it is written; or 0
   bool has_gaps;       // a part that has no cell may have been written all the same

@@ -4,6 +4,20 @@ import * as vscode from 'vscode';
 import type { Dial, LaneView, Server } from './server';
 
 export const turnDialCommand = 'lanewise.turnDial';
+export const panelType = 'lanewise.lanes';
+
+/** Where a hover's link points. */
+export interface Target {
+  uri: string;
+  position: { line: number; character: number };
+}
+
+/** A place in an access, which moves as the text before it is edited. */
+interface Anchor {
+  document: vscode.TextDocument;
+  offset: number;
+  isAtEnd: boolean;
+}
 
 function escape(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${String(character.charCodeAt(0))};`);
@@ -38,11 +52,16 @@ function contextList(context: string): string {
   return `<p class="faint">${escape(launch)}</p><dl>${rows.join('')}</dl>`;
 }
 
-function section({ facts, svg, context, dials, request }: LaneView): string {
+function image(description: string, svg: string | null): string {
+  return svg ? `<img alt="${description}" src="data:image/svg+xml,${escape(encodeURIComponent(svg))}">` : '';
+}
+
+function section({ facts, race, svg, context, dials, request }: LaneView): string {
   const [title = '', ...lines] = facts.split('\n');
-  const picture = svg ? `<img alt="One warp's lanes" src="data:image/svg+xml,${escape(encodeURIComponent(svg))}">` : '';
+  const picture = image("One warp's lanes", svg);
+  const threads = image('The two threads of the race', race);
   const chosen = request ? `${dials.map(dialRow).join('')}<p>In the first block: ${escape(request)}</p>` : '';
-  return `<h3>${escape(title)}</h3><p>${escape(lines.join('\n'))}</p>${chosen}${picture}${contextList(context)}`;
+  return `<h3>${escape(title)}</h3><p>${escape(lines.join('\n'))}</p>${threads}${chosen}${picture}${contextList(context)}`;
 }
 
 function page(views: LaneView[]): string {
@@ -51,7 +70,7 @@ function page(views: LaneView[]): string {
     <style>
       h3 { font-family: var(--vscode-editor-font-family) }
       p { white-space: pre-line; line-height: 1.5 }
-      img { width: 100% }
+      img { display: block; width: 100%; max-width: 640px; margin: 1em 0 }
       .faint, dt { color: var(--vscode-descriptionForeground) }
       dl { display: grid; grid-template-columns: auto 1fr; gap: .4em .8em; line-height: 1.5 }
       dd { margin: 0 }
@@ -67,43 +86,72 @@ function page(views: LaneView[]): string {
 export class LanesPanel {
   private panel?: vscode.WebviewPanel;
   private editor?: vscode.TextEditor;
-  private shown?: { document: vscode.TextDocument; position: vscode.Position };
+  private anchor?: Anchor;
   /** They stay as the cursor moves, so that one warp can be followed from access to access. */
   private dials: number[] = [];
   private updates = 0;
 
   constructor(private readonly server: Server) {}
 
-  async show(): Promise<void> {
-    if (!this.panel) {
-      const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-      this.panel = vscode.window.createWebviewPanel('lanewise.lanes', 'Lanes', beside, { enableCommandUris: [turnDialCommand] });
-      this.panel.webview.html = page([]);
-      this.panel.onDidDispose(() => (this.panel = undefined));
+  async show(target?: Target): Promise<void> {
+    const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === target?.uri);
+    if (editor && target) {
+      const { line, character } = target.position;
+      editor.selection = new vscode.Selection(line, character, line, character);
+      this.editor = editor;
     }
+    this.panel?.reveal(undefined, true);
+    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    await (this.panel ? this.follow() : this.adopt(vscode.window.createWebviewPanel(panelType, 'Lanes', beside)));
+  }
+
+  /** Takes a new panel, or the one that VS Code brings back after a reload. */
+  async adopt(panel: vscode.WebviewPanel): Promise<void> {
+    this.panel?.dispose();
+    this.panel = panel;
+    panel.webview.options = { enableCommandUris: [turnDialCommand] };
+    panel.webview.html = page([]);
+    panel.onDidDispose(() => {
+      if (this.panel === panel) this.panel = undefined;
+    });
     await this.follow();
   }
 
+  /** Between accesses the last one stays up, so that the panel does not blink as the cursor moves. */
   async follow(): Promise<void> {
-    this.editor = vscode.window.activeTextEditor ?? this.editor;
-    if (this.editor) await this.draw(this.editor.document, this.editor.selection.active);
+    this.editor = vscode.window.activeTextEditor ?? this.editor ?? vscode.window.visibleTextEditors[0];
+    const update = ++this.updates;
+    if (this.editor && (await this.draw(update, this.editor.document, this.editor.selection.active))) return;
+    const anchor = this.anchor;
+    if (anchor && (await this.draw(update, anchor.document, anchor.document.positionAt(anchor.offset)))) return;
+    this.anchor = undefined;
+    if (this.panel) this.panel.webview.html = page([]);
+  }
+
+  track({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    const anchor = this.anchor;
+    if (anchor?.document !== document) return;
+    for (const { rangeOffset, rangeLength, text } of contentChanges) {
+      if (rangeOffset > anchor.offset || (rangeOffset === anchor.offset && anchor.isAtEnd)) continue;
+      anchor.offset = Math.max(anchor.offset - rangeLength, rangeOffset) + text.length;
+    }
   }
 
   async turn(dials: number[]): Promise<void> {
     this.dials = dials;
-    if (this.shown) await this.draw(this.shown.document, this.shown.position);
+    await this.follow();
   }
 
-  dispose(): void {
-    this.panel?.dispose();
-  }
-
-  /** Between accesses the last one stays up, so that the panel does not blink as the cursor moves. */
-  private async draw(document: vscode.TextDocument, position: vscode.Position): Promise<void> {
-    const update = ++this.updates;
+  /** False if there is no access there. Where the server cannot say yet, it tells us when it can. */
+  private async draw(update: number, document: vscode.TextDocument, position: vscode.Position): Promise<boolean> {
+    const version = document.version;
     const views = this.panel && (await this.server.lanesAt(document, position, this.dials));
-    if (!this.panel || update !== this.updates || !views?.length) return;
-    this.shown = { document, position };
+    if (!this.panel || !views || update !== this.updates || version !== document.version) return true;
+    const end = views[0]?.range.end;
+    if (!end) return false;
+    const isAtEnd = end.line === position.line && end.character === position.character;
+    this.anchor = { document, offset: document.offsetAt(position), isAtEnd };
     this.panel.webview.html = page(views);
+    return true;
   }
 }

@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import * as vscode from 'vscode';
-import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from 'vscode-languageclient/node';
+import { CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, type Range, RevealOutputChannelOn } from 'vscode-languageclient/node';
 
 const gpuLanguages = ['cuda-cpp', 'hip', 'opencl', 'wgsl'];
 const languages = [...gpuLanguages, 'c', 'cpp', 'python', 'rust'];
@@ -18,7 +18,9 @@ export interface Dial {
 
 /** One access at the cursor, for one kernel instance and caller. */
 export interface LaneView {
+  range: Range;
   facts: string;
+  race: string | null;
   svg: string | null;
   context: string;
   dials: Dial[];
@@ -30,7 +32,17 @@ function currentSettings(): Record<string, unknown> {
   return Object.fromEntries(serverSettings.map((name) => [name, settings.get(name)]));
 }
 
+/** A link to a rule's page would open its source, so it becomes one to a command that renders it. */
+function uriFromServer(text: string): vscode.Uri {
+  if (!/\/docs\/rules\/[a-z-]+\.md$/.test(text)) return vscode.Uri.parse(text);
+  return vscode.Uri.from({ scheme: 'command', path: 'lanewise.showRule', query: JSON.stringify([Buffer.from(text).toString('hex')]) });
+}
+
 export class Server {
+  private readonly analysed = new vscode.EventEmitter<void>();
+  /** The server has something new to say about a document. */
+  readonly onAnalysed = this.analysed.event;
+  private readonly documentsWithKernels = new Set<string>();
   readonly log = vscode.window.createOutputChannel('lanewise');
   private readonly status = vscode.window.createStatusBarItem(vscode.StatusBarAlignment.Right);
   private client?: LanguageClient;
@@ -65,17 +77,32 @@ export class Server {
 
   /** Undefined if the server cannot say just now. */
   async lanesAt(document: vscode.TextDocument, position: vscode.Position, dials: number[]): Promise<LaneView[] | undefined> {
-    if (!this.client?.isRunning() || !languages.includes(document.languageId)) return undefined;
+    if (document.isClosed || !languages.includes(document.languageId)) return [];
+    if (!this.client?.isRunning()) return undefined;
     const parameters = this.client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
-    return this.client.sendRequest<LaneView[] | undefined>('lanewise/lanes', { ...parameters, dials }).catch(() => undefined);
+    const views = this.client.sendRequest<LaneView[] | null>('lanewise/lanes', { ...parameters, dials });
+    return views.then((found) => found ?? []).catch(() => undefined);
+  }
+
+  /** Resolves to what is wrong with the shape, if anything is. */
+  async setBlock(uri: string, kernel: string, shape: string): Promise<string | undefined> {
+    try {
+      await this.client?.sendRequest(ExecuteCommandRequest.type, { command: 'lanewise.setBlock', arguments: [uri, kernel, shape] });
+      return undefined;
+    } catch (error) {
+      return (error as Error).message;
+    }
   }
 
   updateVisibility(): void {
-    if (this.failed || gpuLanguages.includes(vscode.window.activeTextEditor?.document.languageId ?? '')) this.status.show();
+    const document = vscode.window.activeTextEditor?.document;
+    const isOurs = document && (gpuLanguages.includes(document.languageId) || this.documentsWithKernels.has(document.uri.toString()));
+    if (this.failed || isOurs) this.status.show();
     else this.status.hide();
   }
 
   dispose(): void {
+    this.analysed.dispose();
     this.status.dispose();
     this.log.dispose();
   }
@@ -87,6 +114,11 @@ export class Server {
       const { stdout } = await promisify(execFile)(program, ['--version'], { timeout: 10_000 });
       this.log.appendLine(`Starting ${stdout.trim()} from ${program}`);
       this.client = this.createClient(program, settings);
+      this.client.onNotification('lanewise/analysed', (outcome: { uri: string; kernels: number }) => {
+        this.documentsWithKernels[outcome.kernels ? 'add' : 'delete'](outcome.uri);
+        this.updateVisibility();
+        this.analysed.fire();
+      });
       await this.client.start();
       this.setStatus(false, `${stdout.trim()} is running. Click to show the lanes of the access at the cursor.`);
     } catch (error) {
@@ -100,7 +132,9 @@ export class Server {
     const command = { command: program, args: settings.get('useDaemon') ? ['--stdio', '--use-daemon'] : ['--stdio'] };
     return new LanguageClient('lanewise', command, {
       documentSelector: ['file', 'untitled'].flatMap((scheme) => languages.map((language) => ({ scheme, language }))),
-      initializationOptions: () => ({ ...currentSettings(), client: { svg: true, askBlock: true } }),
+      initializationOptions: () => ({ ...currentSettings(), client: { svg: true, askBlock: true, select: true, panel: true } }),
+      markdown: { isTrusted: { enabledCommands: ['lanewise.showLanes'] } },
+      uriConverters: { code2Protocol: (uri) => uri.toString(), protocol2Code: uriFromServer },
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       errorHandler: {

@@ -3,7 +3,7 @@ local M = {}
 local function check_program(program)
   if vim.fn.executable(program) == 0 then
     vim.health.error(('`%s` was not found'):format(program), {
-      'Install lanewise on your PATH, or name it:',
+      'Install lanewise with pip, or name it:',
       "vim.lsp.config('lanewise', { cmd = { '/path/to/lanewise' } })",
     })
     return
