@@ -55,7 +55,9 @@ static void list_races(Checker *checker) {
     if (dependence != DEPENDS_ON_NOTHING && (is_noted[storage] || has_sure_race(checker, storage))) continue;
     is_noted[storage] |= dependence != DEPENDS_ON_NOTHING;
     AssumptionList remedy = checker->races[storage].assumes;
-    add_fault(checker, FAULT_RACE, &collision->race, remedy.count && proof ? proof->assumes : remedy);
+    Counterexample race =
+        dependence == DEPENDS_ON_NOTHING ? witnesses_clearest(&checker->witnesses, collision) : collision->race;
+    add_fault(checker, FAULT_RACE, &race, remedy.count && proof ? proof->assumes : remedy);
   }
 }
 

@@ -13,7 +13,8 @@ typedef struct {
   bool all_threads;
   uint32_t blocks_per_axis, max_trips;
   int64_t steps;
-  bool takes_turns; // the first block draws the last ticket
+  bool takes_turns;  // the first block draws the last ticket
+  bool across_warps; // threads of one warp are taken to be ordered
 } Plan;
 
 // An access that later ones may collide with.
@@ -206,6 +207,7 @@ static bool are_unordered(const Search *search, const Record *earlier, const Eve
        other->thread / lanes != event->thread / lanes))
     return false;
   if (earlier->block != search->block) return other->grid_epoch == event->grid_epoch;
+  if (search->plan->across_warps && other->thread / lanes == event->thread / lanes) return false;
   if (other->collective_epoch != event->collective_epoch &&
       kernel_site(search->kernel, other->instruction)->fences & FENCE_COLLECTIVE)
     return false;
@@ -464,9 +466,9 @@ static void run_plan(Witnesses *witnesses, const Plan *plan, const Stretch *stre
 }
 
 void witnesses_search_stretch(Witnesses *witnesses, const Stretch *stretch) {
-  static const Plan first_trips = {VALUES_ROUND, FILL_MIXED, true, 1, 3, 300000, false},
-                    odd = {VALUES_ODD, FILL_MIXED, true, 1, 3, 300000, false},
-                    to_the_end = {VALUES_SMALL, FILL_MIXED, false, 1, UINT32_MAX, 300000, false};
+  static const Plan first_trips = {VALUES_ROUND, FILL_MIXED, true, 1, 3, 300000, .takes_turns = false},
+                    odd = {VALUES_ODD, FILL_MIXED, true, 1, 3, 300000, .takes_turns = false},
+                    to_the_end = {VALUES_SMALL, FILL_MIXED, false, 1, UINT32_MAX, 300000, .takes_turns = false};
   const Kernel *kernel = witnesses->context.model->kernel;
   memset(witnesses->may_collide, 0, kernel->graph.instructions.count * sizeof(bool));
   witnesses->may_collide[stretch->ends[0]] = witnesses->may_collide[stretch->ends[1]] = true;
@@ -479,6 +481,39 @@ void witnesses_search_stretch(Witnesses *witnesses, const Stretch *stretch) {
     run_plan(witnesses, &odd, stretch);
   else if (witnesses->cut_a_loop && (!seen || seen->race.dependence == NOT_OBSERVED))
     run_plan(witnesses, &to_the_end, stretch);
+}
+
+static bool is_within_a_warp(const Kernel *kernel, const Counterexample *race) {
+  uint32_t warps[2];
+  for (int i = 0; i < 2; i++) {
+    const uint32_t *ids = race->steps[i].point.thread;
+    warps[i] = (ids[0] + kernel->block[0] * (ids[1] + kernel->block[1] * ids[2])) / kernel->target->lanes;
+  }
+  return warps[0] == warps[1] &&
+         memcmp(race->steps[0].point.block, race->steps[1].point.block, sizeof(uint32_t[3])) == 0;
+}
+
+Counterexample witnesses_clearest(const Witnesses *witnesses, const Collision *collision) {
+  const Counterexample *race = &collision->race;
+  Model *model = witnesses->context.model;
+  if (kernel_threads(model->kernel) <= model->kernel->target->lanes || !is_within_a_warp(model->kernel, race))
+    return *race;
+  Witnesses own = *witnesses;
+  uint32_t count = model->kernel->graph.instructions.count;
+  own.collisions = (__typeof__(own.collisions)){0};
+  own.violations = (__typeof__(own.violations)){0};
+  own.collision_of = own.violation_of = (Map){0};
+  own.may_collide = ARENA_ARRAY(model->arena, bool, count);
+  own.may_violate = ARENA_ARRAY(model->arena, bool, count);
+  own.may_collide[race->steps[0].instruction] = own.may_collide[race->steps[1].instruction] = true;
+  run_plan(&own, &(Plan){race->values, race->fill, true, 1, 3, 200000, .across_warps = true}, NULL);
+  const Collision *found = witnesses_collision(&own, collision->groups[0], collision->groups[1]);
+  if (!found || found->race.dependence != DEPENDS_ON_NOTHING || found->race.hazard != race->hazard) return *race;
+  Counterexample clearer = found->race;
+  // The finding stays at its place.
+  bool is_swapped = clearer.steps[0].instruction != race->steps[0].instruction;
+  for (int i = 0; i < 2; i++) clearer.steps[i] = found->race.steps[i ^ is_swapped];
+  return clearer;
 }
 
 static bool depends_on(const Witnesses *witnesses, uint32_t mask) {
@@ -509,19 +544,19 @@ void witnesses_search(Witnesses *witnesses, SearchKind kind) {
     SearchKind kind;
     Plan plan;
   } plans[] = {
-      {SEARCH_GLANCE, {VALUES_ROUND, FILL_MIXED, false, 2, 2, 60000, false}},
-      {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, true, 3, 3, 500000, false}},
-      {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, false, 14, 3, 100000, false}},
-      {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, false, 3, UINT32_MAX, 200000, false}},
-      {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, true, 3, 64, 500000, false}},
-      {SEARCH_DEEP, {VALUES_ROUND, FILL_MIXED, true, 1, 16, 3000000, false}},
-      {SEARCH_AGAIN, {VALUES_ODD, FILL_MIXED, true, 1, 16, 3000000, false}},
-      {SEARCH_ODD, {VALUES_ODD, FILL_MIXED, false, 3, 4, 100000, false}},
-      {SEARCH_SPARSE, {VALUES_ODD, FILL_MIXED, true, 3, 4, 200000, false}},
-      {SEARCH_SPARSE, {VALUES_SPARSE, FILL_MIXED, false, 3, 16, 50000, false}},
-      {SEARCH_DATA, {VALUES_ROUND, FILL_ZEROS, false, 2, 16, 50000, false}},
-      {SEARCH_DATA, {VALUES_ROUND, FILL_ONES, false, 2, 16, 50000, false}},
-      {SEARCH_TURNS, {VALUES_ROUND, FILL_MIXED, true, 2, 3, 500000, true}},
+      {SEARCH_GLANCE, {VALUES_ROUND, FILL_MIXED, false, 2, 2, 60000, .takes_turns = false}},
+      {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, true, 3, 3, 500000, .takes_turns = false}},
+      {SEARCH_WIDE, {VALUES_ROUND, FILL_MIXED, false, 14, 3, 100000, .takes_turns = false}},
+      {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, false, 3, UINT32_MAX, 200000, .takes_turns = false}},
+      {SEARCH_LONG, {VALUES_ROUND, FILL_MIXED, true, 3, 64, 500000, .takes_turns = false}},
+      {SEARCH_DEEP, {VALUES_ROUND, FILL_MIXED, true, 1, 16, 3000000, .takes_turns = false}},
+      {SEARCH_AGAIN, {VALUES_ODD, FILL_MIXED, true, 1, 16, 3000000, .takes_turns = false}},
+      {SEARCH_ODD, {VALUES_ODD, FILL_MIXED, false, 3, 4, 100000, .takes_turns = false}},
+      {SEARCH_SPARSE, {VALUES_ODD, FILL_MIXED, true, 3, 4, 200000, .takes_turns = false}},
+      {SEARCH_SPARSE, {VALUES_SPARSE, FILL_MIXED, false, 3, 16, 50000, .takes_turns = false}},
+      {SEARCH_DATA, {VALUES_ROUND, FILL_ZEROS, false, 2, 16, 50000, .takes_turns = false}},
+      {SEARCH_DATA, {VALUES_ROUND, FILL_ONES, false, 2, 16, 50000, .takes_turns = false}},
+      {SEARCH_TURNS, {VALUES_ROUND, FILL_MIXED, true, 2, 3, 500000, .takes_turns = true}},
   };
   bool is_deep = kind == SEARCH_DEEP || kind == SEARCH_AGAIN;
   if ((kind == SEARCH_LONG && !witnesses->cut_a_loop) || (is_deep && !witnesses->ran_out_of_steps) ||

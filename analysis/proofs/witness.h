@@ -58,3 +58,6 @@ const Trip *copy_trip(Arena *arena, const Trip *trip);
 enum { MAX_SAMPLED_THREADS = 24 };
 // Neighbours along each axis, the edges of the first warps and rows, and the last thread. Returns how many.
 uint32_t choose_threads(const Kernel *kernel, uint32_t *threads);
+// The certain race of a collision, between two warps if a short run shows that too: a reader may take the threads of
+// one warp to be in step.
+Counterexample witnesses_clearest(const Witnesses *witnesses, const Collision *collision);

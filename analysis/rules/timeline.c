@@ -27,6 +27,19 @@ static uint32_t loop_gone_round(const Kernel *kernel, ValueId first, ValueId bar
   return is_certain ? loop : 0;
 }
 
+// A loop that goes round reaches its own first barrier before any that follows it.
+static ValueId barrier_after(const Kernel *kernel, ValueId id) {
+  ValueId next = barrier_between(kernel, id, UINT32_MAX, false);
+  for (uint32_t loop = kernel_at(kernel, id)->loop; loop; loop = kernel_loop(kernel, loop)->parent) {
+    if (next && graph_loop_within(&kernel->graph, kernel_at(kernel, next)->loop, loop)) break;
+    VEC_EACH (first, kernel->effects) {
+      if (is_block_barrier(kernel, *first) && graph_loop_within(&kernel->graph, kernel_at(kernel, *first)->loop, loop))
+        return *first;
+    }
+  }
+  return next;
+}
+
 static void add_moment(RuleContext *context, Timeline *timeline, ValueId id, MomentKind kind, const char *text) {
   Span span = id ? telling_span(kernel_site(context->kernel, id)) : (Span){0};
   VEC_PUSH(context->arena, timeline->moments, (Moment){kind, span, text});
@@ -52,7 +65,7 @@ const Timeline *race_timeline(RuleContext *context, const Fault *fault) {
   is_swapped ^= loop != 0;
 
   ValueId before = barrier_between(kernel, 0, loop ? late : early, true),
-          after = loop ? between : barrier_between(kernel, late, UINT32_MAX, false);
+          after = loop ? between : barrier_after(kernel, late);
   if (shares_barriers) add_moment(context, timeline, before, MOMENT_BOTH, before ? "barrier" : "the kernel starts");
   add_side(context, timeline, fault, is_swapped ? MOMENT_SECOND : MOMENT_FIRST);
   if (loop)

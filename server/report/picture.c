@@ -104,6 +104,9 @@ const Picture *picture_create(Arena *arena, const AccessReport *access, const Ta
   Warp warp = {{access->space, access->kind, drawn->width, drawn->active, drawn->offsets}, target};
   Picture *picture = ARENA_NEW(arena, Picture);
   picture->banked = access->space == SPACE_SHARED;
+  picture->cell_name = picture->banked                                     ? "banks"
+                       : string_equal(target_fetch_unit(target), "sector") ? "sectors"
+                                                                           : "lines";
   picture->wasteful = access_is_wasteful(access);
   picture->lane_count = target->lanes;
   (picture->banked ? draw_banks : draw_sectors)(arena, picture, &warp);
@@ -113,7 +116,7 @@ const Picture *picture_create(Arena *arena, const AccessReport *access, const Ta
 const char *picture_blocks(Arena *arena, const Picture *picture) {
   static const char *const heights[] = {"·", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   Text text = {.arena = arena};
-  text_add(&text, picture->banked ? "banks   " : "sectors ");
+  text_printf(&text, "%-8s", picture->cell_name);
   for (const Cell *cell = picture->cells; cell < picture->cells + picture->cell_count; cell++)
     text_add(&text, heights[(cell->amount * 8 + picture->capacity - 1) / picture->capacity]);
   return text.bytes;
@@ -166,7 +169,6 @@ const char *picture_svg(Arena *arena, const Picture *picture) {
   text_printf(&svg,
               "<g fill='%s' font-family='sans-serif' font-size='11'><text y='10'>lanes</text><text y='%d'>%s</text>"
               "<text x='%d' y='%d'>%s</text></g></svg>",
-              grey, CELL_TOP + 15, picture->banked ? "banks" : "sectors", LABEL_WIDTH + 1, HEIGHT - 3,
-              picture->caption);
+              grey, CELL_TOP + 15, picture->cell_name, LABEL_WIDTH + 1, HEIGHT - 3, picture->caption);
   return svg.bytes;
 }

@@ -15,6 +15,7 @@ typedef struct {
   uint32_t lane_count, cell_count, capacity; // `capacity` is the amount that fills a cell
   int cell_of_lane[MAX_LANES];               // of its first byte; -1 for a lane that is not drawn
   Cell cells[MAX_CELLS];
+  const char *cell_name; // "banks", "sectors", or the "lines" of a cache
   const char *caption;
 } Picture;
 

@@ -329,6 +329,15 @@ TEST(a_lens_switches_instances_and_hovers_follow) {
   editor_stop(editor);
 }
 
+TEST(a_picture_and_its_cost_have_one_unit) {
+  Editor *editor = editor_start(arena, "'initializationOptions': {'target': 'gfx942'}");
+  editor_open(editor, "k.cu", STRIDED);
+  const char *hover = editor_hover(editor, "k.cu", 2, 12);
+  CHECK_CONTAINS(hover, "cache lines per request, ideal 2\nlines ");
+  CHECK_LACKS(hover, "sector");
+  editor_stop(editor);
+}
+
 TEST(highlights_and_symbols_cover_buffers_and_kernels) {
   Editor *editor = start_and_prove(arena, ", 'documentSymbol': {'hierarchicalDocumentSymbolSupport': true}", RACY);
   const cJSON *highlights =

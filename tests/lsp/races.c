@@ -35,6 +35,16 @@ TEST(a_race_around_a_loop_is_drawn_in_the_order_in_which_it_runs) {
               ARGUMENTS("line 4", " barrier ", "reads s[63 - t]", "a later trip", "writes s[t]", "line 4"));
 }
 
+TEST(the_barrier_after_a_race_may_be_that_of_the_next_trip) {
+  const char *body = "for (int i = 0; i < 100; i++) {\n__syncthreads();\ns[t] = i;\np[t] += s[63 - t];\n}\n";
+  check_order(hover_on_line(arena, body, "1", 4), ARGUMENTS("line 3", "writes s[t]", "reads s[63 - t]", "line 3"));
+}
+
+TEST(a_witness_spans_two_warps_where_it_can) {
+  const char *hover = hover_on_line(arena, "s[t] = t;\nif (t) p[t] = s[t - 1];\n", "1", 2);
+  check_order(hover, ARGUMENTS("thread 32", "thread 31"));
+}
+
 TEST(no_barrier_is_drawn_between_two_blocks) {
   const char *hover = hover_on_line(arena, "__syncthreads();\np[t] = blockIdx.x;\n", "2", 3);
   check_order(hover, ARGUMENTS("races with itself", "of block", "writes p[t]", "nothing orders them"));

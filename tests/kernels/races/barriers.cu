@@ -17,7 +17,7 @@ __global__ void tree(float *out, int n) { // kernel: race_free=yes
 __global__ void scan_in_place(float *out) { // kernel: race_free=no
   __shared__ float sums[128];
   for (int step = 1; step < 128; step *= 2) {
-    if (threadIdx.x >= step) sums[threadIdx.x] += sums[threadIdx.x - step]; // error: race witness.element=sums[1]
+    if (threadIdx.x >= step) sums[threadIdx.x] += sums[threadIdx.x - step]; // error: race witness.element=sums[31]
     __syncthreads();
   }
 }
