@@ -61,6 +61,13 @@ static Service service_alone(Tallier *tallier, const Access *access) {
   return service;
 }
 
+static Service service_of_all_lanes(Tallier *tallier, const Access *access) {
+  Access *unguarded = arena_copy(tallier->model->arena, access, 1, sizeof *access);
+  unguarded->guard = tallier->model->terms.one;
+  unguarded->partner = NULL;
+  return service_as_written(unguarded);
+}
+
 // Cost over ideal, at the least that the unknowns leave possible. 0 if it is not clear which lanes run.
 static double least_ratio(Tallier *tallier, AccessGroup group, Service (*service_of)(Tallier *, const Access *)) {
   Total totals[2] = {0};
@@ -103,6 +110,10 @@ void waste_judge(Arena *arena, Tallier *tallier, AccessGroup group, const Total 
   waste->lines = total->lines / total->weight;
   // The cache serves a word to each lane in one step, so narrower accesses gain nothing below that.
   waste->least = fmax(least, cost->ideal * WORD_BYTES * cost->requests / access->site->size);
+  // Gaps that only idle lanes leave are not the layout's doing.
+  if (waste_is_avoidable(waste) && (access->guard->depends & ON_THREAD) &&
+      least_ratio(tallier, group, service_of_all_lanes) < WASTEFUL)
+    waste->least = waste->paid;
 }
 
 // A sector that the warp uses next is fetched once, but each request still has to look up each of its lines.

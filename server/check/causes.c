@@ -22,11 +22,11 @@ static uint64_t shown_key(const Issue *issue) {
   return hash_string(span_hash(shown_at(issue)), issue->finding.rule->id);
 }
 
-// What keeps one kernel of a file from being analysed, or from being launched, mostly keeps others too.
+// A missing header, an unbounded size or a narrow index type mostly concerns every kernel of a file.
 uint64_t cause_key(const Issue *issue) {
   const Finding *finding = &issue->finding;
   if (!finding->cause) return 0;
-  bool is_of_file = !issue->kernel || is_one_of(finding->rule->id, "not-analysed bad-launch");
+  bool is_of_file = !issue->kernel || is_one_of(finding->rule->id, "not-analysed bad-launch index-overflow");
   uint64_t scope = is_of_file ? hash_string(0, finding->span.file->path) : span_hash(issue->kernel->span);
   return hash_string(hash_mix(hash_mix(scope, finding->cause), finding->severity), finding->rule->id);
 }

@@ -59,3 +59,8 @@ __global__ void mild(float *out, const float *a, const float *b) {
   int i = blockIdx.x * 256 + threadIdx.x;
   out[i] = a[2 * i] + b[i] + b[i + 1024] + b[i + 2048]; // note: uncoalesced weight=0.1667
 }
+
+// The lanes are neighbours, and every other one is idle.
+__global__ void idle_lanes(float *out) {
+  if (threadIdx.x % 2) out[blockIdx.x * 256 + threadIdx.x] = 0; // note: uncoalesced weight=null
+}

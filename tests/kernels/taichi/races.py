@@ -25,7 +25,7 @@ def stencil_in_place():
 def red_black(phase: ti.template()):
     for i, j in ti.ndrange((1, 63), (1, 63)):  # kernel: count=2 race_free=yes
         if (i + j) % 2 == phase:
-            grid[i, j] = grid[i - 1, j] + grid[i, j + 1]  # warning: uncoalesced
+            grid[i, j] = grid[i - 1, j] + grid[i, j + 1]  # expect: uncoalesced
 
 
 red_black(0)
