@@ -16,7 +16,7 @@
 
 // What an access pays beyond need. Costs are per request.
 typedef struct {
-  uint32_t pattern; // equal for accesses whose lanes are spread by the same formula
+  uint64_t pattern; // equal for accesses whose lanes are spread alike
   // Cost over ideal as far as the code itself shows it, whatever the unknowns that are not sizes turn out to be. 0 if
   // that is small or not known.
   double ratio;

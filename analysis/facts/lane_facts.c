@@ -201,7 +201,7 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
   if (report->cost.known)
     waste_judge(context->arena, context->tallier, group, &total,
                 proved_stride(context, group.items[0]).kind == STRIDE_CONSTANT, facts);
-  if (facts->waste.ratio >= WASTEFUL)
+  if (facts->waste.ratio >= WASTEFUL && report->stride.kind != STRIDE_CONSTANT)
     facts->assumed_large =
         unknowns_text(context->arena, context->model,
                       term_part(&context->model->terms, group.items[0]->offset, ON_THREAD), &(uint32_t){0});

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { WORD_BYTES = 4 };
+enum { WORD_BYTES = 4, TELLING_STEPS = 4 };
 // Waste below this many times the least mostly hides behind a kernel's other work, so half of it counts towards a
 // warning.
 enum { MILD_RATIO = 3 };
@@ -88,18 +88,31 @@ static double least_ratio(Tallier *tallier, AccessGroup group, Service (*service
   return fmin(totals[0].actual / totals[0].ideal, totals[1].actual / totals[1].ideal);
 }
 
+// The first few steps from lane to lane tell patterns apart, however they are written.
+static uint64_t pattern_of(const WarpPicture *picture) {
+  uint64_t pattern = 0, lanes = picture->active;
+  for (int steps = 0; steps < TELLING_STEPS && (lanes & (lanes - 1)); steps++, lanes &= lanes - 1) {
+    uint64_t own = (uint64_t)picture->offsets[__builtin_ctzll(lanes)];
+    pattern = hash_mix(pattern, (uint64_t)picture->offsets[__builtin_ctzll(lanes & (lanes - 1))] - own);
+  }
+  return pattern;
+}
+
 void waste_judge(Arena *arena, Tallier *tallier, AccessGroup group, const Total *total, bool has_constant_stride,
                  AccessFacts *facts) {
   Model *model = tallier->model;
   const Access *access = group.items[0];
   const Cost *cost = &facts->report.cost;
   Waste *waste = &facts->waste;
-  *waste = (Waste){.pattern = term_part(&model->terms, access->offset, ON_THREAD)->id, .paid = cost->mean};
+  *waste = (Waste){.pattern = pattern_of(&facts->report.picture), .paid = cost->mean};
   double least = fmax(total->least / total->weight, cost->ideal);
-  if (cost->mean < WASTEFUL * least || access->object->space > SPACE_SHARED) return;
+  // Lanes that lie side by side already are not worth a word.
+  bool are_adjacent = has_constant_stride && magnitude(facts->report.stride.bytes) <= access->site->size;
+  double bar = are_adjacent ? least : cost->ideal;
+  if (cost->mean < WASTEFUL * bar || access->object->space > SPACE_SHARED) return;
   if (!is_guesswork(model, access, has_constant_stride))
-    waste->ratio = fmin(least_ratio(tallier, group, service_alone), cost->mean / least);
-  waste->paid = fmax(waste->ratio, 1) * least;
+    waste->ratio = fmin(least_ratio(tallier, group, service_alone), cost->mean / bar);
+  waste->paid = fmax(waste->ratio * bar, least);
   waste->least = least;
   if (waste->ratio < WASTEFUL) return;
   describe_unit_step(arena, model->kernel, access, facts);

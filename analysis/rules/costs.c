@@ -8,6 +8,12 @@
 // A helper that makes at most this many accesses only loads, stores or copies what it is told to.
 enum { ACCESSES_OF_A_COPY = 2 };
 
+bool takes_one_field(const RuleContext *context, const AccessFacts *facts) {
+  uint32_t element = kernel_object(context->kernel, facts->instruction)->element_size;
+  return facts->report.stride.kind == STRIDE_CONSTANT && magnitude(facts->report.stride.bytes) == element &&
+         kernel_site(context->kernel, facts->instruction)->size < element;
+}
+
 const char *waste_text(const RuleContext *context, const AccessFacts *facts) {
   Text text = {.arena = context->arena};
   Stride stride = facts->report.stride;
@@ -16,11 +22,10 @@ const char *waste_text(const RuleContext *context, const AccessFacts *facts) {
     text_printf(&text, ": lanes are %" PRId64 " B apart", magnitude(stride.bytes));
   const TileAccess *tile = kernel_site(context->kernel, facts->instruction)->tile;
   if (tile) return arena_printf(context->arena, "%s; it is %s", text_string(&text), tile->layout);
-  uint32_t element = kernel_object(context->kernel, facts->instruction)->element_size,
-           size = kernel_site(context->kernel, facts->instruction)->size;
-  if (stride.kind == STRIDE_CONSTANT && magnitude(stride.bytes) == element && size < element)
-    text_printf(&text, ", since each takes only %u B of its element", size);
-  else if (facts->cause)
+  if (takes_one_field(context, facts))
+    text_printf(&text, ", since each takes only %u B of its element",
+                kernel_site(context->kernel, facts->instruction)->size);
+  else if (facts->cause && !strstr(facts->cause, "unsigned(")) // a wrap that the user did not write
     text_printf(&text, text.length ? ", because of `%s`" : ": `%s` spreads the lanes", facts->cause);
   if (facts->unit_step && !facts->swap_harms && facts->waste.excess > 0)
     text_printf(&text, "; its neighbours lie along %s", facts->unit_step);

@@ -58,8 +58,8 @@ static void check(RuleContext *context) {
                      scalar_wrap(kernel_at(context->kernel, overflow->value)->type, fault->detail), fault->detail);
     Finding *finding = rule_report_fault(context, &rule_index_overflow, fault, message);
     if (is_guess || overflow->cause > OVERFLOW_WITHIN_MAXIMUM) finding->severity = SEVERITY_WARNING;
-    // A file that keeps its indices in ints does so throughout.
-    if (overflow->cause == OVERFLOW_NARROWED) finding->cause = OVERFLOW_NARROWED;
+    // Either habit runs through a file.
+    if (overflow->cause > OVERFLOW_WITHIN_MAXIMUM) finding->cause = overflow->cause;
     place_at_products(context, finding, overflow);
   }
 }

@@ -62,6 +62,8 @@ const char *values_text(RuleContext *context, const Fault *fault);
 
 // costs.c
 enum { WIDEST_ACCESS = 16 };
+// Whether the lanes take neighbouring elements, but only a part of each.
+bool takes_one_field(const RuleContext *context, const AccessFacts *facts);
 // ": lanes are 128 B apart, because of `32*x`; its neighbours lie along the block's y axis", as far as that is known.
 const char *waste_text(const RuleContext *context, const AccessFacts *facts);
 // As rule_report, with the access's weight, its cause, and what its cost assumes. A light cause gets a note.

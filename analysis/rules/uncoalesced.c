@@ -20,7 +20,12 @@ static const char *advice_text(const RuleContext *context, const AccessFacts *fa
     return arena_printf(context->arena,
                         "; stage it through a shared tile, since swapping the axes would only move the waste to `%s`",
                         kernel_object(context->kernel, facts->swap_harms)->name);
-  if (facts->waste.excess > 0) return "";
+  if (facts->waste.excess > 0) {
+    if (facts->swap_axis || context->is_parallel_loop || kernel_site(context->kernel, facts->instruction)->tile)
+      return "";
+    if (facts->unit_step) return "; let the lanes run that way, or stage it through a shared tile";
+    return takes_one_field(context, facts) ? "; keep that part in an array of its own" : "";
+  }
   return WASTEFUL * facts->waste.paid <= access->cost.mean ? "; the warp's next accesses use the rest"
                                                            : "; rearranging it would save little";
 }

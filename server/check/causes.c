@@ -18,8 +18,9 @@ static Span shown_at(const Issue *issue) {
   return issue->finding.call.file ? issue->finding.call : issue->finding.span;
 }
 
+// Where it is shown, and where it happens.
 static uint64_t shown_key(const Issue *issue) {
-  return hash_string(span_hash(shown_at(issue)), issue->finding.rule->id);
+  return hash_string(hash_mix(span_hash(shown_at(issue)), span_hash(issue->finding.span)), issue->finding.rule->id);
 }
 
 // A missing header, an unbounded size or a narrow index type mostly concerns every kernel of a file.
@@ -68,22 +69,28 @@ static Map best_by_place(Arena *arena, Entry *entries, uint32_t count) {
   return best;
 }
 
-// Instances differ in their causes' keys, so they are joined through the places that they share.
+static void join(Arena *arena, Map *by_key, uint64_t key, Entry *entry) {
+  Entry *known = map_get(by_key, key);
+  if (known)
+    root_of(entry)->kin = root_of(known);
+  else
+    map_put(arena, by_key, key, entry);
+}
+
+// Instances differ in their causes' keys, so they are joined through the places that they share. So is all that one
+// call leads to.
 static void join_causes(Arena *arena, Entry *entries, uint32_t count, const Map *best) {
-  Map by_cause = {0};
+  Map by_key = {0};
   for (Entry *entry = entries; entry < entries + count; entry++) {
+    const Finding *finding = &entry->issue.finding;
     Entry *place = map_get(best, shown_key(&entry->issue));
     const KernelReport *own = entry->issue.kernel, *its = place->issue.kernel;
     bool is_other_instance = own && its && own != its && span_compare(own->span, its->span) == 0;
-    uint64_t key = cause_key(&entry->issue);
-    if (!key || (place != entry && !is_other_instance) ||
-        entry->issue.finding.severity != place->issue.finding.severity)
-      continue;
-    Entry *known = map_get(&by_cause, key);
-    if (known)
-      root_of(place)->kin = root_of(known);
-    else
-      map_put(arena, &by_cause, key, place);
+    if ((place != entry && !is_other_instance) || finding->severity != place->issue.finding.severity) continue;
+    if (finding->cause) join(arena, &by_key, cause_key(&entry->issue), place);
+    if (finding->call.file)
+      join(arena, &by_key, hash_string(hash_mix(span_hash(finding->call), finding->severity), finding->rule->id),
+           place);
   }
 }
 

@@ -65,6 +65,20 @@ EditList layout_padded(Arena *arena, const SharedArray *array, uint32_t elements
   return edits;
 }
 
+static void spread(Arena *arena, EditList *edits, const SharedArray *array, TokenRange index, const char *padding) {
+  append(arena, edits, index, needs_parentheses(array, index, ".+-*/%"),
+         arena_printf(arena, " + %s%s", operand_text(arena, array, index), padding));
+}
+
+EditList layout_spread(Arena *arena, const SharedArray *array, uint32_t period, uint32_t elements) {
+  const char *padding =
+      elements > 1 ? arena_printf(arena, " / %u * %u", period, elements) : arena_printf(arena, " / %u", period);
+  EditList edits = {0};
+  spread(arena, &edits, array, array->declarator.subscripts.items[0], padding);
+  VEC_EACH (use, array->uses) spread(arena, &edits, array, use->subscripts.items[0], padding);
+  return edits;
+}
+
 static void assert_multiple(Arena *arena, EditList *edits, const SharedArray *array, uint32_t factor) {
   TokenRange extent = VEC_LAST(array->declarator.subscripts);
   const Token *end = extent.end;

@@ -10,6 +10,8 @@ typedef struct {
 } Swizzle;
 
 EditList layout_padded(Arena *arena, const SharedArray *array, uint32_t elements);
+// A flat array gets `elements` unused ones after every `period`.
+EditList layout_spread(Arena *arena, const SharedArray *array, uint32_t period, uint32_t elements);
 // An extent that is no plain number gets a static_assert, since another build may give it another value.
 EditList layout_swizzled(Arena *arena, const SharedArray *array, Swizzle swizzle);
 bool layout_has_plain_extent(const SharedArray *array);

@@ -6,7 +6,7 @@
 #include "server/fix/helpers.h"
 #include "server/fix/layouts.h"
 
-enum { BANKS = 32, SWIZZLES = 4, MOST_ELEMENTS = 64 };
+enum { BANKS = 32, SWIZZLES = 4, MOST_ELEMENTS = 64, BANK_BYTES = 4, ROW_BYTES = BANKS * BANK_BYTES, MOST_ROWS = 16 };
 // Less of a gain is lost in the sampling of the costs, and is not worth an edit.
 static const double least_gain = 0.05;
 
@@ -191,10 +191,41 @@ static Candidate swizzled(Arena *arena, const SharedArray *array, uint32_t facto
       .edits = layout_swizzled(arena, array, (array->declarator.subscripts.count > 1 ? by_row : flat)[choice])};
 }
 
+// An XOR hides from the compiler that neighbouring subscripts are neighbours, and padding between whole vectors does
+// not.
+static Candidate spread_out(Arena *arena, const SharedArray *array, uint32_t rows) {
+  uint32_t element = array_access(array)->element_size, elements = array_chunk(array);
+  if (array->declarator.subscripts.count > 1 || array_access(array)->is_dynamic || !is_power_of_two(element) ||
+      element > ROW_BYTES / 2)
+    return (Candidate){0};
+  VEC_EACH (reach, array->reaches)
+    elements = (uint32_t)greater(elements, greater(reach->access->picture.width, BANK_BYTES) / element);
+  uint32_t period = rows * ROW_BYTES / element;
+  return (Candidate){
+      .action = arena_printf(arena, "Pad %s by %u after every %u", array->declarator.name->text, elements, period),
+      .edits = period % elements ? (EditList){0} : layout_spread(arena, array, period, elements)};
+}
+
+static void search_spreads(const Original *base, SearchList searches, const bool *is_free) {
+  for (uint32_t rows = 1; rows <= MOST_ROWS; rows *= 2) {
+    for (uint32_t i = 0; i < searches.count; i++) {
+      Search *search = searches.items[i];
+      search->next =
+          is_free[i] && !is_settled(&search->swizzle) ? spread_out(base->arena, &search->array, rows) : (Candidate){0};
+    }
+    try_all(base, searches);
+    VEC_EACH (search, searches) {
+      if ((*search)->next.edits.count && is_settled(&(*search)->next)) (*search)->swizzle = (*search)->next;
+    }
+  }
+}
+
 void search_swizzles(const Original *base, SearchList searches) {
   VEC_EACH (search, searches) (*search)->swizzle = (Candidate){.refusal = swizzle_refusal(base, &(*search)->array)};
   prove_for_swizzles(base, searches, false);
   prove_for_swizzles(base, searches, true);
+  bool *is_free = ARENA_ARRAY(base->arena, bool, searches.count);
+  for (uint32_t i = 0; i < searches.count; i++) is_free[i] = !searches.items[i]->swizzle.refusal;
   const uint32_t *factors = extent_factors(base, searches);
   for (int choice = 0; choice < SWIZZLES; choice++) {
     for (uint32_t i = 0; i < searches.count; i++) {
@@ -213,4 +244,5 @@ void search_swizzles(const Original *base, SearchList searches) {
       if (next->edits.count && (choice == 0 || !next->refusal)) (*search)->swizzle = *next;
     }
   }
+  search_spreads(base, searches, is_free);
 }

@@ -23,7 +23,7 @@ typedef VEC(Search *) SearchList;
 
 // These go by the fast facts. The least padding that clears the conflicts, or else the least of those that cost least.
 void search_paddings(const Original *base, SearchList searches);
-// The first swizzle that clears them.
+// The first swizzle that clears them; failing that, for a flat array, the first padding of its index that does.
 void search_swizzles(const Original *base, SearchList searches);
 // Of all their next candidates together.
 EditList searches_edits(Arena *arena, SearchList searches);

@@ -70,8 +70,8 @@ static const char *flat(Arena *arena, const char *size) {
 TEST(fix_swizzles_a_flat_array_only_within_its_size) {
   CHECK_CONTAINS(fix(arena, flat(arena, "[1024]")).text, "tile[(x * 32 + y) ^ ((x * 32 + y) / 32 % 32)]");
   Fixed odd = fix(arena, flat(arena, "[1025]"));
-  CHECK_STRING(odd.text, flat(arena, "[1025]"));
-  CHECK_CONTAINS(odd.outcome.errors, "its last extent is odd");
+  CHECK_CONTAINS(odd.text, "tile[1025 + 1025 / 32];");
+  CHECK_LACKS(odd.text, "^");
 }
 
 #define PASSED                                                                                                         \

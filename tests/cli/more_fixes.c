@@ -180,3 +180,14 @@ TEST(the_axes_stay_where_other_code_relies_on_them) {
     CHECK_CONTAINS(fixed.said, "k was not fixed");
   }
 }
+
+TEST(a_flat_array_whose_loads_fuse_is_padded_between_its_vectors) {
+  Fixed fixed = fix(arena, "__global__ void k(float *out, const float4 *in) {\n"
+                           "  __shared__ __align__(16) float s[1024];\n  int t = threadIdx.x;\n"
+                           "  *(float4 *)&s[4 * t] = in[t];\n  __syncthreads();\n  float sum = 0;\n"
+                           "  for (int i = 0; i < 8; i++) sum += s[t % 128 * 8 + i];\n  out[t] = sum;\n}\n"
+                           "void run(float *a, float4 *b) { k<<<1, 256>>>(a, b); }\n");
+  CHECK_CONTAINS(fixed.text, "float s[1024 + 1024 / 32 * 4];");
+  CHECK_CONTAINS(fixed.text, "s[t % 128 * 8 + i + (t % 128 * 8 + i) / 32 * 4]");
+  CHECK_CONTAINS(fixed.said, "from 8 to 4 wavefronts per request");
+}

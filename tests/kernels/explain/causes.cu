@@ -11,5 +11,5 @@ __global__ void spread(float *out, const float *in, Particle *particles, int n) 
   float sum = 0;
   for (int i = 0; i < n; i++) sum += in[row * n + i]; // warning: uncoalesced message~"because of `n*row`" message~"its neighbours lie along the loop over `i`"
   sum += in[row / 2 * 64 + row % 2]; // note: uncoalesced message~"ideal 4: `64*(row / 2)` spreads the lanes"
-  particles[column * 32 + row].x = sum; // note: uncoalesced message="store of `particles` takes 32 sectors per request, ideal 4: lanes are 36 B apart, since each takes only 4 B of its element"
+  particles[column * 32 + row].x = sum; // note: uncoalesced message~"lanes are 36 B apart, since each takes only 4 B of its element" message~"an array of its own"
 }
