@@ -30,11 +30,14 @@ static const Fault *first_alarm(const Instance *instance, uint32_t kinds) {
 static bool has_alarm(const Instance *instance) { return first_alarm(instance, UINT32_MAX); }
 
 static bool has_same_fault(const Instance *other, const Kernel *kernel, const Fault *fault) {
-  Span span = kernel_site(kernel, fault->instruction)->span;
+  Span first = kernel_site(kernel, fault->instruction)->span,
+       second = fault->other ? kernel_site(kernel, fault->other)->span : first;
   VEC_EACH (its, other->facts->faults) {
-    bool here = span_equals(kernel_site(other->shaped.kernel, its->instruction)->span, span) ||
-                (its->other && span_equals(kernel_site(other->shaped.kernel, its->other)->span, span));
-    if (its->kind == fault->kind && !its->condition && here) return true;
+    Span one = kernel_site(other->shaped.kernel, its->instruction)->span,
+         two = its->other ? kernel_site(other->shaped.kernel, its->other)->span : one;
+    bool is_here =
+        (span_equals(one, first) && span_equals(two, second)) || (span_equals(one, second) && span_equals(two, first));
+    if (its->kind == fault->kind && !its->condition && is_here) return true;
   }
   return false;
 }
@@ -135,10 +138,36 @@ static bool lacks_barrier_as_launched(const Launch *launch, const Instance *inst
   return !shaped->shape.lanes_guessed && !launch->kernel->is_block_assumed;
 }
 
+static bool carves_vectors_by_block(const ShapedKernel *shaped) {
+  const Kernel *kernel = shaped->kernel;
+  VEC_EACH (id, kernel->effects) {
+    if (kernel_at(kernel, *id)->op == OP_ACCESS && kernel_object(kernel, *id)->is_dynamic &&
+        kernel_site(kernel, *id)->alignment > sizeof(float))
+      return shaped->fits_any_block;
+  }
+  return false;
+}
+
+// The guess is the host's largest block, whose parts of shared memory are all round. Ordinary sizes give others. Any
+// other fault at such a size may only say that callers keep to powers of two.
+static Instance try_smaller_blocks(const Settler *settler, Instance first) {
+  static const int64_t sizes[] = {192, 768};
+  for (size_t i = 0; i < COUNT_OF(sizes) && settler->depth != DEPTH_FAST && carves_vectors_by_block(&first.shaped);
+       i++) {
+    ShapedKernel shaped;
+    if (!shape_at_size(settler->arena, settler->launch, &first.shaped, sizes[i], &shaped)) continue;
+    Instance smaller = instance_under(settler, shaped, DEPTH_FAULTS);
+    if (first_alarm(&smaller, 1U << FAULT_MISALIGNED) && !first_alarm(&smaller, ~(1U << FAULT_MISALIGNED)))
+      return instance_under(settler, shaped, settler->depth);
+  }
+  return first;
+}
+
 // Of the shapes that suit the kernel, one without a fault is the best guess. Failing that, a fault counts only if all
 // of them have it.
 static Instance settle_shape(const Settler *settler, Instance first) {
-  if (!(first.shaped.is_guessed || first.shaped.shape.lanes_guessed) || !has_alarm(&first)) return first;
+  if (!first.shaped.is_guessed && !first.shaped.shape.lanes_guessed) return first;
+  if (!has_alarm(&first)) return try_smaller_blocks(settler, first);
   // Warps with roles need one exact number of threads, which only launch bounds suggest.
   if (first.shaped.kernel->has_partial_barriers) {
     if (kernel_threads(first.shaped.kernel) != settler->launch->kernel->max_threads)

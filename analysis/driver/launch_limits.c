@@ -68,16 +68,19 @@ static LaunchFault cluster_fault(const Launch *launch) {
   return past(LAUNCH_CLUSTER_TOO_LARGE, blocks, MAX_CLUSTER_BLOCKS);
 }
 
+static bool lacks_opt_in(const Inspector *self) {
+  const Program *program = self->compilation->program;
+  return self->target->version && program->lacks_shared_opt_in &&
+         program->lacks_shared_opt_in(program, self->launch->kernel, self->launch->span);
+}
+
 static LaunchFault shared_fault(const Inspector *self, int64_t static_bytes) {
   const Launch *launch = self->launch;
-  const Program *program = self->compilation->program;
   int64_t dynamic = known_or(launch, launch->shared_bytes, 0);
   if (dynamic <= 0 || dynamic > UINT32_MAX) return (LaunchFault){0};
   LaunchFault fault = past(LAUNCH_TOO_MUCH_SHARED, dynamic + static_bytes,
                            launch->asks_device ? INT64_MAX : target_shared_limit(self->target));
-  bool needs_opt_in =
-      self->target->version && program->lacks_shared_opt_in && dynamic + static_bytes > DEFAULT_SHARED_BYTES;
-  if (fault.kind || !needs_opt_in || !program->lacks_shared_opt_in(program, launch->kernel, launch->span)) return fault;
+  if (fault.kind || dynamic + static_bytes <= DEFAULT_SHARED_BYTES || !lacks_opt_in(self)) return fault;
   return past(LAUNCH_LACKS_OPT_IN, dynamic + static_bytes, DEFAULT_SHARED_BYTES);
 }
 
@@ -106,27 +109,39 @@ static bool asserts_a_limit(const Inspector *self, const Growth *growth) {
   return false;
 }
 
-static LaunchFault growth_fault(const Inspector *self, LaunchFaultKind kind, const Growth *growth, int axis) {
-  if (!growth->size || asserts_a_limit(self, growth)) return (LaunchFault){0};
-  return (LaunchFault){kind, growth->extent, kind == LAUNCH_GRID_TOO_LONG ? grid_limit(axis) : MAX_BLOCK_THREADS,
-                       axis, growth,         {0}};
+static LaunchFault growth_fault(const Inspector *self, LaunchFaultKind kind, const Growth *growth, int64_t limit,
+                                int axis) {
+  if (!growth->size || self->instance->facts->is_impossible || asserts_a_limit(self, growth)) return (LaunchFault){0};
+  return (LaunchFault){kind, growth->extent, limit, axis, growth, {0}};
+}
+
+// A size that also sets the block is past that limit first.
+static LaunchFault shared_growth_fault(const Inspector *self) {
+  const Launch *launch = self->launch;
+  if (!launch->shared_growth.size || launch->block_growth.size || launch->asks_device || !lacks_opt_in(self))
+    return (LaunchFault){0};
+  return growth_fault(self, LAUNCH_LACKS_OPT_IN, &launch->shared_growth, DEFAULT_SHARED_BYTES, 0);
 }
 
 LaunchFault launch_fault(Arena *scratch, const Compilation *compilation, const Launch *launch, const Instance *instance,
                          int64_t static_shared) {
   Inspector self = {scratch, compilation, launch, instance, compilation->base.target};
   LaunchFault fault = {0};
-  // A tile's length is nearly always guessed, and an axis that grows with a size does so under any.
-  bool is_guessed = function_is_guessed(launch->kernel);
-  if (!launch->span.file || (is_guessed && !launch->kernel->is_tile_program)) return fault;
-  bool checks_block = !instance->shaped.shape.replaces_block && !is_guessed,
-       checks_grid = self.target->version && !instance->shaped.shape.grid[0];
+  if (!launch->span.file) return fault;
+  // A tile's length is nearly always guessed, and an axis that grows with a size does so under any, as a row does under
+  // any type.
+  bool is_guessed = function_is_guessed(launch->kernel), has_own_block = !instance->shaped.shape.replaces_block;
+  bool checks_block = has_own_block && !is_guessed, checks_grid = self.target->version &&
+                                                                  !instance->shaped.shape.grid[0] &&
+                                                                  (!is_guessed || launch->kernel->is_tile_program);
   if (checks_block) fault = known_block_fault(&self);
   if (!fault.kind && checks_grid && !is_guessed) fault = known_grid_fault(&self);
   if (!fault.kind && checks_grid && !is_guessed) fault = cluster_fault(launch);
   if (!fault.kind && checks_block) fault = shared_fault(&self, static_shared);
-  if (!fault.kind && checks_block) fault = growth_fault(&self, LAUNCH_TOO_MANY_THREADS, &launch->block_growth, 0);
+  if (!fault.kind && checks_block)
+    fault = growth_fault(&self, LAUNCH_TOO_MANY_THREADS, &launch->block_growth, MAX_BLOCK_THREADS, 0);
+  if (!fault.kind && has_own_block) fault = shared_growth_fault(&self);
   for (int axis = 1; axis < 3 && !fault.kind && checks_grid; axis++)
-    fault = growth_fault(&self, LAUNCH_GRID_TOO_LONG, &launch->grid_growth[axis], axis);
+    fault = growth_fault(&self, LAUNCH_GRID_TOO_LONG, &launch->grid_growth[axis], grid_limit(axis), axis);
   return fault;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { USUAL_THREADS = 256, MAX_INDEX_DEPTH = 8 };
+enum { USUAL_THREADS = 256, MAX_INDEX_DEPTH = 8, MAX_FORMULA_STEPS = 512 };
 
 // Takes what `condition` says equals a constant: an unknown, or an axis of the block. True if that is news.
 static bool learn_equalities(Arena *arena, const Kernel *kernel, ValueId condition, Shape *shape) {
@@ -221,6 +221,38 @@ ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverri
     shaped.kernel = flatten_again(arena, launch, shaped.kernel, shape);
   if (!shape->block[0] || !shape->block[1] || !shape->block[2]) settle_by_guess(arena, launch, &shaped);
   return shaped;
+}
+
+// Binds the arguments that it reads. Anything else uses up the steps.
+static int64_t formula_at(Arena *arena, const Launch *launch, ValueId id, int64_t size, Shape *shape, int *steps) {
+  const Instruction *part = graph_at(&launch->graph, id);
+  if (!id || --*steps < 0 || part->op == OP_CONSTANT) return id ? part->value : 0;
+  if (part->op == OP_PARAMETER && !part->operands[0]) {
+    const Unknown *unknown = &launch->unknowns.items[part->value];
+    if (unknown->kind > UNKNOWN_SIZE || scalar_size(unknown->type) < 4 || scalar_is_float(unknown->type)) *steps = -1;
+    VEC_PUSH(arena, shape->bindings, (Binding){unknown->name, size});
+    return size;
+  }
+  int64_t operands[3] = {0};
+  for (int i = 0; i < 3; i++) operands[i] = formula_at(arena, launch, part->operands[i], size, shape, steps);
+  return part->op == OP_PARAMETER ? operands[0]
+                                  : op_evaluate(part->op, part->type, graph_type(&launch->graph, part->operands[0]),
+                                                operands[0], operands[1], operands[2]);
+}
+
+bool shape_at_size(Arena *arena, const Launch *launch, const ShapedKernel *shaped, int64_t size, ShapedKernel *other) {
+  *other = *shaped;
+  Shape *shape = &other->shape;
+  VEC_DETACH(arena, shape->bindings);
+  for (int axis = 0, steps = MAX_FORMULA_STEPS; axis < 3; axis++) {
+    if (!shaped->is_unstated[axis]) continue;
+    int64_t threads = formula_at(arena, launch, launch->block[axis], size, shape, &steps);
+    if (steps < 0 || threads < 1 || threads > launch->likely_block[axis]) return false;
+    shape->block[axis] = (uint32_t)threads;
+  }
+  if (thread_count(shape->block) >= thread_count(shaped->shape.block)) return false;
+  other->kernel = flatten_guess(arena, launch, NULL, *shape);
+  return is_allowed(other->kernel);
 }
 
 const Kernel *shape_any_block(Arena *arena, const Launch *launch, const ShapedKernel *shaped) {

@@ -16,6 +16,10 @@ typedef struct {
 // `base` gives the target and the language's semantics.
 ShapedKernel shape_kernel(Arena *arena, const Launch *launch, const LaunchOverride *override, Shape base);
 
+// The kernel as it is launched when all that the host's formula for the block reads is `size`. False unless that gives
+// a smaller block, which the host's checks let pass.
+bool shape_at_size(Arena *arena, const Launch *launch, const ShapedKernel *shaped, int64_t size, ShapedKernel *other);
+
 // The kernel for all the blocks that it may be launched with; NULL where proofs need to know the block.
 const Kernel *shape_any_block(Arena *arena, const Launch *launch, const ShapedKernel *shaped);
 

@@ -95,6 +95,7 @@ typedef struct {
   OverflowCause cause;
   ValueId value;
   ValueList products; // that it is the sum of
+  int64_t wrapped;    // what the thread gets
 } Overflow;
 
 typedef struct {

@@ -41,6 +41,7 @@ typedef struct Launch {
   ValueList conditions;                // that hold whenever it runs
   uint64_t hash;                       // of all but `kernel` and `span`
   Growth block_growth, grid_growth[3]; // the block's extent is its number of threads
+  Growth shared_growth;                // past what a block gets without asking
   bool asks_device;                    // the host first holds a large constant against a number that is not known
 } Launch;
 

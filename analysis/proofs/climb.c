@@ -61,6 +61,12 @@ int64_t climber_value(Climber *climber, const Term *term) {
   return batch.values[0];
 }
 
+bool climber_chose(const Climber *climber, const Term *data, int64_t *value) {
+  const Variable *variable = variable_of(climber, term_as_atom(data));
+  if (variable) *value = variable->value;
+  return variable;
+}
+
 static AtomList atoms_of(Climber *climber, const Term *term) {
   AtomList atoms = {0};
   term_atoms(climber->model->arena, term, ON_POSITION | ON_OPAQUE, &(Map){0}, &atoms);

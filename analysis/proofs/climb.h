@@ -18,4 +18,6 @@ Climber *climber_create(Model *model);
 int64_t climb(Climber *climber, Slope slope);
 // Where the last climb ended.
 int64_t climber_value(Climber *climber, const Term *term);
+// False unless the term is data that it picked a value for.
+bool climber_chose(const Climber *climber, const Term *data, int64_t *value);
 ExecutionPoint climber_point(Climber *climber);

@@ -328,14 +328,29 @@ static bool is_same_point(const ExecutionPoint *a, const ExecutionPoint *b) {
          memcmp(a->block, b->block, sizeof a->block) == 0;
 }
 
+static bool is_in_one_block(const Counterexample *counterexample) {
+  const ThreadStep *steps = counterexample->steps;
+  return memcmp(steps[0].point.block, steps[1].point.block, sizeof steps->point.block) == 0;
+}
+
+// Whether no argument sets the two addresses apart, as `used` does in `x[used + i] = x[sources[i]]`.
+static bool share_their_start(const RunContext *context, const Counterexample *counterexample) {
+  const Term *distance = distance_between(context, counterexample);
+  Terms *terms = &context->model->terms;
+  return !(term_subtract(terms, distance, term_part(terms, distance, ON_OPAQUE))->depends & ON_PARAMETER);
+}
+
 bool race_is_ordinary(const RunContext *context, const Counterexample *round, const Counterexample *odd,
                       uint8_t taint) {
   if (round->values != VALUES_ROUND || odd->values != VALUES_ODD || round->dependence != DEPENDS_ON_ARGUMENTS ||
       odd->dependence != DEPENDS_ON_ARGUMENTS)
     return false;
+  // Other sizes move the chosen contents, and with them the threads of a block that meet.
+  bool any_threads = round->chooses_contents && odd->chooses_contents && is_in_one_block(round) &&
+                     is_in_one_block(odd) && share_their_start(context, round);
   for (int i = 0; i < 2; i++) {
     if (round->steps[i].instruction != odd->steps[i].instruction ||
-        !is_same_point(&round->steps[i].point, &odd->steps[i].point))
+        !(any_threads || is_same_point(&round->steps[i].point, &odd->steps[i].point)))
       return false;
   }
   const Access *first = context->access_of[odd->steps[0].instruction],
@@ -363,8 +378,7 @@ static bool share_a_ticket(const RunContext *context, const Counterexample *coun
   const ThreadStep *steps = counterexample->steps;
   const Access *store = context->access_of[steps[0].instruction];
   return steps[0].instruction == steps[1].instruction && !(store->offset->depends & ON_PARAMETER) &&
-         is_placed_by_ticket(context->model, store,
-                             memcmp(steps[0].point.block, steps[1].point.block, sizeof steps->point.block) == 0) &&
+         is_placed_by_ticket(context->model, store, is_in_one_block(counterexample)) &&
          is_always_reached(context, counterexample, true);
 }
 

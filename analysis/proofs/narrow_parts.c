@@ -37,6 +37,22 @@ static void walk_choice(Walk *walk, NarrowPart part, const Instruction *select) 
   }
 }
 
+// In `((float4 *)x)[row * pitch / 4 + i]`, the product wraps long before the index would.
+static void walk_to_dividends(Walk *walk, NarrowPart part, ValueId id) {
+  const Instruction *instruction = kernel_at(walk->model->kernel, id);
+  int64_t divisor = 0;
+  if (++walk->steps > MAX_STEPS || !is_narrow(instruction->type)) return;
+  if (instruction->op == OP_ADD) walk_to_dividends(walk, part, instruction->operands[1]);
+  if (instruction->op == OP_ADD || instruction->op == OP_CAST || instruction->op == OP_CARRIED)
+    walk_to_dividends(walk, part, instruction->operands[0]);
+  if (instruction->op != OP_DIVIDE ||
+      !graph_is_constant(&walk->model->kernel->graph, instruction->operands[1], &divisor) || divisor < 2 ||
+      part.bytes % divisor)
+    return;
+  part.bytes /= divisor;
+  walk_to(walk, part, instruction->operands[0]);
+}
+
 static void walk_to(Walk *walk, NarrowPart part, ValueId id) {
   const Instruction *instruction = kernel_at(walk->model->kernel, id);
   part.value = id;
@@ -44,6 +60,7 @@ static void walk_to(Walk *walk, NarrowPart part, ValueId id) {
   // A value that was only read has not been computed in 32 bits.
   if (is_narrow(instruction->type) && (op_is_arithmetic(instruction->op) || instruction->op == OP_CARRIED))
     VEC_PUSH(walk->model->arena, walk->found.parts, part);
+  walk_to_dividends(walk, part, id);
   if (!is_wide(instruction->type)) return;
   switch (instruction->op) {
   case OP_ADD:

@@ -3,6 +3,7 @@
 #include "analysis/proofs/checker.h"
 #include "analysis/proofs/climb.h"
 #include "analysis/proofs/narrow_parts.h"
+#include "analysis/proofs/spot_check.h"
 
 enum {
   SMALLEST_SIZE = 64,
@@ -146,11 +147,16 @@ static int64_t weight_of(Finder *finder, ValueId product, OverflowCause cause) {
 static void add_overflow(Finder *finder, const Suspect *suspect, OverflowCause cause, int64_t index) {
   Checker *checker = finder->checker;
   Arena *arena = checker->arena;
+  const int64_t *unknowns = valuation_of(checker->witnesses.context.valuations, VALUES_SCALED);
+  int64_t wrapped = 0;
+  if (!wraps_at_spot(finder->model, finder->climber, unknowns, suspect->access, suspect->part.value, &wrapped) ||
+      wrapped == index)
+    return;
   ThreadStep step = {suspect->access->id, climber_point(finder->climber),
                      climber_value(finder->climber, suspect->access->offset)};
   Counterexample seen = {.values = VALUES_SCALED, .count = 1, .steps = {step}, .detail = index};
   Overflow overflow = {describe_fault(arena, &checker->witnesses.context, FAULT_INDEX_OVERFLOW, &seen), cause,
-                       suspect->part.value, suspect->products};
+                       suspect->part.value, suspect->products, wrapped};
   VEC_DETACH(arena, overflow.products);
   VEC_EACH (product, overflow.products) {
     ValueId first = overflow.products.items[0];

@@ -1,7 +1,8 @@
 // A run from the start of a long kernel seldom gets to its later parts: the budget ends, or the way there depends on
-// data. So two accesses of shared memory that no barrier stands between are also run on their own.
+// data. So two accesses that no barrier stands between are also run on their own.
 #include "analysis/proofs/checker.h"
 #include "analysis/proofs/conflicts.h"
+#include "analysis/proofs/contents.h"
 
 enum { MAX_STEPS = 1500000, MAX_PAIRS = 256, MAX_GUARD_DEPTH = 64 };
 
@@ -50,8 +51,17 @@ static void pass_common_tests(Model *model, Stretch *stretch) {
 static bool is_suspect(const Finder *finder, const Access *access) {
   const Checker *checker = finder->checker;
   uint32_t storage = access->object->storage;
-  return access->object->space == SPACE_SHARED && !access->site->queue && !(access->offset->depends & ON_OPAQUE) &&
+  return access->object->space != SPACE_LOCAL && !access->site->queue && checker->by_storage[storage].count &&
          !is_proved(&checker->races[storage]) && !has_sure_race(checker, storage);
+}
+
+// In global memory, most that stays open is about other blocks or about strides, which no stretch settles.
+static bool is_worth_a_run(Model *model, const Access *first, const Access *second) {
+  if (first->object->storage != second->object->storage || first->site == second->site ||
+      !accesses_conflict(first, second, SCOPE_BLOCK))
+    return false;
+  if (!((first->offset->depends | second->offset->depends) & ON_OPAQUE)) return first->object->space == SPACE_SHARED;
+  return may_be_led_to(model, first, second) || may_be_led_to(model, second, first);
 }
 
 static bool is_spent(const Finder *finder) {
@@ -64,13 +74,13 @@ static void try_pair(Finder *finder, const Access *first, const Access *second, 
   Checker *checker = finder->checker;
   const uint32_t *group_of = checker->witnesses.group_of;
   uint64_t key = hash_mix((uint64_t)group_of[first->id] << 32 | group_of[second->id], scope);
-  if (first->object->storage != second->object->storage || first->site == second->site ||
-      !accesses_conflict(first, second, SCOPE_BLOCK) || map_get(&finder->tried, key) || !is_suspect(finder, second))
+  if (!is_worth_a_run(checker->model, first, second) || map_get(&finder->tried, key) || !is_suspect(finder, second))
     return;
   map_put(checker->model->arena, &finder->tried, key, first);
   if (prove_disjoint(&checker->proofs, first, second, (DisjointQuery){.is_for_race = true}) == DISJOINT_PROVED) return;
   Stretch stretch = {.loop = scope, .ends = {first->id, second->id}};
-  pass_common_tests(checker->model, &stretch);
+  // A test that is merely taken to pass may be what keeps an index from the data in its place.
+  if (!((first->offset->depends | second->offset->depends) & ON_OPAQUE)) pass_common_tests(checker->model, &stretch);
   witnesses_search_stretch(&checker->witnesses, &stretch);
 }
 

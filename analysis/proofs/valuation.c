@@ -1,6 +1,6 @@
 #include "analysis/proofs/valuation.h"
 
-enum { HUGE_SIZE = 4096, RUN_BLOCKS = 4, RUN_PARTS = 4, MAX_REPAIRS = 24 };
+enum { HUGE_SIZE = 4096, RUN_BLOCKS = 4, RUN_PARTS = 4, MOST_ADDED = 1 << 15, MAX_REPAIRS = 24 };
 
 struct Valuations {
   Model *model;
@@ -139,6 +139,10 @@ static bool move_to_round(Valuations *valuations, ValuesKind kind, const Term *p
     if (try_value(valuations, kind, premise, unknown, old - old % HUGE_SIZE + rest)) return true;
   }
   for (int shift = 0; shift < 14; shift++) {
+    // Where it must not be a multiple of something, a large number beside a round one does better than a tiny one.
+    for (int64_t rest = 8; shift == 6 && rest && old >= 64 && old < INT32_MAX; rest /= 2) {
+      if (try_value(valuations, kind, premise, unknown, old - old % 64 + rest)) return true;
+    }
     if (try_value(valuations, kind, premise, unknown, (int64_t)8192 >> (shift + 2) % 14)) return true;
   }
   return false;
@@ -185,6 +189,40 @@ static void raise_dividends(Valuations *valuations, ValuesKind kind) {
   }
 }
 
+static bool premises_hold(Valuations *valuations, ValuesKind kind) {
+  VEC_EACH (premise, valuations->model->premises) {
+    if (!((*premise)->depends & ON_OPAQUE) && !evaluate_at(valuations, kind, NULL, *premise)) return false;
+  }
+  return true;
+}
+
+// Adds a round number to one of the sizes, which keeps what it is a multiple of, until the loop goes round again.
+static void lengthen_loop(Valuations *valuations, ValuesKind kind, const Term *passes) {
+  AtomList atoms = {0};
+  term_atoms(valuations->model->arena, passes, ON_PARAMETER, &(Map){0}, &atoms);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind != ATOM_PARAMETER || evaluate_at(valuations, kind, NULL, passes) >= 2) continue;
+    int64_t *value = &valuations->values[kind][(*atom)->value], old = *value;
+    for (int64_t more = 1024; more <= MOST_ADDED && old + more <= (*atom)->range.high; more *= 2) {
+      *value = range_nearest(old + more, (*atom)->range, (*atom)->congruence);
+      if (evaluate_at(valuations, kind, NULL, passes) >= 2 && premises_hold(valuations, kind)) return;
+    }
+    *value = old;
+  }
+}
+
+// A barrier that is missing at the end of a trip only shows in the next.
+static void give_second_trips(Valuations *valuations, ValuesKind kind) {
+  Model *model = valuations->model;
+  uint32_t last = 0;
+  VEC_EACH (id, model->kernel->effects) {
+    const Instruction *barrier = kernel_at(model->kernel, *id);
+    if (barrier->op != OP_BARRIER || !barrier->loop || barrier->loop == last) continue;
+    const Term *passes = model_loop(model, last = barrier->loop)->passes;
+    if (passes && !(passes->depends & ON_OPAQUE)) lengthen_loop(valuations, kind, passes);
+  }
+}
+
 const int64_t *valuation_of(Valuations *valuations, ValuesKind kind) {
   const Model *model = valuations->model;
   if (valuations->is_tried[kind]) return valuations->values[kind];
@@ -196,7 +234,8 @@ const int64_t *valuation_of(Valuations *valuations, ValuesKind kind) {
     exists |= has_former_value(model, i);
   }
   if (kind <= VALUES_ODD) raise_dividends(valuations, kind);
-  if (!exists || !meet_premises(valuations, kind)) valuations->values[kind] = NULL;
+  if (!exists || !meet_premises(valuations, kind)) return valuations->values[kind] = NULL;
+  if (kind <= VALUES_ODD) give_second_trips(valuations, kind);
   return valuations->values[kind];
 }
 

@@ -54,8 +54,7 @@ static void check(RuleContext *context) {
     const char *message =
         arena_printf(context->arena, "%s: %s gets %" PRId64 " for %" PRId64,
                      reason_text(context, overflow->cause, kernel_object(context->kernel, fault->instruction)->name),
-                     thread_text(context, fault, 0),
-                     scalar_wrap(kernel_at(context->kernel, overflow->value)->type, fault->detail), fault->detail);
+                     thread_text(context, fault, 0), overflow->wrapped, fault->detail);
     Finding *finding = rule_report_fault(context, &rule_index_overflow, fault, message);
     if (is_guess || overflow->cause > OVERFLOW_WITHIN_MAXIMUM) finding->severity = SEVERITY_WARNING;
     // Either habit runs through a file.

@@ -78,13 +78,23 @@ static bool has_value(const Tests *found, const Path *path, ValueId subject) {
   return false;
 }
 
+// False for a choice among small constants, which no cast changes, if none of them is the bound.
+static bool may_equal(const Graph *graph, ValueId id, int64_t bound, int depth) {
+  const Instruction *value = graph_at(graph, id);
+  if (value->op == OP_CAST && value->type != SCALAR_BOOL && !scalar_is_float(graph_type(graph, value->operands[0])))
+    value = graph_at(graph, value->operands[0]);
+  if (value->op == OP_CONSTANT) return value->value == bound || value->value < 0 || value->value > INT8_MAX;
+  return value->op != OP_SELECT || depth > MAX_DEPTH || may_equal(graph, value->operands[1], bound, depth + 1) ||
+         may_equal(graph, value->operands[2], bound, depth + 1);
+}
+
 bool path_is_feasible(const Graph *graph, const Path *path) {
   Tests found = {.graph = graph};
   for (const Path *step = path; step->parent; step = step->parent) find_tests(&found, step->condition, 0, true);
   for (const Test *test = found.tests; test < found.tests + found.count; test++) {
     const Test *first = found.tests;
     while (first->subject != test->subject) first++;
-    if (test->pins && !may_hold(graph, path, *test)) return false;
+    if (test->pins && (!may_equal(graph, test->subject, test->bound, 0) || !may_hold(graph, path, *test))) return false;
     if (test == first && found.count < MAX_TESTS && !has_value(&found, path, test->subject)) return false;
   }
   return true;

@@ -7,6 +7,8 @@
 enum { MAX_STEPS = 512, MAX_CHECK_STEPS = 2048, MAX_LEAVES = 16, SMALLEST_SIZE = 32, LEAST_LIMIT = 32 };
 // A grid that only passes its limit beyond this, with each block taking several rows, was written with it in mind.
 enum { LARGEST_SIZE = 1 << 16 };
+// Nobody expects a longer row to fit in shared memory.
+enum { LONGEST_ROW = 1 << 14 };
 
 // The sizes that a host's value is computed from.
 typedef struct {
@@ -150,13 +152,14 @@ static const char *parameter_from(const Flattener *host, const HostLaunch *sourc
 
 static Growth growth_of(const Flattener *host, const HostLaunch *source, const Value *axes, uint32_t count,
                         int64_t limit) {
+  bool is_shared = axes == source->shape + LAUNCH_SHARED;
   Formula formula = formula_of(host, axes, count);
   if (!formula.count) return (Growth){0};
   const char *name = parameter_from(host, source, &formula);
   // A number of threads that the kernel is not told of is the caller's choice of shape, as is a member of its dim3.
-  bool is_shape = count > 1 || graph_at(&host->graph, axes->bits)->op == OP_EXTRACT;
+  bool is_shape = count > 1 || is_shared || graph_at(&host->graph, axes->bits)->op == OP_EXTRACT;
   if (is_shape && !name && !formula.measures_tensor) return (Growth){0};
-  for (int64_t size = SMALLEST_SIZE; size <= LARGEST_SIZE; size *= 2) {
+  for (int64_t size = SMALLEST_SIZE; size <= (is_shared ? LONGEST_ROW : LARGEST_SIZE); size *= 2) {
     Trial trial = {.host = host, .size = size};
     int64_t extent = 1;
     for (uint32_t i = 0; i < count && extent <= INT32_MAX; i++) extent *= value_in(&trial, axes[i].bits);
@@ -178,6 +181,7 @@ void launch_find_growth(Launch *launch, const Flattener *host, const HostLaunch 
   for (const Path *path = source->path; path->parent; path = path->parent)
     launch->asks_device |= asks_device(&host->graph, path->condition);
   launch->block_growth = growth_of(host, source, source->shape + LAUNCH_BLOCK, 3, MAX_BLOCK_THREADS);
+  launch->shared_growth = growth_of(host, source, source->shape + LAUNCH_SHARED, 1, DEFAULT_SHARED_BYTES);
   for (int axis = 1; axis < 3; axis++)
     launch->grid_growth[axis] = growth_of(host, source, source->shape + LAUNCH_GRID + axis, 1, grid_limit(axis));
 }

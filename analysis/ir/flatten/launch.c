@@ -263,8 +263,8 @@ static Launch *launch_new(Arena *arena, Function *kernel) {
 
 static uint64_t hash_launch(const Launch *launch) {
   uint64_t hash = hash_mix(launch->shared_bytes, launch->unknowns.count);
-  hash = hash_mix(
-      hash, (uint64_t)(launch->block_growth.extent + launch->grid_growth[1].extent + launch->grid_growth[2].extent));
+  hash = hash_mix(hash, (uint64_t)(launch->block_growth.extent + launch->grid_growth[1].extent +
+                                   launch->grid_growth[2].extent + launch->shared_growth.extent));
   VEC_EACH (instruction, launch->graph.instructions) hash = hash_mix(hash, instruction_hash(instruction));
   VEC_EACH (unknown, launch->unknowns)
     hash = hash_mix(hash, unknown->has_former_value ? ~(uint64_t)unknown->former_value : 0);

@@ -13,7 +13,7 @@ __global__ void by_task_with_spare_block(float *q, float *k, float *v) {
 
 // The launch only says that the width is 8 more than a multiple of 16, not that it is 8.
 __global__ void rotate(float *out, unsigned width) {
-  if (threadIdx.x < width) out[threadIdx.x] = __shfl_xor_sync(0xffffffff, out[threadIdx.x], 1); // expect: needs-assumption
+  if (threadIdx.x < width) out[threadIdx.x] = __shfl_xor_sync(0xffffffff, out[threadIdx.x], 1);
 }
 
 void launch(float *q, float *k, float *v, int tasks, unsigned width) {

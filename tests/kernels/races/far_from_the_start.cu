@@ -67,3 +67,24 @@ void run(float *out, const float *in, const int *modes, int n, int a, int b, int
   after_the_last_trip<<<n, 256>>>(out, in, a, b);
   second_matrix<<<1, 256>>>(out, in, a, b, c);
 }
+
+// One trip covers 16,384 elements, which is more than any size that a run would pick.
+__global__ void second_chunk(float *out, const float *in, int n) { // kernel: race_free=no
+  __shared__ float tile[256];
+  for (int start = 0; start < n; start += 16384) {
+    tile[threadIdx.x] = in[start + threadIdx.x]; // error: race
+    __syncthreads();
+    out[start + threadIdx.x] = tile[255 - threadIdx.x];
+  }
+}
+
+__global__ void loss_then_gradient(float *logits, float *losses, const int *targets, int classes) { // kernel: race_free=no
+  float *row = logits + blockIdx.x * classes;
+  if (threadIdx.x == 0) losses[blockIdx.x] = row[targets[gridDim.x * classes + blockIdx.x]];
+  for (int i = threadIdx.x; i < classes; i += 256) row[i] = i; // expect: race
+}
+
+void run_more(float *out, float *in, const int *targets, int rows, int n) {
+  second_chunk<<<1, 256>>>(out, in, n);
+  loss_then_gradient<<<rows, 256>>>(out, in, targets, n);
+}

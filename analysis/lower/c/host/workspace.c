@@ -114,6 +114,9 @@ static Map used_names(const Lowerer *home, StringList names) {
 
 // A function whose scalar parameters could tell a launch something.
 static bool takes_numbers(const Function *function) {
+  // As in `launch(const Params &params, cudaStream_t stream)`.
+  const Parameter *first = function->parameters.items;
+  if (first && function->parameters.count <= 2 && first->points_to_const && !first->pointee_size) return true;
   VEC_EACH (parameter, function->parameters) {
     if (parameter->struct_size || (parameter->type != SCALAR_POINTER && !scalar_is_float(parameter->type))) return true;
   }

@@ -56,6 +56,9 @@ static Entity *choice_for(Template *template, const TemplateParameter *parameter
   if (parameter->kind == ENTITY_TYPE) {
     const Type *type =
         type_scalar(env, usual_types[variant][(choice + names_an_index(parameter->name)) % COUNT_OF(*usual_types)]);
+    // Libraries are written for halves, and often not for shorts.
+    const Entity *half = type->scalar == SCALAR_I16 ? lookup_name(env->lowerer->global, intern(env, "__half")) : NULL;
+    if (half && half->kind == ENTITY_TYPE) type = half->type;
     if (choice >= COUNT_OF(*usual_types)) type = type_pointer(env, type);
     return choice < 2 * COUNT_OF(*usual_types) ? entity_new(env, ENTITY_TYPE, type, NULL) : NULL;
   }

@@ -17,6 +17,27 @@ template <class A, class B> constexpr auto round_up(A a, B b) { return ceil_div(
 } // namespace cuda
 #pragma lanewise end
 
+#pragma lanewise when gcd
+namespace std {
+// Hosts pick a vector's width as gcd(16, n). Without a loop, each width comes with what it says of n.
+template <class T> constexpr T __lanewise_shared_width(T width, T n) {
+  return width >= 16 && n % 16 == 0 ? 16 : width >= 8 && n % 8 == 0 ? 8 : width >= 4 && n % 4 == 0 ? 4
+         : width >= 2 && n % 2 == 0 ? 2 : 1;
+}
+template <class A, class B> constexpr auto gcd(A a, B b) {
+  decltype(a + b) first = a < 0 ? -a : a, second = b < 0 ? -b : b;
+  if (first > 0 && 16 % first == 0) return __lanewise_shared_width(first, second);
+  if (second > 0 && 16 % second == 0) return __lanewise_shared_width(second, first);
+  while (second != 0) {
+    auto rest = first % second;
+    first = second;
+    second = rest;
+  }
+  return first;
+}
+} // namespace std
+#pragma lanewise end
+
 #pragma lanewise when min max clamp
 namespace std {
 // A reference to a temporary would not outlive the expression, so where one takes part the result is a value.

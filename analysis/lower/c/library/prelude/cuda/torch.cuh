@@ -107,6 +107,16 @@ long __lanewise_tensor_stride(long identity, long axis);
 long __lanewise_tensor_elements(long identity);
 long __lanewise_tensor_axes(long identity);
 
+struct __lanewise_measures {
+  long __identity;
+  bool __are_strides;
+  long operator[](long axis) const {
+    return __are_strides ? __lanewise_tensor_stride(__identity, axis) : __lanewise_tensor_size(__identity, axis);
+  }
+  long size() const { return __lanewise_tensor_axes(__identity); }
+  long back() const { return (*this)[-1]; }
+};
+
 struct Tensor {
   void *__data;
   long __identity;
@@ -120,6 +130,9 @@ struct Tensor {
   long size(long axis) const { return __lanewise_tensor_size(__identity, axis); }
   long stride(long axis) const { return __lanewise_tensor_stride(__identity, axis); }
   long numel() const { return __lanewise_tensor_elements(__identity); }
+  __lanewise_measures sizes() const { return {__identity, false}; }
+  __lanewise_measures strides() const { return {__identity, true}; }
+  long ndimension() const { return dim(); }
   long dim() const { return __lanewise_tensor_axes(__identity); }
 };
 

@@ -1,0 +1,5 @@
+struct Params {
+  int *counters;
+  int ranks;
+};
+void reset(const Params &params);
