@@ -61,10 +61,15 @@ static const char *wait_for(const Kernel *kernel, const Fault *fault) {
 static void check(RuleContext *context, const Fault *fault) {
   if (!fault_is_certain(fault, FAULT_RACE)) return;
   Finding *finding = rule_report_fault(context, &rule_race, fault, fault_text(context, fault));
+  const Kernel *kernel = context->kernel;
+  // Blocks that work on a buffer in place need another buffer, wherever they meet in it.
+  if (fault->other && kernel_site(kernel, fault->other) != kernel_site(kernel, fault->instruction) &&
+      kernel_at(kernel, fault->instruction)->op == OP_ACCESS)
+    finding->cause = local_cause(context, kernel_object(kernel, fault->instruction)->storage);
   if (!lacks_barrier(context, fault)) return;
   finding->cause = local_cause(context, hash_mix(barrier_for(context, fault), fault->hazard));
   finding->lacks_barrier = true;
-  finding->wait = wait_for(context->kernel, fault);
+  finding->wait = wait_for(kernel, fault);
 }
 
 const Rule rule_race = {.info = {"race", SEVERITY_ERROR, "Two threads touch a byte unordered, and one of them writes."},

@@ -164,8 +164,14 @@ static void add_lost_proofs(Merger *merger) {
   VEC_EACH (issue, lost) add_finding(merger, issue->finding, issue->kernel);
 }
 
-// The baseline knows each kernel's findings apart, so that a check of some kernels agrees with a check of all. One more
-// place of a note that it accepts is nothing new.
+// One more place of an accepted note on costs is nothing new. Nor is it of a warning, if the baseline is of version 1:
+// the release that wrote those left some places of a cause out.
+static bool is_accepted_whole(const Baseline *baseline, const Finding *finding) {
+  bool is_version_1 = baseline->findings.count && !baseline->findings.items->defined_in;
+  return !finding->witness && !is_not_analysed(finding) && (finding->severity == SEVERITY_NOTE || is_version_1);
+}
+
+// The baseline knows each kernel's findings apart, so that a check of some kernels agrees with a check of all.
 static IssueList new_issues(const Merger *merger) {
   Arena *arena = merger->plan->arena;
   IssueList left = baseline_filter(arena, merger->plan->request->baseline, merger->plan->results->kernel_issues),
@@ -173,9 +179,8 @@ static IssueList new_issues(const Merger *merger) {
   Map by_key = {0}, accepted = {0};
   VEC_EACH (issue, left) map_put(arena, &by_key, kernel_key(issue), issue);
   VEC_EACH (issue, merger->issues) {
-    bool is_advice =
-        issue->finding.severity == SEVERITY_NOTE && !issue->finding.witness && !is_not_analysed(&issue->finding);
-    if (is_advice && cause_key(issue) && !map_get(&by_key, kernel_key(issue)))
+    if (is_accepted_whole(merger->plan->request->baseline, &issue->finding) && cause_key(issue) &&
+        !map_get(&by_key, kernel_key(issue)))
       map_put(arena, &accepted, cause_key(issue), issue);
   }
   VEC_EACH (issue, merger->issues) {

@@ -85,6 +85,9 @@ TEST(a_baseline_from_before_causes_covers_what_it_did) {
       "{\"file\":\"k.cu\",\"rule\":\"vectorizable\",\"kernel\":\"pair\",\"text\":\"p[2 * threadIdx.x]\"}\n]}\n");
   CHECK_EACH(FINDINGS(folder, "."), "line", "4,7,11,12");
   CHECK_EACH(FINDINGS(folder, "--baseline=old.json"), "line", "");
+  const char *stored = test_read_file(arena, arena_printf(arena, "%s/old.json", folder));
+  test_write(arena, folder, "old.json", test_replace(arena, stored, "tile[1]", "tile[9]"));
+  CHECK_EACH(FINDINGS(folder, "--baseline=old.json"), "line", "");
 }
 
 TEST(a_new_place_of_an_accepted_warning_is_reported) {

@@ -387,3 +387,11 @@ TEST(a_buffer_that_is_no_file_is_analysed_in_its_language) {
              "uncoalesced");
   editor_stop(editor);
 }
+
+TEST(the_places_of_one_cause_are_one_diagnostic) {
+  Editor *editor = editor_start(arena, "");
+  editor_open(editor, "k.cu", test_replace(arena, STRIDED, "in[i * 2];", "in[i * 8];\n  out[i] += in[i * 8 + 4096];"));
+  const cJSON *published = editor_await_diagnostics(editor, "k.cu", "uncoalesced");
+  CHECK_EACH(test_json_at(published, "diagnostics.0.relatedInformation"), "location.range.start.line", "5,3");
+  editor_stop(editor);
+}
