@@ -33,6 +33,42 @@ static bool assume_distinct_indices(OverlapQuery *overlap, Conditions *condition
   return assumed;
 }
 
+// The `n` of a test `position < n` in the guard; or NULL.
+static const Term *row_length(Model *model, const Term *guard) {
+  TermList conjuncts = term_conjuncts(&guard);
+  VEC_EACH (conjunct, conjuncts) {
+    const Atom *test = term_as_atom(*conjunct);
+    if (!test || test->kind != ATOM_NONNEGATIVE || (test->depends & (ON_OPAQUE | ON_BLOCK))) continue;
+    const Term *position = term_part(&model->terms, test->arguments[0], ON_POSITION),
+               *length = term_subtract(&model->terms, test->arguments[0], position);
+    length = term_offset(&model->terms, length, -length->constant);
+    if ((position->depends & ON_THREAD) && position->range.high <= 0 && term_as_atom(length)) return length;
+  }
+  return NULL;
+}
+
+// In `row[label]` beside a loop over the row, the label is taken to be one of its columns.
+static void assume_index_in_row(OverlapQuery *overlap, Conditions *conditions) {
+  Model *model = overlap->model;
+  Terms *terms = overlap->terms;
+  int side = !(overlap->offsets[0]->depends & ON_DATA);
+  const Access *other = overlap->pair->accesses[!side];
+  const Term *data = term_part(terms, overlap->offsets[side], ON_DATA);
+  const Atom *index =
+      data->count == 1 ? term_as_atom(term_of_summand(terms, (Summand){1, data->summands[0].product})) : NULL;
+  const Term *length =
+      index && index->kind == ATOM_LOAD && !(other->offset->depends & ON_OPAQUE) && other->object->space == SPACE_GLOBAL
+          ? row_length(model, other->guard)
+          : NULL;
+  if (!length || !term_text(model->arena, length)) return;
+  add_truth(overlap, term_and(terms, term_nonnegative(terms, index->term), term_less(terms, index->term, length)));
+  assumptions_add(
+      model->arena, &conditions->assumes,
+      (Assumption){.kind = ASSUMES_DATA,
+                   .text = arena_printf(model->arena, "the indices that it reads from `%s` are from 0 to below %s",
+                                        index->name, term_text(model->arena, length))});
+}
+
 // Whether ordinary sizes can meet the condition. One such as `n <= 1` would only explain a real fault away.
 static bool is_reasonable(OverlapQuery *overlap, const Conditions *conditions, const Term *condition) {
   Model *model = overlap->model;
@@ -237,7 +273,7 @@ bool refute_under_conditions(OverlapQuery *overlap, DisjointQuery query) {
   if (((overlap->offsets[0]->depends & overlap->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
       proofs_refute_overlap(overlap->proofs, overlap->truths, overlap->equations, NULL))
     return true;
-  assume_distinct_indices(overlap, conditions);
+  if (!assume_distinct_indices(overlap, conditions)) assume_index_in_row(overlap, conditions);
   Multiple multiple = tiled_pitch(overlap);
 
   if (!multiple.size) multiple = parted_size(overlap);

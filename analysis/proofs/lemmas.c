@@ -140,6 +140,7 @@ void add_lemmas(OverlapQuery *overlap) {
     if (overlap->offsets[side]->depth > 1)
       term_atoms(overlap->model->arena, overlap->offsets[side], ON_EITHER, &(Map){0}, &overlap->atoms[side]);
   }
+  add_order_lemmas(overlap);
   add_xor_lemmas(overlap);
   add_partner_lemmas(overlap);
   add_rotation_lemmas(overlap);

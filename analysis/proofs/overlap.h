@@ -21,6 +21,9 @@ void add_truth(OverlapQuery *overlap, const Term *truth);
 // Lists the offsets' atoms, and adds what relates those of the two threads.
 void add_lemmas(OverlapQuery *overlap);
 
+// grouped_order.c
+void add_order_lemmas(OverlapQuery *overlap);
+
 // same_value.c
 // Whether both are stores, which store the same wherever they overlap.
 bool store_the_same(OverlapQuery *overlap);

@@ -14,6 +14,7 @@ void proofs_init(Proofs *proofs, Model *model) {
                      .prover = prover_create(&model->terms, model->grid, PROVER_BUDGET),
                      .enumeration_budget = ENUMERATION_BUDGET};
   find_digit_chains(proofs);
+  find_grouped_orders(proofs);
   model->terms.steps = 0;
   proofs->phases = ARENA_ARRAY(model->arena, uint32_t, model->kernel->graph.instructions.count);
   uint32_t phase = 0;

@@ -4,6 +4,12 @@
 #include "analysis/model/model.h"
 #include "analysis/solver/prover.h"
 
+// A tile's number, and the digits that grouped_order.c takes it apart into.
+typedef struct {
+  const Term *number, *group, *height, *row, *column; // `row` is within the group
+  const Term *rows, *columns;
+} GroupedOrder;
+
 // What all the proofs about one kernel share.
 typedef struct {
   Model *model;
@@ -16,6 +22,7 @@ typedef struct {
   Map refuted; // conjectures that have been, by their hash
   Map views, unknown_sets;
   struct Digits *digits;
+  VEC(GroupedOrder) grouped_orders;
 } Proofs;
 
 void proofs_init(Proofs *proofs, Model *model);
@@ -25,6 +32,9 @@ bool proofs_are_exhausted(const Proofs *proofs);
 void find_digit_chains(Proofs *proofs);
 // The same term, with its divisions in the form that proofs need.
 const Term *in_chain_form(const Proofs *proofs, const Term *term);
+
+// grouped_order.c
+void find_grouped_orders(Proofs *proofs);
 
 // rolling.c
 // Rolls unrolled copies back into a loop: a[t], a[t + 32], a[t + 64] become a[t + 32*k] for k < 3. The result has the
