@@ -57,6 +57,7 @@ static AccessReport describe_access(Arena *arena, const Kernel *kernel, const Ac
   access.assumes = copy_texts(arena, access.assumes);
   if (site->tile && site->tile->assumption) VEC_PUSH(arena, access.assumes, copy_text(arena, site->tile->assumption));
   if (site->tile) access.layout = copy_text(arena, site->tile->layout);
+  if (site->tile) access.tile = tile_axes_copy(arena, site->tile->axes);
   return access;
 }
 

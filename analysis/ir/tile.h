@@ -3,8 +3,20 @@
 // OP_STAND_IN: costs see the compiler's layout, with one trip for each vector, and proofs see a plain one that covers
 // each element once.
 #pragma once
+#include "grammar/base/vec.h"
+
 #include <stdbool.h>
 #include <stdint.h>
+
+// Position p along it belongs to thread p / run % threads * thread_step, plus what the other axes add.
+typedef struct {
+  uint32_t size, run, threads, thread_step; // no threads if the copy engine moves the tile
+  bool has_stride;
+  int64_t stride;          // in bytes, unless there is a text
+  const char *stride_text; // "4*n", or NULL
+} TileAxis;
+typedef VEC(TileAxis) TileAxes;
+TileAxes tile_axes_copy(Arena *arena, TileAxes axes);
 
 typedef struct {
   uint32_t vector_bytes;   // that a thread moves with one instruction
@@ -14,4 +26,5 @@ typedef struct {
   const char *assumption;  // about the elements' type, or NULL
   const char *neutral;     // what a load should give where it is masked off, as source; NULL unless that is plain
   bool is_guessed;         // a stride that is not known would change the layout if it were 1
+  TileAxes axes;
 } TileAccess;

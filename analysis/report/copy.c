@@ -104,6 +104,7 @@ static void copy_accesses(Copier *copier, KernelReport *kernel) {
     for (size_t i = 0; i < COUNT_OF(strings); i++) copy_string(copier, strings[i]);
     copy_strings(copier, &copy->assumes);
     copy->index = explanation_copy(copier->arena, access->index);
+    copy->tile = tile_axes_copy(copier->arena, access->tile);
     copy->request = request_view_copy(copier->arena, access->request);
     copy++;
   }

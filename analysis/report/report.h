@@ -2,6 +2,7 @@
 // Memory: a report lives in the arena given to analysis_run and borrows only its SourceFiles. It is read-only.
 #pragma once
 #include "analysis/ir/op.h"
+#include "analysis/ir/tile.h"
 #include "analysis/report/explanation.h"
 #include "analysis/targets/target.h"
 
@@ -76,6 +77,7 @@ typedef struct {
   const char *unknown;    // why a fact is missing, or NULL
   const char *suggestion; // a change that is not verified, with its predicted cost; or NULL
   const char *layout;     // of a tile: how its elements are dealt to lanes, and what limits the vector; or NULL
+  TileAxes tile;
 } AccessReport;
 
 // The integer expression that a probe hits, for one caller.

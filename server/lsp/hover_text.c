@@ -8,6 +8,7 @@
 #include "server/report/explanation_text.h"
 #include "server/report/picture.h"
 #include "server/report/summary.h"
+#include "server/report/tile_text.h"
 
 Hover hover_start(const Call *call, bool markdown) {
   const Document *document = call->document;
@@ -71,6 +72,8 @@ void add_picture(Hover *hover, const Site *site) {
   const Timeline *race = lookup_race(site, &other);
   const Picture *picture = picture_create(hover->arena, site->access, site->kernel->target);
   bool draws = hover->markup.markdown && hover->call->session->client.draws_svg;
+  const char *tile = race ? NULL : tile_picture(hover->arena, site->access, site->kernel->target->lanes);
+  if (tile) markup_block(&hover->markup, tile);
   if (race && draws)
     markup_image(&hover->markup, "the two threads of the race", race_svg(hover, race));
   else if (race)
@@ -99,6 +102,8 @@ void add_explanation(Hover *hover, const Explanation *explanation) {
 void add_context(Hover *hover, const Site *site) {
   add_origin(hover, site->kernel, site->access->via);
   if (site->access->index) add_explanation(hover, site->access->index);
+  const char *strides = describe_tile_strides(hover->arena, site->access);
+  if (strides) add_labelled(hover, "strides: ", strides);
   if (site->access->layout) add_labelled(hover, "layout: ", site->access->layout);
   if (site->access->reach)
     add_labelled(hover, "32-bit index: ", describe_reach(hover->arena, site->access->reach, site->access->base));

@@ -7,6 +7,7 @@
 #include "server/report/explanation_text.h"
 #include "server/report/screen.h"
 #include "server/report/summary.h"
+#include "server/report/tile_text.h"
 
 enum { COLUMNS = 7, WIDEST_CELL = 36 };
 
@@ -45,6 +46,8 @@ static void print_access(const Printer *printer, const KernelReport *kernel, con
   end_line(printer);
   print_calls(printer, gutter, access->via);
   print_explanation(printer, gutter, access->index);
+  const char *strides = describe_tile_strides(arena, access);
+  if (strides) print_detail(printer, gutter, "strides", strides);
   if (access->layout) print_detail(printer, gutter, "layout", access->layout);
   if (access->suggestion) print_detail(printer, gutter, "suggestion", access->suggestion);
   if (access->assumes.count) print_detail(printer, gutter, "assumes", string_list_join(arena, access->assumes, "; "));

@@ -36,6 +36,18 @@ static cJSON *stride_json(const Stride *stride) {
   return cJSON_CreateNull();
 }
 
+static cJSON *tile_json(TileAxes axes) {
+  cJSON *array = cJSON_CreateArray();
+  VEC_EACH (axis, axes) {
+    cJSON *object = cJSON_CreateObject();
+    StrideKind kind = !axis->has_stride ? STRIDE_UNKNOWN : axis->stride_text ? STRIDE_SYMBOLIC : STRIDE_CONSTANT;
+    json_set_integer(object, "size", axis->size);
+    json_set(object, "stride", stride_json(&(Stride){kind, axis->stride, axis->stride_text}));
+    cJSON_AddItemToArray(array, object);
+  }
+  return array;
+}
+
 static cJSON *rounded(double number) { return cJSON_CreateNumber(round(number * 1e4) / 1e4); }
 
 static cJSON *cost_json(const Cost *cost) {
@@ -132,6 +144,7 @@ static void fill_access(const Printer *printer, cJSON *object, const AccessRepor
   json_set(object, "index", explanation_json(access->index));
   json_set_string(object, "suggestion", access->suggestion);
   if (access->layout) json_set_string(object, "layout", access->layout);
+  if (access->tile.count) json_set(object, "tile", tile_json(access->tile));
   json_set(object, "assumes", json_strings(access->assumes));
   json_set_string(object, "unknown", access->unknown);
 }

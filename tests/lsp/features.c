@@ -395,3 +395,18 @@ TEST(the_places_of_one_cause_are_one_diagnostic) {
   CHECK_EACH(test_json_at(published, "diagnostics.0.relatedInformation"), "location.range.start.line", "5,3");
   editor_stop(editor);
 }
+
+TEST(a_hover_draws_a_tile_with_its_threads_and_strides) {
+  Editor *editor = editor_start(arena, markdown);
+  editor_open(editor, "k.py",
+              "import triton\nimport triton.language as tl\n@triton.jit\ndef clear(x, pitch):\n"
+              "    tl.store(x + tl.arange(0, 32)[:, None] * pitch + tl.arange(0, 64)[None, :], 0.0)\n");
+  const char *hover = editor_hover(editor, "k.py", 4, 8);
+  REQUIRE(hover);
+  CHECK_CONTAINS(hover, "           0     4     8    12    16    20    24    28   ...    60\n"
+                        "     0    t0    t1    t2    t3    t4    t5    t6    t7   ...   t15\n"
+                        "     1   t16   t17   t18   t19   t20   t21   t22   t23   ...   t31\n");
+  CHECK_CONTAINS(hover, "    31  t112  t113");
+  CHECK_CONTAINS(hover, "pitch B along axis 0, 4 B along axis 1");
+  editor_stop(editor);
+}

@@ -202,7 +202,10 @@ Flow tr_compile_loop(Evaluator *self, const Phrase *loop);
 // kernel/axis_facts.c and kernel/layouts.c
 void tr_find_axis_facts(TileKernel *kernel);
 void tr_choose_layouts(Evaluator *self);
-const TileAccess *tr_describe_layout(Evaluator *self, const TileUse *use);
+TileAccess *tr_describe_layout(Evaluator *self, const TileUse *use);
+
+// strides.c
+void tr_describe_stride(Arena *arena, const Tile *pointer, uint32_t axis, TileAxis *described);
 
 // kernel/elements.c
 typedef struct {

@@ -100,6 +100,22 @@ static const Code *converted(const Emitter *self, const Code *value, Scalar type
   return step_apply(self->arena, "a narrow float", type, (CodeList){&value, 1, 1});
 }
 
+static const TileAccess *describe_tile(const Emitter *self) {
+  const Tile *pointer = self->use->pointer;
+  const Layout *layout = &self->compiled;
+  TileAccess *tile = tr_describe_layout(self->evaluator, self->use);
+  for (uint32_t axis = 0; axis < pointer->shape.rank; axis++) {
+    int64_t size = pointer->shape.sizes[axis];
+    VEC_PUSH(self->arena, tile->axes,
+             (TileAxis){.size = (uint32_t)size,
+                        (uint32_t)lesser(layout->run[axis], size),
+                        self->use->is_bulk ? 0 : (uint32_t)layout->threads[axis],
+                        (uint32_t)layout->thread_step[axis]});
+    tr_describe_stride(self->arena, pointer, axis, &VEC_LAST(tile->axes));
+  }
+  return tile;
+}
+
 static const Code *access_at(const Emitter *self, Elements *elements, const Code *const *coordinates) {
   const TileUse *use = self->use;
   Scalar type = stored_type(use->pointer->type->pointee);
@@ -112,7 +128,7 @@ static const Code *access_at(const Emitter *self, Elements *elements, const Code
                      ? CODE_NEW(self->arena, CODE_STORE, SCALAR_VOID, address, value)
                      : step_atomic(self->arena, use->atomic, use->scope, address, value, compared);
   access->bulk = use->is_bulk;
-  access->tile = tr_describe_layout(self->evaluator, use);
+  access->tile = describe_tile(self);
   return step_at(use->span, access);
 }
 

@@ -167,7 +167,7 @@ static const char *neutral_value(Evaluator *self, const Tile *loaded) {
   return found;
 }
 
-const TileAccess *tr_describe_layout(Evaluator *self, const TileUse *use) {
+TileAccess *tr_describe_layout(Evaluator *self, const TileUse *use) {
   const DataType *type = use->pointer->type->pointee;
   TileShape shape = use->pointer->shape;
   TileAccess access = {(uint32_t)use->vector * type->size, (uint32_t)unmasked_vector(self, use) * type->size,
