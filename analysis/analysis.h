@@ -27,6 +27,7 @@ SharedFacts *shared_facts_create(void);
 typedef struct {
   uint32_t block[3], grid[3]; // zeros if not given
   StringList assumptions;     // expressions over the kernel's parameters; one that names anything else is ignored
+  StringList instances;       // `name<half, 128>`, or `<half, 128>`; one with another name is ignored
 } LaunchOverride;
 
 typedef struct {

@@ -1,10 +1,18 @@
 #include "analysis/driver/compilation.h"
 
-static StringList assumptions_about(const LowerOptions *lower, const char *kernel, Span definition, Arena *arena) {
+static LaunchOverride override_of(const LowerOptions *lower, const char *kernel, Span definition, Arena *arena) {
   const AnalysisOptions *options = lower->context;
   LaunchOverride override = {0};
   if (options->override) options->override(options->context, kernel, definition, arena, &override);
-  return override.assumptions;
+  return override;
+}
+
+static StringList assumptions_about(const LowerOptions *lower, const char *kernel, Span definition, Arena *arena) {
+  return override_of(lower, kernel, definition, arena).assumptions;
+}
+
+static StringList instances_of(const LowerOptions *lower, const char *name, Span definition, Arena *arena) {
+  return override_of(lower, name, definition, arena).instances;
 }
 
 static const Program *lower_file(const Compilations *all, const Target *target, uint32_t variant) {
@@ -23,6 +31,7 @@ static const Program *lower_file(const Compilations *all, const Target *target, 
                           .shared_trees = options->shared_trees,
                           .cancelled = options->cancelled,
                           .assumptions = assumptions_about,
+                          .instances = instances_of,
                           .context = options};
   return options->language->lower(all->arena, all->file, lower);
 }
@@ -58,6 +67,20 @@ static KernelLaunches *kernel_named(Compilation *compilation, Span span, const c
   return kernel;
 }
 
+static void add_named_instances(Arena *arena, KernelLaunches *kernel) {
+  if (!kernel->definition || !kernel->definition->named.count) return;
+  LaunchList found = kernel->launches;
+  kernel->launches = (LaunchList){0};
+  VEC_EACH (launch, found) {
+    if (!assumptions_have((*launch)->kernel->assumes, ASSUMES_TEMPLATE)) VEC_PUSH(arena, kernel->launches, *launch);
+  }
+  VEC_EACH (function, kernel->definition->named) {
+    bool is_launched = false;
+    VEC_EACH (launch, kernel->launches) is_launched |= (*launch)->kernel == *function;
+    if (!is_launched) VEC_PUSH(arena, kernel->launches, launch_unknown(arena, *function));
+  }
+}
+
 static void find_launches(Compilation *compilation) {
   Arena *arena = compilation->all->arena;
   const Program *program = compilation->program;
@@ -73,6 +96,7 @@ static void find_launches(Compilation *compilation) {
     KernelLaunches *kernel = kernel_named(compilation, function->span, function->name);
     VEC_PUSH(arena, kernel->launches, *launch);
   }
+  VEC_EACH (kernel, compilation->kernels) add_named_instances(arena, *kernel);
 }
 
 const Compilation *compilation_for(Compilations *all, const Target *target, uint32_t variant) {

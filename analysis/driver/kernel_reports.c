@@ -39,8 +39,9 @@ static void add_instance(Tally *tally, const Compilation *compilation, const Lau
   tally->steps += instance.steps + STEPS_PER_INSTANCE;
   tally->writes |= instance.writes;
   if (!tally->function) tally->function = launch->kernel;
-  if (launch->kernel->unread_instances)
-    tally->gap = not_analysed(instance.report.span, launch->kernel->unread_instances);
+  const char *unread =
+      launch->kernel->unread_instances ? launch->kernel->unread_instances : compilation->program->unread_launches;
+  if (unread) tally->gap = not_analysed(instance.report.span, unread);
   if (instance.report.never_works) {
     if (!tally->idle.count) VEC_PUSH(tally->scratch, tally->idle, instance);
   } else if (!map_get(&tally->identities, instance.report.identity)) {

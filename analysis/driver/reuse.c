@@ -141,7 +141,7 @@ static uint64_t kernel_key(const Reuse *reuse, const char *name, Span span) {
   LaunchOverride override = {0};
   if (options->override) options->override(options->context, name, span, reuse->scratch, &override);
   key = hash_bytes(hash_bytes(key, override.block, sizeof override.block), override.grid, sizeof override.grid);
-  return hash_strings(key, override.assumptions);
+  return hash_strings(hash_strings(key, override.instances), override.assumptions);
 }
 
 static uint32_t same_position_in(const SourceFile *file, const SourceFile *old, uint32_t offset) {

@@ -100,6 +100,24 @@ static bool shrink_sizes(Search *search, int64_t *values, int64_t trips) {
   return has_shrunk;
 }
 
+// An argument that alone gives a loop its trips is a size too, whatever else the kernel does with it.
+static void enlarge_size(const Search *search, uint32_t size, int64_t *values, int64_t value) {
+  Model *model = search->model;
+  AtomList atoms = {0};
+  term_atoms(model->arena, search->for_proof->sizes.items[size].term, ON_PARAMETER, &(Map){0}, &atoms);
+  uint32_t arguments = 0;
+  bool counts_trips = false;
+  VEC_EACH (atom, atoms) arguments += (*atom)->kind == ATOM_PARAMETER;
+  for (uint32_t loop = 1; loop < search->kernel->graph.loops.count; loop++)
+    counts_trips |= search->for_proof->loop_sizes[loop] == size + 1;
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind == ATOM_PARAMETER &&
+        (model->unknowns[(*atom)->value].is_size || (counts_trips && arguments == 1)) &&
+        search->kernel->unknowns.items[(*atom)->value].kind != UNKNOWN_GRID)
+      values[(*atom)->value] = value;
+  }
+}
+
 // NULL if the kernel's premises leave no such values.
 static int64_t *choose_values(Search *search) {
   Model *model = search->model;
@@ -109,14 +127,8 @@ static int64_t *choose_values(Search *search) {
   if (!others) return NULL;
   int64_t *values = arena_copy(model->arena, others, search->kernel->unknowns.count, sizeof *values),
           trips = choices[search->choice].trips;
-  AtomList atoms = {0};
-  Map seen = {0};
-  VEC_EACH (size, search->for_proof->sizes) term_atoms(model->arena, size->term, ON_PARAMETER, &seen, &atoms);
-  VEC_EACH (atom, atoms) {
-    if ((*atom)->kind == ATOM_PARAMETER && model->unknowns[(*atom)->value].is_size &&
-        search->kernel->unknowns.items[(*atom)->value].kind != UNKNOWN_GRID)
-      values[(*atom)->value] = trips * LARGEST_TILE;
-  }
+  for (uint32_t size = 0; size < search->for_proof->sizes.count; size++)
+    enlarge_size(search, size, values, trips * LARGEST_TILE);
   valuation_give(valuations, values);
   while (shrink_sizes(search, values, trips)) continue;
   for (uint32_t i = 0; i < search->kernel->unknowns.count; i++) {
@@ -212,6 +224,7 @@ static void observe_wait(void *context, ValueId wait, ValueId source) {
 
 static void run_choice(Search *search, const Slice *slice) {
   const int64_t *values = choose_values(search);
+/*DBG*/{extern char*getenv(const char*); extern int dprintf(int,const char*,...); if(getenv("H")){ dprintf(2,"HAZV"); for(uint32_t i=0;values&&i<search->kernel->unknowns.count;i++) dprintf(2," %s=%ld",search->kernel->unknowns.items[i].name,values[i]); dprintf(2,"\n");}}/*END*/
   if (!values) return;
   Arena *arena = arena_create();
   int64_t steps = SEARCH_STEPS;
@@ -220,6 +233,7 @@ static void run_choice(Search *search, const Slice *slice) {
                              (RunSettings){.tracing = &tracing, .unknowns = values, .max_trips = MAX_TRIPS}, &steps);
   search->checker->witnesses.steps += (uint64_t)(SEARCH_STEPS - steps);
   trace.products = slice->products;
+/*DBG*/{extern char*getenv(const char*); extern int dprintf(int,const char*,...); if(getenv("H")){ ValueId g=trace.gap.instruction; Span sp=g&&kernel_at(search->kernel,g)->op!=OP_LOOP?kernel_site(search->kernel,g)->span:(Span){0}; dprintf(2,"HAZ%p choice %u sizes %u steps %ld excl %d warp0 %u gap %s @%u\n",(void*)arena,search->choice,search->for_proof->sizes.count,steps,trace.is_excluded,trace.warps[0].steps.count,trace.gap.reason,sp.file?span_start(sp).line:0); for(uint32_t i=0;i<search->kernel->objects.count;i++) if(trace.storage_gaps[i].reason) dprintf(2,"HAZS %s %s @%u\n",search->kernel->objects.items[i].name,trace.storage_gaps[i].reason,span_start(kernel_site(search->kernel,trace.storage_gaps[i].instruction)->span).line);}}/*END*/
   for (uint32_t warp = 0; search->choice < DECISIVE_RUNS && warp < kernel_warps(search->kernel); warp++) {
     VEC_EACH (step, trace.warps[warp].steps) search->has_run[step->instruction] = true;
     // What follows the end of a trace that was cut short may well run.
@@ -264,6 +278,7 @@ bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storag
   for (; search.choice < runs && (search.found.count || checker->witnesses.steps < cheap); search.choice++)
     run_choice(&search, &slice);
   if (search.found.count) find_uses_of_arguments(&search);
+/*DBG*/{extern char*getenv(const char*); extern int dprintf(int,const char*,...); if(getenv("H")) VEC_EACH(f,search.found) dprintf(2,"HAZF runs %x/%u sync %d placed %d %d line %u\n",f->runs,runs,is_synchronised_by_arguments(&search),is_placed_by_arguments(&search,f->fault.instruction),is_placed_by_arguments(&search,f->fault.other),span_start(kernel_site(search.kernel,f->fault.instruction)->span).line);}/*END*/
   uint32_t decisive = (1U << lesser(runs, DECISIVE_RUNS)) - 1;
   bool has_deadlock = false, has_note = false;
   VEC_EACH (found, search.found) {

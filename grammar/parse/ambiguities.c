@@ -106,7 +106,8 @@ static void settle_template_arguments(Disguise *self, uint32_t open) {
 
     bool is_conversion = word_is_primitive(self->tokens[first].word) && self->tokens[first].word != WORD_VOID &&
                          self->tokens[specifiers.end].word == '(' &&
-                         mask_specifiers(self, specifiers.end + 1).role == ROLE_VALUE;
+                         (mask_specifiers(self, specifiers.end + 1).role == ROLE_VALUE ||
+                          self->tokens[specifiers.end + 1].word == WORD_SIZEOF);
     bool is_value =
         (specifiers.role != ROLE_TYPE || is_conversion) && !mask_is_abstract_declarator(self, specifiers, end);
     if (is_value && !holds_parameters(self, specifiers.end) && word_among(self->tokens[end - 1].word, ")]"))
@@ -127,7 +128,7 @@ static void settle_statement(Disguise *self, uint32_t first) {
     return;
   }
   if (specifiers.role != ROLE_TYPE || tokens[at].word != '(' || !word_is_pointer(tokens[at + 1].word)) return;
-  if (word_among(tokens[mask_step(self, at)].word, "[(")) mark_as_type(self, first);
+  if (word_among(tokens[mask_step(self, at)].word, "[(=")) mark_as_type(self, first);
 }
 
 void settle_ambiguity(Disguise *self, uint32_t at) {

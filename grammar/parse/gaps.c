@@ -13,8 +13,8 @@ static void bridge_conversion(Disguise *self, uint32_t at) {
   self->masks[at].spelling = tokens[at].word == WORD_TYPENAME ? "" : "int";
 }
 
-// `decltype(x)(y)` and `decltype(x){}` are written as casts. The grammar takes neither `decltype(a, b)`, nor a base
-// class that is a decltype, unless a member of it is named.
+// `decltype(x)(y)` is written as the cast that it is. The grammar takes neither `decltype(a, b)`, nor a base
+// class or a `T{}` that is a decltype, unless a member of it is named.
 static void bridge_decltype(Disguise *self, uint32_t at) {
   const Token *tokens = self->tokens;
   uint32_t close = tokens[at + 1].word == '(' ? self->masks[at + 1].partner : 0;
@@ -23,9 +23,9 @@ static void bridge_decltype(Disguise *self, uint32_t at) {
   uint32_t before = word_before(tokens, at, 1);
   bool is_base = !self->masks[at].in_code && (before == ':' || word_in(before, WORD_PUBLIC, WORD_PRIVATE)) &&
                  word_among(tokens[close + 1].word, "{,");
-  if (is_base) self->masks[close].suffix = "::\tx\t";
-  bool makes_value = tokens[close + 1].word == '{' && !is_base && before != WORD_ARROW;
-  if (makes_value || (tokens[close + 1].word == '(' && !word_among(tokens[close + 2].word, "*&)")))
+  if (is_base || (tokens[close + 1].word == '{' && before != WORD_ARROW)) self->masks[close].suffix = "::\tx\t";
+
+  if (tokens[close + 1].word == '(' && !word_among(tokens[close + 2].word, "*&)"))
     mask_parenthesize(self, at, close + 1);
 }
 
@@ -176,6 +176,11 @@ void bridge_gap(Disguise *self, uint32_t at) {
   // The grammar knows the parameter pack `T &...items`, but not `T *...items`.
   if (word == '*' && token[1].word == WORD_ELLIPSIS && token_is_identifier(&token[2])) self->masks[at].spelling = "&";
   if (word == ':') bridge_padding(self, at);
+  // The grammar knows `noexcept` only after parameters.
+  if (word == WORD_NOEXCEPT && at && token[1].word == '(' &&
+      (token[-1].word == WORD_RETURN || (token[-1].kind == TOKEN_PUNCTUATION && !word_among(token[-1].word, ")]}&") &&
+                                         (token[-1].word != WORD_AND || self->masks[at].in_code))))
+    self->masks[at].spelling = "x";
   if (word == WORD_ASM) bridge_assembly(self, at);
   if (word == WORD_ARROW_STAR && !names_operator) self->masks[at].spelling = ".*";
 }

@@ -36,9 +36,12 @@ static bool name_opens_list(const Token *tokens, uint32_t open, Angles angles) {
   bool is_result_type = before == WORD_ARROW && symbol->roles & ROLE_TEMPLATE &&
                         (symbol->roles & ROLE_TYPE || word_among(after->word, ";{"));
   if ((before == '.' || before == WORD_ARROW) && !is_result_type) return after->word == '(' && !angles.has_logic;
-  if (before != WORD_SCOPE && symbol->local_roles == ROLE_VALUE) return false;
+  bool lacks_operand = word_among(after->word, ";,)>=") && !angles.closes_two;
+  if (before != WORD_SCOPE && symbol->local_roles == ROLE_VALUE)
+    return (lacks_operand || (after->word == '(' && tokens[open + 1].kind == TOKEN_NUMBER && !angles.has_logic)) &&
+           symbol->roles & ROLE_TEMPLATE;
   if (after->kind == TOKEN_NUMBER || after->kind == TOKEN_CHARACTER) return false;
-  if (word_among(after->word, ";,)>=") && !angles.closes_two) return true; // no operand follows
+  if (lacks_operand) return true;
   if (after->word == WORD_SCOPE || (word_starts_type(inside->word) && inside[1].word != '(')) return true;
   // A member or a global may well be called `max` or `exp`, as a function template is.
   if ((symbol->roles | symbol->inner_roles | symbol->local_roles) & ROLE_TEMPLATE)

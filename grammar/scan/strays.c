@@ -38,7 +38,7 @@ static bool is_stray_word(const Token *tokens, uint32_t at, const Token *previou
   if (previous && (previous->word == WORD_SCOPE || previous->word == WORD_REQUIRES || previous->word == WORD_OR))
     return false;
   if (word_in(next->word, WORD_VOID, WORD_DOUBLE) || next->flags & TOKEN_AFTER_KERNEL) return !ends_type(previous);
-  if (!looks_like_macro(&tokens[at])) return false;
+  if (!looks_like_macro(&tokens[at]) || next->word == WORD_SCOPE) return false;
   if (type_and_declarator_follow(tokens, at + 1)) return true;
   bool stands_alone = next->flags & TOKEN_STARTS_LINE && is_plain_name(next) && next[1].flags & TOKEN_STARTS_LINE;
   if (!previous && (next->word == '}' || next->word == WORD_END || stands_alone)) return true;

@@ -49,6 +49,8 @@ static void apply_directives(Arena *arena, Span definition, LaunchOverride *laun
   VEC_EACH (directive, directives) {
     if (directive->kind == DIRECTIVE_ASSUME)
       VEC_PUSH(arena, launch->assumptions, directive->text);
+    else if (directive->kind == DIRECTIVE_INSTANTIATE)
+      VEC_PUSH(arena, launch->instances, directive->text);
     else if (directive->kind == DIRECTIVE_BLOCK)
       memcpy(launch->block, directive->shape, sizeof launch->block);
     else

@@ -45,6 +45,7 @@ static uint64_t answer_hash(const Answer *answer) {
   uint64_t hash = snapshot ? hash_string(snapshot->hash, snapshot->source.path) : answer->wanted;
   hash = hash_bytes(hash, answer->override.block, sizeof answer->override.block);
   hash = hash_bytes(hash, answer->override.grid, sizeof answer->override.grid);
+  hash = hash_strings(hash, answer->override.instances);
   return hash_strings(hash_strings(hash, answer->paths), answer->override.assumptions);
 }
 

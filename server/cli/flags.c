@@ -22,6 +22,8 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_BLOCK] = {"--block", "X,Y,Z", "threads per block, in place of the launches", NULL},
     [FLAG_GRID] = {"--grid", "X,Y,Z", "blocks per grid, in place of the launches", NULL},
     [FLAG_ASSUME] = {"--assume", "EXPR", "a condition on the parameters of kernels", NULL},
+    [FLAG_INSTANTIATE] = {"--instantiate", "NAME<ARGS>",
+                          "an instance of a kernel or its launcher that the source does not name", NULL},
     [FLAG_MAX_ELEMENTS] = {"--max-elements", "N", "how large buffers get; an index that wraps before is an error",
                            NULL},
     [FLAG_RULE] = {"--rule", "ID=LEVEL", "set a rule to error, warning, note or off", NULL},

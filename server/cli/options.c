@@ -79,6 +79,9 @@ static const char *apply(const Parser *parser, FlagId id, const char *value) {
     if (!assumption_is_expression(value)) return arena_printf(arena, "'%s' is not a C expression", value);
     VEC_PUSH(arena, settings->launch.assumptions, value);
     break;
+  case FLAG_INSTANTIATE:
+    VEC_PUSH(arena, settings->launch.instances, value);
+    return instance_check(*value == '<' ? "" : value);
   case FLAG_MAX_ELEMENTS: return set_max_elements(settings, value);
   case FLAG_RULE: return set_rule(parser, value);
   case FLAG_CONFIG: options->config.path = path_resolve(arena, parser->folder, value); break;

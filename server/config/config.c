@@ -56,6 +56,12 @@ static void refuse_key(Reader *reader, const Toml *value, const char *known) {
   check(reader, value, arena_printf(reader->arena, "unknown key '%s'; the keys here are %s", value->key, known));
 }
 
+static StringList read_instances(Reader *reader, const Toml *value) {
+  StringList instances = read_strings(reader, value);
+  VEC_EACH (instance, instances) check(reader, value, instance_check(*instance));
+  return instances;
+}
+
 static void read_kernel(Reader *reader, const Toml *table) {
   if (!expect(reader, table, TOML_TABLE, "written as [[kernel]]")) return;
   KernelConfig kernel = {0};
@@ -71,8 +77,10 @@ static void read_kernel(Reader *reader, const Toml *table) {
       read_shape(reader, *item, kernel.launch.grid);
     else if (string_equal(key, "assume"))
       kernel.launch.assumptions = read_strings(reader, *item);
+    else if (string_equal(key, "instantiate"))
+      kernel.launch.instances = read_instances(reader, *item);
     else
-      refuse_key(reader, *item, "name, file, block, grid, assume");
+      refuse_key(reader, *item, "name, file, block, grid, assume, instantiate");
   }
   check(reader, table, kernel.name ? NULL : "[[kernel]] needs a name");
   VEC_PUSH(reader->arena, reader->config->kernels, kernel);

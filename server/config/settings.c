@@ -72,6 +72,7 @@ void launch_merge(Arena *arena, LaunchOverride *launch, const LaunchOverride *ov
   if (over->block[0]) memcpy(launch->block, over->block, sizeof launch->block);
   if (over->grid[0]) memcpy(launch->grid, over->grid, sizeof launch->grid);
   string_list_extend(arena, &launch->assumptions, over->assumptions);
+  string_list_extend(arena, &launch->instances, over->instances);
 }
 
 void settings_merge(Arena *arena, Settings *settings, const Settings *over) {
@@ -97,6 +98,7 @@ Settings settings_copy(Arena *arena, const Settings *settings) {
   copy.include_folders = string_list_copy(arena, copy.include_folders);
   copy.forced_includes = string_list_copy(arena, copy.forced_includes);
   copy.launch.assumptions = string_list_copy(arena, copy.launch.assumptions);
+  copy.launch.instances = string_list_copy(arena, copy.launch.instances);
   if (copy.compile_commands) copy.compile_commands = arena_strdup(arena, copy.compile_commands);
   return copy;
 }

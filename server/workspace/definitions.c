@@ -77,7 +77,10 @@ static unsigned end_statement(DefinitionScanner *scanner, Piece piece, Piece *na
 static unsigned at_mark(DefinitionScanner *scanner, Piece piece, Piece *name) {
   char mark = scanner->file->text[piece.begin];
   unsigned kinds = 0;
-  if (mark == '(' && !scanner->depth++) scanner->callee = scanner->last;
+  static const char *const operators[] = {"defined",  "decltype", "sizeof",        "alignas",
+                                          "noexcept", "requires", "__attribute__", NULL};
+  if (mark == '(' && !scanner->depth++ && !is_one_of(scanner->file, scanner->last, operators))
+    scanner->callee = scanner->last;
   if (mark == ')' && scanner->depth) scanner->depth--;
   if (scanner->file->dialect == DIALECT_C && (mark == '{' || mark == '}' || (mark == ';' && !scanner->depth)))
     kinds = end_statement(scanner, piece, name);

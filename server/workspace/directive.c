@@ -40,6 +40,11 @@ const char *shape_parse(const char *text, bool is_block, uint32_t shape[3]) {
   return bad_shape;
 }
 
+const char *instance_check(const char *text) {
+  const char *open = strchr(text, '<');
+  return open && strrchr(open, '>') && !strrchr(open, '>')[1] ? NULL : "an instance is written as name<half, 128>";
+}
+
 static Span find_subject(Span comment) {
   const SourceFile *file = comment.file;
   Span line = line_span(file, span_start(comment).line);
@@ -73,7 +78,12 @@ static const char *parse_command(Arena *arena, char *text, Directive *directive)
     directive->kind = string_equal(word, "block") ? DIRECTIVE_BLOCK : DIRECTIVE_GRID;
     return shape_parse(rest, directive->kind == DIRECTIVE_BLOCK, directive->shape);
   }
-  if (!string_equal(word, "assume")) return "`lanewise:` is followed by ignore, ignore-file, block, grid or assume";
+  if (string_equal(word, "instantiate")) {
+    directive->kind = DIRECTIVE_INSTANTIATE;
+    return instance_check(directive->text = rest);
+  }
+  if (!string_equal(word, "assume"))
+    return "`lanewise:` is followed by ignore, ignore-file, block, grid, assume or instantiate";
   directive->kind = DIRECTIVE_ASSUME;
   directive->text = rest;
   return *rest ? NULL : "`assume` needs a condition";

@@ -9,6 +9,7 @@ enum {
   MAX_HOST_TRIPS = 8,
   PEELED_HOST_TRIPS = 3,
   MAX_UNROLLED_STEPS = 60000,
+  MAX_STAGED_STEPS = 1000000,
   MAX_UNROLLED_EFFECTS = 512,
   MAX_SIMULATED_DEPTH = 24
 };
@@ -228,6 +229,19 @@ static bool scales_a_counter(const Graph *graph, const Loop *loop) {
   return false;
 }
 
+// A pipeline's inner loop moves to the next stage in one of its trips. Unrolled, that is a plain step of the outer one.
+static bool syncs_in_some_trips(const LoopWalk *walk) {
+  const Flattener *flattener = walk->flattener;
+  for (uint32_t i = walk->effects; i < flattener->effects.count; i++) {
+    const Instruction *effect = graph_at(&flattener->graph, flattener->effects.items[i]);
+    if (effect->op == OP_SYNC && effect->loop == walk->loop &&
+        flattener->sites.items[effect->value].queue == QUEUE_COPY &&
+        effect->guard != flattener->graph.loops.items[walk->loop].again)
+      return flattener->loop != 0;
+  }
+  return false;
+}
+
 // False if the loop has not ended after `trips`.
 static bool unroll(Flattener *flattener, const Code *code, uint32_t trips) {
   uint32_t slots = flattener->state.slots.count;
@@ -370,7 +384,8 @@ void flatten_loop(Flattener *flattener, const Code *code) {
   map_put(flattener->arena, &flattener->loop_hints, map_key(code),
           arena_copy(flattener->arena, &walk.changes, 1, sizeof walk.changes));
 
-  bool wanted = flattener->unroll_loop == walk.loop ||
+  bool is_staged = syncs_in_some_trips(&walk);
+  bool wanted = flattener->unroll_loop == walk.loop || is_staged ||
                 scales_a_counter(&flattener->graph, &flattener->graph.loops.items[walk.loop]);
   if (flattener->mode == MODE_HOST)
     wanted &= flattener->launches.count > walk.launches || steps < MAX_UNROLLED_STEPS / 64;
@@ -379,8 +394,8 @@ void flatten_loop(Flattener *flattener, const Code *code) {
   uint32_t limit =
       flattener->mode == MODE_HOST && flattener->launches.count > walk.launches ? MAX_HOST_TRIPS : MAX_UNROLLED_TRIPS;
   uint32_t trips = runs_once ? 1 : wanted ? count_trips(flattener, walk.loop, limit) : 0;
-  bool affordable =
-      trips <= 2 || ((uint64_t)trips * steps <= MAX_UNROLLED_STEPS && (trips - 1) * effects <= MAX_UNROLLED_EFFECTS);
+  bool affordable = trips <= 2 || ((uint64_t)trips * steps <= (is_staged ? MAX_STAGED_STEPS : MAX_UNROLLED_STEPS) &&
+                                   (trips - 1) * effects <= MAX_UNROLLED_EFFECTS);
   if (trips && affordable && !flattener->refusal) {
     rewind_to_entry(&walk);
     if (unroll(flattener, code, trips)) {

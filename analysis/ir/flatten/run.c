@@ -179,7 +179,7 @@ Value flatten_call(Flattener *flattener, Function *function, const Value *argume
     return unknown_value(flattener, function->result, refusal, NULL);
   }
   if (function->is_library) unset_note_library_call(flattener, function, arguments, count);
-  uint32_t slots = flattener->state.slots.count, shadowed = flattener->shadowed.count;
+  uint32_t slots = flattener->state.slots.count, shadowed = flattener->shadowed.count;/*DBG*/{extern char*getenv(const char*); extern int dprintf(int,const char*,...); static int on=-1; if(on<0)on=!!getenv("F"); if(on&&flattener->mode==MODE_KERNEL) dprintf(2,"CALL %u %s %u\n",frame.depth,function->name,flattener->steps);}/*END*/
   frame.arguments = arguments;
   frame.argument_count = count;
   flattener->frame = frame;

@@ -23,6 +23,8 @@ typedef struct LowerOptions {
   const atomic_bool *cancelled;
   // The expressions that the user asks to assume about a kernel's parameters. May be NULL.
   StringList (*assumptions)(const struct LowerOptions *options, const char *kernel, Span definition, Arena *arena);
+  // The instances of a template that the user names, as LaunchOverride has them. May be NULL.
+  StringList (*instances)(const struct LowerOptions *options, const char *name, Span definition, Arena *arena);
   const void *context;
 } LowerOptions;
 
@@ -47,6 +49,7 @@ typedef struct KernelDefinition {
   // broken, and `problem` then says where.
   Function *(*instantiate)(struct KernelDefinition *definition, Problem *problem);
   void *context;
+  VEC(Function *) named; // the instances that the user asks for, in place of any guess
 } KernelDefinition;
 
 // A kernel that the file seems to have, and that is not among its definitions.
@@ -82,7 +85,8 @@ typedef struct Program {
   VEC(const SourceFile *) files;   // every file that was read
   SpanList private_bodies; // the text between the braces of each kernel on which nothing else depends, in source order
   VEC(UnreadKernel) unread_kernels;
-  const char *missing_header; // the first that looks like the project's own, as it was written; or NULL
+  const char *unread_launches; // why any kernel may have launches that were not found, or NULL
+  const char *missing_header;  // the first that looks like the project's own, as it was written; or NULL
   // The nearest first. Ask after the kernel is flattened, which lowers its callees. NULL without a preprocessor.
   OmissionList (*omissions)(Arena *arena, Function *kernel);
   // Whether no host can have asked for more than the default of shared memory for the kernel. NULL where none need ask.

@@ -35,6 +35,11 @@ bool lowering_enter(Lowerer *lowerer) {
   return true;
 }
 
+bool lowering_is_half_spent(const Lowerer *lowerer) {
+  return lowerer->steps > LOWERING_MAX_STEPS / 2 ||
+         arena_size(lowerer->arena) - lowerer->bytes_before > LOWERING_MAX_BYTES / 2;
+}
+
 const char *lowering_limit(const Lowerer *lowerer) {
   return lowerer->steps < LOWERING_MAX_STEPS
              ? "expressions, statements and templates are nested more than 900 deep"

@@ -74,6 +74,7 @@ typedef struct Lowerer {
   const Code *nothing; // the address of every temporary without data
   size_t bytes_before; // that the arena held at the start
   uint32_t depth, steps, instance_count, binding_count;
+  uint32_t unfolded_depth;   // inside noexcept(...), where each call must stay one
   Validity validity;         // of what has been read since the innermost trial or definition began
   Feedback *feedback;        // shared by both passes over a file
   struct Lowerer *home;      // if this unit is read only for its launches of another's kernels, that other
@@ -162,6 +163,8 @@ struct Env {
 Lowerer *lowerer_create(Arena *arena, Unit *unit, Flavour flavour, const LowerOptions *options);
 // False past a limit; otherwise it must be paired with lowering_leave.
 bool lowering_enter(Lowerer *lowerer);
+// Whether so much is used that the rest must be kept for the kernels.
+bool lowering_is_half_spent(const Lowerer *lowerer);
 // Names the limit that lowering_enter just met.
 const char *lowering_limit(const Lowerer *lowerer);
 static inline void lowering_leave(Lowerer *lowerer) { lowerer->depth--; }

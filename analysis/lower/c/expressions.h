@@ -150,6 +150,10 @@ const Code *initialize_record(Env *env, Value target, Value source);
 // constraints.c
 Value lower_requires_expression(Env *env, const Node *node);
 
+// objects.c
+// As a template's argument; NULL unless all its members are known numbers.
+Entity *object_argument(Env *env, Value object);
+
 // builtins.c
 // The calls that take a type, which no function could. False for any other.
 bool lower_builtin(Env *env, const Node *call, const Node *callee, Value *result);

@@ -120,6 +120,12 @@ void describe_kernel_limits(const Instance *instance, Function *function);
 const Code *lower_assumptions(Env *env, const Function *function);
 void find_kernels(Lowerer *lowerer);
 
+// named_instances.c
+// What the user asks for of the template whose name is written at this place.
+StringList asked_instances(const Lowerer *lowerer, const char *name, Span span);
+// Those that fit it. Each other one becomes a problem of the program.
+InstanceList named_instances(Callable *callable, StringList asked, Span span);
+
 // guesses.c
 // An instance of a template that nothing instantiates. The guesses are listed in each kernel that it reaches.
 Instance *guess_instance(Callable *callable);

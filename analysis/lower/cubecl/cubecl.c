@@ -58,7 +58,7 @@ Program *cubecl_lower_file(Arena *arena, const SourceFile *file, const LowerOpti
   crate_load(crate, prelude);
   VEC_EACH (item, crate->kernels) {
     Entry *entry = ARENA_NEW(arena, Entry);
-    *entry = (Entry){{rust_name(*item), cube_kernel_span(crate, *item), instantiate, entry}, crate, *item};
+    *entry = (Entry){{rust_name(*item), cube_kernel_span(crate, *item), instantiate, .context = entry}, crate, *item};
     VEC_PUSH(arena, program->kernels, &entry->definition);
   }
   cube_find_hosts(crate);

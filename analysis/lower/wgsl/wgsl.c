@@ -101,7 +101,8 @@ Program *wgsl_lower_file(Arena *arena, const SourceFile *file, const LowerOption
     if (!(*declaration)->is_kernel || !(*declaration)->names.count) continue;
     Shader *opened = ARENA_NEW(arena, Shader);
     *opened = (Shader){.module = module, .arena = arena, .declaration = *declaration};
-    KernelDefinition kernel = {(*declaration)->names.items[0], (*declaration)->name_span, instantiate, opened};
+    KernelDefinition kernel = {(*declaration)->names.items[0], (*declaration)->name_span, instantiate,
+                               .context = opened};
     VEC_PUSH(arena, program->kernels, arena_copy(arena, &kernel, 1, sizeof kernel));
   }
   return program;

@@ -1,6 +1,7 @@
 // What looks like a call and is none: named casts, and the compiler's questions about types.
 #include "analysis/lower/build/steps.h"
 #include "analysis/lower/c/declarations.h"
+#include "analysis/lower/c/functions.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
@@ -83,6 +84,32 @@ static Value lower_trait(Env *env, const Node *node, const Node *callee) {
   return value_scalar(number, code_integer(env->arena, number->scalar, 0), span);
 }
 
+// Whether the code calls a function that does not promise to throw nothing.
+static bool may_throw(const Code *code) {
+  const Instance *callee = code->kind == CODE_FUNCTION ? code->function->lower_context : NULL;
+  const Node *promise = NULL;
+  EACH_CHILD(part, callee ? callee->callable->function : NULL)
+  promise = starts_with(callee->env, part, "noexcept") ? part : promise;
+  const Code *holds = first_named(promise)
+                          ? lower_constant(callee->env, first_named(promise), type_scalar(callee->env, SCALAR_BOOL))
+                          : NULL;
+  bool throws = callee && !code->function->is_library && (!promise || (holds && !holds->value));
+  for (uint32_t i = 0; i < code->operand_count && !throws; i++)
+    throws = code->operands[i] && may_throw(code->operands[i]);
+  return throws;
+}
+
+static Value lower_noexcept(Env *env, const Node *node, const Node *operand) {
+  Validity outer = validity_open_trial(env);
+  env->lowerer->unfolded_depth++;
+  const Code *code = value_effects(env, lower_expression(env, operand));
+  env->lowerer->unfolded_depth--;
+  Validity found = validity_close(env, outer);
+  ill_formed_if(env, found.is_ill_formed);
+  if (found.doubt) return value_undecided(env, span_of(env, node), (ValueList){0}, found.doubt);
+  return value_integer(env, SCALAR_BOOL, !may_throw(code), span_of(env, node));
+}
+
 bool lower_builtin(Env *env, const Node *node, const Node *callee, Value *result) {
   static const char *const casts[] = {"static_cast", "reinterpret_cast", "const_cast", "dynamic_cast"};
   const char *name = text_of(env, callee);
@@ -91,6 +118,7 @@ bool lower_builtin(Env *env, const Node *node, const Node *callee, Value *result
     if (strcmp(name, casts[i]) == 0) return *result = lower_named_cast(env, node, callee), true;
   }
   if (strcmp(name, "__lanewise_trait") == 0) return *result = lower_trait(env, node, callee), true;
+  if (strcmp(name, "noexcept") == 0 && first) return *result = lower_noexcept(env, node, first), true;
   if (is_launch_function(name)) return *result = lower_launch_function(env, name, node), true;
   if (!second) return false;
   if (strcmp(name, "offsetof") == 0 || strcmp(name, "__builtin_offsetof") == 0)

@@ -1,6 +1,7 @@
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/expressions.h"
 #include "analysis/lower/c/host.h"
+#include "analysis/lower/c/library.h"
 #include "analysis/lower/c/lifetimes.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/overloads.h"
@@ -20,6 +21,28 @@ const Code *pass_argument(Env *env, Value argument, const Type *type) {
   return temporary_built(env, steps, copy).code;
 }
 
+static bool is_ignored(Instance *instance, uint32_t index) {
+  const Instance *defined = instance_definition(instance);
+  const Node *body = defined->callable->body, *name = defined->formals.items[index].name;
+  if (!body || defined->callable->is_constructor || !holds_building_blocks(defined->env->source->scope)) return false;
+  for (uint32_t i = body->first; name && i < body->end; i++) {
+    if (defined->env->source->tokens[i].text == text_of(defined->env, name)) return false;
+  }
+  return true;
+}
+
+// A library fills a tile by mapping it with a function that ignores the old element, and no compiler reads that.
+static Value unless_ignored(Env *env, Instance *instance, uint32_t index, Value argument) {
+  const Type *type = instance->formals.items[index].type;
+  if (!value_is_lvalue(argument) || argument.type->plain != type->plain ||
+      argument.type->qualifiers & QUALIFIER_VOLATILE || !is_trivially_copied(type) || !is_ignored(instance, index))
+    return argument;
+  CodeList steps = {0};
+  emit(env, &steps, argument.code);
+  Value unread = value_temporary(env, &steps, type, argument.span);
+  return value_after(env, steps, unread);
+}
+
 void pass_arguments(Env *env, Instance *instance, ValueList arguments, CodeList *passed, Span span) {
   for (uint32_t i = 0; i < instance->formals.count; i++) {
     const Formal *formal = &instance->formals.items[i];
@@ -27,7 +50,7 @@ void pass_arguments(Env *env, Instance *instance, ValueList arguments, CodeList 
     scope->body = env->body;
     Value argument = i < arguments.count ? arguments.items[i] : lower_expression(scope, formal->default_argument);
     if (i >= arguments.count) argument.span = span;
-    VEC_PUSH(env->arena, *passed, pass_argument(env, argument, formal->type));
+    VEC_PUSH(env->arena, *passed, pass_argument(env, unless_ignored(env, instance, i, argument), formal->type));
   }
 }
 
@@ -121,7 +144,8 @@ Value call_instance(Env *env, Instance *instance, const Value *object, ValueList
   if (callable->is_noreturn && result.type->kind == TYPE_VOID)
     result.code = CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, result.code,
                            step_at(span, code_leaf(env->arena, CODE_TRAP, SCALAR_VOID)));
-  return callable->is_constexpr ? with_call_folded(env, result) : result;
+  return callable->is_constexpr && !(env->lowerer->unfolded_depth && in_trial(env)) ? with_call_folded(env, result)
+                                                                                    : result;
 }
 
 Value call_choice(Env *env, const Choice *choice, const Value *object, ValueList arguments, Span span) {

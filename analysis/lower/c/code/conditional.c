@@ -67,6 +67,10 @@ Value apply_conditional(Env *env, Value condition, Value then, Value otherwise, 
   if (condition.type->kind == TYPE_VECTOR) return vector_choose(env, condition, then, otherwise, span);
   if (then.kind > VALUE_PLACE) then = value_read(env, then);
   if (otherwise.kind > VALUE_PLACE) otherwise = value_read(env, otherwise);
+  // Two classes that know nothing of each other may both be numbers.
+  if (then.type->record && otherwise.type->record && !is_convertible(env, then, otherwise.type->plain) &&
+      !is_convertible(env, otherwise, then.type->plain) && then.type->plain != otherwise.type->plain)
+    then = convert_to_number(env, then), otherwise = convert_to_number(env, otherwise);
   const Code *test = convert_to_truth(env, condition);
   const Type *type = common_place(env, then, otherwise);
   if (!type) return choose_value(env, test, then, otherwise, condition.span, span);

@@ -59,7 +59,10 @@ static Value unless_undecided(Env *env, Value value) {
 Value entity_value(Env *env, const Entity *entity, const Node *name) {
   Span span = span_of(env, name);
   switch (entity->kind) {
-  case ENTITY_CONSTANT: return unless_undecided(env, value_scalar(entity->type, entity->code, span));
+  case ENTITY_CONSTANT:
+    if (entity->type->record)
+      return value_place(type_qualified(env, entity->type, QUALIFIER_CONST), entity->code, span);
+    return unless_undecided(env, value_scalar(entity->type, entity->code, span));
   case ENTITY_FIELD: {
     const Type *class = qualifying_class(env, name);
     Value object = implicit_object(env, class ? class->plain : entity->type, span);

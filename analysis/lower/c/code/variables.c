@@ -207,6 +207,11 @@ static const Code *define_variable(Env *env, Entity *entity, Declared *declared)
     variable->initializer = constant ? value_store(env, target, constant) : initialize_declared(env, declared, target);
   if (storage == STORAGE_CONSTANT || storage == STORAGE_GLOBAL) variable->table = known_table(env, declared, variable);
   if (storage != STORAGE_PRIVATE) return step_nothing(env->arena);
+  // Its constructor and its destructor may do anything, even if nothing uses it.
+  if (type_innermost(declared->type)->kind == TYPE_UNKNOWN && !declared->initializer && !declared->has_value &&
+      !is_host(env) && !is_opencl(env))
+    return CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, step_declare(env->arena, variable),
+                    not_constructible(env, target, (ValueList){0}));
   return CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, step_declare(env->arena, variable),
                   initialize_declared(env, declared, target));
 }

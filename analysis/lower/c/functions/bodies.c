@@ -149,6 +149,15 @@ static const Code *lower_source(Instance *instance) {
 static void lower_body(Function *function) {
   Instance *instance = function->lower_context;
   Lowerer *lowerer = instance->env->lowerer;
+  // A dispatcher's hundreds of instances must not leave the first few without the means to be analysed.
+  if (function->reaches_launch && !function->is_kernel && !instance->result->is_dependent &&
+      lowering_is_half_spent(lowerer)) {
+    Lowerer *reported = lowerer->home ? lowerer->home : lowerer;
+    (reported->device_pass ? reported->device_pass : reported)->program->unread_launches =
+        "some of the host's code is past the limit on templates in one file";
+    function->body = step_opaque(lowerer->arena, function->span, "it is past the limit on templates in one file");
+    return;
+  }
   Validity outer = validity_open(instance->env);
   if (function->is_kernel) describe_kernel_limits(instance, function);
   function->body = instance->callable->body ? lower_source(instance) : intrinsic_body(lowerer->arena, function);

@@ -141,6 +141,23 @@ typedef struct {
   uint32_t name; // its token
 } Kernel;
 
+static bool defines(const Callable *callable, const Kernel *kernel) {
+  return callable->is_kernel && !callable->node->broken && callable->node->first <= kernel->name &&
+         callable->node->end > kernel->name;
+}
+
+static void add_named_instances(Kernel *kernel) {
+  KernelDefinition *definition = &kernel->definition;
+  StringList asked = asked_instances(kernel->lowerer, definition->name, definition->span);
+  CallableList defined =
+      asked.count ? defined_callables(kernel->lowerer, kernel->declaration, NULL) : (CallableList){0};
+  VEC_EACH (callable, defined) {
+    InstanceList instances =
+        defines(*callable, kernel) ? named_instances(*callable, asked, definition->span) : (InstanceList){0};
+    VEC_EACH (instance, instances) VEC_PUSH(kernel->lowerer->arena, definition->named, instance_function(*instance));
+  }
+}
+
 static Function *instantiate(KernelDefinition *definition, Problem *problem) {
   const Kernel *kernel = definition->context;
   Lowerer *lowerer = kernel->lowerer;
@@ -153,9 +170,7 @@ static Function *instantiate(KernelDefinition *definition, Problem *problem) {
   CallableList defined = defined_callables(lowerer, kernel->declaration, &guesses);
   VEC_EACH (item, defined) {
     Callable *callable = *item;
-    if (!callable->is_kernel || callable->node->broken || callable->node->first > kernel->name ||
-        callable->node->end <= kernel->name)
-      continue;
+    if (!defines(callable, kernel)) continue;
     Instance *instance = callable->template ? guess_instance(callable) : instance_of(callable, NULL);
     *problem = (Problem){definition->span, "nothing launches this template, and no guess at its arguments fits"};
     if (!instance) continue;
@@ -187,7 +202,8 @@ static uint32_t defined_name(const Declaration *declaration, uint32_t first) {
 static void add_kernel(Lowerer *lowerer, const Declaration *declaration, uint32_t name) {
   const Token *token = &declaration->tokens[name];
   Kernel *kernel = ARENA_NEW(lowerer->arena, Kernel);
-  *kernel = (Kernel){{token->text, token->span, instantiate, kernel}, lowerer, declaration, name};
+  *kernel = (Kernel){{token->text, token->span, instantiate, .context = kernel}, lowerer, declaration, name};
+  if (declaration->is_template) add_named_instances(kernel);
   VEC_PUSH(lowerer->arena, lowerer->program->kernels, &kernel->definition);
 }
 

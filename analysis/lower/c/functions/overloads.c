@@ -5,6 +5,9 @@
 
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
+/*DBG*/
+#include "/work/tmp/L/dbg.h"
+/*END*/
 
 enum { COST_OF_ELLIPSIS = 4096 };
 
@@ -128,6 +131,9 @@ static bool wins_tie(const Contest *contest, const Candidate *a, const Candidate
   if (is_library(own) != is_library(other) && !is_shadowed_template(own, other) && !is_shadowed_template(other, own))
     return provenance(own) > provenance(other);
   if (!own->callable->template != !other->callable->template) return other->callable->template;
+  const Record *built = contest->call->builds;
+  if (built && !contest->call->arguments.count && (own->callable->owner == built) != (other->callable->owner == built))
+    return own->callable->owner == built;
   if (hides(own, other) || hides(other, own)) return hides(own, other);
   uint32_t count = contest->call->arguments.count;
   if (a->result.rank && b->result.rank && own->callable->template)
@@ -211,6 +217,7 @@ static Choice choice_of(const Contest *contest, const Candidate *best) {
 }
 
 static Choice settle(const Contest *contest) {
+/*DBG*/if (getenv("C")) VEC_EACH(c,contest->candidates) if(!strcmp(c->instance->callable->name,getenv("C"))) dbg(c->instance->env,span_of(c->instance->env,c->instance->callable->declarator),c==contest->candidates.items?"CAND0":"CAND",instance_text(contest->env->arena,"",c->instance->arguments));/*END*/
   if (!contest->candidates.count) return (Choice){.doubt = contest->lost_doubt};
   const Candidate *best = contest->candidates.items;
   VEC_EACH (candidate, contest->candidates) {

@@ -1,4 +1,5 @@
 // Which host functions reach a launch is settled on tokens alone, by name, so that the rest are never parsed.
+#include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/host.h"
 #include "analysis/lower/c/library.h"
 #include "analysis/lower/c/syntax.h"
@@ -179,6 +180,10 @@ static void add_host(Lowerer *lowerer, const Ordering *ordering, Callable *calla
     instances = explicit_instances(callable);
   else
     VEC_PUSH(lowerer->arena, instances, instance_of(callable, NULL));
+  Span name = span_of(callable->env, declarator_name(callable->env, callable->declarator));
+  InstanceList named = named_instances(
+      callable, callable->template ? asked_instances(lowerer, callable->name, name) : (StringList){0}, name);
+  VEC_EACH (instance, named) VEC_PUSH(lowerer->arena, instances, *instance);
   if (instances.count == 0 && is_own && !lowerer->home && !is_called(ordering, callable))
     VEC_PUSH(lowerer->arena, instances, guess_instance(callable));
   VEC_EACH (instance, instances) {

@@ -1,5 +1,7 @@
 // Template arguments: reading them, and binding them to parameters.
 #include "analysis/lower/build/steps.h"
+#include <stdio.h>
+
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
@@ -9,6 +11,8 @@
 enum { MAX_ARGUMENTS = 1024 };
 
 static Entity *constant_argument(Env *env, Value value, const Node *node) {
+  Entity *object = value.kind == VALUE_PLACE && value.type->record ? object_argument(env, value) : NULL;
+  if (object) return object;
   if (value.kind == VALUE_PLACE && value.type->record) value = convert_to_number(env, value);
   value = value_read(env, value);
   const Code *code =
@@ -109,6 +113,12 @@ static Entity *fit_value(Env *env, const TemplateParameter *parameter, const Ent
     return entity_new(env, ENTITY_CONSTANT, type, symbol);
   }
   if (argument->kind != ENTITY_CONSTANT) return NULL;
+  if (argument->type->record && type_is_arithmetic(type))
+    argument = constant_argument(
+        env,
+        convert(env, value_place(type_qualified(env, argument->type, QUALIFIER_CONST), argument->code, (Span){0}),
+                type),
+        node);
   bool converts = type != argument->type && (type_is_arithmetic(type) || type->kind == TYPE_POINTER);
   bool is_typed = type == env->lowerer->auto_type;
   if (converts && argument->must_keep_type) return NULL;
@@ -252,18 +262,21 @@ uint64_t given_hash(Entity *const *given, uint32_t count) {
 }
 
 static const char *argument_text(Arena *arena, const Entity *argument) {
+  if (argument->kind == ENTITY_CONSTANT && argument->type->record)
+    return arena_printf(arena, "%s{...}", argument->type->name);
   if (argument->kind == ENTITY_CONSTANT) return symbolic_text(arena, argument->code);
   return argument->kind == ENTITY_TEMPLATE ? argument->template->name : type_text(arena, argument->type);
 }
 
 const char *instance_text(Arena *arena, const char *name, EntityList arguments) {
   enum { LONGEST = 400 };
-  Text text = {.arena = arena};
-  text_printf(&text, "%s<", name);
-  for (uint32_t i = 0; i < arguments.count && text.length < LONGEST; i++)
-    text_printf(&text, "%s%.*s", i ? ", " : "", LONGEST, argument_text(arena, arguments.items[i]));
-  text_add(&text, ">");
-  return text_string(&text);
+  char bytes[2 * LONGEST + 8];
+  int length = snprintf(bytes, LONGEST, "%.*s<", LONGEST / 2, name);
+  for (uint32_t i = 0; i < arguments.count && length < LONGEST; i++)
+    length += snprintf(bytes + length, LONGEST + 3, "%s%.*s", i ? ", " : "", LONGEST,
+                       argument_text(arena, arguments.items[i]));
+  bytes[length++] = '>';
+  return arena_string(arena, bytes, (size_t)length);
 }
 
 Env *complete_arguments(Template *primary, EntityList *arguments) {

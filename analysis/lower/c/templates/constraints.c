@@ -11,7 +11,9 @@ static Template *concept_named(Env *env, const Node *name) {
   if (!is_name(env, name) || keyword_type(env, text_of(env, name))) return NULL;
   // Looking a name up would read its declaration, which nearly every template parameter can be spared.
   DeclarationList declarations = unit_find(env->lowerer->unit, name_key(env, name));
-  if (!declarations.count || !declarations.items[0]->is_concept) return NULL;
+  bool may_be_concept = false;
+  VEC_EACH (declaration, declarations) may_be_concept |= (*declaration)->is_concept;
+  if (!may_be_concept) return NULL;
   const Entity *scope = resolve_qualifier(env, name), *entity = NULL;
   if (kind_of(env, name) != NODE_qualified_identifier)
     entity = lookup_name(env, name_key(env, name));

@@ -118,6 +118,27 @@ static Entity *variable_instance(Template *template, EntityList arguments) {
   return entity;
 }
 
+static const Type *stripped(Env *env, const Type *type, int64_t removed) {
+  enum { REMOVES_REFERENCE = 4 };
+  if (type_may_be_any(type))
+    return type->name ? type_unknown(env, arena_printf(env->arena, "std::remove_cvref_t<%s>", type->name)) : type;
+  return type_without(env, removed & REMOVES_REFERENCE ? type_referred(type) : type, removed & QUALIFIERS_CV);
+}
+
+// The prelude's aliases that libraries use most are computed here, since each would take several classes.
+static const Type *aliased_type(Env *scope, const Template *template, EntityList arguments) {
+  bool strips = template->env->source->built_in && strcmp(template->name, "__lanewise_stripped") == 0;
+  bool picks = template->env->source->built_in && strcmp(template->name, "__type_pack_element") == 0;
+  if (!strips && !picks) return resolve_type(scope, field_of(template->node, "type"));
+  if (scope->is_pattern) return scope->lowerer->dependent_type;
+  const Code *number = arguments.items[strips]->code;
+  if (strips) return stripped(scope, arguments.items[0]->type, number->value);
+  if (number->kind != CODE_CONSTANT) return type_undecided(scope, "the index of a tuple's element is not known");
+  bool is_inside = (uint64_t)number->value < arguments.count - 1;
+  ill_formed_if(scope, !is_inside);
+  return is_inside ? arguments.items[number->value + 1]->type : scope->lowerer->unknown_type;
+}
+
 static Entity *instantiate(Env *env, Template *template, EntityList arguments) {
   Lowerer *lowerer = env->lowerer;
   if (!template->node) return class_instance(template, arguments, true);
@@ -130,7 +151,7 @@ static Entity *instantiate(Env *env, Template *template, EntityList arguments) {
   ill_formed_if(env, !scope);
   if (!scope || lowerer->instance_count > LOWERING_MAX_INSTANCES) return entity_new(env, ENTITY_BROKEN, NULL, NULL);
   if (!scope->is_pattern && in_trial(env)) check_constraints(scope, template, NULL);
-  if (kind == NODE_alias_declaration) return type_entity(env, resolve_type(scope, field_of(template->node, "type")));
+  if (kind == NODE_alias_declaration) return type_entity(env, aliased_type(scope, template, arguments));
   if (scope->is_pattern)
     return is_class ? class_instance(template, arguments, true) : type_entity(env, lowerer->dependent_type);
 

@@ -263,6 +263,7 @@ static void print_type(Text *text, const Type *type) {
 }
 
 const char *type_text(Arena *arena, const Type *type) {
+  if (type->name && !(type->qualifiers & QUALIFIER_CONST)) return type->name;
   Text text = {.arena = arena};
   print_type(&text, type);
   return text_string(&text);

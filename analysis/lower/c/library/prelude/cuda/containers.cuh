@@ -133,10 +133,9 @@ template <class Tuple> struct tuple_size;
 template <class... T> struct tuple_size<tuple<T...>> { static constexpr size_t value = sizeof...(T); };
 template <class Tuple> constexpr size_t tuple_size_v = tuple_size<Tuple>::value;
 template <size_t Index, class Tuple> struct tuple_element;
-template <size_t Index, class First, class... Rest> struct tuple_element<Index, tuple<First, Rest...>> {
-  typedef typename tuple_element<Index - 1, tuple<Rest...>>::type type;
+template <size_t Index, class... T> struct tuple_element<Index, tuple<T...>> {
+  typedef __type_pack_element<Index, T...> type;
 };
-template <class First, class... Rest> struct tuple_element<0, tuple<First, Rest...>> { typedef First type; };
 template <size_t Index, class Tuple> using tuple_element_t = typename tuple_element<Index, Tuple>::type;
 } // namespace std
 namespace thrust {

@@ -3,6 +3,23 @@
 // one, and the accesses to its TempStorage that come before the first barrier or after the last. Those are the ones that
 // can race with other code, or with the next use of the storage.
 
+// Without storage of the caller's, a primitive has its own in shared memory.
+#define LANEWISE_BLOCK_PRIMITIVE(name) \
+  TempStorage *__storage; \
+  name(TempStorage &storage) : __storage(&storage) {} \
+  name() { \
+    __shared__ TempStorage private_storage; \
+    __storage = &private_storage; \
+  }
+
+#define LANEWISE_EXCHANGE(name, from, to) \
+  template <class Out> void name(const T *items, Out (&results)[Items]) { \
+    __lanewise_get(items, Items); \
+    __exchange(__lanewise_##from, __lanewise_##to); \
+    __lanewise_put(results); \
+  } \
+  void name(T (&items)[Items]) { name(items, items); }
+
 #pragma lanewise when cub hipcub
 namespace cub {
 
@@ -44,15 +61,6 @@ template <int Lanes, class T> T ShuffleIndex(T value, int lane, __lanewise_lanes
 
 unsigned LaneId() { return __lanewise_lane_id(); }
 void CTA_SYNC() { __syncthreads(); }
-
-// Without storage of the caller's, a primitive has its own in shared memory.
-#define LANEWISE_BLOCK_PRIMITIVE(name) \
-  TempStorage *__storage; \
-  name(TempStorage &storage) : __storage(&storage) {} \
-  name() { \
-    __shared__ TempStorage private_storage; \
-    __storage = &private_storage; \
-  }
 
 template <class T> void __lanewise_put(T &slot) { __lanewise_write(&slot, sizeof(T)); }
 template <class T> void __lanewise_get(const T *first, int count) {
@@ -272,13 +280,6 @@ template <class T, int X, int Items, bool Sliced = false, int Y = 1, int Z = 1> 
     __syncthreads();
     __pass(from, to, warp == last);
   }
-#define LANEWISE_EXCHANGE(name, from, to) \
-  template <class Out> void name(const T *items, Out (&results)[Items]) { \
-    __lanewise_get(items, Items); \
-    __exchange(__lanewise_##from, __lanewise_##to); \
-    __lanewise_put(results); \
-  } \
-  void name(T (&items)[Items]) { name(items, items); }
   LANEWISE_EXCHANGE(StripedToBlocked, striped, blocked)
   LANEWISE_EXCHANGE(BlockedToStriped, blocked, striped)
   LANEWISE_EXCHANGE(WarpStripedToBlocked, warp_striped, blocked)
@@ -332,39 +333,6 @@ struct BlockStore {
   }
   template <class Target> void Store(Target to, const T *items) { __store(to, items, true, 0); }
   template <class Target> void Store(Target to, const T *items, int valid) { __store(to, items, false, valid); }
-};
-
-// A sort starts by clearing each thread's counters, and ends by reading from an exchange in the same bytes.
-template <class Key, int X, int Items, class Value = NullType, int Bits = 4, bool = true, int = 0, int = 0, int Y = 1,
-          int Z = 1>
-struct BlockRadixSort {
-  static constexpr int __rows = (1 << (Bits - 1)) + 1;
-  typedef BlockExchange<std::conditional_t<std::is_same_v<Value, NullType>, Key, Value>, X, Items, false, Y, Z> __Last;
-  union TempStorage {
-    unsigned counters[__rows][X * Y * Z];
-    typename __Last::TempStorage tile;
-  };
-  LANEWISE_BLOCK_PRIMITIVE(BlockRadixSort)
-  void __sort(Key (&keys)[Items], __lanewise_order order) {
-    unsigned rank = __lanewise_thread_rank();
-    for (int row = 0; row < __rows; row++) {
-      if (rank < X * Y * Z) __lanewise_put(__storage->counters[row][rank]);
-    }
-    __lanewise_get(keys, Items);
-    __syncthreads();
-    __Last(__storage->tile).__touch(order, false);
-    __lanewise_put(keys);
-  }
-#define LANEWISE_SORT(name, order) \
-  void name(Key (&keys)[Items], int = 0, int = 0) { __sort(keys, order); } \
-  void name(Key (&keys)[Items], Value (&values)[Items], int = 0, int = 0) { \
-    __sort(keys, order); \
-    __lanewise_put(values); \
-  }
-  LANEWISE_SORT(Sort, __lanewise_blocked)
-  LANEWISE_SORT(SortDescending, __lanewise_blocked)
-  LANEWISE_SORT(SortBlockedToStriped, __lanewise_striped)
-  LANEWISE_SORT(SortDescendingBlockedToStriped, __lanewise_striped)
 };
 
 } // namespace cub

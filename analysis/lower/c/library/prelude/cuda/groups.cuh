@@ -87,6 +87,18 @@ struct grid_group : thread_group {
   static dim3 block_index() { return blockIdx; }
   static dim3 group_dim() { return gridDim; }
   static dim3 dim_blocks() { return gridDim; }
+  static dim3 dim_clusters() {
+    return dim3(gridDim.x / __lanewise_cluster_size(0), gridDim.y / __lanewise_cluster_size(1),
+                gridDim.z / __lanewise_cluster_size(2));
+  }
+  static dim3 cluster_index() {
+    return dim3(blockIdx.x / __lanewise_cluster_size(0), blockIdx.y / __lanewise_cluster_size(1),
+                blockIdx.z / __lanewise_cluster_size(2));
+  }
+  static unsigned long num_clusters() { return dim_clusters().x * dim_clusters().y * dim_clusters().z; }
+  static unsigned long cluster_rank() {
+    return (cluster_index().z * dim_clusters().y + cluster_index().y) * dim_clusters().x + cluster_index().x;
+  }
 };
 
 struct cluster_group : thread_group {

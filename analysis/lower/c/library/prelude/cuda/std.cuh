@@ -38,6 +38,18 @@ template <class A, class B> constexpr auto gcd(A a, B b) {
 } // namespace std
 #pragma lanewise end
 
+#pragma lanewise when fast_mod_div
+namespace cuda {
+template <class T, bool = false> struct fast_mod_div {
+  T __divisor, __multiplier;
+  unsigned __add;
+  int __shift;
+  explicit fast_mod_div(T divisor) : __divisor(divisor), __multiplier(0), __add(0), __shift(0) {}
+  operator T() const { return __divisor; }
+};
+} // namespace cuda
+#pragma lanewise end
+
 #pragma lanewise when min max clamp
 namespace std {
 // A reference to a temporary would not outlive the expression, so where one takes part the result is a value.

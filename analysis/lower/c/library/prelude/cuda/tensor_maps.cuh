@@ -61,6 +61,12 @@ int cuTensorMapEncodeTiled(CUtensorMap *map, int type, unsigned rank, const void
 typedef decltype(&cuTensorMapEncodeTiled) PFN_cuTensorMapEncodeTiled, PFN_cuTensorMapEncodeTiled_v12000;
 #pragma lanewise end
 
+#pragma lanewise when cudaDriverEntryPoint* cudaEnableDefault CUresult CUDA_SUCCESS
+enum CUresult { CUDA_SUCCESS, CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_UNKNOWN = 999 };
+enum cudaDriverEntryPointQueryResult { cudaDriverEntryPointSuccess };
+enum cudaGetDriverEntryPointFlags { cudaEnableDefault };
+#pragma lanewise end
+
 // No other function of the driver has a name of this length with that letter.
 #pragma lanewise each cudaGetDriverEntryPoint cudaGetDriverEntryPointByVersion cuGetProcAddress
 template <size_t N> int LANEWISE_NAME(const char (&name)[N], void **function, ...) {

@@ -46,7 +46,7 @@ template <class T> T &&declval();
   template <class T, class U> struct name : integral_constant<bool, (__VA_ARGS__)> {};
 #define LANEWISE_TRANSFORM(name, ...) \
   template <class T> using name##_t = __VA_ARGS__; \
-  template <class T> struct name { typedef name##_t<T> type; };
+  template <class T> struct name { typedef __VA_ARGS__ type; };
 #define LANEWISE_TYPE_TRAIT(name) \
   template <class T> struct name { typedef T type; }; \
   template <class T> using name##_t = typename name<T>::type;
@@ -56,27 +56,23 @@ template <class T> T &&declval();
 #pragma lanewise when remove_reference* remove_const* remove_volatile* remove_cv* remove_pointer* remove_extent* decay \
     decay_t
 namespace std {
-LANEWISE_TYPE_TRAIT(remove_reference)
-LANEWISE_TYPE_TRAIT_CASE(remove_reference, T &)
-LANEWISE_TYPE_TRAIT_CASE(remove_reference, T &&)
-LANEWISE_TYPE_TRAIT(remove_const)
-LANEWISE_TYPE_TRAIT_CASE(remove_const, const T)
-LANEWISE_TYPE_TRAIT(remove_volatile)
-LANEWISE_TYPE_TRAIT_CASE(remove_volatile, volatile T)
+// The front end computes this one. The bits stand for const, volatile and a reference.
+template <class T, int Removed> using __lanewise_stripped = T;
+LANEWISE_TRANSFORM(remove_const, __lanewise_stripped<T, 1>)
+LANEWISE_TRANSFORM(remove_volatile, __lanewise_stripped<T, 2>)
+LANEWISE_TRANSFORM(remove_cv, __lanewise_stripped<T, 3>)
+LANEWISE_TRANSFORM(remove_reference, __lanewise_stripped<T, 4>)
+LANEWISE_TRANSFORM(remove_cvref, __lanewise_stripped<T, 7>)
 LANEWISE_TYPE_TRAIT(remove_pointer)
 LANEWISE_TYPE_TRAIT_CASE(remove_pointer, T *)
 LANEWISE_TYPE_TRAIT_CASE(remove_pointer, T *const)
 LANEWISE_TYPE_TRAIT_CASE(remove_pointer, T *volatile)
 LANEWISE_TYPE_TRAIT(remove_extent)
 template <class T, size_t N> struct remove_extent<T[N]> { typedef T type; };
-template <class T> struct __lanewise_decay { typedef remove_const_t<remove_volatile_t<T>> type; };
+template <class T> struct __lanewise_decay { typedef remove_cv_t<T> type; };
 template <class T, size_t N> struct __lanewise_decay<T[N]> { typedef T *type; };
 template <class R, class... A> struct __lanewise_decay<R(A...)> { typedef R (*type)(A...); };
-template <class T> using remove_cv_t = remove_const_t<remove_volatile_t<T>>;
-template <class T> using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
 template <class T> using decay_t = typename __lanewise_decay<remove_reference_t<T>>::type;
-template <class T> struct remove_cv { typedef remove_cv_t<T> type; };
-template <class T> struct remove_cvref { typedef remove_cvref_t<T> type; };
 template <class T> struct decay { typedef decay_t<T> type; };
 } // namespace std
 #pragma lanewise end
@@ -222,3 +218,23 @@ template <class T> concept floating_point = is_floating_point_v<T>;
 template <class F, class... A> concept invocable = is_invocable_v<F, A...>;
 } // namespace std
 #pragma lanewise end
+
+#pragma lanewise when __type_pack_element
+// The front end computes it.
+template <size_t Index, class... T> using __type_pack_element = void;
+#pragma lanewise end
+
+// The compilers' own spellings.
+#define __is_same(...) (std::is_same_v<__VA_ARGS__>)
+#define __is_same_as(...) (std::is_same_v<__VA_ARGS__>)
+#define __is_base_of(...) (std::is_base_of_v<__VA_ARGS__>)
+#define __is_class(...) (std::is_class_v<__VA_ARGS__>)
+#define __is_union(...) (std::is_union_v<__VA_ARGS__>)
+#define __is_enum(...) (std::is_enum_v<__VA_ARGS__>)
+#define __is_empty(...) (std::is_empty_v<__VA_ARGS__>)
+#define __is_trivially_copyable(...) (std::is_trivially_copyable_v<__VA_ARGS__>)
+#define __is_constructible(...) (std::is_constructible_v<__VA_ARGS__>)
+#define __is_assignable(...) (std::is_assignable_v<__VA_ARGS__>)
+#define __is_convertible(...) (std::is_convertible_v<__VA_ARGS__>)
+#define __is_convertible_to(...) (std::is_convertible_v<__VA_ARGS__>)
+#define __underlying_type(...) std::underlying_type_t<__VA_ARGS__>

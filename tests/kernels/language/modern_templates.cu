@@ -1,0 +1,58 @@
+// What template libraries rest on. Each kernel's stride shows the value that C++ gives.
+#include <tuple>
+#include <type_traits>
+
+struct Tile { int rows, pitch[2]; };
+template <Tile T> __device__ int pitch_of() { return T.rows * T.pitch[1]; }
+template <Tile T> struct Is { static constexpr int value = 1; };
+template <> struct Is<Tile{2, {1, 3}}> { static constexpr int value = 5; };
+
+__global__ void object_arguments(char *out) {
+  constexpr Tile tile{2, {1, 3}};
+  out[threadIdx.x * pitch_of<tile>()] = 0; // store: stride=6
+  out[threadIdx.x * Is<tile>::value + 4096] = 0; // store: stride=5
+}
+
+constexpr int quiet() noexcept { return 1; }
+constexpr int loud() { return 1; }
+__global__ void promises(char *out) {
+  out[threadIdx.x * (1 + noexcept(quiet()) + 2 * noexcept(loud()) + 4 * noexcept(1 + 1))] = 0; // store: stride=6
+}
+
+__global__ void compiler_traits(char *out) {
+  out[threadIdx.x * (__is_same(int, int) + 2 * __is_class(Tile) + 4 * __is_enum(Tile))] = 0; // store: stride=3
+  out[threadIdx.x * sizeof(__type_pack_element<1, char, short, int>) + 4096] = 0; // store: stride=2
+}
+
+template <class... T> struct List {};
+template <class... A, class... B> __device__ constexpr int split(List<A...>, List<B...>) { return 4 * sizeof...(A) + sizeof...(B); }
+__global__ void two_packs(char *out) {
+  out[threadIdx.x * split(List<int, int>{}, List<int>{})] = 0; // store: stride=9
+  out[threadIdx.x * split(List<int>{}, List<int, int>{}) + 16384] = 0; // store: stride=6
+}
+
+struct Pair { int hidden[2]; };
+template <> struct std::tuple_size<Pair> { static constexpr size_t value = 2; };
+template <size_t I> __device__ int get(const Pair &pair) { return pair.hidden[1 - I]; }
+__global__ void bindings(char *out) {
+  auto [first, second] = Pair{{3, 7}};
+  out[threadIdx.x * first + second] = 0; // store: stride=7
+}
+
+template <int N> struct Number { constexpr operator int() const { return N; } };
+template <class T> Number<3> probe(T *);
+template <class T> struct Probed : decltype(probe((T *)0)) {};
+template <class T, int N> struct Sized { static constexpr int value = N; };
+__global__ void numbers(char *out) {
+  out[threadIdx.x * (sizeof(int) == 4 ? Number<2>{} : Number<9>{})] = 0; // store: stride=2
+  out[threadIdx.x * Probed<int>{} + 4096] = 0; // store: stride=3
+  out[threadIdx.x * decltype(probe(out)){} + 8192] = 0; // store: stride=3
+  out[threadIdx.x * Sized<Tile, int(sizeof(Tile))>::value + 16384] = 0; // store: stride=12
+}
+
+__global__ void unknown_guard(int *out) { // kernel: complete=false race_free=unknown
+  __shared__ int slots[64];
+  slots[threadIdx.x] = 1;
+  { BarrierOnExit guard; } // note: not-analysed
+  out[threadIdx.x] = slots[63 - threadIdx.x];
+}
