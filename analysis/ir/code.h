@@ -28,12 +28,13 @@ typedef struct Variable {
   Storage storage;
   int64_t size; // in bytes; 0 if unknown
   uint32_t alignment;
-  VEC(int64_t) extents;         // of an array, outermost first
-  uint32_t element_size;        // of an array's innermost element, else the variable's size
-  const void *allocation;       // if not NULL, the global variables with this key are views of the same bytes
-  bool is_layout_guessed;       // so its costs are no reason to warn
-  bool starts_unset;            // a private one that the language leaves undefined until it is written
-  const Code *initializer;      // of a STORAGE_FOLDED variable: stores to it
+  VEC(int64_t) extents;    // of an array, outermost first
+  uint32_t element_size;   // of an array's innermost element, else the variable's size
+  const void *allocation;  // if not NULL, the global variables with this key are views of the same bytes
+  bool is_layout_guessed;  // so its costs are no reason to warn
+  bool is_cache;           // of the host: whatever it held before is taken to be what the code that is run stores there
+  bool starts_unset;       // a private one that the language leaves undefined until it is written
+  const Code *initializer; // of a STORAGE_FOLDED variable: stores to it
   const struct Variable *table; // of memory that nothing can change: a STORAGE_FOLDED variable with the same bytes
 } Variable;
 

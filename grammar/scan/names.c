@@ -20,7 +20,9 @@ static void add_name(Finder *self, const char *name, Span span, unsigned role) {
 // The first part of a qualified name that is no namespace, or NULL: the class of a member defined outside it.
 static const Token *owning_class(const Token *tokens, uint32_t first, uint32_t last) {
   for (uint32_t at = first; at < last; at++) {
-    if (token_is_identifier(&tokens[at]) && !(symbol_of(tokens[at].text)->roles & ROLE_NAMESPACE)) return &tokens[at];
+    if (token_is_identifier(&tokens[at]) &&
+        (tokens[at + 1].word == '<' || !(symbol_of(tokens[at].text)->roles & ROLE_NAMESPACE)))
+      return &tokens[at];
   }
   return NULL;
 }

@@ -39,7 +39,7 @@ enum { UNBOUNDED_BYTES = 1 << 30 };
 
 enum { NAMED_PARTS = 4 };
 
-typedef enum { PLACE_MEMORY, PLACE_PRIVATE, PLACE_FOLDED, PLACE_FUNCTION } PlaceKind;
+typedef enum { PLACE_MEMORY, PLACE_PRIVATE, PLACE_FOLDED, PLACE_CACHE, PLACE_FUNCTION } PlaceKind;
 
 // What a pointer constant can name.
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct {
   const Variable *variable;
   uint32_t slot;             // of a private one
   const Contents *unwritten; // what a private one starts with
-  const Contents *folded;    // of a folded one
+  const Contents *folded;    // of a folded one, or a cache
   Function *function;
   ValueId first_values[NAMED_PARTS]; // that were stored to a private one: to a scalar, or to a short vector's parts
   bool is_reassigned;

@@ -86,6 +86,14 @@ static uint32_t add_folded(Flattener *flattener, const Variable *variable) {
   return index;
 }
 
+// It outlives every call and branch, so its contents are kept with the place and not in the state.
+static uint32_t add_cache(Flattener *flattener, const Variable *variable) {
+  uint32_t index = place_add(flattener, variable_place(flattener, PLACE_CACHE, variable, SPACE_CONSTANT));
+  flattener->places.items[index].folded = contents_new(flattener, index, NULL, 0);
+  map_put_number(flattener->arena, &flattener->lasting_places, map_key(variable), index);
+  return index;
+}
+
 static uint32_t add_memory(Flattener *flattener, const Variable *variable) {
   bool dynamic = variable->storage == STORAGE_DYNAMIC_SHARED;
   Space space = dynamic || variable->storage == STORAGE_SHARED ? SPACE_SHARED
@@ -124,6 +132,7 @@ uint32_t place_of_variable(Flattener *flattener, const Variable *variable) {
       frame_note_thread_id(&flattener->frame);
   }
   if (known) return known;
+  if (variable->is_cache && flattener->mode == MODE_HOST) return add_cache(flattener, variable);
   return variable->storage == STORAGE_FOLDED ? add_folded(flattener, variable) : add_memory(flattener, variable);
 }
 
@@ -152,15 +161,18 @@ const Contents *place_contents(Flattener *flattener, uint32_t index) {
 }
 
 void place_update(Flattener *flattener, uint32_t index, const Contents *contents) {
-  const Place *place = &flattener->places.items[index];
+  Place *place = &flattener->places.items[index];
   if (place->kind == PLACE_PRIVATE) flattener->state.slots.items[place->slot] = contents;
+  if (place->kind == PLACE_CACHE && flattener->state.path)
+    place->folded = contents_select(flattener, flattener->state.path->guard, contents, place->folded);
 }
 
 static void forget(Flattener *flattener, ValueId object, const char *reason, int depth) {
   PlaceList places = {0};
   if (object && depth < MAX_FORGET_DEPTH) place_candidates(flattener, object, &places);
   VEC_EACH (place, places) {
-    if (flattener->places.items[*place].kind != PLACE_PRIVATE) continue;
+    if (flattener->places.items[*place].kind != PLACE_PRIVATE && flattener->places.items[*place].kind != PLACE_CACHE)
+      continue;
     const Contents *old = place_contents(flattener, *place);
     unset_note_write(flattener, *place, true);
     ValueId unknown = emit_unknown(flattener, SCALAR_VOID, SCOPE_THREAD, reason);

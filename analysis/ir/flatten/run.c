@@ -14,7 +14,8 @@ enum {
   MAX_CALL_DEPTH = 64,
   MAX_RECURSION = 2, // of a kernel's or a host's function; a constant expression may go as deep as any call
   SHORT_FUNCTION_TOKENS = 160,
-  SHORT_TABLE_TOKENS = 1000, // of a function that only looks at its template arguments, as `tag_of<T>()` does
+  SHORT_TABLE_TOKENS =
+      1000, // of one that builds a struct, or only looks at its template arguments as `tag_of<T>()` does
 };
 
 void flattener_init(Flattener *flattener, Arena *arena, Mode mode, const Shape *shape) {
@@ -140,8 +141,9 @@ static const char *refuse_call(Flattener *flattener, Function *function, uint32_
     // Half the budget is kept for the launches of the functions that are already running.
     bool is_table =
         !function->parameters.count && function->result != SCALAR_VOID && function->instance != function->name;
-    bool worthwhile = function->reaches_launch || function->is_library ||
-                      function->token_count <= (is_table ? SHORT_TABLE_TOKENS : SHORT_FUNCTION_TOKENS);
+    bool worthwhile =
+        function->reaches_launch || function->is_library ||
+        function->token_count <= (is_table || function->builds_first ? SHORT_TABLE_TOKENS : SHORT_FUNCTION_TOKENS);
     if (!worthwhile || (flattener->steps > flattener->step_limit / 2 && !function->is_library))
       return "it comes from a host function";
   }

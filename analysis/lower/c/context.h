@@ -71,8 +71,9 @@ typedef struct Lowerer {
   VEC(const Type *) other_numbers; // all that share a scalar with one of `scalars`
   const Type *null_type, *auto_type, *decltype_auto_type, *unknown_type, *dependent_type;
   const char *this_name;
-  const Code *nothing; // the address of every temporary without data
-  size_t bytes_before; // that the arena held at the start
+  const Code *nothing;       // the address of every temporary without data
+  size_t bytes_before;       // that the arena held at the start
+  uint32_t opening_position; // of the declaration whose namespaces are being made
   uint32_t depth, steps, instance_count, binding_count;
   uint32_t unfolded_depth;   // inside noexcept(...), where each call must stay one
   Validity validity;         // of what has been read since the innermost trial or definition began

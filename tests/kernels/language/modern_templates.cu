@@ -1,4 +1,5 @@
 // What template libraries rest on. Each kernel's stride shows the value that C++ gives.
+// flags: --rule uncoalesced=off
 #include <tuple>
 #include <type_traits>
 

@@ -71,7 +71,10 @@ static Entity *earlier_part(const Env *space, Entity *entity, const Query *query
 static Entity *search_own_names(Env *space, const Query *query) {
   load_name(space, query->name);
   Entity *found = in_prelude(query->from) ? NULL : earlier_part(space, find_in(&space->names, query), query);
-  return merge_functions(space, found, find_in(&space->space->library_names, query));
+  Entity *other = find_in(&space->space->library_names, query);
+  bool is_opened_later =
+      other && other->kind == ENTITY_NAMESPACE && !in_prelude(query->from) && !is_earlier(other->position, query);
+  return merge_functions(space, found, is_opened_later ? NULL : other);
 }
 
 // The namespaces that using-directives have named, directly or through each other.

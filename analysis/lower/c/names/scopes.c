@@ -14,6 +14,7 @@ Env *namespace_env(Lowerer *lowerer, const Namespace *space) {
   map_put(lowerer->arena, &lowerer->namespaces, map_key(space), env);
   Entity *entity = entity_new(env, ENTITY_NAMESPACE, NULL, NULL);
   entity->members = env;
+  entity->position = lowerer->opening_position;
   map_put(lowerer->arena, &parent->space->library_names, tag_key(unit_intern(lowerer->unit, space->name)), entity);
   return env;
 }
@@ -25,6 +26,7 @@ void names_start(Lowerer *lowerer) {
       (Env){.lowerer = lowerer, .arena = lowerer->arena, .space = ARENA_NEW(lowerer->arena, NamespaceNames)};
   const Namespace *last = NULL;
   VEC_EACH (declaration, lowerer->unit->declarations) {
+    lowerer->opening_position = (*declaration)->position;
     if ((*declaration)->scope != last) namespace_env(lowerer, last = (*declaration)->scope);
   }
 }

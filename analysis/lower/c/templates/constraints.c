@@ -234,13 +234,21 @@ static bool holds(const Formula *formula, uint32_t true_atoms) {
                                     : holds(formula->left, true_atoms) || holds(formula->right, true_atoms);
 }
 
+static uint32_t constrained_parameters(const Template *template) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; template && i < template->parameters.count; i++)
+    count += template->parameters.items[i].constraint != NULL;
+  return count;
+}
+
 bool is_more_constrained(Constrained a, Constrained b) {
   Atoms atoms = {0};
   Validity outer = validity_open_trial(a.scope);
   const Formula *own = constraints_of(a, &atoms), *other = own ? constraints_of(b, &atoms) : NULL;
   validity_close(a.scope, outer);
   if (!own || !other || atoms.overflowed) return own && !other && !atoms.overflowed;
-  bool is_stricter = false;
+  // Atoms are told apart by their arguments here, so two constraints on parameters of one type have become one.
+  bool is_stricter = constrained_parameters(a.template) > constrained_parameters(b.template);
   for (uint32_t true_atoms = 0; true_atoms < 1U << atoms.count; true_atoms++) {
     bool own_holds = holds(own, true_atoms), other_holds = holds(other, true_atoms);
     if (own_holds && !other_holds) return false;

@@ -62,6 +62,7 @@ typedef decltype(&cuTensorMapEncodeTiled) PFN_cuTensorMapEncodeTiled, PFN_cuTens
 #pragma lanewise end
 
 #pragma lanewise when cudaDriverEntryPoint* cudaEnableDefault CUresult CUDA_SUCCESS
+
 enum CUresult { CUDA_SUCCESS, CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_UNKNOWN = 999 };
 enum cudaDriverEntryPointQueryResult { cudaDriverEntryPointSuccess };
 enum cudaGetDriverEntryPointFlags { cudaEnableDefault };
