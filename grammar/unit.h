@@ -115,6 +115,7 @@ typedef struct {
   bool is_host_pass;         // which leaves out of `defines` those that only device code sees, such as __CUDA_ARCH__
   StringList include_folders;
   SourceList leading_files;     // read before the file, as if it included them
+  StringList mentions;          // texts from elsewhere, whose names the prelude must have too
   ParseCache *cache;            // may be NULL
   SharedTrees *shared_trees;    // may be NULL
   const atomic_bool *cancelled; // may be NULL

@@ -34,7 +34,8 @@ void answer_values(Arena *arena, const Kernel *kernel, KernelReport *report) {
     if (!by_site[i].count || rank_of(site) != best) continue;
     VEC_PUSH(arena, report->values,
              (ValueReport){site->span, calls_outermost_first(arena, site->via),
-                           explain_marks(explainer, by_site[i], span_text(scratch, site->span))});
+                           explain_marks(explainer, by_site[i], span_text(scratch, site->span)),
+                           site->reason ? arena_strdup(arena, site->reason) : NULL});
   }
   arena_destroy(scratch);
 }

@@ -33,7 +33,9 @@ static const Program *lower_file(const Compilations *all, const Target *target, 
                           .assumptions = assumptions_about,
                           .instances = instances_of,
                           .context = options};
-  return options->language->lower(all->arena, all->file, lower);
+  const Program *program = options->language->lower(all->arena, all->file, lower);
+  lower->mentions = program->unmet_instances;
+  return lower->mentions.count ? options->language->lower(all->arena, all->file, lower) : program;
 }
 
 // A macro that defines several kernels gives them all the place of its use, so the name counts too.

@@ -74,18 +74,19 @@ typedef enum {
   CODE_ATOMIC,
 
   // Control.
-  CODE_SEQUENCE, // [any number]: the last one's value
+  CODE_SEQUENCE, // [any number]: the last one's value. `text` is what a probe at `span` is told in place of that
   CODE_IF,       // [bool, then, else]; with a type, the value of the arm that ran
   CODE_BLOCK,    // [body]: a region that CODE_LEAVE can leave
   CODE_LOOP,     // [body]: repeats until something leaves it. `value` is the count of #pragma unroll, or 0
   CODE_LEAVE,    // goes to the end of the enclosing CODE_BLOCK `target`: break, continue, a forward goto
-  CODE_CALL,     // [callee, arguments...]
-  CODE_RETURN,   // [] or [value]
-  CODE_EXIT,     // the thread ends as if its kernel returned, however deep in calls it is
-  CODE_TRAP,     // the thread or the program ends here: __trap, exit, throw
-  CODE_BARRIER,  // [Scope, fence flags, mask of lanes: u64, for SCOPE_WARP]
-  CODE_SYNC,     // [two integers, the pointer to an mbarrier if it needs one]: the Sync `value`
-  CODE_ASSUME,   // [bool], true from here on; `span` is the condition
+  CODE_CALL,    // [callee, arguments...]. `target`, unless it is NULL, has an operand with the span of each of the last
+                // few
+  CODE_RETURN,  // [] or [value]
+  CODE_EXIT,    // the thread ends as if its kernel returned, however deep in calls it is
+  CODE_TRAP,    // the thread or the program ends here: __trap, exit, throw
+  CODE_BARRIER, // [Scope, fence flags, mask of lanes: u64, for SCOPE_WARP]
+  CODE_SYNC,    // [two integers, the pointer to an mbarrier if it needs one]: the Sync `value`
+  CODE_ASSUME,  // [bool], true from here on; `span` is the condition
   // [pointers...]: code that is not understood, for the reason `text`. It may read and write whatever the operands
   // reach, and its value is unknown. In a kernel it may also hold accesses and barriers, so the kernel is incomplete.
   CODE_OPAQUE,

@@ -50,8 +50,8 @@ static bool is_pure_itself(Search search, const Code *code) {
   case CODE_HOLD:
   case CODE_HELD:
   case CODE_DECLARE:
-  case CODE_SEQUENCE:
   case CODE_IF: return true;
+  case CODE_SEQUENCE: return !code->text;
   case CODE_BLOCK:
   case CODE_LEAVE:
   case CODE_RETURN: return search.function;

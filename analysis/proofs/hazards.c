@@ -224,7 +224,6 @@ static void observe_wait(void *context, ValueId wait, ValueId source) {
 
 static void run_choice(Search *search, const Slice *slice) {
   const int64_t *values = choose_values(search);
-/*DBG*/{extern char*getenv(const char*); extern int dprintf(int,const char*,...); if(getenv("H")){ dprintf(2,"HAZV"); for(uint32_t i=0;values&&i<search->kernel->unknowns.count;i++) dprintf(2," %s=%ld",search->kernel->unknowns.items[i].name,values[i]); dprintf(2,"\n");}}/*END*/
   if (!values) return;
   Arena *arena = arena_create();
   int64_t steps = SEARCH_STEPS;
@@ -233,7 +232,6 @@ static void run_choice(Search *search, const Slice *slice) {
                              (RunSettings){.tracing = &tracing, .unknowns = values, .max_trips = MAX_TRIPS}, &steps);
   search->checker->witnesses.steps += (uint64_t)(SEARCH_STEPS - steps);
   trace.products = slice->products;
-/*DBG*/{extern char*getenv(const char*); extern int dprintf(int,const char*,...); if(getenv("H")){ ValueId g=trace.gap.instruction; Span sp=g&&kernel_at(search->kernel,g)->op!=OP_LOOP?kernel_site(search->kernel,g)->span:(Span){0}; dprintf(2,"HAZ%p choice %u sizes %u steps %ld excl %d warp0 %u gap %s @%u\n",(void*)arena,search->choice,search->for_proof->sizes.count,steps,trace.is_excluded,trace.warps[0].steps.count,trace.gap.reason,sp.file?span_start(sp).line:0); for(uint32_t i=0;i<search->kernel->objects.count;i++) if(trace.storage_gaps[i].reason) dprintf(2,"HAZS %s %s @%u\n",search->kernel->objects.items[i].name,trace.storage_gaps[i].reason,span_start(kernel_site(search->kernel,trace.storage_gaps[i].instruction)->span).line);}}/*END*/
   for (uint32_t warp = 0; search->choice < DECISIVE_RUNS && warp < kernel_warps(search->kernel); warp++) {
     VEC_EACH (step, trace.warps[warp].steps) search->has_run[step->instruction] = true;
     // What follows the end of a trace that was cut short may well run.
@@ -278,7 +276,6 @@ bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storag
   for (; search.choice < runs && (search.found.count || checker->witnesses.steps < cheap); search.choice++)
     run_choice(&search, &slice);
   if (search.found.count) find_uses_of_arguments(&search);
-/*DBG*/{extern char*getenv(const char*); extern int dprintf(int,const char*,...); if(getenv("H")) VEC_EACH(f,search.found) dprintf(2,"HAZF runs %x/%u sync %d placed %d %d line %u\n",f->runs,runs,is_synchronised_by_arguments(&search),is_placed_by_arguments(&search,f->fault.instruction),is_placed_by_arguments(&search,f->fault.other),span_start(kernel_site(search.kernel,f->fault.instruction)->span).line);}/*END*/
   uint32_t decisive = (1U << lesser(runs, DECISIVE_RUNS)) - 1;
   bool has_deadlock = false, has_note = false;
   VEC_EACH (found, search.found) {

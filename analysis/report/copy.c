@@ -130,9 +130,11 @@ static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
   VEC_DETACH(copier->arena, kernel.buffers);
   VEC_EACH (buffer, kernel.buffers) copy_string(copier, &buffer->base);
   VEC_DETACH(copier->arena, kernel.values);
-  VEC_EACH (value, kernel.values)
+  VEC_EACH (value, kernel.values) {
     *value = (ValueReport){copy_span(copier, value->span), copy_spans(copier, value->via),
-                           explanation_copy(copier->arena, value->explanation)};
+                           explanation_copy(copier->arena, value->explanation), value->printed};
+    copy_string(copier, &value->printed);
+  }
   copy_accesses(copier, &kernel);
   copy_findings(copier, &kernel.findings);
   return kernel;

@@ -85,6 +85,7 @@ typedef struct {
   Span span;
   SpanList via;
   const Explanation *explanation;
+  const char *printed; // in its place, for a library's object: some lines of text
 } ValueReport;
 
 typedef struct {

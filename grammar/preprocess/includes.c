@@ -118,7 +118,7 @@ void include_obey(Preprocessor *self, Lexer *line, Span span, bool next) {
   if (!file && is_of_project && !next && self->unit->missing_headers.count < MOST_MISSING_HEADERS)
     string_list_add(self->arena, &self->unit->missing_headers, header.name);
   if (!file && is_of_project && !next && !self->unit->missing_own_header &&
-      (header.quoted || strstr(header.name, ".cuh")))
+      (header.quoted || header_holds_gpu_code(header.name)))
     self->unit->missing_own_header = header.name;
   if (!file || is_guarded(self, file) || !include_admit(self, file, span)) return;
   if (self->file_count == LIMIT_INCLUDE_DEPTH || is_cycle(self, file)) {

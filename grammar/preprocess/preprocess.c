@@ -148,6 +148,14 @@ static void finish(Preprocessor *self) {
   token_buffer_release(&self->work);
 }
 
+static void note_names(Preprocessor *self, const char *text) {
+  TokenBuffer tokens = {0};
+  Lexer line = preprocessor_text(self, text);
+  line.at_line_start = false;
+  preprocessor_run(self, line, &tokens);
+  token_buffer_release(&tokens);
+}
+
 void preprocess_unit(Unit *unit, Symbols *symbols, const SourceFile *root, const UnitOptions *options,
                      TokenBuffer *prelude, TokenBuffer *user) {
   Preprocessor self = start(unit, symbols, options);
@@ -161,6 +169,7 @@ void preprocess_unit(Unit *unit, Symbols *symbols, const SourceFile *root, const
     if (include_admit(&self, *file, (Span){root, 0, 0})) preprocessor_run(&self, lexer_open(symbols, *file), user);
   }
   preprocessor_run(&self, lexer_open(symbols, root), user);
+  VEC_EACH (text, options->mentions) note_names(&self, *text);
   self.in_prelude = self.in_section = true;
   sections_read(&self, prelude);
   // The next edit waits for a cancelled run to end, so nothing is left for it to do.

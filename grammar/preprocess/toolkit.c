@@ -42,3 +42,5 @@ bool header_is_standard(const char *name) {
       " pthread unistd windows omp mpi immintrin Python ";
   return !strchr(name, '.') || is_header_among(headers, name) || is_under(" sys bits linux boost ", name);
 }
+
+bool header_holds_gpu_code(const char *name) { return strstr(name, ".cuh") || is_under(" cute cutlass ", name); }

@@ -241,12 +241,17 @@ static Span hover_value(Hover *hover, Call *call, const KernelReport *shown) {
   if (!probed.count) return (Span){0};
   const ValueReport *value = probed.items->value;
   markup_code(&hover->markup, span_text(hover->arena, value->span));
-  add_explanation(hover, value->explanation);
+  if (value->printed)
+    markup_block(&hover->markup, value->printed);
+  else
+    add_explanation(hover, value->explanation);
   markup_paragraph(&hover->markup);
   add_origin(hover, probed.items->kernel, value->via);
   StringList seen = {0};
   VEC_EACH (each, probed)
-    add_variant(hover, &seen, each->kernel, each->value->via, describe_briefly(hover->arena, each->value->explanation));
+    if (!each->value->printed)
+      add_variant(hover, &seen, each->kernel, each->value->via,
+                  describe_briefly(hover->arena, each->value->explanation));
   return value->span;
 }
 

@@ -135,3 +135,14 @@ TEST(patterns_match_as_in_gitignore) {
   CHECK(!path_matches("a/*.cu", "a/b/k.cu"));
   CHECK(!path_matches("a/**", "a"));
 }
+
+TEST(a_configuration_names_instances) {
+  const char *folder = test_folder(arena);
+  test_write(arena, folder, "k.cu", "template <class T, int N> __global__ void k(T *p) { p[threadIdx.x * N] = 0; }\n");
+  test_write(arena, folder, "lanewise.toml", "[[kernel]]\nname = 'k'\ninstantiate = ['<short, 3>', 'k<int, 5>']\n");
+  CHECK_EACH(KERNELS(folder, "."), "accesses.0.stride", "6,20");
+  CHECK_CONTAINS(LANEWISE(folder, "--check", "--isolated", "--notes", "--instantiate", "k<Missing, 1>").output,
+                 "`k<Missing, 1>` is not instantiated");
+  CHECK_CONTAINS(LANEWISE(folder, "--check", "--isolated", "--notes", "--instantiate", "k<1, 1>").output, "do not fit");
+  CHECK(LANEWISE(folder, "--check", "--instantiate", "k").status == 2);
+}

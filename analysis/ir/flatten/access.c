@@ -54,6 +54,7 @@ static ValueId emit_access(Flattener *flattener, uint32_t place, ValueId offset,
     site.fences |= FENCE_SHARED;
   else if (!(site.fences & FENCE_IMAGE))
     site.fences |= FENCE_GLOBAL;
+  if (!site.sync) flattener->argument = argument_of_access(flattener, object, offset);
   return emit_effect(
       flattener,
       (Instruction){.op = OP_ACCESS, .type = type, .operands = {object, offset, stored, transfer->compared.bits}},

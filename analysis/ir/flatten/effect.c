@@ -22,7 +22,8 @@ static uint32_t site_index(Flattener *flattener, Site site) {
 uint32_t site_here(Flattener *flattener, Site site) {
   const Frame *frame = &flattener->frame;
   site.via = frame->via;
-  if (frame->library_call.file) site.span = frame->library_call;
+  if (frame->library_call.file) site.span = flattener->argument.file ? flattener->argument : frame->library_call;
+  flattener->argument = (Span){0};
   if ((!site.span.file || site.span.file->built_in) && frame->function) site.span = frame->function->span;
   return site_index(flattener, site);
 }
@@ -63,5 +64,7 @@ void emit_mark(Flattener *flattener, const Code *code, Value value) {
       flattener->frame.library_call.file)
     return;
   emit_effect(flattener, (Instruction){.op = OP_MARK, .operands = {value.bits}},
-              (Site){.span = code->span, .kind = code->kind == CODE_STORE ? ACCESS_STORE : ACCESS_LOAD});
+              (Site){.span = code->span,
+                     .reason = code->kind == CODE_SEQUENCE ? code->text : NULL,
+                     .kind = code->kind == CODE_STORE ? ACCESS_STORE : ACCESS_LOAD});
 }

@@ -68,6 +68,14 @@ typedef struct {
   const void *previous;
 } Shadowed;
 
+// A pointer to memory in an argument of the user's call of a library.
+typedef struct {
+  Value pointer;
+  Span span;
+} HeldPointer;
+
+typedef VEC(HeldPointer) HeldPointerList;
+
 typedef struct Frame {
   const struct Frame *caller;
   Function *function;
@@ -76,7 +84,8 @@ typedef struct Frame {
   uint32_t argument_count;
   uint32_t region;
   CallChain *via;
-  Span library_call; // where the user called the library function that this frame is inside
+  Span library_call;    // where the user called the library function that this frame is inside
+  HeldPointerList held; // at that call
   uint32_t depth;
 } Frame;
 
@@ -142,7 +151,9 @@ typedef struct {
   Map carried_places;      // PlaceList by OP_CARRIED
   VEC(Function *) entered; // the host functions that reach a launch and were run to their end
 
-  Span marked; // of the expression that is running for a probe
+  HeldPointerList held; // for the call that is about to start
+  Span argument;        // for the access that is being emitted
+  Span marked;          // of the expression that is running for a probe
 
   uint32_t steps, step_limit, depth;
   const char *refusal; // the limit that was passed
@@ -258,6 +269,12 @@ ValueId fast_division(Flattener *flattener, Op op, ValueId left, ValueId right);
 Value flatten_access(Flattener *flattener, const Code *code);
 // An operation on the mbarrier that `pointer` names.
 void access_mbarrier(Flattener *flattener, Value pointer, Site site, ValueId first, ValueId second);
+
+// arguments.c
+// `arguments` are the values of the CODE_CALL's.
+HeldPointerList pointers_in_arguments(Flattener *flattener, const Code *call, const Value *arguments);
+// Nowhere if the frame's library call has no argument that points into the object.
+Span argument_of_access(const Flattener *flattener, ValueId object, ValueId offset);
 
 // sync.c
 void flatten_barrier(Flattener *flattener, const Code *code);

@@ -160,6 +160,7 @@ static Frame enter_frame(Flattener *flattener, const Frame *caller, Function *fu
   Span call = caller->library_call.file ? caller->library_call : span;
   if (function->is_library || function->is_building_block) {
     frame.library_call = call;
+    frame.held = caller->library_call.file ? caller->held : flattener->held;
   } else if (call.file && caller->depth) {
     CallChain *link = ARENA_NEW(flattener->arena, CallChain);
     *link = (CallChain){.span = call, .caller = caller->via};
@@ -181,7 +182,7 @@ Value flatten_call(Flattener *flattener, Function *function, const Value *argume
     return unknown_value(flattener, function->result, refusal, NULL);
   }
   if (function->is_library) unset_note_library_call(flattener, function, arguments, count);
-  uint32_t slots = flattener->state.slots.count, shadowed = flattener->shadowed.count;/*DBG*/{extern char*getenv(const char*); extern int dprintf(int,const char*,...); static int on=-1; if(on<0)on=!!getenv("F"); if(on&&flattener->mode==MODE_KERNEL) dprintf(2,"CALL %u %s %u\n",frame.depth,function->name,flattener->steps);}/*END*/
+  uint32_t slots = flattener->state.slots.count, shadowed = flattener->shadowed.count;
   frame.arguments = arguments;
   frame.argument_count = count;
   flattener->frame = frame;
@@ -246,6 +247,7 @@ static Value run_call(Flattener *flattener, const Code *code) {
       flattener->state = state_copy(flattener, &before);
       flattener->state.path = path_extend(flattener, before.path, chosen);
     }
+    flattener->held = pointers_in_arguments(flattener, code, operands + 1);
     Value value = flatten_call(flattener, flattener->places.items[*callee].function, operands + 1,
                                code->operand_count - 1, code->span);
     state_join(flattener, &value, &joined, result);
@@ -265,8 +267,7 @@ static void run_assume(Flattener *flattener, const Code *code) {
                                                                                             : &flattener->frame;
     if (frame->function && frame->function->is_building_block && flattener->mode == MODE_KERNEL)
       emit_opaque(flattener, code->span,
-                  arena_printf(flattener->arena,
-                               "the library's `%s` fails an assertion for %s; name the kernel's chip with --target",
+                  arena_printf(flattener->arena, "the library's `%s` fails an assertion on the target %s",
                                frame->function->name, flattener->shape->target->name));
     end_thread(flattener, code->span, "an assertion fails");
   } else if (flattener->mode == MODE_KERNEL) {

@@ -16,6 +16,7 @@ typedef struct LowerOptions {
   bool is_target_default;
   uint32_t variant; // below GUESS_VARIANTS; each guesses otherwise at the arguments of a template that nothing uses
   StringList defines, include_folders, forced_includes;
+  StringList mentions; // see `Program.unmet_instances`
   const FileProvider *files;
   const Probe *probe;
   ParseCache *cache;
@@ -78,6 +79,7 @@ typedef VEC(Omission) OmissionList;
 typedef struct Program {
   Semantics semantics;
   const char *needed_target;       // if the default cannot run this code. The program is then empty
+  StringList unmet_instances;      // their types may be built-in ones that the file never names, and so were not read
   VEC(KernelDefinition *) kernels; // in source order
   VEC(Function *) hosts;           // the host functions that reach a launch, callers before their callees
   VEC(Problem) problems;           // what kept a part of the file from being read

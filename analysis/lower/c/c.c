@@ -2,9 +2,6 @@
 
 #include "analysis/lower/build/private_bodies.h"
 #include "analysis/lower/c/host.h"
-/*DBG*/
-#include "/work/tmp/L/dbg.h"
-/*END*/
 
 static const PositionNames opencl_positions = {{"get_local_id(0)", "get_local_id(1)", "get_local_id(2)"},
                                                {"get_group_id(0)", "get_group_id(1)", "get_group_id(2)"},
@@ -21,7 +18,6 @@ static Program *program_of(Lowerer *lowerer) {
   program->omissions = find_omissions;
   find_kernels(lowerer);
   find_unread_kernels(lowerer);
-/*DBG*/if (getenv("ALL")) VEC_EACH(d,lowerer->unit->declarations) dbg_broken(declaration_env(lowerer,*d),unit_parse(lowerer->unit,*d));/*END*/
   return program;
 }
 

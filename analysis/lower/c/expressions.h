@@ -150,6 +150,10 @@ const Code *initialize_record(Env *env, Value target, Value source);
 // constraints.c
 Value lower_requires_expression(Env *env, const Node *node);
 
+// layouts.c
+// A step that answers a probe at `span`, if that names one of CuTe's layouts, tensors or tiled copies.
+const Code *probed_layout(Env *env, const Type *type, Span span);
+
 // objects.c
 // As a template's argument; NULL unless all its members are known numbers.
 Entity *object_argument(Env *env, Value object);

@@ -55,7 +55,8 @@ void pass_arguments(Env *env, Instance *instance, ValueList arguments, CodeList 
 }
 
 // `operands` holds the callee, a gap for the result's address, and the arguments.
-static Value finish_call(Env *env, CodeList steps, CodeList operands, const Type *result, Span span) {
+static Value finish_call(Env *env, CodeList steps, CodeList operands, const Code *places, const Type *result,
+                         Span span) {
   Value target = {0};
   bool is_in_memory = type_is_composite(result);
   if (is_in_memory) {
@@ -68,6 +69,7 @@ static Value finish_call(Env *env, CodeList steps, CodeList operands, const Type
   }
   Code *call = code_new(env->arena, CODE_CALL, result->scalar, operands.count, operands.items);
   call->span = span;
+  call->target = places;
   if (is_in_memory) {
     emit(env, &steps, call);
     target.type = result;
@@ -115,6 +117,13 @@ static bool is_assignment(const Callable *callable) {
   return *sign && !callable->env->source->built_in && is_one_of(sign, "= += -= *= /= %= &= |= ^= <<= >>=");
 }
 
+static const Code *places_of(Env *env, ValueList arguments) {
+  CodeList places = {0};
+  VEC_EACH (argument, arguments)
+    VEC_PUSH(env->arena, places, step_at(argument->span, code_integer(env->arena, SCALAR_I32, 0)));
+  return places.count ? code_sequence(env->arena, places) : NULL;
+}
+
 Value call_instance(Env *env, Instance *instance, const Value *object, ValueList arguments, Span span) {
   const Callable *callable = instance->callable;
   if (callable->is_virtual)
@@ -140,7 +149,10 @@ Value call_instance(Env *env, Instance *instance, const Value *object, ValueList
     else
       VEC_PUSH(env->arena, operands, extra.code);
   }
-  Value result = finish_call(env, steps, operands, instance_result(instance), span);
+  bool enters_library = callee->function->is_building_block && arguments.count == instance->formals.count &&
+                        !holds_building_blocks(env->source->scope);
+  Value result = finish_call(env, steps, operands, enters_library ? places_of(env, arguments) : NULL,
+                             instance_result(instance), span);
   if (callable->is_noreturn && result.type->kind == TYPE_VOID)
     result.code = CODE_NEW(env->arena, CODE_SEQUENCE, SCALAR_VOID, result.code,
                            step_at(span, code_leaf(env->arena, CODE_TRAP, SCALAR_VOID)));
@@ -222,7 +234,7 @@ Value call_value(Env *env, Value callee, ValueList arguments, Span span) {
     check_conversion(env, arguments.items[i], type, false);
     VEC_PUSH(env->arena, passed, pass_argument(env, arguments.items[i], type));
   }
-  return finish_call(env, steps, passed, function->element, span);
+  return finish_call(env, steps, passed, NULL, function->element, span);
 }
 
 static Value construct_temporary(Env *env, const Type *type, ValueList arguments, Span span) {

@@ -369,6 +369,9 @@ static Value lower_by_kind(Env *env, const Node *node) {
 
 // Operations have no place of their own unless a probe needs one. A constant must stay one.
 static Value placed_for_probe(Env *env, Value value, Span span) {
+  CodeList steps = {0};
+  if (value.kind == VALUE_PLACE && value.type->record) emit(env, &steps, probed_layout(env, value.type, span));
+  if (steps.count) return value_after(env, steps, value);
   if (value.kind != VALUE_SCALAR || !probe_hits(env->lowerer->options->probe, PROBE_VALUE, span) ||
       code_is_symbolic(value.code))
     return value;

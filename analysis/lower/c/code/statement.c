@@ -6,9 +6,6 @@
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
-/*DBG*/
-#include "/work/tmp/L/dbg.h"
-/*END*/
 
 ValueList named_variables(Env *env, const Node *node) {
   ValueList variables = {0};
@@ -205,7 +202,6 @@ static void lower_range_for(Env *env, const Node *node, CodeList *steps) {
 static void lower_static_assert(Env *env, const Node *node, CodeList *steps) {
   const Node *condition = field_of(node, "condition");
   const Code *code = lower_condition(env, condition);
-/*DBG*/if (getenv("D")) {const Code*f=fold_constant(env,code); if (!f||f->kind!=CODE_CONSTANT||!f->value) dbg(env,span_of(env,node),f&&f->kind==CODE_CONSTANT?"ASSERT":"assert?",spelling_of(env,condition));}/*END*/
   if (code->kind == CODE_CONSTANT) env->lowerer->feedback->failed_assertions += !code->value;
   if (code->kind == CODE_CONSTANT || !code_is_symbolic(code)) return;
   emit(env, steps, step_assume(env->arena, span_of(env, condition), code, NULL));

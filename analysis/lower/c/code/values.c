@@ -6,9 +6,6 @@
 #include "grammar/base/text.h"
 
 #include <string.h>
-/*DBG*/
-#include "/work/tmp/L/dbg.h"
-/*END*/
 
 Value value_integer(const Env *env, Scalar type, int64_t number, Span span) {
   return value_scalar(type_scalar(env, type), code_integer(env->arena, type, number), span);
@@ -28,7 +25,6 @@ const char *fresh_symbol_name(Env *env, const Node *node) {
 
 const Code *unknown_constant(Env *env, const Node *node, const Type *type, const Code *code) {
   const char *name = fresh_symbol_name(env, node), *undecided = undecided_reason(env, code);
-/*DBG*/dbg(env,span_of(env,node),"nonconst",name);/*END*/
   const Code *symbol =
       step_symbol(env->arena, SYMBOL_MACRO, type->scalar, undecided ? arena_strdup(env->arena, name) : name);
   mark_undecided(env, symbol, undecided);
@@ -131,7 +127,6 @@ Value value_opaque(Env *env, Span span, ValueList operands, const char *format, 
   Code *opaque = code_new(env->arena, CODE_OPAQUE, SCALAR_I64, pointers.count, pointers.items);
   opaque->text = FORMATTED(env->arena, format);
   opaque->span = span;
-/*DBG*/dbg(env,span,"opaque",opaque->text);/*END*/
   cannot_tell(env, opaque->text);
   return value_scalar(env->lowerer->unknown_type, code_after(env, steps, opaque), span);
 }

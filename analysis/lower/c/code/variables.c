@@ -275,6 +275,7 @@ static void define_local(Env *env, Declared *declared, CodeList *steps) {
     initial_value(env, declared);
   if (!has_parts) bind_name(env, name_key(env, declared->name), entity);
   if (type->kind != TYPE_REFERENCE) emit(env, steps, full_expression(env, define_variable(env, entity, declared)));
+  emit(env, steps, probed_layout(env, type_referred(type), span_of(env, declared->name)));
   if (has_parts) bind_parts(env, declared->name, entity, steps);
   if (entity == env->body->named_result) env->body->named_result_depth = scope_depth(env);
   if (type->kind != TYPE_REFERENCE && entity->is_local)

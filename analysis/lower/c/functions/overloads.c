@@ -5,9 +5,6 @@
 
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
-/*DBG*/
-#include "/work/tmp/L/dbg.h"
-/*END*/
 
 enum { COST_OF_ELLIPSIS = 4096 };
 
@@ -217,7 +214,6 @@ static Choice choice_of(const Contest *contest, const Candidate *best) {
 }
 
 static Choice settle(const Contest *contest) {
-/*DBG*/if (getenv("C")) VEC_EACH(c,contest->candidates) if(!strcmp(c->instance->callable->name,getenv("C"))) dbg(c->instance->env,span_of(c->instance->env,c->instance->callable->declarator),c==contest->candidates.items?"CAND0":"CAND",instance_text(contest->env->arena,"",c->instance->arguments));/*END*/
   if (!contest->candidates.count) return (Choice){.doubt = contest->lost_doubt};
   const Candidate *best = contest->candidates.items;
   VEC_EACH (candidate, contest->candidates) {

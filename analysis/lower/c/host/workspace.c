@@ -18,6 +18,7 @@ static Lowerer *load(Arena *arena, const SourceFile *file, Flavour flavour, cons
                               .files = options->files,
                               .prelude = prelude_source(arena, flavour),
                               .is_host_pass = is_host_pass,
+                              .mentions = options->mentions,
                               .include_folders = options->include_folders,
                               .cache = options->cache,
                               .shared_trees = options->shared_trees,

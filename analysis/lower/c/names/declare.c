@@ -8,9 +8,6 @@
 
 #include "grammar/base/text.h"
 #include <string.h>
-/*DBG*/
-#include "/work/tmp/L/dbg.h"
-/*END*/
 
 static bool is_packed(const Env *env, const Node *specifier) {
   const Node *body = field_of(specifier, "body");
@@ -348,7 +345,6 @@ void declare_top_level(Lowerer *lowerer, const Declaration *declaration) {
   const Node *node = unit_parse(lowerer->unit, declaration);
   Validity outer = validity_open(env);
   uint32_t bindings = lowerer->binding_count;
-/*DBG*/dbg_broken(env,node);/*END*/
   declare(env, node);
   validity_close(env, outer);
   if (!node || node->broken) {

@@ -41,15 +41,18 @@ static const char *read_instance(Callable *callable, const char *text, Instance 
 
 InstanceList named_instances(Callable *callable, StringList asked, Span span) {
   Lowerer *lowerer = callable->env->lowerer;
+  Program *program = (lowerer->device_pass ? lowerer->device_pass : lowerer)->program;
   InstanceList instances = {0};
   VEC_EACH (text, asked) {
     Instance *instance = NULL;
     const char *fault = read_instance(callable, *text, &instance);
-    Problem problem = {span, fault ? arena_printf(lowerer->arena, "`%s` is not instantiated: %s", *text, fault) : NULL};
-    if (fault)
-      VEC_PUSH(lowerer->arena, (lowerer->device_pass ? lowerer->device_pass : lowerer)->program->problems, problem);
-    else
+    if (!fault) {
       VEC_PUSH(lowerer->arena, instances, instance);
+      continue;
+    }
+    Problem problem = {span, arena_printf(lowerer->arena, "`%s` is not instantiated: %s", *text, fault)};
+    VEC_PUSH(lowerer->arena, program->problems, problem);
+    VEC_PUSH(lowerer->arena, program->unmet_instances, *text);
   }
   return instances;
 }

@@ -1,9 +1,6 @@
 // Which definition a class or variable template has for given arguments: a specialisation, or the primary one.
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
-/*DBG*/
-#include "/work/tmp/L/dbg.h"
-/*END*/
 
 typedef struct {
   Template *template;
@@ -128,7 +125,6 @@ Definition choose_definition(Template *primary, EntityList arguments) {
   Definition chosen = {0};
   if (doubt) {
     chosen.is_undecided = !has_plain_unknown(env, arguments, 0);
-/*DBG*/dbg(env,span_of(env,primary->node),"spec",arena_printf(env->arena,"%s %s",doubt,instance_text(env->arena, primary->name, arguments)));/*END*/
     chosen.doubt = strstr(doubt, "it is not clear")
                        ? doubt
                        : arena_printf(env->arena, "it is not clear which definition `%s` has, since %s",

@@ -5,9 +5,6 @@
 #include "analysis/lower/c/templates.h"
 
 #include <string.h>
-/*DBG*/
-#include "/work/tmp/L/dbg.h"
-/*END*/
 
 const Type *keyword_type(const Env *env, const char *text) {
   static const struct {
@@ -53,7 +50,6 @@ static const Type *named_type(Env *env, const Node *name) {
   if (!entity && is_one_word && is_opencl(env) && !env->source->built_in)
     return guess_macro_type(env, text_of(env, name));
   const Type *unknown = type_unknown(env, spelling_of(env, name));
-/*DBG*/if (!env->is_pattern && !(entity&&entity->kind==ENTITY_TEMPLATE)) dbg(env,span_of(env,name),"notype",unknown->name?unknown->name:"?");/*END*/
   ill_formed_if(env, entity && entity->kind != ENTITY_BROKEN && entity->kind != ENTITY_TEMPLATE);
   // An undeclared alias template may be a kind of enable_if.
   if (in_trial(env) && field_of(last_name_part(env, name), "arguments") && type_may_be_any(unknown))

@@ -183,9 +183,12 @@ bool lower_memory_instruction(Machine *machine) {
   if (is(machine, "cp", 0)) return lower_async_copy(machine);
   if (type == SCALAR_VOID || statement_has(statement, "async")) return false;
   if (is(machine, "atom", 1) || is(machine, "red", 0)) return lower_atomic(machine, type, is(machine, "atom", 1));
-  if (is(machine, "ld", 1) || is(machine, "ldu", 1))
+  // These reach the same place on several devices, of which one is analysed.
+  bool is_multicast = strcmp(statement->opcode, "multimem") == 0 && statement->operands.count == 2;
+  if (is_multicast && statement_has(statement, "red")) return lower_atomic(machine, type, false);
+  if (is(machine, "ld", 1) || is(machine, "ldu", 1) || (is_multicast && statement_has(statement, "ld_reduce")))
     lower_load(machine, type);
-  else if (is(machine, "st", 0))
+  else if (is(machine, "st", 0) || (is_multicast && statement_has(statement, "st")))
     lower_store(machine, type);
   else if ((is(machine, "ldmatrix", 1) || is(machine, "stmatrix", 0)) && statement_has(statement, "m8n8"))
     lower_matrix_move(machine, is(machine, "stmatrix", 0));
