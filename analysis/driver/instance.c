@@ -285,6 +285,7 @@ InstanceReport instance_analyse(Arena *arena, const Compilation *compilation, co
   InstanceReport result = {
       .report = {.name = arena_strdup(arena, function->name),
                  .instance = arena_strdup(arena, function->instance ? function->instance : function->name),
+                 .is_guessed = function->instance && assumptions_have(function->assumes, ASSUMES_TEMPLATE),
                  .span = function->span,
                  .launch_span = launch->span,
                  .launch = self.instance.shaped.origin,

@@ -188,6 +188,7 @@ typedef struct {
   uint32_t grid[3];  // 0 along an axis that is not known
   uint64_t identity; // equal for the same instance under the same launch, whichever file it was reached from
   bool complete;
+  bool is_guessed;           // some arguments of its template are
   bool is_reused;            // from the last run with this cache, without lowering it again
   bool never_works;          // it only traps, being compiled out for this target, or its launch cannot be reached
   bool is_launched;          // host code names it, even if the launch itself was not reached

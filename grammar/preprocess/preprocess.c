@@ -150,9 +150,7 @@ static void finish(Preprocessor *self) {
 
 static void note_names(Preprocessor *self, const char *text) {
   TokenBuffer tokens = {0};
-  Lexer line = preprocessor_text(self, text);
-  line.at_line_start = false;
-  preprocessor_run(self, line, &tokens);
+  preprocessor_run(self, preprocessor_text(self, text), &tokens);
   token_buffer_release(&tokens);
 }
 

@@ -6,7 +6,8 @@
 #include "server/lsp/lookup.h"
 #include "server/report/describe.h"
 
-const char command_next_instance[] = "lanewise.nextInstance", command_set_block[] = "lanewise.setBlock";
+const char command_next_instance[] = "lanewise.nextInstance", command_set_block[] = "lanewise.setBlock",
+           command_name_instance[] = "lanewise.nameInstance";
 // The editor's own: it asks for a shape, then sends command_set_block.
 static const char command_ask_block[] = "lanewise.askBlock";
 
@@ -29,6 +30,9 @@ static void add_kernel_lenses(const Call *call, cJSON *lenses, CheckedKernel ins
   cJSON *arguments =
       add_lens(call, lenses, instances, title, call->session->client.asks_for_shape ? command_ask_block : "");
   cJSON_AddItemToArray(arguments, json_string(describe_shape(arena, kernel->block)));
+  if (kernel->is_guessed && !instance_check(kernel->instance))
+    add_lens(call, lenses, instances, arena_printf(arena, "%s is a guess: name an instance", kernel->instance),
+             command_name_instance);
   if (instances.count > 1)
     add_lens(call, lenses, instances, arena_printf(arena, "%s, %u of %u", kernel->instance, shown + 1, instances.count),
              command_next_instance);
@@ -65,6 +69,28 @@ static EditList block_edits(Arena *arena, Span name, const char *command) {
   return command && !last.file ? comment_above_kernel(arena, name, command) : edits;
 }
 
+static void apply_comment(Call *call, const char *label, EditList edits) {
+  if (!edits.count)
+    call->error = "there is no place for a comment above this kernel";
+  else if (!call->session->client.applies_edits)
+    call->error = "this editor takes no edits from a server";
+  if (call->error) return;
+  cJSON *parameters = cJSON_CreateObject();
+  json_set_string(parameters, "label", label);
+  json_set(parameters, "edit", workspace_edit_json(call, edits));
+  rpc_request(call->session, "workspace/applyEdit", parameters);
+}
+
+// The guess is written down, for the author to correct.
+static void name_instance(Call *call, CheckedKernel kernel) {
+  const char *instance = kernel.items[lookup_shown_instance(call, kernel)]->instance;
+  call->error = instance_check(instance);
+  if (!call->error)
+    apply_comment(
+        call, "Name an instance",
+        comment_above_kernel(call->arena, kernel.span, arena_printf(call->arena, "instantiate %s", instance)));
+}
+
 static void set_block(Call *call, CheckedKernel kernel, const char *shape) {
   Arena *arena = call->arena;
   uint32_t block[3] = {0};
@@ -75,13 +101,7 @@ static void set_block(Call *call, CheckedKernel kernel, const char *shape) {
                                       : "block %u",
              *command = block[0] ? arena_printf(arena, format, block[0], block[1], block[2]) : NULL;
   EditList edits = block_edits(arena, kernel.span, command);
-  if (command && !edits.count) call->error = "there is no place for a comment above this kernel";
-  if (edits.count && !call->session->client.applies_edits) call->error = "this editor takes no edits from a server";
-  if (call->error || !edits.count) return;
-  cJSON *parameters = cJSON_CreateObject();
-  json_set_string(parameters, "label", "Set the block shape");
-  json_set(parameters, "edit", workspace_edit_json(call, edits));
-  rpc_request(call->session, "workspace/applyEdit", parameters);
+  if (command || edits.count) apply_comment(call, "Set the block shape", edits);
 }
 
 static CheckedKernel find_kernel(const Call *call, const char *key) {
@@ -103,6 +123,8 @@ cJSON *on_command(Call *call) {
     call->error = "a command takes the URI of an open document and the name of a kernel in it";
   else if (string_equal(command, command_next_instance))
     next_instance(call, kernel);
+  else if (string_equal(command, command_name_instance))
+    name_instance(call, kernel);
   else if (string_equal(command, command_set_block))
     set_block(call, kernel, arguments.count > 2 ? arguments.items[2] : "");
   else

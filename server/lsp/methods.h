@@ -29,7 +29,7 @@ Handler on_open, on_change, on_close, on_disk_change;
 Handler on_hover, on_lanes, on_diagnostics, on_code_action, on_inlay_hints, on_highlight, on_symbols;
 Handler on_code_lens, on_command;
 
-extern const char command_next_instance[], command_set_block[];
+extern const char command_next_instance[], command_set_block[], command_name_instance[];
 
 // Whether a request for code actions takes our kind.
 bool actions_are_wanted(const cJSON *parameters);

@@ -110,8 +110,9 @@ static cJSON *our_capabilities(const Capabilities *client) {
   json_set_object(all, "codeLensProvider");
   json_set(json_set_object(all, "codeActionProvider"), "codeActionKinds",
            cJSON_CreateStringArray((const char *[]){"quickfix"}, 1));
-  json_set(json_set_object(all, "executeCommandProvider"), "commands",
-           cJSON_CreateStringArray((const char *[]){command_next_instance, command_set_block}, 2));
+  json_set(
+      json_set_object(all, "executeCommandProvider"), "commands",
+      cJSON_CreateStringArray((const char *[]){command_next_instance, command_set_block, command_name_instance}, 3));
   cJSON *folders = json_set_object(json_set_object(all, "workspace"), "workspaceFolders");
   cJSON_AddTrueToObject(folders, "supported");
   cJSON_AddTrueToObject(folders, "changeNotifications");

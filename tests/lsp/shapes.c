@@ -56,3 +56,21 @@ TEST(an_editor_that_takes_no_edits_is_told_so) {
   CHECK_CONTAINS(json_string_at(ask_for(editor, "k.cu", "k", "8"), "error.message"), "takes no edits");
   editor_stop(editor);
 }
+
+TEST(a_guessed_instance_is_offered_as_a_comment) {
+  const char *text = "template <class T>\n__global__ void k(T *p) { p[threadIdx.x] = 0; }\n";
+  Editor *editor =
+      editor_start(arena, "'capabilities': {'workspace': {'applyEdit': true}, 'textDocument': {'diagnostic': {}}}");
+  editor_open(editor, "k.cu", text);
+  editor_query(editor, "textDocument/diagnostic", "k.cu", "");
+  CHECK_JSON(editor_query(editor, "textDocument/codeLens", "k.cu", ""), "1.command.command", "lanewise.nameInstance");
+  editor_request(editor, "workspace/executeCommand",
+                 arena_printf(arena, "{'command': 'lanewise.nameInstance', 'arguments': ['%s', 'k']}",
+                              editor_uri(editor, "k.cu")));
+  text = text_edited(arena, text, json_at(editor_await(editor, "method", "workspace/applyEdit"), "params"));
+  CHECK_CONTAINS(text, "// lanewise: instantiate k<float>\ntemplate");
+  editor_open(editor, "named.cu", text);
+  editor_query(editor, "textDocument/diagnostic", "named.cu", "");
+  CHECK(cJSON_GetArraySize(editor_query(editor, "textDocument/codeLens", "named.cu", "")) == 1);
+  editor_stop(editor);
+}

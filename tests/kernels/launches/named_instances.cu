@@ -1,5 +1,5 @@
 // flags: --instantiate 'by_flag<half, 1>' --instantiate 'launch<64>'
-template <class T, int Step> __global__ void by_flag(T *p) { // kernel: count=1 instance="by_flag<half, 1>"
+template <class T, int Step> __global__ void by_flag(T *p) { // kernel: count=1 instance="by_flag<__half, 1>"
   p[blockIdx.x * blockDim.x + threadIdx.x * Step] = T();     // store p: stride=2
 }
 
