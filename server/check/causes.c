@@ -52,9 +52,11 @@ static Entry *weigh(Arena *arena, IssueList findings) {
   Map totals = {0};
   VEC_EACH (issue, findings) {
     uint64_t key = hash_mix(cause_key(issue) ? cause_key(issue) : shown_key(issue), map_key(issue->kernel));
-    if (!map_get(&totals, key)) map_put(arena, &totals, key, ARENA_NEW(arena, double));
-    *entry = (Entry){.issue = *issue, .total = map_get(&totals, key), .kin = entry};
-    *entry++->total += issue->finding.weight;
+    double *total = map_get(&totals, key);
+    if (!total) map_put(arena, &totals, key, total = ARENA_NEW(arena, double));
+    *total += issue->finding.weight;
+    *entry = (Entry){.issue = *issue, .total = total, .kin = entry};
+    entry++;
   }
   return entries;
 }
