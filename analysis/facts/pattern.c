@@ -108,22 +108,3 @@ uint32_t pattern_alignment(Model *model, const Access *access) {
   }
   return (uint32_t)(access->offset->depends & ON_THREAD ? greater(alignment, everywhere) : everywhere);
 }
-
-const Term *pattern_aligning_condition(Model *model, const Access *access) {
-  Terms *terms = &model->terms;
-  int64_t needed = access->site->alignment;
-  if (access->offset->constant % needed || access->object->alignment < needed) return NULL;
-  const Term *condition = terms->one;
-  TERM_EACH (summand, access->offset) {
-    int64_t alignment = congruence_alignment(term_of_summand(terms, *summand)->congruence, needed);
-    const Term *size = NULL;
-    if (alignment == needed) continue;
-    for (uint32_t i = 0; i < summand->product->degree; i++) {
-      if (summand->product->atoms[i]->depends == ON_PARAMETER) size = summand->product->atoms[i]->term;
-    }
-    if (!size) return NULL;
-    int64_t factor = needed / alignment * congruence_alignment(size->congruence, needed);
-    condition = term_and(terms, condition, term_zero(terms, term_modulo(terms, size, term_constant(terms, factor))));
-  }
-  return term_is_constant(condition) ? NULL : condition;
-}

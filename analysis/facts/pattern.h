@@ -16,5 +16,3 @@ uint32_t pattern_alignment(Model *model, const Access *access);
 int pattern_lane_axis(const Kernel *kernel);
 // The lanes of a warp whose next lane is one step further along that axis.
 uint64_t pattern_stepping_lanes(const Model *model, uint32_t warp);
-// A condition on the unknowns under which every address is aligned as the access needs, or NULL.
-const Term *pattern_aligning_condition(Model *model, const Access *access);

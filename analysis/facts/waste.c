@@ -98,6 +98,8 @@ static uint64_t pattern_of(const WarpPicture *picture) {
   return pattern;
 }
 
+static bool has_gaps(uint64_t lanes) { return (lanes + (lanes & -lanes)) & lanes; }
+
 void waste_judge(Arena *arena, Tallier *tallier, AccessGroup group, const Total *total, bool has_constant_stride,
                  AccessFacts *facts) {
   Model *model = tallier->model;
@@ -124,7 +126,7 @@ void waste_judge(Arena *arena, Tallier *tallier, AccessGroup group, const Total 
   // The cache serves a word to each lane in one step, so narrower accesses gain nothing below that.
   waste->least = fmax(least, cost->ideal * WORD_BYTES * cost->requests / access->site->size);
   // Gaps that only idle lanes leave are not the layout's doing.
-  if (waste_is_avoidable(waste) && (access->guard->depends & ON_THREAD) &&
+  if (waste_is_avoidable(waste) && has_gaps(facts->report.picture.active) &&
       least_ratio(tallier, group, service_of_all_lanes) < WASTEFUL)
     waste->least = waste->paid;
 }

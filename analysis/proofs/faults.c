@@ -1,5 +1,5 @@
 // From what the interpreter saw to the faults that are reported, each with its witness.
-#include "analysis/facts/pattern.h"
+#include "analysis/facts/remedy.h"
 #include "analysis/proofs/checker.h"
 #include "grammar/base/text.h"
 
@@ -64,11 +64,14 @@ static void list_races(Checker *checker) {
 static AssumptionList remedy_for(Checker *checker, FaultKind kind, const Access *access) {
   if (kind == FAULT_DIVERGENT_BARRIER) return checker->barriers.assumes;
   Model *model = checker->model;
-  if (kind != FAULT_MISALIGNED || !access || !pattern_aligning_condition(model, access)) return (AssumptionList){0};
+  const Term *(*remedy_of)(Model *, const Access *) =
+      kind == FAULT_MISALIGNED ? remedy_for_alignment : remedy_for_overrun;
+  if ((kind != FAULT_MISALIGNED && kind != FAULT_OUT_OF_BOUNDS) || !access || !remedy_of(model, access))
+    return (AssumptionList){0};
   // Its note stands for all the accesses of the object.
   const Term *condition = model->terms.one;
   VEC_EACH (each, model->accesses) {
-    const Term *own = each->object->storage == access->object->storage ? pattern_aligning_condition(model, each) : NULL;
+    const Term *own = each->object->storage == access->object->storage ? remedy_of(model, each) : NULL;
     if (own) condition = term_and(&model->terms, condition, own);
   }
   TermList conjuncts = term_conjuncts(&condition);

@@ -35,3 +35,8 @@ __global__ void through_helpers(float *out, const float *in) {
   sum += at(in, threadIdx.x, 512); // warning: uncoalesced related.0.line=30 related.0.message="the access"
   spread(out, sum);
 }
+
+__global__ void short_table(float *out, int n) {
+  __shared__ float table[1024];
+  for (int i = threadIdx.x; i < n; i += 128) table[i] = i; // note: needs-assumption message~"assert `n <= 1024`, or else"
+}
