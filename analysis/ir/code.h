@@ -90,6 +90,7 @@ typedef enum {
   // [pointers...]: code that is not understood, for the reason `text`. It may read and write whatever the operands
   // reach, and its value is unknown. In a kernel it may also hold accesses and barriers, so the kernel is incomplete.
   CODE_OPAQUE,
+  CODE_KERNEL_ARGUMENTS, // [kernel]: host memory of its own, in which the arguments of its next launch are put together
   // [kernel, grid x, y, z, block x, y, z, dynamic shared bytes, arguments...]. `target`, unless it is NULL, has four
   // more as its operands: the cluster's x, y and z, and whether it may start before the launch before it has ended.
   // With `value` 1, one pointer to an array of the arguments' addresses stands for them

@@ -54,6 +54,7 @@ static const char *kind_name(const Code *code) {
                                       [CODE_CLUSTER_SIZE] = "cluster_size",
                                       [CODE_SHARED_POINTER] = "shared_pointer",
                                       [CODE_ASSUME] = "assume",
+                                      [CODE_KERNEL_ARGUMENTS] = "kernel_arguments",
                                       [CODE_OPAQUE] = "opaque",
                                       [CODE_LAUNCH] = "launch"};
   if (code->kind == CODE_SYNC) return sync_name((Sync)code->value);

@@ -19,15 +19,31 @@ static Arity operation_arity(Op op) {
 }
 
 static Arity code_arity(const Code *code) {
-  static const Arity arities[CODE_LAUNCH + 1] = {
-      [CODE_OFFSET] = {2, 2},       [CODE_HOLD] = {1, 1},           [CODE_VARIES] = {1, 1},
-      [CODE_ALLOCATE] = {1, 2},     [CODE_LOAD] = {1, 1},           [CODE_PEEK] = {1, 1},
-      [CODE_CLUSTER_SIZE] = {1, 1}, [CODE_SHARED_POINTER] = {1, 2}, [CODE_SYNC] = {2, 3},
-      [CODE_STORE] = {2, 2},        [CODE_COPY] = {3, 3},           [CODE_FILL] = {3, 3},
-      [CODE_READ] = {2, 2},         [CODE_ATOMIC] = {5, 5},         [CODE_SEQUENCE] = {0, ANY_COUNT},
-      [CODE_IF] = {2, 3},           [CODE_BLOCK] = {1, 1},          [CODE_LOOP] = {1, 1},
-      [CODE_CALL] = {1, ANY_COUNT}, [CODE_RETURN] = {0, 1},         [CODE_BARRIER] = {2, 3},
-      [CODE_ASSUME] = {1, 1},       [CODE_OPAQUE] = {0, ANY_COUNT}, [CODE_LAUNCH] = {LAUNCH_ARGUMENTS, ANY_COUNT}};
+  static const Arity arities[CODE_LAUNCH + 1] = {[CODE_OFFSET] = {2, 2},
+                                                 [CODE_HOLD] = {1, 1},
+                                                 [CODE_VARIES] = {1, 1},
+                                                 [CODE_ALLOCATE] = {1, 2},
+                                                 [CODE_LOAD] = {1, 1},
+                                                 [CODE_PEEK] = {1, 1},
+                                                 [CODE_CLUSTER_SIZE] = {1, 1},
+                                                 [CODE_SHARED_POINTER] = {1, 2},
+                                                 [CODE_SYNC] = {2, 3},
+                                                 [CODE_STORE] = {2, 2},
+                                                 [CODE_COPY] = {3, 3},
+                                                 [CODE_FILL] = {3, 3},
+                                                 [CODE_READ] = {2, 2},
+                                                 [CODE_ATOMIC] = {5, 5},
+                                                 [CODE_SEQUENCE] = {0, ANY_COUNT},
+                                                 [CODE_IF] = {2, 3},
+                                                 [CODE_BLOCK] = {1, 1},
+                                                 [CODE_LOOP] = {1, 1},
+                                                 [CODE_CALL] = {1, ANY_COUNT},
+                                                 [CODE_RETURN] = {0, 1},
+                                                 [CODE_BARRIER] = {2, 3},
+                                                 [CODE_KERNEL_ARGUMENTS] = {1, 1},
+                                                 [CODE_ASSUME] = {1, 1},
+                                                 [CODE_OPAQUE] = {0, ANY_COUNT},
+                                                 [CODE_LAUNCH] = {LAUNCH_ARGUMENTS, ANY_COUNT}};
   return code->kind == CODE_OPERATE ? operation_arity(code->op) : arities[code->kind];
 }
 

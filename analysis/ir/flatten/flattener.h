@@ -128,6 +128,7 @@ typedef struct {
   uint32_t cluster[3];        // zeros if it is not known
   bool is_spinning;           // in a loop that only polls an mbarrier, so that each poll is a wait
   const Path *running_launch; // of the last launch, until the host may have waited for it
+  uint32_t set_arguments;     // the private place that holds those of all kernels
   VEC(Function *) skipped;    // host functions that reach a launch and were not followed, and all that they were given
 
   State state;
@@ -289,6 +290,7 @@ void flatten_loop(Flattener *flattener, const Code *code);
 
 // host.c
 void flatten_launch(Flattener *flattener, const Code *code);
+Value flatten_kernel_arguments(Flattener *flattener, const Code *code);
 // Notes a call of `function` that is not followed.
 void host_skip_call(Flattener *flattener, Function *function, const Value *arguments, uint32_t count);
 // Whether it passes one object for two pointers.

@@ -1,7 +1,7 @@
 // Running host code to find its launches.
 #include "analysis/ir/flatten/flattener.h"
 
-enum { MAX_LAUNCHES_PER_HOST = 4096, MAX_STEPS_FOR_SKIPPED = 2000000 };
+enum { MAX_LAUNCHES_PER_HOST = 4096, HOST_ARGUMENT_BYTES = 2048, MAX_STEPS_FOR_SKIPPED = 2000000 };
 
 bool launch_has_aliases(const Flattener *flattener, const HostLaunch *launch) {
   VEC_EACH (argument, launch->arguments) {
@@ -90,6 +90,31 @@ void flatten_launch(Flattener *flattener, const Code *code) {
   }
 }
 
+static void forget_set_arguments(Flattener *flattener) {
+  uint32_t place = flattener->set_arguments;
+  if (flattener->state.path && place_contents(flattener, place)->count)
+    place_forget(flattener, place_pointer(flattener, place), "code that is not followed may set it");
+}
+
+// A handle that is not known may be that of any kernel.
+Value flatten_kernel_arguments(Flattener *flattener, const Code *code) {
+  Value kernel = flatten_code(flattener, code->operands[0]);
+  PlaceList kernels = {0};
+  if (flattener->mode != MODE_HOST || !flattener->state.path) return (Value){0};
+  bool is_known = kernel.object && place_candidates(flattener, kernel.object, &kernels);
+  VEC_EACH (place, flattener->places) {
+    if (!is_known && place->function && place->function->is_kernel)
+      VEC_PUSH(flattener->arena, flattener->skipped, place->function);
+  }
+  if (!is_known || kernels.count != 1) {
+    forget_set_arguments(flattener);
+    return place_pointer(flattener, 0);
+  }
+  Value own = place_pointer(flattener, flattener->set_arguments);
+  own.bits = graph_constant(&flattener->graph, SCALAR_I64, (int64_t)kernels.items[0] * HOST_ARGUMENT_BYTES);
+  return own;
+}
+
 // A function pointer may also lie in a struct or in a lambda's captures.
 static void skip_functions_in(Flattener *flattener, ValueId object, Map *seen) {
   PlaceList places = {0};
@@ -108,6 +133,7 @@ static void skip_functions_in(Flattener *flattener, ValueId object, Map *seen) {
 void host_skip_call(Flattener *flattener, Function *function, const Value *arguments, uint32_t count) {
   if (!function->reaches_launch) return;
   VEC_PUSH(flattener->arena, flattener->skipped, function);
+  forget_set_arguments(flattener);
   Map seen = {0};
   for (uint32_t i = 0; i < count; i++) skip_functions_in(flattener, arguments[i].object, &seen);
 }
@@ -143,6 +169,7 @@ static void add_named_functions(HostRuns *runs, Function *host) {
 static void run_host(HostRuns *runs, Function *host, bool has_callers) {
   Flattener flattener;
   flattener_init(&flattener, arena_create(), MODE_HOST, &(Shape){.target = runs->target});
+  flattener.set_arguments = place_declare(&flattener, ARENA_NEW(flattener.arena, Variable));
   // Callers that are in sight may well keep a size within the limits.
   const char *origin = has_callers ? "a caller that is not followed decides it" : FROM_CALLER;
   Value *arguments = ARENA_ARRAY(flattener.arena, Value, host->parameters.count);

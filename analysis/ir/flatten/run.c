@@ -363,6 +363,7 @@ static Value run(Flattener *flattener, const Code *code) {
   case CODE_HELD: return run_held(flattener, code);
   case CODE_VARIES: return run_varies(flattener, code);
   case CODE_ALLOCATE: return run_allocate(flattener, code);
+  case CODE_KERNEL_ARGUMENTS: return flatten_kernel_arguments(flattener, code);
   case CODE_SYNC: return flatten_sync(flattener, code);
   case CODE_CLUSTER_SIZE: return flatten_cluster_size(flattener, code);
   case CODE_SHARED_POINTER: return flatten_shared_pointer(flattener, code);

@@ -50,5 +50,6 @@ Program *opencl_lower_file(Arena *arena, const SourceFile *file, const LowerOpti
     lowerer = lowerer_load(arena, file, FLAVOUR_OPENCL, options, implied);
   Program *program = program_of(lowerer);
   program->semantics = (Semantics){.has_any_warp_size = true, .positions = &opencl_positions};
+  find_opencl_hosts(lowerer);
   return program;
 }

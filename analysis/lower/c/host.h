@@ -54,5 +54,11 @@ SourceList implied_headers(Lowerer *lowerer);
 // NAME=word for each undeclared type or function that a host program of the workspace defines in its build options.
 StringList host_macros(Lowerer *lowerer);
 
+// opencl_hosts.c
+// Adds the hosts of the workspace that ask for this unit's kernels by name.
+void find_opencl_hosts(Lowerer *home);
+// clCreateKernel(program, name, status)
+Value lower_kernel_creation(Env *env, const Node *call, const Node *name);
+
 // opt_in.c
 bool lacks_shared_opt_in(const Program *program, const Function *kernel, Span launch);

@@ -2,6 +2,7 @@
 #include "analysis/lower/build/steps.h"
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/host.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
@@ -121,7 +122,9 @@ bool lower_builtin(Env *env, const Node *node, const Node *callee, Value *result
   if (strcmp(name, "noexcept") == 0 && first) return *result = lower_noexcept(env, node, first), true;
   if (is_launch_function(name)) return *result = lower_launch_function(env, name, node), true;
   if (!second) return false;
-  if (strcmp(name, "offsetof") == 0 || strcmp(name, "__builtin_offsetof") == 0)
+  if (strcmp(name, "clCreateKernel") == 0)
+    *result = lower_kernel_creation(env, node, second);
+  else if (strcmp(name, "offsetof") == 0 || strcmp(name, "__builtin_offsetof") == 0)
     *result = lower_offsetof(env, node);
   else if (strcmp(name, "__builtin_bit_cast") == 0)
     *result = lower_bit_cast(env, node, first, second);

@@ -178,6 +178,7 @@ static const Intrinsic intrinsics[] = {
     {"trap", build_plain, 0, false, CODE_TRAP, NULL},
     {"varies", build_plain, 1, true, CODE_VARIES, NULL},
     {"allocate", build_plain, 1, true, CODE_ALLOCATE, NULL},
+    {"kernel_arguments", build_plain, 1, true, CODE_KERNEL_ARGUMENTS, NULL},
     {"extent", build_plain, 2, true, CODE_ALLOCATE, NULL},
 
     {"copy", build_copy, 3, false, 0, NULL},

@@ -26,6 +26,7 @@ void __lanewise_fence();
 void __lanewise_assume(bool condition);
 void __lanewise_trap();
 void *__lanewise_allocate(long bytes);
+void *__lanewise_kernel_arguments(void *handle);
 void *__lanewise_extent(long bytes, void *start); // returns `start`, whose size is known from then on
 
 // Accesses that the library cuts into requests as it likes: they have a footprint, but no cost.

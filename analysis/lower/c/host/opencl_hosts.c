@@ -1,0 +1,100 @@
+// An OpenCL host asks for its kernels by name. Its file is loaded as a unit of its own, with a prelude for the API.
+#include "analysis/lower/c/host.h"
+#include "analysis/lower/c/syntax.h"
+
+#include <string.h>
+
+// A larger host keeps its handles in memory that is not followed, and would be read again for each file of kernels.
+enum { MAX_HOSTS = 4, MAX_HOST_BYTES = 256 << 10 };
+
+static const char *quoted(Arena *arena, const char *name) { return arena_printf(arena, "\"%s\"", name); }
+
+static bool is_only_definition(const Lowerer *home, const char *kernel) {
+  StringList paths = mentions_of(home, kernel);
+  VEC_EACH (path, paths) {
+    if (!is_source_path(*path) && strcmp(*path, home->unit->files.items[0]->path) != 0) return false;
+  }
+  return true;
+}
+
+// Unrelated programs reuse a kernel's name, so the host must name the file too, unless no other has that kernel.
+static bool asks_for_kernels(const Lowerer *home, const SourceFile *host) {
+  const char *path = home->unit->files.items[0]->path, *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+  bool names_file = strstr(host->text, arena_printf(home->arena, "\"%s\"", file)) ||
+                    strstr(host->text, arena_printf(home->arena, "/%s\"", file));
+  VEC_EACH (kernel, home->program->kernels) {
+    if (strstr(host->text, quoted(home->arena, (*kernel)->name)) &&
+        (names_file || is_only_definition(home, (*kernel)->name)))
+      return true;
+  }
+  return false;
+}
+
+static SourceList nearest_hosts(const Lowerer *home) {
+  const FileProvider *files = home->options->files;
+  StringList paths = mentions_of(home, "clCreateKernel");
+  SourceList nearest = {0};
+  size_t best = 0;
+  VEC_EACH (path, paths) {
+    size_t length = shared_folder_length(home->unit->files.items[0]->path, *path);
+    const SourceFile *file = is_source_path(*path) && length >= best ? files->read(files->context, *path) : NULL;
+    if (!file || file->size > MAX_HOST_BYTES || !asks_for_kernels(home, file)) continue;
+    if (length > best) nearest.count = 0;
+    best = length;
+    VEC_PUSH(home->arena, nearest, file);
+  }
+  return nearest;
+}
+
+void find_opencl_hosts(Lowerer *home) {
+  static const char *calls[] = {"clEnqueueNDRangeKernel", "clSetKernelArg"};
+  SourceList hosts = home->program->kernels.count ? nearest_hosts(home) : (SourceList){0};
+  // Launches that are only some of all would prove too much.
+  if (hosts.count > MAX_HOSTS) return;
+  // A header that is forced in front of the kernels is OpenCL C.
+  LowerOptions *options = arena_copy(home->arena, home->options, 1, sizeof *options);
+  options->forced_includes.count = 0;
+  VEC_EACH (file, hosts) {
+    Lowerer *host = lowerer_load(home->arena, *file, FLAVOUR_CUDA, options, (Preamble){0});
+    host->home = home;
+    find_hosts(host, (StringList){calls, COUNT_OF(calls), 0});
+    VEC_EACH (function, host->program->hosts) VEC_PUSH(home->arena, home->program->hosts, *function);
+    VEC_EACH (read, host->unit->files) VEC_PUSH(home->arena, home->program->files, *read);
+  }
+}
+
+// Two handles of one kernel have arguments of their own, which one function cannot stand for.
+static bool is_created_once(const Lowerer *host, const char *literal) {
+  uint32_t count = 0;
+  VEC_EACH (item, host->unit->declarations) {
+    const Token *tokens = (*item)->tokens;
+    for (uint32_t i = 1; !(*item)->built_in && i + 1 < (*item)->token_count; i++)
+      count += tokens[i - 1].text[0] == ',' && tokens[i + 1].text[0] == ',' && strcmp(tokens[i].text, literal) == 0;
+  }
+  return count == 1;
+}
+
+// NULL if it may be any kernel. One of another file gets a handle that is none of this one's.
+static const Code *handle_of(Env *env, const Token *name) {
+  const Lowerer *host = env->lowerer;
+  if (!host->home || name->text[0] != '"') return NULL;
+  VEC_EACH (kernel, host->home->program->kernels) {
+    if (strcmp(name->text, quoted(env->arena, (*kernel)->name)) != 0) continue;
+    Code *handle = code_new(env->arena, CODE_FUNCTION, SCALAR_POINTER, 0, NULL);
+    handle->function = (*kernel)->instantiate(*kernel, &(Problem){0});
+    return handle->function && is_created_once(host, name->text) ? handle : NULL;
+  }
+  return CODE_NEW(env->arena, CODE_ALLOCATE, SCALAR_POINTER, code_integer(env->arena, SCALAR_I64, 1));
+}
+
+Value lower_kernel_creation(Env *env, const Node *call, const Node *name) {
+  Span span = span_of(env, call);
+  const Type *type = type_pointer(env, type_scalar(env, SCALAR_VOID));
+  Value created = convert(
+      env, value_opaque(env, span, lower_arguments(env, field_of(call, "arguments")), "its kernel is not known"), type);
+  const Code *handle = name->end == name->first + 1 ? handle_of(env, &env->source->tokens[name->first]) : NULL;
+  if (!handle) return created;
+  CodeList steps = {0};
+  emit(env, &steps, created.code);
+  return value_after(env, steps, value_scalar(type, handle, span));
+}
