@@ -111,14 +111,13 @@ static void run_users(Evaluator *self) {
   Map tried = {0}, imports = {0};
   VEC_EACH (importer, importers) map_set(self->arena, &imports, *importer, *importer);
   VEC_EACH (definition, self->definitions) {
-    if (is_shown(self, *definition) || !importers.count || tried.count == MAX_USERS) continue;
+    if (is_shown(self, *definition) || !importers.count) continue;
     StringList users = py_files_mentioning(self, outermost_name(*definition));
-    for (uint32_t i = 0; i < 2 * users.count && tried.count < MAX_USERS && !is_shown(self, *definition); i++) {
+    for (uint32_t i = 0; i < 2 * users.count && !is_shown(self, *definition); i++) {
       const char *user = users.items[i % users.count];
       size_t length = strlen(user);
-      if ((i < users.count && !map_get_string(&imports, user, length)) || strcmp(user, path) == 0 ||
-          map_get_string(&tried, user, length))
-        continue;
+      bool is_importer = map_get_string(&imports, user, length), is_new = !map_get_string(&tried, user, length);
+      if (is_importer != (i < users.count) || strcmp(user, path) == 0 || (is_new && tried.count == MAX_USERS)) continue;
       map_put_string(self->arena, &tried, user, length, user);
       const SourceFile *file = self->options->files->read(self->options->files->context, user);
       if (file) run_user(self, file, *definition);

@@ -137,7 +137,10 @@ static Value dot(Evaluator *self, Call *call) {
   Tile *left = input(self, call), *right = tr_tile(self, py_argument(call, 1, "other"));
   if (!left || !right || left->shape.rank < 2 || left->shape.rank != right->shape.rank) return PY_ABSENT;
   TileShape shape = left->shape;
-  shape.sizes[shape.rank - 1] = right->shape.sizes[shape.rank - 1];
+  uint32_t last = shape.rank - 1;
+  // Before version 2, `dot` transposed its operands itself.
+  if (py_truth(py_keyword(call, "trans_a")) == 1) shape.sizes[last - 1] = shape.sizes[last];
+  shape.sizes[last] = right->shape.sizes[last - (py_truth(py_keyword(call, "trans_b")) == 1)];
   const DataType *type = tr_as_type(py_keyword(call, "out_dtype"));
   if (!type) type = !tile_is_float(left) ? &tr_int32 : left->type->size == 8 ? left->type : &tr_float32;
   Value product = exchanged(self, call, type, shape, left, right), sum = py_argument(call, 2, "acc");
