@@ -1,3 +1,4 @@
+/* global document, getComputedStyle, innerHeight, innerWidth -- in the functions that run in the page */
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
