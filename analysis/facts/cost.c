@@ -195,3 +195,13 @@ uint32_t copy_cost(const Target *target, const Request *request, CopyRoute route
   if (request->space == SPACE_GLOBAL) return sector_moves(request->active, request->addresses, partners, moves);
   return bypass_wavefronts(moves, sector_moves(request->active, partners, request->addresses, moves));
 }
+
+RequestCost stream_cost(const Target *target, const Request *request) {
+  if (request->space == SPACE_GLOBAL) {
+    RequestCost cost = global_cost(target, request);
+    cost.least = cost.actual;
+    return cost;
+  }
+  uint32_t row = target->banks * WORD, wavefronts = constant_cost(request).actual * ((request->size + row - 1) / row);
+  return (RequestCost){.actual = wavefronts, .ideal = wavefronts};
+}

@@ -21,6 +21,8 @@ typedef struct {
 } RequestCost;
 
 RequestCost request_cost(const Target *target, const Request *request);
+// Of a request whose lanes each hand a run of `size` bytes to another unit, which takes the distinct ones in turn.
+RequestCost stream_cost(const Target *target, const Request *request);
 // The actual cost of either side of an asynchronous copy, given the addresses of its other side.
 uint32_t copy_cost(const Target *target, const Request *request, CopyRoute route, const int64_t *partners);
 // Fills in the lanes of each phase of a shared request, and returns how many there are: at most MAX_LANES.

@@ -163,8 +163,10 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
       Service service = service_as_compiled(context->tallier, access);
       describe_service(context->arena, access, service, report);
       tally = tally_of(context->tallier, service, GUESS_LARGE, false);
-      // The members of a fused access share its requests.
-      requests += tally->weight * tally->sampling.per_block * access->site->size / service.width;
+      // The members of a fused access share its requests. A product's are not counted: it is cut into an unknown
+      // number.
+      if (access->site->queue != QUEUE_MATRIX)
+        requests += tally->weight * tally->sampling.per_block * access->site->size / service.width;
     }
     if (tally && !tally->sampling.samples && tally->sampling.exhaustive) continue;
     bool is_own = tally && tally->service.access->offset == access->offset;
@@ -183,9 +185,9 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
   report->gather = lane_data && lane_data->kind != ATOM_UNKNOWN;
   if (lane_data)
     report->unknown = opaque_reason(context->arena, lane_data);
-  else if (group.items[0]->site->has_length)
+  else if (group.items[0]->site->has_length && group.items[0]->site->queue != QUEUE_MATRIX)
     report->unknown = "its length is known only at run time, and the size given is the least";
-  else if (group.items[0]->site->bulk)
+  else if (group.items[0]->site->bulk && !group.items[0]->site->streamed)
     report->unknown = "the library decides how it is cut into requests";
   else if (sampler_is_exhausted(context->tallier->sampler))
     report->unknown = "the kernel is too large for every access to be costed";
@@ -198,7 +200,7 @@ static bool describe_cost(Context *context, AccessGroup group, AccessFacts *fact
                           .requests = report->cost.requests,
                           .used_bytes = total.used_bytes / total.weight,
                           .per_block = requests * group.count / sampled};
-  if (report->cost.known)
+  if (report->cost.known && !group.items[0]->site->streamed)
     waste_judge(context->arena, context->tallier, group, &total,
                 proved_stride(context, group.items[0]).kind == STRIDE_CONSTANT, facts);
   if (facts->waste.ratio >= WASTEFUL && report->stride.kind != STRIDE_CONSTANT)

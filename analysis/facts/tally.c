@@ -12,6 +12,9 @@ Tallier tallier_create(Model *model) {
 }
 
 Service service_as_written(const Access *access) {
+  uint32_t streamed = access->site->streamed;
+  if (streamed)
+    return (Service){.access = access, .width = streamed, .pieces = 1, .used = streamed, .kind = access->site->kind};
   uint32_t width = request_width(access->site->size, access->site->alignment);
   // A matrix load is served in fixed phases, as a store is.
   return (Service){.access = access,
@@ -58,7 +61,7 @@ static void tally_costs(Tally *tally, const Sample *sample) {
   for (uint32_t piece = 0; piece < pieces; piece++) {
     for (uint32_t lane = 0; lane < target->lanes; lane++)
       addresses[lane] = (int64_t)((uint64_t)sample->addresses[lane] + (uint64_t)piece * service->width);
-    RequestCost cost = request_cost(target, &request);
+    RequestCost cost = (service->access->site->streamed ? stream_cost : request_cost)(target, &request);
     if (service->with_partner)
       cost.actual = copy_cost(target, &request, service->access->site->route, sample->partners);
     tally->actual += sample->weight * cost.actual / pieces;
@@ -77,7 +80,7 @@ static void tally_sample(void *context, const Sample *sample) {
   for (uint64_t lanes = sample->active; lanes; lanes &= lanes - 1)
     tally->address_bits |= (uint64_t)sample->addresses[__builtin_ctzll(lanes)];
   tally_steps(tally, sample);
-  if (tally->picture.active) return;
+  if (tally->picture.active || tally->service.access->site->streamed) return;
   tally->picture.active = sample->active;
   tally->picture.width = tally->service.width;
   memcpy(tally->picture.offsets, sample->addresses, tally->model->kernel->target->lanes * sizeof *sample->addresses);
@@ -89,7 +92,8 @@ const Tally *tally_of(Tallier *tallier, Service service, GuessStyle style, bool 
   uint64_t key = hash_mix(
       hash_mix((uint64_t)access->offset->id << 32 | access->guard->id, (uint64_t)service.width << 32 | service.used),
       (uint64_t)service.pieces << 32 | access->loop);
-  key = hash_mix(key, space | (space == SPACE_SHARED ? service.kind : 0) << 2 | style << 5 | thorough << 6);
+  key = hash_mix(key, space | (space == SPACE_SHARED ? service.kind : 0) << 2 | style << 5 | thorough << 6 |
+                          !access->site->streamed << 7);
   if (service.with_partner) key = hash_mix(key, (uint64_t)access->partner->id << 2 | access->site->route);
   Tally *tally = map_get(&tallier->tallies, key);
   if (tally) return tally;

@@ -54,11 +54,12 @@ typedef struct {
   AccessKind kind;
   uint32_t size, alignment;
   bool bulk, is_volatile;
-  bool by_rows;    // each lane only names a row that the warp loads, as in ldmatrix
-  CopyRoute route; // of both sides of a copy
-  Queue queue;     // of an access that completes later, or of a `sync`
-  Sync sync;       // of an OP_SYNC, or of an access to an mbarrier
-  bool has_length; // it is known only at run time, and `size` is the least
+  bool by_rows;      // each lane only names a row that the warp loads, as in ldmatrix
+  CopyRoute route;   // of both sides of a copy
+  Queue queue;       // of an access that completes later, or of a `sync`
+  Sync sync;         // of an OP_SYNC, or of an access to an mbarrier
+  bool has_length;   // it is known only at run time, and `size` is the least
+  uint32_t streamed; // if not 0, a unit beside the lanes moves this many bytes for each, in one run
   AtomicOp atomic;
   Scope scope;            // of an atomic or a barrier
   uint32_t fences;        // that a barrier orders, or that order an access

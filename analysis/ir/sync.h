@@ -17,6 +17,9 @@ typedef enum {
 // These reach memory by another path than loads and stores, and see what those wrote only after a SYNC_PROXY_FENCE.
 static inline bool queue_is_async_proxy(Queue queue) { return queue > QUEUE_COPY; }
 
+// The `value` of an access of the async proxy is its site's `streamed`, or this for its size.
+enum { STREAMS_ALL = -1 };
+
 // Brackets hold the two integer operands; one that is not named is 0.
 typedef enum {
   SYNC_NONE,

@@ -205,8 +205,11 @@ static void contribute(Player *player, Barrier *barrier, const Action *action) {
   require_after_phase(player, barrier, action, barrier->phase);
   note_source(player, barrier, action);
   if (is_signal) signal_completion(player, barrier, action);
-  // A copy ends after it starts, so its end also tells of all that its thread had waited for.
-  if (is_signal && bytes) thread_release(player, action->thread, 0, barrier);
+  // A copy ends after it starts, so its end also tells of all that its thread had waited for. Production code also
+  // counts on what that had fenced, which is not promised.
+  if (is_signal && bytes)
+    thread_release(player, action->thread,
+                   player->trace->purpose == FOR_WITNESS ? player->threads[action->thread].fenced : 0, barrier);
   if (count) {
     arrive(player, barrier, action);
     release_other_lanes(player, barrier, action);

@@ -64,6 +64,8 @@ bool needs_replay(const Checker *checker, uint32_t storage);
 void note_wait(Checker *checker, ValueId wait, ValueId source);
 // Proves what is still open of shared memory by replaying the kernel, and where that fails looks for faults.
 void check_pipeline(Checker *checker);
+// The last resort for shared memory in any kernel: a replay takes swizzles and long unrolled code in its stride.
+void replay_open_storages(Checker *checker);
 
 // hazards.c
 // Adds the faults that short runs show in these storages, and any deadlock. True if there is one of the latter.

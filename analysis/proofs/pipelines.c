@@ -2,7 +2,7 @@
 #include "analysis/order/induction.h"
 #include "analysis/proofs/checker.h"
 
-enum { PROOF_STEPS = 120000000 };
+enum { PROOF_STEPS = 120000000, LAST_RESORT_STEPS = 12000000 };
 
 typedef struct {
   const Kernel *kernel;
@@ -50,32 +50,66 @@ static void observe_wait(void *context, ValueId wait, ValueId source) {
   note_wait(((ProofRun *)context)->checker, wait, source);
 }
 
-// False if something stays open.
-static bool prove_by_replay(Checker *checker, const Slice *slice, const bool *storages) {
+// Discharges the races of the storages that it proves. Returns, by storage, why it does not prove the others; and in
+// `gap`, what it could not follow at all.
+static Obligation *replay_storages(Checker *checker, const Slice *slice, const bool *storages, int64_t budget,
+                                   Gap *gap) {
   const Kernel *kernel = checker->model->kernel;
   Arena *scratch = checker->model->arena;
-  ProofRun run = {kernel, ARENA_ARRAY(scratch, Obligation, kernel->objects.count), storages, .steps = PROOF_STEPS,
+  ProofRun run = {kernel, ARENA_ARRAY(scratch, Obligation, kernel->objects.count), storages, .steps = budget,
                   .checker = checker};
   Gap *gaps = ARENA_ARRAY(scratch, Gap, kernel->objects.count);
-  Gap gap =
-      replay_all_sizes(slice, &(ReplaySettings){.observe = note_hazard, .context = &run, .observe_wait = observe_wait},
-                       gaps, &run.steps);
-  checker->witnesses.steps += (uint64_t)(PROOF_STEPS - run.steps - run.unused_steps);
-  bool is_all_proved = !gap.reason;
+  *gap = replay_all_sizes(slice,
+                          &(ReplaySettings){.observe = note_hazard,
+                                            .context = &run,
+                                            .observe_wait = kernel->has_partial_barriers || kernel->has_pending_accesses
+                                                                ? observe_wait
+                                                                : NULL},
+                          gaps, &run.steps);
+  checker->witnesses.steps += (uint64_t)(budget - run.steps - run.unused_steps);
   for (uint32_t storage = 0; storage < kernel->objects.count; storage++) {
-    Obligation *races = &checker->races[storage], open = run.hazards[storage];
-    gap_note(&gaps[storage], gap.instruction, gap.reason);
-    if (!open.reason) open = (Obligation){.reason = gaps[storage].reason, .instructions = {gaps[storage].instruction}};
-    if (!storages[storage]) continue;
-    is_all_proved &= !open.reason;
-    *races = open;
-    if (open.reason)
-      races->reason = arena_printf(checker->arena, "accesses to `%s` are in a pipeline, and %s",
-                                   leader(checker, checker->by_storage[storage].items[0])->object->name, open.reason);
-    else
-      obligation_discharge(checker->arena, races, (AssumptionList){0});
+    Obligation *open = &run.hazards[storage];
+    gap_note(&gaps[storage], gap->instruction, gap->reason);
+    if (!open->reason)
+      *open = (Obligation){.reason = gaps[storage].reason, .instructions = {gaps[storage].instruction}};
+    if (!storages[storage] || open->reason) continue;
+    checker->races[storage] = *open;
+    obligation_discharge(checker->arena, &checker->races[storage], (AssumptionList){0});
+  }
+  return run.hazards;
+}
+
+// False if something stays open.
+static bool prove_by_replay(Checker *checker, const Slice *slice, const bool *storages) {
+  Gap gap;
+  const Obligation *open = replay_storages(checker, slice, storages, PROOF_STEPS, &gap);
+  bool is_all_proved = !gap.reason;
+  for (uint32_t storage = 0; storage < checker->model->kernel->objects.count; storage++) {
+    if (!storages[storage] || !open[storage].reason) continue;
+    is_all_proved = false;
+    checker->races[storage] = open[storage];
+    checker->races[storage].reason =
+        arena_printf(checker->arena, "accesses to `%s` are in a pipeline, and %s",
+                     leader(checker, checker->by_storage[storage].items[0])->object->name, open[storage].reason);
   }
   return is_all_proved;
+}
+
+void replay_open_storages(Checker *checker) {
+  const Kernel *kernel = checker->model->kernel;
+  bool *storages = ARENA_ARRAY(checker->model->arena, bool, kernel->objects.count), has_work = false;
+  if (kernel->has_partial_barriers || kernel_first_opaque(kernel) || !kernel_knows_warps(kernel) ||
+      !is_proved(&checker->barriers))
+    return;
+  for (uint32_t storage = 0; storage < kernel->objects.count; storage++) {
+    if (has_sure_race(checker, storage)) return;
+    storages[storage] = kernel->objects.items[storage].space == SPACE_SHARED && !is_proved(&checker->races[storage]) &&
+                        !needs_replay(checker, storage);
+    has_work |= storages[storage];
+  }
+  if (!has_work || is_cancelled(checker)) return;
+  Slice slice = slice_create(checker->model, storages, FOR_PROOF);
+  replay_storages(checker, &slice, storages, LAST_RESORT_STEPS, &(Gap){0});
 }
 
 void check_pipeline(Checker *checker) {

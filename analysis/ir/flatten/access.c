@@ -257,7 +257,7 @@ void access_mbarrier(Flattener *flattener, Value pointer, Site site, ValueId fir
   site.kind = site.sync == SYNC_INIT ? ACCESS_STORE : ACCESS_ATOMIC;
   site.atomic = site.sync >= SYNC_WAIT ? ATOMIC_LOAD : ATOMIC_ADD;
   site.scope = SCOPE_GRID;
-  site.size = site.alignment = MBARRIER_BYTES;
+  site.size = site.alignment = site.streamed = MBARRIER_BYTES;
   site.bulk = true;
   access_through(flattener, pointer, &(Transfer){site, .value.bits = first, .compared.bits = second});
 }
@@ -275,6 +275,7 @@ static Transfer transfer_of(const Code *code, AccessKind kind, Scalar type, int6
                .route = code->route,
                .queue = code->queue,
                .fences = code->fences};
+  if (queue_is_async_proxy(code->queue)) site.streamed = (uint32_t)(code->value == STREAMS_ALL ? size : code->value);
   return (Transfer){.site = site, .type = type};
 }
 

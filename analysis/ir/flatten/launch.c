@@ -217,6 +217,23 @@ static bool identify_unknowns(Graph *graph, ValueId condition) {
   return true;
 }
 
+// What follows from a condition for the launch's own values, as `n <= 4` does from `(p && n <= 4) || n < 4`; 0 if
+// nothing.
+static ValueId import_consequence(Importer *importer, ValueId condition, bool holds, int depth) {
+  const Instruction *test = graph_at(&importer->host->graph, condition);
+  Graph *graph = &importer->launch->graph;
+  ValueId whole = import(importer, condition, 0);
+  if (whole) return holds ? whole : graph_not(graph, whole);
+  if (depth > MAX_CONDITION_DEPTH || test->type != SCALAR_BOOL) return 0;
+  if (test->op == OP_NOT) return import_consequence(importer, test->operands[0], !holds, depth + 1);
+  if (test->op != OP_AND && test->op != OP_OR) return 0;
+  ValueId left = import_consequence(importer, test->operands[0], holds, depth + 1),
+          right = import_consequence(importer, test->operands[1], holds, depth + 1);
+  bool has_both = (test->op == OP_AND) == holds;
+  if (left && right) return graph_binary(graph, has_both ? OP_AND : OP_OR, left, right);
+  return has_both ? left | right : 0;
+}
+
 static void import_condition(Importer *importer, ValueId condition, bool holds, int depth) {
   const Instruction *test = graph_at(&importer->host->graph, condition);
   if (depth < MAX_FORMULA_DEPTH && (test->op == OP_NOT || test->op == (holds ? OP_AND : OP_OR))) {
@@ -225,9 +242,9 @@ static void import_condition(Importer *importer, ValueId condition, bool holds, 
     return;
   }
   Graph *graph = &importer->launch->graph;
-  ValueId imported = import(importer, condition, 0);
+  ValueId imported = import_consequence(importer, condition, holds, 0);
   if (imported && !(holds && identify_unknowns(graph, imported)))
-    VEC_PUSH(importer->arena, importer->launch->conditions, holds ? imported : graph_not(graph, imported));
+    VEC_PUSH(importer->arena, importer->launch->conditions, imported);
 }
 
 static int64_t evaluate_likely(const Graph *graph, ValueId id, int depth, int *steps) {

@@ -49,7 +49,7 @@ static void narrow_guard(Machine *machine, const Code *condition) {
                                   : condition;
 }
 
-static void touch_global(Machine *machine, const Code *address, const Code *bytes, uint32_t alignment) {
+static Code *touch_global(Machine *machine, const Code *address, const Code *bytes, uint32_t alignment) {
   bool writes = writes_global(machine->statement);
   Code *code =
       machine_transfer(machine, writes ? QUEUE_BULK_STORE : QUEUE_BULK_LOAD, address, bytes, writes ? copied : NULL);
@@ -61,6 +61,7 @@ static void touch_global(Machine *machine, const Code *address, const Code *byte
   }
   code->alignment = alignment;
   machine_do(machine, code);
+  return code;
 }
 
 // Byte by byte, since the box may overhang the tensor anywhere. The map counts its first axis in bytes.
@@ -94,7 +95,7 @@ static void touch_range(Machine *machine) {
                                  ? code_integer(machine->arena, SCALAR_BOOL, true)
                                  : varies(machine, bytes);
   narrow_guard(machine, code_unary(machine->arena, OP_NOT, SCALAR_BOOL, is_in_pieces));
-  touch_global(machine, address, bytes, BULK_ALIGNMENT);
+  touch_global(machine, address, bytes, BULK_ALIGNMENT)->value = STREAMS_ALL;
   machine->guard = guard;
   narrow_guard(machine, is_in_pieces);
   CountedLoop loop;
@@ -108,6 +109,7 @@ static void touch_range(Machine *machine) {
 static void touch_shared(Machine *machine, Queue queue, const Code *address, const char *stored) {
   Code *code = machine_transfer(machine, queue, address, byte_count(machine), stored);
   code->alignment = BULK_ALIGNMENT;
+  code->value = STREAMS_ALL;
   machine_do(machine, code);
 }
 

@@ -9,6 +9,8 @@ enum {
   UNIT = 16,
   ATOM_ROWS = 8,
   PRODUCT_ROWS = 64,
+  PRODUCT_ROW_BYTES = 32,
+  WARPS = 4,
   LEADING_BIT = 16,
   STRIDE_BIT = 32,
   SWIZZLE_BIT = 62
@@ -71,7 +73,9 @@ static void read_operand(Machine *machine, uint32_t index, int64_t rows, const C
       MACHINE_BINARY(machine, OP_ADD,
                      MACHINE_BINARY(machine, OP_MULTIPLY, MACHINE_BINARY(machine, OP_REMAINDER, piece, pieces), stride),
                      MACHINE_BINARY(machine, OP_MULTIPLY, MACHINE_BINARY(machine, OP_DIVIDE, piece, pieces), leading));
-  machine_do(machine, machine_transfer(machine, QUEUE_MATRIX, code_offset(arena, start, offset), length, NULL));
+  Code *read = machine_transfer(machine, QUEUE_MATRIX, code_offset(arena, start, offset), length, NULL);
+  read->value = rows * PRODUCT_ROW_BYTES / WARPS;
+  machine_do(machine, read);
   machine_close_loop(machine, &loop);
 }
 

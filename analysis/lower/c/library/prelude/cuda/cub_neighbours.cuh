@@ -20,15 +20,15 @@ namespace cub {
     else op(__lanewise_thread_result<T>(), __lanewise_thread_result<T>(), __lanewise_thread_result<int>()); \
     __lanewise_put(out); \
   } \
-  template <class Flag, int N, class Operator> void FlagHeads(Flag (&flags)[N], T (&in)[N], Operator op, T = T()) { \
+  template <int N, class Flag, class Operator> void FlagHeads(Flag (&flags)[N], T (&in)[N], Operator op, T = T()) { \
     __pass(true, false, in, flags, op); \
   } \
-  template <class Flag, int N, class Operator> \
+  template <int N, class Flag, class Operator> \
   void FlagHeads(Flag (&flags)[N], T (&in)[N], T (&before)[N], Operator op, T = T()) { \
     __pass(true, false, in, flags, op); \
     __lanewise_put(before); \
   } \
-  template <class Flag, int N, class Operator> void FlagTails(Flag (&flags)[N], T (&in)[N], Operator op, T = T()) { \
+  template <int N, class Flag, class Operator> void FlagTails(Flag (&flags)[N], T (&in)[N], Operator op, T = T()) { \
     __pass(false, true, in, flags, op); \
   } \
   LANEWISE_BOTH_FLAGS((Flag (&heads)[N], Flag (&tails)[N], T (&in)[N], Operator op)) \
@@ -36,7 +36,7 @@ namespace cub {
   LANEWISE_BOTH_FLAGS((Flag (&heads)[N], Flag (&tails)[N], T, T (&in)[N], Operator op)) \
   LANEWISE_BOTH_FLAGS((Flag (&heads)[N], T, Flag (&tails)[N], T, T (&in)[N], Operator op))
 #define LANEWISE_BOTH_FLAGS(parameters) \
-  template <class Flag, int N, class Operator> void FlagHeadsAndTails parameters { \
+  template <int N, class Flag, class Operator> void FlagHeadsAndTails parameters { \
     __pass(true, true, in, heads, op); \
     __lanewise_put(tails); \
   }
@@ -48,7 +48,7 @@ template <class T, int X, int Y = 1, int Z = 1, int = 0> struct BlockDiscontinui
 template <class T, int X, int Y = 1, int Z = 1, int = 0> struct BlockAdjacentDifference {
   LANEWISE_NEIGHBOURS(BlockAdjacentDifference)
 #define LANEWISE_SUBTRACT(name, left) \
-  template <class Out, int N, class Operator> void name(T (&in)[N], Out (&out)[N], Operator op, ...) { \
+  template <int N, class Out, class Operator> void name(T (&in)[N], Out (&out)[N], Operator op, ...) { \
     __pass(left, !left, in, out, op); \
   }
   LANEWISE_SUBTRACT(SubtractLeft, true)
