@@ -18,7 +18,7 @@ set(LANEWISE_DOWNLOADS ${PROJECT_BINARY_DIR}/downloads CACHE PATH "Where the lib
 
 # On Debian the sources come from the archive that apt is set up for, which also serves machines that reach nothing else.
 # It uses lists of its own, and needs no root.
-function(fetch_with_apt package archive)
+function(fetch_with_apt package suite archive)
   set(keyring /usr/share/keyrings/debian-archive-keyring.gpg)
   execute_process(COMMAND apt-get indextargets --no-release-info --format "$(REPO_URI)" OUTPUT_VARIABLE uris ERROR_QUIET)
   if(NOT EXISTS ${keyring} OR NOT uris MATCHES "([^\n]*/debian/)\n")
@@ -26,7 +26,7 @@ function(fetch_with_apt package archive)
   endif()
   set(folder ${LANEWISE_DOWNLOADS}/apt)
   file(MAKE_DIRECTORY ${folder}/lists/partial)
-  file(WRITE ${folder}/sources.list "deb-src [signed-by=${keyring}] ${CMAKE_MATCH_1} trixie main\n")
+  file(WRITE ${folder}/sources.list "deb-src [signed-by=${keyring}] ${CMAKE_MATCH_1} ${suite} main\n")
   set(apt apt-get -qq -o Dir::Etc::SourceList=${folder}/sources.list -o Dir::Etc::SourceParts=-
           -o Dir::State::Lists=${folder}/lists -o Dir::Cache=${folder})
   execute_process(COMMAND ${apt} update OUTPUT_QUIET ERROR_QUIET)
@@ -39,14 +39,14 @@ endfunction()
 
 # Unpacks a release into `folder`. The further arguments are the SHA-256 of its makers' archive, and of Debian's if that
 # is packed differently.
-function(fetch_library folder debian_package url)
+function(fetch_library folder debian_package suite url)
   get_filename_component(name ${url} NAME)
   set(archive ${LANEWISE_DOWNLOADS}/${debian_package}-${name})
   if(EXISTS ${folder}/${name}.unpacked)
     return()
   endif()
   if(NOT EXISTS ${archive})
-    fetch_with_apt(${debian_package} ${archive})
+    fetch_with_apt(${debian_package} ${suite} ${archive})
   endif()
   if(NOT EXISTS ${archive})
     file(DOWNLOAD ${url} ${archive} TLS_VERIFY ON STATUS status)
@@ -65,12 +65,12 @@ function(fetch_library folder debian_package url)
 endfunction()
 
 set(bundled ${PROJECT_BINARY_DIR}/bundled)
-fetch_library(${bundled}/libuv libuv1 https://github.com/libuv/libuv/archive/refs/tags/v1.50.0.tar.gz
+fetch_library(${bundled}/libuv libuv1 trixie https://github.com/libuv/libuv/archive/refs/tags/v1.50.0.tar.gz
               b1ec56444ee3f1e10c8bd3eed16ba47016ed0b94fe42137435aaf2e0bd574579
               ec9de6ecf2a780fd2afb3b007947d2cd57c3bb17f3b9e721a66774980d35cd4d)
-fetch_library(${bundled}/cjson cjson https://github.com/DaveGamble/cJSON/archive/refs/tags/v1.7.18.tar.gz
+fetch_library(${bundled}/cjson cjson trixie https://github.com/DaveGamble/cJSON/archive/refs/tags/v1.7.18.tar.gz
               3aa806844a03442c00769b83e99970be70fbef03735ff898f4811dd03b9f5ee5)
-fetch_library(${bundled}/isl isl https://libisl.sourceforge.io/isl-0.27.tar.xz
+fetch_library(${bundled}/isl isl trixie https://libisl.sourceforge.io/isl-0.27.tar.xz
               6d8babb59e7b672e8cb7870e874f3f7b813b6e00e6af3f8b04f7579965643d5c)
 
 option(LIBUV_BUILD_SHARED "" OFF)
@@ -109,3 +109,16 @@ add_license(cjson ${bundled}/cjson/LICENSE)
 add_license(isl ${isl}/LICENSE)
 add_license(imath ${isl}/imath/imath.c)
 add_license(imath-gmp-compat ${isl}/imath/gmp_compat.c)
+
+# musl's malloc gives each chunk of an arena back to the kernel, under one lock, and a check takes half as long again.
+if(ZIG_TARGET MATCHES musl)
+  fetch_library(${bundled}/mimalloc mimalloc bookworm
+                https://github.com/microsoft/mimalloc/archive/refs/tags/v2.0.9.tar.gz
+                4a29edae32a914a706715e2ac8e7e4109e25353212edeed0888f4e3e15db5850
+                cbc9d207ff105ad1f0cb739c378076143a6452b8d0624309cea0abfb040e972b)
+  add_library(mimalloc OBJECT ${bundled}/mimalloc/src/static.c)
+  target_include_directories(mimalloc PRIVATE ${bundled}/mimalloc/include)
+  target_compile_definitions(mimalloc PRIVATE MI_MALLOC_OVERRIDE)
+  target_compile_options(mimalloc PRIVATE -w)
+  add_license(mimalloc ${bundled}/mimalloc/LICENSE)
+endif()

@@ -23,3 +23,7 @@ target_link_libraries(lanewise_server PUBLIC lanewise_analysis ${UV_LIBRARY} ${C
 add_executable(lanewise main.c)
 target_link_libraries(lanewise PRIVATE lanewise_server)
 set_target_properties(lanewise PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(TARGET mimalloc)
+  target_link_libraries(lanewise PRIVATE mimalloc)
+  set_source_files_properties(platform/posix.c PROPERTIES COMPILE_DEFINITIONS WITH_MIMALLOC)
+endif()

@@ -12,7 +12,9 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
-#ifdef __GLIBC__
+#ifdef WITH_MIMALLOC
+void mi_collect(bool force);
+#elif defined __GLIBC__
 #include <malloc.h>
 #endif
 
@@ -31,7 +33,9 @@ StringList system_start(Arena *arena, int argc, char **argv) {
 void system_survive_broken_pipes(bool survives) { signal(SIGPIPE, survives ? SIG_IGN : SIG_DFL); }
 
 void system_trim_memory(void) {
-#ifdef __GLIBC__
+#ifdef WITH_MIMALLOC
+  mi_collect(true);
+#elif defined __GLIBC__
   malloc_trim(0);
 #endif
 }

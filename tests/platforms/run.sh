@@ -27,11 +27,11 @@ step_packages() {
   done
   python3 -m venv from-wheel
   from-wheel/bin/pip install --quiet --no-index --find-links "$release/dist" lanewise
-  check_environment from-wheel musl
+  check_environment from-wheel musl mimalloc
   wheel=$(echo "$release"/dist/*linux*x86_64.whl)
   UV_CACHE_DIR=$scratch/uv check_program "$tools/installers/bin/uvx" --offline --quiet --from "$wheel" lanewise
   PIP_NO_INDEX=1 PIPX_HOME=$scratch/pipx PIPX_BIN_DIR=$scratch/pipx/bin PIPX_MAN_DIR=$scratch/pipx/man \
-    "$tools/installers/bin/pipx" install --quiet --skip-maintenance "$wheel"
+    "$tools/installers/bin/pipx" install --quiet "$wheel"
   check_program pipx/bin/lanewise
   tar --extract --file "$release"/dist/*linux-x64.tar.gz
   check_program ./*linux-x64/bin/lanewise
