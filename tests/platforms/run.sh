@@ -58,11 +58,14 @@ run_suites() {
   "$release/linux-x64/lanewise" --facts --format json tests/kernels > "$scratch/expected.json"
   "$TEST_PROGRAM" --facts --format json tests/kernels | cmp "$scratch/expected.json"
   for _ in cold warm; do
-    "$TEST_PROGRAM" --facts --format json --use-daemon --idle-timeout 5 tests/kernels | cmp "$scratch/expected.json"
+    "$TEST_PROGRAM" --facts --format json --use-daemon --idle-timeout 30 tests/kernels | cmp "$scratch/expected.json"
   done
 }
 
-step_linux-x64() (run_suites linux-x64 "'$release/linux-x64/lanewise'" && "$repository/build/tests/test_daemon")
+step_linux-x64() (
+  run_suites linux-x64 "'$release/linux-x64/lanewise'"
+  "$repository/build/tests/test_daemon"
+)
 
 step_linux-arm64() (run_suites linux-arm64 "qemu-aarch64 '$release/linux-arm64/lanewise'")
 
@@ -72,6 +75,8 @@ step_win32-x64() (
   mkdir "$WINEPREFIX" && wineserver --persistent && trap 'wineserver --kill' EXIT
   wine wineboot < /dev/null &> /dev/null
   run_suites win32-x64 "wine '$release/win32-x64/lanewise.exe'"
+  # A check would have done without the daemon, so show that it started one.
+  expect 'a daemon is already running' sh -c "'$TEST_PROGRAM' --daemon --idle-timeout 1 2>&1 || true"
 )
 
 (($#)) || set -- packages source linux-x64 linux-arm64 win32-x64
