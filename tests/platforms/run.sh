@@ -30,7 +30,9 @@ step_packages() {
   check_environment from-wheel musl mimalloc
   wheel=$(echo "$release"/dist/*linux*x86_64.whl)
   UV_CACHE_DIR=$scratch/uv check_program "$tools/installers/bin/uvx" --offline --quiet --from "$wheel" lanewise
-  PIP_NO_INDEX=1 PIPX_HOME=$scratch/pipx PIPX_BIN_DIR=$scratch/pipx/bin PIPX_MAN_DIR=$scratch/pipx/man \
+  # pipx installs a pip for itself, and Python has one.
+  PIP_NO_INDEX=1 PIP_FIND_LINKS=$tools/installers/lib/python3.12/ensurepip/_bundled \
+    PIPX_HOME=$scratch/pipx PIPX_BIN_DIR=$scratch/pipx/bin PIPX_MAN_DIR=$scratch/pipx/man \
     "$tools/installers/bin/pipx" install --quiet "$wheel"
   check_program pipx/bin/lanewise
   tar --extract --file "$release"/dist/*linux-x64.tar.gz
@@ -41,8 +43,9 @@ step_source() (
   install_installers
   "$tools/python/bin/python" -m venv from-git
   lend_build_tools
-  from-git/bin/pip install --quiet --no-build-isolation "git+file://$repository"
-  check_environment from-git
+  # As on a machine without the libraries.
+  from-git/bin/pip install --quiet --no-build-isolation -C cmake.define.LANEWISE_BUNDLE=ON "git+file://$repository"
+  check_environment from-git libuv cjson isl imath
   git init --quiet project && cp 'my kernel.cu' project && cd project && git add .
   expect 'warning[bank-conflict]' "$tools/installers/bin/pre-commit" try-repo --verbose "$repository" lanewise
 )
@@ -70,11 +73,12 @@ step_linux-x64() (
 step_linux-arm64() (run_suites linux-arm64 "qemu-aarch64 '$release/linux-arm64/lanewise'")
 
 step_win32-x64() (
-  export WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LANG=C.UTF-8 TEST_DRIVE=Z:
+  export WINEPREFIX=$scratch/wine WINEDEBUG=-all,err+virtual WINEDLLOVERRIDES='mscoree,mshtml=' LANG=C.UTF-8 TEST_DRIVE=Z:
   # Wine's services stay up, and start here so that they hold none of a test's streams.
   mkdir "$WINEPREFIX" && wineserver --persistent && trap 'wineserver --kill' EXIT
   wine wineboot < /dev/null &> /dev/null
-  run_suites win32-x64 "wine '$release/win32-x64/lanewise.exe'"
+  # Wine needs some fixed addresses, which a heap that is placed at random may have taken.
+  run_suites win32-x64 "setarch -R wine '$release/win32-x64/lanewise.exe'"
   # A check would have done without the daemon, so show that it started one.
   expect 'a daemon is already running' sh -c "'$TEST_PROGRAM' --daemon --idle-timeout 1 2>&1 || true"
 )
