@@ -5,6 +5,8 @@
 #include "server/base/utf8.h"
 #include "server/check/baseline.h"
 #include "server/cli/fixing.h"
+#include "server/platform/system.h"
+#include "server/platform/windows_path.h"
 #include "server/report/describe.h"
 
 typedef struct {
@@ -22,6 +24,7 @@ int console_complain(const Console *console, const char *message) {
   const char *prefix = arena_printf(arena, "%s/", console->folder), *found = strstr(message, prefix);
   if (found && (found == message || found[-1] == ' '))
     message = arena_printf(arena, "%.*s%s", (int)(found - message), message, found + strlen(prefix));
+  if (IS_WINDOWS) message = windows_paths_in(arena, message);
   fprintf(console->errors, "lanewise: %s\n", utf8_printable(arena, message, strlen(message)));
   arena_destroy(arena);
   return EXIT_TROUBLE;

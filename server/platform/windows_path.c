@@ -1,5 +1,7 @@
 #include "server/platform/windows_path.h"
 
+#include "grammar/base/text.h"
+
 #include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
@@ -36,4 +38,14 @@ const char *windows_path_write(Arena *arena, const char *path) {
   if (starts_with(path, shares)) return arena_printf(arena, "//%s", path + strlen(shares));
   size_t volume = windows_volume_length(path);
   return !volume ? path : path[volume] ? path + 1 : arena_printf(arena, "%s/", path + 1);
+}
+
+const char *windows_paths_in(Arena *arena, const char *message) {
+  Text text = {.arena = arena};
+  for (const char *at = message; *at;) {
+    size_t length = strcspn(at, " ");
+    text_printf(&text, "%s%s", windows_path_write(arena, arena_string(arena, at, length)), at[length] ? " " : "");
+    at += length + (at[length] != '\0');
+  }
+  return text_string(&text);
 }

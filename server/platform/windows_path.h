@@ -9,5 +9,7 @@
 const char *windows_path_read(Arena *arena, const char *folder, const char *path);
 // With forward slashes, which Windows and its programs take too.
 const char *windows_path_write(Arena *arena, const char *path);
+// A message in which each of our paths starts as Windows writes it.
+const char *windows_paths_in(Arena *arena, const char *message);
 // The length of the drive or the share that one of our paths starts with, or 0.
 size_t windows_volume_length(const char *path);

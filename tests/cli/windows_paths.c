@@ -22,4 +22,5 @@ TEST(windows_paths_are_written_with_their_volume_first) {
   CHECK_STRING(windows_path_write(arena, "/C:/src/a.cu"), "C:/src/a.cu");
   CHECK_STRING(windows_path_write(arena, "/C:"), "C:/");
   CHECK_STRING(windows_path_write(arena, "/UNC:/host/share/a.cu"), "//host/share/a.cu");
+  CHECK_STRING(windows_paths_in(arena, "cannot read /C:/my files/a.cu: 1 / 2"), "cannot read C:/my files/a.cu: 1 / 2");
 }
