@@ -163,11 +163,32 @@ static Instance try_smaller_blocks(const Settler *settler, Instance first) {
   return first;
 }
 
+static Verdict verdict_of(Arena *arena, const Facts *facts) {
+  return obligation_verdict(obligations_join(arena, facts->obligations));
+}
+
+// Where only a guess gave the block several rows or sub-groups, and nothing can be said of it, one row may be proved.
+static Instance try_one_row(const Settler *settler, Instance first) {
+  const ShapedKernel *shaped = &first.shaped;
+  const uint32_t *likely = settler->launch->likely_block;
+  bool is_wide = shaped->shape.lanes_guessed && shaped->kernel->reads_lanes;
+  for (int axis = 1; axis < 3; axis++) is_wide |= shaped->guessed[axis] && shaped->shape.block[axis] > 1;
+  ShapedKernel row;
+  if (!is_wide || !shaped->is_guessed || likely[0] || likely[1] || likely[2] || settler->depth == DEPTH_FAST ||
+      kernel_first_opaque(shaped->kernel) || verdict_of(settler->arena, first.facts) != VERDICT_UNKNOWN ||
+      !shape_alternative(settler->arena, settler->launch, shaped, SHAPE_OF_ONE_ROW, &row) || !row.kernel)
+    return first;
+  Instance narrow = instance_under(settler, row, settler->depth);
+  bool is_better = !narrow.facts->is_impossible && !has_alarm(&narrow) && fit_of(&narrow) >= fit_of(&first) &&
+                   verdict_of(settler->arena, narrow.facts) != VERDICT_UNKNOWN;
+  return is_better ? narrow : first;
+}
+
 // Of the shapes that suit the kernel, one without a fault is the best guess. Failing that, a fault counts only if all
 // of them have it.
 static Instance settle_shape(const Settler *settler, Instance first) {
   if (!first.shaped.is_guessed && !first.shaped.shape.lanes_guessed) return first;
-  if (!has_alarm(&first)) return try_smaller_blocks(settler, first);
+  if (!has_alarm(&first)) return try_one_row(settler, try_smaller_blocks(settler, first));
   // Warps with roles need one exact number of threads, which only launch bounds suggest.
   if (first.shaped.kernel->has_partial_barriers) {
     if (kernel_threads(first.shaped.kernel) != settler->launch->kernel->max_threads)
@@ -183,10 +204,19 @@ static Instance settle_shape(const Settler *settler, Instance first) {
     chosen.first_race = first_alarm(&first, 1U << FAULT_RACE);
     return chosen;
   }
-  Instance chosen =
-      suited.items->facts == first.facts ? first : instance_under(settler, suited.items->shaped, settler->depth);
-  for (uint32_t i = 1; i < suited.count; i++)
-    keep_shared_faults(settler->arena, &chosen, (InstanceList){&suited.items[i], 1, 1}, "the block has another shape");
+  const Instance *best = suited.items;
+  VEC_EACH (candidate, suited) {
+    if (first_alarm(best, 1U << FAULT_RACE) && !first_alarm(candidate, 1U << FAULT_RACE)) best = candidate;
+  }
+  Instance chosen = best->facts == first.facts ? first : instance_under(settler, best->shaped, settler->depth);
+  if (best != suited.items) {
+    chosen.first_kernel = first.shaped.kernel;
+    chosen.first_race = first_alarm(&first, 1U << FAULT_RACE);
+  }
+  VEC_EACH (other, suited) {
+    if (other != best)
+      keep_shared_faults(settler->arena, &chosen, (InstanceList){other, 1, 1}, "the block has another shape");
+  }
   return chosen;
 }
 
@@ -265,9 +295,7 @@ static void add_early_race(const Settler *settler, Instance *instance) {
   instance->facts = facts;
 }
 
-static bool is_proved_outright(Arena *arena, const Facts *facts) {
-  return obligation_verdict(obligations_join(arena, facts->obligations)) == VERDICT_YES;
-}
+static bool is_proved_outright(Arena *arena, const Facts *facts) { return verdict_of(arena, facts) == VERDICT_YES; }
 
 // Only worth a try where the guess is all that stands between the kernel and a `yes`.
 static const Facts *prove_for_any_block(const Settler *settler, const Instance *instance) {

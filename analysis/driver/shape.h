@@ -27,3 +27,4 @@ const Kernel *shape_any_block(Arena *arena, const Launch *launch, const ShapedKe
 // allowed, or is no different.
 bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,
                        ShapedKernel *other);
+enum { SHAPE_OF_ONE_ROW = 1 }; // the index of 64 threads along the first guessed axis, in one sub-group

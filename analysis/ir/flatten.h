@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
   int64_t size, extent;
   const char *name; // of the kernel's parameter that gets the size, or NULL
+  bool has_others;  // more sizes than one were given that value
 } Growth;
 
 // What the host says about one launch, as pure instructions over unknowns. Values that it does not give are 0.

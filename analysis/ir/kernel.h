@@ -80,7 +80,8 @@ typedef struct {
   UnknownKind kind;
   const char *name;
   Scalar type;
-  // What the host set it to, before a call that is not followed may have changed it. An error must hold for it too.
+  // What the host set it to, or the most that it checked it to be, before a call that is not followed may have changed
+  // it. An error must hold for it too.
   bool has_former_value;
   int64_t former_value;
 } Unknown;

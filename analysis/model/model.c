@@ -129,6 +129,7 @@ static void collect_effect(Model *model, ValueId id) {
   if (guard == model->terms.zero) return;
   const Object *object = kernel_object(kernel, id);
   const Term *offset = term_given(&model->terms, model_value(model, instruction->operands[1]), guard);
+  term_settle_steps(&model->terms, &offset, &guard);
   VEC_PUSH(model->arena, model->accesses,
            (Access){id, site_of(model, id), object, instruction->loop,
                     term_offset(&model->terms, offset, object->start), guard, NULL, false});

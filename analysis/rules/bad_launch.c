@@ -71,9 +71,9 @@ static void check(RuleContext *context) {
                      .message = excess_text(context, fault),
                      .witness = witness_of(arena, fault, size_name)};
   if (growth)
-    finding.message =
-        arena_printf(arena, "nothing bounds %s: at %" PRId64 ", %s",
-                     growth->name ? arena_printf(arena, "`%s`", size_name) : "the size", growth->size, finding.message);
+    finding.message = arena_printf(arena, "nothing bounds %s: %s %" PRId64 ", %s",
+                                   growth->name ? arena_printf(arena, "`%s`", size_name) : "the size",
+                                   growth->has_others ? "with each size at" : "at", growth->size, finding.message);
   if (growth && growth->name) finding.cause = hash_string(hash_mix(fault->kind, fault->axis), size_name);
   VEC_PUSH(arena, finding.related, (Related){context->report->span, "the kernel"});
   if (fault->assertion.file) VEC_PUSH(arena, finding.related, (Related){fault->assertion, "the check"});

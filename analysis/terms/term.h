@@ -192,6 +192,9 @@ const Term *term_rewrite(Rewrite *rewrite, const Term *term);
 const Term *term_substitute(Terms *terms, const Term *term, const Term *variable, const Term *value);
 // Decides the selects whose condition `truth` settles.
 const Term *term_given(Terms *terms, const Term *term, const Term *truth);
+// In `if (i < n) i += m; if (i < n) x[i] = 0;` the second test holds only where the first did. Takes such steps in
+// both.
+void term_settle_steps(Terms *terms, const Term **term, const Term **truth);
 // Adds each atom in the term that depends on something in `mask` and is not yet in `seen`, inner ones first.
 typedef VEC(const Atom *) AtomList;
 void term_atoms(Arena *arena, const Term *term, uint32_t mask, Map *seen, AtomList *atoms);

@@ -32,15 +32,20 @@ static ValueId stored_bits(Flattener *flattener, const Transfer *transfer) {
 // Host code that reads a place twice, with no store, launch or unfollowed call between, gets one value. So two
 // arguments that are both `signal.data()` are known to be the same pointer.
 static ValueId access_unfollowed(Flattener *flattener, Value pointer, const Transfer *transfer) {
-  uint64_t key = hash_mix((uint64_t)pointer.object << 32 | pointer.bits,
-                          (uint64_t)flattener->loop << 32 | transfer->site.size << 4 | transfer->type);
-  if (transfer->site.kind != ACCESS_LOAD || transfer->site.is_volatile) flattener->host_loads = (Map){0};
+  if (transfer->site.kind != ACCESS_LOAD || transfer->site.is_volatile)
+    state_change_memory(flattener, &flattener->state);
+  uint64_t place = hash_mix((uint64_t)pointer.object << 32 | pointer.bits,
+                            (uint64_t)flattener->loop << 32 | transfer->site.size << 4 | transfer->type),
+           key = hash_mix(place, flattener->state.memory_version);
   ValueId value = map_get_number(&flattener->host_loads, key);
-  const char *reason =
-      host_points_to_callers(flattener, pointer.object) ? FROM_CALLERS_MEMORY : "it is read from memory";
-  if (!value) value = emit_unknown(flattener, transfer->type, SCOPE_THREAD, reason);
-  if (flattener->mode == MODE_HOST && transfer->site.kind == ACCESS_LOAD)
-    map_put_number(flattener->arena, &flattener->host_loads, key, value);
+  if (value) return value;
+  value =
+      emit_unknown(flattener, transfer->type, SCOPE_THREAD,
+                   host_points_to_callers(flattener, pointer.object) ? FROM_CALLERS_MEMORY : "it is read from memory");
+  if (flattener->mode != MODE_HOST || transfer->site.kind != ACCESS_LOAD) return value;
+  map_put_number(flattener->arena, &flattener->host_loads, key, value);
+  map_put_number(flattener->arena, &flattener->earlier_loads, value, map_get_number(&flattener->last_loads, place));
+  map_put_number(flattener->arena, &flattener->last_loads, place, value);
   return value;
 }
 

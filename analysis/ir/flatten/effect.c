@@ -55,7 +55,7 @@ void emit_opaque(Flattener *flattener, Span span, const char *reason) {
     emit_effect(flattener, (Instruction){.op = OP_OPAQUE}, (Site){.span = span, .reason = reason});
   flattener->running_launch = NULL;
   if (flattener->mode == MODE_CONSTANT) flattener->refusal = reason;
-  flattener->host_loads = (Map){0};
+  state_change_memory(flattener, &flattener->state);
 }
 
 void emit_mark(Flattener *flattener, const Code *code, Value value) {

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
   const Path *path;
   VEC(const Contents *) slots;
+  uint32_t memory_version; // of the host's memory that is not followed
 } State;
 
 // The size of a cell that covers all of an object whose size may not be known.
@@ -123,7 +124,9 @@ typedef struct {
   ValueId grid[3], shared_bytes;
   ValueId block[3];        // along the axes where the shape only gives a limit
   uint32_t dynamic_shared; // the place of the first `extern __shared__` array
-  Map host_loads;          // what host code has read from memory that may not have changed since
+  Map host_loads;          // what host code has read from memory, by the place and its version
+  uint32_t memory_versions;
+  Map last_loads, earlier_loads; // the last of those by the place alone; and by each, the one before it
   bool stores_pointers, follows_null, breaks_host_check, reads_warp_size, reads_cluster, starts_early;
   uint32_t cluster[3];        // zeros if it is not known
   bool is_spinning;           // in a loop that only polls an mbarrier, so that each poll is a wait
@@ -183,6 +186,9 @@ void emit_opaque(Flattener *flattener, Span span, const char *reason);
 void emit_mark(Flattener *flattener, const Code *code, Value value);
 
 // state.c
+static inline void state_change_memory(Flattener *flattener, State *state) {
+  state->memory_version = ++flattener->memory_versions;
+}
 const Path *path_extend(Flattener *flattener, const Path *path, ValueId condition);
 // The conditions of `path` that its ancestor lacks.
 ValueId path_since(Flattener *flattener, const Path *path, const Path *ancestor);
@@ -300,7 +306,7 @@ bool launch_has_aliases(const Flattener *flattener, const HostLaunch *launch);
 // The bounds of an integer wherever the path leads, if nothing overflows.
 Range host_range(const Flattener *host, const Path *path, ValueId id);
 // The constant that it would be, had the calls that were not followed changed nothing.
-bool host_former_value(Flattener *host, ValueId id, int64_t *value);
+bool host_former_value(Flattener *host, const Path *path, ValueId id, int64_t *value);
 
 // growth.c
 // Why a host's value is not known, where it may be any size.

@@ -144,10 +144,18 @@ static const char *parameter_from(const Flattener *host, const HostLaunch *sourc
       const Value *passed = argument++;
       Formula own = field->type != SCALAR_POINTER && is_bare(&host->graph, passed->bits) ? formula_of(host, passed, 1)
                                                                                          : (Formula){0};
-      if (share_a_leaf(&own, extent)) return field->name;
+      bool is_named = field->name && !strchr(field->name, '#'); // else it is only numbered
+      if (is_named && share_a_leaf(&own, extent)) return field->name;
     }
   }
   return NULL;
+}
+
+static bool has_several_sizes(const Formula *formula) {
+  for (uint32_t i = 1; i < formula->count; i++) {
+    if (formula->leaves[i] != formula->leaves[0]) return true;
+  }
+  return false;
 }
 
 static Growth growth_of(const Flattener *host, const HostLaunch *source, const Value *axes, uint32_t count,
@@ -164,7 +172,7 @@ static Growth growth_of(const Flattener *host, const HostLaunch *source, const V
     int64_t extent = 1;
     for (uint32_t i = 0; i < count && extent <= INT32_MAX; i++) extent *= value_in(&trial, axes[i].bits);
     if (extent > limit && !trial.is_unsure && may_pass(&trial, &formula, source->path->guard, true))
-      return (Growth){size, extent, name};
+      return (Growth){size, extent, name, has_several_sizes(&formula)};
   }
   return (Growth){0};
 }

@@ -50,7 +50,7 @@ static Value read_private(Flattener *flattener, Value pointer, int64_t offset, S
 
 static void record_launch(Flattener *flattener, const Code *code, Function *kernel, const Value *operands) {
   HostLaunch launch = {.kernel = kernel, .span = code->span, .path = flattener->state.path};
-  flattener->host_loads = (Map){0};
+  state_change_memory(flattener, &flattener->state);
   for (uint32_t i = 0; code->target && i < 4; i++)
     *(i < 3 ? &launch.cluster[i] : &launch.overlaps) = flatten_number(flattener, code->target->operands[i], SCALAR_U32);
   if (flattener->frame.library_call.file) launch.span = flattener->frame.library_call;

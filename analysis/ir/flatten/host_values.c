@@ -2,7 +2,7 @@
 // that is not followed may have changed it.
 #include "analysis/ir/flatten/flattener.h"
 
-enum { MAX_VALUE_DEPTH = 6, MAX_TEST_DEPTH = 8 };
+enum { MAX_VALUE_DEPTH = 6, MAX_TEST_DEPTH = 8, MAX_REREADS = 16 };
 
 static Range intersection(Range a, Range b) { return (Range){greater(a.low, b.low), lesser(a.high, b.high)}; }
 
@@ -83,4 +83,16 @@ static bool former_value(Flattener *host, ValueId id, int64_t *value, int depth)
   return true;
 }
 
-bool host_former_value(Flattener *host, ValueId id, int64_t *value) { return former_value(host, id, value, 0); }
+// Of a member that was checked and is read again, the most that the check lets pass.
+static bool checked_value(const Flattener *host, const Path *path, ValueId id, int64_t *value) {
+  while (graph_at(&host->graph, id)->op == OP_CAST) id = graph_at(&host->graph, id)->operands[0];
+  for (int i = 0; i < MAX_REREADS && (id = map_get_number(&host->earlier_loads, id)); i++) {
+    *value = host_range(host, path, id).high;
+    if (*value < INT32_MAX) return true;
+  }
+  return false;
+}
+
+bool host_former_value(Flattener *host, const Path *path, ValueId id, int64_t *value) {
+  return former_value(host, id, value, 0) || checked_value(host, path, id, value);
+}

@@ -90,7 +90,7 @@ static void import_bounds(Importer *importer, ValueId unknown, ValueId id) {
   Scalar type = graph_type(graph, unknown);
   Unknown *declared = &launch->unknowns.items[graph_at(graph, unknown)->value];
   if (scalar_is_float(type)) return;
-  declared->has_former_value = host_former_value(importer->host, id, &declared->former_value);
+  declared->has_former_value = host_former_value(importer->host, importer->path, id, &declared->former_value);
   if (scalar_size(type) < 4 || !op_is_arithmetic(graph_without_casts(&importer->host->graph, id)->op)) return;
   Range range = host_range(importer->host, importer->path, id);
   if (range.low > 0 && range.low <= MAX_USEFUL_BOUND)

@@ -31,7 +31,7 @@ typedef struct {
   Flattener *flattener;
   const Code *code;
   State entry;
-  uint32_t effects, launches, departures, endings; // how many there were at the entry
+  uint32_t effects, launches, departures, endings, memory_versions; // how many there were at the entry
   ChangeList changes;
   uint32_t loop;
 } LoopWalk;
@@ -269,6 +269,7 @@ static void leave_loop(LoopWalk *walk, PendingExit *departure, bool only_way_out
       after_loop(flattener, walk->loop, (Value){.bits = path_since(flattener, state->path, walk->entry.path)}).bits;
   state->path = only_way_out ? walk->entry.path : path_extend(flattener, walk->entry.path, taken);
   departure->value = after_loop(flattener, walk->loop, departure->value);
+  if (flattener->memory_versions != walk->memory_versions) state_change_memory(flattener, state);
   state->slots.count = walk->entry.slots.count;
   for (uint32_t slot = 0; slot < state->slots.count; slot++) {
     const Contents *inside = state->slots.items[slot];
@@ -371,6 +372,7 @@ void flatten_loop(Flattener *flattener, const Code *code) {
                    flattener->launches.count,
                    flattener->departures.count,
                    flattener->endings,
+                   flattener->memory_versions,
                    {0},
                    0};
   uint32_t outer_request = flattener->unroll_loop;

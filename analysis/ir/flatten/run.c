@@ -132,8 +132,17 @@ static void run_return(Flattener *flattener, const Code *code) {
     depart(flattener, flattener->frame.region, value);
 }
 
-// Why a call is not followed, or NULL if it is.
-static const char *refuse_call(Flattener *flattener, Function *function, uint32_t recursion) {
+// As `params.fill(data)` does. Skipped, it would cut the kernel's arguments off from the host's checks.
+static bool fills_a_local(const Flattener *flattener, const Function *function, const Value *first) {
+  int64_t place = 0;
+  return first && function->result == SCALAR_VOID && function->parameters.count &&
+         !function->parameters.items[0].points_to_const &&
+         graph_is_constant(&flattener->graph, first->object, &place) &&
+         flattener->places.items[place].kind == PLACE_PRIVATE;
+}
+
+// Why a call is not followed, or NULL if it is. `first` is its first argument, if it has one.
+static const char *refuse_call(Flattener *flattener, Function *function, const Value *first, uint32_t recursion) {
   if (flattener->frame.depth >= MAX_CALL_DEPTH) return "calls are nested more than 64 deep";
   if (recursion >= MAX_RECURSION && flattener->mode != MODE_CONSTANT)
     return arena_printf(flattener->arena, "`%s` is recursive", function->name);
@@ -141,9 +150,9 @@ static const char *refuse_call(Flattener *flattener, Function *function, uint32_
     // Half the budget is kept for the launches of the functions that are already running.
     bool is_table =
         !function->parameters.count && function->result != SCALAR_VOID && function->instance != function->name;
-    bool worthwhile =
-        function->reaches_launch || function->is_library ||
-        function->token_count <= (is_table || function->builds_first ? SHORT_TABLE_TOKENS : SHORT_FUNCTION_TOKENS);
+    bool builds = function->builds_first || fills_a_local(flattener, function, first);
+    bool worthwhile = function->reaches_launch || function->is_library ||
+                      function->token_count <= (is_table || builds ? SHORT_TABLE_TOKENS : SHORT_FUNCTION_TOKENS);
     if (!worthwhile || (flattener->steps > flattener->step_limit / 2 && !function->is_library))
       return "it comes from a host function";
   }
@@ -171,7 +180,7 @@ static Frame enter_frame(Flattener *flattener, const Frame *caller, Function *fu
 
 Value flatten_call(Flattener *flattener, Function *function, const Value *arguments, uint32_t count, Span span) {
   Frame caller = flattener->frame, frame = enter_frame(flattener, &caller, function, span);
-  const char *refusal = refuse_call(flattener, function, frame.recursion);
+  const char *refusal = refuse_call(flattener, function, count ? arguments : NULL, frame.recursion);
   if (refusal) {
     if (flattener->mode == MODE_HOST) host_skip_call(flattener, function, arguments, count);
     emit_opaque(flattener, span, refusal);

@@ -65,7 +65,8 @@ State state_copy(Flattener *flattener, const State *state) {
   uint32_t count = state->slots.count;
   flattener->steps += count / 64;
   return (State){state->path,
-                 {arena_copy(flattener->arena, state->slots.items, count, sizeof *state->slots.items), count, count}};
+                 {arena_copy(flattener->arena, state->slots.items, count, sizeof *state->slots.items), count, count},
+                 state->memory_version};
 }
 
 Value value_select(Flattener *flattener, ValueId condition, Value if_true, Value if_false) {
@@ -103,6 +104,7 @@ void state_join(Flattener *flattener, Value *value, const State *other, Value ot
   ValueId parting = first_step(other->path, ancestor);
   ValueId from_other = graph_not(graph, parting) == first_step(state->path, ancestor) ? parting : theirs;
   state->path = path_extend(flattener, ancestor, graph_binary(graph, OP_OR, theirs, ours));
+  if (state->memory_version != other->memory_version) state_change_memory(flattener, state);
   *value = value_select(flattener, from_other, other_value, *value);
   for (uint32_t slot = 0; slot < other->slots.count; slot++) {
     const Contents *contents = other->slots.items[slot];

@@ -32,6 +32,9 @@ void set_up() { cudaFuncSetAttribute(opted_in, cudaFuncAttributeMaxDynamicShared
 
 void size_sets_block(int n) { any<<<1, n>>>(n); } // warning: bad-launch witness.values.n=2048
 void size_sets_grid(int n) { any<<<dim3(2, n), 32>>>(n); } // warning: bad-launch witness.values.n=65536
+void product(int n, int heads) { any<<<dim3(8, n * heads), 32>>>(n); } // warning: bad-launch message~"each size at 256"
+__global__ void ignores(int) {}
+void unnamed(int n) { ignores<<<dim3(1, n), 32>>>(n); } // warning: bad-launch message~"bounds the size: at"
 void size_sets_x(int n) { any<<<n, 32>>>(n); }
 void tiles(int n) { any<<<dim3(3, (n + 31) / 32), 32>>>(n); }
 void capped(int n) { any<<<dim3(4, std::min(n, 65535)), std::min(n, 1024)>>>(n); }
