@@ -9,6 +9,20 @@ void unbounded(float *x, int rows, int width) {
   cache_row<<<rows, 256, width * sizeof(float)>>>(x, width); // warning: bad-launch witness.values.width=16384
 }
 
+void checked_with_a_message(float *x, int width) {
+  TVM_FFI_ICHECK(width * 4 <= 48 * 1024) << "a row of " << width << " is too long";
+  cache_row<<<3, 256, width * sizeof(float)>>>(x, width);
+}
+
+__global__ void fill(float *x, int n) { // kernel: race_free=yes
+  x[blockIdx.x * n + threadIdx.x] = threadIdx.x;
+}
+
+void checked_pitch(float *x, int n) {
+  TVM_FFI_ICHECK_GE(n, 64);
+  fill<<<8, 64>>>(x, n);
+}
+
 void bounded(float *x, int rows, int width) {
   if (width <= 8192) cache_row<<<rows, 128, width * sizeof(float)>>>(x, width);
 }

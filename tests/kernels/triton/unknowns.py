@@ -52,6 +52,11 @@ def last_axis(x, n, BLOCK: tl.constexpr):  # kernel: instance="last_axis(BLOCK=1
     tl.store(x + tl.program_id(0) * n + at, at, mask=at < n)
 
 
+@triton.jit
+def odd_length(x):  # kernel: race_free=unknown unknown~"192 elements"
+    tl.store(x + tl.arange(0, 192), 0.0)  # note: not-analysed
+
+
 def main():
     x = torch.empty(2, 3, 100)
     *batch, n = x.shape

@@ -1,6 +1,8 @@
 // The functions of `triton.language` that make tiles or work on each element. A tile's methods are the same functions.
 #include "analysis/lower/triton/compiler.h"
 
+#include <inttypes.h>
+
 static Value position(Evaluator *self, Call *call) {
   int64_t axis = 0;
   if (!py_is_integer(py_argument(call, 0, "axis"), &axis) || axis < 0 || axis > 2) return PY_ABSENT;
@@ -18,6 +20,8 @@ static Value arange(Evaluator *self, Call *call) {
   if (!tr_as_size(self, py_argument(call, 0, "start"), &start) ||
       !tr_as_size(self, py_argument(call, 1, "end"), &end) || start < 0 || end < 0 || end > INT32_MAX)
     return PY_ABSENT;
+  if (end > start && !is_power_of_two(end - start))
+    return py_fail(self, "its `arange` has %" PRId64 " elements, and Triton needs a power of two", end - start);
   Value length = py_integer(self, end - start);
   if (!tr_as_shape(self, (ValueVector){&length, 1, 1}, &shape)) return PY_ABSENT;
   return tile_value(tr_add_tile(self, (Tile){TILE_RANGE, &tr_int32, shape, .start = start}));

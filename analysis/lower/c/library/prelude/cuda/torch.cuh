@@ -5,6 +5,15 @@
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
 #define AT_ASSERT TORCH_CHECK
 #define AT_ASSERTM TORCH_CHECK
+// The checks of TVM's bindings, which a message may follow after `<<`.
+#define TVM_FFI_ICHECK(...) if (__lanewise_assume((bool)(__VA_ARGS__)), true) {} else 0
+#define TVM_FFI_CHECK(condition, ...) TVM_FFI_ICHECK(condition)
+#define TVM_FFI_ICHECK_EQ(a, b) TVM_FFI_ICHECK((a) == (b))
+#define TVM_FFI_ICHECK_NE(a, b) TVM_FFI_ICHECK((a) != (b))
+#define TVM_FFI_ICHECK_LT(a, b) TVM_FFI_ICHECK((a) < (b))
+#define TVM_FFI_ICHECK_LE(a, b) TVM_FFI_ICHECK((a) <= (b))
+#define TVM_FFI_ICHECK_GT(a, b) TVM_FFI_ICHECK((a) > (b))
+#define TVM_FFI_ICHECK_GE(a, b) TVM_FFI_ICHECK((a) >= (b))
 #define CUDA_KERNEL_ASSERT assert
 #define AT_ERROR(...) __lanewise_trap()
 #define AT_CUDA_CHECK(...) (void)(__VA_ARGS__)
