@@ -40,6 +40,7 @@ static void report_reading(Run *run) {
     VEC_EACH (problem, program->unit->problems) report_problem(run->arena, run->report, *problem);
   }
   VEC_EACH (problem, program->problems) report_problem(run->arena, run->report, *problem);
+  if (program->steps) run->report->lowering_steps = *program->steps;
   VEC_EACH (compilation, run->compilations.made) {
     VEC_EACH (read, (*compilation)->program->files) VEC_PUSH(run->arena, run->report->files, *read);
   }

@@ -142,7 +142,9 @@ static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
 
 Report report_copy(Arena *arena, const Report *report, SpanMapper mapper, bool all_accesses) {
   Copier copier = {.arena = arena, .scratch = arena_create(), .mapper = mapper, .all_accesses = all_accesses};
-  Report copy = {.findings = report->findings, .declined = copy_spans(&copier, report->declined)};
+  Report copy = {.findings = report->findings,
+                 .declined = copy_spans(&copier, report->declined),
+                 .lowering_steps = report->lowering_steps};
   copy_findings(&copier, &copy.findings);
   VEC_EACH (kernel, report->kernels) {
     if (lasts(&copier, kernel->span)) VEC_PUSH(arena, copy.kernels, copy_kernel(&copier, *kernel));

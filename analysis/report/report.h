@@ -219,6 +219,7 @@ typedef struct {
   FindingList findings;          // those that belong to no kernel
   SpanList declined;             // the kernels without a launch here that `wants` turned down
   VEC(const SourceFile *) files; // every file that was read
+  uint32_t lowering_steps;
 } Report;
 
 // The rules in order; NULL past the last.

@@ -1,5 +1,5 @@
 // A check goes in rounds, each of which analyses its files in parallel:
-//   1. the sources, in each way that they are built, for every kernel that they launch;
+//   1. the sources, in each way that they are built, for every kernel that they launch (siblings.h holds some back);
 //   2. the headers that no source turned out to include, as files of their own;
 //   3. the kernels that nothing launched, once each, through the first file that included them.
 #include "server/check/check.h"
@@ -7,6 +7,9 @@
 #include "server/base/strings.h"
 #include "server/check/builds.h"
 #include "server/check/merge.h"
+#include "server/check/siblings.h"
+
+#include <stdlib.h>
 
 typedef struct {
   Plan *plan;
@@ -20,7 +23,7 @@ typedef struct {
 typedef struct {
   Plan plan;
   VEC(Task) tasks;
-  uint32_t finished; // the tasks of earlier rounds
+  uint32_t finished, collected; // the tasks of earlier rounds; those whose runs are in the results
   atomic_uint done;
   Map read;           // paths
   SharedFacts *facts; // NULL while there is one file
@@ -124,18 +127,50 @@ static void perform_task(void *context, uint32_t index) {
   if (request->progress) request->progress(request->context, ++check->done, check->tasks.count);
 }
 
+static bool may_start(const Plan *plan) {
+  return plan->request->document || (!config_errors(plan->configs).count && !plan->results->config_errors.count);
+}
+
 static void perform_round(Check *check) {
   Plan *plan = &check->plan;
   uint32_t jobs = plan->request->document ? 1 : plan->request->jobs;
   if (!check->facts && check->tasks.count > 1) check->facts = shared_facts_create();
   if (!check->throttle && check->tasks.count > 1 && jobs > 1) check->throttle = throttle_create();
   parallel_for(check->tasks.count - check->finished, jobs, perform_task, check);
-  for (; check->finished < check->tasks.count; check->finished++) {
-    Run *run = check->tasks.items[check->finished].run;
+  check->finished = check->tasks.count;
+}
+
+static void collect_runs(Check *check) {
+  Plan *plan = &check->plan;
+  for (; check->collected < check->tasks.count; check->collected++) {
+    Run *run = check->tasks.items[check->collected].run;
     if (!run) continue;
     VEC_PUSH(plan->arena, plan->results->runs, run);
     VEC_EACH (snapshot, run->snapshots) map_set(plan->arena, &check->read, (*snapshot)->source.path, check);
   }
+}
+
+static int by_root(const void *left, const void *right) {
+  const Task *a = left, *b = right;
+  int order = strcmp(a->root, b->root);
+  return order ? order : (a->build > b->build) - (a->build < b->build);
+}
+
+static void perform_sources(Check *check) {
+  StringList sources = check->plan.sources;
+  SiblingsList groups = siblings_set_aside(&check->plan, &sources);
+  add_tasks(check, sources);
+  if (!may_start(&check->plan)) return;
+  perform_round(check);
+  Map runs = {0};
+  VEC_EACH (task, check->tasks) {
+    if (task->run) map_set(check->plan.arena, &runs, task->root, task->run);
+  }
+  VEC_EACH (group, groups) add_tasks(check, siblings_afforded(&check->plan, group, &runs));
+  VEC_EACH (path, check->plan.left_out) map_set(check->plan.arena, &check->read, *path, check);
+  if (may_start(&check->plan)) perform_round(check);
+  if (check->tasks.count) qsort(check->tasks.items, check->tasks.count, sizeof(Task), by_root);
+  collect_runs(check);
 }
 
 static void add_unlaunched_tasks(Check *check) {
@@ -161,16 +196,15 @@ static void add_unlaunched_tasks(Check *check) {
   }
 }
 
-static void perform_rounds(Check *check) {
-  perform_round(check);
+static void perform_later_rounds(Check *check) {
   for (StringList headers; (headers = plan_unread_headers(&check->plan, &check->read)).count;) {
     add_tasks(check, headers);
     perform_round(check);
+    collect_runs(check);
   }
   add_unlaunched_tasks(check);
   perform_round(check);
-  if (check->facts) memo_destroy(check->facts);
-  throttle_destroy(check->throttle);
+  collect_runs(check);
 }
 
 static void drop_unaffected_runs(Plan *plan) {
@@ -192,8 +226,10 @@ Results *check_run(const CheckRequest *request) {
   ConfigFinder *configs = config_finder_create(request->config);
   Check check = {.plan = {.request = request, .arena = arena, .results = results, .configs = configs}};
   plan_make(&check.plan);
-  add_tasks(&check, check.plan.sources);
-  if (request->document || (!config_errors(configs).count && !results->config_errors.count)) perform_rounds(&check);
+  perform_sources(&check);
+  if (may_start(&check.plan)) perform_later_rounds(&check);
+  if (check.facts) memo_destroy(check.facts);
+  throttle_destroy(check.throttle);
   drop_unaffected_runs(&check.plan);
   builds_review(&check.plan);
   merge_runs(&check.plan);

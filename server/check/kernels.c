@@ -1,6 +1,7 @@
 #include "server/check/kernels.h"
 
 #include "server/base/strings.h"
+#include "server/check/siblings.h"
 
 #include <stdlib.h>
 
@@ -61,7 +62,7 @@ static void merge_instances(Plan *plan) {
     }
   }
   if (ranked.count) qsort(ranked.items, ranked.count, sizeof *ranked.items, compare_kernels);
-  VEC_EACH (each, ranked) VEC_PUSH(plan->arena, results->kernels, each->kernel);
+  VEC_EACH (each, ranked) VEC_PUSH(plan->arena, results->kernels, siblings_qualify(plan, each->kernel));
 }
 
 static void group_instances(Results *results) {

@@ -18,6 +18,8 @@ typedef struct {
   StringList headers;  // selected files with kernels or launches that wait for a source to include them
   FindingList refused; // about files that are too large or no text, and kernels in other languages
   VEC(CheckedKernel) unsupported;
+  Map sampled_kernels; // by span: why only some of their sources were analysed
+  StringList left_out; // the others, and the sources that they include
   Map used_databases;
   StringList missed_databases; // each lacks some source
   bool for_helpers;            // the document has only device functions, so any kernel may call into it

@@ -134,3 +134,20 @@ TEST(the_manual_gives_the_program_s_limit_on_a_file) {
     CHECK_CONTAINS(test_read_file(arena, test_path(arena, pages[i])), "8 MiB");
   }
 }
+
+TEST(costly_sources_that_only_instantiate_are_sampled_and_prove_nothing) {
+  const char *folder = test_folder(arena);
+  test_write(arena, folder, "k.cuh",
+             "template <int N, int M> struct Sum { static constexpr int value = M + M + M + M + M + M + M + M + Sum<N "
+             "- 1, 2 * M>::value % 2 + Sum<N - 1, 2 * M + 1>::value % 2; };\n"
+             "template <int M> struct Sum<0, M> { static constexpr int value = 1; };\n"
+             "template <int N> __global__ void k(int *p) { p[threadIdx.x] = Sum<DEPTH, 0>::value + N; }\n"
+             "template <int N> void run(int *p) { k<N><<<1, 32>>>(p); }\n");
+  for (int i = 0; i < 9; i++)
+    test_write(arena, folder, arena_printf(arena, "i%d.cu", i),
+               arena_printf(arena, "#include \"k.cuh\"\ntemplate void run<%d>(int *);\n", i));
+  CHECK_EACH(KERNELS(folder, "-DDEPTH=1"), "race_free", "yes,yes,yes,yes,yes,yes,yes,yes,yes");
+  const cJSON *kernels = KERNELS(folder, "-DDEPTH=16");
+  CHECK_EACH(kernels, "race_free", "unknown,unknown,unknown,unknown");
+  CHECK_CONTAINS(json_string_at(cJSON_GetArrayItem(kernels, 0), "unknown"), "5 of the 9 files");
+}

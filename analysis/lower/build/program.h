@@ -87,6 +87,7 @@ typedef struct Program {
   VEC(const SourceFile *) files;   // every file that was read
   SpanList private_bodies; // the text between the braces of each kernel on which nothing else depends, in source order
   VEC(UnreadKernel) unread_kernels;
+  const uint32_t *steps;       // that lowering has taken so far; NULL if its front end does not count
   const char *unread_launches; // why any kernel may have launches that were not found, or NULL
   const char *missing_header;  // the first that looks like the project's own, as it was written; or NULL
   // The nearest first. Ask after the kernel is flattened, which lowers its callees. NULL without a preprocessor.

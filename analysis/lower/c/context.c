@@ -14,6 +14,7 @@ Lowerer *lowerer_create(Arena *arena, Unit *unit, Flavour flavour, const LowerOp
   *lowerer = (Lowerer){.arena = arena, .unit = unit, .options = options, .flavour = flavour};
   lowerer->bytes_before = arena_size(arena);
   lowerer->program = ARENA_NEW(arena, Program);
+  lowerer->program->steps = &lowerer->steps;
   lowerer->feedback = ARENA_NEW(arena, Feedback);
   lowerer->this_name = unit_intern(unit, "this");
   syntax_start(lowerer);
@@ -35,9 +36,9 @@ bool lowering_enter(Lowerer *lowerer) {
   return true;
 }
 
-bool lowering_is_half_spent(const Lowerer *lowerer) {
-  return lowerer->steps > LOWERING_MAX_STEPS / 2 ||
-         arena_size(lowerer->arena) - lowerer->bytes_before > LOWERING_MAX_BYTES / 2;
+bool lowering_is_past_hosts_share(const Lowerer *lowerer) {
+  return lowerer->steps > LOWERING_MAX_STEPS / 4 ||
+         arena_size(lowerer->arena) - lowerer->bytes_before > LOWERING_MAX_BYTES / 4;
 }
 
 const char *lowering_limit(const Lowerer *lowerer) {

@@ -165,7 +165,7 @@ Lowerer *lowerer_create(Arena *arena, Unit *unit, Flavour flavour, const LowerOp
 // False past a limit; otherwise it must be paired with lowering_leave.
 bool lowering_enter(Lowerer *lowerer);
 // Whether so much is used that the rest must be kept for the kernels.
-bool lowering_is_half_spent(const Lowerer *lowerer);
+bool lowering_is_past_hosts_share(const Lowerer *lowerer);
 // Names the limit that lowering_enter just met.
 const char *lowering_limit(const Lowerer *lowerer);
 static inline void lowering_leave(Lowerer *lowerer) { lowerer->depth--; }
