@@ -85,26 +85,6 @@ const Term *term_given(Terms *terms, const Term *term, const Term *truth) {
                    term);
 }
 
-// A summand that is a select whose second arm would make `truth` false; or NULL.
-static const Atom *forced_step(Terms *terms, const Term *term, const Term *truth) {
-  TERM_EACH (summand, term) {
-    const Atom *step = summand->product->atoms[0];
-    if (summand->product->degree == 1 && step->kind == ATOM_SELECT && truth->depth > step->depth &&
-        term_implies(term_substitute(terms, truth, step->term, step->arguments[2]), step->arguments[0]))
-      return step;
-  }
-  return NULL;
-}
-
-void term_settle_steps(Terms *terms, const Term **term, const Term **truth) {
-  enum { MAX_STEPS = 16 };
-  const Atom *step = NULL;
-  for (int i = 0; i < MAX_STEPS && (step = forced_step(terms, *term, *truth)); i++) {
-    *term = term_substitute(terms, *term, step->term, step->arguments[1]);
-    *truth = term_and(terms, step->arguments[0], term_substitute(terms, *truth, step->term, step->arguments[1]));
-  }
-}
-
 void term_atoms(Arena *arena, const Term *term, uint32_t mask, Map *seen, AtomList *atoms) {
   if (!(term->depends & mask)) return;
   TERM_EACH (summand, term) {

@@ -176,6 +176,9 @@ const Term *term_select(Terms *terms, const Term *condition, const Term *if_true
 TermList term_conjuncts(const Term *const *truth);
 // Whether every conjunct of `conclusion` is one of `premise`.
 bool term_implies(const Term *premise, const Term *conclusion);
+// In `if (i < n) i += m; if (i < n) x[i] = 0;` the second test holds only where the first did. Takes such steps in
+// both.
+void term_settle_steps(Terms *terms, const Term **term, const Term **truth);
 // The atom that `truth` negates, or NULL.
 const Atom *term_negated_atom(const Term *truth);
 
@@ -192,9 +195,6 @@ const Term *term_rewrite(Rewrite *rewrite, const Term *term);
 const Term *term_substitute(Terms *terms, const Term *term, const Term *variable, const Term *value);
 // Decides the selects whose condition `truth` settles.
 const Term *term_given(Terms *terms, const Term *term, const Term *truth);
-// In `if (i < n) i += m; if (i < n) x[i] = 0;` the second test holds only where the first did. Takes such steps in
-// both.
-void term_settle_steps(Terms *terms, const Term **term, const Term **truth);
 // Adds each atom in the term that depends on something in `mask` and is not yet in `seen`, inner ones first.
 typedef VEC(const Atom *) AtomList;
 void term_atoms(Arena *arena, const Term *term, uint32_t mask, Map *seen, AtomList *atoms);

@@ -91,7 +91,7 @@ static bool may_throw(const Code *code) {
   const Node *promise = NULL;
   EACH_CHILD(part, callee ? callee->callable->function : NULL)
   promise = starts_with(callee->env, part, "noexcept") ? part : promise;
-  const Code *holds = first_named(promise)
+  const Code *holds = callee && first_named(promise)
                           ? lower_constant(callee->env, first_named(promise), type_scalar(callee->env, SCALAR_BOOL))
                           : NULL;
   bool throws = callee && !code->function->is_library && (!promise || (holds && !holds->value));

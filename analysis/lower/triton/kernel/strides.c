@@ -46,7 +46,7 @@ static bool keeps_value(const Tile *tile) {
 // Of a tile whose elements are all the same.
 static Amount amount_of(Walk *walk, const Tile *tile) {
   int64_t number = 0;
-  if (++walk->steps > MAX_STEPS || tile_is_float(tile)) return (Amount){0};
+  if (!tile || ++walk->steps > MAX_STEPS || tile_is_float(tile)) return (Amount){0};
   if (tile_is_integer(tile, &number)) return just(number);
   if (tile->kind == TILE_ARGUMENT) return (Amount){true, 1, tile->argument->name};
   if (tile->kind == TILE_VIEW || keeps_value(tile)) return amount_of(walk, tile->operands[0]);
