@@ -12,7 +12,7 @@ fail() { echo "$*" && exit 1; }
 expect() {
   local wanted=$1 output
   shift
-  output=$("$@")
+  output=$("$@") || fail "$* failed, and printed:"$'\n'"$output"
   grep -qF -- "$wanted" <<< "$output" || fail "$* should print \"$wanted\", and printed:"$'\n'"$output"
 }
 

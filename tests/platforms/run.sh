@@ -79,8 +79,8 @@ step_win32-x64() (
   wine wineboot < /dev/null &> /dev/null
   # Wine needs some fixed addresses, which a heap that is placed at random may have taken.
   run_suites win32-x64 "setarch -R wine '$release/win32-x64/lanewise.exe'"
-  # A check would have done without the daemon, so show that it started one.
-  expect 'a daemon is already running' sh -c "'$TEST_PROGRAM' --daemon --idle-timeout 1 2>&1 || true"
+  # A check would have done without the daemon, but not in a second of its own processor time.
+  prlimit --cpu=1 "$TEST_PROGRAM" --facts --format json --use-daemon tests/kernels | cmp "$scratch/expected.json"
 )
 
 (($#)) || set -- packages source linux-x64 linux-arm64 win32-x64
