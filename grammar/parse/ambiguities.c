@@ -131,6 +131,16 @@ static void settle_statement(Disguise *self, uint32_t first) {
   if (word_among(tokens[mask_step(self, at)].word, "[(=")) mark_as_type(self, first);
 }
 
+// `tile.row<16>(i)` against two comparisons.
+static void settle_method(Disguise *self, uint32_t open) {
+  uint32_t access = word_before(self->tokens, open, 2);
+  if ((access != '.' && access != WORD_ARROW) || !identifier_before(self->tokens, open, 1) ||
+      !self->masks[open].in_code || self->tokens[self->masks[open].partner + 1].word != '(')
+    return;
+  const Symbol *name = symbol_of(self->tokens[open - 1].text);
+  if ((name->roles | name->inner_roles) & ROLE_TEMPLATE) self->masks[open - 1].prefix = "template\t";
+}
+
 void settle_ambiguity(Disguise *self, uint32_t at) {
   uint32_t word = self->tokens[at].word, partner = self->masks[at].partner;
   if (self->masks[at].in_code && word_among(word_before(self->tokens, at, 1), ";{}")) settle_statement(self, at);
@@ -139,4 +149,5 @@ void settle_ambiguity(Disguise *self, uint32_t at) {
     settle_initializer(self, at);
   }
   if (word == '<' && partner) settle_template_arguments(self, at);
+  if (word == '<' && partner) settle_method(self, at);
 }

@@ -57,3 +57,21 @@ __global__ void unknown_guard(int *out) { // kernel: complete=false race_free=un
   { BarrierOnExit guard; } // note: not-analysed
   out[threadIdx.x] = slots[63 - threadIdx.x];
 }
+
+struct Rows {
+  template <unsigned Step> __device__ unsigned advance(unsigned at) const { return at * Step; }
+};
+
+// The grammar could read this call as two comparisons.
+__global__ void method_with_one_number(int *p) { // kernel: complete=true
+  Rows rows;
+  unsigned at = threadIdx.x;
+  at = rows.advance<1>(at);
+  p[at] = 0; // store p: stride=4
+}
+
+__global__ void halves_of_a_register(int *p) { // kernel: complete=true
+  unsigned at;
+  asm("{ .reg .b64 both; .reg .b32 low; mov.b64 both, {%2, %1}; mov.b64 {low, %0}, both; }" : "=r"(at) : "r"(threadIdx.x), "r"(7));
+  p[at] = 0; // store p: stride=4
+}

@@ -22,7 +22,9 @@ static const char *target_of_name(const char *name) {
   static const char *const families[][2] = {
       {"90", "sm_90a"}, {"100", "sm_100a"}, {"103", "sm_103a"}, {"120", "sm_120a"}};
   if (strncmp(name, "SM", 2) != 0 && strncmp(name, "Sm", 2) != 0)
-    return strcmp(name, "GMMA") == 0 ? families[0][1] : NULL;
+    return is_one_of(name, "GMMA warpgroup_arrive") ? families[0][1]
+           : is_one_of(name, "UMMA TMEM")           ? families[1][1]
+                                                    : NULL;
   for (size_t i = 0; i < COUNT_OF(families); i++) {
     if (strncmp(name + 2, families[i][0], strlen(families[i][0])) == 0) return families[i][1];
   }

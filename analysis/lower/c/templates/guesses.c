@@ -101,6 +101,8 @@ void guess_bindings(Template *template, Entity **bindings, StringList *guesses) 
 typedef struct {
   Arena *arena;
   Map seen;
+  Env *env; // NULL unless the symbols that are needed as numbers are sought
+
   uint32_t nodes, depth, faults;
   StringList guesses;  // to add to the kernels that are met
   bool guesses_number; // which may have shaped the launch even of a kernel that is no template
@@ -111,6 +113,10 @@ static void inspect(Inspection *inspection, const Code *code) {
   if (!code || inspection->nodes++ > MAX_INSPECTED_NODES || inspection->depth > MAX_INSPECTED_DEPTH) return;
   inspection->depth++;
   inspection->faults += code->kind == CODE_OPAQUE;
+  // Only a number says how many bytes an object has.
+  if (inspection->env && (code->kind == CODE_COPY || code->kind == CODE_FILL || code->kind == CODE_READ) &&
+      !code->queue)
+    require_number(inspection->env, code->operands[code->operand_count - 1], &(int64_t){0});
   if (code->kind == CODE_FUNCTION && !code->function->is_library &&
       !map_get(&inspection->seen, map_key(code->function))) {
     map_put(inspection->arena, &inspection->seen, map_key(code->function), code);
@@ -143,7 +149,7 @@ static Attempt attempt(Callable *callable, const uint32_t *choices) {
   feedback->needed_symbol = NULL;
   Instance *instance = instance_of(callable, bindings);
   if (!instance) return (Attempt){NULL, UINT32_MAX, feedback->needed_symbol};
-  Inspection inspection = {.arena = lowerer->arena};
+  Inspection inspection = {.arena = lowerer->arena, .env = callable->env};
   inspect(&inspection, instance_code(callable->env, instance));
   uint32_t faults =
       inspection.faults + feedback->failed_assertions - failed_assertions + (feedback->needed_symbol != NULL);

@@ -40,7 +40,10 @@ static const Code *byte_count(Machine *machine) {
              *bytes = map_member(machine, MAP_BOX_BYTES);
   bool is_tiled =
       !statement_has(machine->statement, "im2col im2col::w im2col::w::128 im2col_no_offs tile::gather4 tile::scatter4");
-  return is_tiled ? step_if(machine->arena, varies(machine, bytes), unknown, bytes) : unknown;
+  // A map of zeros was never encoded, as far as the host could be followed.
+  const Code *known =
+      step_if(machine->arena, MACHINE_BINARY(machine, OP_EQUAL, bytes, machine_number(machine, 0)), unknown, bytes);
+  return is_tiled ? step_if(machine->arena, varies(machine, bytes), unknown, known) : unknown;
 }
 
 static void narrow_guard(Machine *machine, const Code *condition) {

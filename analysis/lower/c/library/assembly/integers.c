@@ -92,8 +92,32 @@ static const Code *result_of(Machine *machine, Scalar type) {
   return machine->statement->operands.count == 2 ? unary(machine, type) : binary(machine, type);
 }
 
+// mov.b64 whole, {low, high}, and the other way round
+static bool move_halves(Machine *machine) {
+  const Statement *statement = machine->statement;
+  Arena *arena = machine->arena;
+  if (strcmp(statement->opcode, "mov") != 0 || !statement_has(statement, "b64") || statement->operands.count != 2)
+    return false;
+  StringList to = statement->operands.items[0].parts, from = statement->operands.items[1].parts;
+  if (to.count * from.count != 2) return false;
+  const Code *width = code_integer(arena, SCALAR_U64, 32);
+  if (to.count == 2) {
+    const Code *whole = machine_operand(machine, 1, SCALAR_U64);
+    machine_set(machine, to.items[0], code_cast(arena, SCALAR_U32, whole));
+    machine_set(machine, to.items[1],
+                code_cast(arena, SCALAR_U32, code_binary(arena, OP_SHIFT_RIGHT, SCALAR_U64, whole, width)));
+    return true;
+  }
+  const Code *low = code_cast(arena, SCALAR_U64, machine_value(machine, from.items[0], SCALAR_U32)),
+             *high = code_cast(arena, SCALAR_U64, machine_value(machine, from.items[1], SCALAR_U32));
+  machine_set(machine, to.items[0],
+              code_binary(arena, OP_OR, SCALAR_U64, low, code_binary(arena, OP_SHIFT_LEFT, SCALAR_U64, high, width)));
+  return true;
+}
+
 bool lower_integer_instruction(Machine *machine) {
   Scalar type = machine_type(machine, 0);
+  if (move_halves(machine)) return true;
   const Code *result = type != SCALAR_VOID && is_plain(machine->statement) ? result_of(machine, type) : NULL;
   if (result) machine_set(machine, machine->statement->operands.items[0].parts.items[0], result);
   return result != NULL;

@@ -185,6 +185,10 @@ LANEWISE_CONVERSION(__half_raw)
 LANEWISE_CONVERSION(__half2_raw)
 #pragma lanewise end
 
+#pragma lanewise each __nv_cvt_e8m0x2_to_bf162raw
+LANEWISE_CONVERSION(__nv_bfloat162_raw)
+#pragma lanewise end
+
 #pragma lanewise each __nv_cvt_e8m0_to_bf16raw
 LANEWISE_CONVERSION(__nv_bfloat16_raw)
 #pragma lanewise end

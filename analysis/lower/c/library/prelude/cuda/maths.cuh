@@ -97,6 +97,10 @@ float LANEWISE_NAME(float, float);
 LANEWISE_ALSO_IN_STD
 #pragma lanewise end
 
+#pragma lanewise each __fadd2_r* __fmul2_r* __ffma2_r*
+float2 LANEWISE_NAME(float2, float2, float2 = {});
+#pragma lanewise end
+
 #pragma lanewise each __dadd_r* __dsub_r* __dmul_r* __ddiv_r* __drcp_r* __dsqrt_r* __fma_r* norm3d rnorm3d
 double LANEWISE_NAME(double, double = 0, double = 0);
 #pragma lanewise end

@@ -308,3 +308,8 @@ namespace c10 {
 using std::complex;
 }
 #pragma lanewise end
+
+// Kernels use these only to move 16 bytes, so they have no arithmetic.
+#pragma lanewise each __int128_t __uint128_t
+struct alignas(16) LANEWISE_NAME { unsigned long long __low, __high; };
+#pragma lanewise end
