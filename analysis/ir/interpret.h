@@ -103,6 +103,7 @@ typedef struct {
   const bool *doubtful;
   void (*observe)(void *context, const Event *event);
   void *context;
+  bool lacks_options; // each pointer that may be null compares as null
 } RunSettings;
 
 typedef enum {

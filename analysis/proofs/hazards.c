@@ -6,8 +6,10 @@
 enum {
   SEARCH_STEPS = 12000000,
   CHEAP_STEPS = 4000000,
+  PLAIN_STEPS = 2000000,
   MAX_TRIPS = 40,
   MAX_FOUND = 16,
+  FEW_WAITS = 4,
   LARGEST_TILE = 1024,
   DECISIVE_RUNS = 2
 };
@@ -15,7 +17,8 @@ enum {
 static const struct {
   ValuesKind others;
   int64_t trips;
-} choices[] = {{VALUES_ROUND, 16}, {VALUES_ODD, 12}, {VALUES_ROUND, 7}};
+  int64_t plain_size; // see `is_plain`
+} choices[] = {{VALUES_ROUND, 16, 512}, {VALUES_ODD, 12, 384}, {VALUES_ROUND, 7, 256}};
 
 typedef struct {
   uint64_t key;
@@ -31,6 +34,11 @@ typedef struct {
   bool *uses_arguments; // by instruction: other than through the tests of sizes
   bool *has_run;        // by instruction: under a decisive choice
   const bool *storages;
+  // Where the first run gets to no wait, or to few, the next leave out all optional buffers, such as a table of
+  // lengths, and give every number one size.
+  bool is_plain;
+  uint32_t waits; // that the first warp has passed
+
   uint32_t choice;
   VEC(Found) found;
 } Search;
@@ -65,10 +73,23 @@ static bool is_placed_by_arguments(const Search *search, ValueId id) {
   return false;
 }
 
+// Without partial barriers, only what can run between two accesses orders them.
+static bool may_order(const Kernel *kernel, ValueId id, const Fault *fault) {
+  if (kernel->has_partial_barriers || !fault->other) return true;
+  ValueId first = (ValueId)lesser(fault->instruction, fault->other),
+          last = (ValueId)greater(fault->instruction, fault->other);
+  uint32_t loop = kernel_at(kernel, id)->loop;
+  while (kernel_loop(kernel, loop)->parent) loop = kernel_loop(kernel, loop)->parent;
+  return (id > first && id < last) ||
+         (loop && (graph_loop_within(&kernel->graph, kernel_at(kernel, first)->loop, loop) ||
+                   graph_loop_within(&kernel->graph, kernel_at(kernel, last)->loop, loop)));
+}
+
 // A wait that the chosen arguments never reach, as in a loop that they leave empty, shows that they are not real ones.
-static bool is_synchronised_by_arguments(const Search *search) {
+static bool is_synchronised_by_arguments(const Search *search, const Fault *fault) {
   const Kernel *kernel = search->kernel;
   VEC_EACH (id, kernel->effects) {
+    if (!may_order(kernel, *id, fault)) continue;
     const Instruction *effect = kernel_at(kernel, *id);
     bool is_sync = (effect->op == OP_SYNC || effect->op == OP_ACCESS) && kernel_site(kernel, *id)->sync >= SYNC_COMMIT;
     if (is_sync && is_placed_by_arguments(search, *id)) return true;
@@ -129,8 +150,13 @@ static int64_t *choose_values(Search *search) {
           trips = choices[search->choice].trips;
   for (uint32_t size = 0; size < search->for_proof->sizes.count; size++)
     enlarge_size(search, size, values, trips * LARGEST_TILE);
+  for (uint32_t i = 0; search->is_plain && i < search->kernel->unknowns.count; i++) {
+    const Unknown *unknown = &search->kernel->unknowns.items[i];
+    if (!scalar_is_float(unknown->type) && scalar_size(unknown->type) >= 4)
+      values[i] = unknown->kind == UNKNOWN_GRID ? 1 : choices[search->choice].plain_size;
+  }
   valuation_give(valuations, values);
-  while (shrink_sizes(search, values, trips)) continue;
+  while (!search->is_plain && shrink_sizes(search, values, trips)) continue;
   for (uint32_t i = 0; i < search->kernel->unknowns.count; i++) {
     if (values[i] != others[i])
       values[i] = range_nearest(values[i], model->unknowns[i].range, model->unknowns[i].congruence);
@@ -226,12 +252,18 @@ static void run_choice(Search *search, const Slice *slice) {
   const int64_t *values = choose_values(search);
   if (!values) return;
   Arena *arena = arena_create();
-  int64_t steps = SEARCH_STEPS;
+  int64_t budget = search->is_plain ? PLAIN_STEPS : SEARCH_STEPS, steps = budget;
   Tracing tracing = {.traced = slice->traced, .roles = slice->roles};
-  Trace trace = trace_record(arena, search->kernel, FOR_WITNESS,
-                             (RunSettings){.tracing = &tracing, .unknowns = values, .max_trips = MAX_TRIPS}, &steps);
-  search->checker->witnesses.steps += (uint64_t)(SEARCH_STEPS - steps);
+  Trace trace = trace_record(
+      arena, search->kernel, FOR_WITNESS,
+      (RunSettings){.tracing = &tracing, .unknowns = values, .max_trips = MAX_TRIPS, .lacks_options = search->is_plain},
+      &steps);
+  search->checker->witnesses.steps += (uint64_t)(budget - steps);
   trace.products = slice->products;
+  VEC_EACH (step, trace.warps[0].steps) {
+    const Site *site = kernel_site(search->kernel, step->instruction);
+    search->waits += site->sync == SYNC_DRAIN || site->sync == SYNC_WAIT;
+  }
   for (uint32_t warp = 0; search->choice < DECISIVE_RUNS && warp < kernel_warps(search->kernel); warp++) {
     VEC_EACH (step, trace.warps[warp].steps) search->has_run[step->instruction] = true;
     // What follows the end of a trace that was cut short may well run.
@@ -273,14 +305,21 @@ bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storag
   uint32_t runs = is_guarded_by_arguments(&search, &slice) ? COUNT_OF(choices) : 1;
   uint64_t cheap = checker->witnesses.steps + CHEAP_STEPS;
   // If the first choice shows nothing, the others can only give a note, which is not worth a long search.
-  for (; search.choice < runs && (search.found.count || checker->witnesses.steps < cheap); search.choice++)
+  for (; search.choice < runs && (search.found.count || checker->witnesses.steps < cheap); search.choice++) {
     run_choice(&search, &slice);
+    if (search.choice || search.found.count || search.waits >= FEW_WAITS || runs == 1 ||
+        kernel_first_opaque(model->kernel))
+      continue;
+    search.is_plain = true;
+    memset(search.has_run, false, model->kernel->graph.instructions.count);
+    run_choice(&search, &slice);
+  }
   if (search.found.count) find_uses_of_arguments(&search);
   uint32_t decisive = (1U << lesser(runs, DECISIVE_RUNS)) - 1;
   bool has_deadlock = false, has_note = false;
   VEC_EACH (found, search.found) {
     Fault fault = found->fault;
-    if ((found->runs & decisive) == decisive && !is_synchronised_by_arguments(&search) &&
+    if ((found->runs & decisive) == decisive && !is_synchronised_by_arguments(&search, &fault) &&
         !is_placed_by_arguments(&search, fault.instruction) && !is_placed_by_arguments(&search, fault.other))
       fault.condition = NULL;
     if (!fault.condition || !has_note) VEC_PUSH(checker->arena, checker->facts->faults, fault);

@@ -102,9 +102,11 @@ void replay_open_storages(Checker *checker) {
       !is_proved(&checker->barriers))
     return;
   for (uint32_t storage = 0; storage < kernel->objects.count; storage++) {
-    if (has_sure_race(checker, storage)) return;
-    storages[storage] = kernel->objects.items[storage].space == SPACE_SHARED && !is_proved(&checker->races[storage]) &&
-                        !needs_replay(checker, storage);
+    storages[storage] = !is_proved(&checker->races[storage]);
+    // It is only worth the work if it can give the kernel its verdict.
+    if (storages[storage] && (kernel->objects.items[storage].space != SPACE_SHARED || needs_replay(checker, storage) ||
+                              has_sure_race(checker, storage)))
+      return;
     has_work |= storages[storage];
   }
   if (!has_work || is_cancelled(checker)) return;

@@ -62,6 +62,7 @@ static Datum compute(const Machine *machine, ValueId id, uint64_t name, uint32_t
   case OP_LANE_ID: return (Datum){machine->threads[slot] % kernel->target->lanes, 0};
   case OP_THREAD_ID: kernel_thread_ids(kernel, machine->threads[slot], ids); return (Datum){ids[instruction->value], 0};
   case OP_BASE_ADDRESS:
+    if (machine->settings.lacks_options && kernel_object(kernel, id)->may_be_null) return (Datum){0};
     return (Datum){(((int64_t)kernel_object(kernel, id)->storage + 1) << 40) + kernel_object(kernel, id)->start, 0};
   // The same in every thread, so that threads only ever differ for a reason that the kernel gives.
   case OP_UNKNOWN: return made_up(machine, instruction->type, id, TAINT_INVENTED);
