@@ -67,7 +67,7 @@ typedef enum {
 // A run that lists what each thread does, and keeps no memory. A thread goes wherever an invented value might take it.
 typedef struct {
   const bool *traced;   // by instruction
-  const uint8_t *roles; // by instruction; loads must be ROLE_OPEN
+  const uint8_t *roles; // by instruction; no load may be ROLE_COMPUTED
   int64_t (*decide)(void *context, ValueId id, const uint32_t block[3], const Trip *trip, int64_t greatest);
   void (*begin_trip)(void *context, const Machine *machine, const Trip *trip); // may be NULL
   void *context;

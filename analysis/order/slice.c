@@ -12,6 +12,7 @@ typedef struct {
   Slice slice;
   const Kernel *kernel;
   Terms *terms;
+  const bool *chosen; // by instruction: loads whose values the caller decides; or NULL
   Purpose purpose;
   bool *decides_order; // by instruction
   TermList steps;      // by which the counters of the sizes' tests advance
@@ -73,7 +74,8 @@ static void assign_roles(Builder *builder) {
   for (ValueId id = 1; id < builder->kernel->graph.instructions.count; id++) {
     const SizeTest *test = map_get(&builder->slice.tests, id);
     int axis = 0;
-    if (test || (builder->purpose == FOR_PROOF && slice_rank_modulus(builder->kernel, id, &axis)))
+    if (test || (builder->chosen && builder->chosen[id]) ||
+        (builder->purpose == FOR_PROOF && slice_rank_modulus(builder->kernel, id, &axis)))
       builder->slice.roles[id] = test && test->has_own_counter ? ROLE_BOUNDED : ROLE_DECIDED;
     else
       builder->slice.roles[id] = is_open(builder, id) ? ROLE_OPEN : ROLE_COMPUTED;
@@ -263,4 +265,8 @@ Slice slice_create(Model *model, const bool *storages, Purpose purpose) {
   find_sizes(&builder);
   assign_roles(&builder);
   return builder.slice;
+}
+
+void slice_choose_loads(Slice *slice, const bool *chosen) {
+  assign_roles(&(Builder){*slice, slice->model->kernel, .chosen = chosen, .purpose = FOR_WITNESS});
 }

@@ -36,3 +36,5 @@ int64_t slice_rank_modulus(const Kernel *kernel, ValueId id, int *axis);
 // Whether the value is a variable of an outermost loop that only constants are ever added to, so that starting it one
 // higher makes it one higher in every trip.
 bool slice_is_counter(const Kernel *kernel, ValueId id);
+// Of a slice for a witness: the values of these loads, by instruction, become ROLE_DECIDED.
+void slice_choose_loads(Slice *slice, const bool *chosen);

@@ -37,6 +37,8 @@ typedef struct {
   // Where the first run gets to no wait, or to few, the next leave out all optional buffers, such as a table of
   // lengths, and give every number one size.
   bool is_plain;
+  bool *is_length; // by instruction: a number that the whole block reads from a buffer, and that those runs choose too
+
   uint32_t waits; // that the first warp has passed
 
   uint32_t choice;
@@ -49,7 +51,7 @@ static void find_uses_of_arguments(Search *search) {
     has_grown = false;
     for (ValueId id = 1; id < kernel->graph.instructions.count; id++) {
       const Instruction *instruction = kernel_at(kernel, id);
-      bool uses = instruction->op == OP_PARAMETER && !instruction->operands[0];
+      bool uses = (instruction->op == OP_PARAMETER && !instruction->operands[0]) || search->is_length[id];
       for (int i = 0; i < MAX_OPERANDS; i++) uses |= search->uses_arguments[instruction->operands[i]];
       if (uses && !search->uses_arguments[id] && search->for_proof->roles[id] < ROLE_DECIDED)
         search->uses_arguments[id] = has_grown = true;
@@ -248,12 +250,33 @@ static void observe_wait(void *context, ValueId wait, ValueId source) {
   note_wait(((Search *)context)->checker, wait, source);
 }
 
+static void turn_plain(Search *search, Slice *slice) {
+  Model *model = search->model;
+  search->is_plain = true;
+  memset(search->has_run, false, search->kernel->graph.instructions.count);
+  VEC_EACH (access, model->accesses) {
+    Scalar type = kernel_at(search->kernel, access->id)->type;
+    search->is_length[access->id] = access->site->kind == ACCESS_LOAD && access->object->space == SPACE_GLOBAL &&
+                                    !access->site->is_volatile && scalar_size(type) >= 4 && !scalar_is_float(type) &&
+                                    !(access->offset->depends & ON_THREAD);
+  }
+  slice_choose_loads(slice, search->is_length);
+}
+
+// A table of running sums gives a length as the difference of two neighbours.
+static int64_t choose_length(void *context, ValueId id, const uint32_t block[3], const Trip *trip, int64_t greatest) {
+  (void)block, (void)trip, (void)greatest;
+  const Search *search = context;
+  const Access *access = search->checker->witnesses.context.access_of[id];
+  return choices[search->choice].plain_size * (access->offset->constant == access->site->size ? 2 : 1);
+}
+
 static void run_choice(Search *search, const Slice *slice) {
   const int64_t *values = choose_values(search);
   if (!values) return;
   Arena *arena = arena_create();
   int64_t budget = search->is_plain ? PLAIN_STEPS : SEARCH_STEPS, steps = budget;
-  Tracing tracing = {.traced = slice->traced, .roles = slice->roles};
+  Tracing tracing = {.traced = slice->traced, .roles = slice->roles, .decide = choose_length, .context = search};
   Trace trace = trace_record(
       arena, search->kernel, FOR_WITNESS,
       (RunSettings){.tracing = &tracing, .unknowns = values, .max_trips = MAX_TRIPS, .lacks_options = search->is_plain},
@@ -287,7 +310,7 @@ static void run_choice(Search *search, const Slice *slice) {
 
 static bool is_guarded_by_arguments(const Search *search, const Slice *slice) {
   VEC_EACH (id, search->kernel->effects) {
-    if (slice->traced[*id] && (model_guard(search->model, *id)->depends & ON_PARAMETER)) return true;
+    if (slice->traced[*id] && (model_guard(search->model, *id)->depends & (ON_PARAMETER | ON_OPAQUE))) return true;
   }
   return false;
 }
@@ -299,6 +322,7 @@ bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storag
                    model->kernel,
                    for_proof,
                    .uses_arguments = ARENA_ARRAY(model->arena, bool, model->kernel->graph.instructions.count),
+                   .is_length = ARENA_ARRAY(model->arena, bool, model->kernel->graph.instructions.count),
                    .has_run = ARENA_ARRAY(model->arena, bool, model->kernel->graph.instructions.count),
                    .storages = storages};
   Slice slice = slice_create(model, storages, FOR_WITNESS);
@@ -310,8 +334,7 @@ bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storag
     if (search.choice || search.found.count || search.waits >= FEW_WAITS || runs == 1 ||
         kernel_first_opaque(model->kernel))
       continue;
-    search.is_plain = true;
-    memset(search.has_run, false, model->kernel->graph.instructions.count);
+    turn_plain(&search, &slice);
     run_choice(&search, &slice);
   }
   if (search.found.count) find_uses_of_arguments(&search);

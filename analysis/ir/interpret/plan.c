@@ -161,7 +161,7 @@ void machine_plan(Machine *machine) {
     const Instruction *instruction = kernel_at(kernel, id);
     TraceRole role = tracing ? tracing->roles[id] : ROLE_COMPUTED;
     need_run(&planner, id, role == ROLE_DECIDED ? 0 : role == ROLE_BOUNDED ? 1 : MAX_OPERANDS);
-    if (instruction->op == OP_ACCESS) track(&planner, kernel_object(kernel, id)->storage);
+    if (instruction->op == OP_ACCESS && role != ROLE_DECIDED) track(&planner, kernel_object(kernel, id)->storage);
     machine->threads_interact |= op_is_warp_wide(instruction->op);
   }
   machine->value_needed = planner.value_needed;

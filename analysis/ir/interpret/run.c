@@ -187,10 +187,10 @@ static void run_body(Machine *machine, uint32_t loop, ThreadSet running) {
     if (machine->outcome != RUN_FINISHED) return;
     if (instruction->op == OP_LOOP)
       run_loop(machine, instruction, running);
-    else if (instruction->guard)
-      run_effect(machine, *id, running);
     else if (tracing && tracing->roles[*id] >= ROLE_DECIDED)
       trace_decision(machine, *id, running);
+    else if (instruction->guard)
+      run_effect(machine, *id, running);
     else
       run_pure(machine, *id, running);
     if (machine->settings.doubtful && !instruction->guard) follow_unset(machine, *id, running);

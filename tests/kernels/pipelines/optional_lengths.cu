@@ -21,6 +21,10 @@ __global__ void waits(const float *in, float *out, const int *lengths, int rows)
   sum_rows<true>(in, out, lengths, rows);
 }
 
+__global__ void by_sums(const float *in, float *out, const int *sums) { // kernel: race_free=no
+  sum_rows<false>(in, out, nullptr, sums[blockIdx.x + 1] - sums[blockIdx.x]);
+}
+
 __global__ void hurries(const float *in, float *out, const int *lengths, int rows) { // kernel: race_free=no
   sum_rows<false>(in, out, lengths, rows);
 }
