@@ -111,7 +111,7 @@ static const Node *parse(Unit *unit, const Declaration *declaration) {
   bool written = (state->grammar == GRAMMAR_WGSL ? wgsl_disguise : disguise_declaration)(declaration, &text);
   bool is_included = declaration->tokens[0].span.file != unit->files.items[0];
   Tree tree = written ? parse_text(state, &text, is_included) : (Tree){.limit = text.bytes};
-if (tree.limit) {
+  if (tree.limit) {
     bool named = declaration->names.count > 0;
     Problem problem = {
         named ? declaration->name_span : declaration->tokens[0].span,

@@ -30,7 +30,8 @@ TEST(templates_keep_their_brackets) {
   CHECK_SHAPE("f<4>(a);", "call(template_function(f template_argument_list(4)) argument_list(a))");
   CHECK_SHAPE("unseen::g<1, 2>(a);",
               "call(qualified_identifier(unseen template_function(g template_argument_list(1 2))) argument_list(a))");
-  CHECK_SHAPE("v.get<0>();", "call(field(v . dependent_name(template_method(get template_argument_list(0)))) argument_list())");
+  CHECK_SHAPE("v.get<0>();",
+              "call(field(v . dependent_name(template_method(get template_argument_list(0)))) argument_list())");
   CHECK_SHAPE("f<a < 2>(b);", "call(template_function(f template_argument_list(binary(a < 2))) argument_list(b))");
   CHECK_SHAPE("f<g(a)>(b);",
               "call(template_function(f template_argument_list(call(g argument_list(a)))) argument_list(b))");

@@ -184,6 +184,8 @@ static inline void ill_formed(const Env *env) { env->lowerer->validity.is_ill_fo
 static inline void ill_formed_if(const Env *env, bool holds) { env->lowerer->validity.is_ill_formed |= holds; }
 // Does nothing for NULL.
 void cannot_tell(const Env *env, const char *reason);
+// What follows the "since" of a doubt, or all of it. One doubt leads to the next, and only the first can be mended.
+const char *first_cause(const char *doubt);
 // A constant that is not known is a symbol, and facts hold for all its values. One that comes from a choice between
 // overloads or specialisations that could not be made is *undecided*, and makes the code that uses it incomplete.
 void mark_undecided(const Env *env, const Code *code, const char *reason);

@@ -62,3 +62,15 @@ __global__ void multicast(float *p) { // kernel: complete=true race_free=yes
   asm volatile("multimem.ld_reduce.relaxed.sys.global.add.f32 %0, [%1];" : "=f"(sum) : "l"(p + threadIdx.x)); // access: stride=4
   asm volatile("multimem.st.relaxed.sys.global.f32 [%0], %1;" ::"l"(p + threadIdx.x), "f"(sum)); // access: stride=4
 }
+
+template <bool Waits> __device__ void decode_twice(int *data) {
+  using Decode = cub::BlockRunLengthDecode<int, 128, 1, 1>;
+  __shared__ Decode::TempStorage storage;
+  int values[1] = {data[threadIdx.x]}, lengths[1] = {1}, items[1], total;
+  Decode(storage, values, lengths, total).RunLengthDecode(items); // expect: race
+  if (Waits) __syncthreads();
+  Decode(storage, items, lengths).RunLengthDecode(values); // expect: race
+  data[threadIdx.x] = values[0] + total;
+}
+__global__ void decodes(int *data) { decode_twice<true>(data); } // kernel: complete=true race_free=yes
+__global__ void decodes_hastily(int *data) { decode_twice<false>(data); } // kernel: race_free=no

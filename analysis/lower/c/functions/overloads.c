@@ -370,7 +370,7 @@ const char *choice_fault(Env *env, const Choice *choice) {
   if (choice->is_contested && choice->doubt) {
     // The host's calls are followed for their launches, which an argument of an undeclared type must not hide.
     if (is_host(env) && !in_trial(env) && instance_function(choice->instance)->reaches_launch) return NULL;
-    return arena_printf(env->arena, "it is not clear which `%s` is called, since %s", name, choice->doubt);
+    return arena_printf(env->arena, "it is not clear which `%s` is called, since %s", name, first_cause(choice->doubt));
   }
   check_access(env, callable->is_private ? callable->owner : NULL);
   bool is_deleted =

@@ -156,7 +156,7 @@ Value lower_requires_expression(Env *env, const Node *node) {
     return value_integer(env, SCALAR_BOOL, !found.is_ill_formed, span_of(env, node));
   return value_undecided(
       env, span_of(env, node), (ValueList){0},
-      arena_printf(env->arena, "it is not clear whether this `requires` holds, since %s", found.doubt));
+      arena_printf(env->arena, "it is not clear whether this `requires` holds, since %s", first_cause(found.doubt)));
 }
 
 // One declaration is more constrained than another if its constraints imply the other's. With concepts written out,

@@ -12,7 +12,7 @@
 
 enum { MAX_MACRO_TYPES = 16, MAX_ATTEMPTS = 32, MAX_INSPECTED_NODES = 200000, MAX_INSPECTED_DEPTH = 2000 };
 // Each attempt at a dispatcher instantiates all its kernels, and must leave room for those that the file launches.
-enum { MAX_SEARCH_BYTES = 16 << 20 };
+enum { MAX_SEARCH_BYTES = 16 << 20, MAX_ATTEMPT_BYTES = 48 << 20 };
 
 // By variant. The types are followed by pointers to them, for iterators.
 static const Scalar usual_types[GUESS_VARIANTS][2] = {
@@ -101,7 +101,8 @@ void guess_bindings(Template *template, Entity **bindings, StringList *guesses) 
 typedef struct {
   Arena *arena;
   Map seen;
-  Env *env; // NULL unless the symbols that are needed as numbers are sought
+  Env *env; // of an attempt; NULL if the kernels are only to be told their guesses
+  size_t bytes_before;
 
   uint32_t nodes, depth, faults;
   StringList guesses;  // to add to the kernels that are met
@@ -124,7 +125,9 @@ static void inspect(Inspection *inspection, const Code *code) {
       if (code->function->is_kernel && (inspection->guesses_number || code->function->instance != code->function->name))
         function_assume(inspection->arena, code->function, ASSUMES_TEMPLATE, *guess);
     }
-    inspect(inspection, function_body(code->function));
+    bool goes_on = inspection->env ? arena_size(inspection->arena) - inspection->bytes_before < MAX_ATTEMPT_BYTES
+                                   : !code->function->is_kernel && !code->function->is_building_block;
+    if (goes_on) inspect(inspection, function_body(code->function));
   }
   for (uint32_t i = 0; i < code->operand_count; i++) inspect(inspection, code->operands[i]);
   inspection->depth--;
@@ -149,7 +152,7 @@ static Attempt attempt(Callable *callable, const uint32_t *choices) {
   feedback->needed_symbol = NULL;
   Instance *instance = instance_of(callable, bindings);
   if (!instance) return (Attempt){NULL, UINT32_MAX, feedback->needed_symbol};
-  Inspection inspection = {.arena = lowerer->arena, .env = callable->env};
+  Inspection inspection = {.arena = lowerer->arena, .env = callable->env, .bytes_before = arena_size(lowerer->arena)};
   inspect(&inspection, instance_code(callable->env, instance));
   uint32_t faults =
       inspection.faults + feedback->failed_assertions - failed_assertions + (feedback->needed_symbol != NULL);

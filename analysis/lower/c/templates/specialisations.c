@@ -125,10 +125,8 @@ Definition choose_definition(Template *primary, EntityList arguments) {
   Definition chosen = {0};
   if (doubt) {
     chosen.is_undecided = !has_plain_unknown(env, arguments, 0);
-    chosen.doubt = strstr(doubt, "it is not clear")
-                       ? doubt
-                       : arena_printf(env->arena, "it is not clear which definition `%s` has, since %s",
-                                      instance_text(env->arena, primary->name, arguments), doubt);
+    chosen.doubt = arena_printf(env->arena, "it is not clear which definition `%s` has, since %s",
+                                instance_text(env->arena, primary->name, arguments), first_cause(doubt));
   } else {
     chosen =
         best ? (Definition){.template = best->template, .scope = best->scope} : primary_definition(primary, arguments);

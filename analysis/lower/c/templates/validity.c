@@ -1,5 +1,7 @@
 #include "analysis/lower/c/context.h"
 
+#include <string.h>
+
 enum { MAX_SEARCHED_NODES = 400 };
 
 static Validity replace(const Env *env, Validity validity) {
@@ -35,4 +37,10 @@ static const char *search(const Map *undecided, const Code *code, uint32_t *budg
 const char *undecided_reason(const Env *env, const Code *code) {
   uint32_t budget = MAX_SEARCHED_NODES;
   return env->lowerer->undecided.count ? search(&env->lowerer->undecided, code, &budget) : NULL;
+}
+
+const char *first_cause(const char *doubt) {
+  static const char link[] = ", since ";
+  const char *found = strstr(doubt, link);
+  return found ? found + strlen(link) : doubt;
 }

@@ -162,3 +162,60 @@ template <class T> struct Traits {
 template <class T> using NumericTraits = Traits<T>;
 } // namespace cub
 #pragma lanewise end
+
+#pragma lanewise when BlockRunLengthDecode
+namespace cub {
+
+// Decoding may read any run.
+template <class T, int X, int Runs, int Items, class Offset = unsigned, int Y = 1, int Z = 1>
+struct BlockRunLengthDecode {
+  using __Scan = BlockScan<Offset, X, BLOCK_SCAN_RAKING_MEMOIZE, Y, Z>;
+  union TempStorage {
+    typename __Scan::TempStorage scan;
+    struct {
+      T values[X * Y * Z][Runs];
+      Offset offsets[X * Y * Z][Runs];
+    } runs;
+  };
+  TempStorage *__storage;
+  static TempStorage &__own() {
+    __shared__ TempStorage private_storage;
+    return private_storage;
+  }
+  template <class Given>
+  BlockRunLengthDecode(TempStorage &storage, T (&values)[Runs], Given (&offsets)[Runs]) : __storage(&storage) {
+    __fill(values, offsets);
+  }
+  template <class Length, class Total>
+  BlockRunLengthDecode(TempStorage &storage, T (&values)[Runs], Length (&lengths)[Runs], Total &total)
+      : __storage(&storage) {
+    Offset offset, sum;
+    __Scan(storage.scan).ExclusiveSum(Offset(lengths[0]), offset, sum);
+    total = sum;
+    __syncthreads();
+    __fill(values, lengths);
+  }
+  template <class Given>
+  BlockRunLengthDecode(T (&values)[Runs], Given (&offsets)[Runs]) : BlockRunLengthDecode(__own(), values, offsets) {}
+  template <class Length, class Total>
+  BlockRunLengthDecode(T (&values)[Runs], Length (&lengths)[Runs], Total &total)
+      : BlockRunLengthDecode(__own(), values, lengths, total) {}
+  template <class Given> void __fill(T (&values)[Runs], Given (&given)[Runs]) {
+    unsigned rank = __lanewise_thread_rank();
+    __lanewise_get(values, Runs);
+    __lanewise_get(given, Runs);
+    if (rank < X * Y * Z) __lanewise_put(__storage->runs.values[rank]), __lanewise_put(__storage->runs.offsets[rank]);
+    __syncthreads();
+  }
+  void RunLengthDecode(T (&items)[Items], Offset = 0) {
+    __lanewise_get(&__storage->runs, 1);
+    __lanewise_put(items);
+  }
+  template <class Within> void RunLengthDecode(T (&items)[Items], Within (&offsets)[Items], Offset = 0) {
+    RunLengthDecode(items);
+    __lanewise_put(offsets);
+  }
+};
+
+} // namespace cub
+#pragma lanewise end
