@@ -37,10 +37,19 @@ static void give_up(Player *player, const Action *action, const char *reason) {
   player->is_lost = true;
 }
 
+// A product is complete only once each warp has issued it, and so has passed all that comes before it.
+static bool precedes_product(const Player *player, const Barrier *barrier, const Passage *passage) {
+  const Thread *first = &player->threads[passage->first_thread];
+  for (uint32_t i = first->products.count; i-- > 0 && first->products.items[i].step >= passage->time;) {
+    if (barrier->gathered[first->products.items[i].agent] >= first->products.items[i].time) return true;
+  }
+  return false;
+}
+
 static void end_phase(Player *player, Barrier *barrier) {
   // One lane stands for its warp: all the lanes of a producer often wait, though only one goes on to signal.
   VEC_EACH (passage, barrier->must_precede) {
-    bool precedes = false;
+    bool precedes = precedes_product(player, barrier, passage);
     EACH_LANE(lane, passage->lanes) precedes |= barrier->gathered[passage->first_thread + lane] >= passage->time;
     if (!precedes) gap_note(&player->gap, passage->instruction, unsettled);
   }

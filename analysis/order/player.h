@@ -22,6 +22,11 @@ typedef struct {
   VEC(uint32_t) commits; // the groups that a commit closed, rather than a signal
 } QueueState;
 
+// An access that later ones may conflict with.
+typedef struct {
+  uint32_t agent, time, thread, step;
+} Record;
+
 typedef struct Barrier Barrier;
 
 typedef struct {
@@ -31,6 +36,7 @@ typedef struct {
   uint32_t proxy_fenced_copies;
   QueueState queues[QUEUE_COUNT];
   VEC(uint32_t) bulk_loads; // the steps that its next signal completes
+  VEC(Record) products;     // the last that it issued in each group, with that group as its time
   Barrier *awaited;         // while it is blocked
   uint64_t blocked_since;
   bool has_arrived;    // in the step that it is blocked in
@@ -57,11 +63,6 @@ struct Barrier {
   ValueList sources;         // the instructions that have arrived at it
   VEC(Passage) must_precede; // the end of this phase, under every schedule
 };
-
-// An access that later ones may conflict with.
-typedef struct {
-  uint32_t agent, time, thread, step;
-} Record;
 
 typedef VEC(Record) RecordList;
 

@@ -53,6 +53,10 @@ static bool play_action(Player *player, const Action *action) {
   else if (is_access)
     shadow_access(player, action, site->queue ? queue->agent : action->thread,
                   site->queue ? queue->closed + 1 : action->index + 1);
+  if (is_access && site->queue == QUEUE_MATRIX) {
+    if (self->products.count && VEC_LAST(self->products).time == queue->closed + 1) self->products.count--;
+    VEC_PUSH(player->arena, self->products, (Record){queue->agent, queue->closed + 1, action->thread, action->index});
+  }
   if (is_access && !site->sync && queue->agent && is_first_lane(player, action))
     VEC_PUSH(player->arena, queue->pending, (Pending){action->step->instruction, queue->closed + 1});
   if (is_access && !site->sync) return true;

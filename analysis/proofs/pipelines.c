@@ -2,7 +2,7 @@
 #include "analysis/order/induction.h"
 #include "analysis/proofs/checker.h"
 
-enum { PROOF_STEPS = 120000000, LAST_RESORT_STEPS = 12000000 };
+enum { PROOF_STEPS = 300000000, LAST_RESORT_STEPS = 12000000 };
 
 typedef struct {
   const Kernel *kernel;
