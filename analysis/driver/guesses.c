@@ -94,13 +94,38 @@ static uint32_t count_shared_arrays(const Kernel *kernel) {
   return count;
 }
 
+// How often the code at a place stands in the kernel; in a loop, it counts twice.
+static uint32_t count_copies(const Kernel *kernel, Span span) {
+  uint32_t count = 0;
+  VEC_EACH (id, kernel->effects) {
+    const Instruction *effect = kernel_at(kernel, *id);
+    if (effect->op == OP_ACCESS && kernel_site(kernel, *id)->kind != ACCESS_LOAD &&
+        span_equals(kernel_site(kernel, *id)->span, span))
+      count += 1 + (effect->loop != 0);
+  }
+  return count;
+}
+
+// A loop over the levels of a tree was not written for a block in which it never goes round.
+static bool skips_racing_loop(const Instance *first, const Kernel *other) {
+  const Kernel *kernel = first->shaped.kernel;
+  VEC_EACH (fault, first->facts->faults) {
+    if (fault_is_alarm(fault) && speaks_against_shape(kernel, fault)) return false;
+  }
+  const Fault *race = first_alarm(first, 1U << FAULT_RACE);
+  if (!race || kernel_at(kernel, race->instruction)->loop || kernel_at(kernel, race->other)->loop) return false;
+  ValueId store = kernel_site(kernel, race->instruction)->kind == ACCESS_LOAD ? race->other : race->instruction;
+  Span span = kernel_site(kernel, store)->span;
+  return count_copies(kernel, span) > 1 && count_copies(other, span) <= 1;
+}
+
 // The first, and the ordinary shapes until one is found that leaves nothing to wish for.
 static InstanceList candidate_shapes(const Settler *settler, Instance first) {
   InstanceList candidates = {0};
   VEC_PUSH(settler->arena, candidates, first);
   ShapedKernel other;
   for (uint32_t index = 0; shape_alternative(settler->arena, settler->launch, &first.shaped, index, &other); index++) {
-    if (!other.kernel) continue;
+    if (!other.kernel || skips_racing_loop(&first, other.kernel)) continue;
     Instance candidate = instance_under(settler, other, DEPTH_FAULTS);
     if (candidate.facts->is_impossible) continue;
     VEC_PUSH(settler->arena, candidates, candidate);
@@ -126,10 +151,12 @@ static InstanceList best_suited(Arena *arena, InstanceList candidates) {
   return suited;
 }
 
-// A missing barrier under a block that the host's own formula gives is not cured by its giving smaller ones too.
+// A missing barrier under a block that the host's own formula gives is not cured by its giving smaller ones too. A
+// kernel that never asks for the size of its block was written for one, which its launch bounds give.
 static bool lacks_barrier_as_launched(const Launch *launch, const Instance *instance) {
   const ShapedKernel *shaped = &instance->shaped;
-  for (int axis = 0; axis < 3; axis++) {
+  bool is_its_own = !shaped->fits_any_block && kernel_threads(shaped->kernel) == launch->kernel->max_threads;
+  for (int axis = 0; axis < 3 && !is_its_own; axis++) {
     if (shaped->guessed[axis] && shaped->shape.block[axis] != launch->likely_block[axis]) return false;
   }
   VEC_EACH (fault, instance->facts->faults) {

@@ -86,7 +86,7 @@ typedef enum {
   CODE_TRAP,    // the thread or the program ends here: __trap, exit, throw
   CODE_BARRIER, // [Scope, fence flags, mask of lanes: u64, for SCOPE_WARP]
   CODE_SYNC,    // [two integers, the pointer to an mbarrier if it needs one]: the Sync `value`
-  CODE_ASSUME,  // [bool], true from here on; `span` is the condition
+  CODE_ASSUME,  // [bool], true from here on; `span` is the condition. [OP_APPLY, value]: it has that value
   // [pointers...]: code that is not understood, for the reason `text`. It may read and write whatever the operands
   // reach, and its value is unknown. In a kernel it may also hold accesses and barriers, so the kernel is incomplete.
   CODE_OPAQUE,

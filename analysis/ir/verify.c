@@ -41,7 +41,7 @@ static Arity code_arity(const Code *code) {
                                                  [CODE_RETURN] = {0, 1},
                                                  [CODE_BARRIER] = {2, 3},
                                                  [CODE_KERNEL_ARGUMENTS] = {1, 1},
-                                                 [CODE_ASSUME] = {1, 1},
+                                                 [CODE_ASSUME] = {1, 2},
                                                  [CODE_OPAQUE] = {0, ANY_COUNT},
                                                  [CODE_LAUNCH] = {LAUNCH_ARGUMENTS, ANY_COUNT}};
   return code->kind == CODE_OPERATE ? operation_arity(code->op) : arities[code->kind];

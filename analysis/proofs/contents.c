@@ -62,8 +62,42 @@ static bool only_compares_keys(Model *model, const Term *guard) {
   return atoms.count && !(guard->depends & ON_UNKNOWN);
 }
 
+// Whether the threads of a block store to each bin that the atomic may pick, as they do to clear a histogram.
+static bool covers_bins(Model *model, const Access *store, const Access *atomic) {
+  const Kernel *kernel = model->kernel;
+  Range bins = atomic->offset->range;
+  int64_t size = store->site->size;
+  if (atomic->site->kind != ACCESS_ATOMIC || store->site->kind != ACCESS_STORE || atomic->site->size != size ||
+      !(atomic->offset->depends & ON_DATA) || store->offset->depends != ON_THREAD_X ||
+      range_count(bins) / size >= kernel_threads(kernel) || !kernel_knows_warps(kernel))
+    return false;
+  TermList conjuncts = term_conjuncts(&store->guard);
+  VEC_EACH (conjunct, conjuncts) {
+    if (((*conjunct)->depends & ON_THREAD) && ((*conjunct)->depends & ~(uint32_t)ON_THREAD)) return false;
+    if (((*conjunct)->depends & ON_OPAQUE) && !term_implies(atomic->guard, *conjunct)) return false;
+  }
+  Map covered = {0};
+  for (uint32_t warp = 0; warp < kernel_warps(kernel); warp++) {
+    LaneQuery query = {warp, model_possible_lanes(model, store->guard, warp), 0};
+    LaneSplit split;
+    if (query.lanes && (!model_split_lanes(model, store->offset, query, &split) || split.shared.modulus)) return false;
+    for (uint64_t lanes = query.lanes; lanes; lanes &= lanes - 1) {
+      int64_t offset = split.lanes[__builtin_ctzll(lanes)] + split.shared.residue;
+      if (offset >= bins.low && offset <= bins.high && (offset - bins.low) % size == 0)
+        map_put(model->arena, &covered, (uint64_t)(offset - bins.low) + 1, store);
+    }
+  }
+  return covered.count > (bins.high - bins.low) / size;
+}
+
+bool clears_bins(Model *model, const Access *first, const Access *second) {
+  return first->object->space == SPACE_SHARED &&
+         (covers_bins(model, first, second) || covers_bins(model, second, first));
+}
+
 // In global memory, a scatter may well go to another part of the buffer than the one that is read.
 bool may_be_led_to(Model *model, const Access *led, const Access *fixed) {
+  if (led->object->space == SPACE_SHARED && covers_bins(model, fixed, led)) return true;
   if ((fixed->offset->depends | fixed->guard->depends) & ON_OPAQUE) return false;
   if (led->object->space == SPACE_SHARED)
     return (led->offset->depends & ON_OPAQUE) || only_compares_keys(model, led->guard);

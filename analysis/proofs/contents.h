@@ -9,6 +9,9 @@ bool is_tally(Model *model, const Access *store);
 bool are_one_tally(Model *model, const Access *first, const Access *second);
 // Whether data can lead `led` to where `fixed` goes whatever the data is, and nothing plausibly keeps it away.
 bool may_be_led_to(Model *model, const Access *led, const Access *fixed);
+// Whether one stores to all the bins of shared memory that the other, an atomic, may pick. Then any data that leads a
+// thread to the atomic leads it to a collision.
+bool clears_bins(Model *model, const Access *first, const Access *second);
 // Whether a store's address is the ticket that its thread drew, so that two threads which were seen to meet there do so
 // whatever the counter started at.
 bool is_placed_by_ticket(Model *model, const Access *store, bool in_one_block);

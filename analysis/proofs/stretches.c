@@ -27,32 +27,76 @@ static const Term *replace_counter(Rewrite *rewrite, const Atom *atom) {
   return atom->kind == ATOM_COUNTER ? rewrite->terms->zero : NULL;
 }
 
-// Passes the tests of data that lead a whole block to both accesses or to neither: unless that code is dead, they hold
-// for some data. Two tests may be the same only in their loops' first trips.
-static void pass_common_tests(Model *model, Stretch *stretch) {
-  ValueList tests[2] = {{0}};
+// The tests of data in an access's guard on which the whole block agrees.
+static ValueList uniform_tests(Model *model, ValueId access) {
+  ValueList tests = {0}, uniform = {0};
+  add_tests(model->arena, model->kernel, kernel_at(model->kernel, access)->guard, &tests, 0);
+  VEC_EACH (test, tests) {
+    uint32_t depends = model_value(model, *test)->depends;
+    if ((depends & ON_OPAQUE) && !(depends & ON_THREAD)) VEC_PUSH(model->arena, uniform, *test);
+  }
+  return uniform;
+}
+
+// Two tests may be the same only in their loops' first trips. 0 if none is the same.
+static ValueId same_test(Model *model, ValueId test, ValueList others) {
   Rewrite at_start = {.terms = &model->terms, .mask = ON_COUNTER, .replace = replace_counter};
-  for (int i = 0; i < 2; i++)
-    add_tests(model->arena, model->kernel, kernel_at(model->kernel, stretch->ends[i])->guard, &tests[i], 0);
-  VEC_EACH (test, tests[0]) {
-    const Term *truth = model_value(model, *test);
-    if (!(truth->depends & ON_OPAQUE) || (truth->depends & ON_THREAD)) continue;
-    VEC_EACH (other, tests[1]) {
-      if (term_rewrite(&at_start, model_value(model, *other)) != term_rewrite(&at_start, truth)) continue;
+  const Term *truth = term_rewrite(&at_start, model_value(model, test));
+  VEC_EACH (other, others) {
+    if (term_rewrite(&at_start, model_value(model, *other)) == truth) return *other;
+  }
+  return 0;
+}
+
+// Passes the tests of data that lead a whole block to both accesses or to neither, and those of one access if the other
+// has none of its own: unless that code is dead, they hold for some data.
+static void pass_common_tests(Model *model, Stretch *stretch) {
+  const ValueList tests[] = {uniform_tests(model, stretch->ends[0]), uniform_tests(model, stretch->ends[1])};
+  bool has_own[2] = {0};
+  for (int side = 0; side < 2; side++) {
+    VEC_EACH (test, tests[side]) has_own[side] |= !same_test(model, *test, tests[!side]);
+  }
+  for (int side = 0; side < 2; side++) {
+    VEC_EACH (test, tests[side]) {
+      ValueId other = same_test(model, *test, tests[!side]);
+      if (!other && has_own[!side]) continue;
       VEC_PUSH(model->arena, stretch->passing, *test);
-      VEC_PUSH(model->arena, stretch->passing, *other);
-      stretch->is_brief |=
-          !graph_loop_within(&model->kernel->graph, stretch->loop, kernel_at(model->kernel, *test)->loop) ||
-          *other != *test;
+      stretch->is_brief |= other != *test || !graph_loop_within(&model->kernel->graph, stretch->loop,
+                                                                kernel_at(model->kernel, *test)->loop);
     }
   }
+}
+
+// Unless the access is dead code, some data passes all its tests.
+static void pass_all_tests(Model *model, Stretch *stretch, const Access *access) {
+  ValueList tests = {0};
+  add_tests(model->arena, model->kernel, kernel_at(model->kernel, access->id)->guard, &tests, 0);
+  VEC_EACH (test, tests) {
+    if (model_value(model, *test)->depends & ON_OPAQUE) VEC_PUSH(model->arena, stretch->passing, *test);
+  }
+  stretch->is_brief = true;
+}
+
+// Dynamic shared memory holds many arrays, so a race in one part does not speak for the rest.
+static bool is_known_to_race(const Checker *checker, const Access *access) {
+  if (!access->object->is_dynamic) return has_sure_race(checker, access->object->storage);
+  uint32_t group = checker->witnesses.group_of[access->id];
+  VEC_EACH (collision, checker->witnesses.collisions) {
+    if ((*collision)->race.dependence == DEPENDS_ON_NOTHING &&
+        ((*collision)->groups[0] == group || (*collision)->groups[1] == group))
+      return true;
+  }
+  return false;
 }
 
 static bool is_suspect(const Finder *finder, const Access *access) {
   const Checker *checker = finder->checker;
   uint32_t storage = access->object->storage;
-  return access->object->space != SPACE_LOCAL && !access->site->queue && checker->by_storage[storage].count &&
-         !is_proved(&checker->races[storage]) && !has_sure_race(checker, storage);
+  // A thread's wait for its own copies orders nothing for the others.
+  bool is_ordered_by_barriers =
+      !access->site->queue || (access->site->queue == QUEUE_COPY && access->object->space == SPACE_SHARED);
+  return access->object->space != SPACE_LOCAL && is_ordered_by_barriers && checker->by_storage[storage].count &&
+         !is_proved(&checker->races[storage]) && !is_known_to_race(checker, access);
 }
 
 // In global memory, most that stays open is about other blocks or about strides, which no stretch settles.
@@ -80,7 +124,10 @@ static void try_pair(Finder *finder, const Access *first, const Access *second, 
   if (prove_disjoint(&checker->proofs, first, second, (DisjointQuery){.is_for_race = true}) == DISJOINT_PROVED) return;
   Stretch stretch = {.loop = scope, .ends = {first->id, second->id}};
   // A test that is merely taken to pass may be what keeps an index from the data in its place.
-  if (!((first->offset->depends | second->offset->depends) & ON_OPAQUE)) pass_common_tests(checker->model, &stretch);
+  if (!((first->offset->depends | second->offset->depends) & ON_OPAQUE))
+    pass_common_tests(checker->model, &stretch);
+  else if (clears_bins(checker->model, first, second))
+    pass_all_tests(checker->model, &stretch, first->site->kind == ACCESS_ATOMIC ? first : second);
   witnesses_search_stretch(&checker->witnesses, &stretch);
 }
 

@@ -147,6 +147,7 @@ typedef struct {
   Map lasting_places; // by Variable, Function or Code
   Map site_indices;
   Map host_extents; // in bytes, by the object of a pointer that the host did not allocate
+  Map definitions;  // what an OP_APPLY stands for, such as a size of a tensor that the host made
   Map unset_marks;  // their Variables, by that of what they mark
   Map loop_hints;
   Map unrolled_trips;      // by loop: how many it had when it was last unrolled

@@ -25,8 +25,24 @@ static bool is_unknown_for(const Graph *graph, const Instruction *value, const c
 
 static bool is_constant(const Graph *graph, ValueId id) { return graph_at(graph, id)->op == OP_CONSTANT; }
 
+static bool is_measure(const Flattener *host, const Instruction *leaf);
+
+// What a loop such as `rows *= x.size(axis)` leaves.
+static bool multiplies_measures(const Flattener *host, const Instruction *result) {
+  const Graph *graph = &host->graph;
+  const Instruction *product = graph_at(graph, result->operands[0]);
+  if (result->op != OP_LOOP_RESULT || product->op != OP_CARRIED || !graph_equals(graph, product->operands[0], 1))
+    return false;
+  const Instruction *next = graph_without_casts(graph, product->operands[1]);
+  for (int side = 0; next->op == OP_MULTIPLY && side < 2; side++) {
+    if (graph_without_casts(graph, next->operands[side]) == product)
+      return is_measure(host, graph_without_casts(graph, next->operands[!side]));
+  }
+  return false;
+}
+
 static bool is_measure(const Flattener *host, const Instruction *leaf) {
-  return (leaf->op == OP_APPLY && leaf->text && strstr(leaf->text, "_tensor_")) ||
+  return multiplies_measures(host, leaf) || (leaf->op == OP_APPLY && leaf->text && strstr(leaf->text, "_tensor_")) ||
          (leaf->op == OP_PARAMETER && host->unknowns.items[leaf->value].kind == UNKNOWN_SIZE);
 }
 

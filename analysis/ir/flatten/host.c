@@ -2,6 +2,7 @@
 #include "analysis/ir/flatten/flattener.h"
 
 enum { MAX_LAUNCHES_PER_HOST = 4096, HOST_ARGUMENT_BYTES = 2048, MAX_STEPS_FOR_SKIPPED = 2000000 };
+enum { MAX_CHOICE_DEPTH = 5 };
 
 bool launch_has_aliases(const Flattener *flattener, const HostLaunch *launch) {
   VEC_EACH (argument, launch->arguments) {
@@ -48,14 +49,31 @@ static Value read_private(Flattener *flattener, Value pointer, int64_t offset, S
   return contents ? contents_read(flattener, contents, start + offset, type) : (Value){0};
 }
 
+// In `bytes = base + (caches ? row : 0); if (caches) k<<<1, 64, bytes>>>();` the way to the launch settles the choice.
+static ValueId as_dispatched(Flattener *flattener, ValueId id, int depth) {
+  if (!id) return 0;
+  id = path_simplify(flattener, id);
+  Instruction formula = *graph_at(&flattener->graph, id);
+  if (!op_is_arithmetic(formula.op) || formula.op == OP_SELECT || depth == MAX_CHOICE_DEPTH) return id;
+  bool has_changed = false;
+  for (int i = 0; i < 2; i++) {
+    ValueId settled = as_dispatched(flattener, formula.operands[i], depth + 1);
+    has_changed |= settled != formula.operands[i];
+    formula.operands[i] = settled;
+  }
+  return has_changed ? graph_pure(&flattener->graph, formula) : id;
+}
+
 static void record_launch(Flattener *flattener, const Code *code, Function *kernel, const Value *operands) {
   HostLaunch launch = {.kernel = kernel, .span = code->span, .path = flattener->state.path};
   state_change_memory(flattener, &flattener->state);
   for (uint32_t i = 0; code->target && i < 4; i++)
     *(i < 3 ? &launch.cluster[i] : &launch.overlaps) = flatten_number(flattener, code->target->operands[i], SCALAR_U32);
   if (flattener->frame.library_call.file) launch.span = flattener->frame.library_call;
-  for (uint32_t i = LAUNCH_GRID; i < LAUNCH_ARGUMENTS; i++)
+  for (uint32_t i = LAUNCH_GRID; i < LAUNCH_ARGUMENTS; i++) {
     launch.shape[i] = value_convert(flattener, operands[i], i == LAUNCH_SHARED ? SCALAR_I64 : SCALAR_U32, NULL);
+    if (i == LAUNCH_SHARED) launch.shape[i].bits = as_dispatched(flattener, launch.shape[i].bits, 0);
+  }
   for (uint32_t i = 0; i < kernel->parameters.count; i++) {
     const Parameter *parameter = &kernel->parameters.items[i];
     Value argument = code->value                                  ? read_private(flattener, operands[LAUNCH_ARGUMENTS],
@@ -172,11 +190,12 @@ static void run_host(HostRuns *runs, Function *host, bool has_callers) {
   flattener.set_arguments = place_declare(&flattener, ARENA_NEW(flattener.arena, Variable));
   // Callers that are in sight may well keep a size within the limits.
   const char *origin = has_callers ? "a caller that is not followed decides it" : FROM_CALLER;
+  function_body(host); // which tells whether it returns a struct
   Value *arguments = ARENA_ARRAY(flattener.arena, Value, host->parameters.count);
   for (uint32_t i = 0; i < host->parameters.count; i++) {
     const Parameter *parameter = &host->parameters.items[i];
     arguments[i] = unknown_value(&flattener, parameter->type, origin, NULL);
-    if (!parameter->struct_size) continue;
+    if (!parameter->struct_size && !(i == 0 && host->builds_first)) continue;
     // As private memory, a member reads the same each time.
     Variable *copy = ARENA_NEW(flattener.arena, Variable);
     arguments[i] = place_pointer(&flattener, place_declare(&flattener, copy));

@@ -177,7 +177,9 @@ static ValueId apply(Flattener *flattener, const Code *code) {
     }
     if (operand) instruction.operands[filled++] = operand;
   }
-  return graph_pure(&flattener->graph, instruction);
+  ValueId applied = graph_pure(&flattener->graph, instruction),
+          defined = map_get_number(&flattener->definitions, applied);
+  return defined ? defined : applied;
 }
 
 static Value operand(Flattener *flattener, const Code *code, uint32_t index) {

@@ -267,7 +267,19 @@ static Value run_call(Flattener *flattener, const Code *code) {
   return code->type == SCALAR_VOID ? (Value){0} : value_convert(flattener, result, code->type, code);
 }
 
+// A tensor without elements is made in order to be resized, which any copy of its handle can do.
+static void define_measure(Flattener *flattener, const Code *code) {
+  ValueId measure = flatten_number(flattener, code->operands[0], SCALAR_I64),
+          value = flatten_number(flattener, code->operands[1], SCALAR_I64);
+  if (measure && !graph_equals(&flattener->graph, value, 0))
+    map_put_number(flattener->arena, &flattener->definitions, measure, value);
+}
+
 static void run_assume(Flattener *flattener, const Code *code) {
+  if (code->operand_count == 2) {
+    define_measure(flattener, code);
+    return;
+  }
   ValueId condition = flatten_number(flattener, code->operands[0], SCALAR_BOOL);
   if (graph_equals(&flattener->graph, condition, true)) return;
   if (graph_equals(&flattener->graph, condition, false)) {

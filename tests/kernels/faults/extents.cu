@@ -38,3 +38,19 @@ void of_tensor(torch::Tensor in) {
   TORCH_CHECK(in.numel() % 256 == 0, "whole blocks");
   twice_checked<<<(in.numel() + 255) / 256, 256>>>(in.data_ptr<float>());
 }
+
+// The branch around the launch settles how much shared memory it gets.
+__global__ void cached_row(float *out, unsigned n) {
+  extern __shared__ float row[];
+  for (unsigned i = threadIdx.x; i < n; i += 512) row[i] = i;
+  __syncthreads();
+  for (unsigned trip = 0; trip < (n + 511) / 512; trip++) {
+    float value = row[trip * 512 + threadIdx.x]; // error: out-of-bounds
+    if (trip * 512 + threadIdx.x < n) out[trip * 512 + threadIdx.x] = value;
+  }
+}
+void if_it_fits(float *out, unsigned n, unsigned batch) {
+  bool fits = n <= (batch < 16 ? 4096 : 2048);
+  unsigned bytes = 16 + (fits ? n * 4 : 0);
+  if (fits) cached_row<<<1, 512, bytes>>>(out, n);
+}

@@ -175,6 +175,7 @@ static const Intrinsic intrinsics[] = {
     {"sync_grid", build_barrier, 1, false, SCOPE_GRID, NULL},
     {"fence", build_fence, 0, false, 0, NULL},
     {"assume", build_plain, 1, false, CODE_ASSUME, NULL},
+    {"define", build_plain, 2, false, CODE_ASSUME, NULL},
     {"trap", build_plain, 0, false, CODE_TRAP, NULL},
     {"varies", build_plain, 1, true, CODE_VARIES, NULL},
     {"allocate", build_plain, 1, true, CODE_ALLOCATE, NULL},

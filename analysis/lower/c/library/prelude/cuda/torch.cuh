@@ -126,9 +126,41 @@ struct __lanewise_measures {
   long back() const { return (*this)[-1]; }
 };
 
+// The sizes of a new tensor, as a list, a number or another's. They make its identity.
+struct __lanewise_shape {
+  long __identity;
+  __lanewise_shape(__lanewise_measures sizes) : __identity(sizes.__are_strides ? __fresh() : sizes.__identity) {}
+  __lanewise_shape(long a) { __list(a); }
+  __lanewise_shape(long a, long b) { __list(a, b); }
+  __lanewise_shape(long a, long b, long c) { __list(a, b, c); }
+  __lanewise_shape(long a, long b, long c, long d) { __list(a, b, c, d); }
+  __lanewise_shape(long a, long b, long c, long d, long e) { __list(a, b, c, d, e); }
+  static long __fresh() { return __lanewise_host_result<long>(); }
+  void __size(long axis, long axes, long size) {
+    __lanewise_define(__lanewise_tensor_size(__identity, axis), size);
+    __lanewise_define(__lanewise_tensor_size(__identity, axis - axes), size);
+  }
+  template <class... Sizes> void __list(Sizes... sizes) {
+    __identity = __fresh();
+    long axis = 0, axes = sizeof...(Sizes);
+    (__size(axis++, axes, sizes), ...);
+    __lanewise_define(__lanewise_tensor_axes(__identity), axes);
+    __lanewise_define(__lanewise_tensor_elements(__identity), (... * sizes));
+  }
+};
+
+#define LANEWISE_NEW_TENSOR(name, ...) \
+  Tensor name(__lanewise_shape shape, ...) __VA_ARGS__ { \
+    return Tensor{(void *)__lanewise_host_result<long>(), shape.__identity}; \
+  }
+
 struct Tensor {
   void *__data;
   long __identity;
+  LANEWISE_NEW_TENSOR(new_empty, const)
+  LANEWISE_NEW_TENSOR(new_zeros, const)
+  LANEWISE_NEW_TENSOR(new_ones, const)
+  LANEWISE_NEW_TENSOR(new_full, const)
   template <class T = void> T *data_ptr() const {
     if constexpr (std::is_same_v<T, void>) return __data;
     else return (T *)__lanewise_extent(numel() * (long)sizeof(T), __data);
@@ -146,6 +178,13 @@ struct Tensor {
 };
 
 Tensor empty_like(const Tensor &model, ...) { return Tensor{(void *)__lanewise_host_result<long>(), model.__identity}; }
+LANEWISE_NEW_TENSOR(empty, )
+LANEWISE_NEW_TENSOR(zeros, )
+LANEWISE_NEW_TENSOR(ones, )
+LANEWISE_NEW_TENSOR(full, )
+LANEWISE_NEW_TENSOR(rand, )
+LANEWISE_NEW_TENSOR(randn, )
+Tensor full_like(const Tensor &model, ...) { return empty_like(model); }
 Tensor zeros_like(const Tensor &model, ...) { return empty_like(model); }
 Tensor ones_like(const Tensor &model, ...) { return empty_like(model); }
 
