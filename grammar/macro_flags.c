@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+static bool is_whole_number(const SourceFile *file, Piece piece) {
+  return piece.end > piece.begin && strspn(file->text + piece.begin, "0123456789") == piece.end - piece.begin;
+}
+
 bool macro_flag_next(const SourceFile *file, Piece piece, MacroFlag *flag) {
   const char *text = file->text;
   if (piece.kind != PIECE_LITERAL || text[piece.begin] != '"') return false;
@@ -12,7 +16,9 @@ bool macro_flag_next(const SourceFile *file, Piece piece, MacroFlag *flag) {
     Piece name = scan_piece(file, start);
     if (name.kind != PIECE_NAME || text[name.end] != '=' || strchr("/\"' ", text[name.end + 1])) continue;
     Piece value = scan_piece(file, name.end + 1);
-    if (value.kind != PIECE_NAME || value.end >= piece.end || !strchr("\" ", text[value.end])) continue;
+    if ((value.kind != PIECE_NAME && !is_whole_number(file, value)) || value.end >= piece.end ||
+        !strchr("\" ", text[value.end]))
+      continue;
     *flag = (MacroFlag){name, value};
     return true;
   }

@@ -1,5 +1,5 @@
-// macro_flags.h: the `-DNAME=word` flags in a string that a host program hands to the OpenCL compiler.
-// Bad input: a flag without a value, or whose value is a number, an expression or a format, is passed over.
+// macro_flags.h: the `-DNAME=word` and `-DNAME=16` flags in a string that a host program hands to the OpenCL compiler.
+// Bad input: a flag without a value, or whose value is an expression or a format, is passed over.
 #pragma once
 #include "grammar/pieces.h"
 

@@ -183,8 +183,8 @@ static void settle_by_guess(Arena *arena, const Launch *launch, ShapedKernel *sh
   VEC_EACH (instruction, symbolic->graph.instructions) shaped->fits_any_block |= instruction->op == OP_BLOCK_SIZE;
   // As with the grid, an axis that neither the kernel nor a launch speaks of is 1. A block has at least one axis.
   for (int axis = 0; axis < 3; axis++)
-    shaped->is_unstated[axis] =
-        !stated.block[axis] && (axis == 0 || symbolic->reads_thread[axis] || launch->block[axis]);
+    shaped->is_unstated[axis] = !stated.block[axis] && (axis == 0 || symbolic->reads_thread[axis] ||
+                                                        (launch->block[axis] && !launch->hands_block_on));
   shaped->origin = LAUNCH_ASSUMED;
 }
 

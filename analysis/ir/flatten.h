@@ -38,6 +38,7 @@ typedef struct Launch {
   VEC(Argument) arguments;
   ValueId grid[3], block[3], shared_bytes;
   uint32_t cluster[3];                 // zeros if it is not known
+  bool hands_block_on;                 // the block is a `dim3` from a caller that is not in sight
   uint32_t likely_block[3];            // of an axis that is not constant: a size that the host's formula can give, or 0
   ValueList conditions;                // that hold whenever it runs
   uint64_t hash;                       // of all but `kernel` and `span`

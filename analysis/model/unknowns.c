@@ -23,6 +23,15 @@ static ValueId rounded_by_choice(const Kernel *kernel, const Instruction *choice
   return 0;
 }
 
+// Whether the sum is `part * length + length`.
+static bool ends_a_part(const Kernel *kernel, const Instruction *sum) {
+  const Graph *graph = &kernel->graph;
+  const Instruction *start = graph_without_casts(graph, sum->operands[0]),
+                    *length = graph_without_casts(graph, sum->operands[1]);
+  return start->op == OP_MULTIPLY && (graph_without_casts(graph, start->operands[0]) == length ||
+                                      graph_without_casts(graph, start->operands[1]) == length);
+}
+
 // Marks the unknowns that a size is a product or a rounding of. A sum of two says nothing of either's sign.
 static void mark_size(Model *model, ValueId id, int depth) {
   const Instruction *size = graph_without_casts(&model->kernel->graph, id);
@@ -32,6 +41,7 @@ static void mark_size(Model *model, ValueId id, int depth) {
   bool first = (size->op == OP_PARAMETER && size->operands[0]) || size->op == OP_SUBTRACT ||
                size->op == OP_SHIFT_LEFT || size->op == OP_SHIFT_RIGHT ||
                (size->op == OP_ADD && is_adjustment(model->kernel, size->operands[1]));
+  if (size->op == OP_ADD && ends_a_part(model->kernel, size)) mark_size(model, size->operands[1], depth + 1);
   ValueId quotient = rounded_by_choice(model->kernel, size);
   if (quotient) mark_size(model, quotient, depth + 1);
   if (both || first) mark_size(model, size->operands[0], depth + 1);
@@ -44,8 +54,10 @@ static void mark_limits(Model *model, const Instruction *less, const bool *is_po
                     *right = graph_without_casts(&kernel->graph, less->operands[1]);
   if (is_position[less->operands[0]]) mark_size(model, less->operands[1], 0);
   // `i <= n` in a loop that counts up, and `i > n - 1`.
-  bool is_counter = right->op == OP_CARRIED && kernel_at(kernel, right->operands[1])->op == OP_ADD &&
-                    graph_equals(&kernel->graph, kernel_at(kernel, right->operands[1])->operands[1], 1);
+  const Instruction *next = kernel_at(kernel, right->operands[1]);
+  bool is_counter = right->op == OP_CARRIED &&
+                    (next->op == OP_ADD || next->op == OP_SHIFT_LEFT || next->op == OP_MULTIPLY) &&
+                    graph_equals(&kernel->graph, next->operands[1], next->op == OP_MULTIPLY ? 2 : 1);
   if (!is_position[less->operands[0]] && is_position[less->operands[1]] &&
       (is_counter || (left->op == OP_SUBTRACT && is_constant(kernel, left->operands[1]))))
     mark_size(model, less->operands[0], 0);

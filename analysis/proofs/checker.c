@@ -187,6 +187,7 @@ void prove_kernel(Arena *arena, Model *model, const uint32_t *group_of, Facts *f
   search_stretches(&checker);
   retry_with_witnesses(&checker);
   replay_open_storages(&checker);
+  prune_race_conditions(&checker);
   list_faults(&checker);
   list_obligations(&checker);
   count_filled_arrays(&checker);

@@ -50,6 +50,8 @@ void count_filled_arrays(Checker *checker);
 void prove_storage(Checker *checker, uint32_t storage);
 // Tries again where every open storage has a collision that needs particular arguments, which suggests a condition.
 void retry_with_witnesses(Checker *checker);
+// Leaves out the conditions that follow from others.
+void prune_race_conditions(Checker *checker);
 bool surely_overlap(const Checker *checker, uint32_t first, uint32_t second);
 // Whether two groups ever overlap, under conditions of their own.
 const PairProof *pair_proof(Checker *checker, uint32_t first, uint32_t second);

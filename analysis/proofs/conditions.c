@@ -1,12 +1,15 @@
 // Conditions under which a proof that fails goes through, in words that the user can check.
 #include "analysis/proofs/overlap.h"
 
+#include <string.h>
+
 enum {
   MAX_CONDITIONS_PER_PROOF = 5,
   MAX_CONDITIONS = 12,
   MAX_DIVIDED_PITCHES = 2,
   ORDINARY_SIZE = 64,
-  ORDINARY_BLOCKS = 4
+  ORDINARY_BLOCKS = 4,
+  PRUNING_STEPS = 100000
 };
 
 // "Unique if the indices are": threads that load an index from different places are taken not to meet.
@@ -69,6 +72,18 @@ static void assume_index_in_row(OverlapQuery *overlap, Conditions *conditions) {
                                         index->name, term_text(model->arena, length))});
 }
 
+// As `h` is in `w >= w*h + 256`, which only holds if there is no row.
+static bool is_factor(const Term *condition, const Atom *unknown) {
+  const Atom *test = term_as_atom(condition);
+  if (!test || test->kind != ATOM_NONNEGATIVE) return false;
+  TERM_EACH (summand, test->arguments[0]) {
+    for (uint32_t i = 0; summand->product->degree > 1 && i < summand->product->degree; i++) {
+      if (summand->product->atoms[i] == unknown) return true;
+    }
+  }
+  return false;
+}
+
 // Whether ordinary sizes can meet the condition. One such as `n <= 1` would only explain a real fault away.
 static bool is_reasonable(OverlapQuery *overlap, const Conditions *conditions, const Term *condition) {
   Model *model = overlap->model;
@@ -79,8 +94,12 @@ static bool is_reasonable(OverlapQuery *overlap, const Conditions *conditions, c
   VEC_PUSH(model->arena, truths, condition);
   VEC_EACH (truth, truths) term_atoms(model->arena, *truth, ON_PARAMETER, &seen, &atoms);
   VEC_EACH (atom, atoms) {
-    if ((*atom)->kind != ATOM_PARAMETER || !model->unknowns[(*atom)->value].is_size || (*atom)->range.high != INT64_MAX)
+    if ((*atom)->kind != ATOM_PARAMETER || (*atom)->range.high != INT64_MAX) continue;
+    if (!model->unknowns[(*atom)->value].is_size) {
+      if (is_factor(condition, *atom))
+        VEC_PUSH(model->arena, truths, term_less(overlap->terms, overlap->terms->zero, (*atom)->term));
       continue;
+    }
     int64_t least =
         model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_GRID ? ORDINARY_BLOCKS : ORDINARY_SIZE;
     VEC_PUSH(model->arena, truths,
@@ -267,7 +286,6 @@ static bool is_assumed(OverlapQuery *overlap, const Conditions *conditions, Mult
 
 bool refute_under_conditions(OverlapQuery *overlap, DisjointQuery query) {
   Conditions *conditions = query.conditions;
-  if (conditions->are_barred) return false;
   conditions->were_used = true;
   VEC_EACH (truth, conditions->truths) add_truth(overlap, *truth);
   if (((overlap->offsets[0]->depends & overlap->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
@@ -281,4 +299,49 @@ bool refute_under_conditions(OverlapQuery *overlap, DisjointQuery query) {
     return attempt_refutation(overlap, query, multiple);
   return attempt_refutation(overlap, query, (Multiple){0}) ||
          (multiple.size && !proofs_are_exhausted(overlap->proofs) && attempt_refutation(overlap, query, multiple));
+}
+
+bool refute_under_power(OverlapQuery *overlap, Conditions *conditions, Step step) {
+  if (!refute_for_each_step(overlap, step)) return false;
+  assumptions_add(overlap->model->arena, &conditions->assumes,
+                  (Assumption){.kind = ASSUMES_CONDITION, .text = step.condition});
+  return conditions->were_used = true;
+}
+
+static bool is_listed_condition(AssumptionList list, const char *text) {
+  VEC_EACH (assumption, list) {
+    if (assumption->kind == ASSUMES_CONDITION && strcmp(assumption->text, text) == 0) return true;
+  }
+  return false;
+}
+
+static bool follows_from_others(Proofs *proofs, TermList truths, uint32_t index) {
+  TermList question = {0};
+  for (uint32_t i = 0; i < truths.count; i++)
+    VEC_PUSH(proofs->model->arena, question,
+             i == index ? term_not(&proofs->model->terms, truths.items[i]) : truths.items[i]);
+  return proofs_refute(proofs, question);
+}
+
+AssumptionList conditions_pruned(Proofs *proofs, const Conditions *conditions, AssumptionList used) {
+  Model *model = proofs->model;
+  TermList truths = {0};
+  AssumptionList implied = {0}, kept = {0};
+  VEC_EACH (truth, conditions->truths) {
+    const char *text = term_text(model->arena, *truth);
+    if (text && is_listed_condition(used, text)) VEC_PUSH(model->arena, truths, *truth);
+  }
+  if (truths.count < 2) return used;
+  // With a budget of its own, so that tidying up cannot cost a proof.
+  Proofs own = {.model = model, .prover = prover_create(&model->terms, model->grid, PRUNING_STEPS)};
+  for (uint32_t i = 0; i < truths.count; i++) {
+    if (!follows_from_others(&own, truths, i)) continue;
+    VEC_PUSH(model->arena, implied,
+             (Assumption){.kind = ASSUMES_CONDITION, .text = term_text(model->arena, truths.items[i])});
+    truths.items[i] = model->terms.one;
+  }
+  VEC_EACH (assumption, used) {
+    if (!is_listed_condition(implied, assumption->text)) VEC_PUSH(model->arena, kept, *assumption);
+  }
+  return kept;
 }

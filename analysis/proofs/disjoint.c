@@ -88,6 +88,8 @@ static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQ
   add_lemmas(&overlap);
   bool enumerate_first = !has_one_thread && is_bit_twiddling(&overlap);
   if (enumerate_first && enumerate(&overlap)) return DISJOINT_PROVED;
+  Step step = masking_step(&overlap);
+  if (step.size && !step.condition && refute_for_each_step(&overlap, step)) return DISJOINT_PROVED;
   // Once the verdict is conditional anyway, a proof without the conditions would mostly fail, and be of no use.
   bool is_worth_trying =
       !query.may_skip_plain_proof || !query.conditions->assumes.count || !(overlap.equation->depends & ON_PARAMETER);
@@ -96,8 +98,10 @@ static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQ
     return DISJOINT_PROVED;
   if (query.accept_same_value && store_the_same(&overlap)) return DISJOINT_OR_SAME_VALUE;
   // The conditions that are tried take the two for different threads.
-  return query.conditions && !has_one_thread && refute_under_conditions(&overlap, query) ? DISJOINT_PROVED
-                                                                                         : DISJOINT_NOT_PROVED;
+  if (!query.conditions || query.conditions->are_barred || has_one_thread) return DISJOINT_NOT_PROVED;
+  bool is_refuted = (step.condition && refute_under_power(&overlap, query.conditions, step)) ||
+                    refute_under_conditions(&overlap, query);
+  return is_refuted ? DISJOINT_PROVED : DISJOINT_NOT_PROVED;
 }
 
 Disjointness prove_disjoint(Proofs *proofs, const Access *first, const Access *second, DisjointQuery query) {

@@ -57,7 +57,8 @@ static void list_races(Checker *checker) {
     AssumptionList remedy = checker->races[storage].assumes;
     Counterexample race =
         dependence == DEPENDS_ON_NOTHING ? witnesses_clearest(&checker->witnesses, collision) : collision->race;
-    add_fault(checker, FAULT_RACE, &race, remedy.count && proof ? proof->assumes : remedy);
+    if (remedy.count && proof) remedy = conditions_pruned(&checker->proofs, &checker->race_conditions, proof->assumes);
+    add_fault(checker, FAULT_RACE, &race, remedy);
   }
 }
 

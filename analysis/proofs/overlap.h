@@ -14,7 +14,7 @@ typedef struct {
   AtomList atoms[2]; // of each offset, that belong to its thread
 } OverlapQuery;
 
-// apart.c
+// disjoint.c
 void add_truth(OverlapQuery *overlap, const Term *truth);
 
 // lemmas.c
@@ -23,6 +23,16 @@ void add_lemmas(OverlapQuery *overlap);
 
 // grouped_order.c
 void add_order_lemmas(OverlapQuery *overlap);
+
+// masks.c
+// The `size` of a mask `size - 1` in the offsets. It is 0 or a power of two, under `condition` unless that is NULL.
+typedef struct {
+  const Term *size;
+  const char *condition;
+} Step;
+// It has no size if there is no such mask.
+Step masking_step(const OverlapQuery *overlap);
+bool refute_for_each_step(const OverlapQuery *overlap, Step step);
 
 // same_value.c
 // Whether both are stores, which store the same wherever they overlap.
@@ -47,3 +57,5 @@ void write_as_multiple(OverlapQuery *overlap, const Term *size, const Term *fact
 // conditions.c
 // Refutes the overlap under the query's conditions, adding to them as the failures suggest.
 bool refute_under_conditions(OverlapQuery *overlap, DisjointQuery query);
+// The same for a step that must be a power of two.
+bool refute_under_power(OverlapQuery *overlap, Conditions *conditions, Step step);

@@ -103,6 +103,10 @@ static inline void conditions_restore(Conditions *conditions, const Conditions *
   conditions->assumes.count = before->assumes.count;
 }
 
+// conditions.c
+// Those of the `used` assumptions that do not follow from the others, as `n >= 4` does from `n >= 32`.
+AssumptionList conditions_pruned(Proofs *proofs, const Conditions *conditions, AssumptionList used);
+
 typedef struct {
   bool accept_same_value;
   bool is_for_race; // so threads that conflicts.h excuses may overlap
@@ -111,7 +115,7 @@ typedef struct {
   Conditions *conditions; // NULL to assume nothing
 } DisjointQuery;
 
-// apart.c
+// disjoint.c
 // Whether two threads never touch one byte through these accesses without a barrier between.
 Disjointness prove_disjoint(Proofs *proofs, const Access *first, const Access *second, DisjointQuery query);
 

@@ -61,7 +61,7 @@ const PairProof *pair_proof(Checker *checker, uint32_t first, uint32_t second) {
   Conditions conditions = {0};
   if (!surely_overlap(checker, first, second))
     proof->disjointness = prove_groups(checker, first, second, (DisjointQuery){.conditions = &conditions});
-  proof->assumes = conditions.assumes;
+  proof->assumes = conditions_pruned(&checker->proofs, &conditions, conditions.assumes);
   return proof;
 }
 
@@ -143,5 +143,18 @@ void retry_with_witnesses(Checker *checker) {
   }
   for (uint32_t storage = 0; storage < objects && !proofs_are_exhausted(&checker->proofs); storage++) {
     if (!is_proved(&checker->races[storage])) prove_storage(checker, storage);
+  }
+}
+
+void prune_race_conditions(Checker *checker) {
+  Model *model = checker->model;
+  AssumptionList all = {0};
+  for (uint32_t storage = 0; storage < model->kernel->objects.count; storage++)
+    assumptions_extend(model->arena, &all, checker->races[storage].assumes);
+  AssumptionList needed = conditions_pruned(&checker->proofs, &checker->race_conditions, all);
+  // A condition of one storage may follow from that of another, which it then rests on.
+  for (uint32_t storage = 0; storage < model->kernel->objects.count && needed.count < all.count; storage++) {
+    if (assumptions_have(checker->races[storage].assumes, ASSUMES_CONDITION))
+      obligation_discharge(checker->arena, &checker->races[storage], needed);
   }
 }

@@ -128,7 +128,8 @@ static void try_pair(Finder *finder, const Access *first, const Access *second, 
     pass_common_tests(checker->model, &stretch);
   else if (clears_bins(checker->model, first, second))
     pass_all_tests(checker->model, &stretch, first->site->kind == ACCESS_ATOMIC ? first : second);
-  witnesses_search_stretch(&checker->witnesses, &stretch);
+  // Code that takes a warp to run in step does so throughout, and one such race says it.
+  witnesses_search_stretch(&checker->witnesses, &stretch, has_sure_race(checker, first->object->storage));
 }
 
 // The first barrier past an instruction.

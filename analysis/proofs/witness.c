@@ -465,10 +465,10 @@ static void run_plan(Witnesses *witnesses, const Plan *plan, const Stretch *stre
   if (!run_once(witnesses, plan, stretch)) run_once(witnesses, plan, stretch);
 }
 
-void witnesses_search_stretch(Witnesses *witnesses, const Stretch *stretch) {
-  static const Plan first_trips = {VALUES_ROUND, FILL_MIXED, true, 1, 3, 300000, .takes_turns = false},
-                    odd = {VALUES_ODD, FILL_MIXED, true, 1, 3, 300000, .takes_turns = false},
-                    to_the_end = {VALUES_SMALL, FILL_MIXED, false, 1, UINT32_MAX, 300000, .takes_turns = false};
+void witnesses_search_stretch(Witnesses *witnesses, const Stretch *stretch, bool across_warps) {
+  const Plan first_trips = {VALUES_ROUND, FILL_MIXED, true, 1, 3, 300000, .across_warps = across_warps},
+             odd = {VALUES_ODD, FILL_MIXED, true, 1, 3, 300000, .across_warps = across_warps},
+             to_the_end = {VALUES_SMALL, FILL_MIXED, false, 1, UINT32_MAX, 300000, .across_warps = across_warps};
   const Kernel *kernel = witnesses->context.model->kernel;
   memset(witnesses->may_collide, 0, kernel->graph.instructions.count * sizeof(bool));
   witnesses->may_collide[stretch->ends[0]] = witnesses->may_collide[stretch->ends[1]] = true;

@@ -50,7 +50,7 @@ typedef enum {
 void witnesses_init(Witnesses *witnesses, Model *model, const uint32_t *group_of);
 void witnesses_search(Witnesses *witnesses, SearchKind kind);
 // Looks for a race between its two ends alone.
-void witnesses_search_stretch(Witnesses *witnesses, const Stretch *stretch);
+void witnesses_search_stretch(Witnesses *witnesses, const Stretch *stretch, bool across_warps);
 // NULL if the two were not seen to meet.
 const Collision *witnesses_collision(const Witnesses *witnesses, uint32_t first, uint32_t second);
 // So that it outlives its run.

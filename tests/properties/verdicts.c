@@ -95,6 +95,26 @@ static void add_statements(Writer *writer, bool in_loop) {
   }
 }
 
+static void add_any_statements(Writer *writer) { add_statements(writer, false); }
+
+// Steps of a butterfly, whose mask is made of an argument or of a loop's variable.
+static void add_butterflies(Writer *writer) {
+  Arena *arena = writer->text.arena;
+  bool has_loop = below(writer, 2);
+  const char *id = has_loop ? "tid" : "gid";
+  add_line(writer, (Line){0},
+           has_loop ? PICK(writer, "for (unsigned p = 1; p < n; p *= 2) {", "for (unsigned p = n; p > 0; p /= 2) {")
+                    : PICK(writer, "{ int p = n;", "{ unsigned p = n; p /= 2;"));
+  const char *mask = PICK(writer, "p - 1", "p - 1", "p - 1", "2 * p - 1", "p");
+  for (uint32_t count = 1 + below(writer, 3); count > 0; count--) {
+    const char *place = arena_printf(arena, "a[%s2 * %s - (%s & (%s))%s]", has_loop ? "bx * 1024 + " : "", id, id, mask,
+                                     PICK(writer, "", "", " + p", " + p", " + 2 * p", " + 1"));
+    LineKind kind = (LineKind)below(writer, 2);
+    add_line(writer, (Line){kind, 0}, arena_printf(arena, kind == LINE_LOAD ? "sink += %s;" : "%s = gid;", place));
+  }
+  add_line(writer, (Line){0}, has_loop && below(writer, 4) ? "SYNC(); }" : "}");
+}
+
 // `first` ran before `second`, and they touch one word.
 static bool steps_race(const Writer *writer, const Step *first, const Step *second) {
   const Event *a = &first->event, *b = &second->event;
@@ -172,11 +192,11 @@ static void check_bounds(const Kernel *kernel, const Facts *facts, Trace trace, 
 }
 
 // By verdict, how many were put to the test.
-static void check_seed(Arena *arena, uint64_t seed, uint64_t *tested) {
+static void check_seed(Arena *arena, uint64_t seed, void (*write)(Writer *), uint64_t *tested) {
   static const int64_t sizes[] = {1, 2, 8, 32, 63, 64, 128, 192};
   Writer writer = {.state = seed, .text.arena = arena, .line = FIRST_LINE};
   add_line(&writer, (Line){0}, "int tid = tx, gid = bx * 64 + tid, v = 0, w = 0;");
-  add_statements(&writer, false);
+  write(&writer);
   Specimen specimen = {writer.text.bytes, {64, 1, 1}, {1 + below(&writer, 3), 1, 1}};
   const Kernel *kernel = specimen_flatten(arena, &specimen);
   REQUIRE(kernel && !kernel_first_opaque(kernel));
@@ -204,8 +224,18 @@ TEST(a_proved_kernel_has_no_race_under_its_conditions) {
   uint64_t count = seed_count(500), tested[VERDICT_NO + 1] = {0};
   for (uint64_t seed = 0; seed < count; seed++) {
     Arena *scratch = arena_create();
-    check_seed(scratch, seed, tested);
+    check_seed(scratch, seed, add_any_statements, tested);
     arena_destroy(scratch);
   }
   CHECK(tested[VERDICT_YES] > count && tested[VERDICT_CONDITIONAL] > count / 20 && tested[VERDICT_NO] > count / 10);
+}
+
+TEST(a_proved_butterfly_has_no_race_under_its_conditions) {
+  uint64_t count = seed_count(100), tested[VERDICT_NO + 1] = {0};
+  for (uint64_t seed = 0; seed < count; seed++) {
+    Arena *scratch = arena_create();
+    check_seed(scratch, seed, add_butterflies, tested);
+    arena_destroy(scratch);
+  }
+  CHECK(tested[VERDICT_YES] > count / 4 && tested[VERDICT_CONDITIONAL] > count / 4 && tested[VERDICT_NO] > 0);
 }

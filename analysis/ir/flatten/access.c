@@ -200,8 +200,9 @@ static Loaded access_memory(Flattener *flattener, uint32_t place, ValueId offset
 static Loaded access_place(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer) {
   const Place *target = &flattener->places.items[place];
   if (target->object.kind == OBJECT_NULL || target->kind == PLACE_FUNCTION)
+    // No thread lives to use the value, so none disagrees about it.
     return (Loaded){.value.bits =
-                        emit_unknown(flattener, transfer->type, SCOPE_THREAD, "it is read through a null pointer")};
+                        emit_unknown(flattener, transfer->type, SCOPE_GRID, "it is read through a null pointer")};
   if (target->kind == PLACE_MEMORY) return access_memory(flattener, place, offset, transfer);
   if (transfer->site.kind != ACCESS_ATOMIC) return access_private(flattener, place, offset, transfer);
   place_forget(flattener, place_pointer(flattener, place), "an atomic changes it");

@@ -59,6 +59,11 @@ bool host_points_to_callers(const Flattener *host, ValueId object) {
          is_size(host, graph_at(&host->graph, pointer->operands[0]));
 }
 
+static bool is_callers_member(const Flattener *host, ValueId id) {
+  const Instruction *value = graph_at(&host->graph, id);
+  return value->op == OP_EXTRACT && is_unknown_for(&host->graph, value, FROM_CALLER);
+}
+
 static void take_apart(const Flattener *host, Formula *formula, ValueId id) {
   const Instruction *value = graph_at(&host->graph, id);
   if (!id || ++formula->steps > MAX_STEPS) return;
@@ -204,6 +209,8 @@ static bool asks_device(const Graph *graph, ValueId condition) {
 void launch_find_growth(Launch *launch, const Flattener *host, const HostLaunch *source) {
   for (const Path *path = source->path; path->parent; path = path->parent)
     launch->asks_device |= asks_device(&host->graph, path->condition);
+  launch->hands_block_on = is_callers_member(host, source->shape[LAUNCH_BLOCK + 1].bits) &&
+                           is_callers_member(host, source->shape[LAUNCH_BLOCK + 2].bits);
   launch->block_growth = growth_of(host, source, source->shape + LAUNCH_BLOCK, 3, MAX_BLOCK_THREADS);
   launch->shared_growth = growth_of(host, source, source->shape + LAUNCH_SHARED, 1, DEFAULT_SHARED_BYTES);
   for (int axis = 1; axis < 3; axis++)

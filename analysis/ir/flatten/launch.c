@@ -292,7 +292,8 @@ static uint64_t hash_launch(const Launch *launch) {
                               argument->is_allocated);
     if (argument->function) hash = hash_bytes(hash, argument->function->name, strlen(argument->function->name));
   }
-  hash = hash_string(hash_mix(hash, launch->starts_early), launch->previous ? launch->previous->kernel->name : NULL);
+  hash = hash_string(hash_mix(hash, launch->starts_early << 1 | launch->hands_block_on),
+                     launch->previous ? launch->previous->kernel->name : NULL);
   hash = hash_bytes(hash, launch->cluster, sizeof launch->cluster);
   for (int axis = 0; axis < 3; axis++)
     hash =

@@ -45,8 +45,8 @@ Program *hip_lower_file(Arena *arena, const SourceFile *file, const LowerOptions
 
 Program *opencl_lower_file(Arena *arena, const SourceFile *file, const LowerOptions *options) {
   Lowerer *lowerer = lowerer_load(arena, file, FLAVOUR_OPENCL, options, (Preamble){0});
-  Preamble implied = {implied_headers(lowerer), host_macros(lowerer)};
-  if (implied.headers.count || implied.macros.count)
+  Preamble implied = {implied_headers(lowerer), host_macros(lowerer), build_numbers(lowerer)};
+  if (implied.headers.count || implied.macros.count || implied.numbers.count)
     lowerer = lowerer_load(arena, file, FLAVOUR_OPENCL, options, implied);
   Program *program = program_of(lowerer);
   program->semantics = (Semantics){.has_any_warp_size = true, .positions = &opencl_positions};

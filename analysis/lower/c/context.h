@@ -29,7 +29,7 @@ enum {
 // What an OpenCL host seems to put in front of a file.
 typedef struct {
   SourceList headers;
-  StringList macros; // NAME=VALUE
+  StringList macros, numbers; // NAME=VALUE; only the first are guesses
 } Preamble;
 
 // Whether code is valid C++ has three answers: yes, no, and "cannot tell" with a reason.

@@ -57,6 +57,10 @@ StringList host_macros(Lowerer *lowerer);
 // opencl_hosts.c
 // Adds the hosts of the workspace that ask for this unit's kernels by name.
 void find_opencl_hosts(Lowerer *home);
+// NAME=16 for each number that the one host which builds this unit's file, and no other, gives in its options.
+StringList build_numbers(const Lowerer *home);
+// The kernel of a global variable that is only ever given the result of one clCreateKernel; else NULL.
+const Code *global_handle(Env *env, const char *name);
 // clCreateKernel(program, name, status)
 Value lower_kernel_creation(Env *env, const Node *call, const Node *name);
 

@@ -60,3 +60,17 @@ __global__ void small_tile(float *x) { // kernel: block=64,1,1 race_free=conditi
   __syncthreads();
   x[threadIdx.x] = tile[0];
 }
+
+// A block that is only handed on says nothing of the axis that the kernel never reads; a formula does.
+__global__ void handed_on(float *out, int width) { // kernel: race_free=yes
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x < width) out[x] += 1;
+}
+__global__ void with_rows(float *out, int width) { // kernel: race_free=conditional
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x < width) out[x] += 1;
+}
+void run_handed_on(float *out, int width, int blocks, dim3 block) {
+  handed_on<<<blocks, block>>>(out, width);
+  with_rows<<<blocks, dim3(block.x, 256 / block.x)>>>(out, width);
+}

@@ -89,3 +89,25 @@ __global__ void optional_barrier(float *out, bool careful) { // kernel: race_fre
   if (careful) __syncthreads();
   out[threadIdx.x] = tile[127 - threadIdx.x]; // note: needs-assumption
 }
+
+// What a null pointer would read is no reason for threads to disagree.
+__global__ void optional_limit(float *out, const float *limits, int offset) { // kernel: race_free=yes
+  const float *limit = nullptr;
+  if (limits) limit = limits + offset;
+  float bound = 1;
+  if (limit) bound = limit[blockIdx.x];
+  if (bound > 0) __syncthreads();
+  out[blockIdx.x * 64 + threadIdx.x] = bound;
+}
+__global__ void optional_limits(float *out, const float *limits, int offset) { // kernel: race_free=unknown
+  const float *limit = nullptr;
+  if (limits) limit = limits + offset;
+  float bound = 1;
+  if (limit) bound = limit[threadIdx.x];
+  if (bound == 7) __syncthreads();
+  out[blockIdx.x * 64 + threadIdx.x] = bound;
+}
+void run_optional(float *out, const float *limits, int offset) {
+  optional_limit<<<4, 64>>>(out, limits, offset);
+  optional_limits<<<4, 64>>>(out, limits, offset);
+}

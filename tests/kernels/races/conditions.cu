@@ -44,3 +44,9 @@ void launch(float *a, int n, int ld, int flag, int blocks) {
   strided<<<dim3(4, 4), 128>>>(a, n, ld, flag);
   impossible<<<1, 128>>>(a, n);
 }
+
+// `pitch >= 32` is needed first, and then follows from the condition for the whole grid.
+__global__ void only_the_strongest(float *out, int pitch) { // kernel: race_free=conditional
+  out[threadIdx.y * pitch + blockIdx.x * 32 + threadIdx.x] = threadIdx.x; // note: needs-assumption message~"assert `pitch >= 32*gridDim.x`,"
+}
+void run_strongest(float *out, int pitch, dim3 grid) { only_the_strongest<<<grid.x, dim3(32, 4)>>>(out, pitch); }

@@ -191,6 +191,14 @@ static const Code *define_variable(Env *env, Entity *entity, Declared *declared)
   if (!constant && storage == STORAGE_FOLDED && env->body && !env->record && !type_is_composite(declared->type))
     storage = STORAGE_PRIVATE;
   Variable *variable = declared_variable(env, declared, storage);
+  const Code *handle =
+      storage == STORAGE_HOST && !env->record && declared->type->scalar == SCALAR_POINTER && variable->name
+          ? global_handle(env, variable->name)
+          : NULL;
+  if (handle) {
+    variable->storage = STORAGE_FOLDED;
+    variable->initializer = CODE_NEW(env->arena, CODE_STORE, SCALAR_VOID, code_address(env->arena, variable), handle);
+  }
   if (storage == STORAGE_GLOBAL && !env->body && !env->record && variable->name && !env->source->is_template &&
       !has_token(env, declared->declaration, "static"))
     variable->allocation = linked_name(env, variable->name);

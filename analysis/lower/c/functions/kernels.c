@@ -89,6 +89,9 @@ void describe_kernel(Instance *instance, Function *function) {
   VEC_EACH (macro, env->lowerer->implied.macros)
     function_assume(env->arena, function, ASSUMES_GUESS,
                     arena_printf(env->arena, "-D%s (a host builds with it)", *macro));
+  VEC_EACH (number, env->lowerer->implied.numbers)
+    function_assume(env->arena, function, ASSUMES_STANDING,
+                    arena_printf(env->arena, "-D%s (its host builds with it)", *number));
   VEC_EACH (header, env->lowerer->implied.headers)
     function_assume(
         env->arena, function, ASSUMES_GUESS,

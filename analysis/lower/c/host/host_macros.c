@@ -25,7 +25,7 @@ static const char *last_value(Arena *arena, const SourceFile *file, const char *
   Piece value = {0};
   for (Piece piece = scan_piece(file, 0); piece.kind; piece = scan_piece(file, piece.end)) {
     for (MacroFlag flag = {0}; macro_flag_next(file, piece, &flag);) {
-      if (piece_is(file, flag.name, name)) value = flag.value;
+      if (piece_is(file, flag.name, name) && flag.value.kind == PIECE_NAME) value = flag.value;
     }
   }
   return value.kind ? span_text(arena, (Span){file, value.begin, value.end}) : NULL;

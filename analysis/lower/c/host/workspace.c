@@ -30,6 +30,7 @@ static Lowerer *load(Arena *arena, const SourceFile *file, Flavour flavour, cons
   VEC_EACH (header, implied.headers) VEC_PUSH(arena, unit_options.leading_files, *header);
   prelude_macros(arena, flavour, options->target, &unit_options.defines);
   VEC_EACH (define, implied.macros) VEC_PUSH(arena, unit_options.defines, *define);
+  VEC_EACH (define, implied.numbers) VEC_PUSH(arena, unit_options.defines, *define);
   VEC_EACH (define, options->defines) VEC_PUSH(arena, unit_options.defines, *define);
   Lowerer *lowerer = lowerer_create(arena, unit_load(arena, file, &unit_options), flavour, options);
   lowerer->implied = implied;
