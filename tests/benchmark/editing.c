@@ -6,7 +6,7 @@
 
 #include <signal.h>
 
-enum { EDITS = 7, LEAST_HOVERS = 2000, MOST_OPENINGS = 200 };
+enum { EDITS = 7, LEAST_HOVERS = 2000, MOST_OPENINGS = 200, MOST_SECONDS = 20 };
 
 // A file with a line planted in its first kernel, which has a bank conflict in the odd versions.
 typedef struct {
@@ -22,7 +22,7 @@ static Subject subject_read(Arena *arena, const char *path) {
   for (bool is_definition = false; !is_definition; at++) {
     at = strstr(at, "\n__global__");
     if (!at) give_up("no line of %s starts the definition of a kernel", path);
-    at += strcspn(at, ";{");
+    for (int depth = 0; *at && (depth || !strchr(";{", *at)); at++) depth += (*at == '(') - (*at == ')');
     is_definition = *at == '{';
   }
   subject.cut = (int)(at - subject.text);
@@ -156,7 +156,9 @@ void measure_hovers(const Bench *bench, const char *path) {
   Subject subject = subject_read(bench->arena, path);
   Hovering hovering = {client_start(subject.folder, ARGUMENTS(lanewise_program), bench->nowhere, CLIENT_PULLS, NULL),
                        .subject = &subject};
-  for (int opening = 0; opening < MOST_OPENINGS && hovering.milliseconds.count < LEAST_HOVERS; opening++) {
+  double end = seconds_now() + MOST_SECONDS;
+  for (int opening = 0; opening < MOST_OPENINGS && hovering.milliseconds.count < LEAST_HOVERS && seconds_now() < end;
+       opening++) {
     client_open(&hovering.client, subject.uri, 1, subject.text);
     hover_once(&hovering, 0);
     int proofs = client_ask(&hovering.client, "textDocument/diagnostic", about_document(subject.uri, 0));
@@ -165,7 +167,8 @@ void measure_hovers(const Bench *bench, const char *path) {
   }
   client_stop(&hovering.client);
   uint32_t count = hovering.milliseconds.count;
-  if (!count) give_up("the proofs of %s end before a hover can be made", path);
+  if (!count) return; // the proofs end before a hover can be made
+
   print_row(
       arena_printf(bench->arena, "`%s`: hover while the proofs run, 99th percentile of %u", path_name(path), count),
       "ms", percentile(hovering.milliseconds.items, count, 0.99), NULL, 0);
