@@ -15,7 +15,7 @@ static StringList instances_of(const LowerOptions *lower, const char *name, Span
   return override_of(lower, name, definition, arena).instances;
 }
 
-static const Program *lower_file(const Compilations *all, const Target *target, uint32_t variant) {
+static const Program *lower_file(Compilations *all, const Target *target, uint32_t variant) {
   const AnalysisOptions *options = all->options;
   LowerOptions *lower = ARENA_NEW(all->arena, LowerOptions);
   *lower = (LowerOptions){.target = target,
@@ -29,6 +29,7 @@ static const Program *lower_file(const Compilations *all, const Target *target, 
                           .probe = options->probe,
                           .cache = analysis_cache_trees(options->cache),
                           .shared_trees = options->shared_trees,
+                          .phrases = &all->phrases,
                           .cancelled = options->cancelled,
                           .assumptions = assumptions_about,
                           .instances = instances_of,

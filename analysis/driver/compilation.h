@@ -2,6 +2,7 @@
 // makes others only to see code that its own leaves out, or to tell whether a fault rests on a guess.
 #pragma once
 #include "analysis/analysis.h"
+#include "analysis/facts/facts.h"
 #include "analysis/ir/flatten.h"
 #include "analysis/lower/build/program.h"
 
@@ -10,6 +11,8 @@ typedef struct {
   Span span;
   KernelDefinition *definition; // NULL if it is in another file's unit
   LaunchList launches;          // each differs from the others
+  bool was_tried;               // by unguessed.c, which leaves each launch's facts here if all are race-free
+  const Facts **proofs;
 } KernelLaunches;
 
 typedef struct Compilation Compilation;
@@ -20,6 +23,7 @@ typedef struct {
   const SourceFile *file;
   const AnalysisOptions *options;
   VEC(Compilation *) made;
+  Map phrases;
   uint32_t requests; // how often a kernel has needed more than its own code
 } Compilations;
 

@@ -1,6 +1,7 @@
 #include "analysis/driver/guesses.h"
 
 #include "analysis/driver/cache.h"
+#include "analysis/driver/unguessed.h"
 #include "analysis/proofs/early_start.h"
 
 enum { MAX_COMPARED_LAUNCHES = 8 };
@@ -345,6 +346,10 @@ Instance instance_settle(Arena *arena, const Compilation *compilation, const Lau
   Instance instance = settle_shape(&settler, first_possible(&settler, first));
   if (launch->previous && depth != DEPTH_FAST) add_early_race(&settler, &instance);
   if (function_is_guessed(launch->kernel) && has_alarm(&instance)) confirm_with_variants(&settler, &instance);
-  instance.of_any_block = prove_for_any_block(&settler, &instance);
+  if (!launch->kernel->is_tile_program)
+    instance.of_any_block = prove_for_any_block(&settler, &instance);
+  else if (depth != DEPTH_FAST && !instance.races_by_guess && !kernel_first_opaque(instance.shaped.kernel) &&
+           is_proved_outright(arena, instance.facts))
+    instance.unguessed = prove_unguessed(compilation, launch, instance.shaped.shape);
   return instance;
 }

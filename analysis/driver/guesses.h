@@ -12,6 +12,7 @@ typedef struct {
   const Kernel *first_kernel;
   const Fault *first_race;
   const Facts *of_any_block; // if the block is a guess, and the kernel has no race whatever it is
+  const Facts *unguessed;    // likewise for all that was guessed of a tile program
 } Instance;
 
 // It lives in `arena`.

@@ -12,6 +12,7 @@
 enum { STEPS_PER_EFFECT = 1000, PROOF_STEPS_PER_NODE = 8 };
 
 #define ANY_BLOCK "races are ruled out for any block that is 1 along the axes that the kernel never reads"
+#define UNGUESSED "races are ruled out for all tile lengths, strides, options and warps that the host's code allows"
 
 typedef struct {
   Arena *arena, *scratch;
@@ -135,16 +136,28 @@ static void list_open(const Describer *self, const Obligation *obligation) {
                        copy_text(self->arena, obligation->reason)});
 }
 
+// What is left of a tile program's assumptions, once it is proved without them.
+static AssumptionList for_cost_alone(Arena *arena, AssumptionList assumes) {
+  AssumptionList left = {0};
+  VEC_EACH (each, assumes) {
+    if (each->kind != ASSUMES_ORDER) VEC_PUSH(arena, left, (Assumption){.kind = ASSUMES_FOR_COST, .text = each->text});
+  }
+  VEC_PUSH(arena, left, (Assumption){.kind = ASSUMES_STANDING, .text = UNGUESSED});
+  return left;
+}
+
 // The result names places and no instructions, and borrows nothing, so that it outlives the flattened kernel.
 static Obligation race_freedom(const Describer *self) {
   Arena *arena = self->arena;
-  const Facts *any_block = self->instance.of_any_block, *facts = any_block ? any_block : self->instance.facts;
+  const Facts *any_block = self->instance.of_any_block, *unguessed = self->instance.unguessed;
+  const Facts *facts = any_block ? any_block : unguessed ? unguessed : self->instance.facts;
   list_open(self, &self->code_read);
   VEC_EACH (obligation, facts->obligations) list_open(self, obligation);
   // Threads that write nothing, whatever their ids, cannot race in any block.
   Obligation all =
       code_that_runs(self, !any_block && (self->instance.shaped.is_guessed || writes_memory(self->kernel)));
   if (any_block) VEC_PUSH(self->arena, all.assumes, (Assumption){.kind = ASSUMES_STANDING, .text = ANY_BLOCK});
+  if (unguessed) all.assumes = for_cost_alone(self->scratch, all.assumes);
   all = obligation_join(self->scratch, all, self->code_read);
   if (self->instance.races_by_guess)
     all = obligation_join(self->scratch, all,

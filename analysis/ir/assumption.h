@@ -11,6 +11,7 @@ typedef enum {
   // The rest make it `conditional`.
   ASSUMES_CONDITION, // on the arguments; the text is an expression that the user can assert
   ASSUMES_LAYOUT,    // the strides of `object` give each element a place of its own
+  ASSUMES_ORDER,     // among a tile program's threads, which its language does not promise
   ASSUMES_DATA,      // about indices or pointers that are read from memory
   ASSUMES_DEFAULT,   // the code was read with a value that users can change, so a fault under it is still real
   // A fault under one of these is an error only if other guesses have it too.

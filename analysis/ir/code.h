@@ -175,6 +175,7 @@ struct Function {
   uint32_t required_cluster[3]; // zeros if it names none; UINT32_MAX along an axis that is not understood
   uint32_t required_lanes;      // or 0
   AssumptionList assumes;       // what the front end had to settle, in the user's terms: "T is float (no launch says)"
+  uint64_t route;         // of a tile program: a hash of the calls that led to its launch, equal in all variants
   const char *unread_instances; // of a kernel with other instances or launches that were left out: says why
   // Bodies are lowered on first use, by function_body. `lower` may also set the bounds and the guesses above.
   const Code *body;

@@ -1,12 +1,15 @@
 // tile.h: what the compiler of a tile language makes of one access.
 // Such a kernel is lowered to one access for each element, in loops. Every coordinate and loop bound there is an
 // OP_STAND_IN: costs see the compiler's layout, with one trip for each vector, and proofs see a plain one that covers
-// each element once.
+// each element once. Where the tiles' lengths are not known, each element has a thread of its own instead.
 #pragma once
 #include "grammar/base/vec.h"
 
 #include <stdbool.h>
 #include <stdint.h>
+
+// Triton's limit on a tile, and so on each axis of a block with a thread for each element. Along z it has twice that.
+enum { MAX_TILE_ELEMENTS = 1 << 20 };
 
 // Position p along it belongs to thread p / run % threads * thread_step, plus what the other axes add.
 typedef struct {

@@ -28,7 +28,8 @@ static void create_positions(Model *model) {
   Terms *terms = &model->terms;
   const Kernel *kernel = model->kernel;
   model->thread_number = terms->zero;
-  for (int axis = 0, step = 1; axis < 3; step *= (int)kernel->block[axis++]) {
+  int64_t step = 1;
+  for (int axis = 0; axis < 3; step *= kernel->block[axis++]) {
     model->thread[axis] = variable(model, ATOM_THREAD, axis, kernel->block[axis]);
     model->thread_number = term_add_scaled(terms, model->thread_number, step, model->thread[axis]);
   }

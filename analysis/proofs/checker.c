@@ -8,7 +8,7 @@
 
 // What the uniqueness of loads may cost, once the verdict on races is in.
 enum { UNIQUENESS_STEPS = 1500000 };
-enum { SHORT_TRY_STEPS = 400000 };
+enum { SHORT_TRY_STEPS = 400000, STEPS_FOR_ANY_TILE = 2000000 };
 
 static void watch_group(Checker *checker, uint32_t group) {
   VEC_EACH (access, checker->groups[group]) checker->witnesses.may_collide[(*access)->id] = true;
@@ -140,7 +140,8 @@ static bool fits_shared_arrays(Checker *checker) {
 // It lists no obligations if it gives up.
 static void prove_races_alone(Checker *checker) {
   const Kernel *kernel = checker->model->kernel;
-  prover_allow(checker->proofs.prover, SHORT_TRY_STEPS);
+  // Each axis of a tile of any length is one more product of unknowns.
+  prover_allow(checker->proofs.prover, kernel->block[0] > MAX_BLOCK_THREADS ? STEPS_FOR_ANY_TILE : SHORT_TRY_STEPS);
   checker->proofs.enumeration_budget = 0;
   checker->race_conditions.are_barred = true;
   prove_barriers(checker);

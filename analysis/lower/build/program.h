@@ -8,19 +8,22 @@
 #include "analysis/targets/target.h"
 #include "grammar/unit.h"
 
-enum { GUESS_VARIANTS = 3 };
+// Each variant below GUESS_VARIANTS guesses otherwise at what the source leaves open, such as a template's arguments.
+// The last is only for tile programs, and leaves all that unknown: its kernels can be proved, but have no costs.
+enum { GUESS_VARIANTS = 3, VARIANT_UNGUESSED = GUESS_VARIANTS };
 
 // What a front end is given beside the file. analysis.h describes the members of the same names.
 typedef struct LowerOptions {
   const Target *target;
   bool is_target_default;
-  uint32_t variant; // below GUESS_VARIANTS; each guesses otherwise at the arguments of a template that nothing uses
+  uint32_t variant;
   StringList defines, include_folders, forced_includes;
   StringList mentions; // see `Program.unmet_instances`
   const FileProvider *files;
   const Probe *probe;
   ParseCache *cache;
   SharedTrees *shared_trees;
+  Map *phrases; // each file's tree, for the front ends that lower one file several times in one arena; may be NULL
   const atomic_bool *cancelled;
   // The expressions that the user asks to assume about a kernel's parameters. May be NULL.
   StringList (*assumptions)(const struct LowerOptions *options, const char *kernel, Span definition, Arena *arena);

@@ -85,8 +85,13 @@ const Slot *py_first_slot(Value value) {
   return value.kind == VALUE_SLOT ? value.slot : NULL;
 }
 
+// Where this code does not run, items that it made itself are not there to differ.
+static bool may_not_change(const Evaluator *self, const Items *items) {
+  return self->undecided && items->arm != self->arm;
+}
+
 void py_note_change(Evaluator *self, Items *items) {
-  if (self->undecided && !self->kernel && !items->guess)
+  if (may_not_change(self, items) && !self->kernel && !items->guess)
     items->guess = py_guess(self, true, "line %u runs once", span_start(self->here).line);
 }
 
@@ -111,7 +116,7 @@ void py_set_item(Evaluator *self, Value object, Value key, Value value) {
     if (position == MAX_ITEMS) return;
     if (position == items->keys.count) {
       VEC_PUSH(self->arena, items->keys, key);
-      VEC_PUSH(self->arena, items->values, value);
+      VEC_PUSH(self->arena, items->values, py_may_guess(self) || !may_not_change(self, items) ? value : PY_NONE);
     }
   } else if (!py_is_integer(key, &position) || position < 0 || position >= items->values.count || items->columns) {
     self->steps_left -= items->values.count;
@@ -119,7 +124,7 @@ void py_set_item(Evaluator *self, Value object, Value key, Value value) {
     return;
   }
   Value *item = &items->values.items[position];
-  *item = self->undecided ? py_merge(self, NULL, value, *item) : value;
+  *item = may_not_change(self, items) ? py_merge(self, NULL, value, *item) : value;
 }
 
 static void assign_in_python(Evaluator *self, const Phrase *target, Value value) {

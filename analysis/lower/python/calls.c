@@ -39,7 +39,8 @@ static Value missing_argument(Evaluator *self, const Closure *closure, const Phr
                               bool is_open) {
   const Phrase *fallback = phrase_field(parameter, "value");
   Value value = fallback ? py_evaluate_outside(self, closure->names, fallback) : PY_ABSENT;
-  if (!value.kind || (is_open && value.kind == VALUE_NONE)) return py_unknown_named(self, name);
+  if (!value.kind || (is_open && (value.kind == VALUE_NONE || !py_may_guess(self))))
+    return py_unknown_named(self, name);
   if (is_open && !value.guess)
     value.guess = py_guess(self, false, "%s keeps its default, %s", name, span_text(self->arena, fallback->span));
   return value;
@@ -75,7 +76,10 @@ Frame py_frame(Evaluator *self, const Closure *closure, Span call) {
                  .names = names,
                  .own_names = names,
                  .depth = self->frame->depth + 1,
-                 .call = call};
+                 .call = call,
+                 .route =
+                     hash_mix(hash_mix(self->frame->route, call.begin),
+                              hash_string(closure->definition->span.begin, py_definition_name(closure->definition)))};
   if (self->kernel) {
     frame.is_device = closure->role != ROLE_PLAIN;
     frame.nesting = self->kernel->nesting;
@@ -117,7 +121,7 @@ static Value run_function(Evaluator *self, Frame *frame) {
   self->frame = frame->caller;
   if (self->kernel && frame->closure != self->kernel->function) py_close_call(self, frame);
   if (frame->result_variable.kind) return py_load(self, frame->result_variable);
-  Value result = py_merge(self, NULL, frame->early_result, frame->result);
+  Value result = py_merge_results(self, frame);
   return result.kind ? result : PY_NONE;
 }
 
@@ -145,6 +149,7 @@ static Value call_function(Evaluator *self, const Closure *closure, const Call *
   if (!py_has_steps(self) || (call->is_open && self->kernel) || (closure->role && !self->kernel))
     return give_up(self, call, arena_printf(self->arena, "the call of `%s` is not followed", name));
   PassedVector arguments = py_match_arguments(self, closure, call);
+  if (!self->kernel && self->library->enter) self->library->enter(self, closure, arguments);
   Frame frame = py_frame(self, closure, call->span);
   self->frame = &frame;
   frame.is_starting = true;

@@ -36,6 +36,7 @@ typedef struct Frame {
   bool is_starting;         // its parameters are being bound
   uint32_t depth, nesting;
   Span call;
+  uint64_t route; // a hash of the calls that led here
   Mark start;
   Jumps *jumps;
   Value result, early_result; // the second was returned in code that may not run
@@ -92,6 +93,7 @@ typedef struct {
   const Guess *guess;      // that the expression being evaluated rests on
   const Guess *path_guess; // that all this code rests on
   uint32_t undecided;      // how many branches and loops around this code may not run
+  uint32_t arm, arms;      // the number of the innermost of those, and how many there have been
   uint32_t repeating;      // how many loops are around it
   VEC(Change) changes;     // made while undecided
 
@@ -112,6 +114,9 @@ typedef struct {
   VEC(Name) keywords;
   bool is_open; // it unpacks arguments that are not known
 } Call;
+
+// If not, what would have been guessed is left unknown.
+static inline bool py_may_guess(const Evaluator *self) { return self->options->variant != VARIANT_UNGUESSED; }
 
 // search.c
 // An evaluator of the file, for a new program.
@@ -159,11 +164,16 @@ Name *py_find(const Names *names, const char *text);
 Name *py_name(Evaluator *self, Names *names, const char *text);
 void py_bind(Evaluator *self, Name *name, Value value);
 Value py_look_up(Evaluator *self, const char *text);
-// Runs both arms of a branch that is not decided, and keeps what the first did where they differ.
+// Runs both arms of a branch that is not decided, and keeps what the first did where they differ. `condition`
+// may be absent.
 typedef Flow (*Arm)(Evaluator *self, const void *context, bool first);
-Flow py_run_undecided(Evaluator *self, Arm arm, const void *context);
+Flow py_run_undecided(Evaluator *self, Value condition, Arm arm, const void *context);
 // `name` may be NULL.
 Value py_merge(Evaluator *self, const char *name, Value first, Value second);
+// Of what a function has returned so far.
+Value py_merge_results(Evaluator *self, const Frame *frame);
+// As py_merge, where the first is the value if the condition holds.
+Value py_merge_under(Evaluator *self, Value condition, const char *name, Value first, Value second);
 
 // imports.c
 Value py_run_module(Evaluator *self, const SourceFile *file, bool is_main);

@@ -12,7 +12,10 @@ static Module *module_of(Evaluator *self, const SourceFile *file) {
   Module *module = map_get(&self->modules, map_key(file));
   if (module) return module;
   module = ARENA_NEW(self->arena, Module);
-  module->tree = phrase_read_file(&self->reader, file);
+  Map *phrases = self->options->phrases;
+  if (phrases) module->tree = map_get(phrases, map_key(file));
+  if (!module->tree) module->tree = phrase_read_file(&self->reader, file);
+  if (phrases) map_put(self->arena, phrases, map_key(file), module->tree);
   map_put(self->arena, &self->modules, map_key(file), module);
   VEC_PUSH(self->arena, self->program->files, file);
   return module;

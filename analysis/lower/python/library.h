@@ -46,6 +46,7 @@ typedef struct Library {
   const char *implied;                // names that mean the library even if no import was found
   const char *exports;                // that `import *` gives, beside functions and constants
   const char *hints;                  // functions whose arguments are not evaluated
+  const char *entries;                // methods that the library itself calls
   const char *tensor_classes;         // of which a VALUE_TENSOR is an instance
   const char *decorators[ROLE_COUNT]; // that give a function each role
   const LibraryEntry *const *tables;  // ended by NULL; they go before Python's own
@@ -64,6 +65,10 @@ typedef struct Library {
   bool (*run)(Evaluator *self, const Phrase *statement, Flow *flow);
   // Runs a branch of module code that is not decided.
   Flow (*undecided)(Evaluator *self, const Phrase *branch, Value condition);
+  // Sees what a function of module code is about to get, and may replace it.
+  void (*enter)(Evaluator *self, const Closure *closure, PassedVector arguments);
+  // Where nothing may be guessed: a value that stands for both, if one is the library's own; or else an absent one.
+  Value (*either)(Evaluator *self, Value unknown, Value first, Value second);
   // Of a tensor, a struct or a foreign value, outside device functions.
   void (*set_member)(Evaluator *self, Value object, const char *name, Value value);
   CodeHooks code;

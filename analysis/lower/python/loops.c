@@ -45,10 +45,11 @@ static Flow run_once_or_never(Evaluator *self, const void *loop, bool runs) {
 
 // A later trip may take branches that the first did not, so a main loop is followed again for the kernels there.
 static Flow run_python_loop(Evaluator *self, const Phrase *loop) {
-  Flow flow = py_run_undecided(self, run_once_or_never, loop);
+  Flow flow = py_run_undecided(self, PY_ABSENT, run_once_or_never, loop);
   bool was_exploring = self->is_exploring;
   self->is_exploring = true;
-  if (self->repeating == 1 && py_has_steps(self)) py_run_undecided(self, run_once_or_never, loop);
+  if ((self->repeating == 1 || !py_may_guess(self)) && py_has_steps(self))
+    py_run_undecided(self, PY_ABSENT, run_once_or_never, loop);
   self->is_exploring = was_exploring;
   return flow;
 }

@@ -195,5 +195,5 @@ Value py_evaluate_conditional(Evaluator *self, const Phrase *phrase) {
   if (truth >= 0) return py_evaluate(self, arms[!truth]);
   if (self->kernel) return choose_at_run_time(self, py_cast(self, SCALAR_BOOL, condition), arms);
   Value chosen = py_value(self, arms[0]);
-  return py_merge(self, NULL, chosen, py_value(self, arms[1]));
+  return py_merge_under(self, condition, NULL, chosen, py_value(self, arms[1]));
 }

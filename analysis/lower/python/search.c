@@ -131,15 +131,18 @@ static void run_skipped_arm(Evaluator *self, Unvisited unvisited) {
   unvisited.frame.jumps = NULL;
   map_put(self->arena, &self->visited, map_key(unvisited.block), unvisited.block);
   self->frame = &unvisited.frame;
-  self->path_guess = py_guess(self, true, "the branch at line %u is taken", span_start(unvisited.block->span).line);
+  if (py_may_guess(self))
+    self->path_guess = py_guess(self, true, "the branch at line %u is taken", span_start(unvisited.block->span).line);
   py_run(self, unvisited.block);
   self->path_guess = NULL;
   self->frame = outer;
 }
 
-// Functions whose names nothing else in the file mentions go first, since they lead to the others.
-static bool is_entry(const Evaluator *self, const Phrase *definition) {
-  const char *name = py_definition_name(definition), *first = strstr(self->root->text, name);
+// Functions that the library calls, or whose names nothing else in the file mentions, go first, since they lead to the
+// others.
+static bool is_entry(const Evaluator *self, const Closure *function) {
+  const char *name = py_definition_name(function->definition), *first = strstr(self->root->text, name);
+  if (function->owner && is_one_of(name, self->library->entries)) return true;
   return !first || !strstr(first + strlen(name), name);
 }
 
@@ -149,7 +152,7 @@ static void explore(Evaluator *self) {
     for (uint32_t i = 0; i < self->unvisited.count && py_has_steps(self) && first_missing(self); i++) {
       Unvisited unvisited = self->unvisited.items[i];
       if (!unvisited.block && unvisited.callee.closure->definition->span.file != self->root) continue;
-      if (!unvisited.block && (round > ENTRIES || is_entry(self, unvisited.callee.closure->definition)))
+      if (!unvisited.block && (round > ENTRIES || is_entry(self, unvisited.callee.closure)))
         call_uncalled(self, unvisited.callee);
       else if (unvisited.block && round == ARMS && !map_get(&self->visited, map_key(unvisited.block)))
         run_skipped_arm(self, unvisited);

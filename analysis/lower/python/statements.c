@@ -34,7 +34,7 @@ Flow py_run_arm(Evaluator *self, const void *branch, bool first) { return py_run
 static Flow run_python_branch(Evaluator *self, const Phrase *branch, Value condition) {
   int truth = py_truth(condition);
   if (truth < 0 && self->library->undecided) return self->library->undecided(self, branch, condition);
-  if (truth < 0) return py_run_undecided(self, py_run_arm, branch);
+  if (truth < 0) return py_run_undecided(self, condition, py_run_arm, branch);
   const Phrase *skipped = arm_of(branch, !truth);
   if (skipped && skipped->span.file == self->root && !self->kernel && !map_get(&self->visited, map_key(skipped)))
     VEC_PUSH(self->arena, self->unvisited, (Unvisited){.block = skipped, .frame = *self->frame});

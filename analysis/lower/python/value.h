@@ -86,6 +86,7 @@ typedef VEC(Value) ValueVector;
 struct Items {
   ValueVector values, keys;
   uint32_t columns;   // of a matrix; 0 for a vector
+  uint32_t arm;       // the evaluator's, when they were made
   Type *type;         // of a struct
   const Guess *guess; // of a list that was changed in code that may not run
 };

@@ -66,7 +66,8 @@ Value py_string(const char *text) { return (Value){.kind = VALUE_STRING, .text =
 Value py_items(Evaluator *self, ValueKind kind, ValueVector values) {
   self->steps_left -= values.count / 4;
   values.capacity = values.count;
-  return (Value){.kind = kind, .items = arena_copy(self->arena, &(Items){.values = values}, 1, sizeof(Items))};
+  Items items = {.values = values, .arm = self->arm};
+  return (Value){.kind = kind, .items = arena_copy(self->arena, &items, 1, sizeof items)};
 }
 
 Value py_items_like(Evaluator *self, Value model, ValueVector values) {

@@ -19,13 +19,14 @@ typedef struct {
 typedef struct Tensor {
   UnknownValue identity;
   TensorSizes *sizes;
-  Value strides[MAX_AXES]; // absent if it is contiguous
-  Value type;              // a VALUE_TYPE or an unknown
-  struct Tensor *owner;    // of its memory: itself, unless it is a view
-  Value start;             // in the owner, in elements
-  bool is_permuted;        // its strides are those of a contiguous one, in another order
-  bool is_layout_assumed;  // it comes from a caller that was not seen
-  int last_stride;         // the highest axis whose stride was asked for, while the rank is not known
+  Value strides[MAX_AXES];  // absent if it is contiguous
+  Value type;               // a VALUE_TYPE or an unknown
+  struct Tensor *owner;     // of its memory: itself, unless it is a view
+  Value start;              // in the owner, in elements
+  bool is_permuted;         // its strides are those of a contiguous one, in another order
+  bool is_layout_assumed;   // it comes from a caller that was not seen
+  struct Tensor *either[2]; // of an owner that stands for two tensors: theirs, or NULL
+  int last_stride;          // the highest axis whose stride was asked for, while the rank is not known
 } Tensor;
 
 typedef enum { MEASURE_NONE, MEASURE_AXIS, MEASURE_MERGED_AXES } Measure;
@@ -45,8 +46,9 @@ struct KernelArgument {
   const DataType *declared; // by an annotation, or NULL
   uint32_t position;
   bool is_constexpr, is_unspecialized;
-  bool is_pointer, holds_integers, is_size_of_tile, is_unit_stride;
+  bool is_pointer, holds_pointers, holds_integers, is_size_of_tile, is_unit_stride;
   Value guess;          // the constant that it is taken to be, or absent
+  uint64_t hash;        // of its tile
   const DataType *type; // as the kernel gets it; NULL if it is compiled in
 };
 
@@ -73,6 +75,9 @@ typedef struct TileUse {
   int64_t width, run, vector;
   const struct TileUse *user; // whose layout it takes, along the user's axis `user_axis`; or NULL
   uint32_t user_axis;
+  // Where nothing is guessed there is no layout, and these stand for it.
+  const Code *lengths[MAX_RANK];
+  bool has_own_threads, is_harmless; // it shares threads with no other access; nothing writes what it reads
 } TileUse;
 
 // A return from a helper, in branches.
@@ -87,7 +92,8 @@ typedef struct {
   KernelArguments arguments;
   uint32_t threads;
   Span launch;
-  TileList tiles; // in the order in which they were made
+  TileList tiles;   // in the order in which they were made
+  TileList lengths; // that are not known
   VEC(TileUse) uses;
   VEC(Code *) exchanges; // where threads hand elements to each other, as in a reduction
   VEC(EarlyReturn) returns;
@@ -102,15 +108,20 @@ typedef struct {
 typedef struct {
   Evaluator evaluator;
   VEC(Premise) premises;
-  bool has_lost_premises; // past their limit
-  Value default_type;     // of a new tensor
-  Map tensors, sizes;     // of an unknown that is used as a tensor, and of one that is a tensor's shape
-  Map measures;           // the Measure of each symbol that is a size of a tensor from a caller
-  Map stride_owners;      // the tensor of each stride that is a symbol, if it is its highest so far
-  Map usual_sizes;        // what each symbol is taken to be, where a tile needs a number
-  Map tile_guesses;       // the texts of those guesses
-  Map launches;           // by a hash of what tells them apart
-  Map launch_counts;      // by definition
+  bool has_lost_premises;    // past their limit
+  Value default_type;        // of a new tensor
+  Map tensors, sizes;        // of an unknown that is used as a tensor, and of one that is a tensor's shape
+  Map contiguous, originals; // of an unknown that a decorator makes contiguous, the result; and the other way
+  Map contiguity_tests;      // the tensor that each symbol says is contiguous
+  Map wrappers;              // by definition: which parameters its decorators make contiguous
+  struct WrapperProbe *probe;
+  Map powers;        // the symbol for each formula's next power of two
+  Map measures;      // the Measure of each symbol that is a size of a tensor from a caller
+  Map stride_owners; // the tensor of each stride that is a symbol, if it is its highest so far
+  Map usual_sizes;   // what each symbol is taken to be, where a tile needs a number
+  Map tile_guesses;  // the texts of those guesses
+  Map launches;      // by a hash of what tells them apart
+  Map launch_counts; // by definition
   VEC(Function *) functions;
 } Triton;
 
@@ -156,14 +167,20 @@ Value tr_evaluate_unary(Evaluator *self, const Phrase *phrase);
 // kernel/inference.c. Each gives something of the kind that is needed, and may ask for another attempt.
 Tile *tr_as_pointer(Evaluator *self, Value value);
 Tile *tr_as_integer(Evaluator *self, Tile *tile);
+// Of an argument that is a tuple, though no launch shows its items. NULL if it cannot be one.
+Tile *tr_tuple_item(Evaluator *self, Tile *tuple, Value index);
 bool tr_as_size(Evaluator *self, Value value, int64_t *size);
-// From a list of sizes, or from the sizes themselves.
-bool tr_as_shape(Evaluator *self, ValueVector sizes, TileShape *shape);
 // For pointers that are not known to be neighbours along any axis. True if a stride that is not known spreads them.
 bool tr_infer_unit_stride(Evaluator *self, Tile *pointer);
 bool tr_depends_on(Evaluator *self, Tile *tile, const Tile *source);
 // Adds the arguments that a pointer may come from.
 void tr_find_bases(Evaluator *self, Tile *pointer, KernelArguments *bases);
+
+// kernel/lengths.c
+// From a list of sizes, or from the sizes themselves.
+bool tr_as_shape(Evaluator *self, ValueVector sizes, TileShape *shape);
+// The value of one of a shape's sizes.
+Value tr_length(Evaluator *self, int64_t size);
 
 // kernel/functions.c and kernel/shapes.c
 extern const LibraryEntry tr_tile_functions[], tr_shape_functions[];
@@ -253,8 +270,20 @@ static inline Value tensor_value(Tensor *tensor) {
 Value tr_tensor_member(Evaluator *self, Value object, const char *name, bool is_called);
 Value tr_tensor_item(Evaluator *self, Tensor *tensor, ValueVector indices);
 void tr_note_unpacking(Evaluator *self, const Phrase *assignment);
+// The tensor itself, if it is known to be.
+Tensor *tr_contiguous(Evaluator *self, Tensor *tensor);
 // From a shape, a list of sizes, or the sizes themselves.
 TensorSizes *tr_as_sizes(Evaluator *self, ValueVector given);
+
+// host/wrappers.c
+void tr_apply_wrappers(Evaluator *self, const Closure *closure, PassedVector arguments);
+// False unless the callee is what a decorator was given to wrap.
+bool tr_call_wrapped(Evaluator *self, Value callee, const Call *call);
+
+// host/alternatives.c
+Value tr_either_tensor(Evaluator *self, Value unknown, Value first, Value second);
+// Gives arguments that may be one tensor the same memory. False if that cannot be said.
+bool tr_share_alternatives(Evaluator *self, KernelArguments arguments);
 
 // host/premises.c
 void tr_add_premise(Evaluator *self, Value condition);

@@ -3,6 +3,7 @@
 //   x_ptr + rows[:, None] * n    at (i, j)    is    x_ptr + 4 * (row(i) * n)
 // A scalar is a tile of rank 0, and is computed where it stands.
 #pragma once
+#include "analysis/ir/tile.h"
 #include "analysis/lower/python/value.h"
 
 enum {
@@ -15,8 +16,8 @@ enum {
 
 enum { PART_SIZE, PART_STRIDE, PART_OFFSET, BLOCK_PARTS };
 
-// The second is Triton's own limit. No fact is followed past the third.
-enum { MAX_RANK = 6, MAX_TILE_ELEMENTS = 1 << 20, ANY_DIVISOR = 1 << 30 };
+// No fact is followed past the second.
+enum { MAX_RANK = 6, ANY_DIVISOR = 1 << 30 };
 
 typedef struct KernelArgument KernelArgument;
 
@@ -32,7 +33,7 @@ typedef struct DataType {
 
 typedef struct {
   uint32_t rank;
-  int64_t sizes[MAX_RANK];
+  int64_t sizes[MAX_RANK]; // where nothing is guessed, a negative one names a length that is not known (lengths.c)
 } TileShape;
 
 // What Triton's compiler knows along one axis, all in powers of two. The axis splits into runs of `contiguity` values
@@ -84,10 +85,18 @@ typedef struct Tile {
 
 typedef VEC(Tile *) TileList;
 
+// A length that is not known counts as 2.
 static inline int64_t tile_elements(TileShape shape) {
   int64_t count = 1;
-  for (uint32_t axis = 0; axis < shape.rank; axis++) count *= shape.sizes[axis];
+  for (uint32_t axis = 0; axis < shape.rank; axis++) count *= shape.sizes[axis] < 0 ? 2 : shape.sizes[axis];
   return count;
+}
+
+static inline bool tile_shape_is_known(TileShape shape) {
+  for (uint32_t axis = 0; axis < shape.rank; axis++) {
+    if (shape.sizes[axis] < 0) return false;
+  }
+  return true;
 }
 
 static inline bool tile_shapes_equal(TileShape a, TileShape b) {

@@ -53,6 +53,7 @@ static Value call(Evaluator *self, Value callee, Call *given) {
   if (is_named(callee, "torch.is_tensor") ||
       (is_named(callee, "isinstance") && is_named(py_argument(given, 1, NULL), "torch.Tensor")))
     return is_tensor(self, py_argument(given, 0, NULL));
+  if (tr_call_wrapped(self, callee, given)) return py_unknown(self);
   if (callee.kind == VALUE_DECORATOR) return tr_decorate(self, callee, py_argument(given, 0, NULL));
   // The search calls a kernel that nothing launches, from nowhere.
   if (callee.kind == VALUE_FUNCTION && !given->span.file) callee = tr_launcher(self, callee, PY_ABSENT);
@@ -199,6 +200,7 @@ static Value choose(Evaluator *self, ValueVector choices, Value index) {
 static const Library library = {
     .modules = "triton torch",
     .hints = "tl.static_print tl.device_print",
+    .entries = "forward backward",
     .decorators = {[ROLE_KERNEL] = "jit triton.jit"},
     .tables = (const LibraryEntry *const[]){tr_type_functions, tr_tile_functions, tr_shape_functions,
                                             tr_access_functions, tr_block_functions, tr_tensor_functions,
@@ -212,6 +214,8 @@ static const Library library = {
     .evaluate = evaluate,
     .run = run,
     .undecided = tr_run_host_branch,
+    .enter = tr_apply_wrappers,
+    .either = tr_either_tensor,
     .code = {.is_static = is_static,
              .evaluated = evaluated,
              .convert = convert,

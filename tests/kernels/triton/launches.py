@@ -66,7 +66,7 @@ def fill_rows(out, count, pitch):
 
 @triton.jit
 def never_launched(index, x, out, BLOCK: tl.constexpr):
-    # kernel: instance="never_launched(BLOCK=1024)" launch=assumed complete=true race_free=conditional
+    # kernel: instance="never_launched(BLOCK=1024)" launch=assumed complete=true race_free=yes
     row = tl.load(index + tl.program_id(0))  # load: size=8 assumes~int64
     at = tl.arange(0, BLOCK)
     tl.store(out + tl.program_id(0).to(tl.int64) * BLOCK + at, tl.load(x + row * BLOCK + at))  # access: size=16 cost=16/16

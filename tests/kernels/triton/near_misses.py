@@ -34,14 +34,14 @@ def resized(x):
 
 
 @triton.jit
-def updated(x, BLOCK: tl.constexpr = 256):  # kernel: race_free=conditional
+def updated(x, BLOCK: tl.constexpr = 256):  # kernel: race_free=yes
     tl.store(x + tl.arange(0, BLOCK), 1)
 
 
 @triton.autotune([triton.Config({"BLOCK": 64}), triton.Config({"BLOCK": 256})], key=[],
                  prune_configs_by={"early_config_prune": lambda configs, arguments: configs[:1]})
 @triton.jit
-def pruned(x, BLOCK: tl.constexpr):  # kernel: count=2 race_free=conditional
+def pruned(x, BLOCK: tl.constexpr):  # kernel: count=2 race_free=yes
     tl.store(x + tl.arange(0, BLOCK), 1)
 
 

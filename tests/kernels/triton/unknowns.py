@@ -5,7 +5,7 @@ import triton.language as tl
 
 
 @triton.jit
-def strided(x, out, stride_row, stride_column):  # kernel: race_free=conditional assumes~"stride_column is 1"
+def strided(x, out, stride_row, stride_column):  # kernel: race_free=yes assumes~"stride_column is 1"
     at = tl.arange(0, 32)
     value = tl.load(x + at[:, None] * stride_row + at[None, :] * stride_column)  # load: size=16 cost=16/16
     tl.store(out + tl.program_id(0).to(tl.int64) * 1024 + at[:, None] * 32 + at[None, :], value)

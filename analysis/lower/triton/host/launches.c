@@ -154,6 +154,7 @@ static void note_skipped(Evaluator *self, const Phrase *definition) {
 static bool is_new(Evaluator *self, const Closure *kernel, const TileLaunch *launch) {
   Triton *state = triton(self);
   uint64_t definition = map_key(kernel->definition), key = hash_mix(tr_launch_hash(self, launch), definition);
+  if (!py_may_guess(self)) key = hash_mix(key, self->frame->route);
   if (map_get(&state->launches, key)) return false;
   uint32_t count = map_get_number(&state->launch_counts, definition) + 1;
   map_put(self->arena, &state->launches, key, kernel);
@@ -182,12 +183,17 @@ static void compile_launch(Evaluator *self, Pending *pending) {
                        .arguments = tr_kernel_arguments(self, pending->passed, pending->launcher->unspecialized),
                        .threads = (uint32_t)((has_warps ? warps : DEFAULT_WARPS) * lanes)};
   read_grid(self, pending, &launch);
+  bool is_shared = py_may_guess(self) || tr_share_alternatives(self, launch.arguments);
   if (!is_new(self, kernel, &launch)) return;
   Function *function = tr_compile(self, kernel, pending->passed, &launch);
   function->instance = instance_name(self, function, launch.arguments);
   function->is_block_assumed = !has_warps || (pending->warps.guess && pending->warps.guess->is_firm);
-  if (self->path_guess && self->path_guess->is_firm) tr_assume_guess(self, function, self->path_guess);
-  tr_assume_guess(self, function, pending->doubt);
+  function->route = hash_mix(self->frame->route, pending->span.begin);
+  if (self->path_guess && (self->path_guess->is_firm || !py_may_guess(self)))
+    tr_assume_guess(self, function, self->path_guess);
+  // A launch that may not happen, or that gets unknowns for what it unpacks, can still be proved.
+  if (py_may_guess(self)) tr_assume_guess(self, function, pending->doubt);
+  if (!is_shared) tr_assume_guess(self, function, py_guess(self, true, "its tensors do not overlap"));
   VEC_PUSH(self->arena, triton(self)->functions, function);
   tr_add_host(self, function, &launch);
 }

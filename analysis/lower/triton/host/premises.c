@@ -13,7 +13,24 @@ static void push(Evaluator *self, Value condition, Premise premise) {
   if (triton(self)->premises.count < MAX_PREMISES) VEC_PUSH(self->arena, triton(self)->premises, premise);
 }
 
-void tr_add_premise(Evaluator *self, Value condition) { push(self, condition, (Premise){0}); }
+// A function's names for a tensor that has passed `is_contiguous()` now stand for a contiguous one.
+static void learn_contiguity(Evaluator *self, const Code *test, bool holds) {
+  if (test->kind == CODE_OPERATE && (test->op == OP_NOT || test->op == (holds ? OP_AND : OP_OR))) {
+    for (uint32_t i = 0; i < test->operand_count; i++)
+      learn_contiguity(self, test->operands[i], holds != (test->op == OP_NOT));
+  }
+  Tensor *tensor = holds ? map_get(&triton(self)->contiguity_tests, map_key(test)) : NULL;
+  if (!tensor) return;
+  VEC_EACH (name, self->frame->own_names->names) {
+    if (tr_known_tensor(self, (*name)->value) == tensor)
+      py_bind(self, *name, tensor_value(tr_contiguous(self, tensor)));
+  }
+}
+
+void tr_add_premise(Evaluator *self, Value condition) {
+  if (condition.kind == VALUE_NUMBER) learn_contiguity(self, condition.code, true);
+  push(self, condition, (Premise){0});
+}
 
 bool tr_premise_applies(const Evaluator *self, const Premise *premise) {
   const Frame *frame = self->frame;
@@ -45,7 +62,7 @@ static Flow run_arm(Evaluator *self, const void *context, bool first) {
 // After `if n > limit: raise`, the opposite holds; after a `return`, it does for the rest of the function.
 Flow tr_run_host_branch(Evaluator *self, const Phrase *branch, Value condition) {
   Flow flows[2] = {FLOW_NEXT, FLOW_NEXT};
-  Flow flow = py_run_undecided(self, run_arm, &(HostBranch){branch, condition, flows});
+  Flow flow = py_run_undecided(self, condition, run_arm, &(HostBranch){branch, condition, flows});
   bool first_leaves = flows[0] >= FLOW_RETURN;
   if (condition.kind == VALUE_NUMBER && first_leaves != (flows[1] >= FLOW_RETURN))
     push(self, first_leaves ? py_not(self, condition) : condition,
@@ -128,7 +145,7 @@ static void choose_usual(Evaluator *self, const Code *formula, int64_t usual) {
 
 int64_t tr_usual_length(const Evaluator *self, bool is_one_of_several) {
   static const int64_t lengths[][GUESS_VARIANTS] = {{1024, 256, 2048}, {64, 32, 128}};
-  return lengths[is_one_of_several][self->options->variant];
+  return lengths[is_one_of_several][self->options->variant % GUESS_VARIANTS];
 }
 
 static int64_t rounded_up(int64_t size) {
@@ -166,12 +183,27 @@ static bool rounds_several(const Evaluator *self) {
   return second && second < span.file->text + span.end;
 }
 
+// All that proofs need of it is that it is no less than the size.
+static Value any_power_of_two(Evaluator *self, Call *call, Value size) {
+  if (self->kernel) return tile_value(tr_apply(self, call->name, &tr_int32, (ValueVector){&size, 1, 1}));
+  size = py_number(self, size);
+  Value power = tr_new_size(self, span_text(self->arena, call->span), MEASURE_NONE);
+  const Code *earlier = map_get(&triton(self)->powers, map_key(size.code));
+  if (earlier) power.code = earlier;
+  map_put(self->arena, &triton(self)->powers, map_key(size.code), power.code);
+  tr_add_premise(self, py_math(self, OP_LESS_EQUAL, size, power));
+  return power;
+}
+
 static Value next_power_of_two(Evaluator *self, Call *call) {
   Value size = py_argument(call, 0, "n");
   int64_t known = 0;
   if (self->kernel ? tr_as_size(self, size, &known) : py_is_integer(size, &known))
     return py_integer(self, known > 0 ? rounded_up(known) : 0);
-  if (self->kernel || (size.kind != VALUE_NUMBER && size.kind != VALUE_UNKNOWN)) return PY_ABSENT;
+  if (self->kernel ? size.kind != VALUE_TILE : size.kind != VALUE_NUMBER && size.kind != VALUE_UNKNOWN)
+    return PY_ABSENT;
+  if (!py_may_guess(self)) return any_power_of_two(self, call, size);
+  if (self->kernel) return PY_ABSENT;
   Value power = tr_guess_power_of_two(self, size, tr_usual_length(self, rounds_several(self)),
                                       span_text(self->arena, call->span));
   push(self, py_math(self, OP_LESS_EQUAL, size, power), (Premise){.guess = power.guess});

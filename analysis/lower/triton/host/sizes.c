@@ -95,7 +95,7 @@ Value tr_shape_value(Evaluator *self, TensorSizes *sizes) {
                   (ValueVector){arena_copy(self->arena, sizes->along, rank, sizeof(Value)), rank, rank});
 }
 
-// Counted from the start of an unknown number of axes.
+// One that the sizes do not give.
 static Value open_stride(Evaluator *self, Tensor *tensor, int64_t axis) {
   Name *stride = py_name(self, &tensor->identity.members, arena_printf(self->arena, "stride(%" PRId64 ")", axis));
   if (stride->value.kind) return stride->value;
@@ -110,7 +110,8 @@ Value tr_stride_along(Evaluator *self, Tensor *tensor, int64_t axis) {
   if (sizes->rank >= 0 && axis < 0) axis += sizes->rank;
   if (axis <= -MAX_AXES || axis >= (sizes->rank < 0 ? MAX_AXES : sizes->rank) || (sizes->rank >= 0 && axis < 0))
     return py_unknown(self);
-  if (sizes->rank < 0 && axis >= 0) return open_stride(self, tensor, axis);
+  if ((sizes->rank < 0 && axis >= 0) || (tensor->is_layout_assumed && !py_may_guess(self)))
+    return open_stride(self, tensor, axis);
   if (tensor->is_layout_assumed)
     py_rely(self, py_guess(self, false, "`%s` is contiguous", tensor->owner->identity.name));
   if (sizes->rank >= 0) return tensor->strides[0].kind ? tensor->strides[axis] : product_from(self, sizes, axis + 1);

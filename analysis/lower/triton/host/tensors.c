@@ -16,9 +16,14 @@ Tensor *tr_known_tensor(Evaluator *self, Value value) {
 Tensor *tr_as_tensor(Evaluator *self, Value value) {
   Tensor *tensor = tr_known_tensor(self, value);
   if (tensor || value.kind != VALUE_UNKNOWN) return tensor;
-  tensor = tr_new_tensor(self, tr_unknown_sizes(self, value.unknown->name), PY_ABSENT);
-  tensor->identity.name = value.unknown->name;
-  tensor->identity.is_named = tensor->is_layout_assumed = true;
+  UnknownValue *original = map_get(&triton(self)->originals, map_key(value.unknown));
+  if (original) {
+    tensor = tr_contiguous(self, tr_as_tensor(self, (Value){.kind = VALUE_UNKNOWN, .unknown = original}));
+  } else {
+    tensor = tr_new_tensor(self, tr_unknown_sizes(self, value.unknown->name), PY_ABSENT);
+    tensor->identity.name = value.unknown->name;
+    tensor->identity.is_named = tensor->is_layout_assumed = true;
+  }
   map_put(self->arena, &triton(self)->tensors, map_key(value.unknown), tensor);
   return tensor;
 }
@@ -61,7 +66,10 @@ static Value count_up(Evaluator *self, Call *call) {
 // A copy keeps the order of the axes, unless there are gaps between the elements.
 static Value copy_like(Evaluator *self, const Call *call, const Tensor *model, Value type) {
   Tensor *copy = tr_new_tensor(self, model->sizes, type);
-  if (py_keyword(call, "memory_format").kind) return tensor_value(copy);
+  Value format = py_keyword(call, "memory_format");
+  if (format.kind == VALUE_LIBRARY && strstr(format.text, "contiguous_format")) return tensor_value(copy);
+  if (format.kind) copy->is_layout_assumed = true;
+  if (format.kind) return tensor_value(copy);
   if (model->is_permuted) memcpy(copy->strides, model->strides, sizeof copy->strides);
   copy->is_permuted = model->is_permuted;
   copy->is_layout_assumed = model->is_layout_assumed;
@@ -80,19 +88,28 @@ static Value convert(Evaluator *self, Call *call) {
   return py_same(self, type, tensor->type) ? tensor_value(tensor) : copy_like(self, call, tensor, type);
 }
 
-static Value contiguous(Evaluator *self, Call *call) {
-  Tensor *tensor = tr_as_tensor(self, call->arguments.items[0]);
-  if (tensor->strides[0].kind) return tensor_value(tr_new_tensor(self, tensor->sizes, tensor->type));
-  if (!tensor->is_layout_assumed) return tensor_value(tensor);
+Tensor *tr_contiguous(Evaluator *self, Tensor *tensor) {
+  if (tensor->strides[0].kind) return tr_new_tensor(self, tensor->sizes, tensor->type);
+  if (!tensor->is_layout_assumed) return tensor;
   Tensor *same = arena_copy(self->arena, tensor, 1, sizeof *tensor);
+  same->identity.members = (Names){0};
   same->is_layout_assumed = false;
-  return tensor_value(same);
+  return same;
 }
 
-// Code that asks, makes sure.
+static Value contiguous(Evaluator *self, Call *call) {
+  return tensor_value(tr_contiguous(self, tr_as_tensor(self, call->arguments.items[0])));
+}
+
+// The guess is that code which asks, makes sure.
 static Value is_contiguous(Evaluator *self, Call *call) {
   Tensor *tensor = tr_as_tensor(self, call->arguments.items[0]);
-  if (tensor->strides[0].kind) return py_unknown(self);
+  if (tensor->strides[0].kind || call->arguments.count > 1 || call->keywords.count) return py_unknown(self);
+  if (tensor->is_layout_assumed && !py_may_guess(self)) {
+    Value test = py_symbol(self, SCALAR_BOOL, py_unknown(self).unknown->name);
+    map_put(self->arena, &triton(self)->contiguity_tests, map_key(test.code), tensor);
+    return test;
+  }
   if (tensor->is_layout_assumed)
     py_rely(self, py_guess(self, false, "`%s` is contiguous", tensor->owner->identity.name));
   return py_boolean(self, true);

@@ -42,6 +42,8 @@ Value tr_access(Evaluator *self, TileUse use, Value other) {
   use.mask = tiles[1] && tile_is_integer(tiles[1], &constant) && constant ? NULL : tiles[1];
   use.value = tiles[2];
   use.compared = tiles[3];
+  for (uint32_t axis = 0; axis < use.pointer->shape.rank && !py_may_guess(self); axis++)
+    use.lengths[axis] = tr_cast(self, tr_tile(self, tr_length(self, use.pointer->shape.sizes[axis])), &tr_int32)->code;
   use.code = step_nothing(self->arena);
   use.is_in_loop = tile_kernel(self)->loops > 0;
   if (use.kind == ACCESS_STORE)

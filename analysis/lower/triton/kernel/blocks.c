@@ -21,7 +21,7 @@ static Value make_block(Evaluator *self, Call *call) {
   if (!base.kind || !tr_as_shape(self, list_in(&sizes), &shape)) return PY_ABSENT;
   Value block = PY_ITEMS(self, is_pointer ? VALUE_BLOCK_POINTER : VALUE_DESCRIPTOR, base);
   for (uint32_t axis = 0; axis < shape.rank; axis++) {
-    VEC_PUSH(self->arena, block.items->keys, py_integer(self, shape.sizes[axis]));
+    VEC_PUSH(self->arena, block.items->keys, tr_length(self, shape.sizes[axis]));
     for (int part = 0; part < BLOCK_PARTS; part++) {
       if (parts[part].kind && list_in(&parts[part]).count != shape.rank) return PY_ABSENT;
       VEC_PUSH(self->arena, block.items->values,

@@ -95,7 +95,7 @@ static const Code *reduced(Elements *elements, const Tile *tile, const Code *con
   Arena *arena = elements->evaluator->arena;
   const Tile *source = tile->operands[0];
   const Code *parts[] = {data(elements, tile, coordinates), NULL}, *last[MAX_RANK] = {0};
-  if (!tile->may_be_undefined) return parts[0];
+  if (!tile->may_be_undefined || !tile_shape_is_known(source->shape)) return parts[0];
   for (uint32_t old = 0; old < source->shape.rank; old++)
     last[old] = tile->axes[old] < MAX_RANK ? coordinates[tile->axes[old]]
                                            : code_integer(arena, SCALAR_I32, source->shape.sizes[old] - 1);
@@ -135,7 +135,7 @@ const Code *tr_element(Elements *elements, const Tile *tile, const Code *const *
   const Code *own[MAX_RANK] = {0};
   uint64_t key = map_key(tile);
   for (uint32_t axis = 0; axis < tile->shape.rank; axis++) {
-    own[axis] = tile->shape.sizes[axis] > 1 ? coordinates[axis] : NULL;
+    own[axis] = tile->shape.sizes[axis] != 1 ? coordinates[axis] : NULL;
     key = hash_mix(key, map_key(own[axis]));
   }
   const Code *code = map_get(&elements->known, key);

@@ -2,6 +2,7 @@
 //   for each repeat of the threads along each axis:  for each vector of the run:  if (mask) access
 // Costs see the compiler's layout. Proofs see one element at a time, dealt out along the last axis first, so that they
 // rest on no vector width and tiles of one shape give an element to one thread. ir/tile.h says how both are there.
+// Where nothing is guessed, each element gets a thread of its own, which covers every layout and number of warps.
 #include "analysis/lower/triton/compiler.h"
 
 // Along each axis: how many threads lie side by side, how many there are to one step, and a thread's run.
@@ -128,7 +129,7 @@ static const Code *access_at(const Emitter *self, Elements *elements, const Code
                      ? CODE_NEW(self->arena, CODE_STORE, SCALAR_VOID, address, value)
                      : step_atomic(self->arena, use->atomic, use->scope, address, value, compared);
   access->bulk = use->is_bulk;
-  access->tile = describe_tile(self);
+  if (py_may_guess(self->evaluator)) access->tile = describe_tile(self);
   return step_at(use->span, access);
 }
 
@@ -146,17 +147,10 @@ static const Code *scalar_result(const Emitter *self, CodeList *steps, const Cod
   return step_if(self->arena, guard, converted(self, access, type), other);
 }
 
-static const Code *one_element(const Emitter *self) {
+// `steps` compute the coordinates.
+static const Code *element_at(const Emitter *self, CodeList steps, const Code *const *coordinates, const Code *guard) {
   const TileUse *use = self->use;
-  CodeList steps = {0};
   Elements elements = {.evaluator = self->evaluator, .steps = &steps};
-  const Code *coordinates[MAX_RANK] = {0}, *guard = takes_part(self);
-  for (uint32_t axis = 0; axis < use->pointer->shape.rank; axis++) {
-    if (use->pointer->shape.sizes[axis] > 1)
-      coordinates[axis] =
-          steps_hold(self->arena, &steps,
-                     stand_in(self, coordinate(self, &self->compiled, axis), coordinate(self, &self->plain, axis)));
-  }
   if (use->mask)
     guard = code_binary(self->arena, OP_AND, SCALAR_BOOL, guard, tr_element(&elements, use->mask, coordinates));
   const Code *access = access_at(self, &elements, coordinates);
@@ -164,6 +158,18 @@ static const Code *one_element(const Emitter *self) {
   VEC_PUSH(self->arena, steps,
            has_value ? scalar_result(self, &steps, guard, access) : step_if(self->arena, guard, access, NULL));
   return code_sequence(self->arena, steps);
+}
+
+static const Code *one_element(const Emitter *self) {
+  CodeList steps = {0};
+  const Code *coordinates[MAX_RANK] = {0};
+  for (uint32_t axis = 0; axis < self->use->pointer->shape.rank; axis++) {
+    if (self->use->pointer->shape.sizes[axis] > 1)
+      coordinates[axis] =
+          steps_hold(self->arena, &steps,
+                     stand_in(self, coordinate(self, &self->compiled, axis), coordinate(self, &self->plain, axis)));
+  }
+  return element_at(self, steps, coordinates, takes_part(self));
 }
 
 // The loops from that of `level` inwards: those of the axes, and then that of the vectors.
@@ -189,22 +195,68 @@ static const Code *loops_from(Emitter *self, uint32_t level) {
   return code_sequence(arena, outer);
 }
 
+static const Code *thread_id(Arena *arena, int axis) {
+  return code_cast(arena, SCALAR_I32, code_unary(arena, OP_THREAD_ID, SCALAR_U32, code_integer(arena, SCALAR_U32, axis)));
+}
+
+// The position of the first access whose threads this one has too.
+static int64_t team_of(const TileKernel *kernel, const TileUse *use) {
+  const TileUse *first = kernel->uses.items;
+  while (first < use && (use->has_own_threads || first->has_own_threads ||
+                         !tile_shapes_equal(first->pointer->shape, use->pointer->shape)))
+    first++;
+  return first - kernel->uses.items;
+}
+
+// The block's x and y run along the tile's last axes, and z tells teams apart. One team, `deep`, may have a third axis,
+// which takes the upper half of z.
+static const Code *with_own_thread(const Emitter *self, int64_t *deep) {
+  const TileUse *use = self->use;
+  TileShape shape = use->pointer->shape;
+  int64_t team = team_of(tile_kernel(self->evaluator), use);
+  const Code *coordinates[MAX_RANK] = {0}, *guard = code_integer(self->arena, SCALAR_BOOL, true);
+  if (use->kind == ACCESS_LOAD && !shape.rank && use->result->is_shared)
+    return element_at(self, (CodeList){0}, coordinates, guard);
+  const Code *places[] = {thread_id(self->arena, 0), thread_id(self->arena, 1), thread_id(self->arena, 2)};
+  const Code *ends[] = {number(self, 1), number(self, 1), number(self, 1)};
+  int used = 0;
+  for (uint32_t axis = shape.rank; axis-- > 0;) {
+    if (shape.sizes[axis] == 1) continue;
+    if (used == 2 && *deep < 0) *deep = team;
+    if (used == 3 || (used == 2 && *deep != team))
+      return step_opaque(self->arena, use->span, "its tile has too many axes");
+    if (used == 2) places[2] = with(self, OP_SUBTRACT, places[2], MAX_TILE_ELEMENTS);
+    ends[used] = use->lengths[axis];
+    coordinates[axis] = places[used++];
+  }
+  if (used < 3) places[2] = with(self, OP_SUBTRACT, places[2], team);
+  guard = code_binary(self->arena, OP_LESS_EQUAL, SCALAR_BOOL, number(self, 0), places[2]);
+  for (int axis = 0; axis < 3; axis++)
+    guard = code_binary(self->arena, OP_AND, SCALAR_BOOL, guard,
+                        code_binary(self->arena, OP_LESS, SCALAR_BOOL, places[axis], ends[axis]));
+  return element_at(self, (CodeList){0}, coordinates, guard);
+}
+
 static void emit_access(Evaluator *self, const TileUse *use) {
-  Arena *arena = self->arena;
   int64_t threads = tile_kernel(self)->threads;
-  const Code *thread = code_unary(arena, OP_THREAD_ID, SCALAR_U32, code_integer(arena, SCALAR_U32, 0));
   Emitter emitter = {self,
-                     arena,
+                     self->arena,
                      use,
-                     code_cast(arena, SCALAR_I32, thread),
+                     thread_id(self->arena, 0),
                      compiled_layout(use, threads),
                      layout_of(use->pointer->shape, NULL, 1, threads),
                      {0}};
-  self->here = use->span;
   *use->code = *loops_from(&emitter, 0);
 }
 
 void tr_emit_accesses(Evaluator *self, Function *function) {
   tr_order_threads(self, function);
-  VEC_EACH (use, tile_kernel(self)->uses) emit_access(self, use);
+  int64_t deep = -1;
+  VEC_EACH (use, tile_kernel(self)->uses) {
+    self->here = use->span;
+    if (py_may_guess(self))
+      emit_access(self, use);
+    else if (!use->is_harmless || !use->pointer->shape.rank)
+      *use->code = *with_own_thread(&(Emitter){.evaluator = self, .arena = self->arena, .use = use}, &deep);
+  }
 }

@@ -14,12 +14,22 @@ static Value position(Evaluator *self, Call *call) {
   return tile_value(tile);
 }
 
+static Value open_range(Evaluator *self, Value start, Value end) {
+  bool is_from_zero = py_same(self, start, py_integer(self, 0));
+  Value length = is_from_zero ? end : py_operator(self, "-", end, start);
+  TileShape shape;
+  if (!tr_as_shape(self, (ValueVector){&length, 1, 1}, &shape) || shape.rank != 1) return PY_ABSENT;
+  Value range = tile_value(tr_add_tile(self, (Tile){TILE_RANGE, &tr_int32, shape, .start = 0}));
+  return is_from_zero ? range : py_operator(self, "+", range, start);
+}
+
 static Value arange(Evaluator *self, Call *call) {
+  Value first = py_argument(call, 0, "start"), last = py_argument(call, 1, "end");
   int64_t start = 0, end = 0;
   TileShape shape;
-  if (!tr_as_size(self, py_argument(call, 0, "start"), &start) ||
-      !tr_as_size(self, py_argument(call, 1, "end"), &end) || start < 0 || end < 0 || end > INT32_MAX)
-    return PY_ABSENT;
+  if (!tr_as_size(self, first, &start) || !tr_as_size(self, last, &end))
+    return py_may_guess(self) || !first.kind || !last.kind ? PY_ABSENT : open_range(self, first, last);
+  if (start < 0 || end < 0 || end > INT32_MAX) return PY_ABSENT;
   if (end > start && !is_power_of_two(end - start))
     return py_fail(self, "its `arange` has %" PRId64 " elements, and Triton needs a power of two", end - start);
   Value length = py_integer(self, end - start);
@@ -173,12 +183,13 @@ Value tr_tile_member(Evaluator *self, Value value, const char *name) {
     return tr_type_value(is_open ? &tr_guessed_float : tile->type);
   }
   if (strcmp(name, "value") == 0) return value;
-  if (strcmp(name, "numel") == 0) return py_integer(self, tile_elements(tile->shape));
+  if (strcmp(name, "numel") == 0 && tile_shape_is_known(tile->shape))
+    return py_integer(self, tile_elements(tile->shape));
   if (strcmp(name, "T") == 0) return py_call(self, py_method(self, "tl", "trans", value), &(Call){.span = self->here});
   if (strcmp(name, "shape") != 0) return py_method(self, "tl", name, value);
   ValueVector sizes = {0};
   for (uint32_t axis = 0; axis < tile->shape.rank; axis++)
-    VEC_PUSH(self->arena, sizes, py_integer(self, tile->shape.sizes[axis]));
+    VEC_PUSH(self->arena, sizes, tr_length(self, tile->shape.sizes[axis]));
   return py_items(self, VALUE_LIST, sizes);
 }
 

@@ -47,11 +47,24 @@ Tile *tr_as_pointer(Evaluator *self, Value value) {
   if (!tile || tile_is_pointer(tile)) return tile;
   TileList sources = sources_of(self, tile, is_summand);
   VEC_EACH (source, sources) {
-    if ((*source)->kind != TILE_ARGUMENT || tile_is_pointer(*source) || !may_be_pointer((*source)->argument)) continue;
-    learn(self, &(*source)->argument->is_pointer);
+    KernelArgument *argument = (*source)->argument;
+    if (!argument || tile_is_pointer(*source) || !may_be_pointer(argument)) continue;
+    learn(self, (*source)->kind == TILE_ARGUMENT ? &argument->is_pointer : &argument->holds_pointers);
     return tr_cast(self, tile, tr_pointer_to(self, &tr_guessed_float));
   }
   return NULL;
+}
+
+// A pointer among them is like one that was read from memory.
+Tile *tr_tuple_item(Evaluator *self, Tile *tuple, Value index) {
+  KernelArgument *argument = tuple->kind == TILE_ARGUMENT ? tuple->argument : NULL;
+  if (!argument || argument->value.kind != VALUE_UNKNOWN || tile_is_pointer(tuple)) return NULL;
+  Tile *item = tr_apply(self, arena_printf(self->arena, "an item of %s", argument->name),
+                        argument->holds_pointers ? &tr_int64 : &tr_int32, (ValueVector){&index, 1, 1});
+  if (!item || item->shape.rank) return NULL;
+  item->argument = argument;
+  item->is_constexpr = false;
+  return argument->holds_pointers ? tr_cast(self, item, tr_pointer_to(self, &tr_guessed_float)) : item;
 }
 
 static bool passes_float(const Tile *tile, int operand) {
@@ -85,7 +98,7 @@ bool tr_as_size(Evaluator *self, Value value, int64_t *size) {
   if (!tile || tile->shape.rank) return false;
   if (tile_is_integer(tile, size)) return true;
   bool is_learned = false;
-  TileList sources = tile->is_constexpr ? sources_of(self, tile, is_any) : (TileList){0};
+  TileList sources = tile->is_constexpr && py_may_guess(self) ? sources_of(self, tile, is_any) : (TileList){0};
   VEC_EACH (source, sources) {
     if ((*source)->kind != TILE_ARGUMENT) continue;
     learn(self, &(*source)->argument->is_size_of_tile);
@@ -93,20 +106,6 @@ bool tr_as_size(Evaluator *self, Value value, int64_t *size) {
   }
   *size = PROVISIONAL_SIZE;
   return is_learned;
-}
-
-bool tr_as_shape(Evaluator *self, ValueVector sizes, TileShape *shape) {
-  if (sizes.count == 1 && sizes.items[0].kind == VALUE_LIST) sizes = sizes.items[0].items->values;
-  *shape = (TileShape){.rank = sizes.count};
-  int64_t elements = 1;
-  for (uint32_t axis = 0; axis < sizes.count; axis++) {
-    int64_t size = 0;
-    if (axis == MAX_RANK || !tr_as_size(self, sizes.items[axis], &size) || size < 1 || size > MAX_TILE_ELEMENTS ||
-        !is_power_of_two(size) || (elements *= size) > MAX_TILE_ELEMENTS)
-      return false;
-    shape->sizes[axis] = size;
-  }
-  return true;
 }
 
 // The argument that a factor is, if that may be a stride of 1: nothing shows its value, or that it is a size.

@@ -91,6 +91,25 @@ static int64_t known_divisor(const KernelArgument *argument, const Tensor *tenso
   return argument->is_constexpr ? divisor : 1;
 }
 
+static bool are_equal(Evaluator *self, const KernelArgument *a, const KernelArgument *b) {
+  const Tensor *first = tr_known_tensor(self, a->value), *second = tr_known_tensor(self, b->value);
+  if (!a->type || !b->type || a->type->scalar != b->type->scalar) return false;
+  if (!first || !second) return py_same(self, a->value, b->value);
+  return first->owner == second->owner && py_same(self, first->start, second->start) &&
+         a->type->pointee->size == b->type->pointee->size;
+}
+
+// Tiles that are computed alike from equal arguments are equal. The compiler does not know that, so layouts do not.
+static Tile *argument_tile(Evaluator *self, KernelArgument *argument, Tile model) {
+  Tile *tile = tr_add_tile(self, model);
+  for (uint32_t i = 0; i < argument->position && !py_may_guess(self); i++) {
+    const KernelArgument *earlier = tile_kernel(self)->arguments.items[i];
+    if (earlier->hash && are_equal(self, earlier, argument)) tile->hash = earlier->hash;
+  }
+  argument->hash = tile->hash;
+  return tile;
+}
+
 // A constant that was guessed stays a parameter, so that the launch's formulas get it too.
 static Value receive(Evaluator *self, KernelArgument *argument, uint32_t *parameters) {
   Value value = argument->value;
@@ -98,6 +117,7 @@ static Value receive(Evaluator *self, KernelArgument *argument, uint32_t *parame
   int64_t integer = 0;
   py_rely(self, value.guess);
   argument->type = NULL;
+  argument->hash = 0;
   bool is_number = value.kind == VALUE_NUMBER || value.kind == VALUE_UNKNOWN;
   if (!tensor && (!is_number || (argument->is_constexpr && py_is_constant(value)))) return value;
   bool is_pointer = tensor || argument->is_pointer || (argument->declared && argument->declared->pointee);
@@ -112,9 +132,10 @@ static Value receive(Evaluator *self, KernelArgument *argument, uint32_t *parame
   }
   if (py_is_integer(value, &integer) && integer == 1 && !argument->is_unspecialized && !is_pointer)
     return tile_value(tr_constant(self, argument->type, 1));
-  return tile_value(tr_add_tile(self, (Tile){TILE_ARGUMENT, argument->type, .argument = argument, .code = code,
-                                             .facts = {{1, known_divisor(argument, tensor), 1}},
-                                             .is_constexpr = argument->is_constexpr && !is_pointer}));
+  return tile_value(argument_tile(self, argument,
+                                  (Tile){TILE_ARGUMENT, argument->type, .argument = argument, .code = code,
+                                         .facts = {{1, known_divisor(argument, tensor), 1}},
+                                         .is_constexpr = argument->is_constexpr && !is_pointer}));
 }
 
 typedef struct {
@@ -167,7 +188,7 @@ static void attempt(Evaluator *self, const Closure *kernel, PassedVector passed,
   VEC_EACH (each, passed) py_name(self, frame.names, each->name)->value = receive_parts(self, each->value, &cursor);
   add_user_assumptions(self, kernel);
   py_run(self, phrase_field(kernel->definition, "body"));
-  if (!made->has_learned) tr_choose_layouts(self);
+  if (!made->has_learned && py_may_guess(self)) tr_choose_layouts(self);
 }
 
 // A tile of several axes is shorter along each.

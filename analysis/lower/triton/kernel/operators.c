@@ -108,11 +108,13 @@ static Value test_object(Evaluator *self, Value subject, Value object) {
   const Tile *tile = subject.kind == VALUE_TILE ? subject.foreign : NULL;
   if (!tile) return py_boolean(self, py_same(self, subject, object));
   bool is_open = tile->kind == TILE_ARGUMENT
-                     ? tile->argument->value.kind == VALUE_UNKNOWN && !tr_known_tensor(self, tile->argument->value)
+                     ? tile->argument->value.kind == VALUE_UNKNOWN &&
+                           (!py_may_guess(self) || !tr_known_tensor(self, tile->argument->value))
                      : tile->is_constexpr;
   if (!is_open) return py_boolean(self, false);
   const char *name = object.kind == VALUE_STRING ? object.text : other ? other->name : "None";
-  Value whose = tile_value(tr_constant(self, &tr_int64, (int64_t)tile->hash));
+  Value whose = tile_value(
+      tr_constant(self, &tr_int64, tile->kind == TILE_ARGUMENT ? tile->argument->position : (int64_t)tile->hash));
   return tile_value(
       tr_apply(self, arena_printf(self->arena, "a test for %s", name), &tr_bool, (ValueVector){&whose, 1, 1}));
 }

@@ -1,10 +1,11 @@
 // What the threads of one program share, and what orders their accesses. Triton promises no order without a barrier,
 // but code relies on two things that hold in practice. A proof that needs either says so, and no error goes against
 // them: threads wait for each other where they exchange elements, and equal tiles of pointers get the same threads.
+// Where nothing may be guessed, neither is relied on.
 #include "analysis/lower/triton/compiler.h"
 
 typedef struct {
-  const TileUse *use;
+  TileUse *use;
   KernelArguments bases;
 } Reach;
 
@@ -54,18 +55,19 @@ static void name_load(Evaluator *self, const Reach *reach) {
 static bool may_change_threads(Evaluator *self, const TileUse *writer, const TileUse *other) {
   TileShape shape = writer->pointer->shape;
   if (!shape.rank || !tile_shapes_equal(shape, other->pointer->shape)) return false;
-  bool differ = writer->run != other->run || memcmp(writer->order, other->order, sizeof writer->order) != 0;
+  bool differ = !py_may_guess(self) || writer->run != other->run ||
+                memcmp(writer->order, other->order, sizeof writer->order) != 0;
   bool may_follow =
       other > writer || (other->is_in_loop && writer->is_in_loop && other->pointer->hash != writer->pointer->hash);
   if (may_follow) return differ || (other->kind == ACCESS_LOAD && tile_elements(shape) < tile_kernel(self)->threads);
   return differ && !(other->result && tr_depends_on(self, writer->value, other->result));
 }
 
-static void assume_same_threads(Evaluator *self, Function *function, const TileUse *store, const TileUse *load) {
+static void assume_same_threads(Evaluator *self, Function *function, const TileUse *store, TileUse *load) {
   if (!may_change_threads(self, store, load)) return;
-  function_assume(self->arena, function, ASSUMES_DEFAULT,
-                  arena_printf(self->arena, "lines %u and %u give each element that they share to one thread",
-                               span_start(load->span).line, span_start(store->span).line));
+  load->has_own_threads = true;
+  if (!py_may_guess(self)) return;
+  function_assume(self->arena, function, ASSUMES_ORDER, "tiles of one shape give an element to the same thread");
 }
 
 // True if some element may be reached through two different tiles of pointers, one of which writes.
@@ -75,6 +77,7 @@ static bool compare_accesses(Evaluator *self, Function *function, const Reach *r
     self->steps_left -= count / 16;
     for (const Reach *other = reaches; writer->use->kind != ACCESS_LOAD && other < reaches + count; other++) {
       if (!may_meet(self, writer, other)) continue;
+      other->use->is_harmless = false;
       if (other->use->result) other->use->result->may_change = true;
       if (other->use->kind != writer->use->kind) assume_same_threads(self, function, writer->use, other->use);
       is_mixed |= other->use->kind != writer->use->kind && other->use->pointer->hash != writer->use->pointer->hash;
@@ -89,13 +92,14 @@ void tr_order_threads(Evaluator *self, Function *function) {
   for (uint32_t i = 0; i < kernel->uses.count && self->steps_left > 0; i++) {
     reaches[i].use = &kernel->uses.items[i];
     tr_find_bases(self, reaches[i].use->pointer, &reaches[i].bases);
+    reaches[i].use->is_harmless = reaches[i].bases.count > 0;
   }
   mark_shared(kernel);
   bool is_mixed = compare_accesses(self, function, reaches, kernel->uses.count);
   for (uint32_t i = 0; i < kernel->uses.count && reaches[i].use; i++) name_load(self, &reaches[i]);
-  if (!is_mixed || !kernel->exchanges.count) return;
+  if (!is_mixed || !kernel->exchanges.count || !py_may_guess(self)) return;
   VEC_EACH (step, kernel->exchanges)
     **step = *step_barrier(self->arena, (*step)->span, SCOPE_BLOCK, FENCE_SHARED | FENCE_GLOBAL, NULL);
-  function_assume(self->arena, function, ASSUMES_DEFAULT,
+  function_assume(self->arena, function, ASSUMES_ORDER,
                   "a program's threads wait for each other at each reduction, product and transpose");
 }

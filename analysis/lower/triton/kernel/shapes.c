@@ -34,6 +34,8 @@ static Value reshape(Evaluator *self, Call *call) {
   TileShape shape = {1, {tile_elements(tile->shape)}};
   if (!py_is_called(call, "ravel") && !tr_as_shape(self, sizes_in(call, "shape", &given), &shape)) return PY_ABSENT;
   if (py_is_called(call, "broadcast_to")) return tile_value(tr_broadcast(self, tile, shape));
+  if (!tile_shape_is_known(tile->shape) || !tile_shape_is_known(shape))
+    return py_is_called(call, "ravel") ? PY_ABSENT : exchanged(self, call, tile->type, shape, tile, NULL);
   if (tile_shapes_equal(shape, tile->shape)) return tile_value(tile);
   if (tile_elements(shape) != tile_elements(tile->shape)) return PY_ABSENT;
   if (py_is_called(call, "view") || py_truth(py_keyword(call, "can_reorder")) == 1 || !shape.rank)
@@ -162,7 +164,7 @@ static Value join(Evaluator *self, Call *call) {
   TileShape shape = tiles[0]->shape;
   if (py_is_called(call, "cat") ? shape.rank != 1 : shape.rank == MAX_RANK) return PY_ABSENT;
   if (py_is_called(call, "join") || !shape.rank) shape.sizes[shape.rank++] = 1;
-  shape.sizes[shape.rank - 1] *= 2;
+  if ((shape.sizes[shape.rank - 1] *= 2) < 0) return PY_ABSENT;
   return exchanged(self, call, tiles[0]->type, shape, tiles[0], tiles[1]);
 }
 

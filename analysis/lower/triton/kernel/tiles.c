@@ -124,7 +124,7 @@ bool tr_broadcast_all(Evaluator *self, Tile **tiles, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
     for (uint32_t axis = 0; tiles[i] && axis < tiles[i]->shape.rank; axis++) {
       int64_t *size = &shape.sizes[axis + shape.rank - tiles[i]->shape.rank];
-      *size = greater(*size, tiles[i]->shape.sizes[axis]);
+      if (*size == 0 || *size == 1) *size = tiles[i]->shape.sizes[axis];
     }
   }
   if (tile_elements(shape) > MAX_TILE_ELEMENTS) return false;
@@ -145,8 +145,10 @@ Tile *tr_new_axis(Evaluator *self, Tile *tile, int64_t axis) {
   return tr_add_tile(self, view);
 }
 
-// Triton only has `None` and `:` as subscripts.
+// A tile only has `None` and `:` as subscripts, so what gets a number is a tuple.
 Value tr_tile_item(Evaluator *self, Tile *tile, ValueVector indices) {
+  if (indices.count == 1 && (indices.items[0].kind == VALUE_NUMBER || indices.items[0].kind == VALUE_TILE))
+    return tile_value(tr_tuple_item(self, tile, indices.items[0]));
   for (uint32_t axis = 0; axis < indices.count; axis++) {
     Value index = indices.items[axis];
     if (index.kind == VALUE_NONE) tile = tr_new_axis(self, tile, axis);
