@@ -233,12 +233,15 @@ static int64_t scaling_trips(Model *model, uint32_t index) {
   if (!variable || test->op != OP_LESS || scaling_of(model, variable, &divides) < 2) return INT64_MAX;
   int side = divides != negated;
   const Instruction *limit = graph_at(graph, test->operands[!side]);
-  bool ends = divides
-                  ? limit->op == OP_CONSTANT && limit->value >= negated
-                  : limit->loop != index && model_value(model, graph_at(graph, variable)->operands[0])->range.low > 0;
-  return ends && graph_without_casts(graph, test->operands[side]) == graph_at(graph, variable)
-             ? (int64_t)scalar_size(graph_type(graph, variable)) * 8
-             : INT64_MAX;
+  Scalar type = graph_type(graph, variable);
+  int64_t bits = (int64_t)scalar_size(type) * 8;
+  if (graph_without_casts(graph, test->operands[side]) != graph_at(graph, variable)) return INT64_MAX;
+  if (divides) return limit->op == OP_CONSTANT && limit->value >= negated ? bits : INT64_MAX;
+  int64_t first = limit->loop != index ? model_value(model, graph_at(graph, variable)->operands[0])->range.low : 0;
+  if (first < 1) return INT64_MAX;
+  // Once it has lost its top bit, it is 0 or has overflowed, and the loop would not end.
+  int64_t room = bits - scalar_is_signed(type) - (64 - __builtin_clzll((uint64_t)first));
+  return greater(room, 0) / __builtin_ctzll((uint64_t)scaling_of(model, variable, &divides));
 }
 
 const LoopModel *model_loop(Model *model, uint32_t index) {
@@ -282,9 +285,10 @@ static Scope recurrence_scope(Model *model, uint32_t outer, ValueId start) {
       const Site *site = kernel_site(kernel, id);
       bool is_private =
           site->kind == ACCESS_ATOMIC || (site->is_volatile && kernel_object(kernel, id)->space != SPACE_SHARED);
-      scope = narrower(scope, is_private                                           ? SCOPE_THREAD
-                              : model->written[kernel_object(kernel, id)->storage] ? SCOPE_BLOCK
-                                                                                   : SCOPE_GRID);
+      scope = narrower(scope, is_private ? SCOPE_THREAD
+                              : model->written[kernel_object(kernel, id)->storage]
+                                  ? model_written_scope(model, kernel_object(kernel, id))
+                                  : SCOPE_GRID);
     } else if (op_is_warp_wide(instruction->op)) {
       bool differs = instruction->op == OP_MATCH ||
                      (instruction->op <= OP_SHUFFLE_XOR &&

@@ -160,6 +160,8 @@ Model *model_create(Arena *arena, const Kernel *kernel, Naming naming) {
   VEC_EACH (id, kernel->effects) {
     if (kernel_at(kernel, *id)->op == OP_ACCESS && kernel_site(kernel, *id)->kind != ACCESS_LOAD)
       model->written[kernel_object(kernel, *id)->storage] = true;
+    model->has_grid_barriers |=
+        kernel_at(kernel, *id)->op == OP_BARRIER && kernel_site(kernel, *id)->scope == SCOPE_GRID;
     model->has_warp_operations |= op_is_warp_wide(kernel_at(kernel, *id)->op);
   }
   model_classify_unknowns(model);

@@ -55,7 +55,7 @@ typedef struct Model {
   UnknownModel *unknowns;
   LoopModel *loops;
   VEC(Access) accesses; // in program order
-  bool has_warp_operations;
+  bool has_warp_operations, has_grid_barriers;
   bool *written;         // by storage
   TermList premises;     // truths about the unknowns, whatever the thread
   TermList divisors;     // those that the launch fixes, which are taken to be positive
@@ -86,6 +86,9 @@ const Term *model_exact(Model *model, ValueId id);
 const Term *model_open_value(Model *model, ValueId id);
 // A value that is not modelled, on which the threads of `scope` agree in one trip of the loops around `loop`.
 const Term *model_opaque(Model *model, Atom atom, const Term *first_argument, Scope scope, uint32_t loop, bool open);
+// The threads that read one value at one address of written memory in one trip, unless they race. Only a kernel whose
+// blocks wait for each other needs that of more than a block.
+Scope model_written_scope(const Model *model, const Object *object);
 const Term *model_placeholder(Model *model, ValueId id);
 
 // integers.c

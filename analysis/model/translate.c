@@ -38,6 +38,10 @@ static const Term *unknown(Model *model, ValueId id, const char *reason, Scope s
       scope, instruction->loop, open);
 }
 
+Scope model_written_scope(const Model *model, const Object *object) {
+  return model->has_grid_barriers && object->space == SPACE_GLOBAL ? SCOPE_GRID : SCOPE_BLOCK;
+}
+
 // Memory that the kernel never writes is a function of the address. Other memory reads the same for two threads of a
 // block at one address in one trip, since it could only differ through a race, which is then found by itself.
 static const Term *loaded(Model *model, ValueId id, const Term *offset, bool open) {
@@ -53,7 +57,7 @@ static const Term *loaded(Model *model, ValueId id, const Term *offset, bool ope
   if (site->kind == ACCESS_ATOMIC || (site->is_volatile && object->space != SPACE_SHARED))
     return model_opaque(model, atom, offset, SCOPE_THREAD, access->loop, open);
   if (model->written[object->storage] || object->space == SPACE_SHARED)
-    return model_opaque(model, atom, offset, SCOPE_BLOCK, access->loop, open);
+    return model_opaque(model, atom, offset, model_written_scope(model, object), access->loop, open);
   atom.value = -(int64_t)((uint64_t)object->storage << 40 | (uint64_t)site->size << 8 | access->type);
   return model_opaque(model, atom, offset, SCOPE_GRID, 0, false);
 }

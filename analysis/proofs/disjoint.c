@@ -96,6 +96,8 @@ static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQ
   if ((is_worth_trying && proofs_refute_overlap(proofs, overlap.truths, overlap.equations, NULL)) ||
       (!enumerate_first && !has_one_thread && enumerate(&overlap)))
     return DISJOINT_PROVED;
+  if (!step.size && (step = doubling_step(&overlap)).size && refute_for_each_step(&overlap, step))
+    return DISJOINT_PROVED;
   if (query.accept_same_value && store_the_same(&overlap)) return DISJOINT_OR_SAME_VALUE;
   // The conditions that are tried take the two for different threads.
   if (!query.conditions || query.conditions->are_barred || has_one_thread) return DISJOINT_NOT_PROVED;

@@ -24,7 +24,7 @@ void add_lemmas(OverlapQuery *overlap);
 // grouped_order.c
 void add_order_lemmas(OverlapQuery *overlap);
 
-// masks.c
+// steps.c
 // The `size` of a mask `size - 1` in the offsets. It is 0 or a power of two, under `condition` unless that is NULL.
 typedef struct {
   const Term *size;
@@ -32,6 +32,8 @@ typedef struct {
 } Step;
 // It has no size if there is no such mask.
 Step masking_step(const OverlapQuery *overlap);
+// The same for the `s` of a loop such as `for (s = 1; s < n; s *= 2)`, in one trip of which both threads are.
+Step doubling_step(const OverlapQuery *overlap);
 bool refute_for_each_step(const OverlapQuery *overlap, Step step);
 
 // same_value.c

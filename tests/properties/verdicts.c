@@ -97,7 +97,7 @@ static void add_statements(Writer *writer, bool in_loop) {
 
 static void add_any_statements(Writer *writer) { add_statements(writer, false); }
 
-// Steps of a butterfly, whose mask is made of an argument or of a loop's variable.
+// Steps of a butterfly, or levels of a tree, whose distance is an argument or a loop's variable.
 static void add_butterflies(Writer *writer) {
   Arena *arena = writer->text.arena;
   bool has_loop = below(writer, 2);
@@ -106,8 +106,10 @@ static void add_butterflies(Writer *writer) {
            has_loop ? PICK(writer, "for (unsigned p = 1; p < n; p *= 2) {", "for (unsigned p = n; p > 0; p /= 2) {")
                     : PICK(writer, "{ int p = n;", "{ unsigned p = n; p /= 2;"));
   const char *mask = PICK(writer, "p - 1", "p - 1", "p - 1", "2 * p - 1", "p");
+  const char *start =
+      has_loop && below(writer, 3) == 0 ? "2 * p * tid" : arena_printf(arena, "2 * %s - (%s & (%s))", id, id, mask);
   for (uint32_t count = 1 + below(writer, 3); count > 0; count--) {
-    const char *place = arena_printf(arena, "a[%s2 * %s - (%s & (%s))%s]", has_loop ? "bx * 1024 + " : "", id, id, mask,
+    const char *place = arena_printf(arena, "a[%s%s%s]", has_loop ? "bx * 32768 + " : "", start,
                                      PICK(writer, "", "", " + p", " + p", " + 2 * p", " + 1"));
     LineKind kind = (LineKind)below(writer, 2);
     add_line(writer, (Line){kind, 0}, arena_printf(arena, kind == LINE_LOAD ? "sink += %s;" : "%s = gid;", place));

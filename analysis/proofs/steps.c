@@ -1,4 +1,4 @@
-// `i & (step - 1)` is a remainder if the step is a power of two, as in sorting networks, scans and butterflies. There
+// Trees, scans and sorting networks have a step that is a power of two, which makes `i & (step - 1)` a remainder. There
 // are few of those, so the proof is made for each: the prover does far better with a number than with a divisor.
 #include "analysis/proofs/overlap.h"
 
@@ -60,6 +60,33 @@ Step masking_step(const OverlapQuery *overlap) {
   return step;
 }
 
+Step doubling_step(const OverlapQuery *overlap) {
+  AtomList atoms = {0};
+  if (overlap->equation->depends & ON_COUNTER)
+    term_atoms(overlap->model->arena, overlap->equation, ON_COUNTER, &(Map){0}, &atoms);
+  VEC_EACH (atom, atoms) {
+    const Atom *unknown = NULL;
+    if ((*atom)->kind == ATOM_POWER_OF_TWO && !((*atom)->depends & ON_EITHER) &&
+        is_power(overlap->model, (*atom)->term, &unknown))
+      return (Step){.size = (*atom)->term};
+  }
+  return (Step){0};
+}
+
+// A large step times an id would wrap, but for a guard such as `id < n / step` on an `n` that fits its type.
+static void add_type_limits(Model *model, TermList *truths) {
+  AtomList atoms = {0};
+  Map seen = {0};
+  VEC_EACH (truth, *truths) term_atoms(model->arena, *truth, ON_PARAMETER, &seen, &atoms);
+  VEC_EACH (atom, atoms) {
+    if ((*atom)->kind != ATOM_PARAMETER) continue;
+    Scalar type = model->kernel->unknowns.items[(*atom)->value].type;
+    const Term *past = term_constant(&model->terms, type == SCALAR_I32 ? 1LL << 31 : 1LL << 32);
+    if (type == SCALAR_I32 || type == SCALAR_U32)
+      VEC_PUSH(model->arena, *truths, term_less(&model->terms, (*atom)->term, past));
+  }
+}
+
 static bool refute_at(const OverlapQuery *overlap, const Term *size, int64_t value) {
   Terms *terms = overlap->terms;
   const Term *number = term_constant(terms, value), *equation = term_substitute(terms, overlap->equation, size, number);
@@ -73,6 +100,7 @@ static bool refute_at(const OverlapQuery *overlap, const Term *size, int64_t val
       if (!((*conjunct)->depends & ON_OPAQUE)) VEC_PUSH(overlap->model->arena, truths, *conjunct);
     }
   }
+  add_type_limits(overlap->model, &truths);
   VEC_EACH (premise, overlap->model->premises) {
     if (term_substitute(terms, *premise, size, number) == terms->zero) return true;
   }
