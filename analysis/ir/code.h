@@ -128,6 +128,14 @@ struct Code {
   Span span, source_span;
 };
 
+// The code that an address is an offset or a copy of; NULL if there is none.
+static inline const Code *code_address_source(const Code *address) {
+  if (address->kind == CODE_HELD) return address->target;
+  if (address->kind == CODE_OFFSET || address->kind == CODE_HOLD) return address->operands[0];
+  return address->kind == CODE_SEQUENCE && address->operand_count ? address->operands[address->operand_count - 1]
+                                                                  : NULL;
+}
+
 // A scalar that a kernel receives: a whole parameter, or a member of a struct passed by value.
 typedef struct {
   const char *name; // as the kernel would write it: "n", "args.strides[1]"
@@ -175,7 +183,7 @@ struct Function {
   uint32_t required_cluster[3]; // zeros if it names none; UINT32_MAX along an axis that is not understood
   uint32_t required_lanes;      // or 0
   AssumptionList assumes;       // what the front end had to settle, in the user's terms: "T is float (no launch says)"
-  uint64_t route;         // of a tile program: a hash of the calls that led to its launch, equal in all variants
+  uint64_t route;               // of a tile program: a hash of the calls that led to its launch, equal in all variants
   const char *unread_instances; // of a kernel with other instances or launches that were left out: says why
   // Bodies are lowered on first use, by function_body. `lower` may also set the bounds and the guesses above.
   const Code *body;

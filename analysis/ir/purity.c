@@ -10,16 +10,8 @@ typedef struct {
 
 // What ends with the code that is searched, or is its result.
 static bool is_own(Search search, const Code *address) {
-  while (address->kind != CODE_ADDRESS && address->kind != CODE_ARGUMENT) {
-    if (address->kind == CODE_HELD)
-      address = address->target;
-    else if (address->kind == CODE_OFFSET || address->kind == CODE_HOLD)
-      address = address->operands[0];
-    else if (address->kind == CODE_SEQUENCE && address->operand_count)
-      address = address->operands[address->operand_count - 1];
-    else
-      return false;
-  }
+  while (code_address_source(address)) address = code_address_source(address);
+  if (address->kind != CODE_ADDRESS && address->kind != CODE_ARGUMENT) return false;
   if (address->kind == CODE_ARGUMENT) return search.function && search.function->builds_first && address->value == 0;
   return address->variable->storage == STORAGE_PRIVATE && (search.function || !address->variable->name);
 }

@@ -221,6 +221,9 @@ async function panelFollows(page) {
   await palette(page, '>File: Save All');
   await palette(page, '>Reload Window');
   await page.waitForEvent('load');
+  await panel.getByText(/wavefronts per request|Put the cursor/).first().waitFor();
+  await open(page, 'transpose.cu');
+  await palette(page, ':17:39');
   await panel.getByText('first block: 32 wavefronts per request').waitFor();
 }
 

@@ -27,6 +27,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.onDidChangeTextDocument((event) => {
       panel.track(event);
     }),
+    vscode.window.onDidChangeActiveTextEditor(() => panel.follow()),
     server.onAnalysed(() => panel.follow()),
     vscode.window.onDidChangeActiveTextEditor(async () => {
       server.updateVisibility();

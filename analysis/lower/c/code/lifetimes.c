@@ -116,16 +116,8 @@ Value temporary_built(Env *env, CodeList steps, Value temporary) {
 
 // Where an address comes from: a temporary, a choice between two addresses, or something else.
 static const Code *origin_of(const Env *env, const Code *address) {
-  while (!map_get(&env->lowerer->temporaries, map_key(address))) {
-    if (address->kind == CODE_HELD)
-      address = address->target;
-    else if (address->kind == CODE_OFFSET || address->kind == CODE_HOLD)
-      address = address->operands[0];
-    else if (address->kind == CODE_SEQUENCE && address->operand_count)
-      address = address->operands[address->operand_count - 1];
-    else
-      break;
-  }
+  while (!map_get(&env->lowerer->temporaries, map_key(address)) && code_address_source(address))
+    address = code_address_source(address);
   return address;
 }
 
