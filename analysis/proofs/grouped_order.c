@@ -51,7 +51,9 @@ void find_grouped_orders(Proofs *proofs) {
                           .height = model_value(model, column->operands[1]),
                           .row = model_value(model, row),
                           .column = model_value(model, id)};
-    if (has_groups(&model->terms, &order, width)) VEC_PUSH(model->arena, proofs->grouped_orders, order);
+    bool is_new = true;
+    VEC_EACH (known, proofs->grouped_orders) is_new &= known->row != order.row || known->column != order.column;
+    if (is_new && has_groups(&model->terms, &order, width)) VEC_PUSH(model->arena, proofs->grouped_orders, order);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_INSTANCES = 32, MAX_DECORATORS = 8, MAX_CONFIGURATIONS = 1024, DEFAULT_WARPS = 4, MAX_WARPS = 32 };
+enum { MAX_INSTANCES = 64, MAX_DECORATORS = 8, MAX_CONFIGURATIONS = 1024, DEFAULT_WARPS = 4, MAX_WARPS = 32 };
 
 typedef struct {
   bool is_autotuner, prunes;

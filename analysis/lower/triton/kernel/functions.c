@@ -138,6 +138,8 @@ static Value assembly(Evaluator *self, Call *call) {
   Value operands = py_argument(call, 2, "args"), type = py_argument(call, 3, "dtype");
   if (operands.kind != VALUE_LIST || py_truth(py_argument(call, 4, "is_pure")) != 1)
     return py_fail(self, "inline assembly with side effects is not understood");
+  if (!operands.items->values.count)
+    return py_fail(self, "inline assembly without operands may read which thread it runs in");
   VEC_EACH (operand, operands.items->values) {
     const Tile *tile = tr_tile(self, *operand);
     if (tile && tile_is_pointer(tile)) return py_fail(self, "inline assembly that gets a pointer is not understood");
