@@ -76,3 +76,29 @@ def run(c, labels, losses, M, N):
     unmasked_rows[grid](c, M, N, BM=64, BN=64, GROUP=8)
     forgets_its_group[(64,)](c, 1024, 256, BM=64, BN=64, GROUP=8)
     label_then_row[(M,)](c, labels, losses, N, BLOCK=1024)
+
+
+@triton.jit
+def tile_of(number, rows, columns):
+    first = number // (8 * columns) * 8
+    height = min(rows - first, 8)
+    return first + number % height, number % (8 * columns) // height
+
+
+# It works out its tile twice, once for the loads and once for the store.
+@triton.jit
+def persistent(a, c, M, N, STEP: tl.constexpr):  # kernel: race_free=yes
+    rows, columns = tl.cdiv(M, 128), tl.cdiv(N, 128)
+    again = tl.program_id(0) - STEP
+    for number in range(tl.program_id(0), rows * columns, STEP):
+        m, n = tile_of(number, rows, columns)
+        value = tl.load(a + m + n)
+        again += STEP
+        m, n = tile_of(again, rows, columns)
+        down, across = (m * 128 + tl.arange(0, 128))[:, None], (n * 128 + tl.arange(0, 128))[None, :]
+        at, inside = c + down * N + across, (down < M) & (across < N)
+        tl.store(at, value + tl.load(at, mask=inside), mask=inside)
+
+
+def run_persistent(a, c, M, N, processors):
+    persistent[(min(processors, triton.cdiv(M, 128) * triton.cdiv(N, 128)),)](a, c, M, N, processors)

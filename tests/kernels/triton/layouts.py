@@ -38,7 +38,7 @@ def shapes(x, out, N: tl.constexpr):  # kernel: complete=true race_free=yes
 @triton.jit
 def described(source, out, n):  # kernel: complete=true race_free=yes
     target = tl.make_tensor_descriptor(out, shape=[n, n], strides=[n, 1], block_shape=[32, 64])
-    value = source.load([tl.program_id(0) * 32, 0])  # load source: cost=null unique=yes
+    value = source.load([tl.program_id(0) * 32, 0])  # load source: cost=null unique=yes tile.0.stride=4*source.strides[0]
     target.store([tl.program_id(0) * 32, 0], value)  # store out: cost=null unique=yes
 
 

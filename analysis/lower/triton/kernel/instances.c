@@ -12,6 +12,13 @@ enum {
 
 static bool has_parts(Value value) { return value.kind == VALUE_LIST || value.kind == VALUE_DESCRIPTOR; }
 
+static const char *part_name(Evaluator *self, const KernelArgument *whole, uint32_t index) {
+  static const char *const members[] = {[PART_SIZE] = "shape", [PART_STRIDE] = "strides", [PART_OFFSET] = "offsets"};
+  if (whole->value.kind == VALUE_LIST) return arena_printf(self->arena, "%s[%u]", whole->name, index);
+  if (!index--) return whole->name;
+  return arena_printf(self->arena, "%s.%s[%u]", whole->name, members[index % BLOCK_PARTS], index / BLOCK_PARTS);
+}
+
 static void add_arguments(Evaluator *self, KernelArgument argument, KernelArguments *all) {
   if (!has_parts(argument.value) || !py_enter(self)) {
     argument.position = all->count;
@@ -22,7 +29,7 @@ static void add_arguments(Evaluator *self, KernelArgument argument, KernelArgume
     KernelArgument part = argument;
     part.value = argument.value.items->values.items[i];
     if (!part.value.guess) part.value.guess = argument.value.guess;
-    if (i || argument.value.kind == VALUE_LIST) part.name = arena_printf(self->arena, "%s[%u]", argument.name, i);
+    part.name = part_name(self, &argument, i);
     add_arguments(self, part, all);
   }
   py_leave(self);
