@@ -26,6 +26,7 @@ typedef struct {
   double excess;       // of `paid` over `least`, for all of a block's requests; 0 unless that is avoidable
   uint64_t cause;      // equal for accesses that one change would cure
   bool is_made_up_for; // the thread's accesses within a sector or an element use the other bytes
+  bool is_column;      // it picks a column or a diagonal out of long rows, whose rest the kernel has no use for
   bool is_heavy;       // its cause is worth a warning
 } Waste;
 
@@ -79,7 +80,8 @@ typedef struct {
   int64_t missing_bytes;      // that a barrier lacks
   // NULL if it happens whatever the unknowns are. Otherwise, what would rule it out or what it needs, for the user.
   const char *condition;
-  const char *assertion; // the same as an expression, if it is one; else NULL
+  const char *assertion; // as much of that as is an expression; or NULL
+  const char *proviso;   // the rest of it, if there is an assertion; or NULL
 } Fault;
 
 typedef enum {

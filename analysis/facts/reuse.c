@@ -69,3 +69,25 @@ double reuse_own_part(Footprints *footprints, const Access *access) {
   }
   return marker.fresh.count ? parts / marker.fresh.count : 1;
 }
+
+// As `i` does in `n*i + i`.
+static bool is_scaled_too(const Term *offset, const Atom *atom) {
+  TERM_EACH (summand, offset) {
+    for (uint32_t i = 0; summand->product->degree > 1 && i < summand->product->degree; i++) {
+      if (summand->product->atoms[i] == atom) return true;
+    }
+  }
+  return false;
+}
+
+bool reuse_has_short_step(const Term *offset, int64_t bytes) {
+  TERM_EACH (summand, offset) {
+    const Atom *atom = summand->product->atoms[0];
+    if (summand->product->degree > 1 || !(atom->depends & ON_POSITION) || magnitude(summand->coefficient) >= bytes ||
+        is_scaled_too(offset, atom))
+      continue;
+    bool is_quotient = atom->kind == ATOM_DIVIDE && term_is_constant(atom->arguments[1]);
+    if (!is_quotient || reuse_has_short_step(atom->arguments[0], INT64_MAX)) return true;
+  }
+  return false;
+}

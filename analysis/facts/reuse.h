@@ -13,3 +13,5 @@ typedef struct {
 // The part of its sectors that the access has to pay for: 1 if the warp uses no other byte of them, and 1/8 if it uses
 // eight times as many.
 double reuse_own_part(Footprints *footprints, const Access *access);
+// Whether some thread id, block id or trip moves the offset by less than `bytes`, as far as its formula shows.
+bool reuse_has_short_step(const Term *offset, int64_t bytes);

@@ -189,8 +189,22 @@ static Dimension dimension_of(const Term *variable, const Term *extent) {
                      range_count(variable->range), 1};
 }
 
+// In `while (p < end && (size_t)p % 4)`, the bound says nothing of how long the loop runs.
+static bool ends_at_a_residue(Model *model, uint32_t index) {
+  AtomList atoms = {0};
+  term_atoms(model->arena, model_value(model, kernel_loop(model->kernel, index)->again), ON_COUNTER, &(Map){0}, &atoms);
+  VEC_EACH (atom, atoms) {
+    bool is_residue = (*atom)->kind == ATOM_MODULO || (*atom)->kind == ATOM_AND;
+    if (is_residue && !((*atom)->depends & ON_DATA) && (*atom)->range.high < SPREAD &&
+        term_mentions(&model->terms, (*atom)->term, model_loop(model, index)->counter))
+      return true;
+  }
+  return false;
+}
+
 static const Term *trips_of(Model *model, const LoopModel *loop) {
-  return loop->passes ? term_offset(&model->terms, loop->passes, !loop->tests_first) : NULL;
+  if (!loop->passes || (!loop->least_passes && ends_at_a_residue(model, (uint32_t)(loop - model->loops)))) return NULL;
+  return term_offset(&model->terms, loop->passes, !loop->tests_first);
 }
 
 static void add_dimension(Run *run, const Term *variable, const Term *extent) {
@@ -427,4 +441,19 @@ void sampler_follow(Sampler *sampler, const Access *access, uint32_t warp, uint3
   find_opaque(&run, access->offset, &(Map){0});
   set_warp(sampler, warp);
   follow_trips(&run, 1, &most);
+}
+
+double sampler_warp_trips(Sampler *sampler, uint32_t loop) {
+  Model *model = sampler->model;
+  const Term *guard = loop ? model_guard(model, kernel_loop(model->kernel, loop)->start) : model->terms.one;
+  double trips = 0;
+  for (uint32_t warp = 0; warp < kernel_warps(model->kernel); warp++)
+    trips += model_possible_lanes(model, guard, warp) != 0;
+  rewind_to(sampler, &(Access){.loop = loop}, GUESS_LARGE);
+  for (; loop; loop = kernel_loop(model->kernel, loop)->parent) {
+    const LoopModel *solved = model_loop(model, loop);
+    Dimension dimension = dimension_of(solved->counter, trips_of(model, solved));
+    trips *= (double)greater(current_extent(sampler, &dimension), 1);
+  }
+  return trips;
 }

@@ -43,6 +43,8 @@ Sampling sampler_run(Sampler *sampler, const Access *access, GuessStyle style, b
 // around the access, outermost first; each gets its count, and is brought below it.
 void sampler_pick(Sampler *sampler, const Access *access, Selector *selectors, uint32_t selector_count,
                   void (*visit)(void *context, const Sample *sample), void *context);
+// How often the first block's warps run the body of a loop, all together. Loop 0 is the whole kernel.
+double sampler_warp_trips(Sampler *sampler, uint32_t loop);
 // Visits the first requests of a warp of the first block in order, up to `most`. Only the thread ids decide the lanes.
 void sampler_follow(Sampler *sampler, const Access *access, uint32_t warp, uint32_t most,
                     void (*visit)(void *context, const Sample *sample), void *context);

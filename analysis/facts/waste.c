@@ -5,10 +5,12 @@
 
 #include <math.h>
 
-enum { WORD_BYTES = 4, TELLING_STEPS = 4 };
-// Waste below this many times the least mostly hides behind a kernel's other work, so half of it counts towards a
+enum { WORD_BYTES = 4, TELLING_STEPS = 4, FAR_BYTES = 128 };
+// Waste below this many times the least mostly hides behind a kernel's other work, so a third of it counts towards a
 // warning.
 enum { MILD_RATIO = 3 };
+// In the cycle that a wavefront takes, each of four schedulers can issue a multiplication fused with an addition.
+enum { OPERATIONS_PER_WAVEFRONT = 8, SLOW_OPERATION = 8 };
 
 // A macro, or an argument that counts bits to shift by, has no typical value.
 static bool has_untypical_unknown(Model *model, const Term *term) {
@@ -22,11 +24,27 @@ static bool has_untypical_unknown(Model *model, const Term *term) {
   return false;
 }
 
+// As in `int(x * (float)(width - 1) / n)`, where nothing shows what `width` is.
+static bool has_unknown_scale(Model *model, const Term *term) {
+  AtomList atoms = {0};
+  term_atoms(model->arena, term, ON_THREAD, &(Map){0}, &atoms);
+  VEC_EACH (atom, atoms) {
+    AtomList inner = {0};
+    if ((*atom)->kind == ATOM_OPERATE) term_atoms(model->arena, (*atom)->term, ON_PARAMETER, &(Map){0}, &inner);
+    VEC_EACH (each, inner) {
+      const UnknownModel *unknown = (*each)->kind == ATOM_PARAMETER ? &model->unknowns[(*each)->value] : NULL;
+      if (unknown && !unknown->is_size && !unknown->is_multiplier) return true;
+    }
+  }
+  return false;
+}
+
 // Opaque data that scales the lanes' own part might be anything, 1 included.
 static bool is_guesswork(Model *model, const Access *access, bool has_constant_stride) {
   const Term *varying = term_part(&model->terms, access->offset, ON_THREAD);
   return (varying->depends & ON_OPAQUE && !has_constant_stride) || has_untypical_unknown(model, varying) ||
-         access->object->is_layout_guessed || (access->site->tile && access->site->tile->is_guessed);
+         has_unknown_scale(model, varying) || access->object->is_layout_guessed ||
+         (access->site->tile && access->site->tile->is_guessed);
 }
 
 static void describe_unit_step(Arena *arena, const Kernel *kernel, const Access *access, AccessFacts *facts) {
@@ -131,12 +149,43 @@ void waste_judge(Arena *arena, Tallier *tallier, AccessGroup group, const Total 
     waste->least = waste->paid;
 }
 
+// Whether the kernel also takes a distant element of the same rows, as it does at the two edges of a grid.
+static bool has_other_edge(Model *model, const Access *access, int64_t pitch) {
+  VEC_EACH (other, model->accesses) {
+    if (other->object != access->object) continue;
+    const Term *distance = term_subtract(&model->terms, other->offset, access->offset);
+    int64_t bytes = magnitude(distance->constant);
+    if (distance->depends ? distance->depends == ON_PARAMETER && !pitch : bytes >= FAR_BYTES && bytes < pitch)
+      return true;
+  }
+  return false;
+}
+
+// Rows that share no line, and of which no other thread, block or trip takes the next element, are fetched as they are
+// whatever the lanes do. A plain multiple of an id is no column of anything, and its elements could lie side by side.
+static bool picks_column(Model *model, const Access *access, const AccessFacts *facts) {
+  const Term *offset = access->offset;
+  if (access->object->element_size > access->site->size || facts->unit_step ||
+      WASTEFUL * facts->waste.lines <= facts->report.cost.mean ||
+      reuse_has_short_step(offset, model->kernel->target->sector_bytes))
+    return false;
+  bool is_plain = term_part(&model->terms, offset, ON_POSITION)->count == offset->count &&
+                  term_part(&model->terms, offset, ON_THREAD)->count == 1 && facts->report.stride.kind != STRIDE_VARIES;
+  return !is_plain || has_other_edge(model, access, magnitude(facts->report.stride.bytes));
+}
+
 // A sector that the warp uses next is fetched once, but each request still has to look up each of its lines.
 static void allow_for_reuse(Footprints *footprints, const Access *access, AccessFacts *facts) {
   Waste *waste = &facts->waste;
-  if (!waste_is_avoidable(waste) || waste->lines >= waste->paid) return;
-  double fetched = facts->report.cost.mean * reuse_own_part(footprints, access);
-  waste->paid = fmin(waste->paid, fmax(fmax(fetched, waste->lines), facts->report.cost.ideal));
+  if (!waste_is_avoidable(waste)) return;
+  bool is_column = picks_column(footprints->model, access, facts);
+  if (waste->lines >= waste->paid && !is_column) return;
+  double own_part = reuse_own_part(footprints, access);
+  waste->paid =
+      fmin(waste->paid, fmax(fmax(facts->report.cost.mean * own_part, waste->lines), facts->report.cost.ideal));
+  // A column and the one beside it, as a boundary condition takes them, are still no row.
+  waste->is_column = is_column && own_part >= 0.5;
+  if (waste->is_column) waste->least = waste->paid;
 }
 
 typedef struct {
@@ -161,6 +210,25 @@ static double ideal_traffic(Tallier *tallier, AccessGroup group) {
   return count.total * sampling.per_block * group.count;
 }
 
+// The time that a block's arithmetic takes, in sectors or wavefronts. That of indices is mostly optimised away.
+static double arithmetic_time(Tallier *tallier) {
+  const Graph *graph = &tallier->model->kernel->graph;
+  double *by_loop = ARENA_ARRAY(tallier->model->arena, double, graph->loops.count), operations = 0;
+  VEC_EACH (instruction, graph->instructions) {
+    Op op = instruction->op;
+    bool is_float = scalar_is_float(instruction->type);
+    if (!(instruction->is_data || is_float) || !(op < OP_STAND_IN || op == OP_SQUARE_ROOT || op == OP_APPLY)) continue;
+    bool is_slow = op == OP_DIVIDE || op == OP_REMAINDER || op == OP_SQUARE_ROOT ||
+                   (op == OP_APPLY && is_float && scalar_is_float(graph_type(graph, instruction->operands[0])));
+    by_loop[instruction->loop] += is_slow ? SLOW_OPERATION : 1;
+  }
+  for (uint32_t loop = 0; loop < graph->loops.count; loop++) {
+    if (by_loop[loop] > 0 && (!loop || kernel_loop(tallier->model->kernel, loop)->start))
+      operations += by_loop[loop] * sampler_warp_trips(tallier->sampler, loop);
+  }
+  return operations / OPERATIONS_PER_WAVEFRONT;
+}
+
 static uint64_t own_cause(const Object *object, const Waste *waste) {
   return hash_mix(object->storage, waste->pattern);
 }
@@ -172,17 +240,18 @@ static uint64_t pooled_cause(const Object *object, const Waste *waste) {
   return hash_mix(UINT64_MAX, waste->excess > 0 ? waste->pattern : 0);
 }
 
-static void weigh_causes(Model *model, Facts *facts, uint64_t (*cause_of)(const Object *object, const Waste *waste)) {
+static void weigh_causes(Model *model, Facts *facts, double time,
+                         uint64_t (*cause_of)(const Object *object, const Waste *waste)) {
   Map sums = {0};
   VEC_EACH (access, facts->accesses) {
     uint64_t cause = access->waste.cause = cause_of(kernel_object(model->kernel, access->instruction), &access->waste);
     if (!map_get(&sums, cause)) map_put(model->arena, &sums, cause, ARENA_NEW(model->arena, double));
     *(double *)map_get(&sums, cause) +=
-        access->waste.excess * (access->waste.paid < MILD_RATIO * access->waste.least ? 0.5 : 1);
+        access->waste.excess * (access->waste.paid < MILD_RATIO * access->waste.least ? 1.0 / 3 : 1);
   }
   VEC_EACH (access, facts->accesses) {
     double sum = *(double *)map_get(&sums, access->waste.cause);
-    access->waste.is_heavy = access->waste.excess > 0 && sum >= WORTH_A_WARNING * facts_traffic(facts);
+    access->waste.is_heavy = access->waste.excess > 0 && sum >= WORTH_A_WARNING * time;
   }
 }
 
@@ -201,6 +270,8 @@ void waste_weigh(Tallier *tallier, AccessGroupList groups, const uint32_t *group
     *(first->object->space == SPACE_SHARED ? &facts->shared_traffic : &facts->global_traffic) +=
         cost->known ? access->waste.paid * cost->per_block : ideal_traffic(tallier, *group);
   }
-  weigh_causes(tallier->model, facts, own_cause);
-  weigh_causes(tallier->model, facts, pooled_cause);
+  // Traffic and arithmetic overlap, so the longer of the two is what the kernel takes.
+  double time = has_waste ? fmax(facts_traffic(facts), arithmetic_time(tallier)) : 0;
+  weigh_causes(tallier->model, facts, time, own_cause);
+  weigh_causes(tallier->model, facts, time, pooled_cause);
 }

@@ -46,6 +46,13 @@ static bool rests_on_guess(const RuleContext *context, OverflowCause cause) {
   return context->guessed_instance || (cause == OVERFLOW_AT_KNOWN_SIZES && context->report->launch == LAUNCH_ASSUMED);
 }
 
+// Whether the index only numbers the threads, so that it takes billions of them to wrap it.
+static bool counts_threads(const RuleContext *context, const Fault *fault) {
+  double threads = kernel_threads(context->kernel);
+  for (int axis = 0; axis < 3; axis++) threads *= fault->witness.threads.items[0].block[axis] + 1.0;
+  return threads >= (double)fault->detail;
+}
+
 static void check(RuleContext *context) {
   VEC_EACH (overflow, context->facts->overflows) {
     const Fault *fault = &overflow->fault;
@@ -59,6 +66,7 @@ static void check(RuleContext *context) {
     if (is_guess || overflow->cause > OVERFLOW_WITHIN_MAXIMUM) finding->severity = SEVERITY_WARNING;
     // Either habit runs through a file.
     if (overflow->cause > OVERFLOW_WITHIN_MAXIMUM) finding->cause = overflow->cause;
+    if (overflow->cause == OVERFLOW_WIDENED_LATE && counts_threads(context, fault)) finding->severity = SEVERITY_NOTE;
     place_at_products(context, finding, overflow);
   }
 }

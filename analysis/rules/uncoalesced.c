@@ -26,6 +26,7 @@ static const char *advice_text(const RuleContext *context, const AccessFacts *fa
     if (facts->unit_step) return "; let the lanes run that way, or stage it through a shared tile";
     return takes_one_field(context, facts) ? "; keep that part in an array of its own" : "";
   }
+  if (facts->waste.is_column) return "; it takes one element of each row, so only another layout would help";
   return WASTEFUL * facts->waste.paid <= access->cost.mean ? "; the warp's next accesses use the rest"
                                                            : "; rearranging it would save little";
 }

@@ -13,8 +13,8 @@ fn lines<F: Float>(input: &Array<Line<F>>, output: &mut Array<F>, steps: &Steps)
         return;
     }
     let mut line = Line::empty(input.line_size()).fill(F::new(0.0));
-    line[0] = input[UNIT_POS * steps.along + steps.across][1]; // load: size=16 stride=48; warning: uncoalesced
-    output[ABSOLUTE_POS] = line[0]; // store: size=32 stride=32
+    line[0] = input[UNIT_POS * steps.along + steps.across][1]; // load: size=16 stride=48; note: uncoalesced
+    output[ABSOLUTE_POS] = line[0]; // store: size=32 stride=32; note: uncoalesced
 }
 
 #[cube(launch)]

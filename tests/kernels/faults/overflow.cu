@@ -39,7 +39,7 @@ __global__ void cast_in_time(float *x, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x) x[(int64_t)row * n + i] = 0; // store: reach=null
 }
 __global__ void wide_count(float *x, size_t n) {
-  size_t i = blockIdx.x * blockDim.x + threadIdx.x; // warning: index-overflow
+  size_t i = blockIdx.x * blockDim.x + threadIdx.x; // note: index-overflow
   if (i < n) x[i] = 0;
 }
 __global__ void narrow_count(float *x, int n) {

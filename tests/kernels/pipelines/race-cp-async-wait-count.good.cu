@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(256) sgemm(const float* a, const float* b, flo
     fetch(t + kStages - 1);
     const int s = t % kStages;
     for (int i = 0; i < kTile; ++i)
-      for (int j = 0; j < 4; ++j) acc[j] += as[s][row][i] * bs[s][i][col + j]; // warning: bank-conflict
+      for (int j = 0; j < 4; ++j) acc[j] += as[s][row][i] * bs[s][i][col + j]; // note: bank-conflict
   }
   for (int j = 0; j < 4; ++j) c[(blockIdx.y * kTile + row) * n + blockIdx.x * kTile + col + j] = acc[j];
 }
