@@ -20,10 +20,10 @@ const Term *remedy_for_alignment(Model *model, const Access *access) {
 }
 
 // Under a guard `i <= limit`, the last byte of `tile[i]` is that of `tile[limit]`.
-const Term *remedy_for_overrun(Model *model, const Access *access) {
+static const Term *room_under_guard(Model *model, const Access *access) {
   Terms *terms = &model->terms;
   const Term *moving = term_part(terms, access->offset, ON_POSITION);
-  if (!access->object->size || access->offset->range.low < 0 || term_is_constant(moving)) return NULL;
+  if (term_is_constant(moving)) return NULL;
   TermList conjuncts = term_conjuncts(&access->guard);
   VEC_EACH (conjunct, conjuncts) {
     const Atom *test = term_as_atom(*conjunct);
@@ -33,9 +33,45 @@ const Term *remedy_for_overrun(Model *model, const Access *access) {
     const Term *last = term_add_scaled(terms, access->offset, term_content(moving) / step, test->arguments[0]);
     const Term *room =
         term_subtract(terms, model_value(model, access->object->size), term_offset(terms, last, access->site->size));
-    // A limit that only the smallest sizes meet would explain a real fault away.
-    if (room->depends == ON_PARAMETER && step == 1 && room->range.high > access->site->size)
-      return term_nonnegative(terms, room);
+    if (room->depends == ON_PARAMETER && step == 1) return room;
   }
   return NULL;
+}
+
+// The term with a variable at its last value. NULL unless the term only grows with it.
+static const Term *at_last(Terms *terms, const Term *term, const Term *variable, const Term *last) {
+  if (!term || term_is_constant(variable)) return term;
+  const Term *step = NULL, *rest = NULL;
+  term_split(terms, term, variable, &step, &rest);
+  if (step->range.low < 0 || term_mentions(terms, step, variable) || term_mentions(terms, rest, variable)) return NULL;
+  return term_add(terms, rest, term_multiply(terms, step, last));
+}
+
+// Where only its loops guard an access, it goes furthest in the last trip of the last thread.
+static const Term *room_at_far_corner(Model *model, const Access *access) {
+  Terms *terms = &model->terms;
+  TermList conjuncts = term_conjuncts(&access->guard);
+  const Term *last = access->offset;
+  uint32_t tests = 0;
+  VEC_EACH (conjunct, conjuncts) tests += ((*conjunct)->depends & ~(uint32_t)ON_PARAMETER) != 0;
+  for (uint32_t index = access->loop; index; index = kernel_loop(model->kernel, index)->parent, tests -= tests > 0) {
+    const LoopModel *loop = model_loop(model, index);
+    if (!loop->passes_exact) return NULL;
+    last = at_last(terms, last, loop->counter, term_offset(terms, loop->passes, -loop->tests_first));
+  }
+  for (int axis = 0; axis < 3; axis++) {
+    last = at_last(terms, last, model->thread[axis], term_constant(terms, model->kernel->block[axis] - 1));
+    last = at_last(terms, last, model->block[axis], term_offset(terms, model->grid[axis], -1));
+  }
+  if (tests || !last) return NULL;
+  return term_subtract(terms, model_value(model, access->object->size), term_offset(terms, last, access->site->size));
+}
+
+const Term *remedy_for_overrun(Model *model, const Access *access) {
+  if (!access->object->size || access->offset->range.low < 0) return NULL;
+  const Term *room = room_under_guard(model, access);
+  if (!room) room = room_at_far_corner(model, access);
+  // A limit that only the smallest sizes meet would explain a real fault away.
+  if (!room || room->depends != ON_PARAMETER || room->range.high <= access->site->size) return NULL;
+  return term_nonnegative(&model->terms, room);
 }

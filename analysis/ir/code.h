@@ -144,6 +144,7 @@ typedef struct {
   Space space;           // that a pointer points into
   uint32_t pointee_size; // 0 if unknown
   bool is_size;          // the host shows that it is one
+  Span pointee_struct;   // the definition of the struct that it points to; or nowhere
 } Field;
 
 typedef struct {

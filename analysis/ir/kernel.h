@@ -35,6 +35,7 @@ typedef struct {
   bool is_still_written;     // perhaps, by the launch before this one, until a SYNC_PREVIOUS_GRID
   bool is_dynamic;           // shared memory that the launch sizes
   uint32_t element_size;     // 0 if unknown
+  Span element_struct;       // see Field
   VEC(int64_t) extents;      // of a declared array
 } Object;
 

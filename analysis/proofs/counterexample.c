@@ -509,7 +509,7 @@ Fault describe_fault(Arena *arena, const RunContext *context, FaultKind kind, co
   const char *names = unknowns_text(model->arena, model, unknowns, &count);
   if (counterexample->dependence == DEPENDS_ON_DATA) fault.condition = "the data rules it out";
   if (counterexample->dependence == DEPENDS_ON_ARGUMENTS)
-    fault.condition =
-        names ? arena_printf(arena, "callers rule out such values of %s", names) : "the arguments rule it out";
+    fault.condition = names && count <= 3 ? arena_printf(arena, "callers rule out such values of %s", names)
+                                          : "callers rule out such arguments";
   return fault;
 }

@@ -15,8 +15,10 @@ static void add_fault(Checker *checker, FaultKind kind, const Counterexample *se
   Fault fault = describe_fault(arena, &checker->witnesses.context, kind, seen);
   if (seen->dependence == DEPENDS_ON_ARGUMENTS && remedy.count) {
     fault.condition = joined(arena, remedy, " and ");
-    if (!assumptions_have(remedy, ASSUMES_LAYOUT) && !assumptions_have(remedy, ASSUMES_DATA))
-      fault.assertion = joined(arena, remedy, " && ");
+    AssumptionList parts[2] = {0};
+    VEC_EACH (part, remedy) VEC_PUSH(arena, parts[part->kind == ASSUMES_LAYOUT || part->kind == ASSUMES_DATA], *part);
+    fault.assertion = joined(arena, parts[0], " && ");
+    if (fault.assertion) fault.proviso = joined(arena, parts[1], " and ");
   }
   VEC_PUSH(arena, checker->facts->faults, fault);
 }

@@ -69,9 +69,11 @@ static void copy_findings(Copier *copier, FindingList *findings) {
   VEC_EACH (finding, *findings) {
     finding->span = copy_span(copier, finding->span);
     finding->call = copy_span(copier, finding->call);
+    finding->struct_span = copy_span(copier, finding->struct_span);
     copy_string(copier, &finding->message);
     copy_string(copier, &finding->assertion);
     copy_string(copier, &finding->neutral);
+    copy_string(copier, &finding->mbarrier);
     if (finding->witness) finding->witness = copy_witness(copier, finding->witness);
     if (finding->timeline) finding->timeline = copy_timeline(copier, finding->timeline);
     finding->related = copy_related(copier, finding->related);

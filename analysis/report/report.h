@@ -160,9 +160,13 @@ typedef struct {
   const char *neutral;     // of a tile's load whose masked-off elements are used: what they should be, or NULL
   bool lacks_barrier;      // it is a race between two places in one block; the first related place is the other
   const char *wait;        // the PTX instruction that such a race lacks besides, or NULL; it is static
+  const char *mbarrier;    // the variable whose phase such a race may have to wait for, or NULL
+  uint32_t stages;         // how many mbarriers that is an array of; 0 if it is a single one
   uint32_t alignment;      // that the accessed struct lacks, or 0
+  Span struct_span;        // the definition of that struct, if it is known
   int swap_axis;           // that the lanes should run along, or 0
   uint64_t cause;          // equal for a rule's findings in one kernel that one change would cure; 0 if it stands alone
+  bool is_widespread;      // its cause is one for all the files of a check
   double weight;           // the share of its kernel's traffic that is wasted at this place
   bool is_light;           // it is a note because its cause wastes little
   Span call;               // of the generic helper that holds it, where the change has to be made; or nowhere

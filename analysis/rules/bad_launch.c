@@ -74,7 +74,9 @@ static void check(RuleContext *context) {
     finding.message = arena_printf(arena, "nothing bounds %s: %s %" PRId64 ", %s",
                                    growth->name ? arena_printf(arena, "`%s`", size_name) : "the size",
                                    growth->has_others ? "with each size at" : "at", growth->size, finding.message);
-  if (growth && growth->name) finding.cause = hash_string(hash_mix(fault->kind, fault->axis), size_name);
+  // Putting sizes on the grid's short axes is a habit of a whole project, and whoever has it needs telling once.
+  finding.is_widespread = growth && fault->kind == LAUNCH_GRID_TOO_LONG;
+  if (growth) finding.cause = finding.is_widespread ? fault->kind : hash_string(fault->kind, size_name);
   VEC_PUSH(arena, finding.related, (Related){context->report->span, "the kernel"});
   if (fault->assertion.file) VEC_PUSH(arena, finding.related, (Related){fault->assertion, "the check"});
   VEC_PUSH(arena, context->report->findings, finding);

@@ -51,11 +51,13 @@ static void check(RuleContext *context, const Fault *fault) {
       kernel_object(context->kernel, fault->instruction)->space == SPACE_GLOBAL)
     return;
   const char *assertion = fault->assertion ? whole_assertion(context) : NULL, *what = fault_text(context, fault);
+  const char *proviso =
+      assertion && fault->proviso ? arena_printf(context->arena, " and see that %s", fault->proviso) : "";
   Finding *finding =
       rule_report_fault(context, &rule_needs_assumption, fault,
-                        assertion ? arena_printf(context->arena, "assert `%s`, or else %s", assertion, what)
+                        assertion ? arena_printf(context->arena, "assert `%s`%s, or else %s", assertion, proviso, what)
                                   : arena_printf(context->arena, "unless %s, %s", fault->condition, what));
-  finding->assertion = assertion;
+  finding->assertion = *proviso ? NULL : assertion; // it would not remove the note
   finding->cause = THE_CAUSE;
 }
 

@@ -58,6 +58,31 @@ static const char *wait_for(const Kernel *kernel, const Fault *fault) {
   return fault->hazard == HAZARD_PENDING || fault->hazard == HAZARD_PRODUCT ? waits[queue] : NULL;
 }
 
+// The variable that tells when a side's bulk load has arrived, or NULL.
+static const Object *mbarrier_for(const Kernel *kernel, const Fault *fault) {
+  ValueId copy = kernel_site(kernel, fault->other)->queue ? fault->other : fault->instruction;
+  if (fault->hazard > HAZARD_PENDING || kernel_site(kernel, copy)->queue != QUEUE_BULK_LOAD) return NULL;
+  VEC_EACH (id, kernel->effects) {
+    if (*id < copy || kernel_at(kernel, *id)->op != OP_ACCESS || kernel_site(kernel, *id)->sync != SYNC_SIGNAL)
+      continue;
+    const Object *object = kernel_object(kernel, *id);
+    return object->element_size == MBARRIER_BYTES && object->extents.count <= 1 && !object->is_dynamic ? object : NULL;
+  }
+  return NULL;
+}
+
+// Whether a whole warp writes one address there, which no barrier puts right.
+static bool is_common_store(const RuleContext *context, ValueId instruction) {
+  const Site *site = kernel_site(context->kernel, instruction);
+  VEC_EACH (access, context->facts->accesses) {
+    const AccessReport *report = &access->report;
+    if (kernel_site(context->kernel, access->instruction) == site)
+      return site->kind == ACCESS_STORE && report->stride.kind == STRIDE_CONSTANT && !report->stride.bytes &&
+             __builtin_popcountll(report->picture.active) > 1;
+  }
+  return false;
+}
+
 static void check(RuleContext *context, const Fault *fault) {
   if (!fault_is_certain(fault, FAULT_RACE)) return;
   Finding *finding = rule_report_fault(context, &rule_race, fault, fault_text(context, fault));
@@ -67,9 +92,16 @@ static void check(RuleContext *context, const Fault *fault) {
       kernel_at(kernel, fault->instruction)->op == OP_ACCESS)
     finding->cause = local_cause(context, kernel_object(kernel, fault->instruction)->storage);
   if (!lacks_barrier(context, fault)) return;
-  finding->cause = local_cause(context, hash_mix(barrier_for(context, fault), fault->hazard));
+  bool is_common = kernel_at(kernel, fault->instruction)->op == OP_ACCESS &&
+                   kernel_object(kernel, fault->instruction)->space == SPACE_GLOBAL &&
+                   (is_common_store(context, fault->instruction) || is_common_store(context, fault->other));
+  if (!is_common) finding->cause = local_cause(context, hash_mix(barrier_for(context, fault), fault->hazard));
   finding->lacks_barrier = true;
   finding->wait = wait_for(kernel, fault);
+  const Object *mbarrier = mbarrier_for(kernel, fault);
+  if (!mbarrier) return;
+  finding->mbarrier = arena_strdup(context->arena, mbarrier->name);
+  finding->stages = mbarrier->extents.count ? (uint32_t)mbarrier->extents.items[0] : 0;
 }
 
 const Rule rule_race = {.info = {"race", SEVERITY_ERROR, "Two threads touch a byte unordered, and one of them writes."},

@@ -10,17 +10,14 @@ static const Rule *const rules[] = {
 
 const RuleInfo *rule_at(uint32_t index) { return index < COUNT_OF(rules) ? &rules[index]->info : NULL; }
 
-// The front ends tell two variables of one name apart by a number after `#`, and an unnamed parameter by that alone.
+// The front ends tell two variables of one name apart by a number after `#`.
 static const char *in_users_names(Arena *arena, const char *message) {
-  static const char unnamed[] = "parameter";
-  if (!strchr(message, '#')) return message;
+  if (!message || !strchr(message, '#')) return message;
   Text text = {.arena = arena};
   for (const char *at = message; *at; at++) {
     size_t digits = *at == '#' ? strspn(at + 1, "0123456789") : 0;
-    bool is_unnamed =
-        text.length >= strlen(unnamed) && strcmp(text.bytes + text.length - strlen(unnamed), unnamed) == 0;
-    if (!digits || is_unnamed) text_append(&text, digits ? " " : at, 1);
-    if (!is_unnamed) at += digits;
+    if (!digits) text_append(&text, at, 1);
+    at += digits;
   }
   return text.bytes;
 }
@@ -37,6 +34,7 @@ void rules_run(RuleContext *context) {
       rule->check_fault(context, &facts->faults.items[j]);
   }
   VEC_EACH (finding, context->report->findings) finding->message = in_users_names(context->arena, finding->message);
+  context->report->instance = in_users_names(context->arena, context->report->instance);
 }
 
 Finding *rule_report(RuleContext *context, const Rule *rule, ValueId instruction, const char *format, ...) {

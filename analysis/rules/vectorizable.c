@@ -23,7 +23,11 @@ static void report_struct(RuleContext *context, const AccessFacts *facts, const 
       "this %s of `%s` moves its %u B in %u requests; with `alignas(%u)` on the type it would take %u%s",
       access_kind_name(access->kind), access->base, access->size, access->cost.requests, alignment, padded / alignment,
       padded > access->size ? arena_printf(context->arena, ", and grow to %u B", padded) : "");
-  report(context, facts, hash_mix(CAUSE_STRUCT, access->size), message)->alignment = alignment;
+  Finding *finding = report(context, facts, hash_mix(CAUSE_STRUCT, access->size), message);
+  const Object *object = kernel_object(context->kernel, facts->instruction);
+  finding->alignment = alignment;
+  if (object->element_size == access->size && object->element_struct.file && !object->element_struct.file->built_in)
+    finding->struct_span = object->element_struct;
 }
 
 static void check(RuleContext *context, const AccessFacts *facts, const AccessReport *access) {

@@ -29,6 +29,7 @@ uint64_t cause_key(const Issue *issue) {
   if (!finding->cause) return 0;
   bool is_of_file = !issue->kernel || is_one_of(finding->rule->id, "not-analysed bad-launch index-overflow");
   uint64_t scope = is_of_file ? hash_string(0, finding->span.file->path) : span_hash(issue->kernel->span);
+  if (finding->is_widespread) scope = 0;
   return hash_string(hash_mix(hash_mix(scope, finding->cause), finding->severity), finding->rule->id);
 }
 

@@ -126,7 +126,9 @@ static void fix_files(Fixer *fixer, const Results *results) {
     const char *why = why_untouchable(fixer, subject.file->path);
     if (why) {
       map_put(fixer->arena, &refused, span_hash(subject), why);
-      note_refusal(fixer, subject, own.file ? span_text(fixer->arena, subject) : issue->access->base, why);
+      note_refusal(
+          fixer, subject,
+          own.file && !issue->finding.struct_span.file ? span_text(fixer->arena, subject) : issue->access->base, why);
     } else {
       map_set(fixer->arena, &fixer->done, real, real);
       fix_file(fixer, results, subject.file, original);

@@ -1,5 +1,5 @@
-// Adds `alignas` to a struct that moves in pieces. The analysis does not name the type, which may be a template's
-// argument, so each struct of the kernel's file is tried, and those that the kernel names come first.
+// Adds `alignas` to a struct that moves in pieces. The analysis knows the type only where a parameter points to it.
+// Otherwise each struct of the kernel's file is tried, and those that the kernel names come first.
 #include "server/fix/fix.h"
 #include "server/fix/trial.h"
 #include "server/fix/written.h"
@@ -9,7 +9,8 @@ enum { MAX_TRIALS = 12 };
 // A struct that grows would no longer fit the buffers that the host fills.
 static Span subject_of(const Issue *issue) {
   uint32_t alignment = issue->finding.alignment;
-  return alignment && issue->access && issue->access->size % alignment == 0 ? issue->kernel->span : (Span){0};
+  if (!alignment || !issue->access || issue->access->size % alignment) return (Span){0};
+  return issue->finding.struct_span.file ? issue->finding.struct_span : issue->kernel->span;
 }
 
 // NULL unless the keyword starts a definition with no attribute.
@@ -20,7 +21,9 @@ static const Token *defined_name(const Token *keyword) {
   return closer && token_is_identifier(closer + 1) ? closer + 1 : NULL;
 }
 
-static bool is_named_by(TokenList tokens, const KernelReport *kernel, const Token *name) {
+static bool is_likely(TokenList tokens, const Issue *issue, const Token *keyword, const Token *name) {
+  if (issue->finding.struct_span.file) return keyword->span.begin == issue->finding.struct_span.begin;
+  const KernelReport *kernel = issue->kernel;
   const Token *opener = token_at(tokens, kernel->span.begin) + 1;
   const Token *closer = opener[-1].word != WORD_END && opener->word == '(' ? token_closer(opener) : NULL;
   for (const Token *token = opener; closer && token < closer; token++) {
@@ -52,7 +55,7 @@ static void align(const Original *base, const Issue *issue, Fix *fix) {
   for (int is_named = 1; is_named >= 0; is_named--) {
     VEC_EACH (keyword, tokens) {
       const Token *name = fix->title ? NULL : defined_name(keyword);
-      if (!name || is_named_by(tokens, issue->kernel, name) != is_named || trials++ >= MAX_TRIALS) continue;
+      if (!name || is_likely(tokens, issue, keyword, name) != is_named || trials++ >= MAX_TRIALS) continue;
       fix->edits = (EditList){0};
       VEC_PUSH(arena, fix->edits, (Edit){keyword->span.end, keyword->span.end, attribute});
       fix->refusal = trial_verify(base, fix->edits, judge, issue);
@@ -67,7 +70,7 @@ static void align(const Original *base, const Issue *issue, Fix *fix) {
 static Fix find(Arena *arena, const CheckRequest *request, const Issue *issue) {
   Fix fix = {.subject = subject_of(issue),
              .name = issue->access->base,
-             .refusal = "its struct is not defined in the kernel's file"};
+             .refusal = "no plain definition of its struct was found"};
   Original base;
   if (original_open(&base, arena, request, fix.subject.file) && base.language->arrays == ARRAYS_IN_DECLARATOR)
     align(&base, issue, &fix);

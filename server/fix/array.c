@@ -201,13 +201,39 @@ static bool passes_array(const Search *search, const Token *callee) {
   return false;
 }
 
+static bool is_named_elsewhere(const Original *base, const Token *name) {
+  StringList paths = {0};
+  workspace_find_mentions(base->request.workspace, name->text, base->file->dialect, base->arena, &paths);
+  return paths.count > base->names.count;
+}
+
+// Whether the helper is in a namespace that only this file names, and then only to call something in it. Any other
+// file that has the helper's name means a function of its own.
+static bool is_in_own_namespace(const Search *search, const Token *helper) {
+  const Token *block = token_block(helper);
+  if (!block || !token_is_identifier(block - 1) || block[-2].word != WORD_NAMESPACE || token_is(block - 3, "inline") ||
+      is_named_elsewhere(search->base, block - 1))
+    return false;
+  OccurrenceList occurrences = written_occurrences(search->array->written, block[-1].text);
+  VEC_EACH (each, occurrences) {
+    const Token *token = each->token;
+    if (token != block - 1 &&
+        !(each->holder && each->holder->style == DEFINITION_FUNCTION && token_is(token + 1, "::")))
+      return false;
+  }
+  // A type of the namespace would lead to it from anywhere.
+  for (const Token *token = block, *end = token_closer(block); token < end; token++) {
+    if (word_is_class_key(token->word) && token[-1].word != '<' && token[-1].word != ',') return false;
+  }
+  return true;
+}
+
 // A helper's subscripts change for all its callers.
 static const char *find_other_caller(const Search *search, const Token *helper) {
   const Original *base = search->base;
   const char *complaint = arena_printf(base->arena, "uses %s, which it is passed to, without it", helper->text);
-  StringList paths = {0};
-  workspace_find_mentions(base->request.workspace, helper->text, base->file->dialect, base->arena, &paths);
-  if (paths.count > base->names.count) return arena_printf(base->arena, "another file %s", complaint);
+  if (is_named_elsewhere(base, helper) && !is_in_own_namespace(search, helper))
+    return arena_printf(base->arena, "another file %s", complaint);
   OccurrenceList occurrences = written_occurrences(search->array->written, helper->text);
   VEC_EACH (each, occurrences) {
     if (each->token->span.file == base->file && !passes_array(search, each->token))

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
   const Original *base;
+  const Finding *race;
   Written *written;
   const char *barrier, *wait; // statements; the second may be NULL
   VEC(Attempt) attempts;
@@ -127,6 +128,44 @@ static void propose_waits(Mender *mender, const Token *later) {
   }
 }
 
+static void propose_phase(Mender *mender, const Token *next, const char *trip) {
+  Arena *arena = mender->base->arena;
+  const char *name = mender->race->mbarrier;
+  uint32_t stages = mender->race->stages;
+  const char *address = !stages ? arena_printf(arena, "&%s", name)
+                        : trip  ? arena_printf(arena, "&%s[%s %% %u]", name, trip, stages)
+                                : name;
+  const char *parity = !trip    ? "0"
+                       : stages ? arena_printf(arena, "%s / %u %% 2", trip, stages)
+                                : arena_printf(arena, "%s %% 2", trip);
+  const char *wait = arena_printf(
+      arena,
+      "asm volatile(\"{ .reg .pred done; again: mbarrier.try_wait.parity.shared::cta.b64 done, [%%0], %%1; "
+      "@!done bra again; }\" ::\"r\"((unsigned)__cvta_generic_to_shared(%s)), \"r\"((unsigned)(%s)) : \"memory\");",
+      address, parity);
+  add_attempt(
+      mender, (Edit[]){insertion(mender, next, next, wait)}, 1,
+      before_text(mender, arena_printf(arena, "a wait for phase %s of %s", parity, address + (*address == '&')), next));
+}
+
+// The `i` of `for (int i = 0; ...) {`, or NULL.
+static const char *loop_variable(const Token *block) {
+  const Token *token = block[-1].word == ')' ? token_opener(block - 1) : NULL;
+  if (!token || token[-1].word != WORD_FOR) return NULL;
+  while (token < block && token[1].word != '=' && token->word != ';') token++;
+  return token_is_identifier(token) ? token->text : NULL;
+}
+
+// Each trip of a loop around the use is a phase, or else there is only the first.
+static void propose_phases(Mender *mender, const Token *use) {
+  const WrittenDefinition *function = written_function(mender->written, use);
+  for (const Token *block = token_block(use); function && block && block + 1 >= function->body.first;
+       block = token_block(block)) {
+    const char *trip = loop_variable(block);
+    if (trip || !is_loop_body(block)) propose_phase(mender, tokens_of_statement(block, use).first, trip);
+  }
+}
+
 static void propose(Mender *mender, const Token *own, const Token *other) {
   const WrittenDefinition *function = written_function(mender->written, own);
   if (!function || function != written_function(mender->written, other)) return;
@@ -135,6 +174,7 @@ static void propose(Mender *mender, const Token *own, const Token *other) {
   if (!block) return;
   if (!mender->wait) {
     propose_barriers(mender, block, earlier, later);
+    if (mender->race->mbarrier) propose_phases(mender, later);
     return;
   }
   propose_waits(mender, later);
@@ -161,6 +201,16 @@ static const char *judge(const Original *base, const Trial *trial, const Issue *
   return NULL;
 }
 
+// With a wrong phase, the race may only be out of sight.
+static const char *judge_phase(const Original *base, const Trial *trial, const Issue *issue) {
+  VEC_EACH (instance, trial->after.results->kernels) {
+    if (trial_moved_to(base, trial, issue->kernel->span, (*instance)->span) &&
+        ((*instance)->race_free == VERDICT_UNKNOWN || (*instance)->race_free == VERDICT_NO))
+      return "no wait for its mbarrier is proved to make the kernel race-free";
+  }
+  return judge(base, trial, issue);
+}
+
 static const char *wait_statement(const Original *base, const char *instruction) {
   if (string_starts_with(instruction, "cp.async.wait") && strstr(base->file->text, "__pipeline_commit"))
     return "__pipeline_wait_prior(0);";
@@ -171,6 +221,7 @@ static void mend(const Original *base, const Issue *issue, Fix *fix) {
   const Finding *race = &issue->finding;
   const CheckedKernel *kernel = map_get(&base->kernels_by_place, span_hash(issue->kernel->span));
   Mender mender = {.base = base,
+                   .race = race,
                    .written = written_create(base->arena, base->request.workspace, base->language, (StringList){0}),
                    .barrier = base->language->barriers[!issue->access || issue->access->space == SPACE_SHARED],
                    .wait = race->wait ? wait_statement(base, race->wait) : NULL};
@@ -181,7 +232,8 @@ static void mend(const Original *base, const Issue *issue, Fix *fix) {
   }
   for (uint32_t i = 0; i < mender.attempts.count && i < MAX_TRIALS && fix->refusal; i++) {
     fix->edits = mender.attempts.items[i].edits;
-    const char *refusal = trial_verify(base, fix->edits, judge, issue);
+    const char *refusal =
+        trial_verify(base, fix->edits, strstr(fix->edits.items->text, "mbarrier") ? judge_phase : judge, issue);
     if (!refusal) fix->title = mender.attempts.items[i].title;
     if (!refusal || !i) fix->refusal = refusal;
   }

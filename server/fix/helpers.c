@@ -19,22 +19,29 @@ static const Token *pointer_parameter(TokenRange parameters, uint32_t position) 
   return pointers == 1 ? name : NULL;
 }
 
+// A namesake in another file is no rival: if the call went there, the array would be seen to be reached there.
+static const WrittenDefinition *helper_named(Written *written, const Token *callee) {
+  const WrittenDefinition *helper = NULL;
+  WrittenDefinitions found = written_definitions(written, callee->text);
+  VEC_EACH (each, found) {
+    bool is_here = (*each)->name->span.file == callee->span.file;
+    if ((*each)->style != DEFINITION_FUNCTION || (is_here && helper)) return NULL;
+    if (is_here) helper = *each;
+  }
+  return helper;
+}
+
 bool passing_of(Written *written, const Token *argument, Passing *passing) {
   if ((argument[-1].word != '(' && argument[-1].word != ',') || (argument[1].word != ')' && argument[1].word != ','))
     return false;
   const Token *opener = token_opener(argument);
   *passing = (Passing){.callee = token_callee(opener)};
-  if (!passing->callee) return false;
-  WrittenDefinitions found = written_definitions(written, passing->callee->text);
-  if (found.count != 1 || found.items[0]->style != DEFINITION_FUNCTION ||
-      found.items[0]->name->span.file != argument->span.file)
-    return false;
+  if (!passing->callee || !(passing->helper = helper_named(written, passing->callee))) return false;
   uint32_t position = 0;
   for (const Token *token = opener + 1; token < argument; token++) {
     position += token->word == ',';
     if (word_opens(token->word)) token = token_closer(token);
   }
-  passing->helper = found.items[0];
   passing->parameter = pointer_parameter(passing->helper->parameters, position);
   return passing->parameter;
 }

@@ -9,7 +9,7 @@ typedef struct {
   const Token *parameter; // its name
 } Passing;
 
-// False unless one function has that name, in the same file, and it takes the argument as a plain pointer.
+// False unless one function of the same file has that name, and it takes the argument as a plain pointer.
 bool passing_of(Written *written, const Token *argument, Passing *passing);
 // Whether the expression can be evaluated twice at no cost in memory traffic and with no change in meaning.
 bool expression_is_pure(Written *written, TokenRange range);

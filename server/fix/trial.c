@@ -205,10 +205,21 @@ static bool is_worse(Verdict before, Verdict after) {
   return ranks[after] < ranks[before] || (after == VERDICT_NO && before != VERDICT_NO);
 }
 
-static bool loses_a_proof(const KernelReport *before, const KernelReport *after) {
+// As an mbarrier is by the wait that a fix adds, which all threads are meant to share.
+static bool is_newly_accessed(const Original *base, const Trial *trial, const KernelReport *after, const char *buffer) {
+  VEC_EACH (access, after->accesses) {
+    if (string_equal(access->base, buffer) && trial_added(base, trial, access->span)) return true;
+  }
+  return false;
+}
+
+static bool loses_a_proof(const Original *base, const Trial *trial, const KernelReport *before,
+                          const KernelReport *after) {
   VEC_EACH (old, before->buffers) {
     VEC_EACH (buffer, after->buffers) {
-      if (string_equal(old->base, buffer->base) && is_worse(old->unique, buffer->unique)) return true;
+      if (string_equal(old->base, buffer->base) && is_worse(old->unique, buffer->unique) &&
+          !is_newly_accessed(base, trial, after, buffer->base))
+        return true;
     }
   }
   return is_worse(before->race_free, after->race_free);
@@ -227,8 +238,9 @@ static const char *instance_harm(const Original *base, const Trial *trial, const
     if (!is_advice && !was_there(base, trial, before, finding))
       return arena_printf(arena, "it would give %s a new %s finding", after->name, finding->rule->id);
   }
-  return trial->proved && loses_a_proof(before, after) ? arena_printf(arena, "it would cost %s a proof", after->name)
-                                                       : NULL;
+  return trial->proved && loses_a_proof(base, trial, before, after)
+             ? arena_printf(arena, "it would cost %s a proof", after->name)
+             : NULL;
 }
 
 const char *trial_harm(const Original *base, const Trial *trial, const CheckedKernel *before,

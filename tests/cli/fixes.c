@@ -95,6 +95,20 @@ TEST(fix_swizzles_a_flat_array_in_the_helper_that_it_is_passed_to) {
   CHECK_CONTAINS(fixed.text, "tile[32 * 32]; static_assert(");
 }
 
+TEST(fix_tells_a_helper_in_a_namespace_from_its_namesakes) {
+  const char *text =
+      arena_printf(arena, "namespace own {\n%s", test_replace(arena, PASSED, "__global__", "}\n__global__"));
+  text = test_replace(arena, text, "= turn<", "= own::turn<");
+  const char *namesake = "#include \"k.cuh\"\n__device__ float turn(float *p) { return p[0]; }\n"
+                         "__global__ void other(float *p) { p[1] = turn(p); }\n";
+  const char *folder = test_folder(arena), *path = test_write(arena, folder, "k.cuh", text);
+  test_write(arena, folder, "other.cu", arena_printf(arena, "%susing namespace own;\n", namesake));
+  CHECK_CONTAINS(LANEWISE(folder, "--fix").errors, "another file uses turn");
+  CHECK_STRING(test_read_file(arena, path), text);
+  test_write(arena, folder, "other.cu", namesake);
+  CHECK_CONTAINS(LANEWISE(folder, "--fix").errors, "Swizzle tile: from 32 to 1 wavefronts per request");
+}
+
 TEST(fix_leaves_alone_a_helper_that_it_would_break) {
   static const struct {
     const char *old, *replacement, *why;

@@ -94,6 +94,36 @@ TEST(a_wait_goes_before_the_barrier) {
   CHECK_CONTAINS(fixed.left, "1 proved race-free");
 }
 
+#define BULK(BARRIERS, INIT, BARRIER, LOOP)                                                                            \
+  "#include <cuda/ptx>\nnamespace ptx = cuda::ptx;\n__global__ void k(float *out, const float *in) {\n"                \
+  "  __shared__ alignas(128) float tile[64];\n  __shared__ uint64_t " BARRIERS ";\n"                                   \
+  "  if (threadIdx.x == 0) { " INIT " ptx::fence_proxy_async(ptx::space_shared); }\n"                                  \
+  "  __syncthreads();\n  float sum = 0;\n  " LOOP " {\n    if (threadIdx.x == 0) {\n"                                  \
+  "      ptx::mbarrier_arrive_expect_tx(ptx::sem_release, ptx::scope_cta, ptx::space_shared, " BARRIER ", 256);\n"     \
+  "      ptx::cp_async_bulk(ptx::space_cluster, ptx::space_global, tile, in + 64 * t, 256, " BARRIER ");\n    }\n"     \
+  "    sum += tile[threadIdx.x];\n    ptx::fence_proxy_async(ptx::space_shared);\n    __syncthreads();\n  }\n"         \
+  "  out[threadIdx.x] = sum;\n}\nvoid run(float *a, float *b) { k<<<1, 64>>>(a, b); }\n"
+#define ONE_BARRIER(LOOP) BULK("ready", "ptx::mbarrier_init(&ready, 1);", "&ready", LOOP)
+
+TEST(a_wait_for_the_right_phase_goes_before_the_use) {
+  static const struct {
+    const char *text, *title;
+  } cases[] = {
+      {ONE_BARRIER("int t = 0;"), "Add a wait for phase 0 of ready before line 14"},
+      {ONE_BARRIER("for (int t = 0; t < 7; t++)"), "Add a wait for phase t % 2 of ready before line 14"},
+      {BULK("full[2]", "ptx::mbarrier_init(&full[0], 1); ptx::mbarrier_init(&full[1], 1);", "&full[t % 2]",
+            "for (int t = 0; t < 7; t++)"),
+       "Add a wait for phase t / 2 % 2 of full[t % 2] before line 14"},
+  };
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    Fixed fixed = fix(arena, cases[i].text);
+    CHECK_CONTAINS(fixed.said, cases[i].title);
+    CHECK_CONTAINS(fixed.left, "1 proved race-free");
+  }
+  const char *other_phases = ONE_BARRIER("for (int t = 0; t < 14; t += 2)");
+  CHECK_STRING(fix(arena, other_phases).text, other_phases);
+}
+
 TEST(an_array_that_copies_and_vectors_reach_keeps_their_alignment) {
   Fixed fixed = fix(arena, COPYING("[32][32]", "  asm volatile(\"cp.async.wait_all;\");\n",
                                    "((float4 *)out)[t] = *reinterpret_cast<float4 *>(&tile[t % 32][t / 32 * 4]);"));
@@ -150,6 +180,18 @@ TEST(a_struct_is_aligned_unless_it_would_grow) {
   CHECK_CONTAINS(fixed.said, "Align Pixel to 16 B: from 4 requests to 1");
   text = test_replace(arena, text, "r, g, b, a", "r, g, b");
   CHECK_STRING(fix(arena, text).text, text);
+}
+
+TEST(a_struct_is_aligned_in_its_own_header) {
+  const char *folder = test_folder(arena), *header = "#pragma once\nstruct Pixel { float r, g, b, a; };\n";
+  const char *path = test_write(arena, folder, "pixel.h", header);
+  test_write(arena, folder, "k.cu",
+             "#include \"pixel.h\"\n"
+             "__global__ void k(Pixel *out, const Pixel *in) { out[threadIdx.x] = in[threadIdx.x]; }\n");
+  CHECK_CONTAINS(LANEWISE(folder, "--fix", "--unsafe-fixes", "k.cu").errors, "its file is not among those given");
+  CHECK_STRING(test_read_file(arena, path), header);
+  CHECK_CONTAINS(LANEWISE(folder, "--fix", "--unsafe-fixes").errors, "pixel.h:2: Align Pixel to 16 B");
+  CHECK_STRING(test_read_file(arena, path), test_replace(arena, header, "struct", "struct alignas(16)"));
 }
 
 #define CROSSED(LAUNCH)                                                                                                \

@@ -48,7 +48,8 @@ static Value bind_field(Entry *entry, const Field *field) {
                    .may_be_null = !argument->is_allocated && field->space != SPACE_SHARED,
                    .is_still_written = argument->is_still_written,
                    .previous_name = argument->previous_name,
-                   .element_size = field->pointee_size};
+                   .element_size = field->pointee_size,
+                   .element_struct = field->pointee_struct};
   entry->places[index] = place_add(flattener, (Place){.object = object});
   return place_pointer(flattener, entry->places[index]);
 }

@@ -165,7 +165,7 @@ static const char *parameter_from(const Flattener *host, const HostLaunch *sourc
       const Value *passed = argument++;
       Formula own = field->type != SCALAR_POINTER && is_bare(&host->graph, passed->bits) ? formula_of(host, passed, 1)
                                                                                          : (Formula){0};
-      bool is_named = field->name && !strchr(field->name, '#'); // else it is only numbered
+      bool is_named = field->name && field->name[0] != '('; // else it is only numbered
       if (is_named && share_a_leaf(&own, extent)) return field->name;
     }
   }
@@ -177,6 +177,16 @@ static bool has_several_sizes(const Formula *formula) {
     if (formula->leaves[i] != formula->leaves[0]) return true;
   }
   return false;
+}
+
+// As in `void run(const dim3 &grid)`.
+static bool is_callers_dim3(const Flattener *host, const Value *axes) {
+  for (int axis = 0; axis < 3; axis++) {
+    if (!is_unknown_for(&host->graph, graph_at(&host->graph, axes[axis].bits), FROM_CALLERS_MEMORY) ||
+        graph_type(&host->graph, axes[axis].bits) != SCALAR_U32)
+      return false;
+  }
+  return true;
 }
 
 static Growth growth_of(const Flattener *host, const HostLaunch *source, const Value *axes, uint32_t count,
@@ -192,6 +202,8 @@ static Growth growth_of(const Flattener *host, const HostLaunch *source, const V
     Trial trial = {.host = host, .size = size};
     int64_t extent = 1;
     for (uint32_t i = 0; i < count && extent <= INT32_MAX; i++) extent *= value_in(&trial, axes[i].bits);
+    // An extent such as `height - 2 * radius` is negative when all sizes are equal, and says nothing then.
+    if (count == 1 && scalar_wrap(SCALAR_I32, extent) < 0) break;
     if (extent > limit && !trial.is_unsure && may_pass(&trial, &formula, source->path->guard, true))
       return (Growth){size, extent, name, has_several_sizes(&formula)};
   }
@@ -213,6 +225,6 @@ void launch_find_growth(Launch *launch, const Flattener *host, const HostLaunch 
                            is_callers_member(host, source->shape[LAUNCH_BLOCK + 2].bits);
   launch->block_growth = growth_of(host, source, source->shape + LAUNCH_BLOCK, 3, MAX_BLOCK_THREADS);
   launch->shared_growth = growth_of(host, source, source->shape + LAUNCH_SHARED, 1, DEFAULT_SHARED_BYTES);
-  for (int axis = 1; axis < 3; axis++)
+  for (int axis = 1; axis < 3 && !is_callers_dim3(host, source->shape + LAUNCH_GRID); axis++)
     launch->grid_growth[axis] = growth_of(host, source, source->shape + LAUNCH_GRID + axis, 1, grid_limit(axis));
 }

@@ -40,7 +40,7 @@ static Value pointer_from_number(Flattener *flattener, ValueId bits, const Code 
   }
   Span span =
       origin && origin->span.file && !origin->span.file->built_in ? origin->span : flattener->frame.library_call;
-  const char *name = span.file ? span_text(flattener->arena, span) : "pointer";
+  const char *name = span.file ? span_text(flattener->arena, span) : "(computed address)";
   uint64_t key = hash_bytes(0, name, strlen(name));
   uint32_t place = map_get_number(&flattener->lasting_places, key);
   if (!place) {

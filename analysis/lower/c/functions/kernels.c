@@ -47,6 +47,8 @@ static void add_fields(Env *env, Parameter *parameter, const char *name, const T
     if (type->scalar == SCALAR_POINTER) {
       field.space = pointed_space(type->element);
       field.pointee_size = type_uncertain_part(type->element) ? 0 : (uint32_t)type_size(type_innermost(type->element));
+      const Record *record = type_innermost(type->element)->record;
+      if (record && record->node) field.pointee_struct = span_of(record->outer, record->node);
     }
     VEC_PUSH(env->arena, parameter->fields, field);
   }
@@ -78,11 +80,14 @@ static void list_undefined_macros(Env *env, Function *function) {
 void describe_kernel(Instance *instance, Function *function) {
   Env *env = instance->env;
   uint32_t first = function->parameters.count - instance->formals.count;
-  for (uint32_t i = 0; i < instance->formals.count; i++) {
+  for (uint32_t i = 0, position = 0; i < instance->formals.count; i++) {
     Parameter *parameter = &function->parameters.items[first + i];
     const Formal *formal = &instance->formals.items[i];
-    if (!formal->name || formal->is_pack)
-      parameter->name = arena_printf(env->arena, "%s#%u", formal->name ? parameter->name : "parameter", i + 1);
+    position = i && formal->is_pack && formal[-1].is_pack ? position + 1 : 0;
+    if (!formal->name)
+      parameter->name = arena_printf(env->arena, "(parameter %u)", i + 1);
+    else if (formal->is_pack)
+      parameter->name = arena_printf(env->arena, "%s...[%u]", parameter->name, position);
     add_fields(env, parameter, parameter->name, formal->type, 0);
   }
   list_macro_types(env->lowerer->last_kernel = instance);
