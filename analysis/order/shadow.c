@@ -60,13 +60,21 @@ static void report(Player *player, HazardKind kind, const Action *action, const 
   player->settings->observe(player->settings->context, &hazard);
 }
 
+static bool is_atomic_with(const Player *player, const Site *site, uint32_t one, uint32_t other) {
+  Scope needed = one / player->lanes == other / player->lanes                   ? SCOPE_WARP
+                 : one / player->block_threads == other / player->block_threads ? SCOPE_BLOCK
+                                                                                : SCOPE_GRID;
+  return site->kind == ACCESS_ATOMIC && site->scope >= needed;
+}
+
 static void check_order(Player *player, const Action *action, RecordList records, int64_t offset) {
   bool needs_fence =
       action->site->kind == ACCESS_LOAD && queue_is_async_proxy(action->site->queue) && !action->site->sync;
   *player->steps -= records.count;
   VEC_EACH (earlier, records) {
     if (!thread_knows(player, action->thread, earlier->agent, earlier->time)) {
-      if (action->site->kind != ACCESS_ATOMIC || site_of(player, earlier)->kind != ACCESS_ATOMIC)
+      if (!is_atomic_with(player, action->site, action->thread, earlier->thread) ||
+          !is_atomic_with(player, site_of(player, earlier), action->thread, earlier->thread))
         report(player, earlier->agent == earlier->thread ? HAZARD_UNORDERED : HAZARD_PENDING, action, earlier, offset);
     } else if (needs_fence && !queue_is_async_proxy(site_of(player, earlier)->queue) &&
                !thread_knows_fenced(player, action->thread, earlier->agent, earlier->time)) {
