@@ -120,6 +120,11 @@ Value flatten_kernel_arguments(Flattener *flattener, const Code *code) {
   PlaceList kernels = {0};
   if (flattener->mode != MODE_HOST || !flattener->state.path) return (Value){0};
   bool is_known = kernel.object && place_candidates(flattener, kernel.object, &kernels);
+  // So may a name that is put together at run time, which is a variable. Another file's kernel is an allocation.
+  VEC_EACH (index, kernels) {
+    const Place *named = &flattener->places.items[*index];
+    is_known &= named->function || named->object.kind != OBJECT_VARIABLE;
+  }
   VEC_EACH (place, flattener->places) {
     if (!is_known && place->function && place->function->is_kernel)
       VEC_PUSH(flattener->arena, flattener->skipped, place->function);

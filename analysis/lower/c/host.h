@@ -61,6 +61,9 @@ void find_opencl_hosts(Lowerer *home);
 StringList build_numbers(const Lowerer *home);
 // The kernel of a global variable that is only ever given the result of one clCreateKernel; else NULL.
 const Code *global_handle(Env *env, const char *name);
+// In an OpenCL host, the one string that names a kernel lies at that kernel's function, so that it can be followed to
+// where the handle is made. NULL for any other.
+const Code *kernel_of_literal(Env *env, const Node *literal);
 // clCreateKernel(program, name, status)
 Value lower_kernel_creation(Env *env, const Node *call, const Node *name);
 

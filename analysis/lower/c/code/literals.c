@@ -1,5 +1,6 @@
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/expressions.h"
+#include "analysis/lower/c/host.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/overloads.h"
 #include "analysis/lower/c/syntax.h"
@@ -134,7 +135,8 @@ Value lower_string(Env *env, const Node *node) {
   const Type *type = type_array(env, type_qualified(env, character, QUALIFIER_CONST), length);
   Variable *variable = variable_new(env, NULL, type, span_of(env, node));
   variable->storage = STORAGE_HOST;
-  Value value = value_place(type, code_address(env->arena, variable), variable->span);
+  const Code *kernel = kernel_of_literal(env, node);
+  Value value = value_place(type, kernel ? kernel : code_address(env->arena, variable), variable->span);
   value.is_literal = true;
   return value;
 }

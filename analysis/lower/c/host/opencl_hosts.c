@@ -72,6 +72,7 @@ static bool is_only_flag(Arena *arena, const SourceFile *host, const char *name,
 
 StringList build_numbers(const Lowerer *home) {
   SourceList hosts = nearest_hosts(home, "clBuildProgram", names_the_file);
+  if (!hosts.count) hosts = nearest_hosts(home, "enqueueNDRangeKernel", names_the_file);
   StringList numbers = {0};
   const SourceFile *host = hosts.count == 1 ? hosts.items[0] : NULL;
   // Its options may be for another file of kernels.
@@ -88,9 +89,10 @@ StringList build_numbers(const Lowerer *home) {
 }
 
 void find_opencl_hosts(Lowerer *home) {
-  static const char *calls[] = {"clEnqueueNDRangeKernel", "clSetKernelArg"};
-  SourceList hosts =
-      home->program->kernels.count ? nearest_hosts(home, "clCreateKernel", asks_for_kernels) : (SourceList){0};
+  static const char *calls[] = {"clEnqueueNDRangeKernel", "clSetKernelArg", "enqueueNDRangeKernel", "setArg"};
+  if (!home->program->kernels.count) return;
+  SourceList hosts = nearest_hosts(home, "clCreateKernel", asks_for_kernels);
+  if (!hosts.count) hosts = nearest_hosts(home, "enqueueNDRangeKernel", asks_for_kernels);
   // Launches that are only some of all would prove too much.
   if (hosts.count > MAX_HOSTS) return;
   // A header that is forced in front of the kernels is OpenCL C.
@@ -116,16 +118,40 @@ static bool is_created_once(const Lowerer *host, const char *literal) {
   return count == 1;
 }
 
+static uint32_t count_literal(const Lowerer *host, const char *literal) {
+  uint32_t count = 0;
+  VEC_EACH (item, host->unit->declarations) {
+    for (uint32_t i = 0; !(*item)->built_in && i < (*item)->token_count; i++)
+      count += strcmp((*item)->tokens[i].text, literal) == 0;
+  }
+  return count;
+}
+
+static Code *kernel_named(Env *env, const char *literal) {
+  VEC_EACH (kernel, env->lowerer->home->program->kernels) {
+    if (strcmp(literal, quoted(env->arena, (*kernel)->name)) != 0) continue;
+    Code *handle = code_new(env->arena, CODE_FUNCTION, SCALAR_POINTER, 0, NULL);
+    handle->function = (*kernel)->instantiate(*kernel, &(Problem){0});
+    return handle;
+  }
+  return NULL;
+}
+
+static bool is_opencl_host(const Lowerer *host) { return host->home && host->home->flavour == FLAVOUR_OPENCL; }
+
+const Code *kernel_of_literal(Env *env, const Node *literal) {
+  const char *text = env->source->tokens[literal->first].text;
+  const Code *handle =
+      is_opencl_host(env->lowerer) && literal->end == literal->first + 1 ? kernel_named(env, text) : NULL;
+  return handle && handle->function && count_literal(env->lowerer, text) == 1 ? handle : NULL;
+}
+
 // NULL if it may be any kernel. One of another file gets a handle that is none of this one's.
 static const Code *handle_of(Env *env, const Token *name) {
   const Lowerer *host = env->lowerer;
   if (!host->home || name->text[0] != '"') return NULL;
-  VEC_EACH (kernel, host->home->program->kernels) {
-    if (strcmp(name->text, quoted(env->arena, (*kernel)->name)) != 0) continue;
-    Code *handle = code_new(env->arena, CODE_FUNCTION, SCALAR_POINTER, 0, NULL);
-    handle->function = (*kernel)->instantiate(*kernel, &(Problem){0});
-    return handle->function && is_created_once(host, name->text) ? handle : NULL;
-  }
+  const Code *handle = kernel_named(env, name->text);
+  if (handle) return handle->function && is_created_once(host, name->text) ? handle : NULL;
   return CODE_NEW(env->arena, CODE_ALLOCATE, SCALAR_POINTER, code_integer(env->arena, SCALAR_I64, 1));
 }
 
@@ -143,7 +169,7 @@ static bool is_null_token(const Token *token) {
 const Code *global_handle(Env *env, const char *name) {
   const Lowerer *host = env->lowerer;
   const Token *created = NULL;
-  if (!host->home || host->home->flavour != FLAVOUR_OPENCL) return NULL;
+  if (!is_opencl_host(host)) return NULL;
   VEC_EACH (item, host->unit->declarations) {
     const Token *tokens = (*item)->tokens, *end = tokens + (*item)->token_count;
     for (const Token *token = tokens + 1; !(*item)->built_in && token + 2 < end; token++) {
@@ -159,9 +185,16 @@ const Code *global_handle(Env *env, const char *name) {
 Value lower_kernel_creation(Env *env, const Node *call, const Node *name) {
   Span span = span_of(env, call);
   const Type *type = type_pointer(env, type_scalar(env, SCALAR_VOID));
-  Value created = convert(
-      env, value_opaque(env, span, lower_arguments(env, field_of(call, "arguments")), "its kernel is not known"), type);
+  ValueList arguments = lower_arguments(env, field_of(call, "arguments"));
   const Code *handle = name->end == name->first + 1 ? handle_of(env, &env->source->tokens[name->first]) : NULL;
+  // Any other name is the kernel's function, if it comes from kernel_of_literal.
+  if (arguments.count > 1 && arguments.items[1].type->scalar == SCALAR_POINTER) {
+    const Type *text = type_pointer(env, type_qualified(env, type_scalar(env, SCALAR_VOID), QUALIFIER_CONST));
+    handle = convert(env, arguments.items[1], text).code;
+    arguments.items[1] = arguments.items[0];
+    arguments.items++, arguments.count--;
+  }
+  Value created = convert(env, value_opaque(env, span, arguments, "its kernel is not known"), type);
   if (!handle) return created;
   CodeList steps = {0};
   emit(env, &steps, created.code);

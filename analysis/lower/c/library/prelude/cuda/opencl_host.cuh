@@ -1,7 +1,7 @@
 
 // The host's side of OpenCL. A kernel's handle is a pointer to its function, which opencl_hosts.c looks up by name.
 
-#pragma lanewise when clEnqueueNDRangeKernel clSetKernelArg clCreateKernel clCreateBuffer
+#pragma lanewise when clEnqueueNDRangeKernel clSetKernelArg clCreateKernel clCreateBuffer enqueueNDRangeKernel
 #define CL_SUCCESS 0
 #define CL_FALSE 0
 #define CL_TRUE 1
@@ -53,4 +53,63 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue, cl_kernel kernel, cl_uint axes, 
   cudaLaunchKernel(kernel, grid, block, offset ? nullptr : addresses, 0, 0);
   return CL_SUCCESS;
 }
+#pragma lanewise end
+
+#pragma lanewise when enqueueNDRangeKernel
+namespace cl {
+
+#define LANEWISE_CL_OBJECT(Name) \
+  struct Name { \
+    void *__object; \
+    Name(...) {} \
+  };
+LANEWISE_CL_OBJECT(Context)
+LANEWISE_CL_OBJECT(Program)
+
+struct NDRange {
+  size_t __sizes[3];
+  cl_uint __axes;
+  constexpr NDRange() : __sizes{1, 1, 1}, __axes(0) {}
+  NDRange(size_t x) : __sizes{x, 1, 1}, __axes(1) {}
+  NDRange(size_t x, size_t y) : __sizes{x, y, 1}, __axes(2) {}
+  NDRange(size_t x, size_t y, size_t z) : __sizes{x, y, z}, __axes(3) {}
+  const size_t *__or_null() const { return __axes ? __sizes : nullptr; }
+};
+constexpr NDRange NullRange = NDRange();
+
+struct Buffer {
+  cl_mem __memory;
+  Buffer() : __memory((void *)__lanewise_host_result<long>()) {}
+  Buffer(const Context &, cl_mem_flags, size_t bytes, ...) : __memory(__lanewise_allocate(bytes)) {}
+};
+
+struct LocalSpaceArg {
+  size_t size_;
+};
+LocalSpaceArg Local(size_t bytes) { return {bytes}; }
+
+struct Kernel {
+  cl_kernel __kernel;
+  Kernel() : __kernel((void *)__lanewise_host_result<long>()) {}
+  Kernel(const Program &, const char *name, ...) : __kernel((void *)name) {}
+  cl_int setArg(cl_uint index, size_t bytes, const void *value) const {
+    return clSetKernelArg(__kernel, index, bytes, value);
+  }
+  template <class T> cl_int setArg(cl_uint index, const T &value) const {
+    return setArg(index, sizeof(T), std::is_same_v<T, LocalSpaceArg> ? nullptr : &value);
+  }
+};
+
+struct CommandQueue {
+  cl_command_queue __queue;
+  CommandQueue(...) {}
+  cl_int enqueueWriteBuffer(const Buffer &, ...) const { return __lanewise_host_result<int>(); }
+  cl_int enqueueNDRangeKernel(const Kernel &kernel, const NDRange &offset, const NDRange &global,
+                              const NDRange &local = NullRange, ...) const {
+    return clEnqueueNDRangeKernel(__queue, kernel.__kernel, global.__axes, offset.__or_null(), global.__sizes,
+                                  local.__or_null());
+  }
+};
+
+} // namespace cl
 #pragma lanewise end
