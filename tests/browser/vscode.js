@@ -48,6 +48,11 @@ def deposit():
     base = int(x[p] * 128.0 - 0.5)
     grid[base] += 1
 `;
+const tiles = `import triton, triton.language as tl
+@triton.jit
+def clear(x, BLOCK: tl.constexpr):
+    tl.store(x + (tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)) * 9, 0)
+`;
 
 /** @param {'User' | 'Machine'} scope @param {Record<string, unknown>} settings */
 function writeSettings(scope, settings) {
@@ -63,6 +68,7 @@ function prepareWorkspace() {
   writeFileSync(join(workspace, 'k.wgsl'), '@compute @workgroup_size(64)\nfn main() { let x: u32 = 1; }\n');
   writeFileSync(join(workspace, 'plain.py'), 'print(1)\n');
   writeFileSync(join(workspace, 'scatter.py'), scatter);
+  writeFileSync(join(workspace, 'tiles.py'), tiles);
   writeSettings('User', {
     'workbench.startupEditor': 'none',
     'workbench.colorTheme': 'Dark Modern',
@@ -279,6 +285,10 @@ async function otherLanguagesAreServed(page) {
   await page.locator('.codelens-decoration', { hasText: 'race-free' }).waitFor();
   const hover = await hoverAt(page, ':7:6', 'threads collide');
   assert.match(await hover.innerText(), /base\[0\] = int\(x\[…\] \* 128\.0 - 0\.5\)/);
+  await open(page, 'tiles.py');
+  await awaitSquiggles(page, 1);
+  await page.locator('.codelens-decoration', { hasText: 'race-free' }).waitFor();
+  await hoverAt(page, ':4:9', 'sectors per request');
   await open(page, 'k.wgsl');
   await page.locator('.view-line span:not(.mtk1)', { hasText: /^u32$/ }).waitFor();
 }

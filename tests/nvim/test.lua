@@ -131,6 +131,42 @@ local script = 'import taichi as ti\nx = ti.field(float, 4096)\n'
 assert(filetype_of('e.py', script) == 'python')
 await('the diagnostics of Taichi', diagnostics, '^uncoalesced@5$')
 
+-- Stands for the user's own Python server.
+local function python_server(dispatchers)
+  local answers = {
+    initialize = { capabilities = { hoverProvider = true } },
+    ['textDocument/hover'] = { contents = 'a name' },
+  }
+  return {
+    request = function(method, _, reply)
+      vim.schedule(function()
+        reply(nil, answers[method])
+      end)
+      return true, 1
+    end,
+    notify = function(method)
+      return method ~= 'exit' or dispatchers.on_exit(0, 0) or true
+    end,
+    is_closing = function()
+      return false
+    end,
+    terminate = function() end,
+  }
+end
+
+filetype_of('f.py', [[
+import triton, triton.language as tl
+@triton.jit
+def k(x, BLOCK: tl.constexpr):
+    tl.store(x + (tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)) * 9, 0)]])
+vim.lsp.start({ name = 'python', cmd = python_server })
+await('the diagnostics of Triton', diagnostics, '^uncoalesced@4$')
+await('the lenses of Triton', lenses, '· race%-free$')
+vim.api.nvim_win_set_cursor(0, { 4, 8 })
+vim.lsp.buf.hover()
+await('the hover of Triton', hover_window, 't0 +t1 ')
+await("the other server's hover", hover_window, 'a name')
+
 vim.cmd.checkhealth('lanewise')
 await('the health report', function()
   return text_of(0)

@@ -129,6 +129,7 @@ void py_set_item(Evaluator *self, Value object, Value key, Value value) {
 
 static void assign_in_python(Evaluator *self, const Phrase *target, Value value) {
   if (!value.guess) value.guess = self->path_guess;
+  if (!value.guess && self->frame->jumps) value.guess = self->frame->jumps->doubt;
   name_after_target(self, value, target);
   if (phrase_is(target, "identifier")) {
     py_bind(self, py_name(self, self->frame->own_names, target->text), value);

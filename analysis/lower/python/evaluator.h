@@ -25,6 +25,7 @@ typedef struct {
   bool is_static;
   uint32_t nesting;
   Code *loop_region, *trip_region;
+  const Guess *doubt; // in module code, after a jump that may or may not be taken
 } Jumps;
 
 typedef struct Frame {

@@ -237,6 +237,7 @@ void py_resume(Evaluator *self, const Evaluator *outer) {
   self->guess = outer->guess;
   self->path_guess = outer->path_guess;
   self->undecided = outer->undecided;
+  self->arm = outer->arm;
   self->repeating = outer->repeating;
   self->is_exploring = outer->is_exploring;
 }

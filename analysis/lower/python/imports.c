@@ -34,7 +34,7 @@ Value py_run_module(Evaluator *self, const SourceFile *file, bool is_main) {
   self->frame = &(Frame){.names = module->names, .own_names = module->names};
   self->kernel = NULL;
   self->guess = self->path_guess = NULL;
-  self->undecided = self->repeating = 0;
+  self->undecided = self->repeating = self->arm = 0;
   self->is_exploring &= is_main;
   PHRASE_EACH (statement, module->tree) py_run(self, statement);
   py_resume(self, &outer);

@@ -89,7 +89,7 @@ static Flow run_while(Evaluator *self, const Phrase *loop) {
 Flow py_run_loop(Evaluator *self, const Phrase *statement) {
   Frame *frame = self->frame;
   Jumps *outer = frame->jumps;
-  frame->jumps = &(Jumps){.nesting = self->kernel ? self->kernel->nesting : 0};
+  frame->jumps = &(Jumps){.nesting = self->kernel ? self->kernel->nesting : 0, .doubt = outer ? outer->doubt : NULL};
   self->repeating++;
   Flow flow = phrase_is(statement, "for_statement") ? run_for(self, statement) : run_while(self, statement);
   self->repeating--;

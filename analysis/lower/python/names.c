@@ -148,6 +148,9 @@ Flow py_run_undecided(Evaluator *self, Value condition, Arm arm, const void *con
     frame->result = PY_ABSENT;
   }
   self->undecided--;
+  bool may_jump = flows[0] != flows[1] && flows[0] < FLOW_RETURN && flows[1] < FLOW_RETURN;
+  if (may_jump && frame->jumps && frame->jumps->is_static)
+    frame->jumps->doubt = py_guess(self, false, "the jump at line %u is not taken", span_start(self->here).line);
   // The code after the branch sees what the arms that reach it did.
   int only = -1;
   if (flows[0] != flows[1] && (flows[0] >= FLOW_RETURN || flows[1] >= FLOW_RETURN)) only = flows[0] > flows[1];

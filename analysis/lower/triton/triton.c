@@ -40,7 +40,8 @@ static Value call_in_kernel(Evaluator *self, Value callee, Call *given) {
 }
 
 static Value is_tensor(Evaluator *self, Value value) {
-  if (tr_known_tensor(self, value)) return py_boolean(self, true);
+  bool may_be_none = value.kind == VALUE_UNKNOWN && !py_may_guess(self);
+  if (tr_known_tensor(self, value) && !may_be_none) return py_boolean(self, true);
   return value.kind == VALUE_UNKNOWN || value.untyped ? py_unknown(self) : py_boolean(self, false);
 }
 

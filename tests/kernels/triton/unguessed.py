@@ -169,6 +169,19 @@ def run_steps(out, count, is_wide):
 
 
 @triton.jit
+def searched_step(out, step):  # kernel: race_free=conditional assumes~"is not taken"
+    tl.store(out + tl.program_id(0) * step + tl.arange(0, 128), tl.program_id(0))
+
+
+def run_search(out, count, n):
+    for size in (64, 128):
+        step = size
+        if n <= size:
+            break
+    searched_step[(count,)](out, step)
+
+
+@triton.jit
 def scales(x, out):  # kernel: race_free=yes
     at = tl.program_id(0) * 128 + tl.arange(0, 128)
     tl.store(out + at, tl.load(x + at) * 2)
