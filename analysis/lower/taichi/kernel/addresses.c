@@ -53,7 +53,7 @@ static Value cell_offset(Evaluator *self, Level *level, const Level *leaf, const
   if (level->word_bytes) return start;
   Value offset = scaled_sum(self, cell_number(self, level, leaf, indices), level->cell_bytes, start);
   if (level->kind != LEVEL_POINTER) return offset;
-  Value cell = py_apply(self, "pointer", SCALAR_I32, offset, PY_ABSENT);
+  Value cell = py_apply(self, "SNode.pointer", SCALAR_I32, offset, PY_ABSENT);
   return scaled_sum(self, cell, level->cell_bytes, py_integer(self, 0));
 }
 

@@ -187,7 +187,7 @@ static void separate_symbols(Evaluator *self, const Code *code, Map *symbols) {
     uint64_t key = hash_string(0, code->text);
     uint32_t count = map_get_number(&taichi(self)->namesakes, key) + 1;
     map_put_number(self->arena, &taichi(self)->namesakes, key, count);
-    ((Code *)code)->text = arena_printf(self->arena, "%s#%u", code->text, count + 1);
+    ((Code *)code)->text = arena_printf(self->arena, "(%s, no. %u)", code->text, count + 1);
   }
   map_set(self->arena, symbols, code->text, code);
 }
