@@ -84,14 +84,14 @@ TEST(a_language_without_assert_gets_the_assumption_as_a_comment) {
        "@compute @workgroup_size(32, 4) fn fill(@builtin(global_invocation_id) id: vec3u) {\r\n"
        "  matrix[id.y * pitch + id.x] = id.x;\r\n"
        "}\r\n",
-       "// lanewise: assume pitch >= 32 && pitch >= 32*num_workgroups.x\r\n"},
+       "// lanewise: assume pitch >= 32*num_workgroups.x\r\n"},
       {"k.rs",
        "// lanewise: block 32,4\n"
        "#[cube(launch)]\n"
        "fn fill(matrix: &mut Array<u32>, pitch: u32) {\n"
        "    matrix[ABSOLUTE_POS_Y * pitch + ABSOLUTE_POS_X] = UNIT_POS_X;\n"
        "}\n",
-       "// lanewise: assume pitch >= 32 && pitch >= 32*CUBE_COUNT_X\n"},
+       "// lanewise: assume pitch >= 32*CUBE_COUNT_X\n"},
       {"k.py",
        "@ti.kernel\n"
        "def fill(matrix: ti.types.ndarray(ti.i32, 1), pitch: int):\n"
