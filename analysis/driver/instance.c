@@ -182,7 +182,9 @@ void report_race_verdict(Arena *arena, KernelReport *report, Obligation races) {
   VEC_EACH (assumption, races.assumes) {
     // A condition says nothing unless the rest of the proof went through.
     bool is_of_proof = assumption->kind >= ASSUMES_CONDITION && assumption->kind <= ASSUMES_DATA;
-    if (!is_of_proof || races.state == OBLIGATION_PROVED) string_list_add(arena, &report->assumes, assumption->text);
+    if (is_of_proof && races.state != OBLIGATION_PROVED) continue;
+    string_list_add(arena, &report->assumes, assumption->text);
+    if (assumption_is_conditional(assumption)) string_list_add(arena, &report->conditions, assumption->text);
   }
 }
 

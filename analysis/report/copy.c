@@ -123,6 +123,7 @@ static KernelReport copy_kernel(Copier *copier, KernelReport kernel) {
   copy_string(copier, &kernel.unknown);
   copy_string(copier, &kernel.ir);
   copy_strings(copier, &kernel.assumes);
+  copy_strings(copier, &kernel.conditions);
   kernel.open = copy_related(copier, kernel.open);
   VEC_DETACH(copier->arena, kernel.waits);
   VEC_EACH (wait, kernel.waits) {

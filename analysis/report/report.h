@@ -198,12 +198,12 @@ typedef struct {
   bool is_launched;          // host code names it, even if the launch itself was not reached
   bool has_skipped_launches; // some of the kernel was left out: launches past the limit, or all its code by an #if
   Verdict race_free;
-  const char *traffic;  // what the weights are shares of: "global", "shared" or "global and shared"
-  int64_t shared_bytes; // static shared memory per block
-  StringList assumes;
-  const char *unknown; // why it is incomplete or has no verdict, or NULL
-  const char *ir;      // NULL unless it was asked for
-  RelatedList open;    // the accesses, barriers and gaps that keep it from being proved
+  const char *traffic;            // what the weights are shares of: "global", "shared" or "global and shared"
+  int64_t shared_bytes;           // static shared memory per block
+  StringList assumes, conditions; // the second has those that keep the verdict from `yes`
+  const char *unknown;            // why it is incomplete or has no verdict, or NULL
+  const char *ir;                 // NULL unless it was asked for
+  RelatedList open;               // the accesses, barriers and gaps that keep it from being proved
   VEC(BufferReport) buffers;
   VEC(AccessReport) accesses;
   VEC(WaitReport) waits;

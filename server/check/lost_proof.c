@@ -81,7 +81,7 @@ static const char *what_is_left(Arena *arena, const KernelReport *worst) {
   if (!worst) return "it is no longer analysed";
   if (worst->race_free == VERDICT_NO) return "it now has a race";
   if (worst->unknown) return arena_printf(arena, "now %s", worst->unknown);
-  return arena_printf(arena, "now it assumes that %s", string_list_join(arena, worst->assumes, "; "));
+  return arena_printf(arena, "now it assumes that %s", string_list_join(arena, worst->conditions, "; "));
 }
 
 static void add_place(Arena *arena, Finding *finding, Related place) {

@@ -64,6 +64,14 @@ TEST(namesakes_may_be_reordered_and_each_keeps_its_proof) {
       "line", "11");
 }
 
+TEST(a_proof_that_becomes_conditional_names_only_its_conditions) {
+  const char *rows = "__global__ void k(float *p, int n, int pitch) {\n"
+                     "  if (threadIdx.x < n) p[blockIdx.x * n + threadIdx.x] = threadIdx.x + blockIdx.x;\n}\n"
+                     "void run(float *p, int n, int pitch) { k<<<4, 32>>>(p, n, pitch); }\n";
+  const cJSON *findings = news(arena, recorded(arena, rows), test_replace(arena, rows, "* n", "* pitch"));
+  CHECK_CONTAINS(test_show_json(arena, test_json_at(findings, "0.message")), "now it assumes that pitch >= ");
+}
+
 TEST(a_lost_conditional_proof_is_a_warning) {
   const char *unlaunched = test_replace(arena, ORDERED, "void run", "// void run");
   const cJSON *findings =
