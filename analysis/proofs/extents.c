@@ -47,8 +47,10 @@ bool overruns_own_extent(const RunContext *context, const Counterexample *counte
                            : term_subtract(terms, term_offset(terms, access->offset, access->site->size), extent);
   // A size that is also a pitch has to suit the width of the access anyway.
   int64_t rest = access->offset->depends & ON_PARAMETER ? greater(access->site->size, LEAST_PITCH_STEP) : ODD_REST;
-  // The host may keep a size at or below the first of these, as it must one that sets shared memory.
-  for (int64_t size = ROUND_SIZE; size >= ROUND_SIZE / 4; size /= 4) {
+  // The host may keep a size at or below the first of these, as it must one that sets shared memory. A guessed block is
+  // only the one that the host gives to large sizes.
+  int64_t least = model->kernel->shape_is_guessed ? ROUND_SIZE : ROUND_SIZE / 4;
+  for (int64_t size = ROUND_SIZE; size >= least; size /= 4) {
     const int64_t *unknowns = valuation_scale(context->valuations, size + rest, true);
     if (unknowns && climb(climber_create(model), (Slope){access, terms->one, excess, 1, unknowns, 1}) > 0) return true;
   }

@@ -54,3 +54,13 @@ void if_it_fits(float *out, unsigned n, unsigned batch) {
   unsigned bytes = 16 + (fits ? n * 4 : 0);
   if (fits) cached_row<<<1, 512, bytes>>>(out, n);
 }
+
+// The guessed block has more warps than the host gives a short row, so such a row says nothing of the size.
+__global__ void row_after_sums(unsigned n) { // kernel: block=32,32,1
+  extern __shared__ float parts[];
+  for (unsigned i = threadIdx.y * 32 + threadIdx.x; i < n; i += blockDim.y * 32) parts[blockDim.y + i] = i;
+}
+void by_warps(unsigned n) {
+  unsigned warps = (min(n / 4, 1024u) + 31) / 32;
+  if (n <= 8192) row_after_sums<<<1, dim3(32, warps), (warps + n) * 4>>>(n);
+}
