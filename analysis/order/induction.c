@@ -67,6 +67,7 @@ static void begin_trip(void *context, const Machine *machine, const Trip *trip) 
 static int64_t decide(void *context, ValueId id, const uint32_t block[3], const Trip *trip, int64_t greatest) {
   Induction *self = context;
   const SizeTest *test = map_get(&self->slice->tests, id);
+  if (map_get(&self->slice->passed, id)) return map_get_number(&self->slice->passed, id) - 1;
   int axis = 0;
   if (!test) {
     int64_t modulus = slice_rank_modulus(self->kernel, id, &axis);

@@ -6,7 +6,7 @@
 enum { MAX_CONSTANT_TRIPS = 256 };
 // A test that turns many trips from the others would make as many more runs.
 enum { MAX_TEST_DISTANCE = 16 };
-enum { MAX_COUNTER_STEPS = 64 };
+enum { MAX_COUNTER_STEPS = 64, MAX_NEEDED_TESTS = 256 };
 
 typedef struct {
   Slice slice;
@@ -74,7 +74,7 @@ static void assign_roles(Builder *builder) {
   for (ValueId id = 1; id < builder->kernel->graph.instructions.count; id++) {
     const SizeTest *test = map_get(&builder->slice.tests, id);
     int axis = 0;
-    if (test || (builder->chosen && builder->chosen[id]) ||
+    if (test || map_get(&builder->slice.passed, id) || (builder->chosen && builder->chosen[id]) ||
         (builder->purpose == FOR_PROOF && slice_rank_modulus(builder->kernel, id, &axis)))
       builder->slice.roles[id] = test && test->has_own_counter ? ROLE_BOUNDED : ROLE_DECIDED;
     else
@@ -231,7 +231,9 @@ static void find_sizes(Builder *builder) {
   for (int pass = 0; pass < 4; pass++) {
     for (ValueId id = 1; id < builder->kernel->graph.instructions.count; id++) {
       SizeTest test = {0};
-      const Term *margin = builder->decides_order[id] == (pass < 2) ? margin_of(builder, id, &test) : NULL;
+      const Term *margin = builder->decides_order[id] == (pass < 2) && !map_get(&builder->slice.passed, id)
+                               ? margin_of(builder, id, &test)
+                               : NULL;
       if (margin && pass % 2 == 0 && (margin->depends & ON_COUNTER)) read_counter_test(builder, id, test, margin);
       if (margin && pass % 2 == 1 && !(margin->depends & ON_COUNTER)) read_fixed_test(builder, id, test, margin);
       if (margin && pass % 2 == 1) read_own_counter_test(builder, id);
@@ -243,6 +245,39 @@ static bool is_traced(const Kernel *kernel, ValueId id, const bool *storages) {
   Op op = kernel_at(kernel, id)->op;
   if (op == OP_ACCESS) return kernel_site(kernel, id)->sync || storages[kernel_object(kernel, id)->storage];
   return op == OP_BARRIER || op == OP_SYNC || op == OP_OPAQUE || (op == OP_EXIT && kernel_site(kernel, id)->reason);
+}
+
+// Marks the parts of a guard that must have one truth for it to hold, by instruction and truth.
+static void list_needed(Builder *builder, ValueId id, bool holds, Map *needed) {
+  const Instruction *test = kernel_at(builder->kernel, id);
+  if (map_get(needed, (uint64_t)id << 1 | holds) || needed->count > MAX_NEEDED_TESTS) return;
+  map_put(builder->slice.model->arena, needed, (uint64_t)id << 1 | holds, test);
+  for (int i = 0; (test->op == OP_NOT || test->op == (holds ? OP_AND : OP_OR)) && i < 2 && test->operands[i]; i++)
+    list_needed(builder, test->operands[i], holds != (test->op == OP_NOT), needed);
+}
+
+// Where threads only wait for whole blocks, whole warps and their own copies, one that does none of that, as after an
+// early return, gives the others no order. So the proof may let it take part.
+static void pass_early_returns(Builder *builder) {
+  const Kernel *kernel = builder->kernel;
+  VEC_EACH (site, kernel->sites) {
+    if (kernel->has_partial_barriers || queue_is_async_proxy(site->queue)) return;
+  }
+  VEC(Map) needs = {0};
+  Map seen = {0};
+  VEC_EACH (id, kernel->effects) {
+    ValueId guard = kernel_at(kernel, *id)->guard;
+    if (!builder->slice.traced[*id] || kernel_at(kernel, *id)->op == OP_EXIT || map_get(&seen, guard)) continue;
+    map_put(builder->slice.model->arena, &seen, guard, kernel);
+    VEC_PUSH(builder->slice.model->arena, needs, (Map){0});
+    list_needed(builder, guard, true, &VEC_LAST(needs));
+  }
+  for (uint64_t key = 2; needs.count && key < 2 * (uint64_t)kernel->graph.instructions.count; key++) {
+    const Instruction *test = kernel_at(kernel, (ValueId)(key >> 1));
+    bool is_common = builder->slice.roles[key >> 1] == ROLE_OPEN && !test->loop && !test->guard && test->op != OP_NOT;
+    for (uint32_t i = 0; is_common && i < needs.count; i++) is_common = map_get(&needs.items[i], key);
+    if (is_common) map_put_number(builder->slice.model->arena, &builder->slice.passed, key >> 1, 1 + (key & 1));
+  }
 }
 
 Slice slice_create(Model *model, const bool *storages, Purpose purpose) {
@@ -262,6 +297,8 @@ Slice slice_create(Model *model, const bool *storages, Purpose purpose) {
         is_traced(kernel, *id, storages) || (builder.slice.products && builder.slice.products[*id]);
   assign_roles(&builder);
   if (purpose == FOR_WITNESS) return builder.slice;
+  pass_early_returns(&builder);
+  assign_roles(&builder);
   find_sizes(&builder);
   assign_roles(&builder);
   return builder.slice;

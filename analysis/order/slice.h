@@ -26,6 +26,7 @@ typedef struct {
   bool *traced;            // by instruction
   VEC(Size) sizes;
   Map tests;            // by instruction
+  Map passed;           // by instruction: 1 plus the truth that it has in every thread that gets past the early returns
   uint32_t *loop_sizes; // by loop: the size that its counter is compared with, plus 1
 } Slice;
 

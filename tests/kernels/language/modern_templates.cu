@@ -75,3 +75,13 @@ __global__ void halves_of_a_register(int *p) { // kernel: complete=true
   asm("{ .reg .b64 both; .reg .b32 low; mov.b64 both, {%2, %1}; mov.b64 {low, %0}, both; }" : "=r"(at) : "r"(threadIdx.x), "r"(7));
   p[at] = 0; // store p: stride=4
 }
+
+template <int N> struct Number {
+  __device__ constexpr operator int() const { return N; }
+};
+template <int N> std::ostream &operator<<(std::ostream &stream, Number<N>) { return stream << N; }
+
+__global__ void shift_is_no_printing(int *p) { // kernel: complete=true
+  unsigned short at = threadIdx.x;
+  p[at << Number<0>{}] = 0; // store p: stride=4
+}

@@ -227,6 +227,9 @@ static Conversion reference_conversion(Env *env, Value value, const Type *refere
   if (from->kind == TYPE_POINTER && is_similar(from, to) &&
       (cv_of(from) & ~cv_of(to) || (reference->is_rvalue && value_is_lvalue(value))))
     return impossible;
+  // Or `mask << C<0>{}` would print to `mask`.
+  if (!takes_rvalue && type_is_arithmetic(from) && to->kind == TYPE_UNKNOWN && is_toolkit_class(env, to))
+    return impossible;
   return takes_rvalue || is_unknown ? implicit_conversion(env, value, to, allows_user) : impossible;
 }
 
