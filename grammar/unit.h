@@ -115,6 +115,7 @@ typedef struct {
   bool is_host_pass;         // which leaves out of `defines` those that only device code sees, such as __CUDA_ARCH__
   StringList include_folders;
   SourceList leading_files;     // read before the file, as if it included them
+  const char *code;             // if not NULL, it is read in place of the file's text; see embedded.h
   StringList mentions;          // texts from elsewhere, whose names the prelude must have too
   ParseCache *cache;            // may be NULL
   SharedTrees *shared_trees;    // may be NULL

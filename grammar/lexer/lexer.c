@@ -62,7 +62,7 @@ static uint32_t wide_space_length(const char *at) {
 }
 
 static const char *skip_space(Lexer *lexer) {
-  const char *text = lexer->file->text, *at = text + lexer->offset, *end = text + lexer->end;
+  const char *text = lexer->text, *at = text + lexer->offset, *end = text + lexer->end;
   while (at < end) {
     if (is_blank(*at) || *at == '\x1A') {
       at++;
@@ -199,12 +199,12 @@ static void spell(Symbols *symbols, Token *token, const char *begin, const char 
 }
 
 Lexer lexer_open(Symbols *symbols, const SourceFile *file) {
-  return (Lexer){.symbols = symbols, .file = file, .end = file->size, .at_line_start = true};
+  return (Lexer){.symbols = symbols, .file = file, .text = file->text, .end = file->size, .at_line_start = true};
 }
 
 Token lexer_next(Lexer *lexer) {
   uint32_t previous_end = lexer->offset;
-  const char *text = lexer->file->text, *begin = skip_space(lexer);
+  const char *text = lexer->text, *begin = skip_space(lexer);
   Token token = {.span = {lexer->file, lexer->offset, lexer->offset}, .kind = TOKEN_PUNCTUATION, .word = WORD_END};
   if (lexer->offset == lexer->end || is_newline(*begin)) return token;
   token.flags = (lexer->offset > previous_end ? TOKEN_AFTER_SPACE : 0) | (lexer->at_line_start ? TOKEN_STARTS_LINE : 0);
@@ -238,7 +238,7 @@ static const char *line_end(const char *start, const char *end) {
 }
 
 void lexer_skip_line(Lexer *lexer) {
-  const char *text = lexer->file->text;
+  const char *text = lexer->text;
   lexer->offset = (uint32_t)(line_end(text + lexer->offset, text + lexer->end) - text);
   lexer->in_directive = lexer->at_line_start = false;
 }

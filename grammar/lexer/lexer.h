@@ -6,6 +6,7 @@
 typedef struct {
   Symbols *symbols;
   const SourceFile *file;
+  const char *text; // the file's, or another of its length
   uint32_t offset, end;
   bool at_line_start;
   bool in_directive; // the end of the line ends the input

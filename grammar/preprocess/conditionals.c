@@ -144,7 +144,7 @@ void conditional_note_skipped_text(Preprocessor *self, uint32_t begin) {
   if (conditional->differs_on_host)
     conditional->skips_launch |= holds_text(skipped, "<<<") || holds_text(skipped, "Launch");
   if (!could_differ(conditional) || !holds_text(skipped, "__global__")) return;
-  text = (Lexer){text.symbols, text.file, .offset = skipped.begin, .end = skipped.end};
+  text = (Lexer){text.symbols, text.file, text.text, .offset = skipped.begin, .end = skipped.end};
   for (Token token = lexer_next(&text); token.word != WORD_END; token = lexer_next(&text)) {
     if (token.word == '#' && token.flags & TOKEN_STARTS_LINE) lexer_skip_line(&text);
     if (token.kind == TOKEN_NAME && strcmp(token.text, "__global__") == 0) add_skipped_kernel(self, conditional, text);

@@ -18,7 +18,7 @@ void macro_define(Preprocessor *self, Lexer *line) {
   Macro *macro = ARENA_NEW(self->arena, Macro);
   macro->definition = *line;
   macro->conditional = self->file_count && !self->in_prelude ? current_file(self)->conditional : NULL;
-  macro->is_function = line->file->text[line->offset] == '(';
+  macro->is_function = line->text[line->offset] == '(';
   macro_set(self, name.text, macro);
 }
 

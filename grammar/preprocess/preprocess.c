@@ -166,7 +166,9 @@ void preprocess_unit(Unit *unit, Symbols *symbols, const SourceFile *root, const
   VEC_EACH (file, options->leading_files) {
     if (include_admit(&self, *file, (Span){root, 0, 0})) preprocessor_run(&self, lexer_open(symbols, *file), user);
   }
-  preprocessor_run(&self, lexer_open(symbols, root), user);
+  Lexer lexer = lexer_open(symbols, root);
+  if (options->code) lexer.text = options->code;
+  preprocessor_run(&self, lexer, user);
   VEC_EACH (text, options->mentions) note_names(&self, *text);
   self.in_prelude = self.in_section = true;
   sections_read(&self, prelude);

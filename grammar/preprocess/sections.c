@@ -13,7 +13,7 @@ struct Section {
 
 void section_defer(Preprocessor *self, Lexer *line) {
   static const char terminator[] = "#pragma lanewise end";
-  const char *text = line->file->text;
+  const char *text = line->text;
   Section *section = ARENA_NEW(self->arena, Section);
   section->for_each = lexer_peek(line) == 'e';
   lexer_next(line);

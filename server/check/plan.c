@@ -90,6 +90,7 @@ static void select_files(Plan *plan) {
 // A source that launches nothing and that another includes, as kernels.cu often is, is treated as a header.
 static bool is_source(const Plan *plan, const char *path) {
   FileType type = file_type(path);
+  if (workspace_outline(plan->request->workspace, path)->embeds_kernels) return true;
   if (type.role == ROLE_HEADER) return false;
   return type.language->is_built_at_run_time || (plan_traits(plan, path) & TRAIT_LAUNCH) ||
          !includers_of(plan, path).count;

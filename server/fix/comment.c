@@ -36,6 +36,7 @@ static Edit above(Arena *arena, const SourceFile *file, uint32_t number, const c
 }
 
 EditList fix_comment(Arena *arena, Span place, const char *command) {
+  if (!fix_may_edit(place.file)) return (EditList){0};
   const SourceFile *file = place.file;
   const char *comment = arena_printf(arena, "%s lanewise: %s", file_type(file->path).language->comment_marker, command);
   uint32_t own = span_start(place).line;

@@ -176,6 +176,7 @@ static Fix fix_for(Arena *arena, const Subject *subject) {
 }
 
 FixList fix_layouts(Arena *arena, const CheckRequest *request, const SourceFile *file) {
+  if (!fix_may_edit(file)) return (FixList){0};
   Arena *scratch = arena_create();
   Fixer fixer = {0};
   if (original_open(&fixer.base, scratch, request, file)) {

@@ -33,6 +33,8 @@ extern const FixKind fix_widening, fix_neutral, fix_assertion, fix_barrier, fix_
 
 // NULL if there is none.
 const FixKind *fix_kind_for(const Issue *issue);
+// Code that lies in string literals is not edited, since a new line would end its literal.
+bool fix_may_edit(const SourceFile *file);
 
 // Adds the comment `lanewise: COMMAND` where it is about `place`. Empty if no line can take it.
 EditList fix_comment(Arena *arena, Span place, const char *command);

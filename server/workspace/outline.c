@@ -1,6 +1,7 @@
 #include "server/workspace/outline.h"
 
 #include "grammar/base/text.h"
+#include "grammar/embedded.h"
 #include "grammar/macro_flags.h"
 #include "server/base/memory.h"
 #include "server/base/path.h"
@@ -38,7 +39,7 @@ typedef struct {
   VEC(DefinedName) defined;
   uint32_t *slots, slot_count, name_count;
   int open_conditions; // not counting an include guard
-  bool seen_directive;
+  bool seen_directive, may_embed;
 } Scanner;
 
 static uint32_t name_hash(const char *name, size_t length) { return (uint32_t)hash_bytes(0, name, length) | 1U << 31; }
@@ -177,6 +178,11 @@ static Outline *pack(const Scanner *scanner) {
   for (size_t i = 0; scanner->file->dialect == DIALECT_C && i < COUNT_OF(telling_names); i++) {
     if (outline_mentions(outline, telling_names[i].name)) outline->traits |= telling_names[i].traits;
   }
+  outline->embeds_kernels = scanner->may_embed && !outline->traits && embedded_code(scanner->arena, scanner->file);
+  if (outline->embeds_kernels) {
+    outline->marked = language_named("opencl");
+    outline->traits = TRAIT_KERNEL;
+  }
   return outline;
 }
 
@@ -187,6 +193,7 @@ Outline *outline_create(const SourceFile *file, Arena *arena, DirectiveList *dir
   for (Piece piece = scan_piece(file, file->line_starts.items[0]); piece.kind; piece = scan_piece(file, piece.end)) {
     if (piece.kind == PIECE_NAME) note_name(&scanner, file->text + piece.begin, piece.end - piece.begin);
     if (piece.kind == PIECE_LITERAL) note_macro_flags(&scanner, piece);
+    scanner.may_embed |= piece.kind == PIECE_LITERAL && file->dialect == DIALECT_C && literal_may_embed(file, piece);
     if (file->dialect != DIALECT_C) note_kernel_mark(&scanner, piece);
     if (file->dialect == DIALECT_C && piece.kind == PIECE_MARK) note_mark(&scanner, file->text + piece.begin);
     if (piece.kind == PIECE_COMMENT) directive_parse(arena, (Span){file, piece.begin, piece.end}, directives);

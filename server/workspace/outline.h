@@ -25,6 +25,7 @@ typedef struct {
   unsigned traits;
   unsigned defined_kinds; // of all its definitions
   bool is_unread;         // so it says nothing
+  bool embeds_kernels;    // in its string literals, and it has no others
   bool includes_by_macro; // as in `#include CONFIG_HEADER`
   const DefinedName *defined;
   uint32_t defined_count;

@@ -213,3 +213,16 @@ TEST(an_archive_s_headers_are_found_from_inside_its_sources) {
              test_replace(arena, "#include \"step.h\"\n" STRIDED_KERNEL, "* 2", "* STEP"));
   CHECK_EACH(KERNELS(arena_printf(arena, "%s/src/gpu", folder), "."), "accesses.0.stride", "12");
 }
+
+TEST(kernels_in_strings_are_checked_and_never_edited) {
+  const char *
+      folder = test_folder(arena),
+     *text =
+         "const char *source = \"__kernel void k(__global float *p) { __local float t[32][32]; int x = get_local_id(0) "
+         "% 32;\"\n\"t[x][0] = x; barrier(CLK_LOCAL_MEM_FENCE); p[get_global_id(0)] = t[31 - x][0]; }\";\n";
+  test_write(arena, folder, "source.h", text);
+  test_write(arena, folder, "main.c", "#include \"source.h\"\n");
+  CHECK_CONTAINS(LANEWISE(folder, "--check", "--block", "32", "--fix", "--unsafe-fixes").output,
+                 "source.h:2:2: warning[bank-conflict]");
+  CHECK_STRING(test_read_file(arena, arena_printf(arena, "%s/source.h", folder)), text);
+}

@@ -2,6 +2,7 @@
 
 #include "analysis/lower/build/private_bodies.h"
 #include "analysis/lower/c/host.h"
+#include "grammar/embedded.h"
 
 static const PositionNames opencl_positions = {{"get_local_id(0)", "get_local_id(1)", "get_local_id(2)"},
                                                {"get_group_id(0)", "get_group_id(1)", "get_group_id(2)"},
@@ -10,7 +11,9 @@ static const PositionNames opencl_positions = {{"get_local_id(0)", "get_local_id
 static Program *program_of(Lowerer *lowerer) {
   Program *program = lowerer->program;
   // Any kernel's words may have suggested a preamble, and then no body is private.
-  if (lowerer->options->cache && !lowerer->implied.headers.count && !lowerer->implied.macros.count)
+  if (lowerer->options->cache &&
+      !(lowerer->flavour == FLAVOUR_OPENCL && embedded_code(lowerer->arena, lowerer->unit->files.items[0])) &&
+      !lowerer->implied.headers.count && !lowerer->implied.macros.count)
     program->private_bodies = find_private_bodies(lowerer->arena, lowerer->unit, lowerer->flavour == FLAVOUR_OPENCL);
   VEC_EACH (read, lowerer->unit->files) VEC_PUSH(lowerer->arena, program->files, *read);
   program->unit = lowerer->unit;

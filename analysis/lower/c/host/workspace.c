@@ -6,6 +6,7 @@
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
+#include "grammar/embedded.h"
 
 #include <string.h>
 #include <strings.h>
@@ -19,6 +20,7 @@ static Lowerer *load(Arena *arena, const SourceFile *file, Flavour flavour, cons
                               .prelude = prelude_source(arena, flavour),
                               .is_host_pass = is_host_pass,
                               .mentions = options->mentions,
+                              .code = flavour == FLAVOUR_OPENCL ? embedded_code(arena, file) : NULL,
                               .include_folders = options->include_folders,
                               .cache = options->cache,
                               .shared_trees = options->shared_trees,
