@@ -35,7 +35,8 @@ TEST(a_triton_kernel_past_a_limit_is_incomplete) {
 }
 
 TEST(a_triton_kernel_with_too_many_launches_is_not_proved) {
-  const cJSON *kernel = first_kernel(arena, "", "", "for n in list(range(32)) + [32 + i for i in range(33)]:\n    k[(1,)](x, n)\n");
+  const cJSON *kernel =
+      first_kernel(arena, "", "", "for n in list(range(32)) + [32 + i for i in range(33)]:\n    k[(1,)](x, n)\n");
   CHECK_JSON(kernel, "race_free", "unknown");
   CHECK_CONTAINS(test_show_json(arena, test_json_at(kernel, "unknown")), "past the first 64");
 }

@@ -85,3 +85,13 @@ __global__ void shift_is_no_printing(int *p) { // kernel: complete=true
   unsigned short at = threadIdx.x;
   p[at << Number<0>{}] = 0; // store p: stride=4
 }
+
+template <int... Steps> __device__ int summed() {
+  int sum = 0;
+  (sum += ... += Steps);
+  return sum;
+}
+
+__global__ void fold_of_assignments(char *p) { // kernel: complete=true
+  p[threadIdx.x * summed<3, -2>()] = 0;        // store p: stride=1
+}

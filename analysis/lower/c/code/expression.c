@@ -6,6 +6,7 @@
 #include "analysis/lower/c/statements.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
+#include "grammar/base/text.h"
 
 Value value_this(Env *env, Span span) {
   const Entity *self = lookup_local(env, env->lowerer->this_name);
@@ -251,9 +252,11 @@ static Value lower_fold(Env *env, const Node *node) {
     return sign[0] == ',' ? value_void(env, step_nothing(env->arena), span)
                           : value_integer(env, SCALAR_BOOL, sign[0] == '&', span);
   Value result = is_from_left ? operands.items[0] : VEC_LAST(operands);
+  bool assigns = strchr(sign, '=') && !is_one_of(sign, "== != <= >=");
   for (uint32_t i = 1; i < operands.count; i++) {
-    result = is_from_left ? apply_binary(env, sign, result, operands.items[i], span)
-                          : apply_binary(env, sign, operands.items[operands.count - 1 - i], result, span);
+    Value left = is_from_left ? result : operands.items[operands.count - 1 - i],
+          right = is_from_left ? operands.items[i] : result;
+    result = (assigns ? apply_assignment : apply_binary)(env, sign, left, right, span);
   }
   return result;
 }

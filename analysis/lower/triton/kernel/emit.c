@@ -196,7 +196,8 @@ static const Code *loops_from(Emitter *self, uint32_t level) {
 }
 
 static const Code *thread_id(Arena *arena, int axis) {
-  return code_cast(arena, SCALAR_I32, code_unary(arena, OP_THREAD_ID, SCALAR_U32, code_integer(arena, SCALAR_U32, axis)));
+  return code_cast(arena, SCALAR_I32,
+                   code_unary(arena, OP_THREAD_ID, SCALAR_U32, code_integer(arena, SCALAR_U32, axis)));
 }
 
 // The position of the first access whose threads this one has too.
