@@ -29,12 +29,12 @@ static void copy_contents(const SourceFile *file, Piece literal, char *code) {
     return;
   }
   for (uint32_t at = begin; at < end; at++) {
-    if (text[at] != '\\')
+    bool escaped = text[at] == '\\';
+    at += escaped;
+    if (!escaped || strchr("\\\"'", text[at]))
       code[at] = text[at];
-    else if (text[++at] == 'n')
+    else if (text[at] == 'n')
       code[at - (at > begin + 1 && code[at - 2] == '\\')] = '\n';
-    else if (strchr("\\\"'", text[at]))
-      code[at] = text[at];
     else if (text[at] == '\r')
       at++;
   }
