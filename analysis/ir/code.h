@@ -63,7 +63,9 @@ typedef enum {
   // Memory. `span` is the expression that names the place, and `alignment` what its type demands.
   CODE_DECLARE, // starts the life of the private `variable`, until the call or the loop's trip ends
   CODE_LOAD,    // [pointer]
-  CODE_PEEK,    // [pointer]: as a load from private memory; any other is not read, and gives an unknown value
+  CODE_PEEK,    // [pointer]: as a load from private memory; any other is not read, and gives what was uploaded or an
+                // unknown
+  CODE_UPLOAD,  // [to, from, bytes]: the host copies descriptors to device memory
   CODE_STORE,   // [pointer, value]
   CODE_COPY,    // [to, from, bytes]; `span` names `to`, and `source_span` names `from`
   CODE_FILL,    // [pointer, byte, bytes]; a CODE_UNKNOWN byte stores data that is not tracked

@@ -20,6 +20,15 @@ typedef struct {
   Function *function;        // if it points to one
 } Argument;
 
+// A word of a descriptor that the host has copied to where an argument points, or to a device variable.
+typedef struct {
+  Field field; // with the name of that argument or variable
+  uint32_t holder;
+  const Variable *symbol; // in place of a holder
+} Upload;
+
+typedef VEC(Upload) UploadList;
+
 // What an extent of a launch comes to for a size that the host's checks let pass. Zeros unless that is past a limit.
 typedef struct {
   int64_t size, extent;
@@ -35,7 +44,8 @@ typedef struct Launch {
   const struct Launch *previous; // that launch, if it is in sight
   Graph graph;
   UnknownList unknowns;
-  VEC(Argument) arguments;
+  VEC(Argument) arguments; // one per Field, then one per upload
+  UploadList uploads;
   ValueId grid[3], block[3], shared_bytes;
   uint32_t cluster[3];                 // zeros if it is not known
   bool hands_block_on;                 // the block is a `dim3` from a caller that is not in sight

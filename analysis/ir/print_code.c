@@ -51,6 +51,7 @@ static const char *kind_name(const Code *code) {
                                       [CODE_TRAP] = "trap",
                                       [CODE_BARRIER] = "barrier",
                                       [CODE_PEEK] = "peek",
+                                      [CODE_UPLOAD] = "upload",
                                       [CODE_CLUSTER_SIZE] = "cluster_size",
                                       [CODE_SHARED_POINTER] = "shared_pointer",
                                       [CODE_ASSUME] = "assume",

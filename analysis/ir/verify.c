@@ -25,6 +25,7 @@ static Arity code_arity(const Code *code) {
                                                  [CODE_ALLOCATE] = {1, 2},
                                                  [CODE_LOAD] = {1, 1},
                                                  [CODE_PEEK] = {1, 1},
+                                                 [CODE_UPLOAD] = {3, 3},
                                                  [CODE_CLUSTER_SIZE] = {1, 1},
                                                  [CODE_SHARED_POINTER] = {1, 2},
                                                  [CODE_SYNC] = {2, 3},

@@ -98,7 +98,8 @@ static bool is_impossible(const Induction *self) {
   return false;
 }
 
-static void run_once(Induction *self, Coverage *coverage) {
+static uint64_t run_once(Induction *self, Coverage *coverage) {
+  uint64_t surplus = 0;
   Arena *arena = arena_create();
   Tracing tracing = {self->slice->traced, self->slice->roles, decide, begin_trip, self};
   self->coverage = coverage;
@@ -106,21 +107,23 @@ static void run_once(Induction *self, Coverage *coverage) {
                              self->steps);
   trace.products = self->slice->products;
   if (trace.gap.reason || (!trace.is_excluded && !is_impossible(self))) {
-    self->gap = trace.gap.reason ? trace.gap : replay_trace(&trace, self->settings, self->steps);
+    Replay replay = trace.gap.reason ? (Replay){.gap = trace.gap} : replay_trace(&trace, self->settings, self->steps);
+    self->gap = replay.gap;
+    surplus = replay.surplus;
     self->replays++;
     for (uint32_t storage = 0; storage < self->kernel->objects.count; storage++)
       gap_note(&self->storage_gaps[storage], trace.storage_gaps[storage].instruction,
                trace.storage_gaps[storage].reason);
   }
   arena_destroy(arena);
+  return surplus;
 }
 
 // Tries the values of the sizes from `index` on. `coverage` gets the least that those runs show of each earlier size.
-static void explore(Induction *self, uint32_t index, Coverage *coverage) {
-  if (index == self->slice->sizes.count) {
-    run_once(self, coverage);
-    return;
-  }
+// Returns the sum of their surpluses.
+static uint64_t explore(Induction *self, uint32_t index, Coverage *coverage) {
+  if (index == self->slice->sizes.count) return run_once(self, coverage);
+  uint64_t surpluses[MAX_VALUES + 1], total = 0;
   const Size *size = &self->slice->sizes.items[index];
   Range range = size->term->range;
   // Below this, all its tests have turned from the start.
@@ -129,14 +132,18 @@ static void explore(Induction *self, uint32_t index, Coverage *coverage) {
   for (int64_t value = first; value <= range.high && !self->gap.reason; value++) {
     Coverage found[MAX_SIZES] = {0};
     self->values[index] = value;
-    explore(self, index + 1, found);
+    total += surpluses[value - first] = explore(self, index + 1, found);
     for (uint32_t i = 0; i < index; i++) weaken(&coverage[i], found[i]);
     steady_runs = found[index].kind == STEADY ? steady_runs + 1 : 0;
+    // A surplus that grows from trip to trip might end a phase only in a longer run.
+    if (steady_runs > found[index].period && surpluses[value - first] != surpluses[value - first - found[index].period])
+      gap_note(&self->gap, 0, "what a barrier is left with at the end depends on the number of trips");
     // Where some residues are impossible, the others need a second period to get as far.
     int64_t periods = size->term->congruence.modulus == 1 ? 1 : 2;
-    if (found[index].kind == LARGE_ENOUGH || steady_runs > periods * found[index].period) return;
+    if (found[index].kind == LARGE_ENOUGH || steady_runs > periods * found[index].period) break;
     if (value - first >= MAX_VALUES) gap_note(&self->gap, 0, "the stages of its loop do not repeat");
   }
+  return total;
 }
 
 Gap replay_all_sizes(const Slice *slice, const ReplaySettings *settings, Gap *storage_gaps, int64_t *steps) {

@@ -100,6 +100,7 @@ typedef struct {
   uint64_t now;
   int64_t *steps;
   Gap gap;
+  uint64_t surplus;
   bool is_lost; // what the chip does from here on is not defined
 } Player;
 

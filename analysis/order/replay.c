@@ -152,8 +152,7 @@ static void report_deadlock(Player *player) {
   player->settings->observe(player->settings->context, &hazard);
 }
 
-// A surplus that grows from trip to trip might end a phase only in a longer run.
-static void check_barriers_rest(Player *player, uint32_t first_thread) {
+static void add_surplus(Player *player, uint32_t first_thread) {
   const WarpTrace *warp = warp_of(player, first_thread);
   for (uint32_t index = 0; index < warp->steps.count; index++) {
     const Step *step = &warp->steps.items[index];
@@ -161,7 +160,7 @@ static void check_barriers_rest(Player *player, uint32_t first_thread) {
       Action init = action_at(player, first_thread + (uint32_t)lane, index);
       const Barrier *barrier = counted_barrier(player, &init);
       if (barrier->pending != barrier->expected || barrier->bytes)
-        gap_note(&player->gap, step->instruction, "the block ends in the middle of a phase of this barrier");
+        player->surplus += hash_mix(hash_mix(step->instruction, (uint64_t)barrier->pending), (uint64_t)barrier->bytes);
     }
   }
 }
@@ -177,11 +176,11 @@ static void finish(Player *player) {
     report_deadlock(player);
     return;
   }
-  for (uint32_t thread = 0; thread < player->thread_count; thread += player->lanes) check_barriers_rest(player, thread);
+  for (uint32_t thread = 0; thread < player->thread_count; thread += player->lanes) add_surplus(player, thread);
   check_lifetimes(player);
 }
 
-Gap replay_trace(const Trace *trace, const ReplaySettings *settings, int64_t *steps) {
+Replay replay_trace(const Trace *trace, const ReplaySettings *settings, int64_t *steps) {
   uint32_t lanes = trace->kernel->target->lanes, block_threads = kernel_warps(trace->kernel) * lanes;
   uint32_t count = block_threads * trace->blocks;
   Arena *arena = arena_create();
@@ -210,5 +209,5 @@ Gap replay_trace(const Trace *trace, const ReplaySettings *settings, int64_t *st
   }
   finish(&player);
   arena_destroy(arena);
-  return player.gap;
+  return (Replay){player.gap, player.surplus};
 }

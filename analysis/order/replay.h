@@ -30,5 +30,10 @@ typedef struct {
   void (*observe_wait)(void *context, ValueId wait, ValueId source);
 } ReplaySettings;
 
-// `steps` is counted down. The result is the first gap, the trace's own included.
-Gap replay_trace(const Trace *trace, const ReplaySettings *settings, int64_t *steps);
+typedef struct {
+  Gap gap;          // the first, the trace's own included
+  uint64_t surplus; // a hash of the arrivals and bytes that mbarriers are left with in mid-phase; 0 if none
+} Replay;
+
+// `steps` is counted down.
+Replay replay_trace(const Trace *trace, const ReplaySettings *settings, int64_t *steps);

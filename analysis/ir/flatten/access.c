@@ -192,6 +192,10 @@ static ValueId table_entry(Flattener *flattener, const Variable *variable, Value
 }
 
 static Loaded access_memory(Flattener *flattener, uint32_t place, ValueId offset, const Transfer *transfer) {
+  if (flattener->places.items[place].uploaded && transfer->site.kind != ACCESS_LOAD) {
+    if (flattener->mode == MODE_KERNEL) emit_opaque(flattener, transfer->site.span, "it changes a tensor map");
+    flattener->places.items[place].uploaded = NULL;
+  }
   ValueId loaded = emit_access(flattener, place, offset, transfer, stored_bits(flattener, transfer));
   ValueId known = table_entry(flattener, flattener->places.items[place].variable, offset, transfer);
   return (Loaded){.value.bits = known ? known : loaded};
@@ -387,11 +391,10 @@ static Value access_variable(Flattener *flattener, const Code *code) {
 
 static Value access_by_pointer(Flattener *flattener, const Code *code) {
   Value pointer = pointer_operand(flattener, code, 0), result = {0};
-  int64_t place = 0;
-  if (code->kind == CODE_PEEK && (!graph_is_constant(&flattener->graph, pointer.object, &place) ||
-                                  flattener->places.items[place].kind != PLACE_PRIVATE ||
-                                  graph_at(&flattener->graph, pointer.bits)->op != OP_CONSTANT)) {
-    result.bits = emit_unknown(flattener, code->type, SCOPE_THREAD, "it is in memory that the host has filled");
+  if (code->kind == CODE_PEEK) {
+    result = read_fixed(flattener, pointer, 0, code->type);
+    if (!result.bits)
+      result.bits = emit_unknown(flattener, code->type, SCOPE_THREAD, "it is in memory that the host has filled");
   } else if (code->kind == CODE_COPY) {
     copy(flattener, code, pointer);
   } else if (code->kind == CODE_FILL) {

@@ -70,6 +70,15 @@ static Value bind_parameter(Entry *entry, const Parameter *parameter) {
   return place_pointer(flattener, place);
 }
 
+static void bind_upload(Entry *entry, const Upload *upload) {
+  Flattener *flattener = entry->flattener;
+  Cell word = {upload->field.offset, scalar_size(upload->field.type), bind_field(entry, &upload->field)};
+  uint32_t index = upload->symbol ? place_of_variable(flattener, upload->symbol) : entry->places[upload->holder];
+  Place *place = &flattener->places.items[index];
+  place->uploaded =
+      contents_write(flattener, place->uploaded ? place->uploaded : contents_new(flattener, 0, NULL, 0), word);
+}
+
 // The size is the host's formula or an unknown, and all that is known of it is that it holds the thread.
 static void bind_open_axis(Entry *entry, int axis) {
   Flattener *flattener = entry->flattener;
@@ -135,6 +144,7 @@ const Kernel *flatten_kernel(Arena *arena, const Launch *launch, const Shape *sh
   Value *arguments = ARENA_ARRAY(flattener.arena, Value, function->parameters.count);
   for (uint32_t i = 0; i < function->parameters.count; i++)
     arguments[i] = bind_parameter(&entry, &function->parameters.items[i]);
+  VEC_EACH (upload, launch->uploads) bind_upload(&entry, upload);
   flatten_call(&flattener, function, arguments, function->parameters.count, function->span);
   if (flattener.refusal) {
     // A walk that was cut short leaves loops whose changes are not all carried.

@@ -51,6 +51,8 @@ typedef struct {
   const Contents *unwritten; // what a private one starts with
   const Contents *folded;    // of a folded one, or a cache
   Function *function;
+  const Contents *uploaded;          // of memory: the descriptors that the host has copied there; or NULL
+  const Function *uploaded_writer;   // the kernel that may have changed them since
   ValueId first_values[NAMED_PARTS]; // that were stored to a private one: to a scalar, or to a short vector's parts
   bool is_reassigned;
   uint32_t unset_mark; // the place of a bool that holds until any of it is written; or 0
@@ -104,7 +106,8 @@ typedef struct {
   Value shape[LAUNCH_ARGUMENTS];
   ValueId cluster[3], overlaps; // 0 without attributes
   bool follows_directly;        // the launch before it in the list
-  VEC(Value) arguments;         // one per Field
+  VEC(Value) arguments;         // one per Field, then one per upload
+  UploadList uploads;
 } HostLaunch;
 
 typedef enum { MODE_KERNEL, MODE_HOST, MODE_CONSTANT } Mode;
@@ -132,7 +135,8 @@ typedef struct {
   bool is_spinning;           // in a loop that only polls an mbarrier, so that each poll is a wait
   const Path *running_launch; // of the last launch, until the host may have waited for it
   uint32_t set_arguments;     // the private place that holds those of all kernels
-  VEC(Function *) skipped;    // host functions that reach a launch and were not followed, and all that they were given
+  PlaceList upload_targets;
+  VEC(Function *) skipped; // host functions that reach a launch and were not followed, and all that they were given
 
   State state;
   Frame frame;
@@ -302,6 +306,12 @@ Value flatten_kernel_arguments(Flattener *flattener, const Code *code);
 void host_skip_call(Flattener *flattener, Function *function, const Value *arguments, uint32_t count);
 // Whether it passes one object for two pointers.
 bool launch_has_aliases(const Flattener *flattener, const HostLaunch *launch);
+
+// uploads.c
+void flatten_upload(Flattener *flattener, const Code *code);
+void pass_uploads(Flattener *flattener, HostLaunch *launch);
+// What private memory, or an upload, holds `offset` bytes past a constant pointer; or no value.
+Value read_fixed(Flattener *flattener, Value pointer, int64_t offset, Scalar type);
 
 // host_values.c
 // The bounds of an integer wherever the path leads, if nothing overflows.

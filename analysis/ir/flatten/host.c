@@ -40,15 +40,6 @@ static void add_aliased_launches(Flattener *flattener, const HostLaunch *launch)
   }
 }
 
-// What the host holds `offset` bytes past the pointer; no value unless that is private memory.
-static Value read_private(Flattener *flattener, Value pointer, int64_t offset, Scalar type) {
-  int64_t place = 0, start = 0;
-  bool is_fixed = graph_is_constant(&flattener->graph, pointer.object, &place) &&
-                  graph_is_constant(&flattener->graph, pointer.bits, &start);
-  const Contents *contents = is_fixed ? place_contents(flattener, (uint32_t)place) : NULL;
-  return contents ? contents_read(flattener, contents, start + offset, type) : (Value){0};
-}
-
 // In `bytes = base + (caches ? row : 0); if (caches) k<<<1, 64, bytes>>>();` the way to the launch settles the choice.
 static ValueId as_dispatched(Flattener *flattener, ValueId id, int depth) {
   if (!id) return 0;
@@ -76,17 +67,17 @@ static void record_launch(Flattener *flattener, const Code *code, Function *kern
   }
   for (uint32_t i = 0; i < kernel->parameters.count; i++) {
     const Parameter *parameter = &kernel->parameters.items[i];
-    Value argument = code->value                                  ? read_private(flattener, operands[LAUNCH_ARGUMENTS],
-                                                                                 (int64_t)i * scalar_size(SCALAR_POINTER), SCALAR_POINTER)
+    Value argument = code->value                                  ? read_fixed(flattener, operands[LAUNCH_ARGUMENTS],
+                                                                               (int64_t)i * scalar_size(SCALAR_POINTER), SCALAR_POINTER)
                      : LAUNCH_ARGUMENTS + i < code->operand_count ? operands[LAUNCH_ARGUMENTS + i]
                                                                   : (Value){0};
     VEC_EACH (field, parameter->fields) {
-      Value value = code->value || parameter->struct_size
-                        ? read_private(flattener, argument, field->offset, field->type)
-                        : argument;
+      Value value = code->value || parameter->struct_size ? read_fixed(flattener, argument, field->offset, field->type)
+                                                          : argument;
       VEC_PUSH(flattener->arena, launch.arguments, value_convert(flattener, value, field->type, NULL));
     }
   }
+  pass_uploads(flattener, &launch);
   launch.follows_directly = flattener->running_launch == launch.path && flattener->launches.count &&
                             VEC_LAST(flattener->launches).path == launch.path;
   flattener->running_launch = launch.path;

@@ -286,6 +286,7 @@ static uint64_t hash_launch(const Launch *launch) {
   VEC_EACH (unknown, launch->unknowns)
     hash = hash_mix(hash, unknown->has_former_value ? ~(uint64_t)unknown->former_value : 0);
   VEC_EACH (condition, launch->conditions) hash = hash_mix(hash, *condition);
+  VEC_EACH (upload, launch->uploads) hash = hash_string(hash_mix(hash, upload->field.offset), upload->field.name);
   VEC_EACH (argument, launch->arguments) {
     hash = hash_mix(hash_mix(hash, (uint64_t)argument->value << 32 | argument->size), (uint64_t)argument->start);
     hash = hash_mix(hash, argument->storage << 3 | argument->is_still_written << 2 | argument->is_null << 1 |
@@ -314,6 +315,14 @@ const Launch *launch_import(Arena *arena, Flattener *host, const HostLaunch *sou
       VEC_PUSH(host->arena, pending, (Pending){source->arguments.items[pending.count].bits, pending.count, field});
       VEC_PUSH(arena, launch->arguments, (Argument){0});
     }
+  }
+  VEC_EACH (upload, source->uploads) VEC_PUSH(arena, launch->uploads, *upload);
+  VEC_EACH (upload, launch->uploads) {
+    Field *word = &upload->field;
+    word->name = word->type == SCALAR_POINTER ? arena_printf(arena, "tensor(%s)", word->name)
+                                              : arena_printf(arena, "word(%s, %u)", word->name, word->offset);
+    VEC_PUSH(host->arena, pending, (Pending){source->arguments.items[pending.count].bits, pending.count, word});
+    VEC_PUSH(arena, launch->arguments, (Argument){0});
   }
   // In the order in which the host computed them, so that an argument can be stated through earlier ones.
   if (pending.count) qsort(pending.items, pending.count, sizeof *pending.items, by_value);

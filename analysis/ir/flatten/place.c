@@ -171,6 +171,7 @@ static void forget(Flattener *flattener, ValueId object, const char *reason, int
   PlaceList places = {0};
   if (object && depth < MAX_FORGET_DEPTH) place_candidates(flattener, object, &places);
   VEC_EACH (place, places) {
+    flattener->places.items[*place].uploaded = NULL;
     if (flattener->places.items[*place].kind != PLACE_PRIVATE && flattener->places.items[*place].kind != PLACE_CACHE)
       continue;
     const Contents *old = place_contents(flattener, *place);

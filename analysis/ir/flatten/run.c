@@ -406,6 +406,7 @@ static Value run(Flattener *flattener, const Code *code) {
     if (code->variable->storage == STORAGE_PRIVATE) unset_declare(flattener, place_declare(flattener, code->variable));
     break;
   case CODE_LOOP: flatten_loop(flattener, code); break;
+  case CODE_UPLOAD: flatten_upload(flattener, code); break;
   case CODE_LEAVE: leave(flattener, code); break;
   case CODE_RETURN: run_return(flattener, code); break;
   case CODE_EXIT: end_thread(flattener, code->span, NULL); break;

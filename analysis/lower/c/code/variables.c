@@ -165,8 +165,9 @@ static Variable *declared_variable(Env *env, const Declared *declared, Storage s
   if (type_uncertain_part(declared->type) && storage != STORAGE_PRIVATE) variable->size = 0;
   variable->storage = storage;
   // Hosts keep a tensor map from call to call, and encode it again only when a size changes.
-  variable->is_cache = storage == STORAGE_HOST && type_is_of_library(declared->type) &&
-                       strcmp(declared->type->record->name, "CUtensorMap_st") == 0;
+  const Type *kept = declared->type->kind == TYPE_POINTER ? declared->type->element : declared->type;
+  variable->is_cache =
+      storage == STORAGE_HOST && type_is_of_library(kept) && strcmp(kept->record->name, "CUtensorMap_st") == 0;
   return variable;
 }
 

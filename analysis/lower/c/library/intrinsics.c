@@ -181,6 +181,7 @@ static const Intrinsic intrinsics[] = {
     {"allocate", build_plain, 1, true, CODE_ALLOCATE, NULL},
     {"kernel_arguments", build_plain, 1, true, CODE_KERNEL_ARGUMENTS, NULL},
     {"extent", build_plain, 2, true, CODE_ALLOCATE, NULL},
+    {"upload", build_plain, 3, false, CODE_UPLOAD, NULL},
 
     {"copy", build_copy, 3, false, 0, NULL},
     {"image_copy", build_copy, 3, false, FENCE_IMAGE, NULL},

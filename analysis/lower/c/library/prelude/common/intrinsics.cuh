@@ -28,6 +28,7 @@ void __lanewise_trap();
 void *__lanewise_allocate(long bytes);
 void *__lanewise_kernel_arguments(void *handle);
 void *__lanewise_extent(long bytes, void *start); // returns `start`, whose size is known from then on
+void __lanewise_upload(void *to, const void *descriptors, size_t bytes);
 void __lanewise_define(long measure, long value); // that call of a pure function gives `value` from then on
 
 // Accesses that the library cuts into requests as it likes: they have a footprint, but no cost.

@@ -59,6 +59,16 @@ int cuTensorMapEncodeTiled(CUtensorMap *map, int type, unsigned rank, const void
   return 0;
 }
 typedef decltype(&cuTensorMapEncodeTiled) PFN_cuTensorMapEncodeTiled, PFN_cuTensorMapEncodeTiled_v12000;
+
+#define LANEWISE_MAP_UPLOAD(name) \
+  cudaError_t name(void *to, const CUtensorMap *maps, size_t bytes, ...) { \
+    __lanewise_upload(to, maps, bytes); \
+    return cudaSuccess; \
+  }
+LANEWISE_MAP_UPLOAD(cudaMemcpy) LANEWISE_MAP_UPLOAD(cudaMemcpyAsync)
+template <class T> cudaError_t cudaMemcpyToSymbol(T &to, const CUtensorMap *maps, size_t bytes, size_t offset = 0, ...) {
+  return cudaMemcpy((char *)&to + offset, maps, bytes);
+}
 #pragma lanewise end
 
 #pragma lanewise when cudaDriverEntryPoint* cudaEnableDefault CUresult CUDA_SUCCESS
