@@ -296,6 +296,20 @@ static void confirm_with_variants(const Settler *settler, Instance *instance) {
   if (!was_compared) keep_shared_faults(settler->arena, instance, (InstanceList){0}, condition);
 }
 
+// A kernel may be written for one size of cluster. Under any other, its counts of arrivals and its shares of global
+// memory are wrong, so only a race in shared memory that two sizes have is its own.
+static void confirm_with_cluster(const Settler *settler, Instance *instance) {
+  Instance other =
+      instance_under(settler, shape_other_cluster(settler->arena, settler->launch, instance->shaped), DEPTH_FAULTS);
+  Facts races = {0};
+  VEC_EACH (fault, other.facts->faults) {
+    if (fault->kind == FAULT_RACE && !speaks_against_shape(other.shaped.kernel, fault))
+      VEC_PUSH(settler->arena, races.faults, *fault);
+  }
+  other.facts = &races;
+  keep_shared_faults(settler->arena, instance, (InstanceList){&other, 1, 1}, "the cluster has another size");
+}
+
 // The proofs may have led to another guess at the block than the first, and a probe runs none.
 static ShapedKernel probed_shape(const Settler *settler, ShapedKernel first, const uint32_t wanted[3]) {
   ShapedKernel other = first;
@@ -344,6 +358,7 @@ Instance instance_settle(Arena *arena, const Compilation *compilation, const Lau
   if (options->probe)
     return (Instance){.shaped = probed_shape(&settler, first, options->probe->block), .facts = ARENA_NEW(arena, Facts)};
   Instance instance = settle_shape(&settler, first_possible(&settler, first));
+  if (instance.shaped.kernel->cluster_is_guessed && has_alarm(&instance)) confirm_with_cluster(&settler, &instance);
   if (launch->previous && depth != DEPTH_FAST) add_early_race(&settler, &instance);
   if (function_is_guessed(launch->kernel) && has_alarm(&instance)) confirm_with_variants(&settler, &instance);
   if (!launch->kernel->is_tile_program)

@@ -106,6 +106,11 @@ static Obligation code_that_runs(const Describer *self, bool rests_on_block) {
     VEC_PUSH(scratch, assumes,
              (Assumption){.kind = kernel->reads_lanes ? ASSUMES_SHAPE : ASSUMES_FOR_COST,
                           .text = arena_printf(scratch, "a sub-group has %u lanes", kernel->target->lanes)});
+  if (kernel->cluster_is_guessed)
+    VEC_PUSH(scratch, assumes,
+             (Assumption){.kind = ASSUMES_SHAPE,
+                          .text = arena_printf(scratch, "a cluster is %u×%u×%u", kernel->cluster[0], kernel->cluster[1],
+                                               kernel->cluster[2])});
   assumptions_extend(scratch, &assumes, self->function->assumes);
   assumptions_extend(scratch, &assumes, self->of_missing_headers);
   if (lane_order) VEC_PUSH(scratch, assumes, (Assumption){.kind = ASSUMES_FOR_COST, .text = lane_order});

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { USUAL_THREADS = 256, MAX_INDEX_DEPTH = 8, MAX_FORMULA_STEPS = 512 };
+enum { USUAL_THREADS = 256, OTHER_CLUSTER = 4, MAX_INDEX_DEPTH = 8, MAX_FORMULA_STEPS = 512 };
 
 // Takes what `condition` says equals a constant: an unknown, or an axis of the block. True if that is news.
 static bool learn_equalities(Arena *arena, const Kernel *kernel, ValueId condition, Shape *shape) {
@@ -253,6 +253,13 @@ bool shape_at_size(Arena *arena, const Launch *launch, const ShapedKernel *shape
   if (thread_count(shape->block) >= thread_count(shaped->shape.block)) return false;
   other->kernel = flatten_guess(arena, launch, NULL, *shape);
   return is_allowed(other->kernel);
+}
+
+ShapedKernel shape_other_cluster(Arena *arena, const Launch *launch, ShapedKernel shaped) {
+  shaped.shape.other_cluster = OTHER_CLUSTER;
+  shaped.kernel = shaped.origin == LAUNCH_ASSUMED ? flatten_guess(arena, launch, NULL, shaped.shape)
+                                                  : flatten_kernel(arena, launch, &shaped.shape);
+  return shaped;
 }
 
 const Kernel *shape_any_block(Arena *arena, const Launch *launch, const ShapedKernel *shaped) {

@@ -15,7 +15,7 @@ typedef enum {
   ASSUMES_DATA,      // about indices or pointers that are read from memory
   ASSUMES_DEFAULT,   // the code was read with a value that users can change, so a fault under it is still real
   // A fault under one of these is an error only if other guesses have it too.
-  ASSUMES_SHAPE,    // the block or the width of a warp
+  ASSUMES_SHAPE,    // the block, the cluster or the width of a warp
   ASSUMES_TEMPLATE, // a template's argument; LowerOptions.variant asks for others
   ASSUMES_GUESS,    // anything else, of which no other is tried
 } AssumptionKind;

@@ -114,7 +114,8 @@ typedef struct {
   ValueList effects; // every instruction with a guard, in program order; an OP_LOOP follows its body
   uint32_t block[3]; // zeros while the shape is being guessed
   ValueId grid[3];
-  uint32_t cluster[3];                  // in blocks; ones if the kernel does not depend on it
+  uint32_t cluster[3]; // in blocks; ones if the kernel does not depend on it
+  bool cluster_is_guessed;
   bool starts_early;                    // see Launch
   bool has_pending_accesses;            // some complete later than they are issued
   bool has_partial_barriers;            // threads wait for some others, and not for the whole block

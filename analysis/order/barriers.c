@@ -5,6 +5,7 @@
 #include "analysis/ir/range.h"
 
 enum { WARPGROUP_WARPS = 4, NAMED_BARRIERS = 16 };
+enum { FIRST_TILE_BARRIER = 64 }; // the prelude gives such ids to tiles of several warps
 typedef enum { KIND_MEMORY, KIND_NAMED, KIND_WARP, KIND_BLOCK, KIND_CLUSTER } BarrierKind;
 
 static const char unsettled[] = "which phase of the barrier this meets may depend on the schedule";
@@ -176,7 +177,7 @@ static void arrive_by_name(Player *player, Barrier *barrier, const Action *actio
   if (barrier->pending == barrier->expected) barrier->pending = barrier->expected = count;
   if (__builtin_popcountll(action->step->lanes) != present || count <= 0 || count % player->lanes ||
       count != barrier->expected || barrier->arrivals[action->thread] > barrier->phase ||
-      (uint32_t)action->operands.first >= NAMED_BARRIERS)
+      ((uint32_t)action->operands.first >= NAMED_BARRIERS && action->operands.first < FIRST_TILE_BARRIER))
     give_up(player, action, "a named barrier needs whole warps, each once, that agree on the count");
   if (action->operands.first == 0)
     gap_note(&player->gap, action->step->instruction, "`__syncthreads` uses barrier 0 too");

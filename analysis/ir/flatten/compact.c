@@ -216,6 +216,7 @@ const Kernel *kernel_compact(Arena *arena, const Flattener *flattener) {
   copy_live(&compactor);
   copy_names(&compactor);
   copy_arithmetic(&compactor);
+  kernel->cluster_is_guessed = flattener->reads_cluster && flattener->cluster_is_guessed;
   kernel->shape_is_guessed =
       flattener->shape->block_is_guessed || (flattener->shape->lanes_guessed && kernel->reads_lanes);
   for (int axis = 0; axis < 3; axis++) {

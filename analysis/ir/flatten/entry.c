@@ -2,6 +2,8 @@
 #include "analysis/ir/flatten/flattener.h"
 #include "analysis/ir/verify.h"
 
+enum { USUAL_CLUSTER = 2 };
+
 typedef struct {
   Flattener *flattener;
   const Launch *launch;
@@ -121,11 +123,22 @@ static void bind_shape(Entry *entry) {
   }
 }
 
+// A size that is not known is guessed along the first such axis.
 static void bind_cluster(Flattener *flattener, const Launch *launch) {
   const uint32_t *cluster = launch->kernel->required_cluster[0] ? launch->kernel->required_cluster : launch->cluster;
+  uint32_t guess = flattener->shape->other_cluster ? flattener->shape->other_cluster : USUAL_CLUSTER;
   uint64_t blocks = 1;
-  for (int axis = 0; axis < 3; axis++) blocks *= (uint64_t)lesser(cluster[axis], MAX_CLUSTER_BLOCKS + 1);
-  if (blocks && blocks <= MAX_CLUSTER_BLOCKS) memcpy(flattener->cluster, cluster, sizeof flattener->cluster);
+  for (int axis = 0; axis < 3; axis++) {
+    int64_t grid = 0;
+    graph_is_constant(&launch->graph, launch->grid[axis], &grid);
+    bool is_open = !cluster[axis] || cluster[axis] == UINT32_MAX;
+    flattener->cluster[axis] = !is_open                        ? cluster[axis]
+                               : flattener->cluster_is_guessed ? 1
+                                                               : (uint32_t)greatest_divisor(grid, guess);
+    flattener->cluster_is_guessed |= is_open;
+    blocks *= (uint64_t)lesser(flattener->cluster[axis], MAX_CLUSTER_BLOCKS + 1);
+  }
+  if (blocks > MAX_CLUSTER_BLOCKS) memset(flattener->cluster, 0, sizeof flattener->cluster);
 }
 
 const Kernel *flatten_kernel(Arena *arena, const Launch *launch, const Shape *shape) {

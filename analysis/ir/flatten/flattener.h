@@ -131,7 +131,8 @@ typedef struct {
   uint32_t memory_versions;
   Map last_loads, earlier_loads; // the last of those by the place alone; and by each, the one before it
   bool stores_pointers, follows_null, breaks_host_check, reads_warp_size, reads_cluster, starts_early;
-  uint32_t cluster[3];        // zeros if it is not known
+  uint32_t cluster[3]; // zeros if it is too large
+  bool cluster_is_guessed;
   bool is_spinning;           // in a loop that only polls an mbarrier, so that each poll is a wait
   const Path *running_launch; // of the last launch, until the host may have waited for it
   uint32_t set_arguments;     // the private place that holds those of all kernels
@@ -293,7 +294,7 @@ void flatten_barrier(Flattener *flattener, const Code *code);
 Value flatten_sync(Flattener *flattener, const Code *code);
 Value flatten_cluster_size(Flattener *flattener, const Code *code);
 Value flatten_shared_pointer(Flattener *flattener, const Code *code);
-// How many blocks the cluster has. If that is not known, the kernel becomes incomplete.
+// How many blocks the cluster has. If that is past the limit, the kernel becomes incomplete.
 uint32_t cluster_blocks(Flattener *flattener, Span span);
 
 // loop.c

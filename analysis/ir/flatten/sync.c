@@ -19,7 +19,7 @@ void flatten_barrier(Flattener *flattener, const Code *code) {
 uint32_t cluster_blocks(Flattener *flattener, Span span) {
   uint32_t blocks = flattener->cluster[0] * flattener->cluster[1] * flattener->cluster[2];
   flattener->reads_cluster = true;
-  if (!blocks) emit_opaque(flattener, span, "the size of the cluster is not known");
+  if (!blocks) emit_opaque(flattener, span, "the cluster has too many blocks");
   return blocks;
 }
 

@@ -22,8 +22,28 @@ __global__ void rotate_too_soon(float *out) { // kernel: race_free=no
   cluster.sync();
 }
 
-__global__ void unlaunched(float *out) { // kernel: complete=false unknown~"size of the cluster"
-  cg::this_cluster().sync(); // note: not-analysed
+__global__ void unlaunched(float *out) { // kernel: complete=true race_free=conditional assumes~"a cluster is 2×1×1"
+  __shared__ float inbox[1024];
+  cg::cluster_group cluster = cg::this_cluster();
+  cluster.sync();
+  cluster.map_shared_rank(inbox, (cluster.block_rank() + 1) % cluster.num_blocks())[threadIdx.x] = 1;
+  cluster.sync();
+  out[blockIdx.x * blockDim.x + threadIdx.x] = inbox[threadIdx.x];
+}
+
+// Any size of cluster has this race.
+__global__ void __launch_bounds__(64) unlaunched_too_soon(float *out) { // kernel: race_free=no
+  __shared__ float inbox[64];
+  cg::cluster_group cluster = cg::this_cluster();
+  cluster.sync();
+  cluster.map_shared_rank(inbox, (cluster.block_rank() + 1) % cluster.num_blocks())[threadIdx.x] = blockIdx.x; // expect: race
+  out[blockIdx.x * 64 + threadIdx.x] = inbox[63 - threadIdx.x]; // expect: race
+  cluster.sync();
+}
+
+// Right for clusters of 8, which no guess tries.
+__global__ void unlaunched_for_eight(float *out) { // kernel: race_free=unknown
+  if (threadIdx.x == 0) out[blockIdx.x / 8 * 8 + cg::this_cluster().block_rank()] = blockIdx.x;
 }
 
 void launch(float *out) {

@@ -1,5 +1,6 @@
 #include "analysis/lower/c/declarations.h"
 #include "analysis/lower/c/functions.h"
+#include "analysis/lower/c/library.h"
 #include "analysis/lower/c/lifetimes.h"
 #include "analysis/lower/c/names.h"
 #include "analysis/lower/c/overloads.h"
@@ -45,6 +46,10 @@ static void lower_for_effects(Env *env, const Node *expression, CodeList *steps)
   if (expression) emit(env, steps, full_expression(env, value_effects(env, lower_expression(env, expression))));
 }
 
+static void lower_unreadable(Env *env, const Node *node, Span span, const char *reason, CodeList *steps) {
+  emit(env, steps, value_opaque(env, span, named_variables(env, node), "%s", reason).code);
+}
+
 static void lower_if(Env *env, const Node *node, CodeList *steps) {
   env = env_new(env);
   const Node *clause = field_of(node, "condition");
@@ -54,6 +59,17 @@ static void lower_if(Env *env, const Node *node, CodeList *steps) {
   if (condition->kind == CODE_CONSTANT ||
       (has_token(env, node, "constexpr") && require_number(env, condition, &number))) {
     emit(env, steps, lower_nested(env, number ? then : otherwise));
+    return;
+  }
+  // A library's algebra recurses on its constants, so to follow both arms would double the work at each level.
+  if (has_token(env, node, "constexpr") && env->body && holds_building_blocks(env->source->scope)) {
+    const char *reason = undecided_reason(env, condition);
+    if (!reason)
+      reason = arena_printf(env->arena, "the library needs the value of `%s`",
+                            code_is_symbolic(condition) ? symbolic_text(env->arena, condition)
+                                                        : spelling_of(env, field_of(clause, "value")));
+    if (env->body->instance->result->is_dependent) env->body->instance->result = type_undecided(env, reason);
+    lower_unreadable(env, node, span_of(env, clause), reason, steps);
     return;
   }
   const Code *first = lower_nested(env, then);
@@ -205,10 +221,6 @@ static void lower_static_assert(Env *env, const Node *node, CodeList *steps) {
   if (code->kind == CODE_CONSTANT) env->lowerer->feedback->failed_assertions += !code->value;
   if (code->kind == CODE_CONSTANT || !code_is_symbolic(code)) return;
   emit(env, steps, step_assume(env->arena, span_of(env, condition), code, NULL));
-}
-
-static void lower_unreadable(Env *env, const Node *node, Span span, const char *reason, CodeList *steps) {
-  emit(env, steps, value_opaque(env, span, named_variables(env, node), "%s", reason).code);
 }
 
 static void lower_leave(Env *env, const Node *node, const Code *target, CodeList *steps) {

@@ -46,6 +46,16 @@ static bool names_an_index(const char *name) {
   return has_word(name, (const char *[]){"idx", "index", "size", "offset", "dim", NULL});
 }
 
+// Of those that the file knows, for code whose traits are defined for nothing wider. NULL when they run out.
+static const Type *narrow_type(Env *env, uint32_t variant, uint32_t index) {
+  static const char *const names[][2] = {{"__half", "__nv_bfloat16"}, {"__nv_fp8_e4m3", "__nv_fp8_e5m2"}};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    const Entity *found = lookup_name(env->lowerer->global, intern(env, names[i][variant % 2]));
+    if (found && found->kind == ENTITY_TYPE && index-- == 0) return found->type;
+  }
+  return NULL;
+}
+
 // Choice 0 of a value is its symbol. NULL when the choices run out.
 static Entity *choice_for(Template *template, const TemplateParameter *parameter, uint32_t choice) {
   Env *env = template->env;
@@ -57,10 +67,10 @@ static Entity *choice_for(Template *template, const TemplateParameter *parameter
     const Type *type =
         type_scalar(env, usual_types[variant][(choice + names_an_index(parameter->name)) % COUNT_OF(*usual_types)]);
     // Libraries are written for halves, and often not for shorts.
-    const Entity *half = type->scalar == SCALAR_I16 ? lookup_name(env->lowerer->global, intern(env, "__half")) : NULL;
-    if (half && half->kind == ENTITY_TYPE) type = half->type;
+    if (type->scalar == SCALAR_I16 && narrow_type(env, 0, 0)) type = narrow_type(env, 0, 0);
     if (choice >= COUNT_OF(*usual_types)) type = type_pointer(env, type);
-    return choice < 2 * COUNT_OF(*usual_types) ? entity_new(env, ENTITY_TYPE, type, NULL) : NULL;
+    if (choice >= 2 * COUNT_OF(*usual_types)) type = narrow_type(env, variant, choice - 2 * COUNT_OF(*usual_types));
+    return type ? entity_new(env, ENTITY_TYPE, type, NULL) : NULL;
   }
   const Type *type = parameter_type(template, parameter);
   if (choice == 0)

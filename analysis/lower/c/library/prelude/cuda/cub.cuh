@@ -223,6 +223,8 @@ template <class T, int X, int Algorithm = BLOCK_SCAN_RAKING, int Y = 1, int Z = 
     __lanewise_put(out);
   }
 #define LANEWISE_SCANS(Sum, Scan) \
+  template <int N> void Sum(T (&in)[N], T (&out)[N]) { __scan(in, out, __lanewise_add(), __Nothing()); } \
+  template <int N, class Last> void Sum(T (&in)[N], T (&out)[N], Last &last) { __scan(in, out, __lanewise_add(), last); } \
   template <class In, class Out> void Sum(In in, Out &out) { __scan(in, out, __lanewise_add(), __Nothing()); } \
   template <class In, class Out, class Last> void Sum(In in, Out &out, Last &last) { \
     __scan(in, out, __lanewise_add(), last); \

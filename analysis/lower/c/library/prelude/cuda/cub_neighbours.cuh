@@ -144,3 +144,44 @@ template <class T, int Items, int Algorithm = WARP_STORE_DIRECT, int Lanes = war
 
 } // namespace cub
 #pragma lanewise end
+
+// Decoupled look-back. A tile publishes its sum with an atomic and spins on those before it, which releases nothing else.
+#pragma lanewise when ScanTileState TilePrefixCallbackOp
+namespace cub {
+
+template <class T> struct ScanTileState {
+  unsigned long *descriptors;
+  static int AllocationSize(int tiles, size_t &bytes) { return bytes = (tiles + warpSize) * sizeof(long), 0; }
+  int Init(int tiles, void *storage, size_t bytes) { return descriptors = (unsigned long *)storage, 0; }
+  void SetPartial(int tile, T value) { atomicExch(&descriptors[warpSize + tile], __lanewise_thread_result<unsigned long>()); }
+  void SetInclusive(int tile, T value) { SetPartial(tile, value); }
+  void InitializeStatus(int tiles) {
+    int tile = blockIdx.x * blockDim.x + threadIdx.x;
+    if (tile < tiles) descriptors[warpSize + tile] = 0;
+    if (blockIdx.x == 0 && threadIdx.x < warpSize) descriptors[threadIdx.x] = 0;
+  }
+};
+
+template <class T, class Operator, class State, int = 0> struct TilePrefixCallbackOp {
+  struct TempStorage { T exclusive, inclusive, aggregate; };
+  State &__state;
+  TempStorage &__storage;
+  Operator __op;
+  int __tile;
+  TilePrefixCallbackOp(State &state, TempStorage &storage, Operator op, int tile = blockIdx.x)
+      : __state(state), __storage(storage), __op(op), __tile(tile) {}
+  T operator()(T aggregate) {
+    if (threadIdx.x == 0) __state.SetPartial(__tile, aggregate);
+    unsigned long *before = &__state.descriptors[warpSize + __tile - 1 - (int)threadIdx.x];
+    __lanewise_ballot(LANEWISE_ALL_LANES, __lanewise_atomic_load<unsigned long>(before, LANEWISE_GRID, 0) != 0);
+    if (threadIdx.x == 0) __lanewise_put(__storage);
+    return __lanewise_combine<T>(__op);
+  }
+  int GetTileIdx() const { return __tile; }
+  T GetExclusivePrefix() { return __storage.exclusive; }
+  T GetInclusivePrefix() { return __storage.inclusive; }
+  T GetBlockAggregate() { return __storage.aggregate; }
+};
+
+} // namespace cub
+#pragma lanewise end

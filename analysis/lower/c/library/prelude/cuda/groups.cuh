@@ -39,7 +39,8 @@ struct thread_group {
     else if (__kind == __lanewise_cluster_of_blocks) asm("barrier.cluster.arrive; barrier.cluster.wait;");
     else if (__kind == __lanewise_block) __lanewise_sync_block(spaces);
     else if (__tile_size <= warpSize) __lanewise_sync_warp(spaces, __lanes);
-    else __lanewise_partial_barrier();
+    // Several warps meet as at a named barrier, with an id that no kernel can use.
+    else asm("bar.sync %0, %1;" ::"r"(__tile_size + __lanewise_thread_rank() / __tile_size), "r"(__tile_size));
   }
   void sync() const { __sync(LANEWISE_ALL_SPACES); }
   // A value that the group computes together, so all its lanes must call.
@@ -221,6 +222,22 @@ template <class T, class Operator = plus<T>> T exclusive_scan(const thread_group
 template <class Group, class T, class Operator> T reduce(const Group &group, T value, Operator op) {
   T own = inclusive_scan(group, value, op);
   return group.__tile_size >= warpSize ? __lanewise_warp_result<T>() : group.shfl(own, 0);
+}
+// One thread of the group, which is taken to be the first, stores the result.
+template <class Group, class T, class Value, class Operator>
+void reduce_store_async(const Group &group, T *result, Value value, Operator op) {
+  T total = reduce(group, (T)value, op);
+  if (group.thread_rank() == 0) *result = total;
+}
+template <class Group, class Atomic, class Value, class Operator>
+void reduce_store_async(const Group &group, Atomic &&result, Value value, Operator op, decltype(result.load()) = {}) {
+  Value total = reduce(group, value, op);
+  if (group.thread_rank() == 0) result.store(total);
+}
+template <class Group, class Atomic, class Value, class Operator>
+void reduce_update_async(const Group &group, Atomic &&result, Value value, Operator op) {
+  Value total = reduce(group, value, op);
+  if (group.thread_rank() == 0) result.exchange(total);
 }
 
 } // namespace cooperative_groups
