@@ -79,11 +79,6 @@ static bool negates(const Graph *graph, ValueId a, ValueId b) {
          (graph_at(graph, b)->op == OP_NOT && graph_at(graph, b)->operands[0] == a);
 }
 
-static bool commutes(Op op) {
-  return op == OP_ADD || op == OP_MULTIPLY || op == OP_AND || op == OP_OR || op == OP_XOR || op == OP_MIN ||
-         op == OP_MAX || op == OP_EQUAL;
-}
-
 // Each simplify_ function returns 0 where it has nothing to offer.
 static ValueId simplify_equal(Graph *graph, ValueId left, ValueId right, int64_t constant) {
   Instruction inner = *graph_at(graph, left);
@@ -214,7 +209,7 @@ static ValueId simplify(Graph *graph, const Instruction *instruction) {
 
 ValueId graph_pure(Graph *graph, Instruction instruction) {
   ValueId left = instruction.operands[0];
-  if (commutes(instruction.op) && graph_at(graph, left)->op == OP_CONSTANT) {
+  if (op_commutes(instruction.op) && graph_at(graph, left)->op == OP_CONSTANT) {
     instruction.operands[0] = instruction.operands[1];
     instruction.operands[1] = left;
   }

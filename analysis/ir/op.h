@@ -169,6 +169,10 @@ int64_t scalar_from_double(Scalar type, double value);
 double scalar_to_double(int64_t value);
 
 static inline bool op_is_arithmetic(Op op) { return op <= OP_SELECT; }
+static inline bool op_commutes(Op op) {
+  return op == OP_ADD || op == OP_MULTIPLY || op == OP_AND || op == OP_OR || op == OP_XOR || op == OP_MIN ||
+         op == OP_MAX || op == OP_EQUAL;
+}
 static inline bool op_is_warp_wide(Op op) { return op >= OP_SHUFFLE_INDEX && op <= OP_ACTIVE_MASK; }
 // The result of an arithmetic operation whose first operand has `operand_type`. It is total: dividing by zero gives 0,
 // and a shift by the width or more shifts everything out, as the hardware does.

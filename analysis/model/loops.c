@@ -289,6 +289,10 @@ static Scope recurrence_scope(Model *model, uint32_t outer, ValueId start) {
                               : model->written[kernel_object(kernel, id)->storage]
                                   ? model_written_scope(model, kernel_object(kernel, id))
                                   : SCOPE_GRID);
+    } else if (butterfly_at(kernel, id).lanes == kernel->target->lanes) {
+      scope = narrower(scope, SCOPE_WARP);
+      VEC_PUSH(model->arena, pending, butterfly_at(kernel, id).guard);
+      end = 0;
     } else if (op_is_warp_wide(instruction->op)) {
       bool differs = instruction->op == OP_MATCH ||
                      (instruction->op <= OP_SHUFFLE_XOR &&

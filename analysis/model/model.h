@@ -97,6 +97,13 @@ const Term *translate_wrapped(Terms *terms, const Term *term, Scalar type);
 const Term *translate_arithmetic(Model *model, const Instruction *instruction, const Term *const *operands);
 
 // warp.c
+// After the steps of a butterfly reduction, each aligned run of so many lanes holds one value, if all of them meet the
+// guard. Zeros for any other instruction.
+typedef struct {
+  uint32_t lanes;
+  ValueId guard;
+} Butterfly;
+Butterfly butterfly_at(const Kernel *kernel, ValueId id);
 const Term *translate_warp_operation(Model *model, ValueId id, const Term *const *operands, const Term *guard,
                                      bool open);
 

@@ -142,6 +142,23 @@ static const Term *operand(Model *model, const Instruction *user, ValueId id, bo
                                                                     : model_value(model, id);
 }
 
+// The formula of a butterfly over data does not show that its lanes agree.
+static const Term *as_reduced(Model *model, ValueId id, const Term *formula, bool open) {
+  const Instruction *step = kernel_at(model->kernel, id);
+  Butterfly butterfly = formula->depends & ON_OPAQUE ? butterfly_at(model->kernel, id) : (Butterfly){0};
+  if (!butterfly.lanes || model_scope(model, formula) >= SCOPE_WARP ||
+      model_scope(model, operand(model, step, butterfly.guard, open)) < SCOPE_WARP)
+    return formula;
+  Atom total = {.kind = ATOM_UNKNOWN,
+                .value = id,
+                .name = "it depends on what other lanes hold",
+                .range = formula->range,
+                .congruence = formula->congruence};
+  return model_opaque(model, total,
+                      term_divide(&model->terms, model->lane, term_constant(&model->terms, butterfly.lanes)),
+                      SCOPE_WARP, step->loop, open);
+}
+
 static const Term *translate(Model *model, ValueId id, bool open) {
   const Instruction *instruction = kernel_at(model->kernel, id);
   const Term *known = leaf(model, instruction), *operands[MAX_OPERANDS] = {0};
@@ -160,8 +177,8 @@ static const Term *translate(Model *model, ValueId id, bool open) {
   for (int i = 0; i < MAX_OPERANDS; i++) operands[i] = operand(model, instruction, instruction->operands[i], open);
   if (op_is_warp_wide(instruction->op))
     return translate_warp_operation(model, id, operands, operand(model, instruction, instruction->guard, open), open);
-  return op_is_arithmetic(instruction->op) ? translate_arithmetic(model, instruction, operands)
-                                           : uninterpreted(model, instruction, operands);
+  if (!op_is_arithmetic(instruction->op)) return uninterpreted(model, instruction, operands);
+  return as_reduced(model, id, translate_arithmetic(model, instruction, operands), open);
 }
 
 static const Term *translate_within_limits(Model *model, ValueId id, bool open) {

@@ -74,6 +74,8 @@ static void record_launch(Flattener *flattener, const Code *code, Function *kern
     VEC_EACH (field, parameter->fields) {
       Value value = code->value || parameter->struct_size ? read_fixed(flattener, argument, field->offset, field->type)
                                                           : argument;
+      // A pointer that is passed as an integer is its address, and not its offset.
+      if (value.object && field->type != SCALAR_POINTER) value = (Value){.bits = value_number(flattener, value)};
       VEC_PUSH(flattener->arena, launch.arguments, value_convert(flattener, value, field->type, NULL));
     }
   }

@@ -65,9 +65,8 @@ static void lower_if(Env *env, const Node *node, CodeList *steps) {
   if (has_token(env, node, "constexpr") && env->body && holds_building_blocks(env->source->scope)) {
     const char *reason = undecided_reason(env, condition);
     if (!reason)
-      reason = arena_printf(env->arena, "the library needs the value of `%s`",
-                            code_is_symbolic(condition) ? symbolic_text(env->arena, condition)
-                                                        : spelling_of(env, field_of(clause, "value")));
+      reason = arena_printf(env->arena, "the library's test `%s` rests on a type or a constant that is not known",
+                            spelling_of(env, field_of(clause, "value")));
     if (env->body->instance->result->is_dependent) env->body->instance->result = type_undecided(env, reason);
     lower_unreadable(env, node, span_of(env, clause), reason, steps);
     return;

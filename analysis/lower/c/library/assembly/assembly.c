@@ -1,6 +1,8 @@
 // Inline assembly. Accesses, barriers and integer arithmetic are followed; any other instruction that touches only
-// registers gives unknown values, and the rest makes the kernel incomplete.
+// registers gives a function of them or an unknown value, and the rest makes the kernel incomplete.
 #include "analysis/lower/c/library/assembly/machine.h"
+
+#include <ctype.h>
 
 enum { MOST_INSTRUCTIONS = 4096 };
 
@@ -31,6 +33,38 @@ static const char *reason_to_give_up(Machine *machine) {
   return arena_printf(machine->arena, "the instruction `%s` is not modelled", statement->opcode);
 }
 
+// Arithmetic that is not followed is still a function of its operands, so threads that agree on those agree on it.
+static bool lower_as_function(Machine *machine) {
+  const Statement *statement = machine->statement;
+  if (!is_one_of(statement->opcode,
+                 "abs add bfe bfi bfind brev clz copysign cos cvt div ex2 fma lg2 lop3 mad max min mov mul "
+                 "neg popc prmt rcp rsqrt selp setp shf sin sqrt sub tanh") ||
+      statement->operands.count < 2)
+    return false;
+  Text name = {.arena = machine->arena};
+  CodeList inputs = {0};
+  text_add(&name, statement->opcode);
+  VEC_EACH (modifier, statement->modifiers) text_printf(&name, ".%s", *modifier);
+  for (uint32_t i = 1; i < statement->operands.count; i++) {
+    VEC_EACH (part, statement->operands.items[i].parts) {
+      const Code *input = map_find(&machine->registers, *part);
+      if (input ? input->type == SCALAR_POINTER : !isdigit((unsigned char)**part)) return false;
+      if (input)
+        VEC_PUSH(machine->arena, inputs, input);
+      else
+        text_printf(&name, " %u:%s", i, *part);
+    }
+  }
+  StringList results = statement->operands.items[0].parts;
+  for (uint32_t i = 0; inputs.count && i < results.count; i++) {
+    const Code *old = map_find(&machine->registers, results.items[i]);
+    const char *part = i ? arena_printf(machine->arena, "%s, part %u", text_string(&name), i) : text_string(&name);
+    machine_set(machine, results.items[i],
+                step_apply(machine->arena, part, old && old->type != SCALAR_POINTER ? old->type : SCALAR_U64, inputs));
+  }
+  return inputs.count;
+}
+
 static void lower_statement(Machine *machine, const Statement *statement) {
   machine->statement = statement;
   machine->guard = statement->guard ? machine_value(machine, statement->guard, SCALAR_BOOL) : NULL;
@@ -42,7 +76,7 @@ static void lower_statement(Machine *machine, const Statement *statement) {
   const char *reason = reason_to_give_up(machine);
   if (reason)
     machine_give_up(machine, reason);
-  else
+  else if (!lower_as_function(machine))
     machine_set_unknown(machine, arena_printf(machine->arena, "the instruction `%s` computes it", statement->opcode));
 }
 
