@@ -131,6 +131,11 @@ static ValueId simplify_binary(Graph *graph, Op op, Scalar type, ValueId left, V
     if (op == OP_SUBTRACT || op == OP_XOR || op == OP_LESS || op == OP_EQUAL)
       return graph_constant(graph, type, op == OP_EQUAL);
   }
+  const Instruction *whole = graph_at(graph, left), *rest = graph_at(graph, whole->operands[1]);
+  // (i - i % n) / n
+  if (op == OP_DIVIDE && whole->op == OP_SUBTRACT && rest->op == OP_REMAINDER && !scalar_is_float(type) &&
+      rest->operands[0] == whole->operands[0] && rest->operands[1] == right)
+    return graph_binary(graph, OP_DIVIDE, whole->operands[0], right);
   if ((op == OP_AND || op == OP_OR) && negates(graph, left, right)) return graph_constant(graph, type, op == OP_OR);
   int64_t constant = 0;
   return graph_is_constant(graph, right, &constant) ? simplify_with_constant(graph, op, left, right, constant) : 0;

@@ -20,10 +20,18 @@ static inline bool queue_is_async_proxy(Queue queue) { return queue > QUEUE_COPY
 // The `value` of an access of the async proxy is its site's `streamed`, or this for its size.
 enum { STREAMS_ALL = -1 };
 
+// What a fence surely does for the whole grid, as C++ numbers its memory orders. A zero promises nothing.
+typedef enum {
+  PROMISE_ACQUIRE = 2,
+  PROMISE_RELEASE,
+  PROMISE_BOTH,
+  PROMISE_OF_NEXT = 8, // added where it stands for the order of the atomic right after it
+} FencePromise;
+
 // Brackets hold the two integer operands; one that is not named is 0.
 typedef enum {
   SYNC_NONE,
-  SYNC_FENCE,         // [whether only for its block]: orders this thread's accesses, and waits for nobody
+  SYNC_FENCE,         // [whether only for its block, FencePromise]: orders this thread's accesses, and waits for nobody
   SYNC_PROXY_FENCE,   // orders this thread's accesses before those of the async proxy
   SYNC_PREVIOUS_GRID, // waits until the launch before this one is complete
   SYNC_COMMIT,        // closes a group of the queue, even an empty one

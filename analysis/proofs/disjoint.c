@@ -101,7 +101,9 @@ static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQ
   if (query.accept_same_value && store_the_same(&overlap)) return DISJOINT_OR_SAME_VALUE;
   // The conditions that are tried take the two for different threads.
   if (!query.conditions || query.conditions->are_barred || has_one_thread) return DISJOINT_NOT_PROVED;
-  bool is_refuted = (step.condition && refute_under_power(&overlap, query.conditions, step)) ||
+  bool is_refuted = (query.is_for_race && assume_turns(&overlap, query.conditions) &&
+                     proofs_refute_overlap(proofs, overlap.truths, overlap.equations, NULL)) ||
+                    (step.condition && refute_under_power(&overlap, query.conditions, step)) ||
                     refute_under_conditions(&overlap, query);
   return is_refuted ? DISJOINT_PROVED : DISJOINT_NOT_PROVED;
 }

@@ -3,6 +3,7 @@
 #include "analysis/facts/pattern.h"
 #include "analysis/proofs/checker.h"
 #include "analysis/proofs/early_start.h"
+#include "analysis/proofs/releases.h"
 
 static void assume(Model *model, AssumptionList *list, AssumptionKind kind, const char *text) {
   assumptions_add(model->arena, list, (Assumption){.kind = kind, .text = text});
@@ -154,7 +155,7 @@ static const char *why_open(Checker *checker, const Obligation *pair) {
   VEC_EACH (id, checker->model->kernel->effects)
     has_fence |= kernel_at(checker->model->kernel, *id)->op == OP_SYNC &&
                  kernel_site(checker->model->kernel, *id)->sync == SYNC_FENCE;
-  const char *why = has_fence && first->object->space == SPACE_GLOBAL
+  const char *why = has_fence && first->object->space == SPACE_GLOBAL && kernel_takes_turns(checker->model->kernel)
                         ? "may be ordered by atomics and fences, which is not verified"
                     : proofs_are_exhausted(&checker->proofs) ? "were not decided within the budget"
                     : (first->offset->depends | second->offset->depends) & ON_OPAQUE

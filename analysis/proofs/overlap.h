@@ -21,6 +21,11 @@ void add_truth(OverlapQuery *overlap, const Term *truth);
 // Lists the offsets' atoms, and adds what relates those of the two threads.
 void add_lemmas(OverlapQuery *overlap);
 
+// turns.c
+
+// If a ticket, a lock or a semaphore orders the two, adds that they do not share it, and what that rests on.
+bool assume_turns(OverlapQuery *overlap, Conditions *conditions);
+
 // grouped_order.c
 void add_order_lemmas(OverlapQuery *overlap);
 

@@ -25,6 +25,7 @@ void proofs_init(Proofs *proofs, Model *model) {
     VEC_PUSH(model->arena, proofs->barriers, *id);
     if (kernel_site(model->kernel, *id)->scope == SCOPE_GRID) VEC_PUSH(model->arena, proofs->grid_barriers, *id);
   }
+  find_turns(proofs);
 }
 
 bool proofs_are_exhausted(const Proofs *proofs) {

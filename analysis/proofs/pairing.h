@@ -23,6 +23,7 @@ typedef struct {
   Map views, unknown_sets;
   struct Digits *digits;
   VEC(GroupedOrder) grouped_orders;
+  VEC(const struct Turn *) turns;
 } Proofs;
 
 void proofs_init(Proofs *proofs, Model *model);
@@ -35,6 +36,8 @@ const Term *in_chain_form(const Proofs *proofs, const Term *term);
 
 // grouped_order.c
 void find_grouped_orders(Proofs *proofs);
+// turns.c
+void find_turns(Proofs *proofs);
 
 // rolling.c
 // Rolls unrolled copies back into a loop: a[t], a[t + 32], a[t + 64] become a[t + 32*k] for k < 3. The result has the

@@ -100,8 +100,9 @@ static bool prove_no_race(Checker *checker, uint32_t first, uint32_t second, Ass
   assumptions_extend(model->arena, assumes, proof.assumes);
   // The same proof answers whether the two are unique, unless it let some threads off.
   bool is_single = first == second && checker->groups[first].count == 1;
-  if (proof.disjointness == DISJOINT_OR_SAME_VALUE ||
-      !excuses_some_threads(model, leader(checker, first), leader(checker, second), is_single))
+  if (!checker->proofs.turns.count &&
+      (proof.disjointness == DISJOINT_OR_SAME_VALUE ||
+       !excuses_some_threads(model, leader(checker, first), leader(checker, second), is_single)))
     map_put(model->arena, &checker->pair_proofs, (uint64_t)first << 32 | second,
             arena_copy(model->arena, &proof, 1, sizeof proof));
   return true;

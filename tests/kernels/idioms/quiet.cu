@@ -47,7 +47,7 @@ __global__ void early_return(float *out, int n) { // kernel: race_free=yes
   out[i] = tile[0];
 }
 
-__global__ void last_block(float *partial, unsigned *ticket, float *total) { // kernel: race_free=unknown unknown~"fences"
+__global__ void last_block(float *partial, unsigned *ticket, float *total) { // kernel: race_free=conditional assumes~"starts at 0"
   __shared__ bool is_last;
   if (threadIdx.x == 0) {
     partial[blockIdx.x] = blockIdx.x;

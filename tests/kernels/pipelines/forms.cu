@@ -97,7 +97,7 @@ __global__ void unfenced_lock(int *lock, float *total) { // kernel: race_free=no
   atomicExch(lock, 0);
 }
 
-__global__ void fenced_lock(int *lock, float *total) { // kernel: race_free=unknown
+__global__ void fenced_lock(int *lock, float *total) { // kernel: race_free=conditional
   if (threadIdx.x) return;
   while (atomicCAS(lock, 0, 1)) {}
   __threadfence();

@@ -10,7 +10,7 @@ __device__ float block_sum(float x, float* scratch) {
   return total;
 }
 
-__global__ void sum(const float* in, float* partial, unsigned* tickets, float* out, int n) { // kernel: complete=true race_free=unknown
+__global__ void sum(const float* in, float* partial, unsigned* tickets, float* out, int n) { // kernel: complete=true race_free=conditional assumes~"the counter in `tickets` starts at 0"
   __shared__ float scratch[kThreads / 32];
   __shared__ bool last;
   float acc = 0;

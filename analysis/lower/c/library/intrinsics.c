@@ -84,7 +84,9 @@ static const Code *build_barrier(const Call *call) {
   return CODE_NEW(call->arena, CODE_BARRIER, SCALAR_VOID, constant(call, scope), argument(call, 0), mask);
 }
 
-static const Code *build_fence(const Call *call) { return step_fence(call->arena); }
+static const Code *build_fence(const Call *call) {
+  return step_sync(call->arena, SYNC_FENCE, QUEUE_NONE, NULL, NULL, argument(call, 0));
+}
 
 static const Code *build_plain(const Call *call) {
   return with_arguments(call, (CodeKind)call->intrinsic->detail, call->type);
@@ -173,7 +175,7 @@ static const Intrinsic intrinsics[] = {
     {"sync_warp", build_barrier, 2, false, SCOPE_WARP, NULL},
     {"sync_block", build_barrier, 1, false, SCOPE_BLOCK, NULL},
     {"sync_grid", build_barrier, 1, false, SCOPE_GRID, NULL},
-    {"fence", build_fence, 0, false, 0, NULL},
+    {"fence", build_fence, 1, false, 0, NULL},
     {"assume", build_plain, 1, false, CODE_ASSUME, NULL},
     {"define", build_plain, 2, false, CODE_ASSUME, NULL},
     {"trap", build_plain, 0, false, CODE_TRAP, NULL},

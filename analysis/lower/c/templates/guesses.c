@@ -46,6 +46,10 @@ static bool names_an_index(const char *name) {
   return has_word(name, (const char *[]){"idx", "index", "size", "offset", "dim", NULL});
 }
 
+static Entity *unknown_for(Env *env, const TemplateParameter *parameter) {
+  return entity_new(env, ENTITY_TYPE, type_unknown(env, parameter->name ? parameter->name : "?"), NULL);
+}
+
 // Of those that the file knows, for code whose traits are defined for nothing wider. NULL when they run out.
 static const Type *narrow_type(Env *env, uint32_t variant, uint32_t index) {
   static const char *const names[][2] = {{"__half", "__nv_bfloat16"}, {"__nv_fp8_e4m3", "__nv_fp8_e5m2"}};
@@ -60,9 +64,7 @@ static const Type *narrow_type(Env *env, uint32_t variant, uint32_t index) {
 static Entity *choice_for(Template *template, const TemplateParameter *parameter, uint32_t choice) {
   Env *env = template->env;
   uint32_t variant = env->lowerer->options->variant;
-  if (parameter->kind == ENTITY_TEMPLATE)
-    return choice ? NULL
-                  : entity_new(env, ENTITY_TYPE, type_unknown(env, parameter->name ? parameter->name : "?"), NULL);
+  if (parameter->kind == ENTITY_TEMPLATE) return choice ? NULL : unknown_for(env, parameter);
   if (parameter->kind == ENTITY_TYPE) {
     const Type *type =
         type_scalar(env, usual_types[variant][(choice + names_an_index(parameter->name)) % COUNT_OF(*usual_types)]);
@@ -238,6 +240,19 @@ static Attempt improve(Callable *callable, uint32_t *choices) {
   return search.best;
 }
 
+// Where a signature names members of its type parameters, no usual type fits, but the rest can still be read.
+static Instance *with_unknown_types(Callable *callable) {
+  Template *template = callable->template;
+  Entity **bindings = ARENA_ARRAY(callable->env->arena, Entity *, template->parameters.count);
+  for (uint32_t i = 0; i < template->parameters.count; i++) {
+    const TemplateParameter *parameter = &template->parameters.items[i];
+    if (needs_guess(parameter))
+      bindings[i] =
+          parameter->kind == ENTITY_TYPE ? unknown_for(template->env, parameter) : choice_for(template, parameter, 0);
+  }
+  return instance_of(callable, bindings);
+}
+
 Instance *guess_instance(Callable *callable) {
   InstanceList given = explicit_instances(callable);
   if (given.count) return given.items[0];
@@ -245,6 +260,7 @@ Instance *guess_instance(Callable *callable) {
   Template *template = callable->template;
   uint32_t *choices = ARENA_ARRAY(env->arena, uint32_t, template->parameters.count);
   Instance *instance = improve(callable, choices).instance;
+  if (!instance && callable->is_kernel) return with_unknown_types(callable);
   Inspection inspection = {.arena = env->arena};
   for (uint32_t i = 0; i < template->parameters.count; i++) {
     const TemplateParameter *parameter = &template->parameters.items[i];

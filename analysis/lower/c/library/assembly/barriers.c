@@ -85,7 +85,10 @@ bool lower_barrier_instruction(Machine *machine) {
     lower_barrier(machine);
   else if (is_one_of(opcode, "membar fence"))
     machine_sync(machine, statement_has(statement, "async") ? SYNC_PROXY_FENCE : SYNC_FENCE, QUEUE_NONE, NULL,
-                 machine_number(machine, statement_has(statement, "cta")), NULL);
+                 machine_number(machine, statement_has(statement, "cta")),
+                 machine_number(machine, statement_has(statement, "gl gpu sys") && !statement_has(statement, "proxy")
+                                             ? promise_of(statement)
+                                             : 0));
   else if (!strcmp(opcode, "griddepcontrol") && statement_has(statement, "wait"))
     machine_sync(machine, SYNC_PREVIOUS_GRID, QUEUE_NONE, NULL, NULL, NULL);
   else if (!strcmp(opcode, "cp") && statement_has(statement, "mbarrier") && statement->operands.count)

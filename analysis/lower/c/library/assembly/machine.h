@@ -51,6 +51,12 @@ void machine_sync(Machine *machine, Sync sync, Queue queue, const Code *mbarrier
 #define MACHINE_BINARY(machine, op, left, right)                                                                       \
   code_binary((machine)->arena, (op), (op) >= OP_EQUAL ? SCALAR_BOOL : SCALAR_I64, (left), (right))
 
+static inline FencePromise promise_of(const Statement *statement) {
+  return statement_has(statement, "acquire")   ? PROMISE_ACQUIRE
+         : statement_has(statement, "release") ? PROMISE_RELEASE
+                                               : PROMISE_BOTH;
+}
+
 // clusters.c
 // NULL if it is no special register of clusters.
 const Code *cluster_register(Machine *machine, const char *name);

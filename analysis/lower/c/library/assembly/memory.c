@@ -18,7 +18,8 @@ static Code *atomic(Machine *machine, AtomicOp operation, const Code *address, c
                 : statement_has(machine->statement, "cluster") ? SCOPE_CLUSTER
                                                                : SCOPE_GRID;
   if (!statement_has(machine->statement, "relaxed") && (statement_has(machine->statement, "acquire release acq_rel")))
-    machine_do(machine, step_fence(machine->arena));
+    machine_sync(machine, SYNC_FENCE, QUEUE_NONE, NULL, NULL,
+                 machine_number(machine, scope == SCOPE_GRID ? PROMISE_OF_NEXT + promise_of(machine->statement) : 0));
   Code *code = step_atomic(machine->arena, operation, scope, address, value, compared);
   return as_access(machine, code, scalar_size(value->type));
 }

@@ -22,7 +22,7 @@ void *__lanewise_peer_pointer(const void *shared, unsigned rank);
 void __lanewise_sync_warp(unsigned spaces, unsigned long lanes);
 void __lanewise_sync_block(unsigned spaces);
 void __lanewise_sync_grid(unsigned spaces);
-void __lanewise_fence();
+void __lanewise_fence(int promise = 0); // a FencePromise
 void __lanewise_assume(bool condition);
 void __lanewise_trap();
 void *__lanewise_allocate(long bytes);

@@ -46,7 +46,7 @@ void __threadfence_block() { asm("membar.cta;"); }
 #pragma lanewise end
 
 #pragma lanewise each __threadfence __threadfence_system __sync_synchronize
-void LANEWISE_NAME() { __lanewise_fence(); }
+void LANEWISE_NAME() { asm("membar.gl;"); }
 #pragma lanewise end
 
 #pragma lanewise each __nanosleep __brkpt __prof_trigger cudaGraphSetConditional cudaTriggerProgrammaticLaunchCompletion

@@ -103,7 +103,7 @@ int __hip_atomic_scope(int scope) {
 #define LANEWISE_SCOPED_ATOMIC(prefix, name, operation) \
   template <class T, class V> \
   T prefix##name(const volatile T *place, V value, int order, int width = __NV_THREAD_SCOPE_SYSTEM) { \
-    if (order != __ATOMIC_RELAXED) __lanewise_fence(); \
+    if (order != __ATOMIC_RELAXED) __lanewise_fence(prefix##scope(width) == LANEWISE_GRID ? order + 8 : 0); \
     return __lanewise_atomic_##operation<T>(place, prefix##scope(width), value); \
   }
 #define LANEWISE_SCOPED_ATOMICS(prefix, suffix) \

@@ -219,15 +219,18 @@ constexpr memory_order memory_order_relaxed = std::memory_order_relaxed,
                        memory_order_release = std::memory_order_release,
                        memory_order_acq_rel = std::memory_order_acq_rel,
                        memory_order_seq_cst = std::memory_order_seq_cst;
-void atomic_thread_fence(int order, int scope = 0) {
-  if (order != memory_order_relaxed) __lanewise_fence();
+void atomic_thread_fence(int order, int scope = thread_scope_system) {
+  if (order != memory_order_relaxed) __lanewise_fence(scope <= thread_scope_device ? order : 0);
+}
+void __lanewise_order_next(int order, int scope) {
+  if (order != memory_order_relaxed) __lanewise_fence(scope <= thread_scope_device ? order + 8 : 0);
 }
 constexpr int __lanewise_scope(thread_scope scope) {
   return scope == thread_scope_thread ? LANEWISE_THREAD : scope == thread_scope_block ? LANEWISE_BLOCK : LANEWISE_GRID;
 }
 #define LANEWISE_ATOMIC_METHOD(name, operation, place) \
   T name(T value, int order = memory_order_seq_cst) const { \
-    atomic_thread_fence(order); \
+    __lanewise_order_next(order, Scope); \
     return __lanewise_atomic_##operation<T>(place, __lanewise_scope(Scope), value); \
   }
 #define LANEWISE_ATOMIC_METHODS(place) \
@@ -251,7 +254,7 @@ constexpr int __lanewise_scope(thread_scope scope) {
   T operator--() const { return fetch_sub(1) - 1; } \
   T operator--(int) const { return fetch_sub(1); } \
   bool compare_exchange_strong(T &expected, T value, int order = memory_order_seq_cst, int = 0) const { \
-    atomic_thread_fence(order); \
+    __lanewise_order_next(order, Scope); \
     T wanted = expected; \
     T found = __lanewise_atomic_compare_exchange<T>(place, __lanewise_scope(Scope), value, wanted); \
     if (found != wanted) expected = found; \
