@@ -195,7 +195,7 @@ static bool statements_cover(Neighbours *neighbours, const Access *access, const
   uint32_t covered = 0, loop = run_of(neighbours->model, access, width).loop;
   VEC_EACH (member, family) {
     const Access *other = member->access;
-    if (member->interval != own->interval || other->guard != access->guard || other->site->is_volatile ||
+    if (member->interval != own->interval || other->guard != access->guard || other->site->is_unfused ||
         other->site->route)
       continue;
     Run run = run_of(neighbours->model, other, width);
@@ -217,7 +217,7 @@ static const Term *fuse_statements(Neighbours *neighbours, const Access *access,
 
 uint32_t neighbours_vector(Neighbours *neighbours, const Access *access, bool *is_aligned) {
   const Site *site = access->site;
-  if (access->object->space != SPACE_GLOBAL || site->is_volatile || site->route || site->kind == ACCESS_ATOMIC ||
+  if (access->object->space != SPACE_GLOBAL || site->is_unfused || site->route || site->kind == ACCESS_ATOMIC ||
       site->bulk || !is_power_of_two(site->size) || !(access->offset->depends & ON_THREAD))
     return 0;
   for (int64_t width = lesser(4 * (int64_t)site->size, WIDEST_FUSION); width > site->size; width /= 2) {
@@ -235,7 +235,7 @@ uint32_t neighbours_vector(Neighbours *neighbours, const Access *access, bool *i
 
 bool neighbours_fuse(Neighbours *neighbours, const Access *access, Widened *fused) {
   const Site *site = access->site;
-  if (access->object->space != SPACE_SHARED || site->is_volatile || site->route || site->kind == ACCESS_ATOMIC ||
+  if (access->object->space != SPACE_SHARED || site->is_unfused || site->route || site->kind == ACCESS_ATOMIC ||
       site->bulk || !is_power_of_two(site->size))
     return false;
   for (int64_t width = WIDEST_FUSION; width >= site->size && width > request_width(site->size, site->alignment);

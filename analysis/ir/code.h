@@ -113,7 +113,7 @@ struct Code {
   // Of an access: the library cuts it into requests as it likes, so it has a footprint but no cost.
   bool bulk;
   // Of an access: it is volatile, so the compiler neither fuses nor removes it.
-  bool is_volatile;
+  bool is_volatile, is_in_assembly;
   // Of an access: FENCE_IMAGE, which replaces the flag of its space, or FENCE_COLLECTIVE, which adds to it.
   uint8_t fences;
   CopyRoute route; // of a CODE_COPY

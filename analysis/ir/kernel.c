@@ -87,8 +87,8 @@ uint64_t kernel_hash(const Kernel *kernel) {
   VEC_EACH (site, kernel->sites) {
     if (site->tile) hash = HASH_WORDS(hash, site->tile->vector_bytes, site->tile->is_guessed);
     hash = HASH_WORDS(hash_string(hash, site->reason), site->kind, site->size, site->alignment, site->bulk,
-                      site->by_rows, site->route, site->is_volatile, site->atomic, site->scope, site->fences,
-                      site->queue, site->sync, site->has_length, site->streamed);
+                      site->by_rows, site->route, site->is_volatile, site->is_unfused, site->atomic, site->scope,
+                      site->fences, site->queue, site->sync, site->has_length, site->streamed);
   }
   return hash;
 }

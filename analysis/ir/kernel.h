@@ -55,6 +55,7 @@ typedef struct {
   AccessKind kind;
   uint32_t size, alignment;
   bool bulk, is_volatile;
+  bool is_unfused;   // the compiler joins it with no neighbour
   bool by_rows;      // each lane only names a row that the warp loads, as in ldmatrix
   CopyRoute route;   // of both sides of a copy
   Queue queue;       // of an access that completes later, or of a `sync`

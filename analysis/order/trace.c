@@ -103,14 +103,14 @@ static void record(void *context, const Event *event) {
 
 // What the copies of unknown size that one mbarrier gets have in common.
 typedef struct {
-  uint32_t copies, phases;
-  int32_t bytes; // that each phase expects
+  uint32_t copies, arrivals;
+  int32_t bytes; // that each of those arrivals expects
   bool is_irregular;
 } Traffic;
 
 static void count_traffic(Traffic *traffic, Sync sync, int32_t bytes) {
   traffic->copies += bytes == UNKNOWN_BYTES;
-  traffic->phases += sync == SYNC_ARRIVE;
+  traffic->arrivals += sync == SYNC_ARRIVE;
   traffic->is_irregular |= sync == SYNC_ARRIVE ? traffic->bytes && traffic->bytes != bytes : bytes != UNKNOWN_BYTES;
   if (sync == SYNC_ARRIVE) traffic->bytes = bytes;
 }
@@ -131,14 +131,15 @@ static bool restate_step(Trace *trace, Map *traffics, uint32_t index, const Step
     if (!traffic) map_put(trace->arena, traffics, key, traffic = ARENA_NEW(trace->arena, Traffic));
     if (is_counting) count_traffic(traffic, sync, own->second);
     if (is_counting || !traffic->copies) continue;
-    if (traffic->is_irregular || !traffic->phases || traffic->copies % traffic->phases) return false;
-    own->second = sync == SYNC_SIGNAL ? 1 : (int32_t)(traffic->copies / traffic->phases);
+    uint32_t fewer = traffic->copies < traffic->arrivals ? traffic->copies : traffic->arrivals;
+    if (traffic->is_irregular || !fewer || traffic->copies % fewer || traffic->arrivals % fewer) return false;
+    own->second = (int32_t)((sync == SYNC_SIGNAL ? traffic->arrivals : traffic->copies) / fewer);
   }
   return true;
 }
 
-// Where a tensor map is not in sight, the bytes that a barrier expects are taken to be right. If each of its phases
-// expects as many, it is made to count those copies instead.
+// Where a tensor map is not in sight, the bytes that a barrier expects are taken to be right. If each arrival
+// expects as many, the copies share them equally.
 static void count_copies_for_bytes(Trace *trace) {
   Map traffics = {0};
   for (int pass = 0; pass < 2; pass++) {

@@ -75,28 +75,49 @@ static bool is_placed_by_arguments(const Search *search, ValueId id) {
   return false;
 }
 
-// Without partial barriers, only what can run between two accesses orders them.
-static bool may_order(const Kernel *kernel, ValueId id, const Fault *fault) {
-  if (kernel->has_partial_barriers || !fault->other) return true;
+// The part of a guard that picks the warps of a role.
+static const Term *role_of(Model *model, ValueId id) {
+  const Term *guard = model_guard(model, id), *role = model->terms.one;
+  TermList conjuncts = term_conjuncts(&guard);
+  VEC_EACH (conjunct, conjuncts) {
+    if ((*conjunct)->depends && !((*conjunct)->depends & ~(uint32_t)ON_THREAD) &&
+        model_scope(model, *conjunct) >= SCOPE_WARP)
+      role = term_and(&model->terms, role, *conjunct);
+  }
+  return role;
+}
+
+static bool share_a_role(const Search *search, ValueId first, ValueId second) {
+  const Term *roles[] = {role_of(search->model, first), role_of(search->model, second)};
+  return !proofs_refute(&search->checker->proofs, (TermList){roles, COUNT_OF(roles), COUNT_OF(roles)});
+}
+
+// Only what can run between two accesses orders them. With partial barriers, that is all that the warps of either do
+// before the later.
+static bool may_order(const Search *search, ValueId id, const Fault *fault) {
+  const Kernel *kernel = search->kernel;
+  if (!fault->other || fault->kind == FAULT_DEADLOCK) return true;
   ValueId first = (ValueId)lesser(fault->instruction, fault->other),
           last = (ValueId)greater(fault->instruction, fault->other);
   uint32_t loop = kernel_at(kernel, id)->loop;
   while (kernel_loop(kernel, loop)->parent) loop = kernel_loop(kernel, loop)->parent;
-  return (id > first && id < last) ||
-         (loop && (graph_loop_within(&kernel->graph, kernel_at(kernel, first)->loop, loop) ||
-                   graph_loop_within(&kernel->graph, kernel_at(kernel, last)->loop, loop)));
+  bool is_in_reach = ((id > first || kernel->has_partial_barriers) && id < last) ||
+                     (loop && (graph_loop_within(&kernel->graph, kernel_at(kernel, first)->loop, loop) ||
+                               graph_loop_within(&kernel->graph, kernel_at(kernel, last)->loop, loop)));
+  return is_in_reach &&
+         (!kernel->has_partial_barriers || share_a_role(search, id, first) || share_a_role(search, id, last));
 }
 
 // A wait that the chosen arguments never reach, as in a loop that they leave empty, shows that they are not real ones.
 static bool is_synchronised_by_arguments(const Search *search, const Fault *fault) {
   const Kernel *kernel = search->kernel;
   VEC_EACH (id, kernel->effects) {
-    if (!may_order(kernel, *id, fault)) continue;
+
     const Instruction *effect = kernel_at(kernel, *id);
     bool is_sync = (effect->op == OP_SYNC || effect->op == OP_ACCESS) && kernel_site(kernel, *id)->sync >= SYNC_COMMIT;
-    if (is_sync && is_placed_by_arguments(search, *id)) return true;
-    if ((is_sync || effect->op == OP_BARRIER) && !search->has_run[*id] && search->uses_arguments[effect->guard])
-      return true;
+    bool is_skipped =
+        (is_sync || effect->op == OP_BARRIER) && !search->has_run[*id] && search->uses_arguments[effect->guard];
+    if ((is_skipped || (is_sync && is_placed_by_arguments(search, *id))) && may_order(search, *id, fault)) return true;
   }
   return false;
 }

@@ -61,18 +61,23 @@ static bool is_released(Proofs *proofs, const Turn *turn, const Access *access) 
   Model *model = proofs->model;
   const Kernel *kernel = model->kernel;
   ValueId exit = turn->exit->id;
+  // What the arguments must be for any turn to be taken.
+  const Term *guard = access->guard;
+  TermList conjuncts = term_conjuncts(&turn->entering);
+  VEC_EACH (conjunct, conjuncts) {
+    if ((*conjunct)->depends == ON_PARAMETER) guard = term_and(&model->terms, guard, *conjunct);
+  }
   for (uint32_t i = 0; !access->site->queue && i < kernel->effects.count; i++) {
     ValueId fence = kernel->effects.items[i];
     if (fence < access->id || fence > exit || kernel_at(kernel, fence)->loop != turn->loop ||
         !promises(kernel, i, PROMISE_RELEASE, exit))
       continue;
     const Term *fences = model_guard(model, fence);
-    if (implies(proofs, access->guard, fences) &&
-        (implies(proofs, access->guard, turn->entering) ||
-         (turn->is_of_block && meet_between(proofs, turn, fence, exit, access->guard))))
+    if (implies(proofs, guard, fences) && (implies(proofs, guard, turn->entering) ||
+                                           (turn->is_of_block && meet_between(proofs, turn, fence, exit, guard))))
       return true;
     if (turn->is_of_block && implies(proofs, turn->exit->guard, fences) &&
-        meet_between(proofs, turn, access->id, fence, access->guard))
+        meet_between(proofs, turn, access->id, fence, guard))
       return true;
   }
   return false;

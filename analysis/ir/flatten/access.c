@@ -282,6 +282,7 @@ static Transfer transfer_of(const Code *code, AccessKind kind, Scalar type, int6
                .tile = code->tile,
                .by_rows = code->kind == CODE_READ,
                .is_volatile = code->is_volatile,
+               .is_unfused = code->is_volatile || code->is_in_assembly,
                .route = code->route,
                .queue = code->queue,
                .fences = code->fences};

@@ -8,7 +8,8 @@ static uint64_t hash_span(uint64_t hash, Span span) {
 static uint32_t site_index(Flattener *flattener, Site site) {
   uint64_t key = hash_span(hash_mix(map_key(site.reason), (uint64_t)site.size << 32 | site.alignment), site.span);
   key = hash_mix(key, site.kind | site.atomic << 4 | site.scope << 8 | site.fences << 12 | site.bulk << 20 |
-                          site.is_volatile << 21 | site.route << 22 | site.queue << 24 | site.has_length << 27);
+                          site.is_volatile << 21 | site.route << 22 | site.queue << 24 | site.has_length << 27 |
+                          site.is_unfused << 28);
   key = hash_mix(key, (uint64_t)site.streamed << 32 | site.sync);
   if (site.tile) key = hash_mix(key, site.tile->vector_bytes);
   for (const CallChain *call = site.via; call; call = call->caller) key = hash_span(key, call->span);

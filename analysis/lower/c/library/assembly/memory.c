@@ -8,7 +8,9 @@ static const Code *constant(Machine *machine, int64_t value) { return code_integ
 static Code *as_access(Machine *machine, Code *code, uint32_t alignment) {
   code->span = machine->span;
   code->alignment = alignment;
-  code->is_volatile = true; // the compiler does not look inside, so it fuses nothing
+  code->is_in_assembly = true;
+  // Code polls and signals with any form, but not through the cache for data that never changes.
+  code->is_volatile = !statement_has(machine->statement, "nc");
   return code;
 }
 
