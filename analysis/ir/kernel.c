@@ -62,11 +62,11 @@ static uint64_t hash_words(uint64_t hash, const int64_t *words, size_t count) {
 #define HASH_WORDS(hash, ...) hash_words((hash), (int64_t[]){__VA_ARGS__}, COUNT_OF(((int64_t[]){__VA_ARGS__})))
 
 uint64_t kernel_hash(const Kernel *kernel) {
-  uint64_t hash =
-      HASH_WORDS(hash_string(hash_string(0, kernel->target->name), kernel->positions->thread[0]), kernel->block[0],
-                 kernel->block[1], kernel->block[2], kernel->grid[0], kernel->grid[1], kernel->grid[2],
-                 kernel->stores_pointers, kernel->exited_threads_excused, kernel->is_explained, kernel->target->lanes,
-                 kernel->cluster[0], kernel->cluster[1], kernel->cluster[2], kernel->starts_early);
+  uint64_t hash = HASH_WORDS(hash_string(hash_string(0, kernel->target->name), kernel->positions->thread[0]),
+                             kernel->block[0], kernel->block[1], kernel->block[2], kernel->grid[0], kernel->grid[1],
+                             kernel->grid[2], kernel->stores_pointers, kernel->exited_threads_excused,
+                             kernel->is_explained, kernel->target->lanes, kernel->cluster[0], kernel->cluster[1],
+                             kernel->cluster[2], kernel->cluster_is_guessed, kernel->starts_early);
   VEC_EACH (instruction, kernel->graph.instructions)
     hash =
         hash_mix(hash, hash_mix(instruction_hash(instruction), (uint64_t)instruction->guard << 32 | instruction->loop));

@@ -231,8 +231,30 @@ static bool caps_a_stride(Terms *terms, AtomList strides, const Term *condition)
   return false;
 }
 
+// For parts of shared memory at fixed offsets, where a guard keeps the lower one's index below a size: that so many
+// elements fit before the other starts.
+static const Term *fitting_condition(const OverlapQuery *overlap) {
+  Terms *terms = overlap->terms;
+  const Access *const *accesses = overlap->pair->accesses;
+  int lower = accesses[1]->offset->constant < accesses[0]->offset->constant;
+  const Access *own = accesses[lower];
+  int64_t room = (accesses[!lower]->offset->constant - own->offset->constant) / own->site->size;
+  TermList conjuncts = term_conjuncts(&own->guard);
+  VEC_EACH (conjunct, conjuncts) {
+    const Atom *test = term_as_atom(*conjunct);
+    if (!test || test->kind != ATOM_NONNEGATIVE || own->object->space != SPACE_SHARED || room < ORDINARY_SIZE) continue;
+    const Term *last = term_add_scaled(terms, term_offset(terms, own->offset, -own->offset->constant), own->site->size,
+                                       test->arguments[0]);
+    const Term *index = NULL, *rest = NULL;
+    term_split(terms, last, term_constant(terms, own->site->size), &index, &rest);
+    if (index->depends == ON_PARAMETER && rest == terms->zero)
+      return term_less(terms, index, term_constant(terms, room));
+  }
+  return NULL;
+}
+
 static const Term *choose_condition(OverlapQuery *overlap, DisjointQuery query, const Term *suggested) {
-  const Term *candidates[] = {whole_rows_condition(overlap, query.conditions), suggested,
+  const Term *candidates[] = {whole_rows_condition(overlap, query.conditions), fitting_condition(overlap), suggested,
                               query.was_seen ? flag_condition(overlap) : NULL,
                               query.was_seen ? coincidence_condition(overlap) : NULL};
   for (size_t i = 0; i < COUNT_OF(candidates); i++) {
