@@ -297,10 +297,10 @@ static void confirm_with_variants(const Settler *settler, Instance *instance) {
 }
 
 // A kernel may be written for one size of cluster. Under any other, its counts of arrivals and its shares of global
-// memory are wrong, so only a race in shared memory that two sizes have is its own.
+// memory are wrong, so only a race in shared memory that a block has alone is its own.
 static void confirm_with_cluster(const Settler *settler, Instance *instance) {
   Instance other =
-      instance_under(settler, shape_other_cluster(settler->arena, settler->launch, instance->shaped), DEPTH_FAULTS);
+      instance_under(settler, shape_without_cluster(settler->arena, settler->launch, instance->shaped), DEPTH_FAULTS);
   Facts races = {0};
   VEC_EACH (fault, other.facts->faults) {
     if (fault->kind == FAULT_RACE && !speaks_against_shape(other.shaped.kernel, fault))

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { USUAL_THREADS = 256, OTHER_CLUSTER = 4, MAX_INDEX_DEPTH = 8, MAX_FORMULA_STEPS = 512 };
+enum { USUAL_THREADS = 256, MAX_INDEX_DEPTH = 8, MAX_FORMULA_STEPS = 512 };
 
 // Takes what `condition` says equals a constant: an unknown, or an axis of the block. True if that is news.
 static bool learn_equalities(Arena *arena, const Kernel *kernel, ValueId condition, Shape *shape) {
@@ -255,8 +255,8 @@ bool shape_at_size(Arena *arena, const Launch *launch, const ShapedKernel *shape
   return is_allowed(other->kernel);
 }
 
-ShapedKernel shape_other_cluster(Arena *arena, const Launch *launch, ShapedKernel shaped) {
-  shaped.shape.other_cluster = OTHER_CLUSTER;
+ShapedKernel shape_without_cluster(Arena *arena, const Launch *launch, ShapedKernel shaped) {
+  shaped.shape.has_no_cluster = true;
   shaped.kernel = shaped.origin == LAUNCH_ASSUMED ? flatten_guess(arena, launch, NULL, shaped.shape)
                                                   : flatten_kernel(arena, launch, &shaped.shape);
   return shaped;

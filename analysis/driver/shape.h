@@ -28,5 +28,5 @@ const Kernel *shape_any_block(Arena *arena, const Launch *launch, const ShapedKe
 bool shape_alternative(Arena *arena, const Launch *launch, const ShapedKernel *shaped, uint32_t index,
                        ShapedKernel *other);
 enum { SHAPE_OF_ONE_ROW = 1 }; // the index of 64 threads along the first guessed axis, in one sub-group
-// For a kernel whose cluster was guessed.
-ShapedKernel shape_other_cluster(Arena *arena, const Launch *launch, ShapedKernel shaped);
+// The same, where the cluster was guessed, with each block on its own.
+ShapedKernel shape_without_cluster(Arena *arena, const Launch *launch, ShapedKernel shaped);

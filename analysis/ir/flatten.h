@@ -76,13 +76,13 @@ typedef struct {
   bool lanes_guessed;             // neither the language nor the user says how wide a warp is
   bool exited_threads_excused, zeroes_shared;
   bool block_is_guessed;
-  uint32_t block[3];      // zeros leave it symbolic
-  uint32_t other_cluster; // the blocks of a cluster whose size is not known, in place of the usual guess; or 0
-  bool is_limit[3];       // the block has any size up to that along the axis
-  bool distrusts_nulls;   // an argument that the host seems to leave null is taken for any pointer
-  bool replaces_block;    // so the dynamic shared size of the launch no longer holds
-  uint32_t grid[3];       // a zero leaves that axis to the launch
-  VEC(Binding) bindings;  // values of unknowns
+  uint32_t block[3];     // zeros leave it symbolic
+  bool has_no_cluster;   // where its size is not known, in place of the usual guess
+  bool is_limit[3];      // the block has any size up to that along the axis
+  bool distrusts_nulls;  // an argument that the host seems to leave null is taken for any pointer
+  bool replaces_block;   // so the dynamic shared size of the launch no longer holds
+  uint32_t grid[3];      // a zero leaves that axis to the launch
+  VEC(Binding) bindings; // values of unknowns
   bool is_explained;
   int64_t max_elements;
   const Probe *probe; // each integer expression that it hits gets an OP_MARK; may be NULL

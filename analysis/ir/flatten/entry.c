@@ -126,7 +126,7 @@ static void bind_shape(Entry *entry) {
 // A size that is not known is guessed along the first such axis.
 static void bind_cluster(Flattener *flattener, const Launch *launch) {
   const uint32_t *cluster = launch->kernel->required_cluster[0] ? launch->kernel->required_cluster : launch->cluster;
-  uint32_t guess = flattener->shape->other_cluster ? flattener->shape->other_cluster : USUAL_CLUSTER;
+  uint32_t guess = flattener->shape->has_no_cluster ? 1 : USUAL_CLUSTER;
   uint64_t blocks = 1;
   for (int axis = 0; axis < 3; axis++) {
     int64_t grid = 0;

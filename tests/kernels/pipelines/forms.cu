@@ -158,3 +158,17 @@ __global__ void partly_understood(const float *in) { // kernel: complete=false r
   __pipeline_memcpy_async(tile + threadIdx.x, in, 4);
   asm("call elsewhere;"); // note: not-analysed
 }
+
+// Right for a cluster of one block, whose barrier no other can reach early.
+__global__ void __launch_bounds__(32) unlaunched_for_one(float *out) { // kernel: race_free=unknown
+  __shared__ float total;
+  if (threadIdx.x == 0) total = 0;
+  __syncthreads();
+  atomicAdd(cg::this_cluster().map_shared_rank(&total, 0), 1);
+}
+
+__global__ void __launch_bounds__(32) allocates(unsigned *out) { // kernel: complete=true
+  __shared__ unsigned address;
+  asm("tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%0], 32;" ::"r"(shared_address(&address)));
+  out[blockIdx.x * 32 + threadIdx.x] = address;
+}

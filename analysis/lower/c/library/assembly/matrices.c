@@ -132,6 +132,8 @@ static void lower_tensor_instruction(Machine *machine) {
   machine_do(machine, machine_transfer(machine, QUEUE_NONE, machine_shared_address(machine, 0),
                                        machine_number(machine, sizeof(uint32_t)), "it is an address in tensor memory"));
   machine->guard = guard;
+  // The whole warp waits for the allocation.
+  machine_do(machine, step_barrier(machine->arena, machine->span, SCOPE_WARP, FENCE_ALL, NULL));
 }
 
 bool lower_matrix_instruction(Machine *machine) {
