@@ -5,7 +5,7 @@
 typedef struct {
   Arena *arena;
   const char *toolkit; // the CUDA installation that clangd and nvcc use
-  StringList includes; // as -I flags, for those two
+  StringList includes; // as -I flags
   int nowhere;         // a descriptor for output that nobody reads
 } Bench;
 

@@ -111,10 +111,21 @@ static Timing time_clangd(const Bench *bench, const Subject *subject) {
   return timing;
 }
 
+static cJSON *our_settings(const Bench *bench) {
+  StringList folders = {0};
+  VEC_EACH (flag, bench->includes) VEC_PUSH(bench->arena, folders, *flag + strlen("-I"));
+  cJSON *settings = cJSON_CreateObject();
+  json_set(settings, "includes", json_strings(folders));
+  return settings;
+}
+
 void measure_editing(const Bench *bench, const char *path) {
   Arena *arena = bench->arena;
   Subject subject = subject_read(arena, path);
-  Timing theirs = time_clangd(bench, &subject), ours = time_server(bench, &subject, ARGUMENTS(lanewise_program), NULL);
+  cJSON *settings = our_settings(bench);
+  Timing theirs = time_clangd(bench, &subject),
+         ours = time_server(bench, &subject, ARGUMENTS(lanewise_program), settings);
+  cJSON_Delete(settings);
   const char *name = path_name(path);
   print_row(arena_printf(arena, "`%s`: start to first diagnostics", name), "ms", ours.open, "clangd", theirs.open);
   print_row(arena_printf(arena, "`%s`: edit to diagnostics", name), "ms", ours.edit, "clangd", theirs.edit);
@@ -154,8 +165,9 @@ static bool hover_once(Hovering *hovering, int proofs) {
 // proofs start, and a pull of the diagnostics is answered when they end.
 void measure_hovers(const Bench *bench, const char *path) {
   Subject subject = subject_read(bench->arena, path);
-  Hovering hovering = {client_start(subject.folder, ARGUMENTS(lanewise_program), bench->nowhere, CLIENT_PULLS, NULL),
-                       .subject = &subject};
+  Hovering hovering = {
+      client_start(subject.folder, ARGUMENTS(lanewise_program), bench->nowhere, CLIENT_PULLS, our_settings(bench)),
+      .subject = &subject};
   double end = seconds_now() + MOST_SECONDS;
   for (int opening = 0; opening < MOST_OPENINGS && hovering.milliseconds.count < LEAST_HOVERS && seconds_now() < end;
        opening++) {

@@ -8,9 +8,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char usage[] = "usage: benchmark [-I FOLDER]... [FILE.cu | FOLDER]...\n"
-                            "Edits each file beside clangd, checks each folder beside nvcc's time for the first file,\n"
-                            "and checks generated projects of two sizes. -I and $CUDA_PATH are for clangd and nvcc.";
+static const char usage[] =
+    "usage: benchmark [-I FOLDER]... [FILE.cu | FOLDER]...\n"
+    "Edits each file beside clangd, checks each folder beside nvcc's time for the first file,\n"
+    "and checks generated projects of two sizes. All get -I; $CUDA_PATH is for clangd and nvcc.";
 
 int main(int argc, char **argv) {
   Arena *arena = arena_create();

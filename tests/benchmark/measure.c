@@ -1,3 +1,4 @@
+#include "server/base/strings.h"
 #include "tests/benchmark/benchmark.h"
 
 #include <math.h>
@@ -39,8 +40,12 @@ bool measure_program(const Bench *bench, const char *folder, const char *const *
 
 Usage measure_check(const Bench *bench, const char *from, const char *folder) {
   Usage usage;
-  if (!measure_program(bench, from, ARGUMENTS(lanewise_program, "--check", folder), 1, &usage))
-    give_up("cannot run %s", lanewise_program);
+  StringList command = {0};
+  for (const char *const *fixed = ARGUMENTS(lanewise_program, "--check", folder); *fixed; fixed++)
+    VEC_PUSH(bench->arena, command, *fixed);
+  string_list_extend(bench->arena, &command, bench->includes);
+  VEC_PUSH(bench->arena, command, NULL);
+  if (!measure_program(bench, from, command.items, 1, &usage)) give_up("cannot run %s", lanewise_program);
   return usage;
 }
 
