@@ -221,6 +221,24 @@ static void vary(Search *search, uint32_t index) {
   search->choices[index] = kept;
 }
 
+// A search that ran out of room with a symbol still needed gets one more attempt, in which every value has a number.
+static void number_the_rest(Search *search) {
+  Template *template = search->callable->template;
+  uint32_t count = template->parameters.count,
+           *choices = arena_copy(template->env->arena, search->choices, count, sizeof *choices);
+  for (uint32_t i = 0; i < count; i++) {
+    const TemplateParameter *parameter = &template->parameters.items[i];
+    if (!choices[i] && parameter->kind == ENTITY_CONSTANT && needs_guess(parameter) &&
+        choice_for(template, parameter, 1))
+      choices[i] = 1;
+  }
+  if (!memcmp(choices, search->choices, count * sizeof *choices)) return;
+  Attempt other = attempt(search->callable, choices);
+  if (other.faults >= search->best.faults) return;
+  search->best = other;
+  memcpy(search->choices, choices, count * sizeof *choices);
+}
+
 // Varies each parameter once, in order, except that one whose number is needed goes first.
 static Attempt improve(Callable *callable, uint32_t *choices) {
   const TemplateParameter *parameters = callable->template->parameters.items;
@@ -237,6 +255,7 @@ static Attempt improve(Callable *callable, uint32_t *choices) {
     was_varied[next] = true;
     if (needs_guess(&parameters[next])) vary(&search, next);
   }
+  if (search.best.needed_symbol) number_the_rest(&search);
   return search.best;
 }
 
