@@ -250,8 +250,10 @@ async function shapeIsKept(page) {
   await page.locator('.codelens-decoration', { hasText: /block.16×4/ }).waitFor();
   await page.locator('.codelens-decoration', { hasText: /block.64,.*race-free/ }).waitFor();
   await palette(page, '>File: Save All');
-  await page.locator('.tab.dirty').waitFor({ state: 'detached' });
-  assert.equal(readFileSync(join(workspace, 'twins.cu'), 'utf8'), twins.replace('template', '// lanewise: block 16,4\ntemplate'));
+  // The workbench shows no sign of when the file has been written.
+  const saved = () => readFileSync(join(workspace, 'twins.cu'), 'utf8');
+  for (let tries = 0; tries < 300 && !saved().includes('lanewise'); tries++) await page.waitForTimeout(100);
+  assert.equal(saved(), twins.replace('template', '// lanewise: block 16,4\ntemplate'));
 }
 
 /** @param {Page} page */
