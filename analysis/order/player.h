@@ -101,7 +101,8 @@ typedef struct {
   int64_t *steps;
   Gap gap;
   uint64_t surplus;
-  bool is_lost; // what the chip does from here on is not defined
+  bool is_past_unread; // threads may have run code that is not understood, and so have waited unseen
+  bool is_lost;        // what the chip does from here on is not defined
 } Player;
 
 // A thread's part in a step. `thread` is its number in the cluster.

@@ -42,7 +42,9 @@ static bool play_action(Player *player, const Action *action) {
   Thread *self = &player->threads[action->thread];
   const Site *site = action->site;
   QueueState *queue = &self->queues[site->queue];
-  bool is_access = kernel_at(player->kernel, action->step->instruction)->op == OP_ACCESS;
+  Op op = kernel_at(player->kernel, action->step->instruction)->op;
+  if (op == OP_OPAQUE) return player->is_past_unread;
+  bool is_access = op == OP_ACCESS;
   ValueId product = player->trace->products ? player->trace->products[action->step->instruction] : 0;
   if (product) check_product(player, action, product);
   if (is_access && !site->sync && !action->operands.second) return true;
@@ -107,6 +109,16 @@ static bool play_warp(Player *player, uint32_t first_thread) {
     moving &= ~stopping;
   }
   return has_moved;
+}
+
+// A round in which a warp only arrives moves nobody, so it takes two idle ones to be sure.
+static void play_until_idle(Player *player) {
+  uint32_t count = player->thread_count, lanes = player->lanes;
+  for (int idle_rounds = 0; idle_rounds < 2 && *player->steps >= 0; idle_rounds++) {
+    for (uint32_t thread = 0; thread < count; thread += lanes) {
+      if (play_warp(player, player->settings->is_reversed ? count - lanes - thread : thread)) idle_rounds = -1;
+    }
+  }
 }
 
 // The thread that has been blocked longest at a counted barrier other than `skipped`; UINT32_MAX if there is none.
@@ -201,13 +213,10 @@ Replay replay_trace(const Trace *trace, const ReplaySettings *settings, int64_t 
   Clock nothing = clock_copy(&player, NULL);
   for (uint32_t thread = 0; thread < count; thread++) player.threads[thread].known = nothing;
   shadow_create(&player);
-  // A round in which a warp only arrives moves nobody, so it takes two idle ones to be sure.
-  for (int idle_rounds = 0; idle_rounds < 2 && *steps >= 0; idle_rounds++) {
-    for (uint32_t thread = 0; thread < count; thread += lanes) {
-      if (play_warp(&player, settings->is_reversed ? count - lanes - thread : thread)) idle_rounds = -1;
-    }
-  }
+  play_until_idle(&player);
   finish(&player);
+  player.is_past_unread = trace->purpose == FOR_WITNESS && kernel_first_opaque(trace->kernel);
+  if (player.is_past_unread) play_until_idle(&player);
   arena_destroy(arena);
   return (Replay){player.gap, player.surplus};
 }

@@ -53,6 +53,9 @@ static const Site *site_of(const Player *player, const Record *record) {
 }
 
 static void report(Player *player, HazardKind kind, const Action *action, const Record *earlier, int64_t offset) {
+  // Two warps that have waited for just the same things stand side by side, whatever those waits did.
+  if (player->is_past_unread && action_at(player, earlier->thread, earlier->step).step->waits != action->step->waits)
+    return;
   ValueId drain = player->threads[earlier->thread].queues[site_of(player, earlier)->queue].last_drain;
   Hazard hazard = {kind, actor_at(player, action->thread, action->index),
                    actor_at(player, earlier->thread, earlier->step), offset,
@@ -113,7 +116,7 @@ static void note_remote(Player *player, RemoteAccess access) {
   Thread *self = &player->threads[access.record.thread];
   for (uint32_t i = 0; i < player->block_threads && !(self->met_blocks >> access.block & 1); i++)
     self->met_blocks |= (uint32_t)(self->known[access.block * player->block_threads + i] > 0) << access.block;
-  if (!(self->met_blocks >> access.block & 1)) report_lifetime(player, &access);
+  if (!(self->met_blocks >> access.block & 1) && !player->is_past_unread) report_lifetime(player, &access);
   VEC_PUSH(player->arena, player->remote_accesses, access);
 }
 

@@ -21,11 +21,27 @@ static void cut(Trace *trace, WarpTrace *warp, ValueId instruction, const char *
   gap_note(&trace->gap, instruction, reason);
 }
 
+static bool may_wait_for_warps(const Kernel *kernel, ValueId id) {
+  const Site *site = kernel_site(kernel, id);
+  return kernel_at(kernel, id)->op == OP_OPAQUE || site->sync == SYNC_NAMED_WAIT || site->sync == SYNC_CLUSTER_WAIT ||
+         site->sync >= SYNC_WAIT || (kernel_at(kernel, id)->op == OP_BARRIER && site->scope > SCOPE_WARP);
+}
+
+static uint64_t waits_so_far(const Kernel *kernel, const WarpTrace *warp) {
+  if (!warp->steps.count) return 0;
+  const Step *last = &VEC_LAST(warp->steps);
+  if (!may_wait_for_warps(kernel, last->instruction)) return last->waits;
+  uint64_t hash = hash_mix(hash_mix(last->waits, last->instruction), map_key(last->trip));
+  return hash_bytes(hash, &warp->operands.items[last->operands], sizeof(LaneOperands));
+}
+
 static void append(Recorder *recorder, WarpTrace *warp, const Event *event, LaneOperands operands) {
   Arena *arena = recorder->trace->arena;
   if (!warp->steps.count || VEC_LAST(warp->steps).instruction != event->instruction ||
-      VEC_LAST(warp->steps).trip != event->trip)
-    VEC_PUSH(arena, warp->steps, (Step){event->instruction, warp->operands.count, 0, event->trip});
+      VEC_LAST(warp->steps).trip != event->trip) {
+    uint64_t waits = waits_so_far(recorder->trace->kernel, warp);
+    VEC_PUSH(arena, warp->steps, (Step){event->instruction, warp->operands.count, 0, event->trip, waits});
+  }
   VEC_LAST(warp->steps).lanes |= (uint64_t)1 << event->thread % recorder->trace->kernel->target->lanes;
   VEC_PUSH(arena, warp->operands, operands);
   *recorder->steps -= STEPS_PER_EVENT;
@@ -89,7 +105,9 @@ static void record(void *context, const Event *event) {
     warp->is_cut = event->kind == EVENT_STOPPED;
     gap_note(&trace->gap, 0, "a loop over shared memory has a length that is not followed");
   } else if (op == OP_OPAQUE) {
-    cut(trace, warp, event->instruction, "this is not understood");
+    gap_note(&trace->gap, event->instruction, "this is not understood");
+    warp->is_cut = trace->purpose == FOR_PROOF || event->control_taint;
+    if (!warp->is_cut) append(recorder, warp, event, (LaneOperands){0});
   } else if (op == OP_EXIT) {
     trace->is_excluded |= !event->control_taint;
   } else if (op == OP_ACCESS && !kernel_site(trace->kernel, event->instruction)->sync) {

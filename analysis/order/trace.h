@@ -25,6 +25,7 @@ typedef struct {
   uint32_t operands; // the index of the first lane's; the others follow
   uint64_t lanes;
   const Trip *trip;
+  uint64_t waits; // a hash of all that the warp has waited for before it, or may have
 } Step;
 
 typedef struct {

@@ -23,7 +23,8 @@ static const struct {
 typedef struct {
   uint64_t key;
   Fault fault;
-  uint32_t runs; // a bit for each choice that showed it
+  uint32_t runs;    // a bit for each choice that showed it
+  bool spans_warps; // which convinces more than two lanes of one
 } Found;
 
 typedef struct {
@@ -184,14 +185,18 @@ static int64_t *choose_values(Search *search) {
     if (values[i] != others[i])
       values[i] = range_nearest(values[i], model->unknowns[i].range, model->unknowns[i].congruence);
   }
-  return values;
+  return valuation_repair(valuations) ? values : NULL;
+}
+
+static bool is_within_a_warp(const Search *search, const Hazard *hazard) {
+  uint32_t lanes = search->kernel->target->lanes;
+  return hazard->later.block == hazard->earlier.block && hazard->later.thread / lanes == hazard->earlier.thread / lanes;
 }
 
 // Two stores of one value are an idiom, and the lanes of a warp have their own excuses.
 static bool is_excused(const Search *search, const Hazard *hazard) {
   const Access *const *access_of = search->checker->witnesses.context.access_of;
   const Access *later = access_of[hazard->later.instruction], *earlier = access_of[hazard->earlier.instruction];
-  uint32_t lanes = search->kernel->target->lanes;
   if (!later || (hazard->kind != HAZARD_LIFETIME && !earlier)) return true;
   if (hazard->kind == HAZARD_LIFETIME || hazard->kind == HAZARD_PRODUCT) return false;
   if (!search->storages[later->object->storage]) return true;
@@ -200,9 +205,9 @@ static bool is_excused(const Search *search, const Hazard *hazard) {
   if (later->site->sync != earlier->site->sync) return false;
   if (!accesses_conflict(earlier, later, SCOPE_BLOCK)) return true;
   if (later->site == earlier->site && hazard->later.trip == hazard->earlier.trip) return true;
-  bool in_one_warp =
-      hazard->later.block == hazard->earlier.block && hazard->later.thread / lanes == hazard->earlier.thread / lanes;
-  if (hazard->kind == HAZARD_UNORDERED && in_one_warp && warp_excuse(search->model, earlier, later, false)) return true;
+  if (hazard->kind == HAZARD_UNORDERED && is_within_a_warp(search, hazard) &&
+      warp_excuse(search->model, earlier, later, false))
+    return true;
   if (later->site->kind != ACCESS_STORE || earlier->site->kind != ACCESS_STORE) return false;
   const Term *value = model_value(search->model, kernel_at(search->kernel, later->id)->operands[2]);
   return value == model_value(search->model, kernel_at(search->kernel, earlier->id)->operands[2]) &&
@@ -245,11 +250,16 @@ static void note_hazard(void *context, const Hazard *hazard) {
                      : hash_mix((uint64_t)lesser(later, earlier), (uint64_t)greater(later, earlier));
   Found *found = search->found.items, *end = found + search->found.count;
   while (found < end && found->key != key) found++;
-  if (found < end ? found->runs >> search->choice : key && search->found.count >= MAX_FOUND) return;
+  bool spans_warps = !is_within_a_warp(search, hazard),
+       is_clearer = found < end && key && spans_warps && !found->spans_warps && hazard->kind == found->fault.hazard &&
+                    hazard->later.instruction == found->fault.instruction;
+  if (found < end ? found->runs >> search->choice && !is_clearer : key && search->found.count >= MAX_FOUND) return;
   if (key && is_excused(search, hazard)) return;
   if (found == end) {
-    VEC_PUSH(search->model->arena, search->found, (Found){key, describe(search, hazard), 0});
+    VEC_PUSH(search->model->arena, search->found, (Found){key, describe(search, hazard), 0, spans_warps});
     found = &VEC_LAST(search->found);
+  } else if (is_clearer) {
+    *found = (Found){key, describe(search, hazard), found->runs, true};
   }
   found->runs |= 1U << search->choice;
 }

@@ -244,6 +244,8 @@ void valuation_give(Valuations *valuations, int64_t *values) {
   valuations->is_tried[VALUES_GIVEN] = true;
 }
 
+bool valuation_repair(Valuations *valuations) { return meet_premises(valuations, VALUES_GIVEN); }
+
 static int64_t scaled_value(const Model *model, uint32_t index, int64_t size, bool fits_types) {
   const UnknownModel *unknown = &model->unknowns[index];
   Scalar type = model->kernel->unknowns.items[index].type;

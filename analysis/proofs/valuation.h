@@ -25,6 +25,8 @@ Valuations *valuations_create(Model *model);
 const int64_t *valuation_of(Valuations *valuations, ValuesKind kind);
 // The values are not copied, and replace any that were given before.
 void valuation_give(Valuations *valuations, int64_t *values);
+// Moves the given values until the premises hold. False if they still do not.
+bool valuation_repair(Valuations *valuations);
 // Sets VALUES_SCALED, and returns it. Unless `fits_types`, a size may be too large for its parameter.
 const int64_t *valuation_scale(Valuations *valuations, int64_t size, bool fits_types);
 

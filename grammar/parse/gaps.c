@@ -72,6 +72,10 @@ static void bridge_assembly(Disguise *self, uint32_t at) {
 // The grammar has `()` and `[]` as single tokens, and takes the calls `a.operator+(b)` and `operator+(a, b)` only if
 // the name is plain.
 static void bridge_operator(Disguise *self, uint32_t at) {
+  // After two specifiers, the grammar takes the `operator` of a conversion for a type.
+  for (uint32_t i = at; i-- > 0 && word_is_keyword(self->tokens[i].word);) {
+    if (self->tokens[i].word == WORD_INLINE) self->masks[i].spelling = "";
+  }
   uint32_t before = word_before(self->tokens, at, 1);
   uint32_t open = at + 1 + word_in(self->tokens[at + 1].word, WORD_NEW, WORD_DELETE);
   bool is_pair = self->masks[open].partner == open + 1 && (open == at + 1 || self->tokens[open].word == '[');

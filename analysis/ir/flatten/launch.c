@@ -56,8 +56,8 @@ static bool is_integer_cast(const Graph *graph, const Instruction *cast) {
 static bool is_polynomial(const Graph *graph, ValueId id, int depth) {
   const Instruction *instruction = graph_at(graph, id);
   if (instruction->op == OP_CONSTANT || instruction->op == OP_PARAMETER) return true;
-  if (depth > 4 || scalar_is_float(instruction->type)) return false;
-  if (is_integer_cast(graph, instruction)) return is_polynomial(graph, instruction->operands[0], depth + 1);
+  if (depth > MAX_CONDITION_DEPTH || scalar_is_float(instruction->type)) return false;
+  if (is_integer_cast(graph, instruction)) return is_polynomial(graph, instruction->operands[0], depth);
   return instruction->op <= OP_MULTIPLY && is_polynomial(graph, instruction->operands[0], depth + 1) &&
          is_polynomial(graph, instruction->operands[1], depth + 1);
 }
