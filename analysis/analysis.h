@@ -3,6 +3,7 @@
 // Bad input: never fails; what could not be analysed is a `not-analysed` finding.
 #pragma once
 #include "analysis/ir/probe.h"
+#include "analysis/lower/build/shelf.h"
 #include "analysis/lower/languages.h"
 #include "analysis/report/report.h"
 #include "grammar/unit.h"
@@ -54,6 +55,7 @@ typedef struct {
   AnalysisCache *cache;         // may be NULL
   SharedTrees *shared_trees;    // for runs without a cache; may be NULL
   SharedFacts *shared_facts;    // likewise
+  Shelf *shelf;                 // may be NULL. Only with a cache does it also keep what the headers' templates became
   const atomic_bool *cancelled; // may be NULL; once set, the run soon returns a report that must be discarded
 } AnalysisOptions;
 

@@ -1,5 +1,7 @@
 #include "grammar/source.h"
 
+#include "grammar/base/map.h"
+
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -12,7 +14,8 @@ Dialect dialect_of(const char *path) {
 
 SourceFile *source_create(Arena *arena, const char *path, const char *text, uint32_t size) {
   SourceFile *file = ARENA_NEW(arena, SourceFile);
-  *file = (SourceFile){.path = path, .text = text, .size = size, .dialect = dialect_of(path)};
+  *file = (SourceFile){
+      .path = path, .text = text, .size = size, .hash = hash_bytes(0, text, size), .dialect = dialect_of(path)};
   VEC_PUSH(arena, file->line_starts, strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
   for (uint32_t i = 0; i < size; i++) {
     if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) VEC_PUSH(arena, file->line_starts, i + 1);

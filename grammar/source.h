@@ -13,6 +13,7 @@ typedef struct {
   const char *path; // absolute and normalised, so equal files have equal paths
   const char *text; // terminated
   uint32_t size;
+  uint64_t hash; // of the text
   VEC(uint32_t) line_starts;
   Dialect dialect;
   bool built_in; // part of the prelude: no report ever points into it

@@ -64,6 +64,7 @@ typedef VEC(Attribute) AttributeList;
 typedef struct Namespace {
   const char *name; // NULL for the global one
   const struct Namespace *parent;
+  bool is_in_prefix; // where it is first opened
 } Namespace;
 
 // One declaration at namespace scope. All but its tree comes from a scan of its tokens.
@@ -82,10 +83,11 @@ typedef struct Declaration {
   bool is_template;          // starts with `template`
   bool is_qualified;         // its name has a `::`
   bool is_concept;
-  bool has_body;   // defines a function or a class
-  bool is_kernel;  // declares or defines a kernel
-  bool has_launch; // holds `<<<`
-  bool built_in;   // from the prelude
+  bool has_body;     // defines a function or a class
+  bool is_kernel;    // declares or defines a kernel
+  bool has_launch;   // holds `<<<`
+  bool built_in;     // from the prelude
+  bool is_in_prefix; // and so shared with other units
 } Declaration;
 
 typedef VEC(const Declaration *) DeclarationList;
@@ -105,6 +107,13 @@ ParseCache *parse_cache_create(void);
 typedef Memo SharedTrees;
 SharedTrees *shared_trees_create(void);
 
+// The prelude and a file's leading #includes, preprocessed and cut into declarations. It serves one unit after another,
+// of files that start alike, and the next load ends the use of the last. A unit is the same with it as without.
+typedef struct Prefix Prefix;
+Prefix *prefix_create(void);
+void prefix_destroy(Prefix *prefix);
+size_t prefix_size(const Prefix *prefix);
+
 typedef enum { SYNTAX_CUDA, SYNTAX_OPENCL, SYNTAX_WGSL } Syntax;
 
 typedef struct {
@@ -119,8 +128,11 @@ typedef struct {
   StringList mentions;          // texts from elsewhere, whose names the prelude must have too
   ParseCache *cache;            // may be NULL
   SharedTrees *shared_trees;    // may be NULL
+  Prefix *prefix;               // may be NULL; else only ever for one prefix_key
   const atomic_bool *cancelled; // may be NULL
 } UnitOptions;
+
+uint64_t prefix_key(const SourceFile *root, const UnitOptions *options);
 
 // Text that depends on a conditional: the conditional itself, or a use of a macro that it chose.
 typedef struct {
@@ -138,6 +150,8 @@ typedef struct Unit {
   const char *missing_own_header; // the first of those that is quoted or holds GPU code, unlike <mpi.h>; or NULL
   ConditionalList conditionals;   // in the order of their ends
   Map influences;                 // an InfluenceList by file
+  // Equal for the units that share the very same declarations of a Prefix, and 0 if it has none of them.
+  uint32_t prefix_version;
   struct UnitState *state;
 } Unit;
 
@@ -145,6 +159,8 @@ Unit *unit_load(Arena *arena, const SourceFile *root, const UnitOptions *options
 const char *unit_intern(Unit *unit, const char *text);
 // The declarations that have this interned name, in any namespace, in source order.
 DeclarationList unit_find(const Unit *unit, const char *name);
+// Whether any token is this interned name.
+bool unit_uses(const char *name);
 // Whether any declaration at namespace scope or in a class makes a type of this interned name.
 bool unit_may_name_type(const char *name);
 // What lies within or around the declaration's tokens from `first` up to `end`.
@@ -154,6 +170,9 @@ InfluenceList unit_influences(const Unit *unit, const Declaration *declaration, 
 // parentheses. Only a bare name in sizeof or in a template's arguments may come as a type or as an expression.
 // Literals are leaves. Trees are at most UNIT_MAX_DEPTH deep.
 const Node *unit_parse(Unit *unit, const Declaration *declaration);
+// Makes the trees of the prefix's declarations outlast the unit and its ParseCache: they go in `arena` and `trees`, and
+// come from there if an earlier unit of its version has left them.
+void unit_keep_trees(Unit *unit, Arena *arena, Map *trees);
 // An expression that the user wrote outside the source, with the unit's macros expanded, ready for unit_parse.
 const Declaration *unit_expression(Unit *unit, const char *text);
 enum { UNIT_MAX_DEPTH = 1024 };

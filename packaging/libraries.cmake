@@ -99,7 +99,7 @@ add_library(isl STATIC ${sources})
 target_include_directories(isl PRIVATE ${isl} ${isl}/include ${isl}/imath_wrap)
 target_compile_definitions(isl PRIVATE USE_IMATH_FOR_MP USE_SMALL_INT_OPT HAVE___ATTRIBUTE__ HAVE_DECL___BUILTIN_FFS
                                        HAVE_DECL_STRCASECMP)
-target_compile_options(isl PRIVATE -w -O1 -ffunction-sections)
+target_compile_options(isl PRIVATE -w -O1 -ffunction-sections -fno-sanitize=undefined)
 set(ISL_INCLUDE_DIR ${isl}/include)
 set(ISL_LIBRARY isl)
 

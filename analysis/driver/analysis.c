@@ -51,7 +51,7 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   Run run = {.arena = arena,
              .options = options,
              .report = ARENA_NEW(arena, Report),
-             .compilations = {.arena = scratch, .file = file, .options = options}};
+             .compilations = {.arena = scratch, .file = file, .options = options, .loans.shelf = options->shelf}};
   run.own = compilation_for(&run.compilations,
                             options->target ? options->target : target_find(options->language->default_target), 0);
   run.reuse = reuse_open(scratch, arena, run.report, run.own->program, options);
@@ -64,6 +64,7 @@ const Report *analysis_run(Arena *arena, const SourceFile *file, const AnalysisO
   }
   bool has_reused = !is_cancelled(&run) && reuse_close(run.reuse);
   report_reading(&run);
+  loans_return(&run.compilations.loans);
   arena_destroy(scratch);
   if (!is_cancelled(&run)) cache_sweep(options->cache, !has_reused);
   return run.report;

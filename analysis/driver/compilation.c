@@ -29,6 +29,7 @@ static const Program *lower_file(Compilations *all, const Target *target, uint32
                           .probe = options->probe,
                           .cache = analysis_cache_trees(options->cache),
                           .shared_trees = options->shared_trees,
+                          .loans = &all->loans,
                           .phrases = &all->phrases,
                           .cancelled = options->cancelled,
                           .assumptions = assumptions_about,

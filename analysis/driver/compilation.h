@@ -23,6 +23,7 @@ typedef struct {
   const SourceFile *file;
   const AnalysisOptions *options;
   VEC(Compilation *) made;
+  Loans loans;
   Map phrases;
   uint32_t requests; // how often a kernel has needed more than its own code
 } Compilations;

@@ -101,7 +101,12 @@ static uint64_t hash_surroundings(const Reuse *reuse) {
   hash =
       hash_strings(hash_strings(hash_mix(hash, options->skip_uniqueness), options->defines), options->include_folders);
   hash = hash_mix(hash, (uint64_t)options->max_elements);
-  VEC_EACH (file, reuse->program->files) hash = hash_outside_bodies(hash, map_find(&reuse->sources, (*file)->path));
+  VEC_EACH (file, reuse->program->files) {
+    const Source *source = map_find(&reuse->sources, (*file)->path);
+    bool is_likely_edited = source->bodies.count || file == reuse->program->files.items;
+    hash = is_likely_edited ? hash_outside_bodies(hash, source)
+                            : hash_string(hash_mix(hash, (*file)->hash), (*file)->path);
+  }
   // An #if that a body leaves open changes which of the same text is read.
   VEC_EACH (declaration, reuse->program->unit->declarations) {
     if (!(*declaration)->is_kernel && !(*declaration)->built_in) hash = hash_mix(hash, (*declaration)->token_count);

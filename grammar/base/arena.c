@@ -12,6 +12,7 @@ enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 256 * 1024 };
 
 typedef struct Chunk {
   struct Chunk *previous;
+  size_t bytes;
 } Chunk;
 
 static _Noreturn void out_of_memory(void) {
@@ -25,20 +26,24 @@ Arena *arena_create(void) {
   return arena;
 }
 
-void arena_destroy(Arena *arena) {
-  if (!arena) return;
-  while (arena->chunks) {
+static void free_chunks_after(Arena *arena, const Chunk *kept) {
+  while (arena->chunks != kept) {
     Chunk *previous = arena->chunks->previous;
     free(arena->chunks);
     arena->chunks = previous;
   }
+}
+
+void arena_destroy(Arena *arena) {
+  if (!arena) return;
+  free_chunks_after(arena, NULL);
   free(arena);
 }
 
 static char *add_chunk(Arena *arena, size_t bytes) {
   Chunk *chunk = malloc(sizeof *chunk + bytes);
   if (!chunk) out_of_memory();
-  chunk->previous = arena->chunks;
+  *chunk = (Chunk){arena->chunks, bytes};
   arena->chunks = chunk;
   return (char *)(chunk + 1);
 }
@@ -72,3 +77,19 @@ char *arena_string(Arena *arena, const char *text, size_t length) {
 char *arena_strdup(Arena *arena, const char *text) { return arena_string(arena, text, strlen(text)); }
 
 char *arena_printf(Arena *arena, const char *format, ...) { return FORMATTED(arena, format); }
+
+ArenaImage arena_save(const Arena *arena, Arena *into) {
+  size_t size = 0;
+  for (const Chunk *chunk = arena->chunks; chunk; chunk = chunk->previous) size += chunk->bytes;
+  char *bytes = arena_take(into, size, 1), *next = bytes;
+  for (const Chunk *chunk = arena->chunks; chunk; next += chunk->bytes, chunk = chunk->previous)
+    memcpy(next, chunk + 1, chunk->bytes);
+  return (ArenaImage){*arena, bytes};
+}
+
+void arena_restore(Arena *arena, ArenaImage image) {
+  free_chunks_after(arena, image.arena.chunks);
+  *arena = image.arena;
+  for (Chunk *chunk = arena->chunks; chunk; image.bytes += chunk->bytes, chunk = chunk->previous)
+    memcpy(chunk + 1, image.bytes, chunk->bytes);
+}

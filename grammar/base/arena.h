@@ -43,6 +43,15 @@ char *arena_string(Arena *arena, const char *text, size_t length);
 char *arena_strdup(Arena *arena, const char *text);
 __attribute__((format(printf, 2, 3))) char *arena_printf(Arena *arena, const char *format, ...);
 
+// All that an arena held at one time, to go back to any number of times. What it handed out until then stays in place.
+typedef struct {
+  Arena arena;
+  const char *bytes;
+} ArenaImage;
+
+ArenaImage arena_save(const Arena *arena, Arena *into);
+void arena_restore(Arena *arena, ArenaImage image);
+
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc((arena), 1, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc((arena), (count), sizeof(Type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -38,6 +38,11 @@ void map_reserve(Arena *arena, Map *map, uint32_t count) {
   map->entries = ARENA_ARRAY(arena, MapEntry, map->capacity);
 }
 
+Map map_copy(Arena *arena, Map map) {
+  map.entries = arena_copy(arena, map.entries, map.capacity, sizeof *map.entries);
+  return map;
+}
+
 void map_put(Arena *arena, Map *map, uint64_t key, const void *value) {
   if (map->count * 2 >= map->capacity) grow(arena, map);
   MapEntry *entry = map_entry(map, key);

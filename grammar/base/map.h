@@ -35,6 +35,8 @@ static inline void *map_get(const Map *map, uint64_t key) {
 }
 // Gives an empty map just the room for so many entries.
 void map_reserve(Arena *arena, Map *map, uint32_t count);
+// A map with the same entries, of which either may then change.
+Map map_copy(Arena *arena, Map map);
 void map_put(Arena *arena, Map *map, uint64_t key, const void *value);
 static inline uint64_t map_key(const void *pointer) { return (uintptr_t)pointer; }
 

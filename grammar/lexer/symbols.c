@@ -34,7 +34,7 @@ static void grow(Symbols *symbols) {
   Symbol **old = symbols->slots;
   uint32_t old_capacity = symbols->capacity;
   symbols->capacity *= 4;
-  symbols->slots = ARENA_ARRAY(symbols->arena, Symbol *, symbols->capacity);
+  symbols->slots = ARENA_ARRAY(symbols->home, Symbol *, symbols->capacity);
   for (uint32_t i = 0; i < old_capacity; i++) {
     if (old[i]) *probe(symbols, old[i]->text, old[i]->length, old[i]->hash) = old[i];
   }
@@ -48,7 +48,7 @@ Symbol *symbols_intern(Symbols *symbols, const char *text, size_t length) {
   uint32_t hash = hash_spelling(text, length);
   Symbol **slot = probe(symbols, text, length, hash);
   if (*slot) return *slot;
-  Symbol *symbol = arena_alloc(symbols->arena, 1, sizeof(Symbol) + length + 1);
+  Symbol *symbol = arena_alloc(symbols->home, 1, sizeof(Symbol) + length + 1);
   symbol->length = (uint32_t)length;
   symbol->hash = hash;
   memcpy(symbol->text, text, length);
@@ -67,7 +67,7 @@ void symbols_init(Symbols *symbols, Arena *arena) {
 #define WORD_SPELLING(name, spelling) spelling,
   static const char *const spellings[] = {WORDS_OF_PUNCTUATION(WORD_SPELLING) WORDS_OF_KEYWORDS(WORD_SPELLING)
                                               WORDS_OF_CONTEXT(WORD_SPELLING) WORDS_OF_MARKERS(WORD_SPELLING)};
-  *symbols = (Symbols){.arena = arena, .capacity = FIRST_CAPACITY};
+  *symbols = (Symbols){.home = arena, .arena = arena, .capacity = FIRST_CAPACITY};
   symbols->slots = ARENA_ARRAY(arena, Symbol *, FIRST_CAPACITY);
   for (uint32_t i = 0; i < COUNT_OF(spellings); i++) add_word(symbols, WORD_LAST_CHARACTER + 1 + i, spellings[i]);
   for (const char *character = "!\"#%&'()*+,-./:;<=>?@[\\]^`{|}~"; *character; character++)
@@ -77,6 +77,11 @@ void symbols_init(Symbols *symbols, Arena *arena) {
 void symbols_declare(Symbols *symbols, const char *name, const Declaration *declaration) {
   Symbol *symbol = symbol_of(name);
   if (!symbol->declarations) symbol->declarations = ARENA_NEW(symbols->arena, DeclarationList);
+  // The prefix's list is kept for the next unit.
+  if (!declaration->is_in_prefix && symbol->declarations->count && VEC_LAST(*symbol->declarations)->is_in_prefix) {
+    symbol->declarations = arena_copy(symbols->arena, symbol->declarations, 1, sizeof *symbol->declarations);
+    VEC_DETACH(symbols->arena, *symbol->declarations);
+  }
   if (!symbol->declarations->count || VEC_LAST(*symbol->declarations) != declaration)
     VEC_PUSH(symbols->arena, *symbol->declarations, declaration);
 }
@@ -85,4 +90,50 @@ Token symbols_token(const Symbols *symbols, uint32_t word, Span span) {
   const char *text = symbols->spellings[word];
   TokenKind kind = isalpha((unsigned char)*text) ? TOKEN_NAME : TOKEN_PUNCTUATION;
   return (Token){.text = text, .span = span, .kind = kind, .word = (uint16_t)word};
+}
+
+typedef struct Meaning {
+  Symbol *symbol;
+  struct Macro *macro, *prelude_macro;
+  DeclarationList *declarations;
+  uint8_t roles, inner_roles;
+  bool used;
+} Meaning;
+
+static bool has_meaning(const Symbol *symbol, MeaningKind kind) {
+  if (kind == MEANING_PREPROCESSED) return symbol->macro || symbol->prelude_macro || symbol->used;
+  return symbol->declarations || symbol->roles || symbol->inner_roles;
+}
+
+MeaningList symbols_save(const Symbols *symbols, MeaningKind kind) {
+  MeaningList meanings = {0};
+  for (uint32_t i = 0; i < symbols->capacity; i++) {
+    Symbol *it = symbols->slots[i];
+    if (it && has_meaning(it, kind))
+      VEC_PUSH(symbols->home, meanings,
+               (Meaning){it, it->macro, it->prelude_macro, it->declarations, it->roles, it->inner_roles, it->used});
+  }
+  return meanings;
+}
+
+static void mean_in_preprocessor(Symbol *symbol, const Meaning *meaning) {
+  symbol->macro = meaning->macro;
+  symbol->prelude_macro = meaning->prelude_macro;
+  symbol->used = meaning->used;
+}
+
+static void mean_in_declarations(Symbol *symbol, const Meaning *meaning) {
+  symbol->declarations = meaning->declarations;
+  symbol->roles = meaning->roles;
+  symbol->inner_roles = meaning->inner_roles;
+}
+
+void symbols_restore(Symbols *symbols, MeaningList preprocessed, MeaningList declared) {
+  for (uint32_t i = 0; i < symbols->capacity; i++) {
+    if (!symbols->slots[i]) continue;
+    mean_in_preprocessor(symbols->slots[i], &(Meaning){0});
+    mean_in_declarations(symbols->slots[i], &(Meaning){0});
+  }
+  VEC_EACH (meaning, preprocessed) mean_in_preprocessor(meaning->symbol, meaning);
+  VEC_EACH (meaning, declared) mean_in_declarations(meaning->symbol, meaning);
 }

@@ -21,7 +21,8 @@ typedef struct Symbol {
 } Symbol;
 
 typedef struct {
-  Arena *arena;
+  Arena *home;  // of the symbols themselves
+  Arena *arena; // for what is made of them, which may not last as long
   Symbol **slots;
   uint32_t count, capacity;
   // Block comments nest, and a backslash does not continue a line's. Every lexer of a unit shares it.
@@ -36,6 +37,13 @@ Symbol *symbols_find(const Symbols *symbols, const char *text, size_t length);
 // Lists the declaration under one of its names, for unit_find.
 void symbols_declare(Symbols *symbols, const char *name, const Declaration *declaration);
 Token symbols_token(const Symbols *symbols, uint32_t word, Span span);
+
+// What the symbols meant at one time: as macros and used names, or as declared ones.
+typedef enum { MEANING_PREPROCESSED, MEANING_DECLARED } MeaningKind;
+typedef VEC(struct Meaning) MeaningList;
+MeaningList symbols_save(const Symbols *symbols, MeaningKind kind);
+// Symbols that have been interned since then stay, and mean nothing.
+void symbols_restore(Symbols *symbols, MeaningList preprocessed, MeaningList declared);
 
 // `text` must be interned.
 static inline Symbol *symbol_of(const char *text) { return (Symbol *)(text - offsetof(Symbol, text)); }

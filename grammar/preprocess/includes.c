@@ -79,7 +79,7 @@ bool include_exists(Preprocessor *self) {
 }
 
 bool include_admit(Preprocessor *self, const SourceFile *file, Span from) {
-  if (!map_get(&self->seen, map_key(file))) {
+  if (file != self->unit->files.items[0] && !map_get(&self->seen, map_key(file))) {
     map_put(self->arena, &self->seen, map_key(file), file);
     VEC_PUSH(self->arena, self->unit->files, file);
   }
@@ -109,6 +109,7 @@ static bool is_cycle(const Preprocessor *self, const SourceFile *file) {
 }
 
 void include_obey(Preprocessor *self, Lexer *line, Span span, bool next) {
+  if (self->file_count == 1 && span.begin < self->prefix_end) return;
   expand_start_line(self, line);
   Header header = read_header(self);
   expand_finish_line(self, span);

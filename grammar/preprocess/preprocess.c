@@ -52,7 +52,8 @@ static bool is_cancelled(const Preprocessor *self) { return self->options->cance
 
 void preprocessor_check_limits(Preprocessor *self, Span span) {
   if (self->stopped) return;
-  bool too_long = self->output->count > LIMIT_UNIT_TOKENS, too_slow = self->all_macro_tokens > LIMIT_ALL_MACRO_TOKENS;
+  bool too_long = self->prefix_tokens + self->output->count > LIMIT_UNIT_TOKENS,
+       too_slow = self->all_macro_tokens > LIMIT_ALL_MACRO_TOKENS;
   self->stopped = too_long || too_slow || is_cancelled(self);
   if (too_long)
     preprocessor_problem(self, span, "the file and its headers pass the limit of %d tokens", LIMIT_UNIT_TOKENS);
@@ -135,8 +136,7 @@ static void define_options(Preprocessor *self, bool reserved) {
   }
 }
 
-static Preprocessor start(Unit *unit, Symbols *symbols, const UnitOptions *options) {
-  Arena *arena = symbols->arena;
+static Preprocessor start(Arena *arena, Unit *unit, Symbols *symbols, const UnitOptions *options) {
   Preprocessor self = {.unit = unit, .arena = arena, .symbols = symbols, .options = options};
   self.spelling.arena = self.used_names.arena = arena;
   text_add(&self.used_names, "\n");
@@ -154,32 +154,56 @@ static void note_names(Preprocessor *self, const char *text) {
   token_buffer_release(&tokens);
 }
 
-void preprocess_unit(Unit *unit, Symbols *symbols, const SourceFile *root, const UnitOptions *options,
-                     TokenBuffer *prelude, TokenBuffer *user) {
-  Preprocessor self = start(unit, symbols, options);
-  if (!include_admit(&self, root, (Span){root, 0, 0})) return;
-  self.in_prelude = true;
-  define_options(&self, true);
-  if (options->prelude) preprocessor_run(&self, lexer_open(symbols, options->prelude), prelude);
-  self.in_prelude = false;
-  define_options(&self, false);
+Preprocessor *preprocess_start(Arena *arena, Unit *unit, Symbols *symbols, const UnitOptions *options,
+                               TokenBuffer *prelude, TokenBuffer *user) {
+  Preprocessor *self = ARENA_NEW(arena, Preprocessor);
+  *self = start(arena, unit, symbols, options);
+  self->in_prelude = true;
+  define_options(self, true);
+  // The prelude's macros are read from it at their first use.
+  if (options->prelude)
+    preprocessor_run(self, lexer_open(symbols, arena_copy(arena, options->prelude, 1, sizeof *options->prelude)),
+                     prelude);
+  self->in_prelude = false;
+  define_options(self, false);
   VEC_EACH (file, options->leading_files) {
-    if (include_admit(&self, *file, (Span){root, 0, 0})) preprocessor_run(&self, lexer_open(symbols, *file), user);
+    if (include_admit(self, *file, (Span){unit->files.items[0], 0, 0}))
+      preprocessor_run(self, lexer_open(symbols, *file), user);
   }
-  Lexer lexer = lexer_open(symbols, root);
+  finish(self);
+  return self;
+}
+
+void preprocess_prefix(Preprocessor *self, const SourceFile *includes, TokenBuffer *user) {
+  preprocessor_run(self, lexer_open(self->symbols, includes), user);
+  self->prefix_tokens = user->count;
+  finish(self);
+}
+
+uint64_t preprocess_root(Preprocessor *self, const UnitOptions *options, uint32_t prefix_end, TokenBuffer *user) {
+  const SourceFile *root = self->unit->files.items[0];
+  Lexer lexer = lexer_open(self->symbols, root);
   if (options->code) lexer.text = options->code;
-  preprocessor_run(&self, lexer, user);
-  VEC_EACH (text, options->mentions) note_names(&self, *text);
-  self.in_prelude = self.in_section = true;
-  sections_read(&self, prelude);
+  self->options = options;
+  self->prefix_end = prefix_end;
+  if (include_admit(self, root, (Span){root, 0, 0})) preprocessor_run(self, lexer, user);
+  VEC_EACH (text, options->mentions) note_names(self, *text);
   // The next edit waits for a cancelled run to end, so nothing is left for it to do.
-  if (is_cancelled(&self)) prelude->count = user->count = 0;
-  finish(&self);
+  if (is_cancelled(self)) user->count = 0;
+  finish(self);
+  return sections_match(self);
+}
+
+void preprocess_finish(Preprocessor *self, TokenBuffer *prelude) {
+  self->in_prelude = self->in_section = true;
+  sections_read(self, prelude);
+  if (is_cancelled(self)) prelude->count = 0;
+  finish(self);
 }
 
 void preprocess_line(Unit *unit, Symbols *symbols, const SourceFile *line, TokenBuffer *output) {
   UnitOptions options = {0};
-  Preprocessor self = start(unit, symbols, &options);
+  Preprocessor self = start(symbols->arena, unit, symbols, &options);
   Lexer lexer = lexer_open(symbols, line);
   lexer.at_line_start = false;
   lexer.in_directive = true;

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct Section Section;
 enum { NAME_STARTS = 16384 };
 
-typedef struct {
+struct Preprocessor {
   Unit *unit;
   Arena *arena;
   Symbols *symbols;
@@ -41,6 +41,7 @@ typedef struct {
   bool stopped; // by a limit of the whole unit, or cancelled
 
   TokenBuffer *output;
+  uint32_t prefix_tokens, prefix_end; // how many went to another output, and where the root file goes on
   TokenBuffer pending;
   TokenBuffer work; // arguments and expansions in the making, innermost last
   VEC(uint32_t) argument_bounds;
@@ -63,7 +64,7 @@ typedef struct {
   Map section_matches;
   Text used_names;                      // each between two line feeds
   uint8_t used_starts[NAME_STARTS / 8]; // a filter over their first bytes, which rules out most patterns at once
-} Preprocessor;
+};
 
 static inline Token token_end_of_input(void) { return (Token){.kind = TOKEN_PUNCTUATION, .word = WORD_END}; }
 static inline OpenFile *current_file(Preprocessor *self) { return &self->files[self->file_count - 1]; }

@@ -6,8 +6,9 @@ struct Section {
   Lexer body;
   const char *patterns, *patterns_end;
   bool for_each, is_read;
-  uint32_t position; // among the tokens of the rest of the prelude
-  size_t searched;   // how much of the used names
+  uint32_t position;           // among the tokens of the rest of the prelude
+  size_t searched;             // how much of the used names
+  VEC(const Symbol *) matches; // that it has not been read for
   TokenBuffer tokens;
 };
 
@@ -70,18 +71,15 @@ static void read_for(Preprocessor *self, Section *section, const Symbol *name) {
   preprocessor_run(self, section->body, &section->tokens);
 }
 
-typedef VEC(const Symbol *) SymbolList;
-
-static void add_match(Preprocessor *self, const Section *section, SymbolList *matches, const Symbol *name) {
+static void add_match(Preprocessor *self, Section *section, const Symbol *name) {
   // An `each` section asks again in every round, and may match one name by two patterns.
   uint64_t key = hash_mix(hash_mix(0, map_key(section)), map_key(name));
   if (map_get(&self->section_matches, key)) return;
   map_put(self->arena, &self->section_matches, key, name);
-  VEC_PUSH(self->arena, *matches, name);
+  VEC_PUSH(self->arena, section->matches, name);
 }
 
-static void match_wildcard(Preprocessor *self, const Section *section, const char *pattern, size_t length,
-                           SymbolList *matches) {
+static void match_wildcard(Preprocessor *self, Section *section, const char *pattern, size_t length) {
   bool open_start = pattern[0] == '*', open_end = pattern[length - 1] == '*';
   if (!open_start && !may_start_a_name(self, pattern, length - 1)) return;
   Text *needle = &self->spelling;
@@ -94,27 +92,38 @@ static void match_wildcard(Preprocessor *self, const Section *section, const cha
     const char *begin = at + !open_start;
     while (begin[-1] != '\n') begin--;
     at = strchr(begin, '\n');
-    add_match(self, section, matches, symbols_find(self->symbols, begin, (size_t)(at - begin)));
+    add_match(self, section, symbols_find(self->symbols, begin, (size_t)(at - begin)));
     if (!section->for_each) return;
   }
 }
 
-static SymbolList find_matches(Preprocessor *self, Section *section) {
+static void find_matches(Preprocessor *self, Section *section) {
   static const char separators[] = " \\\r\n";
-  SymbolList matches = {0};
+  if (section->searched + 1 == self->used_names.length || (section->is_read && !section->for_each)) return;
   const char *pattern = section->patterns;
-  while ((pattern += strspn(pattern, separators)) < section->patterns_end && (section->for_each || !matches.count)) {
+  while ((pattern += strspn(pattern, separators)) < section->patterns_end &&
+         (section->for_each || !section->matches.count)) {
     size_t length = strcspn(pattern, separators);
     if (pattern[0] == '*' || pattern[length - 1] == '*') {
-      match_wildcard(self, section, pattern, length, &matches);
+      match_wildcard(self, section, pattern, length);
     } else {
       const Symbol *name = symbols_find(self->symbols, pattern, length);
-      if (name && name->used) add_match(self, section, &matches, name);
+      if (name && name->used) add_match(self, section, name);
     }
     pattern += length;
   }
   section->searched = self->used_names.length - 1;
-  return matches;
+}
+
+uint64_t sections_match(Preprocessor *self) {
+  uint64_t hash = 0;
+  VEC_EACH (each, self->sections) {
+    Section *section = *each;
+    find_matches(self, section);
+    hash = hash_mix(hash, section->matches.count);
+    VEC_EACH (name, section->matches) hash = section->for_each ? hash_mix(hash, map_key(*name)) : hash;
+  }
+  return hash;
 }
 
 static bool read_round(Preprocessor *self) {
@@ -122,9 +131,9 @@ static bool read_round(Preprocessor *self) {
   // Backwards, because a section builds on those before it.
   for (uint32_t i = self->sections.count; i-- > 0;) {
     Section *section = self->sections.items[i];
-    if (section->searched + 1 == self->used_names.length || (section->is_read && !section->for_each)) continue;
-    SymbolList matches = find_matches(self, section);
-    VEC_EACH (name, matches) read_for(self, section, *name);
+    find_matches(self, section);
+    VEC_EACH (name, section->matches) read_for(self, section, *name);
+    section->matches.count = 0;
   }
   return self->used_names.length > names_before;
 }

@@ -15,5 +15,7 @@
 void section_defer(Preprocessor *self, Lexer *line);
 // Notes a name that the output holds for the first time.
 void sections_note_name(Preprocessor *self, Symbol *name);
+// A hash of the sections that the names so far call up themselves.
+uint64_t sections_match(Preprocessor *self);
 // Reads the sections that are needed, and merges them into what was read of the prelude at first.
 void sections_read(Preprocessor *self, TokenBuffer *prelude);

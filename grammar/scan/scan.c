@@ -14,6 +14,7 @@ typedef struct {
   Namespaces *namespaces;
   const Token *tokens;
   SourceKind kind;
+  bool is_in_prefix;
   AttributeList attributes;
   uint32_t next_attribute;
   const char *stray;           // the unknown macro that was skipped just before the next declaration
@@ -25,7 +26,7 @@ static const Namespace *enter_namespace(Scanner *self, const Namespace *parent, 
   Namespace *found = map_get(&self->namespaces->by_name, key);
   if (found) return found;
   found = ARENA_NEW(self->arena, Namespace);
-  *found = (Namespace){name, parent};
+  *found = (Namespace){name, parent, self->is_in_prefix};
   symbol_of(name)->roles |= ROLE_NAMESPACE;
   map_put(self->arena, &self->namespaces->by_name, key, found);
   return found;
@@ -62,6 +63,7 @@ static void take_stripped(Scanner *self, Declaration *declaration, uint32_t at, 
       Declaration *argument = (Declaration *)&attribute.arguments[i];
       argument->scope = declaration->scope;
       argument->built_in = declaration->built_in;
+      argument->is_in_prefix = declaration->is_in_prefix;
     }
     declaration->is_kernel |= attribute.kind == ATTRIBUTE_KERNEL;
     VEC_PUSH(self->arena, declaration->attributes, attribute);
@@ -100,6 +102,7 @@ static void add_declaration(Scanner *self, uint32_t first, Cut cut) {
   Declaration *declaration = ARENA_NEW(self->arena, Declaration);
   *declaration = (Declaration){.scope = VEC_LAST(self->open), .has_body = cut.has_body};
   declaration->built_in = self->kind == SOURCE_PRELUDE;
+  declaration->is_in_prefix = self->is_in_prefix;
   declaration->position = self->unit->declarations.count + 1;
   declaration->unknown_macro = self->stray;
   self->stray = NULL;
@@ -125,11 +128,28 @@ static uint32_t skip_between(Scanner *self, uint32_t at) {
   return next;
 }
 
-void scan_declarations(Unit *unit, Symbols *symbols, Namespaces *namespaces, TokenBuffer *tokens, SourceKind kind) {
-  Scanner self = {unit, symbols, symbols->arena, arena_create(), namespaces, .kind = kind};
+Reading reading_start(Arena *arena, Arena *unit_arena, const SourceFile *root, Syntax syntax) {
+  Reading reading = {ARENA_NEW(unit_arena, Unit), ARENA_NEW(arena, Symbols),
+                     .namespaces.global = ARENA_NEW(arena, Namespace)};
+  VEC_PUSH(unit_arena, reading.unit->files, root);
+  symbols_init(reading.symbols, arena);
+  reading.symbols->has_wgsl_comments = syntax == SYNTAX_WGSL;
+  extensions_init(reading.symbols, syntax);
+  return reading;
+}
+
+void scan_declarations(Reading *reading, TokenBuffer *tokens, SourceKind kind) {
+  Symbols *symbols = reading->symbols;
+  Scanner self = {reading->unit,
+                  symbols,
+                  symbols->arena,
+                  arena_create(),
+                  &reading->namespaces,
+                  .kind = kind,
+                  .is_in_prefix = reading->is_in_prefix};
   self.attributes = extensions_strip(symbols, tokens, kind == SOURCE_C);
   self.tokens = tokens->items;
-  VEC_PUSH(self.scratch, self.open, namespaces->global);
+  VEC_PUSH(self.scratch, self.open, reading->namespaces.global);
   Cutter cutter = cutter_create(self.scratch, tokens->items, tokens->count);
   for (uint32_t at = 0; at < tokens->count;) {
     uint32_t next = skip_between(&self, at);
@@ -141,4 +161,5 @@ void scan_declarations(Unit *unit, Symbols *symbols, Namespaces *namespaces, Tok
     at = next;
   }
   arena_destroy(self.scratch);
+  token_buffer_release(tokens);
 }

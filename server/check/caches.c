@@ -19,7 +19,7 @@ typedef struct RunCache {
 } RunCache;
 
 Caches caches_create(bool remember_runs) {
-  Caches caches = {store_create(), compile_databases_create(), shared_trees_create(), NULL};
+  Caches caches = {store_create(), compile_databases_create(), shared_trees_create(), shelf_create(), NULL};
   if (!remember_runs) return caches;
   Arena *arena = arena_create();
   caches.runs = ARENA_NEW(arena, RunCache);
@@ -40,6 +40,7 @@ static void forget_all(RunCache *cache) {
 }
 
 void caches_destroy(Caches *caches) {
+  shelf_destroy(caches->shelf);
   memo_destroy(caches->trees);
   if (caches->runs) {
     forget_all(caches->runs);

@@ -8,6 +8,7 @@ typedef struct {
   Store *store;
   CompileDatabases *databases;
   SharedTrees *trees;
+  Shelf *shelf;
   struct RunCache *runs; // NULL unless whole runs are remembered, which pays only in the daemon
 } Caches;
 

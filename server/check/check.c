@@ -115,6 +115,7 @@ static void perform_task(void *context, uint32_t index) {
   Turn turn = {.throttle = check->throttle};
   RunRequest run = {request->workspace, task->root, options_for(task), request->keep_accesses, &turn};
   run.options.shared_trees = request->caches->trees;
+  run.options.shelf = request->caches->shelf;
   run.options.shared_facts = check->facts;
   uint64_t variant = task->unlaunched.count > 0;
   if (request->document) {

@@ -42,7 +42,8 @@ static Answer ask(const RunRequest *request, const Question *question, Arena *ar
 
 static uint64_t answer_hash(const Answer *answer) {
   const Snapshot *snapshot = answer->snapshot;
-  uint64_t hash = snapshot ? hash_string(snapshot->hash, snapshot->source.path) : answer->wanted;
+  uint64_t hash = snapshot ? hash_string(hash_string(snapshot->source.hash, snapshot->cause), snapshot->source.path)
+                           : answer->wanted;
   hash = hash_bytes(hash, answer->override.block, sizeof answer->override.block);
   hash = hash_bytes(hash, answer->override.grid, sizeof answer->override.grid);
   hash = hash_strings(hash, answer->override.instances);

@@ -46,6 +46,7 @@ void document_destroy(Document *document) {
   Document **link = &document->session->documents;
   while (*link != document) link = &(*link)->next;
   *link = document->next;
+  if (!document->session->documents) shelf_clear(document->session->host->caches.shelf);
   pass_abandon(document);
   if (document->cache) document_cache_destroy(document->cache);
   if (document->probing.cache) document_cache_destroy(document->probing.cache);

@@ -9,9 +9,8 @@ static Snapshot *create(Arena *arena, const char *path, const char *text, size_t
   Snapshot *snapshot = ARENA_NEW(arena, Snapshot);
   snapshot->arena = arena;
   snapshot->source = *source_create(arena, arena_strdup(arena, path), text, (uint32_t)size);
-  snapshot->hash = hash_bytes(0, text, size);
   snapshot->outline = outline_create(&snapshot->source, arena, &snapshot->directives);
-  snapshot->outline->text_hash = snapshot->hash;
+  snapshot->outline->text_hash = snapshot->source.hash;
   return snapshot;
 }
 
@@ -20,7 +19,6 @@ static Snapshot *create_unread(Arena *arena, const char *path, SnapshotState sta
   snapshot->state = state;
   snapshot->cause = cause;
   snapshot->outline->is_unread = true;
-  snapshot->hash = hash_string(1, cause);
   return snapshot;
 }
 

@@ -17,7 +17,6 @@ typedef struct {
   SourceFile source; // empty unless it was read
   SnapshotState state;
   const char *cause; // why it was not read
-  uint64_t hash;     // of the text or the cause
   Outline *outline;
   DirectiveList directives;
   Owners owners;

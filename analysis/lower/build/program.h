@@ -5,6 +5,7 @@
 #include "analysis/ir/code.h"
 #include "analysis/ir/positions.h"
 #include "analysis/ir/probe.h"
+#include "analysis/lower/build/shelf.h"
 #include "analysis/targets/target.h"
 #include "grammar/unit.h"
 
@@ -23,6 +24,7 @@ typedef struct LowerOptions {
   const Probe *probe;
   ParseCache *cache;
   SharedTrees *shared_trees;
+  Loans *loans; // may be NULL
   Map *phrases; // each file's tree, for the front ends that lower one file several times in one arena; may be NULL
   const atomic_bool *cancelled;
   // The expressions that the user asks to assume about a kernel's parameters. May be NULL.

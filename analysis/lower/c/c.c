@@ -24,18 +24,22 @@ static Program *program_of(Lowerer *lowerer) {
   return program;
 }
 
-static Program *lower_with_hosts(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options) {
-  Lowerer *lowerer = lowerer_load(arena, file, flavour, options, (Preamble){0});
-  lowerer->program->needed_target =
-      options->is_target_default && flavour == FLAVOUR_CUDA ? vendored_target(lowerer->unit) : NULL;
-  if (lowerer->program->needed_target) return lowerer->program;
+static Program *program_with_hosts(Lowerer *lowerer) {
   Program *program = program_of(lowerer);
   program->semantics.exited_threads_excused = true;
   program->lacks_shared_opt_in = lacks_shared_opt_in;
-  if (!program->kernels.count) return program;
-  find_hosts(lowerer, (StringList){0});
+  if (program->kernels.count) find_hosts(lowerer, (StringList){0});
+  Lowerer *replacement = lowerer_replace_if_stale(lowerer);
+  if (replacement) return program_with_hosts(replacement);
   find_foreign_hosts(lowerer);
   return program;
+}
+
+static Program *lower_with_hosts(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options) {
+  Lowerer *lowerer = lowerer_load_root(arena, file, flavour, options);
+  lowerer->program->needed_target =
+      options->is_target_default && flavour == FLAVOUR_CUDA ? vendored_target(lowerer->unit) : NULL;
+  return lowerer->program->needed_target ? lowerer->program : program_with_hosts(lowerer);
 }
 
 Program *cuda_lower_file(Arena *arena, const SourceFile *file, const LowerOptions *options) {

@@ -11,23 +11,35 @@ enum { MAX_SYMBOLIC_NODES = 200 };
 
 Lowerer *lowerer_create(Arena *arena, Unit *unit, Flavour flavour, const LowerOptions *options) {
   Lowerer *lowerer = ARENA_NEW(arena, Lowerer);
-  *lowerer = (Lowerer){.arena = arena, .unit = unit, .options = options, .flavour = flavour};
-  lowerer->bytes_before = arena_size(arena);
-  lowerer->program = ARENA_NEW(arena, Program);
-  lowerer->program->steps = &lowerer->steps;
-  lowerer->feedback = ARENA_NEW(arena, Feedback);
+  *lowerer = (Lowerer){.arena = arena, .unit = unit, .flavour = flavour};
   lowerer->this_name = unit_intern(unit, "this");
   syntax_start(lowerer);
   types_start(lowerer);
-  names_start(lowerer);
+  lowerer_start(lowerer, unit, options);
   return lowerer;
+}
+
+void lowerer_start(Lowerer *lowerer, Unit *unit, const LowerOptions *options) {
+  lowerer->unit = unit;
+  lowerer->options = options;
+  lowerer->bytes_before = arena_size(lowerer->arena);
+  lowerer->steps = 0;
+  lowerer->program = ARENA_NEW(lowerer->arena, Program);
+  lowerer->program->steps = &lowerer->steps;
+  lowerer->feedback = ARENA_NEW(lowerer->arena, Feedback);
+  lowerer->last_kernel = NULL;
+  lowerer->launching_names[false] = lowerer->launching_names[true] = (Map){0};
+  lowerer->launching_hash = 0;
+  names_start(lowerer);
 }
 
 bool lowering_enter(Lowerer *lowerer) {
   if (lowerer->depth >= LOWERING_MAX_DEPTH || lowerer->steps >= LOWERING_MAX_STEPS) return false;
-  enum { STEPS_BETWEEN_CHECKS = 1024 };
+  // A lowerer that is cancelled is lost, which costs far more than the few steps that an edit takes.
+  enum { STEPS_BETWEEN_CHECKS = 1024, STEPS_OF_EDIT = 300000 };
   if (lowerer->steps % STEPS_BETWEEN_CHECKS == 0) {
-    const atomic_bool *cancelled = lowerer->options->cancelled;
+    bool goes_on = lowerer->reusing && lowerer->reusing->is_resumed && lowerer->steps < STEPS_OF_EDIT;
+    const atomic_bool *cancelled = goes_on ? NULL : lowerer->options->cancelled;
     if ((cancelled && *cancelled) || arena_size(lowerer->arena) - lowerer->bytes_before > LOWERING_MAX_BYTES)
       lowerer->steps = LOWERING_MAX_STEPS;
   }
@@ -177,6 +189,6 @@ bool require_number(Env *env, const Code *code, int64_t *number) {
   }
   uint32_t budget = MAX_SYMBOLIC_NODES;
   const char *symbol = first_symbol(code, &budget);
-  if (symbol) env->lowerer->feedback->needed_symbol = symbol;
+  if (symbol) feedback_from(env)->needed_symbol = symbol;
   return false;
 }

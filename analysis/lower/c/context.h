@@ -45,6 +45,19 @@ typedef struct {
   uint32_t failed_assertions;
 } Feedback;
 
+// What a lowerer that outlasts its unit has to know. See reusing.c.
+typedef struct {
+  struct Shelved *shelved;
+  uint32_t prefix_version;
+  Map trees;                        // of the prefix
+  Map sought_later;                 // by namespace and name, the lookups of the prefix's code that see past it
+  VEC(struct Binding) own_bindings; // in namespaces
+  StringList own_symbols;           // the names that fresh_symbol_name gave outside the prefix
+  uint64_t surroundings;            // a hash of all else that the prefix's code has seen of the rest
+  size_t first_bytes;
+  bool is_in_use, is_resumed, is_spoilt;
+} Reusing;
+
 typedef struct Lowerer {
   Arena *arena;
   Unit *unit;
@@ -62,7 +75,8 @@ typedef struct Lowerer {
   Map folded_calls;              // by a hash of the callee and the arguments
   Map undecided;                 // the reason, by the text of a symbol or of opaque code that stands for an open choice
   Map temporaries;               // see lifetimes.c
-  Map launching_names;           // of the host functions that reach a launch
+  Map launching_names[2];        // of the host functions that reach a launch: all, and those that a library sees
+  uint64_t launching_hash;       // of those
   VEC(Function *) pointed_hosts; // template instances that reach a launch and whose address is taken
   StringList macro_types;        // undeclared, and guessed
   Instance *last_kernel;
@@ -84,6 +98,7 @@ typedef struct Lowerer {
   Map counterparts;                        // its types, by those of other units
   Map linked_units;                        // by file
   Preamble implied;
+  Reusing *reusing; // NULL if it ends with its unit
 } Lowerer;
 
 typedef enum {
@@ -162,6 +177,8 @@ struct Env {
 };
 
 Lowerer *lowerer_create(Arena *arena, Unit *unit, Flavour flavour, const LowerOptions *options);
+// Starts on a unit, with a new Program. Of an earlier unit, only what came of the same prefix may be left.
+void lowerer_start(Lowerer *lowerer, Unit *unit, const LowerOptions *options);
 // False past a limit; otherwise it must be paired with lowering_leave.
 bool lowering_enter(Lowerer *lowerer);
 // Whether so much is used that the rest must be kept for the kernels.
@@ -171,6 +188,27 @@ const char *lowering_limit(const Lowerer *lowerer);
 static inline void lowering_leave(Lowerer *lowerer) { lowerer->depth--; }
 static inline bool is_opencl(const Env *env) { return env->lowerer->flavour == FLAVOUR_OPENCL; }
 static inline const char *intern(const Env *env, const char *text) { return unit_intern(env->lowerer->unit, text); }
+
+// reusing.c
+// For the file that is analysed. If its unit has a prefix from `shelved`, the lowerer may come from there too.
+Lowerer *lowerer_for_root(Arena *arena, Unit *unit, struct Shelved *shelved, Flavour flavour,
+                          const LowerOptions *options);
+// At the end of a run, while the unit is still there. False if the lowerer cannot serve another.
+bool lowerer_forget_unit(Lowerer *lowerer);
+// Call it once the hosts are found. If what it has kept no longer holds, it ends, and a new one is returned; else NULL.
+Lowerer *lowerer_replace_if_stale(Lowerer *lowerer);
+// The prefix's code has come to rest on something that the next run would not notice to have changed.
+static inline void spoil_reuse(const Lowerer *lowerer) {
+  if (lowerer->reusing) lowerer->reusing->is_spoilt = true;
+}
+// For a fault to be noted. An instance that is kept would not tell it again.
+static inline Feedback *feedback_from(const Env *env) {
+  if (!env->source || env->source->is_in_prefix) spoil_reuse(env->lowerer);
+  return env->lowerer->feedback;
+}
+void note_sought_later(Env *space, const char *name);
+// `env` is that of a declaration at namespace scope.
+void note_binding(Env *env, const char *name);
 
 // validity.c
 // Each starts with a clean slate, and returns the validity so far, which validity_close puts back.

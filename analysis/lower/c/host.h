@@ -28,6 +28,8 @@ OmissionList find_omissions(Arena *arena, Function *kernel);
 void find_unread_kernels(Lowerer *lowerer);
 
 // workspace.c
+// For the C++ file that is analysed.
+Lowerer *lowerer_load_root(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options);
 // Loads the unit of `file`, with `implied` in front of it.
 Lowerer *lowerer_load(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options,
                       Preamble implied);

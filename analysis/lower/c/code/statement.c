@@ -217,7 +217,7 @@ static void lower_range_for(Env *env, const Node *node, CodeList *steps) {
 static void lower_static_assert(Env *env, const Node *node, CodeList *steps) {
   const Node *condition = field_of(node, "condition");
   const Code *code = lower_condition(env, condition);
-  if (code->kind == CODE_CONSTANT) env->lowerer->feedback->failed_assertions += !code->value;
+  if (code->kind == CODE_CONSTANT && !code->value) feedback_from(env)->failed_assertions++;
   if (code->kind == CODE_CONSTANT || !code_is_symbolic(code)) return;
   emit(env, steps, step_assume(env->arena, span_of(env, condition), code, NULL));
 }

@@ -19,6 +19,8 @@ const char *fresh_symbol_name(Env *env, const Node *node) {
   const char *name = spelling_of(env, node);
   Map *names = &env->lowerer->symbol_names;
   if (map_get_string(names, name, strlen(name))) name = arena_printf(env->arena, "%s#%u", name, names->count);
+  if (env->lowerer->reusing && !env->source->is_in_prefix)
+    VEC_PUSH(env->arena, env->lowerer->reusing->own_symbols, name);
   map_put_string(env->arena, names, name, strlen(name), name);
   return name;
 }

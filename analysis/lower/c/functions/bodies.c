@@ -152,6 +152,7 @@ static void lower_body(Function *function) {
   // A dispatcher's hundreds of instances must not leave the first few without the means to be analysed.
   if (function->reaches_launch && !function->is_kernel && !instance->callable->is_device &&
       !instance->result->is_dependent && lowering_is_past_hosts_share(lowerer)) {
+    spoil_reuse(lowerer);
     Lowerer *reported = lowerer->home ? lowerer->home : lowerer;
     (reported->device_pass ? reported->device_pass : reported)->program->unread_launches =
         "some of the host's code is past the limit on templates in one file";

@@ -130,6 +130,7 @@ static bool names_only_known(Env *env) {
 
 const Code *lower_assumptions(Env *env, const Function *function) {
   const LowerOptions *options = env->lowerer->options;
+  if (env->source->is_in_prefix) spoil_reuse(env->lowerer);
   StringList assumptions = user_assumptions(options, function->name, function->span, env->arena);
   CodeList steps = {0};
   VEC_EACH (text, assumptions) {

@@ -22,20 +22,29 @@ static bool holds_launch(const Declaration *declaration, uint32_t first, uint32_
   return false;
 }
 
-// A foreign unit's own launches are left to its own run.
+static bool is_of_library(const Lowerer *lowerer, const Declaration *declaration) {
+  return is_vendored(declaration->scope) && declaration->tokens[0].span.file != lowerer->unit->files.items[0];
+}
+
+// A foreign unit's own launches are left to its own run. A library does not mean the user's function by `gemm`.
 static bool leads_to_launch(const Lowerer *lowerer, const Declaration *declaration, uint32_t first, uint32_t end) {
   if (declaration->built_in) return false;
+  const Map *names = &lowerer->launching_names[is_of_library(lowerer, declaration)];
   return (!lowerer->home && holds_launch(declaration, first, end)) ||
-         mentions(&lowerer->launching_names, declaration, first, end);
+         (names->count && mentions(names, declaration, first, end));
 }
 
 bool reaches_launch(const Env *env, const Node *node) {
   return leads_to_launch(env->lowerer, env->source, node->first, node->end);
 }
 
-static void add_name(Lowerer *lowerer, const char *name) {
+static void add_name(Lowerer *lowerer, const char *name, bool is_in_library) {
   name = unit_intern(lowerer->unit, name);
-  map_put(lowerer->arena, &lowerer->launching_names, map_key(name), name);
+  for (int for_library = 0; for_library <= is_in_library && unit_uses(name); for_library++) {
+    Map *names = &lowerer->launching_names[for_library];
+    if (!map_get(names, map_key(name))) lowerer->launching_hash += hash_mix((uint64_t)for_library, map_key(name));
+    map_put(lowerer->arena, names, map_key(name), name);
+  }
 }
 
 static bool is_listed(CallableList list, const Callable *callable) {
@@ -81,29 +90,50 @@ static DeclarationList possible_callers(Lowerer *lowerer) {
   return device_launches ? all : on_host;
 }
 
-// Adds the functions that name what is known to launch. A class template counts as one, under its own name.
-static bool add_callers(Lowerer *lowerer, DeclarationList candidates, Map *done, CallableList *found,
-                        DeclarationList *classes) {
-  StringList names = {0};
-  VEC_EACH (item, candidates) {
-    const Declaration *declaration = *item;
-    if (map_get(done, map_key(declaration))) continue;
-    if (!leads_to_launch(lowerer, declaration, 0, declaration->token_count)) continue;
-    CallableList defined = defined_callables(lowerer, declaration, NULL);
-    if (defined.count <= 1) map_put(lowerer->arena, done, map_key(declaration), declaration);
-    if (defined.count == 0) {
-      VEC_PUSH(lowerer->arena, *classes, declaration);
-      VEC_EACH (name, declaration->names) VEC_PUSH(lowerer->arena, names, *name);
-    }
-    VEC_EACH (callable, defined) {
-      if ((*callable)->is_kernel || !reaches_launch((*callable)->env, (*callable)->body)) continue;
-      if (defined.count > 1 && is_listed(*found, *callable)) continue;
-      VEC_PUSH(lowerer->arena, *found, *callable);
-      VEC_PUSH(lowerer->arena, names, (*callable)->name);
-    }
+typedef struct {
+  Lowerer *lowerer;
+  DeclarationList candidates;
+  Map done;
+  CallableList found;
+  DeclarationList classes; // templates whose methods lead to a launch
+  uint32_t library_names;  // how many the library's declarations have been searched for, plus one
+} Callers;
+
+// Adds its functions that lead to a launch, and their names. A class template counts as one, under its own name.
+static void add_caller(Callers *callers, const Declaration *declaration, StringList *names) {
+  Lowerer *lowerer = callers->lowerer;
+  // A library's templates are run only if the user's code calls them, so they need not be parsed.
+  bool is_only_named = declaration->is_template && is_of_library(lowerer, declaration);
+  CallableList defined = is_only_named ? (CallableList){0} : defined_callables(lowerer, declaration, NULL);
+  if (defined.count <= 1) map_put(lowerer->arena, &callers->done, map_key(declaration), declaration);
+  if (defined.count == 0) {
+    VEC_PUSH(lowerer->arena, callers->classes, declaration);
+    VEC_EACH (name, declaration->names) VEC_PUSH(lowerer->arena, *names, *name);
   }
-  VEC_EACH (name, names) add_name(lowerer, *name);
-  return names.count;
+  VEC_EACH (callable, defined) {
+    if ((*callable)->is_kernel || !reaches_launch((*callable)->env, (*callable)->body)) continue;
+    if (defined.count > 1 && is_listed(callers->found, *callable)) continue;
+    VEC_PUSH(lowerer->arena, callers->found, *callable);
+    VEC_PUSH(lowerer->arena, *names, (*callable)->name);
+  }
+}
+
+// Adds the functions that name what is known to launch. False if there are no more.
+static bool add_callers(Callers *callers) {
+  Lowerer *lowerer = callers->lowerer;
+  StringList names[2] = {{0}};
+  bool searches_library = callers->library_names <= lowerer->launching_names[true].count;
+  callers->library_names = lowerer->launching_names[true].count + 1;
+  VEC_EACH (item, callers->candidates) {
+    const Declaration *declaration = *item;
+    bool is_in_library = is_of_library(lowerer, declaration);
+    if ((is_in_library && !searches_library) || map_get(&callers->done, map_key(declaration))) continue;
+    if (leads_to_launch(lowerer, declaration, 0, declaration->token_count))
+      add_caller(callers, declaration, &names[is_in_library]);
+  }
+  VEC_EACH (name, names[false]) add_name(lowerer, *name, false);
+  VEC_EACH (name, names[true]) add_name(lowerer, *name, true);
+  return names[false].count || names[true].count;
 }
 
 typedef struct {
@@ -201,21 +231,18 @@ void find_hosts(Lowerer *lowerer, StringList through) {
   static const char *const launchers[] = {"cudaLaunchKernel",    "cudaLaunchKernelEx",
                                           "cudaLaunchKernelExC", "cudaLaunchCooperativeKernel",
                                           "hipLaunchKernel",     "hipLaunchCooperativeKernel"};
-  for (size_t i = 0; i < COUNT_OF(launchers) && through.count == 0; i++) add_name(lowerer, launchers[i]);
-  VEC_EACH (name, through) add_name(lowerer, *name);
-  CallableList found = {0};
-  Map done = {0};
-  DeclarationList candidates = possible_callers(lowerer), classes = {0};
-  for (int level = 0; level < MAX_CALLER_LEVELS && add_callers(lowerer, candidates, &done, &found, &classes); level++)
-    continue;
-  if (!lowerer->device_pass && needs_host_pass(lowerer, declarations_of(lowerer, found, classes))) {
+  for (size_t i = 0; i < COUNT_OF(launchers) && through.count == 0; i++) add_name(lowerer, launchers[i], true);
+  VEC_EACH (name, through) add_name(lowerer, *name, true);
+  Callers callers = {.lowerer = lowerer, .candidates = possible_callers(lowerer)};
+  for (int level = 0; level < MAX_CALLER_LEVELS && add_callers(&callers); level++) continue;
+  if (!lowerer->device_pass && needs_host_pass(lowerer, declarations_of(lowerer, callers.found, callers.classes))) {
     Lowerer *host = load_host_pass(lowerer);
     find_hosts(host, through);
     lowerer->program->hosts = host->program->hosts;
     return;
   }
-  Ordering ordering = order_by_calls(lowerer, found);
-  ordering.classes = classes;
+  Ordering ordering = order_by_calls(lowerer, callers.found);
+  ordering.classes = callers.classes;
   for (uint32_t i = ordering.callees_first.count; i-- > 0;)
     add_host(lowerer, &ordering, ordering.callees_first.items[i]);
   for (uint32_t i = 0; i < lowerer->pointed_hosts.count; i++) add_root(lowerer, lowerer->pointed_hosts.items[i]);

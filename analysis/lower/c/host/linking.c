@@ -10,6 +10,7 @@ enum { MAX_LINKED_UNITS = 16, MAX_MISSING_NAMES = 16 };
 
 StringList mentions_of(const Lowerer *lowerer, const char *name) {
   const FileProvider *files = lowerer->options->files;
+  spoil_reuse(lowerer);
   StringList paths = {0};
   if (files && files->find_mentions) files->find_mentions(files->context, name, lowerer->arena, &paths);
   return paths;

@@ -15,8 +15,8 @@ static bool is_launched_at(const Declaration *declaration, uint32_t name) {
 bool lacks_shared_opt_in(const Program *program, const Function *kernel, Span launch) {
   bool is_in_unit = false, sets_attributes = program->unit->missing_headers.count, escapes = false;
   VEC_EACH (file, program->unit->files) is_in_unit |= strcmp((*file)->path, launch.file->path) == 0;
-  VEC_EACH (item, program->unit->declarations) {
-    const Declaration *declaration = *item;
+  for (uint32_t left = program->unit->declarations.count; left && !(sets_attributes && escapes); left--) {
+    const Declaration *declaration = program->unit->declarations.items[left - 1];
     for (uint32_t i = 0; i < declaration->token_count && !declaration->built_in && !declaration->is_kernel; i++) {
       const Token *token = &declaration->tokens[i];
       if (token->kind != TOKEN_NAME) continue;

@@ -4,6 +4,7 @@
 #include "analysis/lower/c/host.h"
 #include "analysis/lower/c/library.h"
 #include "analysis/lower/c/names.h"
+#include "analysis/lower/c/shelved.h"
 #include "analysis/lower/c/syntax.h"
 #include "analysis/lower/c/templates.h"
 #include "grammar/embedded.h"
@@ -13,12 +14,11 @@
 
 enum { MAX_FOREIGN_UNITS = 4, MAX_SOUGHT_NAMES = 64 };
 
-static Lowerer *load(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options,
-                     Preamble implied, bool is_host_pass) {
+static UnitOptions options_for_unit(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options,
+                                    Preamble implied) {
   UnitOptions unit_options = {.syntax = flavour == FLAVOUR_OPENCL ? SYNTAX_OPENCL : SYNTAX_CUDA,
                               .files = options->files,
                               .prelude = prelude_source(arena, flavour),
-                              .is_host_pass = is_host_pass,
                               .mentions = options->mentions,
                               .code = flavour == FLAVOUR_OPENCL ? embedded_code(arena, file) : NULL,
                               .include_folders = options->include_folders,
@@ -34,6 +34,14 @@ static Lowerer *load(Arena *arena, const SourceFile *file, Flavour flavour, cons
   VEC_EACH (define, implied.macros) VEC_PUSH(arena, unit_options.defines, *define);
   VEC_EACH (define, implied.numbers) VEC_PUSH(arena, unit_options.defines, *define);
   VEC_EACH (define, options->defines) VEC_PUSH(arena, unit_options.defines, *define);
+  return unit_options;
+}
+
+static Lowerer *load(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options,
+                     Preamble implied, bool is_host_pass) {
+  UnitOptions unit_options = options_for_unit(arena, file, flavour, options, implied);
+  unit_options.is_host_pass = is_host_pass;
+  if (flavour != FLAVOUR_OPENCL) borrow_prefix(options->loans, file, &unit_options);
   Lowerer *lowerer = lowerer_create(arena, unit_load(arena, file, &unit_options), flavour, options);
   lowerer->implied = implied;
   return lowerer;
@@ -44,7 +52,14 @@ Lowerer *lowerer_load(Arena *arena, const SourceFile *file, Flavour flavour, con
   return load(arena, file, flavour, options, implied, false);
 }
 
+Lowerer *lowerer_load_root(Arena *arena, const SourceFile *file, Flavour flavour, const LowerOptions *options) {
+  UnitOptions unit_options = options_for_unit(arena, file, flavour, options, (Preamble){0});
+  Shelved *shelved = borrow_prefix(options->loans, file, &unit_options);
+  return lowerer_for_root(arena, unit_load(arena, file, &unit_options), shelved, flavour, options);
+}
+
 Lowerer *load_host_pass(Lowerer *device) {
+  spoil_reuse(device);
   Lowerer *host =
       load(device->arena, device->unit->files.items[0], device->flavour, device->options, device->implied, true);
   host->home = device->home;
@@ -213,7 +228,10 @@ void find_foreign_hosts(Lowerer *home) {
     Lowerer *foreign = lowerer_load(home->arena, file, home->flavour, home->options, (Preamble){0});
     StringList imported = imported_names(foreign, names);
     foreign->home = home;
-    if (imported.count) find_hosts(foreign, imported);
+    if (imported.count) {
+      spoil_reuse(home);
+      find_hosts(foreign, imported);
+    }
     VEC_EACH (host, foreign->program->hosts) VEC_PUSH(home->arena, program->hosts, *host);
     VEC_EACH (read, foreign->unit->files) VEC_PUSH(home->arena, program->files, *read);
   }

@@ -70,6 +70,9 @@ static Entity *earlier_part(const Env *space, Entity *entity, const Query *query
 // Without what its using-directives bring in.
 static Entity *search_own_names(Env *space, const Query *query) {
   load_name(space, query->name);
+  const Declaration *use = query->from->source;
+  if (space->lowerer->reusing && (!use || (use->is_in_prefix && !use->built_in && is_earlier(UINT32_MAX, query))))
+    note_sought_later(space, query->name);
   Entity *found = in_prelude(query->from) ? NULL : earlier_part(space, find_in(&space->names, query), query);
   Entity *other = find_in(&space->space->library_names, query);
   bool is_opened_later =

@@ -20,10 +20,11 @@ Env *namespace_env(Lowerer *lowerer, const Namespace *space) {
 }
 
 void names_start(Lowerer *lowerer) {
-
-  lowerer->global = ARENA_NEW(lowerer->arena, Env);
-  *lowerer->global =
-      (Env){.lowerer = lowerer, .arena = lowerer->arena, .space = ARENA_NEW(lowerer->arena, NamespaceNames)};
+  if (!lowerer->global) {
+    lowerer->global = ARENA_NEW(lowerer->arena, Env);
+    *lowerer->global =
+        (Env){.lowerer = lowerer, .arena = lowerer->arena, .space = ARENA_NEW(lowerer->arena, NamespaceNames)};
+  }
   const Namespace *last = NULL;
   VEC_EACH (declaration, lowerer->unit->declarations) {
     lowerer->opening_position = (*declaration)->position;
@@ -75,6 +76,7 @@ static void note_origin(Env *env, Entity *entity, const Entity *old) {
 void bind_name(Env *env, const char *name, Entity *entity) {
   Map *names = names_of(env);
   Entity *old = map_get(names, map_key(name));
+  if (is_declaration_env(env)) note_binding(env, name);
   VEC_EACH (function, entity->functions) {
     bool is_import =
         is_declaration_env(env) && (*function)->env->source != env->source && !(old && contains(old, *function));
@@ -91,6 +93,7 @@ void bind_name(Env *env, const char *name, Entity *entity) {
 }
 
 void bind_tag(Env *env, const char *name, Entity *entity) {
+  if (is_declaration_env(env)) note_binding(env, name);
   note_origin(env, entity, bound_tag(env, name));
   map_put(env->arena, names_of(env), tag_key(name), entity);
 }

@@ -199,8 +199,9 @@ typedef struct {
 } Search;
 
 static bool may_attempt(const Search *search) {
-  return search->attempts < MAX_ATTEMPTS &&
-         arena_size(search->callable->env->arena) - search->bytes_before < MAX_SEARCH_BYTES;
+  bool has_room = arena_size(search->callable->env->arena) - search->bytes_before < MAX_SEARCH_BYTES;
+  if (!has_room) spoil_reuse(search->callable->env->lowerer);
+  return search->attempts < MAX_ATTEMPTS && has_room;
 }
 
 // Keeps the first choice that helps. A number that the code asked for is kept even if another is still missing.

@@ -72,6 +72,7 @@ void bind_template(Env *env, Template *template, const Node *name) {
     old = lookup_name(env, template->name);
   }
   Template *primary = old && old->kind == ENTITY_TEMPLATE ? old->template : NULL;
+  if (primary && primary->env->source->is_in_prefix && !env->source->is_in_prefix) spoil_reuse(env->lowerer);
   if (template->specialised) {
     if (primary) VEC_PUSH(env->arena, primary->specialisations, template);
     env->lowerer->binding_count++;
