@@ -43,7 +43,8 @@ static bool play_action(Player *player, const Action *action) {
   const Site *site = action->site;
   QueueState *queue = &self->queues[site->queue];
   Op op = kernel_at(player->kernel, action->step->instruction)->op;
-  if (op == OP_OPAQUE) return player->is_past_unread;
+  // It may be what keeps the warps together, so each lets the others have a turn first.
+  if (op == OP_OPAQUE) return player->is_past_unread && self->position == action->index;
   bool is_access = op == OP_ACCESS;
   ValueId product = player->trace->products ? player->trace->products[action->step->instruction] : 0;
   if (product) check_product(player, action, product);

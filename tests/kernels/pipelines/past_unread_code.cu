@@ -34,3 +34,19 @@ __global__ void one_role_may_wait(const float *in, float *out) { // kernel: race
     out[blockIdx.x * 32 + threadIdx.x - 32] = tile[threadIdx.x - 32];
   }
 }
+
+// The first warp would start the next phase before the second had seen this one end, if the call did not hold it back.
+__global__ void kept_in_step(float *out) { // kernel: race_free=no
+  __shared__ float first[64], tile[64];
+  __shared__ __mbarrier_t ready;
+  if (threadIdx.x == 0) __mbarrier_init(&ready, 1), __mbarrier_arrive(&ready);
+  __syncthreads();
+  for (int round = 0; round < 4; round++) {
+    while (!__mbarrier_try_wait_parity(&ready, round & 1, 1000)) continue;
+    elsewhere(first); // expect: not-analysed
+    if (threadIdx.x == 0) __mbarrier_arrive(&ready);
+    __syncthreads();
+  }
+  tile[threadIdx.x] = threadIdx.x;
+  out[blockIdx.x * 64 + threadIdx.x] = tile[63 - threadIdx.x]; // expect: race
+}
