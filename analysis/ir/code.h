@@ -54,6 +54,7 @@ typedef enum {
   // [integer]: whether a kernel is being flattened and knows it only at run time. With `value` 1, it must also follow
   // from the kernel's arguments alone.
   CODE_VARIES,
+  CODE_IS_PRIVATE,   // [pointer]: whether it surely points to private memory
   CODE_CLUSTER_SIZE, // [axis]: in blocks, as a u32
   // [address] or [address, rank]: a pointer into shared memory, from any number that was computed from one; with a
   // rank, to the same place in that block of the cluster

@@ -33,6 +33,7 @@ static const char *kind_name(const Code *code) {
                                       [CODE_HOLD] = "hold",
                                       [CODE_HELD] = "held",
                                       [CODE_VARIES] = "varies",
+                                      [CODE_IS_PRIVATE] = "is_private",
                                       [CODE_ALLOCATE] = "allocate",
                                       [CODE_DECLARE] = "declare",
                                       [CODE_LOAD] = "load",

@@ -22,6 +22,7 @@ static Arity code_arity(const Code *code) {
   static const Arity arities[CODE_LAUNCH + 1] = {[CODE_OFFSET] = {2, 2},
                                                  [CODE_HOLD] = {1, 1},
                                                  [CODE_VARIES] = {1, 1},
+                                                 [CODE_IS_PRIVATE] = {1, 1},
                                                  [CODE_ALLOCATE] = {1, 2},
                                                  [CODE_LOAD] = {1, 1},
                                                  [CODE_PEEK] = {1, 1},

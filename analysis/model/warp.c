@@ -104,12 +104,20 @@ const Term *translate_warp_operation(Model *model, ValueId id, const Term *const
   return model_opaque(model, result, NULL, scope, instruction->loop, open);
 }
 
+// Assembly shuffles a float's bits.
+static ValueId without_bitcasts(const Kernel *kernel, ValueId id) {
+  while (kernel_at(kernel, id)->op == OP_BITCAST) id = kernel_at(kernel, id)->operands[0];
+  return id;
+}
+
 // The shuffle, if `id` combines a value with that of the lane across a butterfly, as `v + shuffle_xor(v, 16)` does.
 static const Instruction *butterfly_step(const Kernel *kernel, ValueId id) {
   const Instruction *step = kernel_at(kernel, id);
   for (int side = 0; op_commutes(step->op) && step->type != SCALAR_BOOL && side < 2; side++) {
-    const Instruction *shuffle = kernel_at(kernel, step->operands[side]);
-    if (shuffle->op == OP_SHUFFLE_XOR && shuffle->operands[1] == step->operands[!side]) return shuffle;
+    const Instruction *shuffle = kernel_at(kernel, without_bitcasts(kernel, step->operands[side]));
+    if (shuffle->op == OP_SHUFFLE_XOR &&
+        without_bitcasts(kernel, shuffle->operands[1]) == without_bitcasts(kernel, step->operands[!side]))
+      return shuffle;
   }
   return NULL;
 }
@@ -117,7 +125,8 @@ static const Instruction *butterfly_step(const Kernel *kernel, ValueId id) {
 Butterfly butterfly_at(const Kernel *kernel, ValueId id) {
   const Instruction *last = butterfly_step(kernel, id);
   int64_t crossed = 0, distance = 0, width = 0;
-  for (const Instruction *shuffle = last; shuffle; shuffle = butterfly_step(kernel, shuffle->operands[1])) {
+  for (const Instruction *shuffle = last; shuffle;
+       shuffle = butterfly_step(kernel, without_bitcasts(kernel, shuffle->operands[1]))) {
     if (shuffle->guard != last->guard || !graph_is_constant(&kernel->graph, shuffle->operands[2], &distance) ||
         !graph_is_constant(&kernel->graph, shuffle->operands[3], &width) || !is_power_of_two(distance) ||
         distance >= lesser(width, kernel->target->lanes) || kernel_threads(kernel) % (2 * distance) ||

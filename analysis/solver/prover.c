@@ -104,8 +104,7 @@ bool prover_refute(Prover *prover, Conjecture *conjecture) {
   prover->proof_limit = prover->steps + (prover->budget - prover->steps) / PROOF_SHARE + LEAST_STEPS;
   conjecture->condition = NULL;
   search_undo(prover, (Mark){0});
-  VEC_EACH (equation, conjecture->equations) assert_row(prover, (Row){*equation, true, true});
-  VEC_EACH (truth, conjecture->truths) assert_truth(prover, *truth);
+  assert_in_fields(prover, conjecture);
   bool refuted = refute(prover, 0);
   if (!refuted && conjecture->wants_condition && !conjecture->condition)
     conjecture->condition = radix_condition(prover);

@@ -55,6 +55,10 @@ void assert_row(Prover *prover, Row row);
 void assert_truth(Prover *prover, const Term *truth);
 void assert_option(Prover *prover, Option option);
 
+// bit_fields.c
+// Asserts the equations and the truths.
+void assert_in_fields(Prover *prover, const Conjecture *conjecture);
+
 // system.c
 typedef enum { EFFORT_LINEAR, EFFORT_LEMMAS, EFFORT_ALL } Effort;
 // Whether the rows alone contradict each other.

@@ -132,13 +132,16 @@ static void run_return(Flattener *flattener, const Code *code) {
     depart(flattener, flattener->frame.region, value);
 }
 
+static bool is_private(const Flattener *flattener, Value pointer) {
+  int64_t place = 0;
+  return graph_is_constant(&flattener->graph, pointer.object, &place) &&
+         flattener->places.items[place].kind == PLACE_PRIVATE;
+}
+
 // As `params.fill(data)` does. Skipped, it would cut the kernel's arguments off from the host's checks.
 static bool fills_a_local(const Flattener *flattener, const Function *function, const Value *first) {
-  int64_t place = 0;
   return first && function->result == SCALAR_VOID && function->parameters.count &&
-         !function->parameters.items[0].points_to_const &&
-         graph_is_constant(&flattener->graph, first->object, &place) &&
-         flattener->places.items[place].kind == PLACE_PRIVATE;
+         !function->parameters.items[0].points_to_const && is_private(flattener, *first);
 }
 
 // Why a call is not followed, or NULL if it is. `first` is its first argument, if it has one.
@@ -352,6 +355,11 @@ static Value run_varies(Flattener *flattener, const Code *code) {
   return (Value){.bits = graph_constant(graph, SCALAR_BOOL, varies)};
 }
 
+static Value run_is_private(Flattener *flattener, const Code *code) {
+  bool holds = is_private(flattener, flatten_code(flattener, code->operands[0]));
+  return (Value){.bits = graph_constant(&flattener->graph, SCALAR_BOOL, holds)};
+}
+
 static Value run_leaf(Flattener *flattener, const Code *code) {
   static const UnknownKind symbol_kinds[] = {
       [SYMBOL_MACRO] = UNKNOWN_SYMBOL, [SYMBOL_ARGUMENT] = UNKNOWN_ARGUMENT, [SYMBOL_SIZE] = UNKNOWN_SIZE};
@@ -383,6 +391,7 @@ static Value run(Flattener *flattener, const Code *code) {
   case CODE_HOLD: return run_hold(flattener, code);
   case CODE_HELD: return run_held(flattener, code);
   case CODE_VARIES: return run_varies(flattener, code);
+  case CODE_IS_PRIVATE: return run_is_private(flattener, code);
   case CODE_ALLOCATE: return run_allocate(flattener, code);
   case CODE_KERNEL_ARGUMENTS: return flatten_kernel_arguments(flattener, code);
   case CODE_SYNC: return flatten_sync(flattener, code);

@@ -180,6 +180,7 @@ static const Intrinsic intrinsics[] = {
     {"define", build_plain, 2, false, CODE_ASSUME, NULL},
     {"trap", build_plain, 0, false, CODE_TRAP, NULL},
     {"varies", build_plain, 1, true, CODE_VARIES, NULL},
+    {"is_private", build_plain, 1, true, CODE_IS_PRIVATE, NULL},
     {"allocate", build_plain, 1, true, CODE_ALLOCATE, NULL},
     {"kernel_arguments", build_plain, 1, true, CODE_KERNEL_ARGUMENTS, NULL},
     {"extent", build_plain, 2, true, CODE_ALLOCATE, NULL},

@@ -46,6 +46,7 @@ void __lanewise_matrix_read(const void *from, long bytes);
 void __lanewise_matrix_write(void *to, long bytes);
 // All those take a constant number of bytes. Where this is true, they go in a loop.
 bool __lanewise_varies(long bytes);
+bool __lanewise_is_private(const void *pointer); // surely
 
 // What is not modelled. A kernel that reaches one of these is incomplete, and says why.
 void __lanewise_host_write(void *to);

@@ -16,10 +16,18 @@ typedef unsigned curandDirectionVectors32_t[32];
 typedef unsigned long long curandDirectionVectors64_t[64];
 #pragma lanewise end
 
+// A private state's first word stands for all of it, so that threads with one seed and one sequence draw one number.
+#pragma lanewise each curand_init hiprand_init curand hiprand curand_uniform hiprand_uniform
+namespace __lanewise_curand {
+template <class T> T LANEWISE_NAME(unsigned long, unsigned long = 0, unsigned long = 0);
+}
+#pragma lanewise end
+
 #pragma lanewise each curand_init hiprand_init
 template <class State>
 void LANEWISE_NAME(unsigned long seed, unsigned long sequence, unsigned long offset, State *state) {
   __lanewise_write(state, sizeof(State));
+  if (__lanewise_is_private(state)) state->words[0] = __lanewise_curand::LANEWISE_NAME<unsigned>(seed, sequence, offset);
 }
 template <class T, class State> void LANEWISE_NAME(const T *directions, unsigned long offset, State *state) {
   __lanewise_read(directions, 8 * sizeof(T) * sizeof(T));
@@ -34,7 +42,25 @@ template <class T, class State> void LANEWISE_NAME(const T *directions, unsigned
     return __lanewise_random<T>(); \
   }
 
-#pragma lanewise each curand curand_poisson hiprand
+#define LANEWISE_TRACKED_GENERATOR(T) \
+  template <class State> T LANEWISE_NAME(State *state) { \
+    unsigned before = __lanewise_is_private(state) ? state->words[0] : 0; \
+    __lanewise_read(state, sizeof(State)); \
+    __lanewise_write(state, sizeof(State)); \
+    if (!__lanewise_is_private(state)) return __lanewise_random<T>(); \
+    state->words[0] = __lanewise_curand::LANEWISE_NAME<unsigned>(before, 1); \
+    return __lanewise_curand::LANEWISE_NAME<T>(before); \
+  }
+
+#pragma lanewise each curand hiprand
+LANEWISE_TRACKED_GENERATOR(unsigned)
+#pragma lanewise end
+
+#pragma lanewise each curand_uniform hiprand_uniform
+LANEWISE_TRACKED_GENERATOR(float)
+#pragma lanewise end
+
+#pragma lanewise each curand_poisson
 LANEWISE_GENERATOR(unsigned)
 #pragma lanewise end
 
@@ -42,7 +68,7 @@ LANEWISE_GENERATOR(unsigned)
 LANEWISE_GENERATOR(uint4)
 #pragma lanewise end
 
-#pragma lanewise each curand_uniform curand_normal curand_log_normal hiprand_uniform hiprand_normal
+#pragma lanewise each curand_normal curand_log_normal hiprand_normal
 LANEWISE_GENERATOR(float)
 #pragma lanewise end
 
