@@ -7,70 +7,11 @@ enum {
   MAX_CONDITIONS_PER_PROOF = 5,
   MAX_CONDITIONS = 12,
   MAX_DIVIDED_PITCHES = 2,
+  MAX_SWITCHES = 3,
   ORDINARY_SIZE = 64,
   ORDINARY_BLOCKS = 4,
   PRUNING_STEPS = 100000
 };
-
-// "Unique if the indices are": threads that load an index from different places are taken not to meet.
-static bool assume_distinct_indices(OverlapQuery *overlap, Conditions *conditions) {
-  bool assumed = false;
-  for (uint32_t i = overlap->atoms[0].count; i-- > 0 && !assumed;) {
-    const Atom *first = overlap->atoms[0].items[i];
-    if (first->kind != ATOM_LOAD) continue;
-    VEC_EACH (second, overlap->atoms[1]) {
-      if ((*second)->kind != ATOM_LOAD || (*second)->value != first->value) continue;
-      const Term *same_place = term_equal(overlap->terms, first->arguments[0], (*second)->arguments[0]);
-      if (same_place == overlap->terms->one) continue;
-      add_truth(overlap, term_and(overlap->terms, same_place,
-                                  first->argument_count == 1 ? term_equal(overlap->terms, first->term, (*second)->term)
-                                                             : same_place));
-      assumptions_add(overlap->model->arena, &conditions->assumes,
-                      (Assumption){.kind = ASSUMES_DATA,
-                                   .text = arena_printf(overlap->model->arena,
-                                                        "different elements of `%s` lead to different elements of `%s`",
-                                                        first->name, overlap->pair->accesses[0]->object->name)});
-      assumed = true;
-    }
-  }
-  return assumed;
-}
-
-// The `n` of a test `position < n` in the guard; or NULL.
-static const Term *row_length(Model *model, const Term *guard) {
-  TermList conjuncts = term_conjuncts(&guard);
-  VEC_EACH (conjunct, conjuncts) {
-    const Atom *test = term_as_atom(*conjunct);
-    if (!test || test->kind != ATOM_NONNEGATIVE || (test->depends & (ON_OPAQUE | ON_BLOCK))) continue;
-    const Term *position = term_part(&model->terms, test->arguments[0], ON_POSITION),
-               *length = term_subtract(&model->terms, test->arguments[0], position);
-    length = term_offset(&model->terms, length, -length->constant);
-    if ((position->depends & ON_THREAD) && position->range.high <= 0 && term_as_atom(length)) return length;
-  }
-  return NULL;
-}
-
-// In `row[label]` beside a loop over the row, the label is taken to be one of its columns.
-static void assume_index_in_row(OverlapQuery *overlap, Conditions *conditions) {
-  Model *model = overlap->model;
-  Terms *terms = overlap->terms;
-  int side = !(overlap->offsets[0]->depends & ON_DATA);
-  const Access *other = overlap->pair->accesses[!side];
-  const Term *data = term_part(terms, overlap->offsets[side], ON_DATA);
-  const Atom *index =
-      data->count == 1 ? term_as_atom(term_of_summand(terms, (Summand){1, data->summands[0].product})) : NULL;
-  const Term *length =
-      index && index->kind == ATOM_LOAD && !(other->offset->depends & ON_OPAQUE) && other->object->space == SPACE_GLOBAL
-          ? row_length(model, other->guard)
-          : NULL;
-  if (!length || !term_text(model->arena, length)) return;
-  add_truth(overlap, term_and(terms, term_nonnegative(terms, index->term), term_less(terms, index->term, length)));
-  assumptions_add(
-      model->arena, &conditions->assumes,
-      (Assumption){.kind = ASSUMES_DATA,
-                   .text = arena_printf(model->arena, "the indices that it reads from `%s` are from 0 to below %s",
-                                        index->name, term_text(model->arena, length))});
-}
 
 // As `h` is in `w >= w*h + 256`, which only holds if there is no row.
 static bool is_factor(const Term *condition, const Atom *unknown) {
@@ -292,35 +233,77 @@ static bool refute_step_by_step(OverlapQuery *overlap, DisjointQuery query) {
 }
 
 // An attempt that fails leaves the overlap and the conditions as they were.
-static bool attempt_refutation(const OverlapQuery *overlap, DisjointQuery query, Multiple multiple) {
+static Disjointness attempt_refutation(const OverlapQuery *overlap, DisjointQuery query, Multiple multiple) {
   Conditions *conditions = query.conditions, before = *conditions;
-  OverlapQuery own = *overlap;
-  VEC_DETACH(overlap->model->arena, own.equations);
-  VEC_DETACH(overlap->model->arena, own.truths);
-  if ((!multiple.size || assume_multiple(&own, conditions, multiple)) && refute_step_by_step(&own, query)) return true;
+  OverlapQuery own = overlap_copy(overlap);
+  if (!multiple.size || assume_multiple(&own, conditions, multiple)) {
+    if (refute_step_by_step(&own, query)) return DISJOINT_PROVED;
+    // Threads that the conditions leave on one element may all store the same there.
+    if (query.accept_same_value && conditions->assumes.count && store_the_same(&own)) return DISJOINT_OR_SAME_VALUE;
+  }
   conditions_restore(conditions, &before);
-  return false;
+  return DISJOINT_NOT_PROVED;
 }
 
 static bool is_assumed(OverlapQuery *overlap, const Conditions *conditions, Multiple multiple) {
   return !is_new_condition(conditions, multiple_condition(overlap->terms, multiple));
 }
 
-bool refute_under_conditions(OverlapQuery *overlap, DisjointQuery query) {
+static Disjointness attempt_with_multiples(OverlapQuery *overlap, DisjointQuery query) {
+  Multiple multiple = tiled_pitch(overlap);
+  if (!multiple.size) multiple = parted_size(overlap);
+  if (multiple.size && (multiple.is_surely_needed || is_assumed(overlap, query.conditions, multiple)))
+    return attempt_refutation(overlap, query, multiple);
+  Disjointness plain = attempt_refutation(overlap, query, (Multiple){0});
+  return plain || !multiple.size || proofs_are_exhausted(overlap->proofs)
+             ? plain
+             : attempt_refutation(overlap, query, multiple);
+}
+
+// The table that gives the address its last index is tried, and then the one that starts a chain of them.
+static Disjointness attempt_with_tables(OverlapQuery *overlap, DisjointQuery query) {
+  AtomList loads = index_tables(overlap);
+  if (!loads.count) {
+    assume_index_in_row(overlap, query.conditions);
+    return attempt_with_multiples(overlap, query);
+  }
+  for (uint32_t i = 0; i < 2 && i < loads.count; i++) {
+    Conditions before = *query.conditions;
+    OverlapQuery own = overlap_copy(overlap);
+    assume_distinct_indices(&own, query.conditions, loads.items[i ? 0 : loads.count - 1]);
+    Disjointness result = attempt_with_multiples(&own, query);
+    if (result) return result;
+    conditions_restore(query.conditions, &before);
+  }
+  return DISJOINT_NOT_PROVED;
+}
+
+// What is assumed of an optional table says nothing about a launch without it.
+static Disjointness attempt_for_each_switch(OverlapQuery *overlap, DisjointQuery query, int depth) {
+  const Term *on = table_switch(overlap);
+  if (!on) return attempt_with_tables(overlap, query);
+  Disjointness result = depth < MAX_SWITCHES ? DISJOINT_PROVED : DISJOINT_NOT_PROVED;
+  for (int value = 0; value < 2 && result; value++) {
+    OverlapQuery own = overlap_copy(overlap);
+    overlap_substitute(&own, on, term_constant(own.terms, value));
+    add_truth(&own, value ? on : term_not(own.terms, on));
+    VEC_EACH (truth, query.conditions->truths) add_truth(&own, *truth);
+    own.atoms[0] = own.atoms[1] = (AtomList){0};
+    add_lemmas(&own);
+    Disjointness its = attempt_for_each_switch(&own, query, depth + 1);
+    if (its < result) result = its;
+  }
+  return result;
+}
+
+Disjointness refute_under_conditions(OverlapQuery *overlap, DisjointQuery query) {
   Conditions *conditions = query.conditions;
   conditions->were_used = true;
   VEC_EACH (truth, conditions->truths) add_truth(overlap, *truth);
   if (((overlap->offsets[0]->depends & overlap->offsets[1]->depends) & ON_DATA) && conditions->truths.count &&
       proofs_refute_overlap(overlap->proofs, overlap->truths, overlap->equations, NULL))
-    return true;
-  if (!assume_distinct_indices(overlap, conditions)) assume_index_in_row(overlap, conditions);
-  Multiple multiple = tiled_pitch(overlap);
-
-  if (!multiple.size) multiple = parted_size(overlap);
-  if (multiple.size && (multiple.is_surely_needed || is_assumed(overlap, conditions, multiple)))
-    return attempt_refutation(overlap, query, multiple);
-  return attempt_refutation(overlap, query, (Multiple){0}) ||
-         (multiple.size && !proofs_are_exhausted(overlap->proofs) && attempt_refutation(overlap, query, multiple));
+    return DISJOINT_PROVED;
+  return attempt_for_each_switch(overlap, query, 0);
 }
 
 bool refute_under_power(OverlapQuery *overlap, Conditions *conditions, Step step) {

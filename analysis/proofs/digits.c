@@ -89,3 +89,24 @@ void find_digit_chains(Proofs *proofs) {
     if (!has_work) return;
   }
 }
+
+// In `i / c % d` under `i < c * d`, the highest digit needs no reducing.
+static const Term *drop_remainder(Rewrite *rewrite, const Atom *atom) {
+  if (atom->kind != ATOM_MODULO || !is_division(atom)) return NULL;
+  const Term *number = atom->arguments[0], *limit = atom->arguments[1];
+  for (const Atom *step; (step = term_as_atom(number)) && step->kind == ATOM_DIVIDE && is_division(step);
+       number = step->arguments[0])
+    limit = term_multiply(rewrite->terms, limit, step->arguments[1]);
+  bool is_idle = number->range.low >= 0 && term_implies(rewrite->context, term_less(rewrite->terms, number, limit));
+  return is_idle ? atom->arguments[0] : NULL;
+}
+
+const Term *offset_in_chain_form(const Proofs *proofs, const Access *access) {
+  const Term *offset = in_chain_form(proofs, access->offset);
+  if (offset->depth < 3 || !(access->guard->depends & ON_PARAMETER)) return offset;
+  return term_rewrite(&(Rewrite){.terms = &proofs->model->terms,
+                                 .mask = ON_POSITION,
+                                 .replace = drop_remainder,
+                                 .context = in_chain_form(proofs, access->guard)},
+                      offset);
+}

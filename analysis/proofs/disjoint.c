@@ -7,6 +7,22 @@ void add_truth(OverlapQuery *overlap, const Term *truth) {
   if (truth != overlap->terms->one) VEC_PUSH(overlap->model->arena, overlap->truths, truth);
 }
 
+OverlapQuery overlap_copy(const OverlapQuery *overlap) {
+  OverlapQuery copy = *overlap;
+  VEC_DETACH(overlap->model->arena, copy.equations);
+  VEC_DETACH(overlap->model->arena, copy.truths);
+  return copy;
+}
+
+void overlap_substitute(OverlapQuery *overlap, const Term *variable, const Term *value) {
+  Terms *terms = overlap->terms;
+  for (int side = 0; side < 2; side++)
+    overlap->offsets[side] = term_substitute(terms, overlap->offsets[side], variable, value);
+  overlap->equation = term_substitute(terms, overlap->equation, variable, value);
+  VEC_EACH (equation, overlap->equations) *equation = term_substitute(terms, *equation, variable, value);
+  VEC_EACH (truth, overlap->truths) *truth = term_substitute(terms, *truth, variable, value);
+}
+
 // The equation that holds when the bytes overlap, in units of the difference's own step; NULL if they never do.
 static const Term *overlap_equation(Terms *terms, const Term *difference, uint32_t first_size, uint32_t second_size) {
   int64_t least = 1 - (int64_t)first_size, most = (int64_t)second_size - 1, step = term_content(difference);
@@ -71,7 +87,7 @@ static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQ
   const Access *const *accesses = pair->accesses;
   View *const *views = pair->views;
   for (int side = 0; side < 2; side++)
-    overlap.offsets[side] = view_term(views[side], in_chain_form(proofs, accesses[side]->offset));
+    overlap.offsets[side] = view_term(views[side], offset_in_chain_form(proofs, accesses[side]));
   overlap.equation = overlap_equation(terms, term_subtract(terms, overlap.offsets[0], overlap.offsets[1]),
                                       accesses[0]->site->size, accesses[1]->site->size);
   if (!overlap.equation) return DISJOINT_PROVED;
@@ -103,9 +119,8 @@ static Disjointness prove_pair(Proofs *proofs, const AccessPair *pair, DisjointQ
   if (!query.conditions || query.conditions->are_barred || has_one_thread) return DISJOINT_NOT_PROVED;
   bool is_refuted = (query.is_for_race && assume_turns(&overlap, query.conditions) &&
                      proofs_refute_overlap(proofs, overlap.truths, overlap.equations, NULL)) ||
-                    (step.condition && refute_under_power(&overlap, query.conditions, step)) ||
-                    refute_under_conditions(&overlap, query);
-  return is_refuted ? DISJOINT_PROVED : DISJOINT_NOT_PROVED;
+                    (step.condition && refute_under_power(&overlap, query.conditions, step));
+  return is_refuted ? DISJOINT_PROVED : refute_under_conditions(&overlap, query);
 }
 
 Disjointness prove_disjoint(Proofs *proofs, const Access *first, const Access *second, DisjointQuery query) {

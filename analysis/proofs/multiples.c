@@ -72,9 +72,7 @@ Multiple parted_size(const OverlapQuery *overlap) {
 void write_as_multiple(OverlapQuery *overlap, const Term *size, const Term *factor) {
   Terms *terms = overlap->terms;
   const Term *multiple = term_multiply(terms, term_divide(terms, size, factor), factor);
-  overlap->equation = term_substitute(terms, overlap->equation, size, multiple);
-  VEC_EACH (equation, overlap->equations) *equation = term_substitute(terms, *equation, size, multiple);
-  VEC_EACH (truth, overlap->truths) *truth = term_substitute(terms, *truth, size, multiple);
+  overlap_substitute(overlap, size, multiple);
   add_truth(overlap, term_equal(terms, size, multiple));
   for (int axis = 0; axis < 3; axis++) {
     const Term *grid = overlap->model->grid[axis];

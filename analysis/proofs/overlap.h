@@ -16,6 +16,10 @@ typedef struct {
 
 // disjoint.c
 void add_truth(OverlapQuery *overlap, const Term *truth);
+// One that can change while the original stays.
+OverlapQuery overlap_copy(const OverlapQuery *overlap);
+// In the offsets, the equations and the truths.
+void overlap_substitute(OverlapQuery *overlap, const Term *variable, const Term *value);
 
 // lemmas.c
 // Lists the offsets' atoms, and adds what relates those of the two threads.
@@ -61,8 +65,17 @@ Multiple parted_size(const OverlapQuery *overlap);
 // Writes a size that a condition makes a multiple as one, which the prover sees through far more easily.
 void write_as_multiple(OverlapQuery *overlap, const Term *size, const Term *factor);
 
+// tables.c
+// A truth about the arguments that decides whether an offset comes from a table, such as its being null; or NULL.
+const Term *table_switch(const OverlapQuery *overlap);
+// The first thread's loads of an index that the second makes elsewhere. Those that lead to others come first.
+AtomList index_tables(const OverlapQuery *overlap);
+// "Unique if the indices are": threads that make that load from different places are taken not to meet.
+void assume_distinct_indices(OverlapQuery *overlap, Conditions *conditions, const Atom *load);
+void assume_index_in_row(OverlapQuery *overlap, Conditions *conditions);
+
 // conditions.c
 // Refutes the overlap under the query's conditions, adding to them as the failures suggest.
-bool refute_under_conditions(OverlapQuery *overlap, DisjointQuery query);
+Disjointness refute_under_conditions(OverlapQuery *overlap, DisjointQuery query);
 // The same for a step that must be a power of two.
 bool refute_under_power(OverlapQuery *overlap, Conditions *conditions, Step step);

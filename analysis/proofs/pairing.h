@@ -33,6 +33,8 @@ bool proofs_are_exhausted(const Proofs *proofs);
 void find_digit_chains(Proofs *proofs);
 // The same term, with its divisions in the form that proofs need.
 const Term *in_chain_form(const Proofs *proofs, const Term *term);
+// Where its guard holds.
+const Term *offset_in_chain_form(const Proofs *proofs, const Access *access);
 
 // grouped_order.c
 void find_grouped_orders(Proofs *proofs);

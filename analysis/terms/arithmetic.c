@@ -51,8 +51,20 @@ static bool is_below(Terms *terms, const Term *term, const Term *divisor) {
          (term->range.low >= 0 && term_subtract(terms, divisor, term)->range.low >= 1);
 }
 
+// `x - x % d` has the quotient of `x`.
+static const Term *with_remainder(Terms *terms, const Term *dividend, const Term *divisor) {
+  TERM_EACH (summand, dividend) {
+    const Atom *atom = summand->product->atoms[0];
+    if (summand->coefficient == -1 && atom->kind == ATOM_MODULO && atom->arguments[1] == divisor &&
+        term_add(terms, dividend, atom->term) == atom->arguments[0])
+      return atom->arguments[0];
+  }
+  return dividend;
+}
+
 const Term *term_divide(Terms *terms, const Term *dividend, const Term *divisor) {
   if (divisor->range.high < 1) return terms->zero;
+  dividend = with_remainder(terms, dividend, divisor);
   const Term *whole = take_multiples(terms, &dividend, divisor), *coarse = NULL, *fine = NULL;
   if (is_below(terms, dividend, divisor)) return whole;
   const Atom *inner = atom_of_kind(dividend, ATOM_DIVIDE);
