@@ -54,3 +54,15 @@ void launch(float *in, float *out, int *numbers, int *most, int rows) {
   subtracted<<<1, 256>>>(in, out);
   other_constants<<<1, 256>>>(in, out);
 }
+
+__device__ float across(float value, int distance) {
+  float other;
+  asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 0x1f, 0xffffffff;" : "=f"(other) : "f"(value), "r"(distance));
+  return other;
+}
+__global__ void in_assembly(const float *in, float *out) { // kernel: race_free=yes
+  float value = in[threadIdx.x];
+  for (int distance = 16; distance; distance /= 2) value += across(value, distance);
+  out[threadIdx.x / 32] = value;
+}
+void run_in_assembly(const float *in, float *out) { in_assembly<<<1, 128>>>(in, out); }

@@ -52,3 +52,11 @@ __global__ void by_pairs_asserted(float2 *out, int width) { // kernel: race_free
   assert(width % 2 == 0);
   for (int x = threadIdx.x * 2; x < width; x += 512) out[(blockIdx.x * width + x) / 2].x += 1;
 }
+
+__global__ void by_subtraction(float *out, int A, int B, int C, int D) { // kernel: race_free=yes
+  FLAT_INDEX(A * B * C * D);
+  int d = i % D, rest = (i - d) / D, c = rest % C;
+  rest = (rest - c) / C;
+  int b = rest % B, a = (rest - b) / B % A;
+  out[((a * C + c) * B + b) * D + d] = i;
+}

@@ -34,3 +34,18 @@ __global__ void __launch_bounds__(256) rotate_pairs(float *q, int heads, int D) 
     pair[1] = first + second;
   }
 }
+
+// A layout deals the bits of the thread's number and of the counter out to rows and columns.
+template <int Last> __device__ void scale_fragment(float *c, int m) {
+  unsigned t = threadIdx.x;
+  c += blockIdx.x * 128 + blockIdx.y * 128 * m + t % 4 * 2 * m + t % 32 / 4 + t / 32 % 2 * 16 + t / 64 * 8 * m;
+  for (int i = 0; i < 128; i++)
+    c[i % 2 * m + i % 4 / 2 * 8 + i / 4 % 4 * 32 + i / 16 % 2 * 16 * m + i / 32 * Last * m] *= 2; // expect: race
+}
+__global__ void by_layout(float *c, int m) { scale_fragment<32>(c, m); } // kernel: race_free=conditional assumes~"m % 128 == 0"
+__global__ void by_bad_layout(float *c, int m) { scale_fragment<24>(c, m); } // kernel: race_free=no
+
+void run_layouts(float *c, int m, int n) {
+  by_layout<<<dim3((m + 127) / 128, n / 128), 128>>>(c, m);
+  by_bad_layout<<<dim3((m + 127) / 128, n / 128), 128>>>(c, m);
+}
