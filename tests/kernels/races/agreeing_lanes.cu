@@ -60,9 +60,9 @@ __device__ float across(float value, int distance) {
   asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 0x1f, 0xffffffff;" : "=f"(other) : "f"(value), "r"(distance));
   return other;
 }
-__global__ void in_assembly(const float *in, float *out) { // kernel: race_free=yes
+__global__ void shuffled_in_assembly(const float *in, float *out) { // kernel: race_free=yes
   float value = in[threadIdx.x];
   for (int distance = 16; distance; distance /= 2) value += across(value, distance);
   out[threadIdx.x / 32] = value;
 }
-void run_in_assembly(const float *in, float *out) { in_assembly<<<1, 128>>>(in, out); }
+void run_shuffled_in_assembly(const float *in, float *out) { shuffled_in_assembly<<<1, 128>>>(in, out); }
