@@ -18,7 +18,7 @@ embed_prelude(cuda_prelude c/library common/intrinsics.cuh common/c.cuh
               cuda/core.cuh cuda/vectors.cuh cuda/maths.cuh cuda/random.cuh
               cuda/halves.cuh cuda/memory.cuh cuda/warp.cuh cuda/traits.cuh cuda/std.cuh cuda/containers.cuh
               cuda/runtime.cuh cuda/opencl_host.cuh cuda/textures.cuh cuda/groups.cuh cuda/async.cuh cuda/tensor_maps.cuh
-              cuda/matrices.cuh cuda/cub.cuh cuda/cub_neighbours.cuh cuda/cub_sorting.cuh
+              cuda/matrices.cuh cuda/cub.cuh cuda/cub_neighbours.cuh cuda/cub_parts.cuh cuda/cub_sorting.cuh
               cuda/torch.cuh cuda/nvfuser.cuh cuda/amd.cuh cuda/glm.cuh)
 embed_prelude(opencl_prelude c/library common/intrinsics.cuh common/c.cuh
               opencl/core.cl opencl/maths.cl opencl/memory.cl opencl/groups.cl opencl/images.cl)

@@ -31,6 +31,7 @@ typedef struct Variable {
   VEC(int64_t) extents;    // of an array, outermost first
   uint32_t element_size;   // of an array's innermost element, else the variable's size
   const void *allocation;  // if not NULL, the global variables with this key are views of the same bytes
+  bool may_be_larger;      // `size` is only that of the parts that are known
   bool is_layout_guessed;  // so its costs are no reason to warn
   bool is_cache;           // of the host: whatever it held before is taken to be what the code that is run stores there
   bool starts_unset;       // a private one that the language leaves undefined until it is written

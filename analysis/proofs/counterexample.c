@@ -176,19 +176,32 @@ static bool unknown_limits_index(const RunContext *context, const Access *access
   return false;
 }
 
+enum { FIRST_FEW = 3 };
+
 // A loop to an unknown size may be taken to run, but not to run until its index reaches another thread's part.
 static bool needs_long_loop(const RunContext *context, const Counterexample *counterexample) {
-  enum { FIRST_TRIPS = 3 };
   for (const ThreadStep *step = counterexample->steps; step < counterexample->steps + counterexample->count; step++) {
     for (const Trip *trip = step->point.trip; trip; trip = trip->outer) {
       const LoopModel *loop = model_loop(context->model, trip->loop);
       bool is_open = loop->passes && (loop->passes->depends & ON_PARAMETER);
-      if (trip->number >= FIRST_TRIPS && is_open &&
+      if (trip->number >= FIRST_FEW && is_open &&
           term_mentions(&context->model->terms, context->access_of[step->instruction]->offset, loop->counter))
         return true;
     }
   }
   return false;
+}
+
+// The same for a grid: in `x[64 * blockIdx.x + blockIdx.y]`, callers may well keep it to 64 blocks along y.
+static bool needs_long_grid(const RunContext *context, const Counterexample *counterexample) {
+  const uint32_t *first = counterexample->steps[0].point.block, *second = counterexample->steps[1].point.block;
+  int differing = 0;
+  bool is_far = false;
+  for (int axis = 0; axis < 3; axis++) {
+    differing += first[axis] != second[axis];
+    is_far |= context->model->grid[axis]->depends && magnitude((int64_t)first[axis] - second[axis]) >= FIRST_FEW;
+  }
+  return is_far && differing > 1;
 }
 
 // Where a kernel picks its task by `blockIdx.z == 0 ? a : blockIdx.z == 1 ? b : c`, a grid of unknown size may be taken
@@ -299,8 +312,8 @@ static void involved_atoms(const RunContext *context, FaultKind kind, const Coun
 }
 
 static bool needs_large_arguments(const RunContext *context, const Counterexample *counterexample) {
-  return needs_long_loop(context, counterexample) || needs_spare_block(context, counterexample) ||
-         needs_large_limit(context, counterexample);
+  return needs_long_loop(context, counterexample) || needs_long_grid(context, counterexample) ||
+         needs_spare_block(context, counterexample) || needs_large_limit(context, counterexample);
 }
 
 // Whatever the sizes and the flags, both threads get there, and no barrier comes between.

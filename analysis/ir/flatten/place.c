@@ -23,7 +23,7 @@ static Place variable_place(Flattener *flattener, PlaceKind kind, const Variable
                    .alignment = variable->alignment ? variable->alignment : 1,
                    .element_size = variable->element_size,
                    .extents = {variable->extents.items, variable->extents.count, variable->extents.count}};
-  if (variable->size > 0 && flattener->mode == MODE_KERNEL)
+  if (variable->size > 0 && !variable->may_be_larger && flattener->mode == MODE_KERNEL)
     object.size = graph_constant(&flattener->graph, SCALAR_I64, variable->size);
   if (space == SPACE_SHARED && object.alignment < SHARED_ALIGNMENT) {
     object.alignment = SHARED_ALIGNMENT;

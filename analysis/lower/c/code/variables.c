@@ -162,7 +162,8 @@ static Variable *declared_variable(Env *env, const Declared *declared, Storage s
   Variable *variable = variable_new(env, name, declared->type, span_of(env, declared->name));
   uint32_t alignment = declared_alignment(env, declared->declaration, declared->declarator);
   if (alignment > variable->alignment) variable->alignment = alignment;
-  if (type_uncertain_part(declared->type) && storage != STORAGE_PRIVATE) variable->size = 0;
+  variable->may_be_larger = type_uncertain_part(declared->type);
+  if (variable->may_be_larger && storage != STORAGE_PRIVATE) variable->size = 0;
   variable->storage = storage;
   // Hosts keep a tensor map from call to call, and encode it again only when a size changes.
   const Type *kept = declared->type->kind == TYPE_POINTER ? declared->type->element : declared->type;

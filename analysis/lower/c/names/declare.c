@@ -283,13 +283,26 @@ static void declare_template(Env *env, const Node *node) {
     bind_template(env, template, field_of(inner, "name"));
 }
 
+// As `struct __half;` does, which spares a header the toolkit's.
+static bool redeclares_library_class(Env *env, const char *name) {
+  bool is_of_library = false;
+  DeclarationList all =
+      env->parent->space && !in_prelude(env) ? unit_find(env->lowerer->unit, name) : (DeclarationList){0};
+  VEC_EACH (other, all) {
+    if ((*other)->scope != env->source->scope) continue;
+    if ((*other)->has_body && !(*other)->built_in) return false;
+    is_of_library |= (*other)->built_in;
+  }
+  return is_of_library;
+}
+
 // `struct Box;` declares a class of this scope, whatever lies outside it.
 static void declare_class(Env *env, const Node *node) {
   const Node *name = field_of(node, "name");
-  if (!field_of(node, "body") && kind_of(env, name) == NODE_type_identifier)
-    declare_record(env, node, text_of(env, name));
-  else
+  if (field_of(node, "body") || kind_of(env, name) != NODE_type_identifier)
     declare_tag(env, node);
+  else if (!redeclares_library_class(env, text_of(env, name)))
+    declare_record(env, node, text_of(env, name));
 }
 
 void declare(Env *env, const Node *node) {

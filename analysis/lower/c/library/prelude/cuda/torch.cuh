@@ -3,6 +3,7 @@
 
 #define TORCH_CHECK(condition, ...) { __lanewise_assume((bool)(condition)); }
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
+#define STD_TORCH_CHECK TORCH_CHECK
 #define AT_ASSERT TORCH_CHECK
 #define AT_ASSERTM TORCH_CHECK
 // The checks of TVM's bindings, which a message may follow after `<<`.
@@ -191,7 +192,19 @@ Tensor ones_like(const Tensor &model, ...) { return empty_like(model); }
 } // namespace at
 namespace torch {
 using namespace at;
-}
+namespace stable {
+using namespace at;
+Tensor new_empty(const Tensor &model, __lanewise_shape shape, ...) { return model.new_empty(shape); }
+Tensor new_zeros(const Tensor &model, __lanewise_shape shape, ...) { return model.new_empty(shape); }
+} // namespace stable
+namespace headeronly {
+using namespace at;
+template <class T, size_t Axes, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
+using HeaderOnlyTensorAccessor = TensorAccessor<T, Axes, Traits, Index>;
+template <class T, size_t Axes, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
+using HeaderOnlyGenericPackedTensorAccessor = GenericPackedTensorAccessor<T, Axes, Traits, Index>;
+} // namespace headeronly
+} // namespace torch
 namespace c10 {
 using namespace at;
 }
