@@ -49,7 +49,8 @@ typedef struct {
   ValueList carried;
   ValueList body; // all its other instructions in order, without those of inner loops
   Span span;
-  int64_t unroll; // the count of #pragma unroll, or 0
+  int64_t unroll;     // the count of #pragma unroll, or 0
+  bool is_of_library; // so its variables mean nothing to the user
 } Loop;
 
 typedef struct {

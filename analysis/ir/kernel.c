@@ -70,7 +70,8 @@ uint64_t kernel_hash(const Kernel *kernel) {
   VEC_EACH (instruction, kernel->graph.instructions)
     hash =
         hash_mix(hash, hash_mix(instruction_hash(instruction), (uint64_t)instruction->guard << 32 | instruction->loop));
-  VEC_EACH (loop, kernel->graph.loops) hash = HASH_WORDS(hash, loop->parent, loop->again, loop->unroll);
+  VEC_EACH (loop, kernel->graph.loops)
+    hash = HASH_WORDS(hash, loop->parent, loop->again, loop->unroll, loop->is_of_library);
   VEC_EACH (unknown, kernel->unknowns)
     hash = HASH_WORDS(hash_string(hash, unknown->name), unknown->kind,
                       unknown->has_former_value ? ~unknown->former_value : 0);

@@ -471,6 +471,7 @@ static void add_trips(Arena *arena, const RunContext *context, const Counterexam
   if (!trip) return;
   add_trips(arena, context, counterexample, point, trip->outer, witness);
   Model *model = context->model;
+  if (kernel_loop(model->kernel, trip->loop)->is_of_library) return;
   ValueId variable = kernel_loop_variable(model->kernel, trip->loop);
   const Instruction *carried = kernel_at(model->kernel, variable);
   int64_t value = 0;

@@ -131,7 +131,8 @@ static void copy_live(Compactor *compactor) {
                     .start = compactor->values[loop->start],
                     .again = compactor->values[loop->again],
                     .span = loop->span,
-                    .unroll = loop->unroll});
+                    .unroll = loop->unroll,
+                    .is_of_library = loop->is_of_library});
   }
   for (ValueId id = 1; id < source->instructions.count; id++) {
     if (compactor->values[id]) copy_instruction(compactor, *graph_at(source, id));

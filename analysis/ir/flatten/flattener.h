@@ -108,6 +108,7 @@ typedef struct {
   bool follows_directly;        // the launch before it in the list
   VEC(Value) arguments;         // one per Field, then one per upload
   UploadList uploads;
+  Map extents; // `host_extents` as it was then: another branch may give a tensor another type
 } HostLaunch;
 
 typedef enum { MODE_KERNEL, MODE_HOST, MODE_CONSTANT } Mode;

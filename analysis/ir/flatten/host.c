@@ -80,6 +80,7 @@ static void record_launch(Flattener *flattener, const Code *code, Function *kern
     }
   }
   pass_uploads(flattener, &launch);
+  launch.extents = map_copy(flattener->arena, flattener->host_extents);
   launch.follows_directly = flattener->running_launch == launch.path && flattener->launches.count &&
                             VEC_LAST(flattener->launches).path == launch.path;
   flattener->running_launch = launch.path;

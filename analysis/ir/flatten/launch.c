@@ -155,11 +155,10 @@ static void relate_to_previous(const Importer *importer, const HostLaunch *sourc
 }
 
 // The bytes of the allocation, for a pointer at a known offset in it; else 0.
-static ValueId host_extent(const Flattener *host, Value pointer) {
+static ValueId host_extent(const Flattener *host, const HostLaunch *source, Value pointer) {
   int64_t place = 0;
   if (graph_at(&host->graph, pointer.bits)->op != OP_CONSTANT) return 0;
-  if (!graph_is_constant(&host->graph, pointer.object, &place))
-    return map_get_number(&host->host_extents, pointer.object);
+  if (!graph_is_constant(&host->graph, pointer.object, &place)) return map_get_number(&source->extents, pointer.object);
   const Object *object = &host->places.items[place].object;
   return object->kind == OBJECT_ARGUMENT ? object->size : 0;
 }
@@ -167,7 +166,7 @@ static ValueId host_extent(const Flattener *host, Value pointer) {
 // A kernel without a guard is often not told the size that both its buffer and its grid follow from.
 static void import_untold_size(Importer *importer, const HostLaunch *source, const Field *field, Value pointer) {
   ValueId size =
-      host_common_size(importer->host, host_extent(importer->host, pointer), source->shape[LAUNCH_GRID].bits);
+      host_common_size(importer->host, host_extent(importer->host, source, pointer), source->shape[LAUNCH_GRID].bits);
   if (!size || import(importer, size, 0)) return;
   Field untold = {.name = arena_printf(importer->arena, "length(%s)", field->name),
                   .type = graph_type(&importer->host->graph, size)};
@@ -193,7 +192,7 @@ static Argument import_pointer(Importer *importer, const HostLaunch *source, uin
         (Argument){.is_null = place == 0, .is_allocated = place != 0, .storage = index, .function = target->function};
   }
   if (fixed) argument.start = offset;
-  argument.size = import(importer, host_extent(importer->host, pointer), 0);
+  argument.size = import(importer, host_extent(importer->host, source, pointer), 0);
   relate_to_previous(importer, source, pointer, &argument);
   for (uint32_t other = index; other-- > 0;) {
     Value earlier = source->arguments.items[other];

@@ -97,7 +97,8 @@ static void start_trip(LoopWalk *walk) {
   Loop loop = {.parent = flattener->loop,
                .depth = flattener->graph.loops.items[flattener->loop].depth + 1,
                .span = walk->code->span,
-               .unroll = walk->code->value};
+               .unroll = walk->code->value,
+               .is_of_library = flattener->frame.library_call.file != NULL};
   walk->loop = flattener->loop = flattener->graph.loops.count;
   VEC_PUSH(flattener->arena, flattener->graph.loops, loop);
   // Untracked ranges go first, so that scalars inside them stay.

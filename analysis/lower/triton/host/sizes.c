@@ -81,11 +81,14 @@ void tr_settle_rank(Evaluator *self, TensorSizes *sizes, int64_t rank) {
     tr_add_premise(self, py_math(self, OP_EQUAL, sizes->elements, product_from(self, sizes, 0)));
 }
 
+// Without a rank, it is still a whole number of rows, so what the host has checked of their length holds for it too.
 Value tr_element_count(Evaluator *self, TensorSizes *sizes) {
   if (sizes->rank >= 0) return product_from(self, sizes, 0);
-  if (!sizes->elements.kind)
-    sizes->elements = tr_new_size(self, arena_printf(self->arena, "%s.numel()", sizes->name), MEASURE_MERGED_AXES);
-  return sizes->elements;
+  if (sizes->elements.kind) return sizes->elements;
+  bool has_rows = asked_size(self, sizes, -1)->value.kind;
+  const char *name = arena_printf(self->arena, has_rows ? "%s.shape[:-1].numel()" : "%s.numel()", sizes->name);
+  Value count = tr_new_size(self, name, MEASURE_MERGED_AXES);
+  return sizes->elements = has_rows ? py_math(self, OP_MULTIPLY, count, tr_size_along(self, sizes, -1)) : count;
 }
 
 Value tr_shape_value(Evaluator *self, TensorSizes *sizes) {

@@ -3,6 +3,7 @@
 #include "analysis/lower/c/library/assembly/machine.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 enum { MOST_INSTRUCTIONS = 4096 };
 
@@ -65,9 +66,28 @@ static bool lower_as_function(Machine *machine) {
   return inputs.count;
 }
 
-static void lower_statement(Machine *machine, const Statement *statement) {
+// The compiler pastes a constant operand into the instruction's name, as in `cta_group::%2`. False for any other.
+static bool paste_constants(Machine *machine, Statement *statement) {
+  VEC_EACH (modifier, statement->modifiers) {
+    for (const char *mark; (mark = strchr(*modifier, '%'));) {
+      size_t length = 1 + strspn(mark + 1, "0123456789");
+      const Code *operand = map_get_string(&machine->registers, mark, length);
+      if (!operand || operand->kind != CODE_CONSTANT) return false;
+      *modifier = arena_printf(machine->arena, "%.*s%" PRId64 "%s", (int)(mark - *modifier), *modifier, operand->value,
+                               mark + length);
+    }
+  }
+  return true;
+}
+
+static void lower_statement(Machine *machine, Statement *statement) {
   machine->statement = statement;
   machine->guard = statement->guard ? machine_value(machine, statement->guard, SCALAR_BOOL) : NULL;
+  if (!paste_constants(machine, statement)) {
+    machine_give_up(machine, arena_printf(machine->arena, "an operand that is not known is part of the name of `%s`",
+                                          statement->opcode));
+    return;
+  }
   if (machine->is_spinning && !strcmp(statement->opcode, "bra")) return;
   if (lower_barrier_instruction(machine) || changes_nothing(statement) || lower_bulk_instruction(machine) ||
       lower_matrix_instruction(machine) || lower_memory_instruction(machine) || lower_thread_instruction(machine) ||

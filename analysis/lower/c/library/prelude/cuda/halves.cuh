@@ -97,12 +97,14 @@ float __half2float(__half value) { return value; }
 float __bfloat162float(__nv_bfloat16 value) { return value; }
 #pragma lanewise end
 
-#pragma lanewise when __half22float2
+#pragma lanewise when __half22float2 __float22half2_rn
 float2 __half22float2(__half2);
+__half2 __float22half2_rn(float2);
 #pragma lanewise end
 
-#pragma lanewise when __bfloat1622float2
+#pragma lanewise when __bfloat1622float2 __float22bfloat162_rn
 float2 __bfloat1622float2(__nv_bfloat162);
+__nv_bfloat162 __float22bfloat162_rn(float2);
 #pragma lanewise end
 
 #pragma lanewise each __float2half __float2half_r* __double2half __int2half_r* __uint2half_r* __short2half_r* \
@@ -110,7 +112,7 @@ float2 __bfloat1622float2(__nv_bfloat162);
 LANEWISE_PURE(__half)
 #pragma lanewise end
 
-#pragma lanewise each make_half2 __float2half2_rn __floats2half2_rn __float22half2_rn __half2half2 __halves2half2 \
+#pragma lanewise each make_half2 __float2half2_rn __floats2half2_rn __half2half2 __halves2half2 \
     __low2half2 __high2half2 __lows2half2 __highs2half2
 LANEWISE_PURE(__half2)
 #pragma lanewise end
@@ -120,7 +122,7 @@ LANEWISE_PURE(__half2)
 LANEWISE_PURE(__nv_bfloat16)
 #pragma lanewise end
 
-#pragma lanewise each make_bfloat162 __float2bfloat162_rn __floats2bfloat162_rn __float22bfloat162_rn \
+#pragma lanewise each make_bfloat162 __float2bfloat162_rn __floats2bfloat162_rn \
     __bfloat162bfloat162 __halves2bfloat162 __low2bfloat162 __high2bfloat162 __lows2bfloat162 __highs2bfloat162
 LANEWISE_PURE(__nv_bfloat162)
 #pragma lanewise end

@@ -13,8 +13,13 @@ template <class T, class V> void LANEWISE_NAME(T *to, V value) { *to = value; }
 template <class T, class V> void __builtin_nontemporal_store(V value, T *to) { *to = value; }
 #pragma lanewise end
 
-#pragma lanewise each __cvta_generic_to_* __nvvm_get_smem_pointer
+#pragma lanewise each __cvta_generic_to_*
 size_t LANEWISE_NAME(const void *pointer) { return (size_t)pointer; }
+#pragma lanewise end
+
+#pragma lanewise when __nvvm_get_smem_pointer
+unsigned __nvvm_get_smem_pointer(void *pointer) { return (size_t)pointer; }
+unsigned __nvvm_get_smem_pointer(const void *pointer) { return (size_t)pointer; }
 #pragma lanewise end
 
 #pragma lanewise each __cvta_shared_to_generic __cvta_global_to_generic __cvta_constant_to_generic
