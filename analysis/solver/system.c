@@ -87,7 +87,9 @@ static void add_product_lemma(Prover *prover, const Columns *columns, Row row, c
     add_lemma(prover, lemma, row.is_equality);
 }
 
-static void add_factor_lemmas(Prover *prover, const Columns *columns, const Product *product, uint32_t index) {
+// The first `bounds` lemmas are those on quotients.
+static void add_factor_lemmas(Prover *prover, const Columns *columns, const Product *product, uint32_t index,
+                              uint32_t bounds) {
   Terms *terms = prover->terms;
   const Atom *atom = product->atoms[index];
   const Term *others = product_without(terms, product, index);
@@ -101,6 +103,11 @@ static void add_factor_lemmas(Prover *prover, const Columns *columns, const Prod
     if ((is_natural || row->is_equality) && row->term->count <= MAX_LEMMA_SUMMANDS &&
         term_coefficient(row->term, atom->term->summands[0].product))
       add_product_lemma(prover, columns, *row, others);
+  }
+  // A quotient that must be 0, as in a last digit that is reduced for no need.
+  for (uint32_t i = 0; is_natural && i < bounds; i++) {
+    if (prover->lemmas.items[i].term == term_scale(terms, atom->term, -1))
+      add_lemma(prover, term_scale(terms, term_multiply(terms, atom->term, others), -1), false);
   }
 }
 
@@ -149,7 +156,7 @@ static bool find_contradiction(Prover *prover, Effort effort) {
   for (uint32_t column = 1; column < columns.count; column++) {
     const Product *product = columns.products[column];
     for (uint32_t i = 0; product->degree > 1 && i < product->degree; i++)
-      add_factor_lemmas(prover, &columns, product, i);
+      add_factor_lemmas(prover, &columns, product, i, plain_lemmas);
   }
   if (prover->lemmas.count == plain_lemmas) return false;
   add_columns(prover, &columns, prover->lemmas);
