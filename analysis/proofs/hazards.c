@@ -123,6 +123,17 @@ static bool is_synchronised_by_arguments(const Search *search, const Fault *faul
   return false;
 }
 
+// A copy that meets only itself, in a loop that callers may well keep to one trip.
+static bool repeats_by_arguments(const Search *search, const Fault *fault) {
+  const Kernel *kernel = search->kernel;
+  if (fault->kind != FAULT_RACE || fault->other != fault->instruction) return false;
+  for (uint32_t loop = kernel_at(kernel, fault->other)->loop; loop; loop = kernel_loop(kernel, loop)->parent) {
+    const Term *passes = model_loop(search->model, loop)->passes;
+    if (passes && (passes->depends & ON_PARAMETER)) return true;
+  }
+  return false;
+}
+
 // Halves the unknowns in each size that is still too large. False once none is.
 static bool shrink_sizes(Search *search, int64_t *values, int64_t trips) {
   Model *model = search->model;
@@ -373,8 +384,9 @@ bool search_hazards(Checker *checker, const Slice *for_proof, const bool *storag
   bool has_deadlock = false, has_note = false;
   VEC_EACH (found, search.found) {
     Fault fault = found->fault;
-    if ((found->runs & decisive) == decisive && !is_synchronised_by_arguments(&search, &fault) &&
-        !is_placed_by_arguments(&search, fault.instruction) && !is_placed_by_arguments(&search, fault.other))
+    if ((found->runs & decisive) == decisive && !repeats_by_arguments(&search, &fault) &&
+        !is_synchronised_by_arguments(&search, &fault) && !is_placed_by_arguments(&search, fault.instruction) &&
+        !is_placed_by_arguments(&search, fault.other))
       fault.condition = NULL;
     if (!fault.condition || !has_note) VEC_PUSH(checker->arena, checker->facts->faults, fault);
     has_note |= fault.condition != NULL;

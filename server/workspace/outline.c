@@ -33,7 +33,7 @@ typedef struct {
   unsigned traits;
   uint32_t marks; // a bit for each language whose decorator or attribute was seen
   const Language *included;
-  Text includes;
+  Text includes, optional_includes;
   bool includes_by_macro;
   DefinitionScanner definitions;
   VEC(DefinedName) defined;
@@ -113,8 +113,9 @@ static void note_preprocessor_line(Scanner *scanner, const char *at) {
   scanner->includes_by_macro |= isupper((unsigned char)*at) && at[strcspn(at, "( \t\r\n")] != '(';
   size_t length = *at == '"' || *at == '<' ? strcspn(++at, "\">\r\n") : 0;
   if (!length) return;
-  text_append(&scanner->includes, at, length);
-  text_append(&scanner->includes, "", 1);
+  Text *list = scanner->open_conditions > 0 ? &scanner->optional_includes : &scanner->includes;
+  text_append(list, at, length);
+  text_append(list, "", 1);
   for (uint32_t i = 0; language_at(i) && scanner->open_conditions <= 0; i++) {
     const char *folder = language_at(i)->header_folder;
     if (folder && string_starts_with(at, folder)) scanner->included = language_at(i);
@@ -155,9 +156,11 @@ static bool shows_language(const Scanner *scanner, const Outline *outline, uint3
   return false;
 }
 
-static Outline *pack(const Scanner *scanner) {
+static Outline *pack(Scanner *scanner) {
   size_t slot_bytes = scanner->slot_count * sizeof(uint32_t);
   size_t defined_bytes = scanner->defined.count * sizeof(DefinedName);
+  size_t sure_bytes = scanner->includes.length;
+  text_append(&scanner->includes, text_string(&scanner->optional_includes), scanner->optional_includes.length);
   Outline *outline = checked_calloc(sizeof *outline + slot_bytes + defined_bytes + scanner->includes.length + 1);
   outline->slot_count = scanner->slot_count;
   memcpy(outline->slots, scanner->slots, slot_bytes);
@@ -169,6 +172,7 @@ static Outline *pack(const Scanner *scanner) {
   }
   outline->includes =
       memcpy(defined + outline->defined_count, text_string(&scanner->includes), scanner->includes.length);
+  outline->optional_includes = outline->includes + sure_bytes;
   outline->includes_by_macro = scanner->includes_by_macro;
   outline->included = scanner->included;
   for (uint32_t i = 0; language_at(i) && !outline->marked; i++) {
@@ -188,7 +192,7 @@ static Outline *pack(const Scanner *scanner) {
 
 Outline *outline_create(const SourceFile *file, Arena *arena, DirectiveList *directives) {
   Scanner scanner = {.arena = arena_create(), .file = file, .slot_count = 64, .definitions.file = file};
-  scanner.includes.arena = scanner.arena;
+  scanner.includes.arena = scanner.optional_includes.arena = scanner.arena;
   scanner.slots = ARENA_ARRAY(scanner.arena, uint32_t, scanner.slot_count);
   for (Piece piece = scan_piece(file, file->line_starts.items[0]); piece.kind; piece = scan_piece(file, piece.end)) {
     if (piece.kind == PIECE_NAME) note_name(&scanner, file->text + piece.begin, piece.end - piece.begin);

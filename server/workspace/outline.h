@@ -29,11 +29,12 @@ typedef struct {
   bool includes_by_macro; // as in `#include CONFIG_HEADER`
   const DefinedName *defined;
   uint32_t defined_count;
-  const Language *marked;   // the one whose kernel_mark it has, or NULL
-  const Language *included; // the one whose header_folder it includes from, or NULL
-  const char *includes;     // as written, each terminated; an empty one is the last
-  uint32_t slot_count;      // a power of two
-  uint32_t slots[];         // the hashes of its identifiers
+  const Language *marked;        // the one whose kernel_mark it has, or NULL
+  const Language *included;      // the one whose header_folder it includes from, or NULL
+  const char *includes;          // as written, each terminated; an empty one is the last
+  const char *optional_includes; // the rest of those, which lie in an #if
+  uint32_t slot_count;           // a power of two
+  uint32_t slots[];              // the hashes of its identifiers
 } Outline;
 
 // The same pass over the text collects its directives, in `arena`.

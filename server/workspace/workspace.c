@@ -93,14 +93,16 @@ void workspace_find_mentions(Workspace *workspace, const char *name, Dialect dia
   string_list_sort(paths);
 }
 
-StringList workspace_reachable(Workspace *workspace, Arena *arena, const char *path) {
+static StringList reach(Workspace *workspace, Arena *arena, const char *path, bool is_surely) {
   StringList reached = {0};
   Map seen = {0};
   VEC_PUSH(arena, reached, path);
   map_set(arena, &seen, path, path);
   for (uint32_t i = 0; i < reached.count; i++) {
     const char *from = reached.items[i];
-    for (const char *written = workspace_outline(workspace, from)->includes; *written; written += strlen(written) + 1) {
+    const Outline *outline = workspace_outline(workspace, from);
+    for (const char *written = outline->includes; *written && !(is_surely && written == outline->optional_includes);
+         written += strlen(written) + 1) {
       const char *included = index_resolve_include(workspace->index, written, from);
       if (!included || map_find(&seen, included)) continue;
       map_set(arena, &seen, included, included);
@@ -110,14 +112,17 @@ StringList workspace_reachable(Workspace *workspace, Arena *arena, const char *p
   return reached;
 }
 
+StringList workspace_reachable(Workspace *workspace, Arena *arena, const char *path) {
+  return reach(workspace, arena, path, false);
+}
+
 const Language *workspace_language(Workspace *workspace, const char *path) {
   FileType type = file_type(path);
-  const Outline *outline = workspace_outline(workspace, path);
-  // Portable CUDA reaches HIP's headers under an #if, so for its suffixes only a direct include counts.
-  if (type.for_gpu) return type.language == language_at(0) && outline->included ? outline->included : type.language;
-  const Language *shown = outline->marked ? outline->marked : outline->included;
+  if (type.for_gpu && type.language != language_at(0)) return type.language;
+  const Language *shown = type.for_gpu ? NULL : workspace_outline(workspace, path)->marked;
   Arena *scratch = arena_create();
-  StringList reached = shown ? (StringList){0} : workspace_reachable(workspace, scratch, path);
+  // Portable CUDA reaches HIP's headers under an #if, so for its suffixes no such include counts.
+  StringList reached = shown ? (StringList){0} : reach(workspace, scratch, path, type.for_gpu);
   VEC_EACH (file, reached) shown = shown ? shown : workspace_outline(workspace, *file)->included;
   arena_destroy(scratch);
   return shown ? shown : type.language;

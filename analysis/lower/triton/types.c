@@ -69,13 +69,32 @@ static Value pointer_type(Evaluator *self, Call *call) {
   return tr_type_value(tr_pointer_to(self, pointee ? pointee : &tr_guessed_float));
 }
 
+static bool is_type_of_kind(const DataType *type, const char *kind) {
+  bool is_float = scalar_is_float(type->scalar), is_integer = !is_float && !type->pointee;
+  if (strcmp(kind, "ptr") == 0) return type->pointee;
+  if (is_one_of(kind, "floating standard_floating")) return is_float && (*kind == 'f' || type->size > 1);
+  if (strcmp(kind, "fp8") == 0) return is_float && type->size == 1;
+  if (strcmp(kind, "int") == 0) return is_integer;
+  if (is_one_of(kind, "int_signed int_unsigned"))
+    return is_integer && scalar_is_signed(type->scalar) == (strcmp(kind, "int_signed") == 0);
+  // The rest abbreviate one type's name, as `fp16` does `float16`, and `bf16` `bfloat16`.
+  const char *full = *kind == 'f' ? "float" : kind[1] == 'f' ? "bfloat" : NULL;
+  if (!full) return is_one_of(kind, type->name);
+  const char *size = type->name + strlen(full);
+  return strncmp(type->name, full, strlen(full)) == 0 && is_one_of(kind + 2, size);
+}
+
 static Value test_type(Evaluator *self, Call *call) {
   const DataType *type = tr_as_type(call->arguments.items[0]);
-  if (type->is_guessed) return py_unknown(self);
-  bool is_float = scalar_is_float(type->scalar);
-  return py_boolean(self, py_is_called(call, "is_floating") ? is_float
-                          : py_is_called(call, "is_ptr")    ? type->pointee != NULL
-                                                            : !is_float && !type->pointee);
+  return type->is_guessed ? py_unknown(self)
+                          : py_boolean(self, is_type_of_kind(type, py_last_name(call) + strlen("is_")));
+}
+
+static Value integer_type(Evaluator *self, Call *call) {
+  int64_t bits = 0;
+  int is_signed = py_truth(py_argument(call, 1, "signed"));
+  if (!py_is_integer(py_argument(call, 0, "bitwidth"), &bits) || is_signed < 0) return py_unknown(self);
+  return tr_find_name(self, "tl", arena_printf(self->arena, "%sint%d", is_signed || bits == 1 ? "" : "u", (int)bits));
 }
 
 static Value identity(Evaluator *self, Call *call) {
@@ -85,7 +104,12 @@ static Value identity(Evaluator *self, Call *call) {
 
 const LibraryEntry tr_type_functions[] = {
     {"tl.pointer_type", pointer_type, false},
-    {"dtype.is_floating dtype.is_ptr dtype.is_int", test_type, false},
+    {"tl.get_int_dtype", integer_type, false},
+    {"dtype.is_floating dtype.is_standard_floating dtype.is_ptr dtype.is_bool dtype.is_int dtype.is_int_signed "
+     "dtype.is_int_unsigned dtype.is_int1 dtype.is_int8 dtype.is_int16 dtype.is_int32 dtype.is_int64 dtype.is_uint8 "
+     "dtype.is_uint16 dtype.is_uint32 dtype.is_uint64 dtype.is_fp8 dtype.is_fp8e4nv dtype.is_fp8e4b8 dtype.is_fp8e5 "
+     "dtype.is_fp16 dtype.is_bf16 dtype.is_fp32 dtype.is_fp64",
+     test_type, false},
     {"tl.constexpr torch.wrap_triton torch.capture_triton torch.Size", identity, false},
     {0},
 };

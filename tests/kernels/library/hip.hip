@@ -10,3 +10,7 @@ void run() {
   hipMalloc(&in, 256 * sizeof(float3));
   hipLaunchKernelGGL(HIP_KERNEL_NAME(widths), 1, 256, 0, 0, out, in);
 }
+
+__global__ void __launch_bounds__(64) counted_lanes(float *out) { // kernel: complete=true
+  out[blockIdx.x * 64 + __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0))] = 0; // store: stride=4
+}

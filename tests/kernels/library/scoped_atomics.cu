@@ -12,3 +12,8 @@ __global__ void within_a_block(int *count) {
 __global__ void within_a_cluster(int *count) { // kernel: complete=false
   __nv_atomic_fetch_add(count, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_CLUSTER); // note: not-analysed
 }
+
+__global__ void by_clang(int *count, int *local) {
+  __scoped_atomic_fetch_add(count, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  __scoped_atomic_fetch_add(local, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP); // error: race
+}

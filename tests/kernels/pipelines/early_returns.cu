@@ -7,7 +7,7 @@ template <int Pending> __device__ void reverse_rows(const float *in, float *out,
   if (row >= rows || columns < 2) return;
   float sum = 0;
   for (int column = 0; column < columns; column++) {
-    __pipeline_memcpy_async(&tile[threadIdx.x], &in[column * rows + row], 4); // expect: race
+    __pipeline_memcpy_async(&tile[threadIdx.x], &in[column * rows + row], 4);
     __pipeline_commit();
     __pipeline_wait_prior(Pending);
     __syncthreads();

@@ -70,3 +70,20 @@ def main():
     own_totals[(4,)](x, out)
     locked[(4,)](out, numbers)
     scatter[(4,)](numbers, out)
+
+
+@triton.jit
+def scalars_in_place(records, lengths):  # kernel: complete=true race_free=yes
+    record = records + tl.program_id(0) * 2
+    length = tl.load(lengths + tl.load(record))
+    if tl.load(record + 1) > 0:
+        length += 1
+    tl.store(record, length)
+    tl.store(record + 1, 0)
+
+
+@triton.jit
+def scalar_steers_a_tile(record, out):  # kernel: race_free=no
+    if tl.load(record) > 0:  # expect: race
+        tl.store(out + tl.arange(0, 1024), 1.0)
+    tl.store(record, 0)  # error: race

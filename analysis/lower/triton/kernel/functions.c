@@ -129,8 +129,25 @@ Value tr_call_elementwise(Evaluator *self, Call *call) {
                          : is_integer                                             ? &tr_int32
                          : first->type->scalar == SCALAR_F64                      ? first->type
                                                                                   : &tr_float32;
-  Value result = tile_value(tr_apply(self, name, strcmp(name, "randint4x") ? type : &tr_int32, operands));
-  return result.kind && strstr(name, "4x") ? PY_ITEMS(self, VALUE_LIST, result, result, result, result) : result;
+  return tile_value(tr_apply(self, name, type, operands));
+}
+
+// Each result is a function of its own, or equal stores of two of them would pass for harmless.
+static Value draw_several(Evaluator *self, Call *call) {
+  const DataType *type = py_is_called(call, "philox") || py_is_called(call, "randint4x") ? &tr_int32 : &tr_float32;
+  Value drawn = tr_call_elementwise(self, call);
+  ValueVector results = {0};
+  for (int i = 0; drawn.kind && i < (py_is_called(call, "pair_uniform_to_normal") ? 2 : 4); i++) {
+    const char *name = arena_printf(self->arena, "result %d of %s", i, py_last_name(call));
+    VEC_PUSH(self->arena, results, tile_value(tr_apply(self, name, type, (ValueVector){&drawn, 1, 1})));
+  }
+  return drawn.kind ? py_items(self, VALUE_LIST, results) : drawn;
+}
+
+static Value integer_log2(Evaluator *self, Call *call) {
+  int64_t number = 0;
+  if (!tr_as_size(self, py_argument(call, 0, "i"), &number) || number < 1) return PY_ABSENT;
+  return py_integer(self, 63 - __builtin_clzll((uint64_t)number));
 }
 
 // Assembly without side effects or pointers is a function of its operands.
@@ -207,9 +224,10 @@ const LibraryEntry tr_tile_functions[] = {
     {"tl.clamp", clamp, false},
     {"tl.abs libdevice.abs", absolute, false},
     {"tl.exp tl.exp2 tl.log tl.log2 tl.sqrt tl.sqrt_rn tl.rsqrt tl.sin tl.cos tl.erf tl.floor tl.ceil tl.sigmoid "
-     "tl.fma "
-     "tl.fdiv tl.div_rn tl.umulhi tl.rand tl.randn tl.randint tl.rand4x tl.randn4x tl.randint4x",
+     "tl.fma tl.fdiv tl.div_rn tl.umulhi tl.rand tl.randn tl.randint tl.uint_to_uniform_float",
      tr_call_elementwise, false},
+    {"tl.rand4x tl.randn4x tl.randint4x tl.philox tl.pair_uniform_to_normal", draw_several, false},
+    {"tl._log2", integer_log2, false},
     {"tl.inline_asm_elementwise", assembly, false},
     {"tl.multiple_of tl.max_contiguous tl.max_constancy", hint, false},
     {"tl.assume tl.static_assert tl.device_assert", assume, false},

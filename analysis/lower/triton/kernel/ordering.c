@@ -25,10 +25,15 @@ static bool may_meet(Evaluator *self, const Reach *a, const Reach *b) {
 }
 
 static void mark_shared(const TileKernel *kernel) {
+  bool has_tiles = false;
   VEC_EACH (use, kernel->uses) {
-    use->pointer->is_shared = true;
+    // One thread makes a scalar store, and the others repeat a scalar load only for its result.
+    if (!use->pointer->shape.rank) continue;
+    use->pointer->is_shared = has_tiles = true;
     if (use->mask) use->mask->is_shared = true;
   }
+  // Where all accesses are scalar, it does not matter which way the other threads branch.
+  VEC_EACH (tile, kernel->tiles) (*tile)->is_shared &= has_tiles;
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
     for (uint32_t at = kernel->tiles.count; at-- > 0;) {

@@ -34,8 +34,8 @@ void __lanewise_define(long measure, long value); // that call of a pure functio
 // Accesses that the library cuts into requests as it likes: they have a footprint, but no cost.
 void __lanewise_copy(void *to, const void *from, long bytes);
 void __lanewise_fill(void *to, unsigned char byte, long bytes);
-void __lanewise_read(const void *from, long bytes);
-void __lanewise_write(void *to, long bytes);
+void __lanewise_read(const volatile void *from, long bytes);
+void __lanewise_write(volatile void *to, long bytes);
 // The same, for a texel; for a copy that a barrier with LANEWISE_COLLECTIVES completes; and for one that is pending.
 void __lanewise_image_copy(void *to, const void *from, long bytes);
 void __lanewise_image_read(const void *from, long bytes);

@@ -37,6 +37,14 @@ int __builtin_amdgcn_readlane(int value, int lane) {
 int __builtin_amdgcn_readfirstlane(int value) {
   return __builtin_amdgcn_readlane(value, __lanewise_leading_zeros(__lanewise_reverse_bits(__lanewise_active_mask())));
 }
+unsigned __builtin_amdgcn_mbcnt_lo(unsigned lanes, unsigned start) {
+  return start + (lanes == ~0u ? __lanewise_min(__lanewise_lane_id(), 32u)
+                               : __lanewise_popcount((unsigned long)lanes & (1UL << __lanewise_lane_id()) - 1));
+}
+unsigned __builtin_amdgcn_mbcnt_hi(unsigned lanes, unsigned start) {
+  return start + (lanes == ~0u ? __lanewise_max(__lanewise_lane_id(), 32u) - 32
+                               : __lanewise_popcount((unsigned long)lanes << 32 & (1UL << __lanewise_lane_id()) - 1));
+}
 int __builtin_amdgcn_ds_bpermute(int byte, int value) { return __builtin_amdgcn_readlane(value, byte / 4); }
 #pragma lanewise end
 
@@ -46,8 +54,12 @@ void LANEWISE_NAME(...) {}
 #pragma lanewise end
 
 #pragma lanewise each __builtin_amdgcn_perm __builtin_amdgcn_sdot* __builtin_amdgcn_udot* __builtin_amdgcn_sudot* \
-    __builtin_amdgcn_alignbit __bitextract_u32
+    __builtin_amdgcn_alignbit __builtin_amdgcn_ubfe __builtin_amdgcn_sbfe __bitextract_u32
 int LANEWISE_NAME(int, int, int, int = 0, int = 0, int = 0);
+#pragma lanewise end
+
+#pragma lanewise each __builtin_amdgcn_cvt_pk_fp8_f32 __builtin_amdgcn_cvt_pk_bf8_f32
+int LANEWISE_NAME(float, float, int, bool);
 #pragma lanewise end
 
 #pragma lanewise each __builtin_amdgcn_rcpf __builtin_amdgcn_rsqf __builtin_amdgcn_exp2f __builtin_amdgcn_logf
@@ -55,7 +67,7 @@ float LANEWISE_NAME(float);
 #pragma lanewise end
 
 #pragma lanewise each __builtin_amdgcn_mov_dpp __builtin_amdgcn_update_dpp __builtin_amdgcn_ds_swizzle \
-    __builtin_amdgcn_ds_permute
+    __builtin_amdgcn_ds_permute __builtin_amdgcn_permlane16 __builtin_amdgcn_permlanex16
 int LANEWISE_NAME(...) { return __lanewise_thread_result<int>(); }
 #pragma lanewise end
 

@@ -92,7 +92,7 @@ LANEWISE_ALSO_IN_STD
 #pragma lanewise end
 
 #pragma lanewise each atan2f copysignf fdimf fmodf hypotf rhypotf nextafterf powf remainderf ldexpf scalbnf fdividef \
-    __fdividef __powf __fadd_r* __fsub_r* __fmul_r* __fdiv_r*
+    __fdividef __powf __fadd_r* __fsub_r* __fmul_r* __fdiv_r* __builtin_fmaxf __builtin_fminf __builtin_copysignf
 float LANEWISE_NAME(float, float);
 LANEWISE_ALSO_IN_STD
 #pragma lanewise end
@@ -105,7 +105,7 @@ float2 LANEWISE_NAME(float2, float2, float2 = {});
 double LANEWISE_NAME(double, double = 0, double = 0);
 #pragma lanewise end
 
-#pragma lanewise each fmaf __builtin_fmaf __fmaf_* norm3df rnorm3df norm4df rnorm4df
+#pragma lanewise each fmaf __builtin_fmaf __ocml_fma_f32 __builtin_amdgcn_fmed3f __fmaf_* norm3df rnorm3df norm4df rnorm4df
 float LANEWISE_NAME(float, float, float, float = 0);
 LANEWISE_ALSO_IN_STD
 #pragma lanewise end

@@ -89,7 +89,7 @@ template <class T> T __atomic_load_n(const volatile T *place, int order) {
 #define __ATOMIC_SEQ_CST 5
 
 // The compilers' own atomics, which take an order and a scope.
-#pragma lanewise when __nv_atomic_* __hip_atomic_*
+#pragma lanewise when __nv_atomic_* __hip_atomic_* __scoped_atomic_*
 enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL,
        __NV_ATOMIC_SEQ_CST };
 enum { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE,
@@ -105,6 +105,8 @@ int __nv_atomic_scope(int scope) {
 int __hip_atomic_scope(int scope) {
   return scope >= __HIP_MEMORY_SCOPE_AGENT ? LANEWISE_GRID : scope - __HIP_MEMORY_SCOPE_SINGLETHREAD;
 }
+enum { __MEMORY_SCOPE_SYSTEM, __MEMORY_SCOPE_DEVICE, __MEMORY_SCOPE_WRKGRP, __MEMORY_SCOPE_WVFRNT, __MEMORY_SCOPE_SINGLE };
+int __scoped_atomic_scope(int scope) { return scope <= __MEMORY_SCOPE_DEVICE ? LANEWISE_GRID : __MEMORY_SCOPE_SINGLE - scope; }
 #define LANEWISE_SCOPED_ATOMIC(prefix, name, operation) \
   template <class T, class V> \
   T prefix##name(const volatile T *place, V value, int order, int width = __NV_THREAD_SCOPE_SYSTEM) { \
@@ -127,4 +129,5 @@ int __hip_atomic_scope(int scope) {
   }
 LANEWISE_SCOPED_ATOMICS(__nv_atomic_, _n)
 LANEWISE_SCOPED_ATOMICS(__hip_atomic_, )
+LANEWISE_SCOPED_ATOMICS(__scoped_atomic_, _n)
 #pragma lanewise end

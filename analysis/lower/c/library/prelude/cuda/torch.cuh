@@ -111,6 +111,14 @@ LANEWISE_PACKED_ACCESSOR(PackedTensorAccessor64, int64_t)
 template <class T, size_t Axes, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
 using PackedTensorAccessor = GenericPackedTensorAccessor<T, Axes, Traits, Index>;
 
+enum class ScalarType : char { Byte, Char, Short, Int, Long, Half, Float, Double, Bool = 11, BFloat16 = 15 };
+constexpr ScalarType kByte = ScalarType::Byte, kUInt8 = kByte, kChar = ScalarType::Char, kInt8 = kChar,
+                     kShort = ScalarType::Short, kInt16 = kShort, kInt = ScalarType::Int, kInt32 = kInt,
+                     kLong = ScalarType::Long, kInt64 = kLong, kHalf = ScalarType::Half, kFloat16 = kHalf,
+                     kFloat = ScalarType::Float, kFloat32 = kFloat, kDouble = ScalarType::Double, kFloat64 = kDouble,
+                     kBool = ScalarType::Bool, kBFloat16 = ScalarType::BFloat16;
+char __lanewise_tensor_type(long data);
+
 // A tensor's measures are pure functions of its identity, so asking twice gives one value.
 long __lanewise_tensor_size(long identity, long axis);
 long __lanewise_tensor_stride(long identity, long axis);
@@ -176,6 +184,8 @@ struct Tensor {
   __lanewise_measures strides() const { return {__identity, true}; }
   long ndimension() const { return dim(); }
   long dim() const { return __lanewise_tensor_axes(__identity); }
+  ScalarType scalar_type() const { return (ScalarType)__lanewise_tensor_type((long)__data); }
+  ScalarType dtype() const { return scalar_type(); }
 };
 
 Tensor empty_like(const Tensor &model, ...) { return Tensor{(void *)__lanewise_host_result<long>(), model.__identity}; }

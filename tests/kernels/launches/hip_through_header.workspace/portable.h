@@ -1,0 +1,3 @@
+#ifdef USE_ROCM
+#include "amd.h"
+#endif
