@@ -8,46 +8,8 @@ enum {
   MAX_CONDITIONS = 12,
   MAX_DIVIDED_PITCHES = 2,
   MAX_SWITCHES = 3,
-  ORDINARY_SIZE = 64,
-  ORDINARY_BLOCKS = 4,
   PRUNING_STEPS = 100000
 };
-
-// As `h` is in `w >= w*h + 256`, which only holds if there is no row.
-static bool is_factor(const Term *condition, const Atom *unknown) {
-  const Atom *test = term_as_atom(condition);
-  if (!test || test->kind != ATOM_NONNEGATIVE) return false;
-  TERM_EACH (summand, test->arguments[0]) {
-    for (uint32_t i = 0; summand->product->degree > 1 && i < summand->product->degree; i++) {
-      if (summand->product->atoms[i] == unknown) return true;
-    }
-  }
-  return false;
-}
-
-// Whether ordinary sizes can meet the condition. One such as `n <= 1` would only explain a real fault away.
-static bool is_reasonable(OverlapQuery *overlap, const Conditions *conditions, const Term *condition) {
-  Model *model = overlap->model;
-  TermList truths = {0};
-  AtomList atoms = {0};
-  Map seen = {0};
-  VEC_EACH (truth, conditions->truths) VEC_PUSH(model->arena, truths, *truth);
-  VEC_PUSH(model->arena, truths, condition);
-  VEC_EACH (truth, truths) term_atoms(model->arena, *truth, ON_PARAMETER, &seen, &atoms);
-  VEC_EACH (atom, atoms) {
-    if ((*atom)->kind != ATOM_PARAMETER || (*atom)->range.high != INT64_MAX) continue;
-    if (!model->unknowns[(*atom)->value].is_size) {
-      if (is_factor(condition, *atom))
-        VEC_PUSH(model->arena, truths, term_less(overlap->terms, overlap->terms->zero, (*atom)->term));
-      continue;
-    }
-    int64_t least =
-        model->kernel->unknowns.items[(*atom)->value].kind == UNKNOWN_GRID ? ORDINARY_BLOCKS : ORDINARY_SIZE;
-    VEC_PUSH(model->arena, truths,
-             term_nonnegative(overlap->terms, term_offset(overlap->terms, (*atom)->term, -least)));
-  }
-  return !proofs_refute(overlap->proofs, truths);
-}
 
 // The unknowns that only ever scale an index, as a tensor's strides do, where the threads' indices differ.
 static AtomList free_strides(const OverlapQuery *overlap) {

@@ -74,6 +74,11 @@ AtomList index_tables(const OverlapQuery *overlap);
 void assume_distinct_indices(OverlapQuery *overlap, Conditions *conditions, const Atom *load);
 void assume_index_in_row(OverlapQuery *overlap, Conditions *conditions);
 
+// ordinary.c
+enum { ORDINARY_SIZE = 64 };
+// Whether ordinary sizes can meet the condition together with those already assumed.
+bool is_reasonable(OverlapQuery *overlap, const Conditions *conditions, const Term *condition);
+
 // conditions.c
 // Refutes the overlap under the query's conditions, adding to them as the failures suggest.
 Disjointness refute_under_conditions(OverlapQuery *overlap, DisjointQuery query);

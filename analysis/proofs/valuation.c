@@ -152,11 +152,12 @@ static bool move_to_round(Valuations *valuations, ValuesKind kind, const Term *p
 static void repair(Valuations *valuations, ValuesKind kind, const Term *premise, uint32_t round) {
   AtomList atoms = {0};
   term_atoms(valuations->model->arena, premise, ON_PARAMETER, &(Map){0}, &atoms);
-  for (uint32_t i = 0; i < 2 * atoms.count; i++) {
-    const Atom *unknown = atoms.items[(atoms.count - 1 - i % atoms.count + round / 4) % atoms.count];
-    if (unknown->kind == ATOM_PARAMETER &&
-        (i < atoms.count ? move_by_amount : move_to_round)(valuations, kind, premise, unknown))
-      return;
+  for (int way = 0; way < 2; way++) {
+    for (uint32_t i = 0; i < atoms.count; i++) {
+      const Atom *unknown = atoms.items[(atoms.count - 1 - i + round / 4) % atoms.count];
+      if (unknown->kind == ATOM_PARAMETER && (way ? move_to_round : move_by_amount)(valuations, kind, premise, unknown))
+        return;
+    }
   }
 }
 

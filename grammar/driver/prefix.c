@@ -167,13 +167,13 @@ static bool preprocess_includes(Content *content, const SourceFile *root, const 
                         .find_by_suffix = options->files && options->files->find_by_suffix ? record_search : NULL};
   UnitOptions recorded = *options;
   recorded.files = options->files ? &files : NULL;
-  Reading *reading = &content->reading;
-  *reading = reading_start(arena, content->preprocessing, root, options->syntax);
+  Reading reading = reading_start(arena, content->preprocessing, root, options->syntax);
+  content->reading = reading;
   content->preprocessor =
-      preprocess_start(content->preprocessing, reading->unit, reading->symbols, &recorded, prelude, tokens);
+      preprocess_start(content->preprocessing, reading.unit, reading.symbols, &recorded, prelude, tokens);
   const char *text = arena_strdup(arena, text_string(&includes.lines));
   preprocess_prefix(content->preprocessor, source_create(arena, root->path, text, (uint32_t)strlen(text)), tokens);
-  return !recorder.has_read_root && !reading->unit->problems.count && ends_between_declarations(tokens);
+  return !recorder.has_read_root && !reading.unit->problems.count && ends_between_declarations(tokens);
 }
 
 // The prelude's declarations come first, and only the whole root shows which of them there are.
