@@ -6,7 +6,7 @@ template <class T, T... Values> struct List {
 };
 
 __global__ void made_sequence(float *out) { // kernel: complete=true
-  if (!__builtin_is_constant_evaluated()) out[threadIdx.x * __make_integer_seq<List, int, 2>::sum] = 0; // store: stride=4
+  out[threadIdx.x * __make_integer_seq<List, int, 2>::sum] = 0; // store: stride=4
 }
 
 __global__ void volatile_input(volatile int *counts) { // kernel: complete=true

@@ -201,14 +201,6 @@ template <template <class T, T...> class List, class T, T Count>
 using __make_integer_seq = typename __lanewise_list_up<List, T, Count>::type;
 #pragma lanewise end
 
-// The code for run time gives the same values, and is the one that makes accesses.
-#pragma lanewise when *is_constant_evaluated
-constexpr bool __builtin_is_constant_evaluated() { return false; }
-namespace std {
-constexpr bool is_constant_evaluated() { return false; }
-} // namespace std
-#pragma lanewise end
-
 #pragma lanewise when *integer_sequence *index_sequence
 namespace std {
 template <class T, T... Values> struct integer_sequence {
