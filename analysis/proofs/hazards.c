@@ -123,7 +123,7 @@ static bool is_synchronised_by_arguments(const Search *search, const Fault *faul
   return false;
 }
 
-// A copy that meets only itself, in a loop that callers may well keep to one trip.
+// An access that meets only itself, in a loop that callers may well keep to one trip.
 static bool repeats_by_arguments(const Search *search, const Fault *fault) {
   const Kernel *kernel = search->kernel;
   if (fault->kind != FAULT_RACE || fault->other != fault->instruction) return false;

@@ -190,7 +190,7 @@ LANEWISE_LIMITS(double, DBL_MIN, DBL_MAX, -DBL_MAX, DBL_EPSILON, 53)
 } // namespace std
 #pragma lanewise end
 
-#pragma lanewise when __make_integer_seq
+#pragma lanewise when __make_integer_seq *integer_sequence *index_sequence
 template <template <class T, T...> class List, class T, long Count, T... Values> struct __lanewise_list_up {
   typedef typename __lanewise_list_up<List, T, Count - 1, Count - 1, Values...>::type type;
 };
@@ -206,13 +206,7 @@ namespace std {
 template <class T, T... Values> struct integer_sequence {
   static constexpr size_t size() { return sizeof...(Values); }
 };
-template <class T, int Count, T... Values> struct __lanewise_count_up {
-  typedef typename __lanewise_count_up<T, Count - 1, Count - 1, Values...>::type type;
-};
-template <class T, T... Values> struct __lanewise_count_up<T, 0, Values...> {
-  typedef integer_sequence<T, Values...> type;
-};
-template <class T, T Count> using make_integer_sequence = typename __lanewise_count_up<T, Count>::type;
+template <class T, T Count> using make_integer_sequence = __make_integer_seq<integer_sequence, T, Count>;
 template <size_t... Values> using index_sequence = integer_sequence<size_t, Values...>;
 template <size_t Count> using make_index_sequence = make_integer_sequence<size_t, Count>;
 } // namespace std
