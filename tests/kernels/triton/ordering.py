@@ -87,3 +87,10 @@ def scalar_steers_a_tile(record, out):  # kernel: race_free=no
     if tl.load(record) > 0:  # expect: race
         tl.store(out + tl.arange(0, 1024), 1.0)
     tl.store(record, 0)  # error: race
+
+
+@triton.jit
+def scalar_past_a_reduction(totals, x):  # kernel: race_free=conditional assumes~"wait for each other"
+    scale = tl.load(totals + tl.program_id(0))
+    total = tl.sum(tl.load(x + tl.arange(0, 1024)) * scale)
+    tl.store(totals + tl.program_id(0), total)

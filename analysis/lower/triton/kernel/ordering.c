@@ -75,7 +75,12 @@ static void assume_same_threads(Evaluator *self, Function *function, const TileU
   function_assume(self->arena, function, ASSUMES_ORDER, "tiles of one shape give an element to the same thread");
 }
 
-// True if some element may be reached through two different tiles of pointers, one of which writes.
+// All threads repeat such a load, and only one of them makes a store through the same pointer.
+static bool is_shared_scalar(const TileUse *use) {
+  return use->kind == ACCESS_LOAD && !use->pointer->shape.rank && use->result && use->result->is_shared;
+}
+
+// True if some element may be reached by two threads, one of which writes.
 static bool compare_accesses(Evaluator *self, Function *function, const Reach *reaches, uint32_t count) {
   bool is_mixed = false;
   for (const Reach *writer = reaches; writer < reaches + count && self->steps_left > 0; writer++) {
@@ -85,7 +90,8 @@ static bool compare_accesses(Evaluator *self, Function *function, const Reach *r
       other->use->is_harmless = false;
       if (other->use->result) other->use->result->may_change = true;
       if (other->use->kind != writer->use->kind) assume_same_threads(self, function, writer->use, other->use);
-      is_mixed |= other->use->kind != writer->use->kind && other->use->pointer->hash != writer->use->pointer->hash;
+      is_mixed |= other->use->kind != writer->use->kind &&
+                  (other->use->pointer->hash != writer->use->pointer->hash || is_shared_scalar(other->use));
     }
   }
   return is_mixed;
